@@ -1,0 +1,41 @@
+//! Prints, as JSON, a hash of what each operation gives natively. The package's tests hold wasm to the same.
+
+use serde_json::{Value, json};
+use terrasketch::field::{Frame, Terrain};
+use terrasketch::operations::parameter::Kind;
+use terrasketch::operations::{Entry, apply, registry};
+
+/// The defaults, then each option of each choice and flag, and a mask.
+fn variants(entry: &Entry) -> Vec<Value> {
+    let each = entry.parameters.iter().flat_map(|parameter| {
+        let values = match &parameter.kind {
+            Kind::Choice { options } => options.clone(),
+            Kind::Flag => vec![json!(true)],
+            Kind::Mask => vec![json!({ "by": "slope", "min": 20, "softness": 15 }), json!({ "by": "noise" })],
+            _ => Vec::new(),
+        };
+        values.into_iter().map(|value| json!({ &parameter.name: value }))
+    });
+    std::iter::once(json!({})).chain(each).collect()
+}
+
+fn main() -> terrasketch::Result<()> {
+    let (frame, mut cases) = (Frame::new(150.0, 150.0, 30.0)?, Vec::new());
+    for entry in registry() {
+        for parameters in variants(entry) {
+            let steps = [("noise", json!({ "seed": 3, "warp": 200 })), (entry.name.as_str(), parameters)];
+            let mut terrain = Terrain::new(frame)?;
+            for (name, parameters) in &steps {
+                apply(&mut terrain, name, parameters)?;
+            }
+            let hash = terrain
+                .heights
+                .values
+                .iter()
+                .fold(0_u32, |hash, height| (hash.rotate_left(5) ^ height.to_bits()).wrapping_mul(0x0100_0193));
+            cases.push(json!({ "frame": frame, "steps": steps, "hash": hash }));
+        }
+    }
+    println!("{}", Value::from(cases));
+    Ok(())
+}

@@ -1,0 +1,90 @@
+//! A map's size in samples and in metres, without its heights.
+
+use serde::{Deserialize, Serialize};
+
+use super::Rectangle;
+use crate::{Error, Result};
+
+pub const MAX_SIDE: usize = 8193;
+pub const CELL_SIZES: std::ops::RangeInclusive<f64> = 1e-4..=1e6;
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Frame {
+    pub width: usize,
+    pub height: usize,
+    pub cell_size: f64,
+}
+
+impl Frame {
+    /// For reading options whose defaults do not depend on a map.
+    pub const UNIT: Self = Self { width: 2, height: 2, cell_size: 1.0 };
+    /// Sides are floats so that a host's 2.5 or −1 is refused, not rounded.
+    pub fn new(width: f64, height: f64, cell_size: f64) -> Result<Self> {
+        let (width, height) = (Self::side("width", width)?, Self::side("height", height)?);
+        if !CELL_SIZES.contains(&cell_size) {
+            let allowed = format!("from {} to {} m", CELL_SIZES.start(), CELL_SIZES.end());
+            return Err(Error::invalid("cellSize", allowed, cell_size));
+        }
+        Ok(Self { width, height, cell_size })
+    }
+
+    fn side(name: &str, samples: f64) -> Result<usize> {
+        if samples.fract() != 0.0 || !(2.0..=MAX_SIDE as f64).contains(&samples) {
+            return Err(Error::invalid(name, format!("a whole number from 2 to {MAX_SIDE}"), samples));
+        }
+        Ok(samples as usize)
+    }
+
+    /// Samples along the longer side.
+    pub fn size(self) -> usize {
+        self.width.max(self.height)
+    }
+
+    /// The longer side in metres.
+    pub fn extent(self) -> f64 {
+        (self.size() - 1) as f64 * self.cell_size
+    }
+
+    /// The position of the south-east corner.
+    pub fn far_corner(self) -> [f64; 2] {
+        [self.width, self.height].map(|side| (side - 1) as f64 * self.cell_size)
+    }
+
+    /// The same ground, with `size` samples along the longer side.
+    pub fn with_size(self, size: usize) -> Self {
+        if size == self.size() {
+            return self;
+        }
+        let scale = (size - 1) as f64 / (self.size() - 1) as f64;
+        let side = |samples: usize| (((samples - 1) as f64 * scale).round() as usize + 1).max(2);
+        Self { width: side(self.width), height: side(self.height), cell_size: self.cell_size / scale }
+    }
+
+    /// [`Self::with_size`] for a size that a user chose.
+    pub fn checked_with_size(self, size: f64) -> Result<Self> {
+        let frame = self.with_size(Self::side("size", size)?);
+        Self::new(frame.width as f64, frame.height as f64, frame.cell_size)
+    }
+
+    pub fn whole(self) -> Rectangle {
+        Rectangle { column: 0, row: 0, width: self.width, height: self.height }
+    }
+
+    /// The samples inside a box given in metres, which may lie off the map.
+    pub fn covering(self, [west, north]: [f64; 2], [east, south]: [f64; 2]) -> Rectangle {
+        // The slack keeps a sample that lies on the edge but for rounding.
+        let span = |from: f64, to: f64, samples: usize| {
+            let first = (from / self.cell_size - 1e-9).ceil().clamp(0.0, samples as f64) as usize;
+            let end = ((to / self.cell_size + 1e-9).floor() + 1.0).clamp(0.0, samples as f64) as usize;
+            (first, end.saturating_sub(first))
+        };
+        let ((column, width), (row, height)) = (span(west, east, self.width), span(north, south, self.height));
+        if width == 0 || height == 0 { Rectangle::EMPTY } else { Rectangle { column, row, width, height } }
+    }
+
+    /// The samples within `radius` of a point along both axes.
+    pub fn around(self, x: f64, y: f64, radius: f64) -> Rectangle {
+        self.covering([x - radius, y - radius], [x + radius, y + radius])
+    }
+}

@@ -1,0 +1,19 @@
+//! The height grid, and the ways of reading it that every other module shares.
+
+pub mod curves;
+mod frame;
+pub mod gaussian;
+mod grid;
+pub mod lanes;
+pub mod random;
+mod ray;
+mod rectangle;
+pub mod resample;
+pub mod separable;
+mod terrain;
+pub mod window;
+
+pub use frame::{CELL_SIZES, Frame, MAX_SIDE};
+pub use grid::{Grid, filled, reserved};
+pub use rectangle::Rectangle;
+pub use terrain::{ErosionMaps, HEIGHT_LIMIT, Terrain};

@@ -1,0 +1,40 @@
+//! Where a ray meets the ground.
+
+use super::Terrain;
+
+impl Terrain {
+    /// The first point at which the ray enters the ground, in glTF's axes: x east, y up, z south.
+    /// `range` must hold every height. A ray that meets the cut side first stops there.
+    pub fn cast_ray(&self, origin: [f64; 3], direction: [f64; 3], range: [f32; 2]) -> Option<[f64; 3]> {
+        let [east, south] = self.frame().far_corner();
+        let slack = self.cell_size;
+        let bounds = [[0.0, east], [f64::from(range[0]) - slack, f64::from(range[1]) + slack], [0.0, south]];
+        let (mut near, mut far) = (0.0_f64, f64::INFINITY);
+        for axis in 0..3 {
+            let [a, b] = bounds[axis].map(|bound| (bound - origin[axis]) / direction[axis]);
+            if direction[axis] != 0.0 {
+                (near, far) = (near.max(a.min(b)), far.min(a.max(b)));
+            } else if !(bounds[axis][0]..=bounds[axis][1]).contains(&origin[axis]) {
+                return None;
+            }
+        }
+        if near > far || !far.is_finite() || origin.iter().chain(&direction).any(|value| !value.is_finite()) {
+            return None;
+        }
+        let point = |distance: f64| [0, 1, 2].map(|axis| origin[axis] + direction[axis] * distance);
+        let is_underground = |distance: f64| {
+            let [x, y, z] = point(distance);
+            y <= f64::from(self.height_at(x, z))
+        };
+        let half_cells = 2.0 * (far - near) * direction[0].abs().max(direction[2].abs()) / self.cell_size;
+        let count = half_cells.ceil().max(1.0);
+        let step = (far - near) / count;
+        let mut below = (0..=count as usize).map(|index| near + index as f64 * step).find(|&at| is_underground(at))?;
+        let mut above = (below - step).max(near);
+        for _ in 0..40 {
+            let middle = (above + below) / 2.0;
+            *(if is_underground(middle) { &mut below } else { &mut above }) = middle;
+        }
+        Some(point(below))
+    }
+}

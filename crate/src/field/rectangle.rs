@@ -1,0 +1,46 @@
+//! A block of samples.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+pub struct Rectangle {
+    pub column: usize,
+    pub row: usize,
+    pub width: usize,
+    pub height: usize,
+}
+
+impl Rectangle {
+    pub const EMPTY: Self = Self { column: 0, row: 0, width: 0, height: 0 };
+
+    pub fn is_empty(self) -> bool {
+        self.width == 0 || self.height == 0
+    }
+
+    pub fn columns(self) -> Range<usize> {
+        self.column..self.column + self.width
+    }
+
+    pub fn rows(self) -> Range<usize> {
+        self.row..self.row + self.height
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        if self.is_empty() || other.is_empty() {
+            return if self.is_empty() { other } else { self };
+        }
+        let (column, row) = (self.column.min(other.column), self.row.min(other.row));
+        let (east, south) = (self.columns().end.max(other.columns().end), self.rows().end.max(other.rows().end));
+        Self { column, row, width: east - column, height: south - row }
+    }
+
+    /// Grown by `margin` on every side, but kept inside `whole`, which starts at the origin.
+    pub fn grown(self, margin: usize, whole: Self) -> Self {
+        let (column, row) = (self.column.saturating_sub(margin), self.row.saturating_sub(margin));
+        let east = (self.columns().end + margin).min(whole.width);
+        let south = (self.rows().end + margin).min(whole.height);
+        Self { column, row, width: east - column, height: south - row }
+    }
+}

@@ -1,0 +1,1 @@
+//! Operations that wear the land as water and gravity do.

@@ -1,0 +1,71 @@
+//! `curve`: new heights for old, along a curve.
+
+use super::check_order;
+use crate::operations::prelude::*;
+
+parameters! {
+    /// Remaps heights along a smooth curve that never overshoots its points. The default widens valleys and sharpens peaks.
+    pub struct Curve {
+        /// From old height x to new height y, both as shares of `min` to `max`. Past the ends, heights shift with the end.
+        points: Vec<Point> = Parameter::curve(&[[0.0, 0.0], [0.5, 0.25], [1.0, 1.0]]),
+        /// The height at 0 on the curve.
+        min: Option<f32> = Parameter::height(Fixed(0.0)).automatic("the lowest ground").advanced(),
+        /// The height at 1 on the curve.
+        max: Option<f32> = Parameter::height(Fixed(0.0)).automatic("the highest ground").advanced(),
+    }
+}
+
+impl Operation for Curve {
+    const CATEGORY: Category = Category::Filter;
+    const SOURCE: Option<&str> =
+        Some("Fritsch and Butland, A Method for Constructing Local Monotone Piecewise Cubic Interpolants (1984)");
+
+    fn check(&self, _: Frame) -> Result<()> {
+        if let Some(index) =
+            (1..self.points.len()).find(|&index| self.points[index].x < self.points[index - 1].x + 1e-6)
+        {
+            let allowed = format!("above the x before it ({})", self.points[index - 1].x);
+            return Err(Error::invalid(format!("points[{index}].x"), allowed, self.points[index].x));
+        }
+        check_order(["min", "max"], self.min, self.max)
+    }
+
+    async fn run(&self, terrain: &mut Terrain, _: &Context<'_>) -> Result<()> {
+        let [low, high] = terrain.heights.range();
+        let (low, high) = (self.min.unwrap_or(low), self.max.unwrap_or(high));
+        if high - low < 1e-20 {
+            return Ok(());
+        }
+        let segments = self.segments();
+        let (first, last) = (self.points[0], self.points[self.points.len() - 1]);
+        terrain.heights.map(|height| {
+            let share = (height - low) / (high - low);
+            let inside = lanes::clamp(share, first.x as f32, last.x as f32);
+            // Each segment adds its whole rise below the sample, and part of it where the sample lies.
+            let curved = segments.iter().fold(splat(first.y as f32), |sum, &[start, scale, a, b, c]| {
+                let t = lanes::saturate((inside - start) * scale);
+                sum + ((a * t + b) * t + c) * t
+            });
+            height + (curved - inside) * (high - low)
+        });
+        Ok(())
+    }
+}
+
+impl Curve {
+    /// Each segment's start, the inverse of its length, and its cubic's three coefficients.
+    fn segments(&self) -> Vec<[f32x4; 5]> {
+        let spans: Vec<_> = self.points.windows(2).map(|pair| (pair[1].x - pair[0].x, pair[1].y - pair[0].y)).collect();
+        let slope = |span: usize| spans[span].1 / spans[span].0;
+        let tangent = |point: usize| {
+            let (before, after) = (slope(point.saturating_sub(1)), slope(point.min(spans.len() - 1)));
+            if before * after > 0.0 { 2.0 * before * after / (before + after) } else { 0.0 }
+        };
+        let segment = |(index, &(length, rise)): (usize, &(f64, f64))| {
+            let (from, to) = (tangent(index) * length, tangent(index + 1) * length);
+            [self.points[index].x, 1.0 / length, from + to - 2.0 * rise, 3.0 * rise - 2.0 * from - to, from]
+                .map(|value| splat(value as f32))
+        };
+        spans.iter().enumerate().map(segment).collect()
+    }
+}

@@ -1,0 +1,210 @@
+//! The kinds of lattice noise, each from about −1 to 1.
+//!
+//! A basis is split in three: what depends on x and a line of the lattice, what depends on y alone, and how
+//! the two combine. Going down a column of the map, the first changes only where a lattice line is crossed,
+//! and the second is the same for every column. So most samples cost only the third.
+
+use wide::{f32x4, i32x4, u32x4};
+
+use crate::field::lanes::{self, lerp, splat};
+use crate::field::random::hash;
+
+/// A position along one axis of the lattice.
+#[derive(Clone, Copy, Default)]
+pub struct Place {
+    pub cell: i32x4,
+    pub fraction: f32x4,
+}
+
+impl Place {
+    #[inline(always)]
+    pub fn moved(self, by: f32x4) -> Self {
+        let position = self.fraction + by;
+        let crossed = position.floor();
+        Self { cell: self.cell + lanes::whole(crossed), fraction: position - crossed }
+    }
+}
+
+/// The random bits at each lattice point.
+#[derive(Clone, Copy)]
+pub struct Lattice {
+    pub seed: u32,
+    /// The cells after which each axis repeats.
+    pub period: Option<[i32; 2]>,
+}
+
+impl Lattice {
+    /// Two numbers from −1 to 1.
+    #[inline(always)]
+    fn pair(self, x: i32x4, y: i32x4) -> [f32x4; 2] {
+        let repeat = |cell: i32x4, period: i32| {
+            cell - lanes::whole(((cell.round_float() + 0.5) / period as f32).floor()) * i32x4::splat(period)
+        };
+        let (x, y) = self.period.map_or((x, y), |[across, down]| (repeat(x, across), repeat(y, down)));
+        let bits = hash(x.cast_unsigned(), y.cast_unsigned(), self.seed);
+        [bits, (bits << 16u32) ^ (bits & u32x4::splat(0xffff_0000))].map(crate::field::random::signed)
+    }
+
+    /// A gradient of length 1, so that no lattice point is a flat spot.
+    #[inline(always)]
+    fn gradient(self, x: i32x4, y: i32x4) -> [f32x4; 2] {
+        let [east, south] = self.pair(x, y);
+        // Points of a square crowd its diagonals; bending each coordinate toward zero evens the directions out.
+        let [east, south] = [east, south].map(|value| value * (0.75 + 0.25 * value * value));
+        let scale = 1.0 / (east * east + south * south + 1e-12).sqrt();
+        [east * scale, south * scale]
+    }
+}
+
+/// `LINES` lattice lines reach each sample, half of them at or above it.
+pub trait Basis<const LINES: usize> {
+    /// The distance between lattice lines, in wavelengths.
+    const LINE_SPACING: f64 = 1.0;
+    type Line: Copy + Default;
+    type Weights: Copy + Default;
+
+    fn line(lattice: Lattice, x: Place, line: i32x4) -> Self::Line;
+    fn weights(fraction: f32x4) -> Self::Weights;
+    fn combine(lines: &[Self::Line; LINES], weights: &Self::Weights) -> f32x4;
+}
+
+/// Gradient noise on equilateral triangles. The lattice lies with one edge along x, every other line shifted by
+/// half a cell (Gustavson and McEwan 2022), which lets it tile a rectangle.
+pub struct Simplex;
+
+#[derive(Clone, Copy, Default)]
+pub struct Vertex {
+    /// The squared reach that is left after the distance along x.
+    room: f32x4,
+    /// The gradient's value level with the vertex, and its rise southward.
+    value: f32x4,
+    rise: f32x4,
+}
+
+impl Basis<2> for Simplex {
+    const LINE_SPACING: f64 = 0.866_025_403_784_438_6;
+    type Line = [Vertex; 2];
+    /// For each line, the distance to it and that squared.
+    type Weights = [[f32x4; 2]; 2];
+
+    #[inline(always)]
+    fn line(lattice: Lattice, x: Place, line: i32x4) -> Self::Line {
+        let x = x.moved((line & i32x4::ONE).round_float() * 0.5);
+        let vertex = |step: i32| {
+            let ([east, south], offset) = (lattice.gradient(x.cell + step, line), x.fraction - step as f32);
+            Vertex { room: 0.75 - offset * offset, value: 14.0 * east * offset, rise: 14.0 * south }
+        };
+        [vertex(0), vertex(1)]
+    }
+
+    #[inline(always)]
+    fn weights(fraction: f32x4) -> Self::Weights {
+        [fraction, fraction - 1.0]
+            .map(|lines| lines * Self::LINE_SPACING as f32)
+            .map(|offset| [offset, offset * offset])
+    }
+
+    #[inline(always)]
+    fn combine([north, south]: &[Self::Line; 2], [to_north, to_south]: &Self::Weights) -> f32x4 {
+        let part = |vertex: &Vertex, &[offset, squared]: &[f32x4; 2]| {
+            let falloff = lanes::max(vertex.room - squared, splat(0.0));
+            let falloff = falloff * falloff;
+            falloff * falloff * (vertex.value + vertex.rise * offset)
+        };
+        (part(&north[0], to_north) + part(&north[1], to_north))
+            + (part(&south[0], to_south) + part(&south[1], to_south))
+    }
+}
+
+#[inline(always)]
+fn quintic(t: f32x4) -> f32x4 {
+    t * t * t * (t * (t * 6.0 - 15.0) + 10.0)
+}
+
+/// Gradient noise on squares (Perlin 2002).
+pub struct Perlin;
+
+impl Basis<2> for Perlin {
+    /// The value on the line, and its rise southward.
+    type Line = [f32x4; 2];
+    type Weights = [f32x4; 4];
+
+    #[inline(always)]
+    fn line(lattice: Lattice, x: Place, line: i32x4) -> Self::Line {
+        let (west, east, share) =
+            (lattice.gradient(x.cell, line), lattice.gradient(x.cell + 1, line), quintic(x.fraction));
+        [lerp(west[0] * x.fraction, east[0] * (x.fraction - 1.0), share), lerp(west[1], east[1], share)]
+    }
+
+    #[inline(always)]
+    fn weights(fraction: f32x4) -> Self::Weights {
+        let south = quintic(fraction) * std::f32::consts::SQRT_2;
+        let north = std::f32::consts::SQRT_2 - south;
+        [north, north * fraction, south, south * (fraction - 1.0)]
+    }
+
+    #[inline(always)]
+    fn combine([north, south]: &[Self::Line; 2], weights: &Self::Weights) -> f32x4 {
+        (north[0] * weights[0] + north[1] * weights[1]) + (south[0] * weights[2] + south[1] * weights[3])
+    }
+}
+
+/// Random heights under a cubic B-spline, which unlike interpolation leaves no level lines along the lattice.
+pub struct ValueNoise;
+
+impl Basis<4> for ValueNoise {
+    type Line = f32x4;
+    type Weights = [f32x4; 4];
+
+    #[inline(always)]
+    fn line(lattice: Lattice, x: Place, line: i32x4) -> Self::Line {
+        let value = |step: i32| lattice.pair(x.cell + step, line)[0];
+        Self::combine(&[value(-1), value(0), value(1), value(2)], &Self::weights(x.fraction)) * 1.3
+    }
+
+    #[inline(always)]
+    fn weights(t: f32x4) -> Self::Weights {
+        let (outer, inner) = (|t: f32x4| t * t * t * (1.0 / 6.0), |t: f32x4| (0.5 * t - 1.0) * t * t + 2.0 / 3.0);
+        [outer(1.0 - t), inner(t), inner(1.0 - t), outer(t)]
+    }
+
+    #[inline(always)]
+    fn combine(lines: &[Self::Line; 4], weights: &Self::Weights) -> f32x4 {
+        (lines[0] * weights[0] + lines[1] * weights[1]) + (lines[2] * weights[2] + lines[3] * weights[3])
+    }
+}
+
+/// The distance to the nearest of one random point in each cell (Worley 1996).
+pub struct Cellular;
+
+impl Basis<3> for Cellular {
+    /// For three points, the squared distance along x, and the offset along y.
+    type Line = [[f32x4; 2]; 3];
+    type Weights = [f32x4; 3];
+
+    #[inline(always)]
+    fn line(lattice: Lattice, x: Place, line: i32x4) -> Self::Line {
+        let point = |step: i32| {
+            let [east, south] = lattice.pair(x.cell + step, line);
+            let offset = east * 0.45 + (step as f32 + 0.5) - x.fraction;
+            [offset * offset, south * 0.45]
+        };
+        [point(-1), point(0), point(1)]
+    }
+
+    #[inline(always)]
+    fn weights(fraction: f32x4) -> Self::Weights {
+        [-0.5 - fraction, 0.5 - fraction, 1.5 - fraction]
+    }
+
+    #[inline(always)]
+    fn combine(lines: &[Self::Line; 3], weights: &Self::Weights) -> f32x4 {
+        let squared = |line: usize, point: usize| {
+            let down = lines[line][point][1] + weights[line];
+            lines[line][point][0] + down * down
+        };
+        let nearest = |line: usize| lanes::min(lanes::min(squared(line, 0), squared(line, 1)), squared(line, 2));
+        // No point outside these nine cells is nearer than 1, so the cap hides the search's edge.
+        lanes::min(lanes::min(nearest(0), nearest(1)), lanes::min(nearest(2), splat(1.0))).sqrt() * 2.0 - 1.0
+    }
+}

@@ -1,0 +1,68 @@
+//! What an operation declares, and what it is given.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::parameter::{AssetId, Parameters};
+use crate::field::{Frame, Grid, Rectangle, Terrain};
+use crate::steps::Progress;
+use crate::{Error, Result};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Category {
+    /// Writes every sample and reads none.
+    Generate,
+    Filter,
+    /// Touches only its own rectangle, and each sample there by itself.
+    Shape,
+    /// Reads the mask itself, so that water and rubble go around protected ground.
+    Erode,
+}
+
+/// Masks, strength and blending are applied around `run`, which knows nothing of them.
+#[expect(async_fn_in_trait, reason = "jobs stay on the thread that made them")]
+pub trait Operation: Parameters {
+    const CATEGORY: Category;
+    /// Where the method was published.
+    const SOURCE: Option<&'static str> = None;
+    /// Whether the result depends on the cell size, so that a layer must run at its own.
+    const COUNTS_CELLS: bool = false;
+
+    /// Refuses parameters that are each in range but wrong together.
+    fn check(&self, _frame: Frame) -> Result<()> {
+        Ok(())
+    }
+
+    /// Everything that `run` reads or writes.
+    fn area(&self, frame: Frame) -> Rectangle {
+        frame.whole()
+    }
+
+    /// May fail only before its first write.
+    async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()>;
+}
+
+/// Grids that parameters refer to.
+pub type Assets = BTreeMap<AssetId, Arc<Terrain>>;
+
+#[derive(Clone, Default)]
+pub struct Context<'a> {
+    pub assets: Option<&'a Assets>,
+    /// The project's, for operations that were not given one.
+    pub sea_level: Option<f32>,
+    /// The mask, for erosion.
+    pub weights: Option<&'a Grid>,
+    pub progress: Progress,
+}
+
+impl<'a> Context<'a> {
+    pub fn asset(&self, name: &str, id: &AssetId) -> Result<&'a Terrain> {
+        let asset = self.assets.and_then(|assets| assets.get(id));
+        let terrain = asset.ok_or_else(|| Error::invalid(name, "a Terrain", format!("\"{}\"", id.asset)))?;
+        terrain.check().map_err(|error| error.within(name))?;
+        Ok(terrain)
+    }
+}

@@ -1,0 +1,37 @@
+//! Operations at one place. Their cost is set by their own size, and they may lie off the map.
+
+pub mod flatten;
+pub mod hill;
+pub mod radial_scale;
+pub mod ramp;
+pub mod stamp;
+
+use super::prelude::*;
+
+/// How far east of `x` each column of `area` lies, rounded only once so that far positions stay precise.
+fn eastings(area: Rectangle, cell_size: f64, x: f64) -> Vec<f32> {
+    area.columns().map(|column| (column as f64 * cell_size - x) as f32).collect()
+}
+
+/// Replaces each height in `area` by `kernel(metres east, metres south, height)`,
+/// measured from (`x`, `y`).
+#[inline(always)]
+fn reshape(terrain: &mut Terrain, area: Rectangle, [x, y]: [f64; 2], kernel: impl Fn(f32x4, f32, f32x4) -> f32x4) {
+    let east = eastings(area, terrain.cell_size, x);
+    for row in area.rows() {
+        let south = (row as f64 * terrain.cell_size - y) as f32;
+        let line = &mut terrain.heights.row_mut(row)[area.columns()];
+        lanes::update(line, |at, height| kernel(lanes::load(&east, at), south, height));
+    }
+}
+
+/// 1 in the middle of a disc, falling over the outer `falloff` share of its radius, and 0 outside.
+#[inline(always)]
+fn taper(east: f32x4, south: f32, radius: f32, falloff: f32) -> f32x4 {
+    let inside = radius - (east * east + south * south).sqrt();
+    if falloff * radius < 1e-30 {
+        inside.simd_ge(0.0) & f32x4::ONE
+    } else {
+        lanes::saturate(inside * (1.0 / (falloff * radius)))
+    }
+}

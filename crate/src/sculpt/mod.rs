@@ -1,0 +1,7 @@
+//! Brush strokes: data in metres, replayed through the shape operations at any resolution.
+
+mod gesture;
+mod stroke;
+
+pub use gesture::{Gesture, Sample};
+pub use stroke::{Brush, Dab, Stroke, Target, Tool};

@@ -1,0 +1,18 @@
+//! Tests that are too slow, or need too much, to repeat in a browser.
+
+#![cfg(not(target_arch = "wasm32"))]
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod filters;
+mod generators;
+mod masks;
+mod project;
+mod registry;
+
+use proptest::test_runner::{Config, RngSeed};
+
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}

@@ -1,0 +1,167 @@
+//! What holds for every operation, so that a new one is covered without a test of its own.
+
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::TestRunner;
+use serde_json::{Map, Value, json};
+use terrasketch::Result;
+use terrasketch::field::{Grid, Rectangle, Terrain};
+use terrasketch::operations::parameter::{AssetId, Kind, Number, Parameter};
+use terrasketch::operations::{Assets, Call, Category, Context, Entry, mask_rules, registry};
+use terrasketch::steps::finish;
+
+use crate::common::*;
+
+const SIZES: [(usize, usize); 8] = [(2, 2), (3, 2), (2, 9), (5, 5), (131, 2), (3, 70), (17, 17), (38, 23)];
+/// Counts at the top of their range are slow by design, so cases stop here and one test goes all the way.
+const QUICK_COUNT: f64 = 3000.0;
+
+fn number(number: &Number, name: &str) -> BoxedStrategy<Value> {
+    let Number { min, integer, .. } = *number;
+    let max = if integer && name != "seed" { number.max.min(QUICK_COUNT) } else { number.max };
+    let ordinary = min.max(-20.0)..=max.min(40.0).max(min);
+    prop_oneof![Just(min), Just(max), ordinary]
+        .prop_map(move |value| json!(if integer { value.round() } else { value }))
+        .boxed()
+}
+
+fn object(parameters: &[Parameter], may_be_absent: bool) -> BoxedStrategy<Value> {
+    let field = |parameter: &Parameter| {
+        let (name, absent) =
+            (parameter.name.clone(), if may_be_absent && parameter.fallback.is_some() { 0.4 } else { 0.0 });
+        (proptest::bool::weighted(absent), value(parameter))
+            .prop_map(move |(absent, value)| (!absent).then(|| (name.clone(), value)))
+    };
+    let fields: Vec<_> = parameters.iter().map(field).collect();
+    fields.prop_map(|fields| fields.into_iter().flatten().collect::<Map<_, _>>().into()).boxed()
+}
+
+fn value(parameter: &Parameter) -> BoxedStrategy<Value> {
+    let list = |item, [fewest, most]: [usize; 2]| {
+        proptest::collection::vec(item, fewest..=most.min(5)).prop_map(Value::from).boxed()
+    };
+    match &parameter.kind {
+        Kind::Number(each) => number(each, &parameter.name),
+        Kind::Numbers { each, count } => list(number(each, ""), *count),
+        Kind::Flag => any::<bool>().prop_map(Value::from).boxed(),
+        Kind::Choice { options } => select(options.clone()).boxed(),
+        Kind::Point { fields } => object(fields, false),
+        Kind::Curve { fields, count } => list(object(fields, false), *count),
+        Kind::Asset => Just(json!({ "asset": "weights" })).boxed(),
+        Kind::Mask => {
+            let rule = |index: usize| {
+                let rule = &mask_rules()[index];
+                object(&rule.parameters, true).prop_map(|values| with(&values, "by", json!(rule.name)))
+            };
+            prop_oneof![Just(Value::Null), (0..mask_rules().len()).prop_flat_map(rule)].boxed()
+        }
+    }
+}
+
+fn with(parameters: &Value, name: &str, value: Value) -> Value {
+    let mut parameters = parameters.clone();
+    parameters[name] = value;
+    parameters
+}
+
+fn run(start: &Terrain, entry: &Entry, parameters: &Value) -> (Terrain, Result<Rectangle>) {
+    let weights = drawn(7, 6, |column, row| ((column * 3 + row) % 5) as f32 / 4.0);
+    let assets: Assets = [("weights", weights), ("zeros", blank(2, 2, 1.0))]
+        .map(|(id, grid)| (AssetId { asset: id.into() }, grid.into()))
+        .into();
+    let (mut terrain, context) = (start.try_clone().unwrap(), Context { assets: Some(&assets), ..Context::default() });
+    let result =
+        Call::new(&entry.name, parameters, start.frame()).and_then(|call| finish(call.run(&mut terrain, &context)));
+    (terrain, result)
+}
+
+fn outside(heights: &Grid, area: Rectangle) -> Vec<u32> {
+    let is_outside = |cell: &usize| {
+        !(area.columns().contains(&(cell % heights.width)) && area.rows().contains(&(cell / heights.width)))
+    };
+    (0..heights.values.len()).filter(is_outside).map(|cell| heights.values[cell].to_bits()).collect()
+}
+
+#[test]
+fn every_operation_keeps_its_promises() {
+    for entry in registry() {
+        let maps = (select(&SIZES[..]), select(&[1e-4, 1.0, 30.0, 1e6][..]), 0..4_u8);
+        let accepted = std::cell::Cell::new(0);
+        let outcome = TestRunner::new(crate::seeded(200)).run(
+            &(maps, object(&entry.parameters, true)),
+            |(((width, height), cell_size, kind), parameters)| {
+                let mut start = rough(width, height, cell_size);
+                start.heights.map(|height| [height, height, height * 0.0 - 3.0, height - 1e4][usize::from(kind)]);
+                let (terrain, result) = run(&start, entry, &parameters);
+                let Ok(area) = result else {
+                    prop_assert_eq!(bits(&terrain), bits(&start), "a refused call changed the map");
+                    return Ok(());
+                };
+                accepted.set(accepted.get() + 1);
+                prop_assert_eq!(terrain.check(), Ok(()));
+                prop_assert_eq!(bits(&terrain), bits(&run(&start, entry, &parameters).0), "a second run differs");
+                prop_assert_eq!(
+                    outside(&terrain.heights, area),
+                    outside(&start.heights, area),
+                    "it changed more than it said"
+                );
+                for (name, nothing) in
+                    [("strength", json!(0)), ("mask", json!({ "by": "image", "image": { "asset": "zeros" } }))]
+                {
+                    let (untouched, result) = run(&start, entry, &with(&parameters, name, nothing));
+                    prop_assert!(result.is_ok());
+                    prop_assert_eq!(bits(&untouched), bits(&start), "zero {} changed the map", name);
+                }
+                Ok(())
+            },
+        );
+        outcome.unwrap_or_else(|failure| panic!("{}: {failure}", entry.name));
+        assert!(accepted.get() >= 25, "{} accepted only {} cases", entry.name, accepted.get());
+    }
+}
+
+#[test]
+fn numbers_are_taken_up_to_their_limits_and_refused_past_them() {
+    let start = rough(9, 9, 1.0);
+    for entry in registry() {
+        for parameter in &entry.parameters {
+            let Kind::Number(Number { min, max, integer, .. }) = parameter.kind else { continue };
+            let call = |value: f64| run(&start, entry, &json!({ &parameter.name: value }));
+            for past in [min - 1.0, max + 1.0] {
+                let (terrain, result) = call(past);
+                assert!(
+                    result.unwrap_err().to_string().starts_with(&format!("{}: {} must be", entry.name, parameter.name))
+                );
+                assert_eq!(terrain, start);
+            }
+            if integer {
+                let (terrain, result) = call(max);
+                assert!(result.is_ok() && terrain.check().is_ok(), "{} at the top of {}", entry.name, parameter.name);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_nan_that_would_be_read_is_refused_by_place() {
+    let mut start = rough(41, 41, 1.0);
+    start.heights.row_mut(20)[19] = f32::NAN;
+    for entry in registry() {
+        let parameters = if entry.category == Category::Generate { json!({ "blend": "add" }) } else { json!({}) };
+        let (terrain, result) = run(&start, entry, &parameters);
+        let message = result.unwrap_err().to_string();
+        assert!(message.contains("column 19, row 20") && message.contains("NaN"), "{message}");
+        assert_eq!(bits(&terrain), bits(&start));
+    }
+}
+
+#[test]
+fn defaults_do_something_on_any_map() {
+    for (width, height, cell_size) in [(65, 65, 1.0), (90, 33, 100.0)] {
+        let start = rough(width, height, cell_size);
+        for entry in registry() {
+            let (terrain, result) = run(&start, entry, &Value::Null);
+            assert!(result.is_ok() && terrain.heights != start.heights, "{}", entry.name);
+        }
+    }
+}

@@ -1,0 +1,54 @@
+// Finds or installs Chrome or Chromium, and its driver.
+
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { attempt, fail, say } from "./shell.js";
+
+const MAC_CHROME = "/Applications/Google Chrome.app/Contents/MacOS";
+const WINDOWS_CHROME = "C:\\Program Files\\Google\\Chrome\\Application";
+const APT_PACKAGES = ["chromium", "chromium-driver"];
+
+export const isRoot = process.getuid?.() === 0;
+
+export const browserFlags = [
+  // Machines without a GPU draw WebGL in software.
+  "--enable-unsafe-swiftshader",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-dev-shm-usage",
+  "--disable-sync",
+  "--no-first-run",
+];
+
+function find(names) {
+  const folders = [...process.env.PATH.split(delimiter), MAC_CHROME, WINDOWS_CHROME];
+  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+}
+
+function locate() {
+  return {
+    browser:
+      process.env.CHROME ?? find(["google-chrome", "chromium", "chromium-browser", "Google Chrome", "chrome.exe"]),
+    driver: process.env.CHROMEDRIVER ?? find(["chromedriver", "chromedriver.exe"]),
+  };
+}
+
+/** The paths of the browser and its driver. */
+export function setUpBrowser() {
+  const isMissing = () => Object.values(locate()).includes(undefined);
+  if (isMissing() && isRoot && find(["apt-get"])) {
+    say("Installing Chromium and its driver");
+    process.env.DEBIAN_FRONTEND = "noninteractive";
+    attempt("apt-get", "update", "-qq");
+    attempt("apt-get", "install", "-y", "-qq", ...APT_PACKAGES);
+  }
+  if (isMissing()) {
+    const commands = {
+      darwin: "brew install --cask google-chrome chromedriver",
+      win32: "winget install Google.Chrome Chromium.ChromeDriver",
+    };
+    const command = commands[process.platform] ?? `sudo apt-get install ${APT_PACKAGES.join(" ")}`;
+    fail(`The tests need Chrome or Chromium and its driver. Set CHROME and CHROMEDRIVER, or run: ${command}`);
+  }
+  return locate();
+}

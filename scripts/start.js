@@ -1,0 +1,16 @@
+// `npm start`: serves the studio on localhost, and reloads it when the TypeScript changes.
+
+import { buildEngine } from "./engine.js";
+import { say } from "./shell.js";
+import { setUp } from "./toolchain.js";
+
+setUp();
+await buildEngine();
+
+const { default: webpack } = await import("webpack");
+const { default: DevServer } = await import("webpack-dev-server");
+const { default: configure } = await import("../webpack.config.js");
+const configuration = configure({}, { mode: "development" });
+const server = new DevServer(configuration.devServer, webpack(configuration));
+await server.start();
+server.middleware.waitUntilValid(() => say(`The studio is at http://localhost:${server.options.port}/`));

@@ -1,0 +1,69 @@
+// Finds or installs the npm packages, a Rust that targets wasm, and the wasm-bindgen tools.
+
+import { createHash } from "node:crypto";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { attempt, fail, output, putFirstOnPath, root, run, say } from "./shell.js";
+
+export const TARGET = "wasm32-unknown-unknown";
+const CONDA_RUST = "1.96.0";
+
+/** Outside the checkout, so that a new clone does not build the tools again. */
+export const cache =
+  process.env.TERRASKETCH_CACHE ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "terrasketch");
+
+function setUpPackages() {
+  const stamp = join(root, "node_modules", ".terrasketch-lock");
+  const lock = createHash("sha256")
+    .update(readFileSync(join(root, "package-lock.json")))
+    .digest("hex");
+  if (existsSync(stamp) && readFileSync(stamp, "utf8") === lock) return;
+  say("Installing the npm packages");
+  const npm = process.env.npm_execpath ? [process.execPath, process.env.npm_execpath] : ["npm"];
+  run(...npm, "ci", "--include=dev", "--ignore-scripts");
+  writeFileSync(stamp, lock);
+}
+
+function hasTarget() {
+  const folder = output("rustc", "--print", "target-libdir", "--target", TARGET);
+  return folder !== undefined && existsSync(folder);
+}
+
+function setUpRust() {
+  if (hasTarget()) return;
+  const conda = join(cache, `rust-${CONDA_RUST}`);
+  if (!existsSync(join(conda, "lib", "rustlib", TARGET))) {
+    say(`Adding Rust's ${TARGET} target`);
+    if (attempt("rustup", "target", "add", TARGET) && hasTarget()) return;
+    if (output("micromamba", "--version") === undefined) {
+      fail(`Rust cannot build wasm yet. Install Rust with rustup, then run: rustup target add ${TARGET}`);
+    }
+    say(`rustup could not add it, so installing Rust ${CONDA_RUST} with micromamba in ${conda}`);
+    const packages = ["rust", `rust-std-${TARGET}`].map((name) => `${name}=${CONDA_RUST}`);
+    run("micromamba", "create", "--yes", "--quiet", "--prefix", conda, "--channel", "conda-forge", ...packages);
+  }
+  putFirstOnPath(join(conda, "bin"));
+}
+
+/** The tools must be the very version of the crate. */
+function setUpBindgen() {
+  const [, version] = readFileSync(join(root, "Cargo.lock"), "utf8").match(/name = "wasm-bindgen"\s+version = "(.+?)"/);
+  const folder = join(cache, `wasm-bindgen-${version}`);
+  putFirstOnPath(join(folder, "bin"));
+  if (output("wasm-bindgen", "--version") === `wasm-bindgen ${version}`) return;
+  say(`Building wasm-bindgen ${version} in ${folder}. This takes a few minutes, once.`);
+  run("cargo", "install", "wasm-bindgen-cli", "--version", version, "--locked", "--root", folder);
+}
+
+export function setUp() {
+  setUpPackages();
+  setUpRust();
+  setUpBindgen();
+}
+
+export function setUpLinters() {
+  if (output("cargo", "clippy", "--version") && output("cargo", "fmt", "--version")) return;
+  say("Adding clippy and rustfmt");
+  run("rustup", "component", "add", "clippy", "rustfmt");
+}

@@ -1,0 +1,87 @@
+// Turns the engine's declarations into TypeScript: an interface and a method for each operation.
+
+const pascalCase = (name) => name[0].toUpperCase() + name.slice(1);
+
+function typeOf(parameter) {
+  const point = () => `{ ${parameter.fields.map((field) => `${field.name}: number`).join("; ")} }`;
+  return {
+    number: () => "number",
+    numbers: () => "readonly number[]",
+    flag: () => "boolean",
+    choice: () => parameter.options.map((option) => JSON.stringify(option)).join(" | "),
+    point,
+    curve: () => `readonly ${point()}[]`,
+    asset: () => "Terrain | StoredAsset",
+    mask: () => "Float32Array | MaskRule",
+  }[parameter.kind]();
+}
+
+/** What a parameter that is left out becomes, in words. */
+export function defaultOf(parameter) {
+  const { automatic, defaultScaled, defaultPlace, fields } = parameter;
+  if (automatic) return automatic;
+  if (defaultScaled) {
+    const [[scale, factor]] = Object.entries(defaultScaled);
+    return `${Number(factor.toPrecision(3))} × ${{ extent: "extent", shortSide: "shorter side", cells: "cell size" }[scale]}`;
+  }
+  if (defaultPlace) {
+    const share = defaultPlace[0] ?? defaultPlace[1];
+    return share === 0 ? "0" : `${share * 100}% of the way ${defaultPlace[0] === null ? "south" : "east"}`;
+  }
+  if ("default" in parameter) return JSON.stringify(parameter.default);
+  return fields?.map((field) => `${field.name}: ${defaultOf(field)}`).join(", ");
+}
+
+function members(parameters) {
+  const member = (parameter) => {
+    const fallback = defaultOf(parameter);
+    const notes = [parameter.help, parameter.unit && `In ${parameter.unit}.`, fallback && `Default: ${fallback}.`];
+    const type = fallback ? `?: ${typeOf(parameter)} | null` : `: ${typeOf(parameter)}`;
+    return `  /** ${notes.filter(Boolean).join(" ")} */\n  ${parameter.name}${type};`;
+  };
+  return parameters.map(member).join("\n");
+}
+
+export function typeScriptFor({ operations, masks, brush, map, presets = [] }) {
+  const each = (items, write) => items.map(write).join("\n");
+  const name = (operation) => `${pascalCase(operation.name)}Parameters`;
+  const method = (operation) => `  /** ${operation.help} */
+  ${operation.name}(parameters?: ${name(operation)}): Rectangle {
+    return this.apply("${operation.name}", parameters);
+  }`;
+  return `// Written by scripts/typings.js from the crate's declarations.
+
+import type { Terrain } from "../terrain.js";
+import type { MaskInfo, OperationInfo, ParameterInfo, PresetInfo, Rectangle, StoredAsset } from "../types.js";
+
+${each(operations, (operation) => `export interface ${name(operation)} {\n${members(operation.parameters)}\n}`)}
+
+export interface ParametersByOperation {
+${each(operations, (operation) => `  ${operation.name}: ${name(operation)};`)}
+}
+
+export type OperationName = keyof ParametersByOperation;
+
+export type PresetName = ${presets.map((preset) => `"${preset.name}"`).join(" | ") || "never"};
+
+export type MaskRule =
+${each(masks, (mask) => `| {\n  /** ${mask.help} */\n  by: "${mask.name}";\n${members(mask.parameters)}\n}`)};
+
+export interface BrushSettings {\n${members(brush)}\n}
+
+export interface MapSettings {\n${members(map)}\n}
+
+export abstract class OperationMethods {
+  abstract apply<Name extends OperationName>(name: Name, parameters?: ParametersByOperation[Name]): Rectangle;
+${each(operations, method)}
+}
+
+/** Every operation, with its parameters. */
+export const operations: readonly OperationInfo[] = ${JSON.stringify(operations)};
+/** Every rule that a mask can be. */
+export const maskRules: readonly MaskInfo[] = ${JSON.stringify(masks)};
+export const brushParameters: readonly ParameterInfo[] = ${JSON.stringify(brush)};
+export const mapParameters: readonly ParameterInfo[] = ${JSON.stringify(map)};
+export const presets: readonly PresetInfo[] = ${JSON.stringify(presets)};
+`;
+}

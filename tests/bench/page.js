@@ -1,0 +1,82 @@
+// The studio's download, start and response to a stroke, in Chromium.
+
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { root } from "../../scripts/shell.js";
+import { startBrowser } from "../page/studio.js";
+import { atMost, heading, within } from "./measure.js";
+
+function gzippedKilobytes(ending) {
+  const folder = join(root, "dist", "site");
+  const files = readdirSync(folder).filter((name) => name.endsWith(ending));
+  return files.reduce((sum, name) => sum + gzipSync(readFileSync(join(folder, name))).length, 0) / 1024;
+}
+
+/** Runs in the page before its own scripts. Software drawing would take the cores that are being timed. */
+function watchWithoutDrawing() {
+  for (const name of ["drawArrays", "drawArraysInstanced", "drawElements"])
+    WebGL2RenderingContext.prototype[name] = () => {};
+  window.marks = { longestTask: 0 };
+  const watch = () => {
+    const project = document.querySelector("terrain-studio")?.project;
+    if (project?.surface) marks.first ??= performance.now();
+    if (project?.isCurrent) marks.finished = performance.now();
+    else setTimeout(watch, 2);
+  };
+  watch();
+  new PerformanceObserver((list) => {
+    for (const { duration } of list.getEntries()) marks.longestTask = Math.max(marks.longestTask, duration);
+  }).observe({ type: "longtask" });
+}
+
+export async function page(y) {
+  heading("In the page");
+  atMost("Download, wasm, gzipped", gzippedKilobytes(".wasm"), 800, "KB");
+  atMost("Download, scripts, gzipped", gzippedKilobytes(".js"), 120, "KB");
+  const browser = await startBrowser();
+  const loads = [];
+  let studio;
+  for (let load = 0; load < 5; load++) {
+    await studio?.page.close();
+    studio = await browser.open({ before: (page) => page.addInitScript(watchWithoutDrawing) });
+    await studio.idle();
+    loads.push(await studio.page.evaluate(() => marks));
+  }
+  const middle = (name) => loads.map((marks) => marks[name]).sort((a, b) => a - b)[2];
+  within("Load to first terrain", middle("first"), ["Y", y], 2);
+  within("Load to finished terrain", middle("finished"), ["Y", y], 6);
+  atMost("Longest task while loading (0 if under 50 ms)", middle("longestTask"), 50, "ms");
+
+  await studio.read((element) => element.project.update({ size: 4097 }));
+  await studio.idle();
+  await studio.type(
+    "Radius",
+    await studio.read((element) => 128 * element.project.frame.cellSize),
+    studio.page.getByLabel("Tool settings"),
+  );
+  await studio.read((element) => {
+    window.delays = [];
+    let start;
+    window.addEventListener("pointermove", () => (start = performance.now()), { capture: true });
+    window.addEventListener("pointermove", () => delays.push(performance.now() - start));
+    element.project.reseed(2);
+  });
+  const extent = await studio.read((element) => element.project.extent);
+  await studio.drag(
+    [
+      [0.3, 0.5],
+      [0.7, 0.5],
+      [0.5, 0.7],
+    ].map((place) => place.map((share) => share * extent)),
+    { steps: 40 },
+  );
+  const delays = (await studio.page.evaluate(() => delays)).sort((a, b) => a - b);
+  atMost(
+    "Pointer event to heights, 4097², during a build, 95th percentile",
+    delays[Math.floor(0.95 * delays.length)],
+    8,
+    "ms",
+  );
+  await browser.close();
+}

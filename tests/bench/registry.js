@@ -1,0 +1,74 @@
+// Every operation and analysis with its defaults, so that a new one is timed without being listed.
+
+import { operations } from "terrasketch";
+import { heading, median, within } from "./measure.js";
+import { fractal } from "./peers.js";
+
+const POINTWISE_OR_3X3 = [
+  "smooth",
+  "roughenSmooth",
+  "crawlerSmooth",
+  "jaggie",
+  "normalize",
+  "clamp",
+  "curve",
+  "terrace",
+  "constantEdge",
+  "merge",
+];
+
+export async function registry(y) {
+  heading("With defaults, 2049²");
+  const terrain = fractal(2049);
+  const original = terrain.heights.slice();
+  const restore = () => terrain.heights.set(original);
+  const [unit, copy] = [
+    ["Y", y],
+    ["copy", await median(restore)],
+  ];
+  for (const { name, category } of operations.filter(({ category }) => category !== "erode")) {
+    const time = await median(() => terrain.apply(name), restore);
+    if (POINTWISE_OR_3X3.includes(name)) within(`\`${name}\``, time, copy, 10);
+    else within(`\`${name}\``, time, unit, name === "diamondSquare" ? 0.06 : category === "shape" ? undefined : 1);
+  }
+  for (const options of [{ fractal: "ridged" }, { wrap: true }, { warp: 300 }]) {
+    within(
+      `\`noise\`, ${Object.keys(options)[0] === "fractal" ? "ridged" : Object.keys(options)[0]}`,
+      await median(() => terrain.noise(options)),
+      unit,
+    );
+  }
+  restore();
+  for (const name of ["slope", "aspect", "hillshade", "curvature", "flow", "occlusion"]) {
+    within(`\`${name}()\``, await median(() => terrain[name]()), unit);
+  }
+  terrain.dispose();
+}
+
+export async function dabs(y) {
+  heading("One dab, radius 128 cells");
+  for (const side of [513, 4097]) {
+    const terrain = fractal(side);
+    const dab = { x: 4000, y: 4000, radius: 128 * terrain.cellSize, falloff: 0.5 };
+    within(`\`hill\`, ${side}²`, await median(() => terrain.hill({ ...dab, height: 0.1 })), ["Y", y], 0.001);
+    within(`\`flatten\`, ${side}²`, await median(() => terrain.flatten(dab)), ["Y", y], 0.001);
+    terrain.dispose();
+  }
+}
+
+export async function erosion(y) {
+  heading("Erosion");
+  const time = async (side, work) => {
+    const terrain = fractal(side);
+    const original = terrain.heights.slice();
+    return median(
+      () => work(terrain),
+      () => terrain.heights.set(original),
+    ).finally(() => terrain.dispose());
+  };
+  const drops = (terrain) => terrain.droplets({ count: 200_000, lifetime: 30, radius: 3 * terrain.cellSize });
+  within("`droplets`, 200,000 × 30 steps, 1024²", await time(1024, drops), ["Y", y], 0.65);
+  within("`thermal`, 1025²", await time(1025, (terrain) => terrain.thermal()), ["Y", y]);
+  within("`rivers`, 1025²", await time(1025, (terrain) => terrain.rivers()), ["Y", y], 3);
+  within("`rivers`, 4097²", await time(4097, (terrain) => terrain.rivers()), ["Y", y], 30);
+}

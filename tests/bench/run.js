@@ -1,0 +1,19 @@
+// `npm run bench [-- SUITE...]`: prints Markdown tables. See docs/speed.md for the method.
+
+import { cpus } from "node:os";
+import { init } from "terrasketch";
+import { summarize } from "./measure.js";
+import { page } from "./page.js";
+import { peers, timeSimplexNoise } from "./peers.js";
+import { dabs, erosion, registry } from "./registry.js";
+
+const suites = { peers, dabs, erosion, registry, page };
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(suites);
+const unknown = chosen.find((name) => !(name in suites));
+if (unknown) throw new Error(`there is no suite "${unknown}"; the choices are ${Object.keys(suites).join(", ")}`);
+
+await init();
+const y = await timeSimplexNoise();
+console.log(`${cpus()[0].model}, ${cpus().length} cores, Node ${process.versions.node}. Y is ${Math.round(y)} ms.`);
+for (const name of chosen) await suites[name](y);
+summarize();

@@ -1,0 +1,82 @@
+// Serves dist/site and drives it in Chromium.
+
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { mkdirSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { chromium } from "playwright-core";
+import sirv from "sirv";
+import { browserFlags, setUpBrowser } from "../../scripts/browser.js";
+import { root } from "../../scripts/shell.js";
+
+/** Serves `dist`, so that the site lies under a sub-path with the package beside it. */
+export async function startBrowser() {
+  const server = createServer(sirv(join(root, "dist"), { dev: true })).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const browser = await chromium.launch({ executablePath: setUpBrowser().browser, args: browserFlags });
+  const origin = `http://127.0.0.1:${server.address().port}`;
+  return {
+    origin,
+    browser,
+    open: (options) => openStudio(browser, origin, options),
+    close: () => browser.close().finally(() => server.close()),
+  };
+}
+
+async function openStudio(browser, origin, { before, ...options } = {}) {
+  const page = await browser.newPage({ viewport: { width: 1100, height: 700 }, ...options });
+  page.setDefaultTimeout(90_000);
+  const problems = [];
+  page.on("pageerror", (error) => problems.push(error.message));
+  page.on(
+    "console",
+    (message) =>
+      (message.type() === "error" || /GL_INVALID|WebGL: /.test(message.text())) && problems.push(message.text()),
+  );
+  await before?.(page);
+  await page.goto(`${origin}/site/`);
+  const element = page.locator("terrain-studio");
+  const studio = {
+    page,
+    /** Runs `read(element, argument)` in the page. */
+    read: (read, argument) => element.evaluate(read, argument),
+    async idle() {
+      await studio.read((element) => element.idle());
+      assert.deepEqual(problems, []);
+    },
+    async press(name) {
+      await page.getByRole("button", { name, exact: true }).last().click();
+      await studio.idle();
+    },
+    async type(label, value, within = page) {
+      await within.getByLabel(label, { exact: true }).fill(String(value));
+      await page.keyboard.press("Enter");
+      await studio.idle();
+    },
+    locate: (x, y) => studio.read((element, place) => element.locate(...place), [x, y]),
+    /** Drags the mouse over the ground through places given in metres. */
+    async drag(places, { steps = 4, beforeRelease } = {}) {
+      const pixels = await Promise.all(places.map((place) => studio.locate(...place)));
+      await page.mouse.move(pixels[0].x, pixels[0].y);
+      await page.mouse.down();
+      for (const { x, y } of pixels.slice(1)) await page.mouse.move(x, y, { steps });
+      await beforeRelease?.();
+      await page.mouse.up();
+      await studio.idle();
+    },
+    async openFile(file) {
+      const [chooser] = await Promise.all([page.waitForEvent("filechooser"), studio.press("Open")]);
+      await chooser.setFiles(file);
+      await page.locator("li, .message span").filter({ hasText: file.name }).first().waitFor();
+      await studio.idle();
+    },
+    heights: async () => Float32Array.from(await studio.read((element) => Array.from(element.project.surface.heights))),
+    /** Kept in test-results, for people to look at. */
+    screenshot(name) {
+      mkdirSync(join(root, "test-results"), { recursive: true });
+      return page.screenshot({ path: join(root, "test-results", `${name}.png`) });
+    },
+  };
+  return studio;
+}

@@ -1,0 +1,24 @@
+// Owns one object in wasm memory.
+
+export class Handle<Inner extends { free(): void }> {
+  #inner: Inner | undefined;
+  readonly #owner: string;
+
+  constructor(inner: Inner, owner: string) {
+    this.#inner = inner;
+    this.#owner = owner;
+  }
+
+  get inner(): Inner {
+    if (!this.#inner) throw new Error(`this ${this.#owner} has been disposed`);
+    return this.#inner;
+  }
+
+  dispose(): void {
+    this.#inner?.free();
+    this.#inner = undefined;
+  }
+}
+
+/** The key for what the package's own classes need of each other, and hosts do not. */
+export const inner = Symbol("inner");

@@ -1,0 +1,216 @@
+// A heightmap in wasm memory.
+
+import { encode, withGrids } from "./encode.js";
+import { engine, floatsAt, steady } from "./engine.js";
+import { OperationMethods, type OperationName, type ParametersByOperation } from "./generated/declared.js";
+import { TerrainHandle } from "./generated/terrasketch.js";
+import { Handle, inner } from "./handle.js";
+import type { Heightmap } from "./heightmap.js";
+import { pause } from "./pause.js";
+import type { ErosionMapName, Export, ExportFormat, ExportOptions, Frame, Rectangle, TaskOptions } from "./types.js";
+
+const SLICE_MILLISECONDS = 12;
+
+/** Keeps a terrain from being collected, and its memory reused, while a host still holds its heights. */
+const viewOwners = new WeakMap<Float32Array, Terrain>();
+
+export interface TerrainOptions {
+  /** Samples from west to east, 2 to 8193. */
+  width: number;
+  /** Samples from north to south, 2 to 8193. */
+  height: number;
+  /** Metres between samples. Default: 1. */
+  cellSize?: number;
+}
+
+export interface Placement {
+  /** The height of fraction 0, or the new lowest height of a map in metres. */
+  min?: number;
+  /** The height of fraction 1, by default a sixth of the extent above `min`; or a map's new highest height. */
+  max?: number;
+  cellSize?: number;
+}
+
+/** Heights in metres. Sample (column, row) lies column · cellSize east and row · cellSize south of the corner. */
+export class Terrain extends OperationMethods implements Frame {
+  readonly width: number;
+  readonly height: number;
+  readonly cellSize: number;
+  readonly #handle: Handle<TerrainHandle>;
+  #view: Float32Array | undefined;
+  #isBusy = false;
+
+  /** Level ground at height zero. */
+  constructor(options: TerrainOptions);
+  /** @internal */
+  constructor(handle: TerrainHandle);
+  constructor(source: TerrainOptions | TerrainHandle) {
+    super();
+    const handle = source instanceof TerrainHandle ? source : new (engine().TerrainHandle)(encode(source));
+    this.#handle = new Handle(handle, "Terrain");
+    ({ width: this.width, height: this.height, cellSize: this.cellSize } = JSON.parse(handle.frame()) as Frame);
+  }
+
+  /** Makes the cells square and fills the voids. */
+  static from(map: Omit<Heightmap, "notes">, placement?: Placement): Terrain {
+    if (!(map?.heights instanceof Float32Array)) {
+      throw new Error("map must be a result of readHeightmap, with a Float32Array of heights");
+    }
+    const { width, height, unit, cellSize } = map;
+    const description = encode({ width, height, unit, cellSize });
+    return new Terrain(engine().terrain_from_heightmap(description, steady(map.heights), encode(placement)));
+  }
+
+  get [inner](): TerrainHandle {
+    return this.#handle.inner;
+  }
+
+  /**
+   * The heights themselves, row by row, north row first: not a copy, and writable.
+   * Any call into the engine can grow its memory and empty an earlier view, so read this afresh each time.
+   */
+  get heights(): Float32Array {
+    this.#view = floatsAt(this[inner].address(), this.width * this.height, this.#view);
+    viewOwners.set(this.#view, this);
+    return this.#view;
+  }
+
+  /** The longer side in metres. */
+  get extent(): number {
+    return (Math.max(this.width, this.height) - 1) * this.cellSize;
+  }
+
+  /** Runs an operation by name, and gives the rectangle that it changed. */
+  apply<Name extends OperationName>(name: Name, parameters?: ParametersByOperation[Name]): Rectangle {
+    const target = this.#idle();
+    const destination = { frame: this, isKept: false, target };
+    return JSON.parse(withGrids(parameters, destination, (json, grids) => target.apply(String(name), json, grids)));
+  }
+
+  /** As `apply`, in short steps with pauses between. If it is cancelled or fails, the terrain is as it was. */
+  async applyAsync<Name extends OperationName>(
+    name: Name,
+    parameters?: ParametersByOperation[Name],
+    { signal, onProgress }: TaskOptions = {},
+  ): Promise<Rectangle> {
+    signal?.throwIfAborted();
+    const destination = { frame: this, isKept: true };
+    const job = withGrids(parameters, destination, (json, grids) => this.#idle().start(String(name), json, grids));
+    this.#isBusy = true;
+    try {
+      for (let isDone = false; !isDone; ) {
+        isDone = job.advance(SLICE_MILLISECONDS);
+        onProgress?.(job.progress());
+        await pause();
+        signal?.throwIfAborted();
+      }
+      return JSON.parse(this[inner].commit(job));
+    } finally {
+      this.#isBusy = false;
+      job.free();
+    }
+  }
+
+  #idle(): TerrainHandle {
+    if (this.#isBusy) throw new Error("applyAsync is still running on this Terrain: await or abort it first");
+    return this[inner];
+  }
+
+  /** Copies a rectangle of the heights, or all, to the same places in a host's own array of the same size. */
+  copyTo(target: Float32Array, rectangle?: Rectangle): void {
+    const { heights } = this;
+    if (target?.length !== heights.length) {
+      throw new Error(`the length of target must be ${heights.length}, but is ${target?.length}`);
+    }
+    const { column, row, width, height } = rectangle ?? { column: 0, row: 0, width: this.width, height: this.height };
+    const isWhole = [column, row, width, height].every((count) => Number.isInteger(count) && count >= 0);
+    if (!isWhole || column + width > this.width || row + height > this.height) {
+      throw new Error(`rectangle must lie inside ${this.width} × ${this.height} samples, but is ${encode(rectangle)}`);
+    }
+    for (let line = row; line < row + height; line++) {
+      const start = line * this.width + column;
+      target.set(heights.subarray(start, start + width), start);
+    }
+  }
+
+  clone(): Terrain {
+    return new Terrain(this[inner].duplicate());
+  }
+
+  /** A new terrain: cubic, corner on corner, with the same extent from east to west. Shrinking does not alias. */
+  resample(size: { width: number; height: number }): Terrain {
+    return new Terrain(this[inner].resample(encode(size)));
+  }
+
+  /** The lowest and highest heights. */
+  range(): { min: number; max: number } {
+    const [min = 0, max = 0] = this[inner].range();
+    return { min, max };
+  }
+
+  /** The height between samples, at metres east and south of the corner. */
+  heightAt(x: number, y: number): number {
+    return this[inner].height_at(encode({ x, y }));
+  }
+
+  /** Degrees from level. */
+  slope(): Float32Array {
+    return this.#analyze("slope");
+  }
+
+  /** The way the ground faces, in degrees clockwise from north; −1 where it is level. */
+  aspect(): Float32Array {
+    return this.#analyze("aspect");
+  }
+
+  /** The share of sunlight caught, from 0 to 1. By default the sun is 45° up, at an azimuth of 315°. */
+  hillshade(sun?: { altitude?: number; azimuth?: number }): Float32Array {
+    return this.#analyze("hillshade", sun);
+  }
+
+  /** Per metre: positive on crests and negative in hollows. */
+  curvature(): Float32Array {
+    return this.#analyze("curvature");
+  }
+
+  /** The area that drains through each sample, in square metres. */
+  flow(): Float32Array {
+    return this.#analyze("flow");
+  }
+
+  /** The share of the sky that the surrounding land hides, from 0 to 1. */
+  occlusion(): Float32Array {
+    return this.#analyze("occlusion");
+  }
+
+  #analyze(name: string, options?: unknown): Float32Array {
+    return this[inner].analyze(name, encode(options));
+  }
+
+  /** What erosion left: the area drained in square metres, or the depth removed or laid down in metres. */
+  erosionMap(name: ErosionMapName): Float32Array {
+    return this[inner].erosion_map(String(name));
+  }
+
+  /** The sum over the square that reaches `size` samples each way, clipped to the map, without its center. */
+  neighborSum(column: number, row: number, size = 1): number {
+    return this[inner].neighbors(encode({ column, row, size }))[0] ?? 0;
+  }
+
+  /** The mean of the samples in `neighborSum`. */
+  neighborAverage(column: number, row: number, size = 1): number {
+    const [sum = 0, count = 1] = this[inner].neighbors(encode({ column, row, size }));
+    return sum / count;
+  }
+
+  /** `files[0]` holds the heights, and `settings` the metres that 0 and 65535 stand for. */
+  export(format: ExportFormat, options?: ExportOptions): Export {
+    const [settings, ...files] = this[inner].export(String(format), encode(options));
+    return { files: files.map(([name, bytes]) => ({ name, bytes })), settings: JSON.parse(settings) };
+  }
+
+  /** Frees the memory at once. Views of `heights` must not be used afterwards. */
+  dispose(): void {
+    this.#handle.dispose();
+  }
+}

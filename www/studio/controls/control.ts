@@ -1,0 +1,144 @@
+// One control for each kind of parameter. No operation has page code of its own.
+
+import { html, nothing, type TemplateResult } from "lit";
+import { live } from "lit/directives/live.js";
+import { Upload, X } from "lucide";
+import { maskRules, type ParameterInfo } from "../../library/index.js";
+import { chooseFile, readTerrain } from "../files.js";
+import type { Session } from "../session.js";
+import { button } from "../widgets.js";
+import { curveControl } from "./curve.js";
+import { numberControl } from "./number.js";
+
+export type Values = Readonly<Record<string, unknown>>;
+/** `amend` is true for each move of a drag after its first. */
+export type Change<Value> = (value: Value, amend: boolean) => void;
+
+/** The controls for a list of parameters, with the advanced ones folded away. */
+export function controls(
+  session: Session,
+  parameters: readonly ParameterInfo[],
+  values: Values,
+  change: Change<Values>,
+): TemplateResult {
+  const each = (advanced: boolean) =>
+    parameters
+      .filter((parameter) => parameter.advanced === advanced)
+      .map((parameter) =>
+        control(session, parameter, values[parameter.name], (value, amend) =>
+          change({ [parameter.name]: value }, amend),
+        ),
+      );
+  const folded = each(true);
+  return html`${each(false)}${folded.length > 0 ? html`<details><summary>Advanced</summary>${folded}</details>` : nothing}`;
+}
+
+function control(session: Session, parameter: ParameterInfo, value: unknown, change: Change<unknown>): TemplateResult {
+  switch (parameter.kind) {
+    case "number":
+      return numberControl(parameter, value as number | undefined, session.project.frame, change);
+    case "numbers":
+      return row(parameter, listInput(parameter, value as number[] | undefined, change));
+    case "flag": {
+      const toggle = (event: Event) => change((event.target as HTMLInputElement).checked, false);
+      return row(parameter, html`<input type="checkbox" .checked=${live(value === true)} @change=${toggle} />`);
+    }
+    case "choice":
+      return row(
+        parameter,
+        select(parameter.title, parameter.options, value, (option) => change(option, false)),
+      );
+    case "point": {
+      const edit: Change<Values> = (field, amend) => change({ ...(value as Values), ...field }, amend);
+      return group(parameter, controls(session, parameter.fields, value as Values, edit));
+    }
+    case "curve":
+      return group(parameter, curveControl(value as { x: number; y: number }[], parameter.count, change));
+    case "asset":
+      return assetControl(session, parameter, value, change);
+    case "mask":
+      return maskControl(session, parameter, value as Values | undefined, change);
+  }
+}
+
+export function row({ title, help }: { title: string; help?: string }, input: unknown): TemplateResult {
+  return html`<label class="row" title=${help?.replaceAll("`", "") ?? nothing}><span>${title}</span>${input}</label>`;
+}
+
+function group({ title, help }: ParameterInfo, content: unknown): TemplateResult {
+  return html`<fieldset><legend title=${help}>${title}</legend>${content}</fieldset>`;
+}
+
+export function select<Option>(
+  name: string,
+  options: readonly Option[],
+  value: unknown,
+  choose: (option: Option) => void,
+  label = (option: Option) =>
+    String(option)
+      .replace(/(?<=[a-z])[A-Z\d]/g, " $&")
+      .replace(/^./, (first) => first.toUpperCase()),
+): TemplateResult {
+  const pick = (event: Event) => choose(options[(event.target as HTMLSelectElement).selectedIndex] as Option);
+  return html`<select aria-label=${name} @change=${pick}>
+    ${options.map((option) => html`<option .selected=${live(option === value)}>${label(option)}</option>`)}
+  </select>`;
+}
+
+function listInput({ automatic }: ParameterInfo, value: number[] | undefined, change: Change<unknown>): TemplateResult {
+  const read = (event: Event) => {
+    const words = (event.target as HTMLInputElement).value.split(/[\s,;]+/).filter(Boolean);
+    change(words.length > 0 ? words.map(Number) : null, false);
+  };
+  return html`<input type="text" placeholder=${automatic ?? ""} .value=${value?.join(", ") ?? ""} @change=${read} />`;
+}
+
+/** Asks for a picture, and hands it over stretched to the project's grid. */
+function chooseGrid(session: Session, isMask: boolean, use: (grid: unknown) => void): void {
+  const { frame, extent } = session.project;
+  chooseFile((file) =>
+    session.attempt(async () => {
+      const { terrain } = await readTerrain(file, { min: 0, max: isMask ? 1 : extent / 6 });
+      const scale = (Math.max(frame.width, frame.height) - 1) / (Math.max(terrain.width, terrain.height) - 1);
+      const side = (samples: number) => Math.max(2, Math.round((samples - 1) * scale) + 1);
+      const grid = isMask ? terrain : terrain.resample({ width: side(terrain.width), height: side(terrain.height) });
+      use(grid);
+      for (const used of [terrain, grid]) used.dispose();
+    }),
+  );
+}
+
+function assetControl(
+  session: Session,
+  parameter: ParameterInfo,
+  value: unknown,
+  change: Change<unknown>,
+): TemplateResult {
+  const isWeights = parameter.automatic === undefined;
+  const choose = () => chooseGrid(session, isWeights, (grid) => change(grid, false));
+  return html`<div class="row" title=${parameter.help}>
+    <span>${parameter.title}</span>
+    <span class="pair">
+      ${button(value ? "Replace…" : "Choose PNG…", choose, { icon: Upload })}
+      ${value && !isWeights ? button(`Use ${parameter.automatic}`, () => change(null, false), { icon: X, isCompact: true }) : nothing}
+    </span>
+  </div>`;
+}
+
+function maskControl(
+  session: Session,
+  parameter: ParameterInfo,
+  value: Values | undefined,
+  change: Change<unknown>,
+): TemplateResult {
+  const rule = maskRules.find(({ name }) => name === value?.by);
+  const choose = (by: string) => {
+    const picture = maskRules.find(({ name }) => name === by)?.parameters.find(({ kind }) => kind === "asset");
+    if (picture) chooseGrid(session, true, (grid) => change({ by, [picture.name]: grid }, false));
+    else change(by === "none" ? null : { by }, false);
+    session.changed();
+  };
+  const edit: Change<Values> = (field, amend) => change({ ...value, ...field }, amend);
+  return html`${row(parameter, select(parameter.title, ["none", ...maskRules.map(({ name }) => name)], value?.by ?? "none", choose))}
+  ${rule && value ? html`<fieldset aria-label="Mask rule"><p class="hint">${rule.help}</p>${controls(session, rule.parameters, value, edit)}</fieldset>` : nothing}`;
+}

@@ -1,0 +1,98 @@
+// A curve with points to drag. Click to add a point and double-click to remove one; arrow keys and Delete work too.
+
+import { html, svg, type TemplateResult } from "lit";
+import { guard } from "lit/directives/guard.js";
+import { Plus } from "lucide";
+import { Terrain } from "../../library/index.js";
+import { button } from "../widgets.js";
+
+interface Point {
+  x: number;
+  y: number;
+}
+
+const SAMPLES = 65;
+const GAP = 0.01;
+const ARROWS: Record<string, [number, number]> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, 1],
+  ArrowDown: [0, -1],
+};
+
+/** The handles that have moved in this drag, whose next move joins the same undo step. */
+const dragged = new WeakSet<Element>();
+
+/** The engine draws its own curve, by applying it to an even slope. */
+function trace(points: Point[]): number[] {
+  const slope = new Terrain({ width: SAMPLES, height: 2 });
+  slope.heights.set(Array.from({ length: SAMPLES }, (_, index) => index / (SAMPLES - 1)));
+  slope.curve({ points, min: 0, max: 1 });
+  const heights = [...slope.heights.subarray(0, SAMPLES)];
+  slope.dispose();
+  return heights;
+}
+
+function placeOf(event: MouseEvent): Point {
+  const box = ((event.currentTarget as Element).closest("svg") as Element).getBoundingClientRect();
+  return { x: (event.clientX - box.left) / box.width, y: (box.bottom - event.clientY) / box.height };
+}
+
+export function curveControl(
+  points: Point[],
+  [fewest, most]: [number, number],
+  change: (points: Point[], amend: boolean) => void,
+): TemplateResult {
+  const within = (low: number, value: number, high: number) => Math.max(low, Math.min(high, value));
+  const move = (index: number, { x, y }: Point, amend: boolean) => {
+    const [left, right] = [(points[index - 1]?.x ?? -GAP) + GAP, (points[index + 1]?.x ?? 1 + GAP) - GAP];
+    change(points.with(index, { x: within(left, x, right), y: within(0, y, 1) }), amend);
+  };
+  const add = (point: Point) => {
+    const hasRoom = points.length < most && points.every(({ x }) => Math.abs(x - point.x) >= GAP);
+    if (hasRoom)
+      change(
+        [...points, { x: within(0, point.x, 1), y: within(0, point.y, 1) }].sort((a, b) => a.x - b.x),
+        false,
+      );
+  };
+  const splitWidest = () => {
+    const spans = points.slice(1).map((to, index) => [points[index] as Point, to] as const);
+    const [from, to] = spans.reduce((a, b) => (b[1].x - b[0].x > a[1].x - a[0].x ? b : a));
+    add({ x: (from.x + to.x) / 2, y: (from.y + to.y) / 2 });
+  };
+  const handle = ({ x, y }: Point, index: number) => {
+    const remove = () => points.length > fewest && change(points.toSpliced(index, 1), false);
+    const press = (event: PointerEvent) => {
+      event.stopPropagation();
+      dragged.delete(event.target as Element);
+      (event.target as Element).setPointerCapture(event.pointerId);
+    };
+    const drag = (event: PointerEvent) => {
+      const target = event.target as Element;
+      if (!target.hasPointerCapture(event.pointerId)) return;
+      move(index, placeOf(event), dragged.has(target));
+      dragged.add(target);
+    };
+    const key = (event: KeyboardEvent) => {
+      const arrow = ARROWS[event.key];
+      if (event.key === "Delete") remove();
+      if (!arrow) return;
+      event.preventDefault();
+      move(index, { x: x + 0.02 * arrow[0], y: y + 0.02 * arrow[1] }, event.repeat);
+    };
+    return svg`<circle cx=${160 * x} cy=${100 * (1 - y)} r="4" tabindex="0" role="button"
+      aria-label="Point ${index + 1}, from ${x.toFixed(2)} to ${y.toFixed(2)}"
+      @pointerdown=${press} @pointermove=${drag} @dblclick=${remove} @keydown=${key} />`;
+  };
+  const line = () =>
+    trace(points)
+      .map((y, index) => `${(160 * index) / (SAMPLES - 1)},${100 * (1 - y)}`)
+      .join(" ");
+  return html`<svg class="curve" viewBox="0 0 160 100" @pointerdown=${(event: PointerEvent) => add(placeOf(event))}>
+      <line x1="0" y1="100" x2="160" y2="0" />
+      <polyline points=${guard([points], line)} />
+      ${points.map(handle)}
+    </svg>
+    ${button("Add a point", splitWidest, { icon: Plus })}`;
+}

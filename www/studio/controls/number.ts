@@ -1,0 +1,61 @@
+// A slider for the usual range, beside a field for the whole of it.
+
+import { html, type TemplateResult } from "lit";
+import { live } from "lit/directives/live.js";
+import type { Amount, Frame, NumberInfo, ParameterInfo } from "../../library/index.js";
+
+const SLIDER_STEPS = 200;
+
+/** The sliders that are being dragged, whose next move joins the same undo step. */
+const dragged = new WeakSet<EventTarget>();
+
+function onMap(amount: Amount, { width, height, cellSize }: Frame): number {
+  if (typeof amount === "number") return amount;
+  if ("cells" in amount) return amount.cells * cellSize;
+  return (
+    ("extent" in amount
+      ? amount.extent * (Math.max(width, height) - 1)
+      : amount.shortSide * (Math.min(width, height) - 1)) * cellSize
+  );
+}
+
+export function numberControl(
+  parameter: ParameterInfo & NumberInfo,
+  value: number | undefined,
+  frame: Frame,
+  change: (value: number | null, amend: boolean) => void,
+): TemplateResult {
+  const [low, high] = [onMap(parameter.slider[0], frame), onMap(parameter.slider[1], frame)];
+  const step = Math.max(10 ** Math.round(Math.log10((high - low) / SLIDER_STEPS)), parameter.integer ? 1 : 0);
+  const slide = ({ target }: Event) => {
+    change((target as HTMLInputElement).valueAsNumber, dragged.has(target as EventTarget));
+    dragged.add(target as EventTarget);
+  };
+  const shown =
+    value === undefined || value === null ? "" : String(parameter.integer ? value : Number(value.toPrecision(5)));
+  const type = (event: Event) => {
+    const input = event.target as HTMLInputElement;
+    const typed = input.value === "" ? null : input.valueAsNumber;
+    // A refused value must not stay on show. An accepted one is drawn over this.
+    input.value = shown;
+    change(typed, false);
+  };
+  const help = parameter.help.replaceAll("`", "") + (parameter.automatic ? ` Left empty: ${parameter.automatic}.` : "");
+  return html`<div class="number" title=${help}>
+    <span>${parameter.title}</span>
+    <span class="field">
+      <input type="number" step="any" aria-label=${parameter.title} placeholder="auto" .value=${shown} @change=${type} />${parameter.unit}
+    </span>
+    <input
+      type="range"
+      class=${shown === "" ? "unset" : ""}
+      aria-label="${parameter.title} slider"
+      min=${Number((Math.ceil(low / step) * step).toPrecision(6))}
+      max=${high}
+      step=${step}
+      .value=${live(String(value ?? (low + high) / 2))}
+      @input=${slide}
+      @change=${({ target }: Event) => dragged.delete(target as EventTarget)}
+    />
+  </div>`;
+}

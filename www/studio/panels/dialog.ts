@@ -1,0 +1,50 @@
+// The one modal dialog, and what it holds.
+
+import { html, nothing, type TemplateResult } from "lit";
+import { keyed } from "lit/directives/keyed.js";
+import { ref } from "lit/directives/ref.js";
+import { X } from "lucide";
+import type { Session } from "../session.js";
+import { button } from "../widgets.js";
+import { addMenu } from "./add-menu.js";
+import { exportForm } from "./export-form.js";
+import { newForm } from "./new-form.js";
+
+function confirmation(session: Session): TemplateResult {
+  return html`<p>Your edits to the open map have not been exported, and will be lost.</p>
+    <div class="actions">
+      ${button("Keep editing", () => session.answerReplace(false))}
+      ${button("Replace", () => session.answerReplace(true), { isPrimary: true })}
+    </div>`;
+}
+
+const CONTENTS = {
+  new: { title: "New map", content: newForm },
+  export: { title: "Export", content: exportForm },
+  add: { title: "Add a layer", content: addMenu },
+  replace: { title: "Replace this map?", content: confirmation },
+};
+
+/** Called with the element when it appears, and without when it has gone. */
+function manage(element: Element | undefined): void {
+  if (!(element instanceof HTMLDialogElement)) return;
+  queueMicrotask(() => element.isConnected && element.showModal());
+}
+
+export function dialog(session: Session): unknown {
+  const name = session.pendingProject ? "replace" : session.dialog;
+  if (!name) return nothing;
+  const { title, content } = CONTENTS[name];
+  const close = () => (name === "replace" ? session.answerReplace(false) : session.set({ dialog: undefined }));
+  const closeOnBackdrop = (event: Event) => event.target === event.currentTarget && close();
+  return keyed(
+    name,
+    html`<dialog class=${name} aria-label=${title} ${ref(manage)} @close=${close} @pointerdown=${closeOnBackdrop}>
+      <div>
+        <div class="heading"><h2>${title}</h2>${button("Close", close, { icon: X, isCompact: true })}</div>
+        ${content(session)}
+        ${session.message?.isError ? html`<p class="error" role="alert">${session.message.text}</p>` : nothing}
+      </div>
+    </dialog>`,
+  );
+}

@@ -1,0 +1,58 @@
+// Starts a map from a generator.
+
+import { html, type TemplateResult } from "lit";
+import { Dices } from "lucide";
+import { type NewLayer, operations, Project, randomSeed } from "../../library/index.js";
+import { row, select } from "../controls/control.js";
+import type { Session } from "../session.js";
+import { button } from "../widgets.js";
+import { SIZES } from "./layer-panel.js";
+
+export function newForm(session: Session): TemplateResult {
+  const { newMap } = session;
+  const { generator, size, extent, seed } = newMap;
+  const choose = (changes: Partial<typeof newMap>) => session.set({ newMap: { ...newMap, ...changes } });
+  const field = (title: string, name: "seed" | "extent") =>
+    html`<input type="number" aria-label=${title} .value=${String(newMap[name])}
+      @change=${(event: Event) => choose({ [name]: (event.target as HTMLInputElement).valueAsNumber })} />`;
+  const generate = () =>
+    session.edit(() => {
+      const project = new Project({ size, extent });
+      project.addLayer({ operation: generator, parameters: { seed } } as NewLayer);
+      project.clearHistory();
+      session.replace(project);
+    });
+  const generators = operations.filter(({ category }) => category === "generate");
+  const chosen = generators.find(({ name }) => name === generator);
+  return html`<div class="columns">
+      ${row(
+        { title: "Size" },
+        select(
+          "Size",
+          SIZES,
+          size,
+          (size) => choose({ size }),
+          (samples) => `${samples} × ${samples}`,
+        ),
+      )}
+      <div class="row">
+        <span>Seed</span>
+        <span class="pair">${field("Seed", "seed")}${button("Random seed", () => choose({ seed: randomSeed() }), { icon: Dices, isCompact: true })}</span>
+      </div>
+    </div>
+    <h3>From a generator</h3>
+    <div class="columns">
+      ${row(
+        { title: "Generator" },
+        select(
+          "Generator",
+          generators,
+          chosen,
+          ({ name }) => choose({ generator: name }),
+          ({ title }) => title,
+        ),
+      )}
+      ${row({ title: "Extent" }, html`<span class="field">${field("Extent", "extent")}m</span>`)}
+    </div>
+    <div class="actions"><p class="hint">${chosen?.help}</p>${button("Create", generate, { isPrimary: true })}</div>`;
+}

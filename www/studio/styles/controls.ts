@@ -1,0 +1,54 @@
+// How buttons and fields look.
+
+import { css } from "lit";
+
+export const controlStyles = css`
+  button, input, select { color: inherit; font: inherit; accent-color: var(--accent); }
+  button {
+    display: inline-flex; flex: none; align-items: center; justify-content: center; gap: 6px; height: 30px; padding: 0 8px;
+    border: 0; border-radius: 6px; background: none; cursor: pointer; white-space: nowrap;
+  }
+  button:hover { background: var(--raised); }
+  button[aria-pressed="true"] { background: #f2b04c22; color: var(--accent); }
+  button[aria-disabled] { opacity: 0.35; background: none; cursor: default; }
+  button.primary { padding: 0 14px; background: var(--accent); color: #201504; font-weight: 600; }
+  button.primary:hover { filter: brightness(1.08); }
+  .heading button, li button + button { color: var(--muted); }
+  :focus-visible:not(.view) { outline: 2px solid var(--accent); outline-offset: -1px; }
+  small, .hint { color: var(--muted); font-size: 12px; }
+  .hint { margin: 2px 0 8px; }
+
+  .row, .number { display: grid; grid-template-columns: 1fr auto; align-items: center; column-gap: 8px; margin-top: 6px; }
+  .row { min-height: 28px; }
+  select, input[type="text"], input[type="number"], input[type="search"] {
+    height: 26px; padding: 0 6px; border: 1px solid var(--line); border-radius: 5px; background: #131519;
+  }
+  select, input[type="text"] { width: 130px; }
+  .tool-settings select { width: 92px; }
+  input[type="search"] { width: 100%; height: 34px; padding: 0 10px; }
+  input[type="number"] { width: 76px; text-align: right; appearance: textfield; font-variant-numeric: tabular-nums; }
+  input::-webkit-inner-spin-button { display: none; }
+  .number input[type="number"] { height: 22px; padding: 0 3px; border-color: transparent; background: none; color: var(--text); }
+  .number input[type="number"]:is(:hover, :focus) { border-color: var(--line); background: #131519; }
+  .field { display: flex; align-items: center; gap: 3px; color: var(--muted); }
+  .field input { color: var(--text); }
+
+  input[type="range"] { grid-column: 1 / -1; width: 100%; height: 14px; margin: 0; background: none; appearance: none; cursor: pointer; }
+  input[type="range"]::-webkit-slider-runnable-track { height: 3px; border-radius: 2px; background: #424954; }
+  input[type="range"]::-moz-range-track { height: 3px; border-radius: 2px; background: #424954; }
+  input[type="range"]::-webkit-slider-thumb { width: 13px; height: 13px; margin-top: -5px; border-radius: 50%; background: var(--accent); appearance: none; }
+  input[type="range"]::-moz-range-thumb { width: 13px; height: 13px; border: 0; border-radius: 50%; background: var(--accent); }
+  input[type="range"].unset { filter: grayscale(1) opacity(0.45); }
+
+  fieldset { min-width: 0; margin: 8px 0 0; padding: 0 0 2px 10px; border: 0; border-left: 2px solid var(--line); }
+  legend { float: left; width: 100%; padding: 0; font-weight: 600; }
+  legend + * { clear: both; }
+  summary { margin-top: 10px; color: var(--muted); cursor: pointer; }
+  progress { width: 140px; height: 6px; accent-color: var(--accent); }
+  dialog progress { width: 100%; }
+
+  .curve { width: calc(100% - 6px); margin: 8px 0 4px; overflow: visible; background: #131519; cursor: copy; touch-action: none; }
+  .curve line { stroke: var(--line); }
+  .curve polyline { fill: none; stroke: var(--text); }
+  .curve circle { fill: var(--accent); cursor: grab; }
+`;
