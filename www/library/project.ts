@@ -2,6 +2,7 @@
 
 import { encode } from "../core/encode.js";
 import { engine } from "../core/engine.js";
+import type { PresetName } from "../core/generated/declared.js";
 import { inner } from "../core/handle.js";
 import { Project as CoreProject } from "../core/project.js";
 import { Terrain } from "../core/terrain.js";
@@ -16,6 +17,11 @@ export class Project extends CoreProject {
   readonly #worker = new BuildWorker();
   #refresh: { done: Promise<void>; options: TaskOptions } | undefined;
   #round: { slowKey: bigint; stop: AbortController } | undefined;
+
+  /** An ordinary project of a few layers. `presets` lists the names. */
+  static fromPreset(name: PresetName, options?: { seed?: number; size?: number }): Project {
+    return new Project(engine().ProjectHandle.from_preset(String(name), encode(options)));
+  }
 
   /** A project whose one layer is a copy of `terrain`. */
   static fromTerrain(terrain: Terrain, { name = "Heightmap" }: { name?: string } = {}): Project {

@@ -33,10 +33,7 @@ export class Session {
     readonly view: View,
     readonly changed: () => void,
   ) {
-    const project = new Project({ size: 1025, extent: 8000 });
-    project.addLayer({ operation: "noise", parameters: { fractal: "ridged" } });
-    project.clearHistory();
-    this.open(project);
+    this.open(Project.fromPreset("island"));
   }
 
   get isIdle(): boolean {
@@ -86,7 +83,7 @@ export class Session {
       this.refresh();
     });
     this.view.show(project);
-    this.set({ selectedLayer: project.layers[0]?.id, cursor: undefined });
+    this.set({ selectedLayer: (project.layers.find(({ operation }) => operation === "rivers") ?? project.layers[0])?.id, cursor: undefined });
     this.refresh();
   }
 

@@ -1,6 +1,7 @@
 //! Measurements of a terrain. None changes it.
 
 pub mod drainage;
+mod flood;
 pub mod neighbors;
 pub mod occlusion;
 pub mod palette;

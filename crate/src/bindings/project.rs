@@ -35,6 +35,16 @@ parameters! {
     }
 }
 
+parameters! {
+    /// Which of a preset's endless maps.
+    pub struct Variant {
+        /// Another number gives other land.
+        seed: u32 = Parameter::seed(),
+        /// Samples along each side.
+        size: Option<f64> = Parameter::side().automatic("1025"),
+    }
+}
+
 fn layer_id(id: &str) -> Result<u32> {
     id.parse().map_err(|_| Error::invalid("id", "that of one of the project's layers", id))
 }
@@ -66,6 +76,11 @@ impl ProjectHandle {
     #[wasm_bindgen(constructor)]
     pub fn new(options: &str) -> Result<Self> {
         Project::new(&parse(options)?).map(Self)
+    }
+
+    pub fn from_preset(name: &str, variant: &str) -> Result<Self> {
+        let Variant { seed, size } = options(variant)?;
+        Project::from_preset(name, seed, size).map(Self)
     }
 
     pub fn from_terrain(source: &TerrainHandle, name: &str) -> Result<Self> {

@@ -126,7 +126,7 @@ impl TerrainHandle {
                 options(sun).and_then(|Sun { altitude, azimuth }| slope::hillshade(terrain, altitude, azimuth))
             }
             "curvature" => slope::curvature(terrain, whole),
-            "flow" => drainage::flow(terrain),
+            "flow" => drainage::flow(&terrain.heights, terrain.cell_size, f32::MIN),
             _ => occlusion::occlusion(terrain),
         };
         Ok(grid?.values.as_slice().into())

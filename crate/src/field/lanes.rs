@@ -65,6 +65,19 @@ pub fn min(a: f32x4, b: f32x4) -> f32x4 {
     b.simd_lt(a).select(b, a)
 }
 
+/// [`max`] for one value, without the branch or the call that `f32::max` costs in wasm.
+#[inline(always)]
+pub fn higher(a: f32, b: f32) -> f32 {
+    max(splat(a), splat(b)).to_array()[0]
+}
+
+/// The least of the four.
+#[inline(always)]
+pub fn least(values: f32x4) -> f32 {
+    let pairs = min(values, values.shuffle_consts::<2, 3, 0, 1>());
+    min(pairs, pairs.shuffle_consts::<1, 0, 3, 2>()).to_array()[0]
+}
+
 #[inline(always)]
 pub fn clamp(value: f32x4, low: f32, high: f32) -> f32x4 {
     min(max(value, splat(low)), splat(high))

@@ -59,12 +59,14 @@ pub fn export(terrain: &Terrain, format: &str, options: &Value) -> Result<Export
     let grid = map.as_ref().unwrap_or(&terrain.heights);
     let [min, max] = span.around(grid)?;
     let file = if format == "r16" {
-        File { name: format!("heightmap_{width}x{height}.r16"), bytes: quantize(grid, min, max, u16::to_le_bytes)? }
+        File { name: format!("heightmap_{width}x{height}.r16"), bytes: raw(grid, [min, max])? }
     } else {
         let name = if map.is_some() { format } else { "heightmap" };
         File {
             name: format!("{name}.png"),
-            bytes: super::png::write(&quantize(grid, min, max, u16::to_be_bytes)?, width, height)?,
+            bytes: super::png::write(width, height, |row, bytes| {
+                quantize(grid.row(row), [min, max], u16::to_be_bytes, bytes)
+            })?,
         }
     };
     let settings = json!({ "min": min, "max": max, "width": width, "height": height, "cellSize": cell_size });
@@ -81,14 +83,19 @@ fn erosion_picture(terrain: &Terrain, name: &str) -> Result<Grid> {
     Ok(map)
 }
 
+fn raw(grid: &Grid, span: [f64; 2]) -> Result<Vec<u8>> {
+    let mut bytes = filled(2 * grid.values.len(), 0)?;
+    quantize(&grid.values, span, u16::to_le_bytes, &mut bytes);
+    Ok(bytes)
+}
+
 /// In double precision, so that every value comes back within half a step.
 #[inline(always)]
-fn quantize(grid: &Grid, min: f64, max: f64, to_bytes: impl Fn(u16) -> [u8; 2]) -> Result<Vec<u8>> {
+fn quantize(values: &[f32], [min, max]: [f64; 2], to_bytes: impl Fn(u16) -> [u8; 2], bytes: &mut [u8]) {
     // Adding 2⁵² leaves the nearest integer in the low bits, which is faster than wasm's saturating conversion.
     const ROUNDER: f64 = 4_503_599_627_370_496.0;
-    let (scale, mut bytes) = (65535.0 / (max - min), filled(2 * grid.values.len(), 0)?);
-    for (pair, &value) in bytes.as_chunks_mut().0.iter_mut().zip(&grid.values) {
+    let scale = 65535.0 / (max - min);
+    for (pair, &value) in bytes.as_chunks_mut().0.iter_mut().zip(values) {
         *pair = to_bytes((((f64::from(value) - min) * scale).clamp(0.0, 65535.0) + ROUNDER).to_bits() as u16);
     }
-    Ok(bytes)
 }

@@ -1,6 +1,6 @@
 //! PNG pictures as heights. Gamma, color and transparency chunks are ignored: the stored values are the data.
 
-use std::io::Cursor;
+use std::io::{Cursor, Write};
 
 use png::{BitDepth, ColorType, Compression, DecodingError, Filter, Transformations};
 
@@ -12,6 +12,8 @@ type Cause = Box<dyn std::error::Error>;
 
 /// Deflate cannot pack more bytes than this into one.
 const BEST_COMPRESSION: usize = 1032;
+/// fast-png 8 silently misreads a chunk that holds over 128 KB without a repeat, so chunks stay well below that.
+const CHUNK_BYTES: usize = 16_384;
 const EARTH_HEIGHTS: std::ops::RangeInclusive<f32> = -11_000.0..=9000.0;
 
 pub fn read(bytes: &[u8]) -> Result<Heightmap, Cause> {
@@ -130,16 +132,25 @@ impl Picture<'_> {
     }
 }
 
-/// 16-bit grey, from big-endian samples.
-pub fn write(samples: &[u8], width: usize, height: usize) -> Result<Vec<u8>> {
-    let mut bytes = crate::field::reserved(samples.len() + samples.len() / 16 + 1024)?;
+/// 16-bit grey. `fill(row, bytes)` writes one row of big-endian samples.
+pub fn write(width: usize, height: usize, fill: impl Fn(usize, &mut [u8])) -> Result<Vec<u8>> {
+    // The fast compressor's longest code is 12 bits for a byte.
+    let mut bytes = crate::field::reserved(3 * (width + 2) * (height + height / 64) + 1024)?;
     let mut encoder = png::Encoder::new(&mut bytes, width as u32, height as u32);
     encoder.set_color(ColorType::Grayscale);
     encoder.set_depth(BitDepth::Sixteen);
     encoder.set_compression(Compression::Fast);
     encoder.set_filter(Filter::Up);
-    let written =
-        encoder.write_header().and_then(|mut writer| writer.write_image_data(samples).and_then(|()| writer.finish()));
-    written.map_err(|cause| Error::Refused(format!("cannot write the PNG file: {cause}")))?;
+    let write = || -> Result<(), png::EncodingError> {
+        let (mut writer, mut line) = (encoder.write_header()?, vec![0; 2 * width]);
+        let mut stream = writer.stream_writer_with_size(CHUNK_BYTES)?;
+        for row in 0..height {
+            fill(row, &mut line);
+            stream.write_all(&line)?;
+        }
+        stream.finish()?;
+        writer.finish()
+    };
+    write().map_err(|cause| Error::Refused(format!("cannot write the PNG file: {cause}")))?;
     Ok(bytes)
 }

@@ -133,8 +133,8 @@ impl Range {
 impl Patches {
     fn weights(&self, frame: Frame, area: Rectangle) -> Result<Grid> {
         let mut field = Noise::plain(self.seed, self.wavelength, 4).over(frame, area)?;
-        // The noise is close to normal with a deviation of 0.47, and a logistic curve is close to its quantiles.
-        let threshold = 0.28 * libm::logf((1.0 - self.coverage) / self.coverage).clamp(-30.0, 30.0);
+        // The noise is close to normal with a deviation of 0.45, and a logistic curve is close to its quantiles.
+        let threshold = 0.27 * libm::logf((1.0 - self.coverage) / self.coverage).clamp(-30.0, 30.0);
         field.map(|noise| lanes::ease(0.5 + (noise - threshold) / self.softness.max(1e-6)));
         Ok(field)
     }

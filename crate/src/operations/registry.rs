@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 use super::blend::{Blend, run_blended};
 use super::parameter::{AssetId, Parameter, camel_case, title};
-use super::{Assets, Category, Context, Operation, filter, generate, resolve, shape};
+use super::{Assets, Category, Context, Operation, erode, filter, generate, resolve, shape};
 use crate::field::{Frame, Rectangle, Terrain};
 use crate::{Error, Result};
 
@@ -43,6 +43,9 @@ pub fn registry() -> &'static [Entry] {
             Entry::of::<shape::ramp::Ramp>(),
             Entry::of::<shape::radial_scale::RadialScale>(),
             Entry::of::<shape::stamp::Stamp>(),
+            Entry::of::<erode::rivers::Rivers>(),
+            Entry::of::<erode::droplets::Droplets>(),
+            Entry::of::<erode::thermal::Thermal>(),
         ]
     });
     &ENTRIES

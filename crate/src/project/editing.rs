@@ -10,6 +10,7 @@ use super::history::History;
 use super::plan::Plan;
 use super::sculpting::ActiveStroke;
 use super::{Built, Command, Content, Document, Layer, Live, Recipe, Settings, SharedCache};
+use crate::field::random::stream;
 use crate::operations::prelude::*;
 use crate::operations::{Assets, Call, read};
 use crate::steps::{Progress, finish};
@@ -173,7 +174,7 @@ impl Project {
                 && applied.parameters.get("seed").is_some()
             {
                 let mut applied = Applied::clone(applied);
-                applied.parameters["seed"] = json!(seed.wrapping_add(commands.len() as u32));
+                applied.parameters["seed"] = json!(stream(seed, commands.len() as u32) % 1_000_000);
                 commands.push(Command::ReplaceLayer {
                     layer: Layer { content: Content::Operation(Hashed::new(applied)), ..layer.clone() },
                 });

@@ -7,6 +7,7 @@ mod editing;
 mod history;
 mod live;
 mod plan;
+mod presets;
 mod sculpting;
 
 pub use build::{Built, Recipe};
@@ -14,3 +15,4 @@ pub use cache::SharedCache;
 pub use document::{Command, Content, Document, Layer, Settings};
 pub use editing::{MapChanges, Project};
 pub use live::Live;
+pub use presets::PRESETS;

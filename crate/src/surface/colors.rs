@@ -161,9 +161,13 @@ impl Painter {
         let rock = cover(light_rock, dark_rock, ease(((beds - beds.floor()) * 2.0 - 1.0).abs() + patch * 0.2));
         let bare = slope + crest * 0.5 + patch * 0.08 + lanes::max(altitude - rules.tree_line, f32x4::ZERO) * 0.9;
         color = cover(color, rock, above(bare, rules.rock_slope, 0.16));
-        let cold = altitude + patch * 0.05 - crest * 0.2 - north * 0.05 - lanes::max(slope - 0.75, f32x4::ZERO) * 0.45;
+        let cold = altitude + patch * 0.05 - crest * 0.2 - north * 0.05 - lanes::max(slope - 0.9, f32x4::ZERO) * 0.3;
         color = cover(color, snow, above(cold, rules.snow_line, 0.035));
-        color = cover(color, stream, above(drained, -8.2, 0.8) * above(shore, 0.0, 0.0002) * 0.8);
+        color = cover(
+            color,
+            stream,
+            above(drained, -8.2, 0.8) * above(shore, 0.0, 0.0002) * (0.8 - 0.6 * above(slope, 0.35, 0.2)),
+        );
         color.map(|channel| channel * (1.0 + patch * 0.05))
     }
 }

@@ -56,7 +56,7 @@ fn one_octave_is_continuous_and_keeps_to_its_amplitude() {
         let parameters = json!({ "basis": basis, "octaves": 1, "wavelength": 40, "amplitude": 1 });
         let heights = after(blank(600, 600, 1.0), "noise", parameters).heights;
         let [low, high] = heights.range();
-        assert!((-1.0..-0.6).contains(&low) && (0.6..=1.0).contains(&high), "{basis}: {low} to {high}");
+        assert!((-1.0..-0.55).contains(&low) && (0.55..=1.0).contains(&high), "{basis}: {low} to {high}");
         assert_near(&heights.values[600..], &heights.values[..599 * 600], 0.14);
     }
 }

@@ -5,6 +5,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod erosion;
 mod filters;
 mod generators;
 mod masks;

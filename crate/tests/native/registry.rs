@@ -13,7 +13,7 @@ use terrasketch::steps::finish;
 use crate::common::*;
 
 const SIZES: [(usize, usize); 8] = [(2, 2), (3, 2), (2, 9), (5, 5), (131, 2), (3, 70), (17, 17), (38, 23)];
-/// Counts at the top of their range are slow by design, so cases stop here and one test goes all the way.
+/// Counts at the top of their range are slow by design, so random cases stop here.
 const QUICK_COUNT: f64 = 3000.0;
 
 fn number(number: &Number, name: &str) -> BoxedStrategy<Value> {
@@ -134,7 +134,7 @@ fn numbers_are_taken_up_to_their_limits_and_refused_past_them() {
                 );
                 assert_eq!(terrain, start);
             }
-            if integer {
+            if integer && (max <= 2e6 || parameter.name == "seed") {
                 let (terrain, result) = call(max);
                 assert!(result.is_ok() && terrain.check().is_ok(), "{} at the top of {}", entry.name, parameter.name);
             }

@@ -32,9 +32,11 @@ fn curvature_is_positive_on_a_crest() {
 #[test]
 fn flow_gathers_in_a_valley_and_crosses_a_pit() {
     let mut valley = drawn(21, 40, |x, y| 3.0 * (x as f32 - 10.0).abs() - 0.2 * y as f32);
-    (valley.cell_size, valley.heights.row_mut(20)[10]) = (2.0, -50.0);
-    let flow = flow(&valley).unwrap();
-    assert_near(&[flow.at(10, 39) / 4.0], &[19.0 * 38.0], 20.0);
+    valley.heights.row_mut(20)[10] = -50.0;
+    let flow = flow(&valley.heights, 2.0, f32::MIN).unwrap();
+    // Each of the 19 × 38 inner cells reaches a border, and all but a few do so down the valley.
+    assert_near(&[flow.row(0).iter().chain(flow.row(39)).sum::<f32>() / 4.0 - 42.0], &[19.0 * 38.0], 0.01);
+    assert!(flow.at(10, 39) / 4.0 > 0.95 * 19.0 * 38.0);
     assert!(flow.at(1, 20) < 8.0);
 }
 

@@ -1,10 +1,13 @@
-// Starts a map from a generator.
+// Starts a map from a preset or a generator.
 
 import { html, type TemplateResult } from "lit";
+import { keyed } from "lit/directives/keyed.js";
+import { ref } from "lit/directives/ref.js";
 import { Dices } from "lucide";
-import { type NewLayer, operations, Project, randomSeed } from "../../library/index.js";
+import { type NewLayer, operations, type PresetInfo, Project, presets, randomSeed } from "../../library/index.js";
 import { row, select } from "../controls/control.js";
 import type { Session } from "../session.js";
+import { paintThumbnail } from "../thumbnails.js";
 import { button } from "../widgets.js";
 import { SIZES } from "./layer-panel.js";
 
@@ -22,6 +25,11 @@ export function newForm(session: Session): TemplateResult {
       project.clearHistory();
       session.replace(project);
     });
+  const card = ({ name, title, help }: PresetInfo) =>
+    html`<button type="button" aria-label=${title} title=${help}
+      @click=${() => session.edit(() => session.replace(Project.fromPreset(name, { seed, size })))}>
+      ${keyed(seed, html`<canvas ${ref((canvas) => canvas && paintThumbnail(session, canvas as HTMLCanvasElement, name, seed))}></canvas>`)}${title}
+    </button>`;
   const generators = operations.filter(({ category }) => category === "generate");
   const chosen = generators.find(({ name }) => name === generator);
   return html`<div class="columns">
@@ -40,6 +48,8 @@ export function newForm(session: Session): TemplateResult {
         <span class="pair">${field("Seed", "seed")}${button("Random seed", () => choose({ seed: randomSeed() }), { icon: Dices, isCompact: true })}</span>
       </div>
     </div>
+    <h3>From a preset</h3>
+    <div class="gallery">${presets.map(card)}</div>
     <h3>From a generator</h3>
     <div class="columns">
       ${row(

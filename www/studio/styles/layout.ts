@@ -78,6 +78,9 @@ export const layoutStyles = css`
   .actions .hint { flex: 1; margin: 0; }
   .actions button:not(.primary) { background: var(--raised); }
   .columns { display: grid; grid-template-columns: repeat(auto-fit, minmax(230px, 1fr)); column-gap: 32px; }
+  .gallery { display: grid; grid-template-columns: repeat(4, 1fr); gap: 4px; margin: 0 -6px; }
+  .gallery button { flex-direction: column; min-width: 0; height: auto; padding: 6px; }
+  .gallery canvas { width: 100%; aspect-ratio: 1; border-radius: 6px; background: var(--raised); }
   .menu { max-height: 60vh; margin: 0 -8px; overflow-y: auto; }
   .menu h3, .menu .hint { padding: 0 8px; }
   .menu button { display: grid; justify-content: start; gap: 0; width: 100%; height: auto; padding: 6px 8px; text-align: left; white-space: normal; }

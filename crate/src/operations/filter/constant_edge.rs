@@ -18,11 +18,19 @@ impl Operation for ConstantEdge {
     async fn run(&self, terrain: &mut Terrain, _: &Context<'_>) -> Result<()> {
         if self.width > 0.0 {
             let (frame, cells) = (terrain.frame(), ((self.width / terrain.cell_size) as f32).max(1e-6));
-            terrain.heights.update(|column, row, height| {
-                let inward = lanes::min(lanes::counting(column), (frame.width - 1) as f32 - lanes::counting(column));
-                let inward = lanes::min(inward, splat(row.min(frame.height - 1 - row) as f32));
-                lanes::mix(splat(self.elevation), height, inward / cells)
-            });
+            let reach = (cells.ceil() as usize).min(frame.width);
+            for (row, line) in terrain.heights.rows_mut().enumerate() {
+                let down = row.min(frame.height - 1 - row) as f32;
+                // Away from the north and south borders, only a row's ends change.
+                let middle = if down < cells { 0..0 } else { reach..(frame.width - reach).max(reach) };
+                for columns in [0..middle.start, middle.end..frame.width] {
+                    lanes::update(&mut line[columns.clone()], |at, height| {
+                        let place = lanes::counting(columns.start + at);
+                        let inward = lanes::min(lanes::min(place, (frame.width - 1) as f32 - place), splat(down));
+                        lanes::mix(splat(self.elevation), height, inward / cells)
+                    });
+                }
+            }
         }
         Ok(())
     }

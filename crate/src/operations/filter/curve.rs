@@ -36,10 +36,10 @@ impl Operation for Curve {
         if high - low < 1e-20 {
             return Ok(());
         }
-        let segments = self.segments();
+        let (segments, scale) = (self.segments(), 1.0 / (high - low));
         let (first, last) = (self.points[0], self.points[self.points.len() - 1]);
         terrain.heights.map(|height| {
-            let share = (height - low) / (high - low);
+            let share = (height - low) * scale;
             let inside = lanes::clamp(share, first.x as f32, last.x as f32);
             // Each segment adds its whole rise below the sample, and part of it where the sample lies.
             let curved = segments.iter().fold(splat(first.y as f32), |sum, &[start, scale, a, b, c]| {

@@ -1,12 +1,16 @@
 //! `seamless`: any map made to tile.
+//!
+//! Fading into a mirror image of the opposite border would leave a crease. So the broad shapes of opposite borders
+//! bend to meet, and the fine detail across the seam is borrowed, in one piece, from the middle of the map.
 
+use crate::field::gaussian::blurred;
 use crate::operations::prelude::*;
 
 parameters! {
-    /// Makes the map tile: near each border the land fades into a mirror image of the opposite one.
+    /// Makes the map tile, with no crease at the seams. The middle of the map stays as it is.
     pub struct Seamless {
-        /// How far in the fade reaches, up to half of each side. Wider hides it better.
-        width: f64 = Parameter::length(Extent(0.2), 0.5),
+        /// How far in the change reaches, up to a quarter of each side. Wider hides it better.
+        width: f64 = Parameter::length(Extent(0.2), 0.25),
     }
 }
 
@@ -15,32 +19,39 @@ impl Operation for Seamless {
 
     async fn run(&self, terrain: &mut Terrain, _: &Context<'_>) -> Result<()> {
         let Frame { width, height, cell_size } = terrain.frame();
-        let (across, down) = (self.fade(width, cell_size), self.fade(height, cell_size));
-        for line in terrain.heights.rows_mut() {
-            for (column, &share) in across.iter().enumerate() {
-                (line[column], line[width - 1 - column]) = meet(line[column], line[width - 1 - column], share);
-            }
-        }
-        for (row, &share) in down.iter().enumerate() {
-            let (north, south) = terrain.heights.values[row * width..].split_at_mut((height - 1 - 2 * row) * width);
-            north[..width].iter_mut().zip(south).for_each(|(a, b)| (*a, *b) = meet(*a, *b, share));
-        }
+        let bands = [width, height].map(|samples| (self.width / cell_size).min((samples - 1) as f64 / 4.0));
+        let mut broad = blurred(&terrain.heights, bands[0].min(bands[1]) / 4.0)?;
+        let (heights, [across, down]) = (&mut terrain.heights.values, bands.map(fade));
+        (0..height).for_each(|row| join(heights, &mut broad.values, |index| row * width + index, width - 1, &across));
+        (0..width)
+            .for_each(|column| join(heights, &mut broad.values, |index| index * width + column, height - 1, &down));
         Ok(())
     }
 }
 
-/// At a share of one half both are the same sum. Their slopes then match as well, so the seam has no crease.
-#[inline(always)]
-fn meet(a: f32, b: f32, share: f32) -> (f32, f32) {
-    (a * (1.0 - share) + b * share, b * (1.0 - share) + a * share)
+/// From 1 at a border to 0 at `cells` from it.
+fn fade(cells: f64) -> Vec<f32> {
+    let mut shares = vec![0.0; cells.ceil() as usize];
+    lanes::update(&mut shares, |at, _| lanes::ease(1.0 - lanes::counting(at) / cells as f32));
+    shares
 }
 
-impl Seamless {
-    /// The opposite side's share at each distance from a border.
-    fn fade(&self, samples: usize, cell_size: f64) -> Vec<f32> {
-        let cells = (self.width / cell_size).min((samples - 1) as f64 / 2.0);
-        let mut shares = vec![0.0; cells.ceil() as usize];
-        lanes::update(&mut shares, |at, _| lanes::ease(0.5 - lanes::counting(at) * (0.5 / cells) as f32));
-        shares
+/// Joins the ends of the line whose samples, from 0 to `last`, lie at `cell(index)`.
+#[inline(always)]
+fn join(heights: &mut [f32], broad: &mut [f32], cell: impl Fn(usize) -> usize, last: usize, fades: &[f32]) {
+    let ends = [broad[cell(0)], broad[cell(last)]];
+    // From the inside out, so that the middle is read before a short line's ends overwrite it.
+    for (step, &fade) in fades.iter().enumerate().rev() {
+        let (cells, middles) = ([cell(step), cell(last - step)], [cell(last / 2 + step), cell(last / 2 - step)]);
+        let detail = |cell: usize| heights[cell] - broad[cell];
+        let joined = [0, 1].map(|side| {
+            // The opposite side goes on past its border at the slope that it had there.
+            let onward = ends[1 - side] + (ends[1 - side] - broad[cells[1 - side]]);
+            let shape = broad[cells[side]] * (1.0 - 0.5 * fade) + onward * (0.5 * fade);
+            (shape, shape + (detail(cells[side]) * (1.0 - fade) + detail(middles[side]) * fade))
+        });
+        for (cell, (shape, height)) in cells.into_iter().zip(joined) {
+            (broad[cell], heights[cell]) = (shape, height);
+        }
     }
 }

@@ -4,10 +4,10 @@
 //! the two combine. Going down a column of the map, the first changes only where a lattice line is crossed,
 //! and the second is the same for every column. So most samples cost only the third.
 
-use wide::{f32x4, i32x4, u32x4};
+use wide::{f32x4, i32x4};
 
 use crate::field::lanes::{self, lerp, splat};
-use crate::field::random::hash;
+use crate::field::random::{hash, signed};
 
 /// A position along one axis of the lattice.
 #[derive(Clone, Copy, Default)]
@@ -34,25 +34,27 @@ pub struct Lattice {
 }
 
 impl Lattice {
-    /// Two numbers from −1 to 1.
+    /// Three numbers from −1 to 1.
     #[inline(always)]
-    fn pair(self, x: i32x4, y: i32x4) -> [f32x4; 2] {
+    fn numbers(self, x: i32x4, y: i32x4) -> [f32x4; 3] {
         let repeat = |cell: i32x4, period: i32| {
             cell - lanes::whole(((cell.round_float() + 0.5) / period as f32).floor()) * i32x4::splat(period)
         };
         let (x, y) = self.period.map_or((x, y), |[across, down]| (repeat(x, across), repeat(y, down)));
         let bits = hash(x.cast_unsigned(), y.cast_unsigned(), self.seed);
-        [bits, (bits << 16u32) ^ (bits & u32x4::splat(0xffff_0000))].map(crate::field::random::signed)
+        let bits = bits ^ (bits >> 16u32);
+        [signed(bits), signed(bits << 11u32), signed(bits << 22u32)]
     }
 
-    /// A gradient of length 1, so that no lattice point is a flat spot.
+    /// A gradient of length 1, and a value. With gradients alone the noise would be zero at every lattice point,
+    /// and ridges would run straight along the lattice.
     #[inline(always)]
-    fn gradient(self, x: i32x4, y: i32x4) -> [f32x4; 2] {
-        let [east, south] = self.pair(x, y);
+    fn plane(self, x: i32x4, y: i32x4) -> [f32x4; 3] {
+        let [east, south, value] = self.numbers(x, y);
         // Points of a square crowd its diagonals; bending each coordinate toward zero evens the directions out.
         let [east, south] = [east, south].map(|value| value * (0.75 + 0.25 * value * value));
         let scale = 1.0 / (east * east + south * south + 1e-12).sqrt();
-        [east * scale, south * scale]
+        [east * scale, south * scale, value]
     }
 }
 
@@ -91,8 +93,8 @@ impl Basis<2> for Simplex {
     fn line(lattice: Lattice, x: Place, line: i32x4) -> Self::Line {
         let x = x.moved((line & i32x4::ONE).round_float() * 0.5);
         let vertex = |step: i32| {
-            let ([east, south], offset) = (lattice.gradient(x.cell + step, line), x.fraction - step as f32);
-            Vertex { room: 0.75 - offset * offset, value: 14.0 * east * offset, rise: 14.0 * south }
+            let ([east, south, value], offset) = (lattice.plane(x.cell + step, line), x.fraction - step as f32);
+            Vertex { room: 0.75 - offset * offset, value: 9.0 * east * offset + 1.7 * value, rise: 9.0 * south }
         };
         [vertex(0), vertex(1)]
     }
@@ -131,15 +133,15 @@ impl Basis<2> for Perlin {
 
     #[inline(always)]
     fn line(lattice: Lattice, x: Place, line: i32x4) -> Self::Line {
-        let (west, east, share) =
-            (lattice.gradient(x.cell, line), lattice.gradient(x.cell + 1, line), quintic(x.fraction));
-        [lerp(west[0] * x.fraction, east[0] * (x.fraction - 1.0), share), lerp(west[1], east[1], share)]
+        let (west, east, share) = (lattice.plane(x.cell, line), lattice.plane(x.cell + 1, line), quintic(x.fraction));
+        let level = |[rise, _, value]: [f32x4; 3], offset: f32x4| rise * offset + 0.15 * value;
+        [lerp(level(west, x.fraction), level(east, x.fraction - 1.0), share), lerp(west[1], east[1], share)]
     }
 
     #[inline(always)]
     fn weights(fraction: f32x4) -> Self::Weights {
-        let south = quintic(fraction) * std::f32::consts::SQRT_2;
-        let north = std::f32::consts::SQRT_2 - south;
+        let south = quintic(fraction) * 1.16;
+        let north = 1.16 - south;
         [north, north * fraction, south, south * (fraction - 1.0)]
     }
 
@@ -158,8 +160,8 @@ impl Basis<4> for ValueNoise {
 
     #[inline(always)]
     fn line(lattice: Lattice, x: Place, line: i32x4) -> Self::Line {
-        let value = |step: i32| lattice.pair(x.cell + step, line)[0];
-        Self::combine(&[value(-1), value(0), value(1), value(2)], &Self::weights(x.fraction)) * 1.3
+        let value = |step: i32| lattice.numbers(x.cell + step, line)[0];
+        Self::combine(&[value(-1), value(0), value(1), value(2)], &Self::weights(x.fraction))
     }
 
     #[inline(always)]
@@ -185,7 +187,7 @@ impl Basis<3> for Cellular {
     #[inline(always)]
     fn line(lattice: Lattice, x: Place, line: i32x4) -> Self::Line {
         let point = |step: i32| {
-            let [east, south] = lattice.pair(x.cell + step, line);
+            let [east, south, _] = lattice.numbers(x.cell + step, line);
             let offset = east * 0.45 + (step as f32 + 0.5) - x.fraction;
             [offset * offset, south * 0.45]
         };

@@ -13,9 +13,11 @@ parameters! {
         /// More faults hide their straight lines in rough ground.
         count: usize = Parameter::count(3000, 1, 100_000).slider(1.0, 10_000.0),
         /// How far the first fault raises its side.
-        first_step: f64 = Parameter::distance(Extent(0.002), 0.02),
+        first_step: f64 = Parameter::distance(Extent(0.003), 0.02),
         /// How far the last one does.
         last_step: f64 = Parameter::distance(Extent(0.0004), 0.02),
+        /// How far each scarp is worn back into a slope. Zero leaves sheer steps.
+        softness: Option<f64> = Parameter::distance(Fixed(0.0), 0.03).automatic("grows with count, up to 0.007 × extent"),
     }
 }
 
@@ -38,6 +40,7 @@ impl Operation for Faults {
         let west: f64 = faults.iter().map(|fault| fault.west).sum();
         // Each fault is one step in a row, so a running sum costs faults plus cells, not faults times cells.
         let mut steps = vec![0.0; frame.width + 1];
+        let mut land = Grid::new(frame.width, frame.height)?;
         for row in 0..frame.height {
             steps.fill(0.0);
             for fault in &faults {
@@ -45,7 +48,7 @@ impl Operation for Faults {
                     fault.step;
             }
             let mut height = west;
-            for (sample, step) in terrain.heights.row_mut(row).iter_mut().zip(&steps) {
+            for (sample, step) in land.row_mut(row).iter_mut().zip(&steps) {
                 height += step;
                 *sample = height as f32;
             }
@@ -53,8 +56,11 @@ impl Operation for Faults {
                 context.progress.reach(row, frame.height).await;
             }
         }
-        let [lowest, _] = terrain.heights.range();
-        terrain.heights.map(|height| lanes::min(height - lowest, splat(crate::field::HEIGHT_LIMIT)));
+        // Many sheer steps would look like scratches.
+        let softness = self.softness.unwrap_or((self.count as f64 * 1e-5).min(0.007) * frame.extent());
+        crate::field::gaussian::blur(&mut land, softness / frame.cell_size)?;
+        let [lowest, _] = land.range();
+        terrain.heights.zip(&land, |_, height| lanes::min(height - lowest, splat(crate::field::HEIGHT_LIMIT)));
         Ok(())
     }
 }

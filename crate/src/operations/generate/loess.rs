@@ -7,11 +7,11 @@ use crate::operations::filter::{check_order, normalize::rescale};
 use crate::operations::prelude::*;
 
 /// The first lattice's intervals along the longer side.
-const FIRST_INTERVALS: f64 = 4.0;
+const FIRST_INTERVALS: f64 = 8.0;
 /// The points in a fit at a span of 0 and of 1.
 const POINTS: [f64; 2] = [5.0, 16.0];
 /// Each doubling's randomness against the one before.
-const DECAY: f32 = 0.42;
+const DECAY: f32 = 0.44;
 
 parameters! {
     /// Soft, weathered land: random heights joined by local regression at ever finer spacing.

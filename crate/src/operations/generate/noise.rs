@@ -26,7 +26,7 @@ parameters! {
         /// Rolling ground, sharp ridges, or rounded lumps.
         fractal: Fractal = Parameter::choice(Fractal::Fbm),
         /// The size of the largest features.
-        wavelength: f64 = Parameter::length(Extent(0.6), 2.0),
+        wavelength: f64 = Parameter::length(Extent(0.65), 2.0),
         /// How far the first octave reaches above and below zero.
         amplitude: f32 = Parameter::distance(Extent(0.07), 0.3),
         /// Each octave's amplitude against the one before. Higher is rougher.

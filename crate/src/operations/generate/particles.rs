@@ -48,7 +48,7 @@ impl Operation for Particles {
             let vent = sides.map(|side| side * (0.5 + spread * (random.random::<f32>() - 0.5)));
             let mut drift = [0.0_f32; 2];
             for grain in 0..(self.count as f64 / (shares * rank as f64)).ceil() as usize {
-                drift = drift.map(|drift| 0.998 * drift + 0.6 * (random.random::<f32>() - 0.5));
+                drift = drift.map(|drift| 0.9995 * drift + 0.55 * (random.random::<f32>() - 0.5));
                 let [column, row] =
                     [0, 1].map(|axis| (vent[axis] + drift[axis]).clamp(0.0, sides[axis]).round() as usize);
                 settle(&mut heap, column, row, &moves, &mut random);
@@ -60,7 +60,7 @@ impl Operation for Particles {
         }
         blur(&mut heap, 1.1)?;
         self.collapse(&mut heap, &summits)?;
-        blur(&mut heap, 0.8)?;
+        blur(&mut heap, 1.2)?;
         super::spread(&heap, &mut terrain.heights)?;
         rescale(&mut terrain.heights, 0.0, self.height);
         Ok(())

@@ -1,0 +1,70 @@
+//! `rivers`: a drainage network, carved from coarse to fine.
+//!
+//! The coarse levels are the same at every output size, so a preview and an export show the same valleys.
+//! Everything scales with the slope already there, so plains stay plains.
+
+mod carve;
+mod land;
+mod levels;
+mod turned;
+
+use self::land::Land;
+use crate::field::resample;
+use crate::operations::prelude::*;
+
+parameters! {
+    /// Turns any lumps into real-looking land, with ridges, branching valleys and flat valley floors. It keeps
+    /// the large shapes and the peak heights.
+    pub struct Rivers {
+        /// Another number puts the valleys elsewhere.
+        seed: u32 = Parameter::seed(),
+        /// Higher cuts deeper valleys between sharper ridges.
+        amount: f32 = Parameter::number(1.0, 0.0, 2.0),
+        /// About the width of the largest valleys, held to between 1/64 and 1/2 of the extent.
+        valley_size: f64 = Parameter::length(Extent(0.125), 0.4),
+        /// The steepest slope that holds, on average.
+        talus: f64 = Parameter::degrees(42.0, 5.0, 85.0),
+        /// Higher lays wider flat floors in the large valleys.
+        sediment: f32 = Parameter::share(0.5),
+        /// Higher rounds the crests and hides small gullies, as soil does.
+        softness: f32 = Parameter::share(0.1),
+        /// Rivers end here, and the deep sea floor is left alone.
+        sea_level: Option<f32> = Parameter::height(Fixed(0.0)).automatic("the project's, or no sea").advanced(),
+    }
+}
+
+impl Operation for Rivers {
+    const CATEGORY: Category = Category::Erode;
+    const SOURCE: Option<&str> = Some("Whipple and Tucker, Dynamics of the Stream-Power River Incision Model (1999)");
+
+    async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()> {
+        let sea = self.sea_level.or(context.sea_level).unwrap_or(-1e20);
+        if self.amount == 0.0 || terrain.heights.level().is_some() || terrain.heights.range()[1] <= sea {
+            let nothing = || Grid::new(2, 2).map(Some);
+            return super::commit(terrain, &terrain.heights.try_clone()?, nothing()?, nothing()?);
+        }
+        let levels = levels::plan(terrain.frame(), self.valley_size);
+        let mut pyramid: Vec<Grid> = Vec::new();
+        for level in levels.iter().rev().skip(1) {
+            pyramid.push(resample::cubic(
+                pyramid.last().unwrap_or(&terrain.heights),
+                level.frame.width,
+                level.frame.height,
+            )?);
+        }
+        let inputs: Vec<_> = pyramid.iter().rev().chain([&terrain.heights]).collect();
+        let mut land = Land::new(self, sea, context.weights, levels[0], &inputs)?;
+
+        let (total, mut spent) = (levels.iter().map(|level| level.cost()).sum::<f32>(), 0.0);
+        for &level in &levels {
+            let progress = context.progress.part(spent / total, (spent + level.cost()) / total);
+            if level.depth > 0 {
+                land.enlarge(level, inputs[level.depth - 1], inputs[level.depth], &progress.part(0.0, 0.15)).await?;
+            }
+            land.erode(inputs[level.depth], &progress.part(0.15, 1.0)).await?;
+            spent += level.cost();
+        }
+        let Land { map, flow, sediment, .. } = land;
+        super::commit(terrain, &map, flow.map(|flow| flow.heights), sediment)
+    }
+}

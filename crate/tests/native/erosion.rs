@@ -1,0 +1,210 @@
+use serde_json::{Value, json};
+use terrasketch::analysis::drainage::{Drainage, neighbors};
+use terrasketch::analysis::slope::{curvature, slope};
+use terrasketch::field::{Grid, Terrain};
+use terrasketch::project::{Content, PRESETS, Project};
+
+use crate::common::*;
+use crate::project::add;
+
+const KINDS: [&str; 3] = ["rivers", "droplets", "thermal"];
+
+fn volume(terrain: &Terrain) -> f64 {
+    terrain.heights.values.iter().copied().map(f64::from).sum()
+}
+
+fn moved(a: &Terrain, b: &Terrain) -> f64 {
+    a.heights.values.iter().zip(&b.heights.values).map(|(a, b)| f64::from((a - b).abs())).sum()
+}
+
+fn built(project: &Project, size: f64) -> Terrain {
+    project.build(Some(size)).unwrap().terrain
+}
+
+/// Steep, rough ground in a bowl, which no drop can leave.
+fn bowl() -> Terrain {
+    let mut terrain = rough(120, 90, 1.0);
+    let wall = drawn(120, 90, |x, y| 0.03 * ((x as f32 - 60.0).powi(2) + (y as f32 - 45.0).powi(2)) - 60.0).heights;
+    terrain.heights.zip(&wall, |height, wall| height * 0.3 + wall);
+    terrain
+}
+
+#[test]
+fn a_flood_orders_all_the_land_and_fills_no_higher_than_the_spill() {
+    let terraced = after(rough(70, 50, 1.0), "terrace", json!({ "sharpness": 1 }));
+    for heights in [rough(70, 50, 1.0), terraced, blank(70, 50, 1.0)].map(|terrain| terrain.heights) {
+        let is_land: Vec<_> =
+            (0..3500).map(|cell| (1..69).contains(&(cell % 70)) && (1..49).contains(&(cell / 70))).collect();
+        let Drainage { order, filled, .. } = Drainage::new(&heights, &is_land, vec![1.0; 3500], 1.0).unwrap();
+        assert_eq!(order.len(), 68 * 48);
+        let mut is_known: Vec<_> = is_land.iter().map(|is_land| !is_land).collect();
+        for cell in order.into_iter().map(|cell| cell as usize) {
+            let lower: Vec<_> =
+                neighbors(cell, 70).concat().into_iter().filter(|&next| filled[next] < filled[cell]).collect();
+            assert!(!is_known[cell] && !lower.is_empty() && lower.iter().all(|&next| is_known[next]));
+            let spill = lower.iter().map(|&next| filled[next]).fold(f32::MAX, f32::min);
+            assert!(
+                filled[cell] == heights.values[cell]
+                    || (filled[cell] > heights.values[cell] && filled[cell] < spill + 1e-3)
+            );
+            is_known[cell] = true;
+        }
+    }
+}
+
+#[test]
+fn thermal_and_droplets_conserve_volume_with_or_without_a_mask() {
+    for (name, mask) in ["thermal", "droplets"]
+        .into_iter()
+        .flat_map(|name| [Value::Null, json!({ "by": "noise" })].map(|mask| (name, mask)))
+    {
+        let eroded = after(bowl(), name, json!({ "mask": mask }));
+        let (moved, lost) = (moved(&eroded, &bowl()), volume(&bowl()) - volume(&eroded));
+        assert!(moved > 500.0 && lost.abs() < 1e-3 * moved, "{name} {mask}: moved {moved}, lost {lost}");
+    }
+}
+
+#[test]
+fn drops_that_run_off_the_map_only_remove_ground() {
+    let slope = || drawn(60, 60, |x, _| x as f32);
+    assert!(volume(&after(slope(), "droplets", json!({}))) < volume(&slope()) - 100.0);
+}
+
+#[test]
+fn endless_rain_wears_the_land_down_and_no_further() {
+    let ([low, high], worn) =
+        (rough(20, 20, 1.0).heights.range(), after(rough(20, 20, 1.0), "droplets", json!({ "count": 1_000_000 })));
+    assert!(
+        worn.heights.values.iter().all(|height| (low - 0.25 * (high - low)..high).contains(height)),
+        "{:?}",
+        worn.heights.range()
+    );
+}
+
+#[test]
+fn a_spike_becomes_a_round_cone_at_the_talus_angle() {
+    let spike = drawn(61, 61, |x, y| if (x, y) == (30, 30) { 3000.0 } else { 0.0 });
+    let cone = after(spike, "thermal", json!({ "talus": 30, "iterations": 4000 }));
+    let ring = [(10, 0), (8, 6), (6, 8), (0, 10)].map(|(x, y)| cone.heights.at(30 + x, 30 + y));
+    assert_near(&ring, &[cone.height_at(37.071, 37.071); 4], 0.1);
+    assert_near(&[slope(&cone, cone.heights.whole()).unwrap().at(38, 36)], &[30.0], 0.5);
+}
+
+#[test]
+fn level_maps_and_the_sea_floor_are_left_alone() {
+    for name in KINDS {
+        for (width, height) in [(2, 2), (50, 40)] {
+            assert_eq!(after(drawn(width, height, |_, _| -7.0), name, json!({})).heights.level(), Some(-7.0), "{name}");
+        }
+    }
+    assert_eq!(after(bowl(), "rivers", json!({ "seaLevel": 500 })).heights, bowl().heights);
+}
+
+#[test]
+fn rivers_carve_the_same_at_any_datum() {
+    let mut sunk = rough(97, 65, 50.0);
+    sunk.heights.map(|height| height - 3000.0);
+    let (mut sunk, usual) = (after(sunk, "rivers", json!({})), after(rough(97, 65, 50.0), "rivers", json!({})));
+    sunk.heights.map(|height| height + 3000.0);
+    assert!(root_mean_square(shared_differences(&sunk.heights, &usual.heights)) < 0.01 * relief(&usual));
+}
+
+#[test]
+fn masked_ground_keeps_its_bits_and_the_rest_erodes() {
+    let start = || rough(130, 100, 30.0);
+    for name in KINDS {
+        let mut parameters = json!({ "mask": { "by": "height", "min": 0 } });
+        if name == "thermal" {
+            parameters["talus"] = json!(10);
+        }
+        let eroded = after(start(), name, parameters);
+        let pairs: Vec<_> = start().heights.values.into_iter().zip(eroded.heights.values).collect();
+        assert!(pairs.iter().all(|(old, new)| *old >= 0.0 || old == new), "{name}");
+        assert!(pairs.iter().filter(|(old, new)| (old - new).abs() > 0.1).count() > 1000, "{name}");
+    }
+}
+
+#[test]
+fn erosion_leaves_maps_that_account_for_the_change_and_can_mask() {
+    for name in ["droplets", "thermal"] {
+        let mut eroded = after(bowl(), name, json!({}));
+        let [wear, sediment] = ["wear", "sediment"].map(|map| eroded.erosion_map(map).unwrap());
+        eroded.heights.zip(&wear, |height, wear| height + wear);
+        eroded.heights.zip(&sediment, |height, sediment| height - sediment);
+        assert_near(&eroded.heights.values, &bowl().heights.values, 1e-4);
+    }
+    let eroded = after(rough(129, 129, 30.0), "rivers", json!({}));
+    let flow = eroded.erosion_map("flow").unwrap();
+    let marked = after(
+        eroded.try_clone().unwrap(),
+        "normalize",
+        json!({ "min": -9e3, "max": -9e3, "mask": { "by": "flow", "min": 5e5 } }),
+    );
+    assert!(flow.range()[1] > 1e6 && eroded.erosion_map("sediment").unwrap().range()[1] > 1.0);
+    assert!(marked.heights.values.iter().zip(flow.values).all(|(&height, flow)| (height == -9e3) == (flow >= 5e5)));
+}
+
+#[test]
+fn three_hills_keep_their_places_and_heights_and_become_a_range() {
+    let hills = [(2200.0, 2000.0, 1100.0), (5200.0, 2900.0, 1500.0), (7900.0, 1900.0, 900.0)];
+    let raise = |terrain, (x, y, height)| {
+        after(terrain, "hill", json!({ "x": x, "y": y, "height": height, "radius": 3000, "sigma": 850 }))
+    };
+    let sketch = || hills.into_iter().fold(blank(401, 201, 25.0), raise);
+    let bend =
+        |terrain: &Terrain| root_mean_square(curvature(terrain, terrain.heights.whole()).unwrap().values.into_iter());
+    for seed in 1..=6 {
+        let range = after(sketch(), "rivers", json!({ "seed": seed }));
+        for (x, y, _) in hills {
+            let peak =
+                |radius: f64| range.heights.range_in(range.frame().around(x, y, radius))[1] / sketch().height_at(x, y);
+            assert!(
+                (0.85..=1.15).contains(&peak(450.0)) && peak(450.0) > 0.97 * peak(1200.0),
+                "seed {seed}: {} at {x}",
+                peak(450.0)
+            );
+        }
+        assert!(bend(&range) > 10.0 * bend(&sketch()));
+    }
+}
+
+#[test]
+fn every_preset_is_the_same_land_at_another_size() {
+    for preset in PRESETS.iter().filter(|preset| preset.name != "flat") {
+        let project = Project::from_preset(preset.name, 3, None).unwrap();
+        let (coarse, fine) = (built(&project, 513.0), built(&project, 2049.0));
+        let difference = root_mean_square(shared_differences(&coarse.heights, &fine.heights)) / relief(&fine);
+        assert!(difference < 0.02, "{}: {difference}", preset.name);
+    }
+}
+
+/// The 99th percentile of the change beyond three radii of a hill added beneath the erosion, as a share of the relief.
+fn reach_of_an_edit(preset: &str, seed: u32) -> f32 {
+    let mut project = Project::from_preset(preset, seed, None).unwrap();
+    let (before, extent) = (built(&project, 257.0), project.frame().extent());
+    let [x, y] = [0.618, 0.37].map(|step| extent * (0.25 + 0.5 * (f64::from(seed) * step).fract()));
+    let is_rivers = |content: &Content| matches!(content, Content::Operation(applied) if applied.operation == "rivers");
+    let index = project.document().layers.iter().position(|layer| is_rivers(&layer.content));
+    add(
+        &mut project,
+        "hill",
+        json!({ "x": x, "y": y, "radius": 0.05 * extent, "height": 0.15 * relief(&before) }),
+        index,
+    );
+    let Grid { values, .. } = built(&project, 257.0).heights;
+    let is_far = |cell: &usize| {
+        ((cell % 257) as f64 * before.cell_size - x).hypot((cell / 257) as f64 * before.cell_size - y) > 0.15 * extent
+    };
+    let mut changes: Vec<_> =
+        (0..values.len()).filter(is_far).map(|cell| (values[cell] - before.heights.values[cell]).abs()).collect();
+    changes.sort_by(f32::total_cmp);
+    changes[changes.len() * 99 / 100] / relief(&before)
+}
+
+#[test]
+fn an_edit_stays_local() {
+    for preset in ["alpine", "island", "hills"] {
+        let reaches: Vec<_> = (1..=20).map(|seed| reach_of_an_edit(preset, seed)).collect();
+        assert!(reaches.iter().filter(|&&reach| reach >= 0.01).count() <= 2, "{preset}: {reaches:?}");
+    }
+}

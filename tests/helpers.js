@@ -1,0 +1,30 @@
+// Shared by the package and page tests.
+
+import { encode } from "fast-png";
+import { output } from "../scripts/shell.js";
+import { setUp } from "../scripts/toolchain.js";
+
+/** A PNG written by another library. `valueAt(column, row)` gives one value, or one for each channel. */
+export function png(width, height, valueAt, { depth = 16, channels = 1 } = {}) {
+  const values = Array.from({ length: width * height }, (_, cell) => valueAt(cell % width, Math.floor(cell / width)));
+  return encode({ width, height, depth, channels, data: (depth === 16 ? Uint16Array : Uint8Array).from(values.flat()) });
+}
+
+/** What the native build gives for every operation. */
+export function nativeFingerprints() {
+  setUp();
+  return JSON.parse(output("cargo", "run", "--quiet", "--locked", "--example", "fingerprints"));
+}
+
+/** The same hashes from the package at `entry`. It uses nothing from outside, so that it can run in a page. */
+export async function fingerprints({ entry, cases }) {
+  const { init, Terrain } = await import(entry);
+  await init();
+  return cases.map(({ frame, steps }) => {
+    const terrain = new Terrain(frame);
+    for (const [name, parameters] of steps) terrain.apply(name, parameters);
+    const bits = new Uint32Array(terrain.heights.slice().buffer);
+    terrain.dispose();
+    return { frame, steps, hash: bits.reduce((hash, word) => Math.imul(((hash << 5) | (hash >>> 27)) ^ word, 0x01000193) >>> 0, 0) };
+  });
+}

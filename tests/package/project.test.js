@@ -1,0 +1,151 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { test } from "node:test";
+import { init, Project, presets, Terrain } from "terrasketch";
+
+await init();
+
+function heightsOf(source) {
+  const terrain = source instanceof Project ? source.build() : source;
+  const heights = terrain.heights.slice();
+  terrain.dispose();
+  return heights;
+}
+
+function draw(project, settings, ...places) {
+  const stroke = project.beginStroke(settings);
+  for (const [x, y] of places) stroke.moveTo({ x, y, time: 0 });
+  stroke.end();
+}
+
+test("layers are added, changed, moved and removed, and undo reverses each", () => {
+  const project = new Project({ size: 33, extent: 320 });
+  const states = [];
+  const note = () => states.push([project.layers, heightsOf(project)]);
+  note();
+  const noise = project.addLayer({ operation: "noise", parameters: { blend: "add" } });
+  note();
+  const hill = project.addLayer({ operation: "hill", parameters: { x: 100, y: 100, radius: 80, height: 40 } }, { index: 0 });
+  note();
+  project.updateLayer(hill, { parameters: { height: 90 } });
+  project.updateLayer(hill, { parameters: { height: 95 } }, { amend: true });
+  note();
+  project.moveLayer(hill, 1);
+  note();
+  project.removeLayer(noise);
+  assert.deepEqual(project.layers.map(({ id, parameters }) => [id, parameters.radius]), [[hill, 80]]);
+  assert.equal(project.build().heightAt(100, 100), 95);
+  for (const state of states.toReversed()) {
+    assert.ok(project.undo());
+    assert.deepEqual([project.layers, heightsOf(project)], state);
+  }
+  assert.equal(project.undo(), false);
+});
+
+test("a refused edit leaves the project and its history alone", () => {
+  const project = Project.fromPreset("hills", { size: 17 });
+  const { layers } = project;
+  for (const [edit, message] of [
+    [() => project.addLayer({ operation: "hil" }), /no operation "hil"/],
+    [() => project.addLayer({ operation: "hill", params: {} }), /unknown field `params`/],
+    [() => project.addLayer({ operation: "hill" }, { index: 9 }), /index must be a whole number from 0 to 4/],
+    [() => project.addLayer({ operation: "smooth", parameters: { mask: new Float32Array(289).fill(3) } }), /from 0 to 1/],
+    [() => project.updateLayer(layers[0].id, { parameters: { sead: 1 } }), /no parameter "sead"/],
+    [() => project.removeLayer(99), /id must be that of one of the project's layers, but is 99/],
+    [() => project.beginStroke({ brush: "hill", radius: -1 }), /radius must be/],
+    [() => project.build({ size: 1e5 }), /size must be a whole number from 2 to 8193/],
+    [() => Project.fromPreset("tundra"), /no preset "tundra"; the choices are alpine/],
+  ]) {
+    assert.throws(edit, message);
+    assert.deepEqual([project.layers, project.canUndo], [layers, false]);
+  }
+});
+
+test("strokes are data in metres, and land at the same place at any size", () => {
+  const project = new Project({ size: 65, extent: 640 });
+  draw(project, { brush: "hill", radius: 80, strength: 1 }, [200, 400]);
+  assert.deepEqual(project.strokesOf(project.layers[0].id)[0].dabs, [{ x: 200, y: 400, elevation: 0, pressure: 1 }]);
+  for (const size of [65, 257]) {
+    const terrain = project.build({ size });
+    assert.deepEqual([terrain.heightAt(200, 400), terrain.heightAt(400, 200)], [terrain.range().max, 0]);
+    assert.equal(terrain.range().max.toFixed(3), "7.200");
+  }
+});
+
+test("a stroke under way blocks other edits, and cancelling it leaves no trace", () => {
+  const project = Project.fromPreset("hills", { size: 65 });
+  const [before, stroke] = [heightsOf(project), project.beginStroke({ brush: "hill" })];
+  stroke.moveTo({ x: 2000, y: 2000 });
+  assert.notDeepEqual(project.surface.heights, before);
+  assert.throws(() => project.undo(), /a stroke is under way/);
+  assert.throws(() => stroke.moveTo({ x: 9e7, y: 0 }), /at most 50000 dabs/);
+  stroke.cancel();
+  assert.throws(() => stroke.moveTo({ x: 0, y: 0 }), /has ended/);
+  assert.deepEqual([project.surface.heights, project.canUndo], [before, false]);
+});
+
+test("a shaping stroke goes beneath the erosion, and a detail stroke on top", () => {
+  const project = Project.fromPreset("canyon", { size: 65 });
+  draw(project, { brush: "hill", target: "shape" }, [900, 900]);
+  draw(project, { brush: "flatten", elevation: 77 }, [4000, 4000]);
+  assert.deepEqual(project.layers.slice(-4).map(({ name }) => name), ["Sketch", "Erosion", "Rock beds", "Sculpting"]);
+  assert.equal(project.build().heightAt(4100, 4100), 77);
+});
+
+test("a project keeps its own copy of the grids that it is given", async () => {
+  const terrain = new Terrain({ width: 40, height: 25, cellSize: 3 });
+  terrain.noise();
+  const [project, original] = [Project.fromTerrain(terrain), terrain.heights.slice()];
+  project.addLayer({ operation: "merge", parameters: { b: terrain, mask: new Float32Array(1000).fill(1) } });
+  terrain.dispose();
+  assert.deepEqual(heightsOf(await project.buildAsync()), original.map((height) => 2 * height));
+});
+
+test("every preset builds in the worker exactly as on this thread", async () => {
+  assert.equal(presets.length, 8);
+  for (const { name } of presets) {
+    const project = Project.fromPreset(name, { seed: 7, size: 129 });
+    assert.deepEqual(heightsOf(await project.buildAsync()), heightsOf(project), name);
+    project.dispose();
+  }
+});
+
+test("a build reports progress, can be aborted, and the next one works", async () => {
+  const [project, stop, shares] = [Project.fromPreset("alpine"), new AbortController(), []];
+  await assert.rejects(project.buildAsync({ size: 4097, signal: stop.signal, onProgress: () => stop.abort() }), { name: "AbortError" });
+  const terrain = await project.buildAsync({ size: 513, onProgress: (share) => shares.push(share) });
+  assert.deepEqual([terrain.width, shares.at(-1), shares], [513, 1, shares.toSorted()]);
+  const doomed = project.buildAsync();
+  project.dispose();
+  await assert.rejects(doomed, /disposed/);
+});
+
+test("refresh shows a coarse result first, and ends on the newest edit with the strokes made meanwhile", async () => {
+  const [project, sizes] = [Project.fromPreset("island", { size: 2049 }), []];
+  const first = project.refresh();
+  project.addEventListener("surface", () => sizes.push(project.surface.frame.width));
+  await new Promise((resolve) => project.addEventListener("surface", resolve, { once: true }));
+  project.update({ size: 513 });
+  project.reseed(5);
+  const second = project.refresh();
+  draw(project, { brush: "hill" }, [4000, 4000], [5000, 4000]);
+  await Promise.all([first, second]);
+  assert.deepEqual([sizes[0], sizes.at(-1), sizes.includes(2049), project.isCurrent], [257, 513, false, true]);
+  assert.deepEqual(project.surface.heights.slice(), heightsOf(await project.buildAsync()));
+});
+
+test("a layer that cannot be built is named", async () => {
+  const project = new Project({ size: 9 });
+  project.addLayer({ operation: "blur", name: "Soft rivers", parameters: { mask: { by: "flow" } } });
+  await assert.rejects(project.refresh(), /layer "Soft rivers": blur: mask: there is no flow map/);
+});
+
+test("Node exits by itself after a build, and not before", () => {
+  const script = `import { init, Project } from "terrasketch"; await init();
+    console.log((await Project.fromPreset("hills").buildAsync({ size: 65 })).width);`;
+  assert.equal(execFileSync(process.execPath, ["--input-type=module", "--eval", script], { encoding: "utf8", timeout: 60_000 }), "65\n");
+});
+
+test("the element can be imported where there is no DOM", async () => {
+  assert.equal(typeof (await import("terrasketch/element")).TerrainStudio, "function");
+});

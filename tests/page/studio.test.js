@@ -1,0 +1,155 @@
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { decode } from "fast-png";
+import { init, operations, Project } from "terrasketch";
+import { fingerprints, nativeFingerprints } from "../helpers.js";
+import { startBrowser } from "./studio.js";
+
+await init();
+const browser = await startBrowser();
+after(() => browser.close());
+
+async function smallMap(studio, generator = "Noise") {
+  await studio.press("New");
+  const dialog = studio.page.getByRole("dialog");
+  await dialog.getByLabel("Size").selectOption("129 × 129");
+  await dialog.getByLabel("Generator").selectOption(generator);
+  await studio.type("Seed", 42, dialog);
+  await studio.press("Create");
+}
+
+test("the unbundled package gives the native bits in Chromium", async () => {
+  const [page, cases] = [await browser.browser.newPage(), nativeFingerprints()];
+  await page.goto(`${browser.origin}/package/library/index.js`);
+  assert.deepEqual(await page.evaluate(fingerprints, { entry: "/package/library/index.js", cases }), cases);
+  await page.close();
+});
+
+test("the page opens on a preset with sea and land, and New offers each preset and generator", async () => {
+  const studio = await browser.open();
+  const { page } = studio;
+  await studio.idle();
+  const { data, width, channels } = decode(await studio.screenshot("start"));
+  const colorAt = async (...place) => {
+    const { x, y } = await studio.locate(...place);
+    return data.subarray(channels * (Math.round(y) * width + Math.round(x)));
+  };
+  const [sea, land] = [await colorAt(7300, 6500), await colorAt(4000, 5000)];
+  assert.ok(sea[2] > sea[0] + 40 && land[1] > land[2], `sea ${sea.slice(0, 3)}, land ${land.slice(0, 3)}`);
+
+  await studio.press("New");
+  await studio.screenshot("new");
+  const thumbnails = await page.locator(".gallery canvas").evaluateAll((canvases) => canvases.map((canvas) => canvas.toDataURL()));
+  assert.equal(new Set(thumbnails).size, 8);
+  await studio.press("Close");
+
+  await smallMap(studio, "Diamond square");
+  const expected = new Project({ size: 129 });
+  expected.addLayer({ operation: "diamondSquare", parameters: { seed: 42 } });
+  assert.deepEqual(await studio.heights(), expected.build().heights);
+  await page.close();
+});
+
+test("the camera orbits, pans, zooms to the cursor and frames the map again, and an idle page draws nothing", async () => {
+  const studio = await browser.open();
+  const { page } = studio;
+  await smallMap(studio);
+  const [place, heights] = [[5000, 6000], await studio.heights()];
+  const home = await studio.locate(...place);
+  const shift = async (point = place, from = home) => {
+    await studio.idle();
+    const { x, y } = await studio.locate(...point);
+    return Math.hypot(x - from.x, y - from.y);
+  };
+  for (const button of ["right", "middle"]) {
+    await page.mouse.move(home.x, home.y);
+    await page.mouse.down({ button });
+    await page.mouse.move(home.x + 80, home.y);
+    await page.mouse.up({ button });
+    assert.ok((await shift()) > 20, button);
+    await page.keyboard.press("f");
+    assert.ok((await shift()) < 0.01);
+  }
+  const corner = await studio.locate(0, 8000);
+  await page.mouse.move(home.x, home.y);
+  await page.mouse.wheel(0, -300);
+  assert.ok((await shift()) < 2 && (await shift([0, 8000], corner)) > 100);
+  assert.deepEqual(await studio.heights(), heights);
+
+  const draws = await page.evaluate(async () => {
+    let count = 0;
+    WebGL2RenderingContext.prototype.drawElements = () => count++;
+    for (let frame = 0; frame < 20; frame++) await new Promise(requestAnimationFrame);
+    return count;
+  });
+  assert.equal(draws, 0);
+  await page.close();
+});
+
+test("every operation can be found, added, and shows a control for each parameter", async () => {
+  const studio = await browser.open({ viewport: { width: 800, height: 500 } });
+  const { page } = studio;
+  await smallMap(studio);
+  for (const { name, title, parameters } of operations) {
+    await page.getByRole("button", { name: "Add layer" }).click();
+    await page.getByLabel("Search operations").fill(title);
+    await page.keyboard.press("Enter");
+    await studio.idle();
+    assert.deepEqual(await studio.read(({ project }) => [project.layers.at(-1).operation, project.isCurrent]), [name, true]);
+    const labels = await page.getByLabel("Selected layer").locator(":is(.row, .number) > span:first-child, legend").allTextContents();
+    assert.deepEqual(parameters.map(({ title }) => title).filter((title) => !labels.includes(title)), [], name);
+    await studio.read(({ project }) => project.undo());
+  }
+  await page.close();
+});
+
+test("controls edit their layer: a drag is one undo step, and a refused value is explained", async () => {
+  const studio = await browser.open();
+  const { page } = studio;
+  await smallMap(studio);
+  const panel = page.getByLabel("Selected layer");
+  const parameters = () => studio.read(({ project }) => project.layers.at(-1).parameters);
+  const [first, box] = [await parameters(), await panel.getByLabel("Amplitude slider").boundingBox()];
+  await page.mouse.move(box.x + 0.4 * box.width, box.y + box.height / 2);
+  await page.mouse.down();
+  await page.mouse.move(box.x + 0.7 * box.width, box.y + box.height / 2, { steps: 5 });
+  await page.mouse.up();
+  assert.ok((await parameters()).amplitude > 2 * first.amplitude);
+  await studio.press("Undo");
+  assert.deepEqual(await parameters(), first);
+
+  await studio.type("Persistence", 7, panel);
+  assert.match(await page.getByRole("alert").innerText(), /persistence must be a number from 0 to 1, but is 7/);
+  assert.equal(await panel.getByLabel("Persistence", { exact: true }).inputValue(), "0.5");
+
+  await studio.press("Add layer");
+  await studio.press("Curve");
+  await studio.press("Add a point");
+  await panel.getByRole("button", { name: /^Point 2/ }).press("ArrowUp");
+  await panel.getByLabel("Mask").selectOption("Slope");
+  await studio.type("Min", 20, panel.getByLabel("Mask rule"));
+  await studio.screenshot("controls");
+  const { points, mask } = await parameters();
+  assert.deepEqual([points[1], mask], [{ x: 0.25, y: 0.145 }, { by: "slope", min: 20, softness: 0, invert: false }]);
+  await page.close();
+});
+
+test("a long build shows a coarse result, and can be cancelled", async () => {
+  const studio = await browser.open();
+  const { page } = studio;
+  await studio.idle();
+  await page.getByLabel("Map", { exact: true }).getByLabel("Size").selectOption("8193 samples");
+  await page.waitForFunction(() => document.querySelector("terrain-studio").project.surface.frame.width === 257);
+  await studio.press("Cancel");
+  assert.match(await page.locator("footer").innerText(), /out of date/);
+  await studio.press("Undo");
+  assert.deepEqual(await studio.read(({ project }) => [project.surface.frame.width, project.isCurrent]), [1025, true]);
+  await page.close();
+});
+
+test("without WebGL2 the page says so", async () => {
+  const before = (page) => page.addInitScript(() => Object.assign(HTMLCanvasElement.prototype, { getContext: () => null }));
+  const { page } = await browser.open({ before });
+  await page.getByText("This browser has no WebGL2").waitFor();
+  await page.close();
+});

@@ -1,0 +1,29 @@
+// Pictures of the presets for the chosen seed, built one after another in a worker.
+
+import { type PresetName, Project } from "../library/index.js";
+import type { Session } from "./session.js";
+
+const SIZE = 193;
+
+const started = new WeakSet<HTMLCanvasElement>();
+let queue: Promise<unknown> = Promise.resolve();
+
+export function paintThumbnail(session: Session, canvas: HTMLCanvasElement, preset: PresetName, seed: number): void {
+  if (started.has(canvas)) return;
+  started.add(canvas);
+  const paint = async () => {
+    // The dialog has closed, or the seed has changed.
+    if (!canvas.isConnected) return;
+    const project = Project.fromPreset(preset, { seed, size: SIZE });
+    try {
+      const terrain = await project.buildAsync();
+      Object.assign(canvas, { width: SIZE, height: SIZE });
+      canvas.getContext("2d")?.putImageData(project.picture(terrain), 0, 0);
+      terrain.dispose();
+    } finally {
+      project.dispose();
+    }
+  };
+  const turn = queue.then(paint);
+  queue = session.attempt(() => turn);
+}
