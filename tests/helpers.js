@@ -7,7 +7,13 @@ import { setUp } from "../scripts/toolchain.js";
 /** A PNG written by another library. `valueAt(column, row)` gives one value, or one for each channel. */
 export function png(width, height, valueAt, { depth = 16, channels = 1 } = {}) {
   const values = Array.from({ length: width * height }, (_, cell) => valueAt(cell % width, Math.floor(cell / width)));
-  return encode({ width, height, depth, channels, data: (depth === 16 ? Uint16Array : Uint8Array).from(values.flat()) });
+  return encode({
+    width,
+    height,
+    depth,
+    channels,
+    data: (depth === 16 ? Uint16Array : Uint8Array).from(values.flat()),
+  });
 }
 
 /** What the native build gives for every operation. */
@@ -25,6 +31,10 @@ export async function fingerprints({ entry, cases }) {
     for (const [name, parameters] of steps) terrain.apply(name, parameters);
     const bits = new Uint32Array(terrain.heights.slice().buffer);
     terrain.dispose();
-    return { frame, steps, hash: bits.reduce((hash, word) => Math.imul(((hash << 5) | (hash >>> 27)) ^ word, 0x01000193) >>> 0, 0) };
+    return {
+      frame,
+      steps,
+      hash: bits.reduce((hash, word) => Math.imul(((hash << 5) | (hash >>> 27)) ^ word, 0x01000193) >>> 0, 0),
+    };
   });
 }

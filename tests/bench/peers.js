@@ -1,6 +1,7 @@
 // The rows that have a peer on npm.
 
 import { createRequire } from "node:module";
+import { setTimeout } from "node:timers/promises";
 import * as fastPng from "fast-png";
 import FastNoiseLite from "fastnoise-lite";
 import { createNoise2D } from "simplex-noise";
@@ -62,6 +63,8 @@ export async function peers(y) {
   const [terrain, source, target] = [fractal(2048), new cv.Mat(2048, 2048, cv.CV_32F), new cv.Mat()];
   const original = terrain.heights.slice();
   source.data32F.set(original);
+  // V8 goes on compiling opencv-js in the background, and would slow whichever was timed first.
+  await setTimeout(5000);
   const ours = (work) => median(work, () => terrain.heights.set(original));
   const opencv = async (work) => ["opencv-js", await median(work, () => source.data32F.set(original))];
   against(

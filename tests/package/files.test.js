@@ -10,7 +10,10 @@ await init();
 test("16-bit and 8-bit pictures give fractions, north row first", () => {
   const deep = readHeightmap(png(3, 2, (column, row) => 65535 * row - (row ? column : -column)));
   assert.deepEqual([deep.width, deep.height, deep.unit, deep.notes], [3, 2, "fraction", []]);
-  assert.deepEqual(deep.heights, Float32Array.of(0, 1, 2, 65535, 65534, 65533).map((value) => value / 65535));
+  assert.deepEqual(
+    deep.heights,
+    Float32Array.of(0, 1, 2, 65535, 65534, 65533).map((value) => value / 65535),
+  );
   const grey = readHeightmap(png(2, 2, (column) => 51 * column, { depth: 8 }).slice().buffer);
   assert.deepEqual(grey.heights, Float32Array.of(0, 0.2, 0, 0.2));
 });
@@ -20,7 +23,8 @@ test("grey saved with alpha or as color reads as the plain file does", () => {
     const grey = (column, row) => 100 + 7 * column + row;
     const plain = readHeightmap(png(4, 3, grey, { depth }));
     for (const channels of [2, 3, 4]) {
-      const pixel = (column, row) => Array.from({ length: channels }, (_, at) => (at === channels - 1 && channels !== 3 ? 9 : grey(column, row)));
+      const pixel = (column, row) =>
+        Array.from({ length: channels }, (_, at) => (at === channels - 1 && channels !== 3 ? 9 : grey(column, row)));
       assert.deepEqual(readHeightmap(png(4, 3, pixel, { depth, channels })), plain);
     }
   }
@@ -65,12 +69,19 @@ test("damaged, empty, foreign and oversized files are refused by name", () => {
     [withSize(11_000), /cut short/],
     [png(1, 5, () => 0), /from 2 to/],
   ]) {
-    assert.throws(() => readHeightmap(bytes, { name: "land.png" }), new RegExp(`cannot read land.png: .*${cause.source}`));
+    assert.throws(
+      () => readHeightmap(bytes, { name: "land.png" }),
+      new RegExp(`cannot read land.png: .*${cause.source}`),
+    );
   }
 });
 
 test("exports come back within half a step, through another library", () => {
-  const shapes = { rough: (terrain) => terrain.jaggie({ amplitude: 900 }), flat: () => {}, sunken: (terrain) => terrain.bicubic({ min: -900, max: -100 }) };
+  const shapes = {
+    rough: (terrain) => terrain.jaggie({ amplitude: 900 }),
+    flat: () => {},
+    sunken: (terrain) => terrain.bicubic({ min: -900, max: -100 }),
+  };
   for (const [name, shape] of Object.entries(shapes)) {
     // Large enough that the PNG needs many chunks.
     const terrain = new Terrain({ width: 701, height: 400, cellSize: 2 });
@@ -81,7 +92,11 @@ test("exports come back within half a step, through another library", () => {
     assert.ok(Buffer.from(data.buffer).equals(raw.files[0].bytes), name);
     const { min, max } = picture.settings;
     const step = (max - min) / 65535;
-    assert.ok(step > 0 && terrain.heights.every((metres, cell) => Math.abs(min + data[cell] * step - metres) <= 0.500001 * step), name);
+    assert.ok(
+      step > 0 &&
+        terrain.heights.every((metres, cell) => Math.abs(min + data[cell] * step - metres) <= 0.500001 * step),
+      name,
+    );
   }
 });
 

@@ -25,7 +25,10 @@ test("layers are added, changed, moved and removed, and undo reverses each", () 
   note();
   const noise = project.addLayer({ operation: "noise", parameters: { blend: "add" } });
   note();
-  const hill = project.addLayer({ operation: "hill", parameters: { x: 100, y: 100, radius: 80, height: 40 } }, { index: 0 });
+  const hill = project.addLayer(
+    { operation: "hill", parameters: { x: 100, y: 100, radius: 80, height: 40 } },
+    { index: 0 },
+  );
   note();
   project.updateLayer(hill, { parameters: { height: 90 } });
   project.updateLayer(hill, { parameters: { height: 95 } }, { amend: true });
@@ -33,7 +36,10 @@ test("layers are added, changed, moved and removed, and undo reverses each", () 
   project.moveLayer(hill, 1);
   note();
   project.removeLayer(noise);
-  assert.deepEqual(project.layers.map(({ id, parameters }) => [id, parameters.radius]), [[hill, 80]]);
+  assert.deepEqual(
+    project.layers.map(({ id, parameters }) => [id, parameters.radius]),
+    [[hill, 80]],
+  );
   assert.equal(project.build().heightAt(100, 100), 95);
   for (const state of states.toReversed()) {
     assert.ok(project.undo());
@@ -49,7 +55,10 @@ test("a refused edit leaves the project and its history alone", () => {
     [() => project.addLayer({ operation: "hil" }), /no operation "hil"/],
     [() => project.addLayer({ operation: "hill", params: {} }), /unknown field `params`/],
     [() => project.addLayer({ operation: "hill" }, { index: 9 }), /index must be a whole number from 0 to 4/],
-    [() => project.addLayer({ operation: "smooth", parameters: { mask: new Float32Array(289).fill(3) } }), /from 0 to 1/],
+    [
+      () => project.addLayer({ operation: "smooth", parameters: { mask: new Float32Array(289).fill(3) } }),
+      /from 0 to 1/,
+    ],
     [() => project.updateLayer(layers[0].id, { parameters: { sead: 1 } }), /no parameter "sead"/],
     [() => project.removeLayer(99), /id must be that of one of the project's layers, but is 99/],
     [() => project.beginStroke({ brush: "hill", radius: -1 }), /radius must be/],
@@ -88,7 +97,10 @@ test("a shaping stroke goes beneath the erosion, and a detail stroke on top", ()
   const project = Project.fromPreset("canyon", { size: 65 });
   draw(project, { brush: "hill", target: "shape" }, [900, 900]);
   draw(project, { brush: "flatten", elevation: 77 }, [4000, 4000]);
-  assert.deepEqual(project.layers.slice(-4).map(({ name }) => name), ["Sketch", "Erosion", "Rock beds", "Sculpting"]);
+  assert.deepEqual(
+    project.layers.slice(-4).map(({ name }) => name),
+    ["Sketch", "Erosion", "Rock beds", "Sculpting"],
+  );
   assert.equal(project.build().heightAt(4100, 4100), 77);
 });
 
@@ -98,7 +110,10 @@ test("a project keeps its own copy of the grids that it is given", async () => {
   const [project, original] = [Project.fromTerrain(terrain), terrain.heights.slice()];
   project.addLayer({ operation: "merge", parameters: { b: terrain, mask: new Float32Array(1000).fill(1) } });
   terrain.dispose();
-  assert.deepEqual(heightsOf(await project.buildAsync()), original.map((height) => 2 * height));
+  assert.deepEqual(
+    heightsOf(await project.buildAsync()),
+    original.map((height) => 2 * height),
+  );
 });
 
 test("every preset builds in the worker exactly as on this thread", async () => {
@@ -112,7 +127,9 @@ test("every preset builds in the worker exactly as on this thread", async () => 
 
 test("a build reports progress, can be aborted, and the next one works", async () => {
   const [project, stop, shares] = [Project.fromPreset("alpine"), new AbortController(), []];
-  await assert.rejects(project.buildAsync({ size: 4097, signal: stop.signal, onProgress: () => stop.abort() }), { name: "AbortError" });
+  await assert.rejects(project.buildAsync({ size: 4097, signal: stop.signal, onProgress: () => stop.abort() }), {
+    name: "AbortError",
+  });
   const terrain = await project.buildAsync({ size: 513, onProgress: (share) => shares.push(share) });
   assert.deepEqual([terrain.width, shares.at(-1), shares], [513, 1, shares.toSorted()]);
   const doomed = project.buildAsync();
@@ -143,7 +160,10 @@ test("a layer that cannot be built is named", async () => {
 test("Node exits by itself after a build, and not before", () => {
   const script = `import { init, Project } from "terrasketch"; await init();
     console.log((await Project.fromPreset("hills").buildAsync({ size: 65 })).width);`;
-  assert.equal(execFileSync(process.execPath, ["--input-type=module", "--eval", script], { encoding: "utf8", timeout: 60_000 }), "65\n");
+  assert.equal(
+    execFileSync(process.execPath, ["--input-type=module", "--eval", script], { encoding: "utf8", timeout: 60_000 }),
+    "65\n",
+  );
 });
 
 test("the element can be imported where there is no DOM", async () => {

@@ -76,18 +76,27 @@ test("a stamped heightmap is turned clockwise", () => {
   const [terrain, image] = [0, 1].map(() => new Terrain({ width: 5, height: 5 }));
   image.heights[1 * 5 + 2] = 7;
   terrain.stamp({ image, radius: 2, height: 10, rotation: 90, falloff: 0 });
-  assert.deepEqual([...terrain.heights.subarray(10, 15)].map((height) => Math.abs(Math.round(height))), [0, 0, 0, 10, 0]);
+  assert.deepEqual(
+    [...terrain.heights.subarray(10, 15)].map((height) => Math.abs(Math.round(height))),
+    [0, 0, 0, 10, 0],
+  );
 });
 
 test("resample keeps the corners and the extent", () => {
   const terrain = rough();
   const large = terrain.resample({ width: 65, height: 41 });
-  assert.deepEqual([large.cellSize, large.heights[0], large.heights.at(-1)], [2, terrain.heights[0], terrain.heights.at(-1)]);
+  assert.deepEqual(
+    [large.cellSize, large.heights[0], large.heights.at(-1)],
+    [2, terrain.heights[0], terrain.heights.at(-1)],
+  );
 });
 
 test("bad sizes are refused by name", () => {
   for (const width of [1, 8194, 2.5, -3, Number.NaN, "9", undefined]) {
-    assert.throws(() => new Terrain({ width, height: 4 }), /^Error: width must be a whole number from 2 to 8193, but is/);
+    assert.throws(
+      () => new Terrain({ width, height: 4 }),
+      /^Error: width must be a whole number from 2 to 8193, but is/,
+    );
   }
   assert.throws(() => new Terrain({ width: 4, height: 4, cellSize: 0 }), /cellSize must be .* but is 0/);
   assert.throws(() => new Terrain({ width: 4, height: 4, cellsize: 2 }), /no parameter "cellsize".*cellSize/);
@@ -146,7 +155,12 @@ test("use after dispose is a clear error, and disposing twice is harmless", () =
   const terrain = rough();
   terrain.dispose();
   terrain.dispose();
-  for (const use of [() => terrain.heights, () => terrain.smooth(), () => terrain.export("r16"), () => rough().merge({ b: terrain })]) {
+  for (const use of [
+    () => terrain.heights,
+    () => terrain.smooth(),
+    () => terrain.export("r16"),
+    () => rough().merge({ b: terrain }),
+  ]) {
     assert.throws(use, /this Terrain has been disposed/);
   }
 });
@@ -174,5 +188,8 @@ test("the small functions reach JavaScript", () => {
   assert.ok(new Set(Array.from({ length: 5 }, randomSeed)).size > 1);
   const terrain = new Terrain({ width: 2, height: 2 });
   terrain.heights.set([9, 1, 2, 6]);
-  assert.deepEqual([terrain.neighborSum(0, 0, 1), terrain.neighborAverage(0, 0, 1), terrain.heightAt(0.5, 0)], [9, 3, 5]);
+  assert.deepEqual(
+    [terrain.neighborSum(0, 0, 1), terrain.neighborAverage(0, 0, 1), terrain.heightAt(0.5, 0)],
+    [9, 3, 5],
+  );
 });

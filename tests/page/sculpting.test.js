@@ -30,11 +30,17 @@ test("open a PNG, raise a hill, flatten, lay a ramp, undo, redo and download", a
   await studio.drag([[60, 130]]);
   await page.keyboard.press("Digit2");
   await studio.type("Radius", 16);
-  await studio.drag([[170, 140], [200, 140]]);
+  await studio.drag([
+    [170, 140],
+    [200, 140],
+  ]);
   const beforeRamp = await studio.heights();
   await studio.press("Ramp");
   await studio.type("Radius", 10);
-  await studio.drag([[50, 40], [190, 40]]);
+  await studio.drag([
+    [50, 40],
+    [190, 40],
+  ]);
   const finished = await studio.heights();
   await studio.screenshot("sculpted");
 
@@ -57,8 +63,12 @@ test("open a PNG, raise a hill, flatten, lay a ramp, undo, redo and download", a
   assert.ok(Buffer.from(data.buffer).equals(await download(studio, "Download R16")));
 
   const at = (column, row) => min + (data[row * WIDTH + column] / 65535) * (max - min);
-  const near = (actual, expected, tolerance) => assert.ok(Math.abs(actual - expected) <= tolerance, `${actual} is not ${expected}`);
-  const rises = Array.from(data, (_, cell) => at(cell % WIDTH, Math.floor(cell / WIDTH)) - original(cell % WIDTH, Math.floor(cell / WIDTH)));
+  const near = (actual, expected, tolerance) =>
+    assert.ok(Math.abs(actual - expected) <= tolerance, `${actual} is not ${expected}`);
+  const rises = Array.from(
+    data,
+    (_, cell) => at(cell % WIDTH, Math.floor(cell / WIDTH)) - original(cell % WIDTH, Math.floor(cell / WIDTH)),
+  );
   const west = rises.map((rise, cell) => (cell % WIDTH < 120 && cell / WIDTH > 80 ? rise : 0));
   const summit = west.indexOf(Math.max(...west));
   assert.deepEqual([summit % WIDTH, Math.floor(summit / WIDTH), west[summit] > 0.8], [60, 130, true]);
@@ -81,7 +91,8 @@ test("the picture agrees with the pointer: north is up, and the ring and the hil
   const [middle, pointer] = [await studio.locate(2000, 2000), await studio.locate(3000, 1000)];
   assert.ok(pointer.x > middle.x + 50 && pointer.y < middle.y - 50);
 
-  const colorsAround = async ({ x, y }) => decode(await page.screenshot({ clip: { x: x - 2, y: y - 2, width: 4, height: 4 } }));
+  const colorsAround = async ({ x, y }) =>
+    decode(await page.screenshot({ clip: { x: x - 2, y: y - 2, width: 4, height: 4 } }));
   const redness = ({ data, channels }) => Math.max(...data.filter((_, index) => index % channels === 0));
   const bare = redness(await colorsAround(pointer));
   await page.mouse.move(pointer.x, pointer.y);
@@ -93,7 +104,13 @@ test("the picture agrees with the pointer: north is up, and the ring and the hil
   const heights = await studio.heights();
   assert.equal(heights.indexOf(Math.max(...heights)), 32 * 129 + 96);
 
-  await studio.drag([[1000, 3000], [1500, 3000]], { beforeRelease: () => page.keyboard.press("Escape") });
+  await studio.drag(
+    [
+      [1000, 3000],
+      [1500, 3000],
+    ],
+    { beforeRelease: () => page.keyboard.press("Escape") },
+  );
   assert.deepEqual(await studio.heights(), heights);
   await page.keyboard.down("Control");
   await studio.drag([[1000, 3000]]);
@@ -105,11 +122,14 @@ test("a dropped file opens, a damaged one is refused, and edits are not replaced
   const studio = await browser.open();
   const { page } = studio;
   const drop = async (name, bytes) => {
-    const dataTransfer = await page.evaluateHandle(([name, bytes]) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([Uint8Array.from(bytes)], name));
-      return transfer;
-    }, [name, [...bytes]]);
+    const dataTransfer = await page.evaluateHandle(
+      ([name, bytes]) => {
+        const transfer = new DataTransfer();
+        transfer.items.add(new File([Uint8Array.from(bytes)], name));
+        return transfer;
+      },
+      [name, [...bytes]],
+    );
     await page.locator("canvas.view").dispatchEvent("drop", { dataTransfer });
     await studio.idle();
   };

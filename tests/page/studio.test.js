@@ -39,7 +39,9 @@ test("the page opens on a preset with sea and land, and New offers each preset a
 
   await studio.press("New");
   await studio.screenshot("new");
-  const thumbnails = await page.locator(".gallery canvas").evaluateAll((canvases) => canvases.map((canvas) => canvas.toDataURL()));
+  const thumbnails = await page
+    .locator(".gallery canvas")
+    .evaluateAll((canvases) => canvases.map((canvas) => canvas.toDataURL()));
   assert.equal(new Set(thumbnails).size, 8);
   await studio.press("Close");
 
@@ -95,9 +97,19 @@ test("every operation can be found, added, and shows a control for each paramete
     await page.getByLabel("Search operations").fill(title);
     await page.keyboard.press("Enter");
     await studio.idle();
-    assert.deepEqual(await studio.read(({ project }) => [project.layers.at(-1).operation, project.isCurrent]), [name, true]);
-    const labels = await page.getByLabel("Selected layer").locator(":is(.row, .number) > span:first-child, legend").allTextContents();
-    assert.deepEqual(parameters.map(({ title }) => title).filter((title) => !labels.includes(title)), [], name);
+    assert.deepEqual(await studio.read(({ project }) => [project.layers.at(-1).operation, project.isCurrent]), [
+      name,
+      true,
+    ]);
+    const labels = await page
+      .getByLabel("Selected layer")
+      .locator(":is(.row, .number) > span:first-child, legend")
+      .allTextContents();
+    assert.deepEqual(
+      parameters.map(({ title }) => title).filter((title) => !labels.includes(title)),
+      [],
+      name,
+    );
     await studio.read(({ project }) => project.undo());
   }
   await page.close();
@@ -130,7 +142,13 @@ test("controls edit their layer: a drag is one undo step, and a refused value is
   await studio.type("Min", 20, panel.getByLabel("Mask rule"));
   await studio.screenshot("controls");
   const { points, mask } = await parameters();
-  assert.deepEqual([points[1], mask], [{ x: 0.25, y: 0.145 }, { by: "slope", min: 20, softness: 0, invert: false }]);
+  assert.deepEqual(
+    [points[1], mask],
+    [
+      { x: 0.25, y: 0.145 },
+      { by: "slope", min: 20, softness: 0, invert: false },
+    ],
+  );
   await page.close();
 });
 
@@ -148,7 +166,8 @@ test("a long build shows a coarse result, and can be cancelled", async () => {
 });
 
 test("without WebGL2 the page says so", async () => {
-  const before = (page) => page.addInitScript(() => Object.assign(HTMLCanvasElement.prototype, { getContext: () => null }));
+  const before = (page) =>
+    page.addInitScript(() => Object.assign(HTMLCanvasElement.prototype, { getContext: () => null }));
   const { page } = await browser.open({ before });
   await page.getByText("This browser has no WebGL2").waitFor();
   await page.close();

@@ -59,7 +59,7 @@ export class Surface {
     return { height, slope };
   }
 
-  /** Where a ray first meets the ground. The axes are glTF's: x east, y up, z south. */
+  /** Where a ray first meets the ground, leaving out a stroke under way. The axes are glTF's: x east, y up, z south. */
   castRay(origin: Vector, direction: Vector): Vector | undefined {
     const hit = this.#project.inner.surface_ray(Float64Array.from(origin), Float64Array.from(direction));
     return hit && ([...hit] as unknown as Vector);

@@ -83,7 +83,10 @@ export class Session {
       this.refresh();
     });
     this.view.show(project);
-    this.set({ selectedLayer: (project.layers.find(({ operation }) => operation === "rivers") ?? project.layers[0])?.id, cursor: undefined });
+    this.set({
+      selectedLayer: (project.layers.find(({ operation }) => operation === "rivers") ?? project.layers[0])?.id,
+      cursor: undefined,
+    });
     this.refresh();
   }
 

@@ -36,9 +36,10 @@ pub fn around(values: &[f32], cell: usize, width: usize) -> [f32x4; 2] {
 }
 
 impl Drainage {
-    /// Water leaves at every cell that is not land. The grid's border must not be land.
-    pub fn new(heights: &Grid, is_land: &[bool], rain: Vec<f32>, cell_size: f32) -> Result<Self> {
-        let (order, filled) = flood(heights, is_land, cell_size)?;
+    /// Water leaves at every cell that is not land. The grid's border must not be land. A filled basin rises by
+    /// about `flat_rise` a cell from its spill.
+    pub fn new(heights: &Grid, is_land: &[bool], rain: Vec<f32>, flat_rise: f32) -> Result<Self> {
+        let (order, filled) = flood(heights, is_land, flat_rise)?;
         let (mut area, mut ways, width) = (rain, crate::field::filled(filled.len(), 0)?, heights.width);
         for cell in order.iter().rev().map(|&cell| cell as usize) {
             let [axes, diagonals] = around(&filled, cell, width);
@@ -75,6 +76,8 @@ pub fn flow(heights: &Grid, cell_size: f64, sea: f32) -> Result<Grid> {
     for cell in (1..height - 1).flat_map(|row| row * width + 1..(row + 1) * width - 1) {
         is_land[cell] = heights.values[cell] > sea;
     }
+    let [low, high] = heights.range();
+    let flat_rise = 1e-3 * (high - low) / width.max(height) as f32;
     let rain = filled(width * height, (cell_size * cell_size) as f32)?;
-    Ok(Grid { width, height, values: Drainage::new(heights, &is_land, rain, cell_size as f32)?.area })
+    Ok(Grid { width, height, values: Drainage::new(heights, &is_land, rain, flat_rise)?.area })
 }

@@ -11,9 +11,6 @@ use super::drainage::neighbors;
 use crate::Result;
 use crate::field::{Grid, filled, reserved};
 
-/// The least slope of a filled basin.
-const FLAT_SLOPE: f32 = 2e-4;
-
 const DRY: u8 = 0;
 /// Passed over, because the water had not reached it when the flood rose past its height.
 const SUNKEN: u8 = 1;
@@ -47,7 +44,7 @@ fn sorted(mut entries: Vec<u64>) -> Result<Vec<u64>> {
 
 struct Flood {
     width: usize,
-    cell_size: f32,
+    flat_rise: f32,
     /// With a row of padding at each end, so that border cells have neighbors too.
     states: Vec<u8>,
     filled: Vec<f32>,
@@ -84,7 +81,7 @@ impl Flood {
                         + ((next as u32).wrapping_mul(0x9e37_79b1).rotate_left(13).wrapping_mul(0x2c1b_3c6d) >> 24)
                             as f32
                             / 128.0;
-                    self.filled[next] = (level + FLAT_SLOPE * self.cell_size * distance * uneven).max(level.next_up());
+                    self.filled[next] = (level + self.flat_rise * distance * uneven).max(level.next_up());
                     self.states[padded] = QUEUED;
                     self.queue.push(Reverse(entry(self.filled[next], next)));
                 }
@@ -104,11 +101,11 @@ impl Flood {
 }
 
 /// The land cells in order, and the heights with basins filled. Each land cell ends up above a neighbor.
-pub fn flood(heights: &Grid, is_land: &[bool], cell_size: f32) -> Result<(Vec<u32>, Vec<f32>)> {
+pub fn flood(heights: &Grid, is_land: &[bool], flat_rise: f32) -> Result<(Vec<u32>, Vec<f32>)> {
     let (width, count) = (heights.width, is_land.len());
     let mut flood = Flood {
         width,
-        cell_size,
+        flat_rise,
         states: filled(count + 2 * width + 4, DRY)?,
         filled: heights.try_clone()?.values,
         queue: BinaryHeap::new(),

@@ -245,13 +245,9 @@ impl ProjectHandle {
         Ok(vec![terrain.height_at(x, y), crate::analysis::slope::slope(terrain, sample)?.values[0]])
     }
 
-    pub fn surface_ray(&mut self, origin: &[f64], direction: &[f64]) -> Result<Option<Vec<f64>>> {
+    pub fn surface_ray(&self, origin: &[f64], direction: &[f64]) -> Result<Option<Vec<f64>>> {
         let vector =
             |name, values: &[f64]| values.try_into().map_err(|_| Error::invalid(name, "three numbers", text(&values)));
-        let live = self.live()?;
-        Ok(live
-            .terrain
-            .cast_ray(vector("origin", origin)?, vector("direction", direction)?, live.bounds)
-            .map(Vec::from))
+        Ok(self.0.cast_ray(vector("origin", origin)?, vector("direction", direction)?).map(Vec::from))
     }
 }

@@ -19,8 +19,9 @@ pub fn counting(first: usize) -> f32x4 {
 #[inline(always)]
 pub fn load(values: &[f32], at: usize) -> f32x4 {
     match values.get(at..at.wrapping_add(LANES)) {
-        Some(&[a, b, c, d]) => f32x4::from_array([a, b, c, d]),
-        _ => {
+        // Read as bytes: given four floats, LLVM shares them between overlapping loads and shuffles them back together.
+        Some(four) => bytemuck::pod_read_unaligned(bytemuck::cast_slice(four)),
+        None => {
             let lane = |lane: usize| values[(at + lane).min(values.len() - 1)];
             f32x4::from_array([lane(0), lane(1), lane(2), lane(3)])
         }
@@ -54,15 +55,16 @@ pub fn update(values: &mut [f32], mut kernel: impl FnMut(usize, f32x4) -> f32x4)
     }
 }
 
-/// Compiles to one instruction, and unlike `wide`'s own treats zeros and NaN alike everywhere.
+/// Gives `a` unless `b` is greater. In wasm `fast_max` is defined as exactly that, and is one instruction.
+/// Elsewhere it treats zeros and NaN as the processor likes.
 #[inline(always)]
 pub fn max(a: f32x4, b: f32x4) -> f32x4 {
-    a.simd_lt(b).select(b, a)
+    if cfg!(target_feature = "simd128") { a.fast_max(b) } else { a.simd_lt(b).select(b, a) }
 }
 
 #[inline(always)]
 pub fn min(a: f32x4, b: f32x4) -> f32x4 {
-    b.simd_lt(a).select(b, a)
+    if cfg!(target_feature = "simd128") { a.fast_min(b) } else { b.simd_lt(a).select(b, a) }
 }
 
 /// [`max`] for one value, without the branch or the call that `f32::max` costs in wasm.

@@ -1,12 +1,18 @@
 //! Where a ray meets the ground.
 
-use super::Terrain;
+use super::Frame;
 
-impl Terrain {
+impl Frame {
     /// The first point at which the ray enters the ground, in glTF's axes: x east, y up, z south.
     /// `range` must hold every height. A ray that meets the cut side first stops there.
-    pub fn cast_ray(&self, origin: [f64; 3], direction: [f64; 3], range: [f32; 2]) -> Option<[f64; 3]> {
-        let [east, south] = self.frame().far_corner();
+    pub fn cast_ray(
+        self,
+        origin: [f64; 3],
+        direction: [f64; 3],
+        range: [f32; 2],
+        height_at: impl Fn(f64, f64) -> f32,
+    ) -> Option<[f64; 3]> {
+        let [east, south] = self.far_corner();
         let slack = self.cell_size;
         let bounds = [[0.0, east], [f64::from(range[0]) - slack, f64::from(range[1]) + slack], [0.0, south]];
         let (mut near, mut far) = (0.0_f64, f64::INFINITY);
@@ -24,7 +30,7 @@ impl Terrain {
         let point = |distance: f64| [0, 1, 2].map(|axis| origin[axis] + direction[axis] * distance);
         let is_underground = |distance: f64| {
             let [x, y, z] = point(distance);
-            y <= f64::from(self.height_at(x, z))
+            y <= f64::from(height_at(x, z))
         };
         let half_cells = 2.0 * (far - near) * direction[0].abs().max(direction[2].abs()) / self.cell_size;
         let count = half_cells.ceil().max(1.0);

@@ -114,7 +114,7 @@ impl<'a> Filter<'a> {
             let mut sums = [Block::default(); LANES];
             for (lane, sum) in sums.iter_mut().enumerate() {
                 let (start, weights) = self.across.run((group * LANES + lane).min(outputs - 1));
-                *sum = weighted_sum(weights, self.columns[start..].iter());
+                *sum = weighted_sum(weights, self.columns[start..start + weights.len()].iter());
             }
             for chain in 0..CHAINS {
                 let turned = f32x4::transpose([sums[0][chain], sums[1][chain], sums[2][chain], sums[3][chain]]);
@@ -134,20 +134,29 @@ impl<'a> Filter<'a> {
     fn write(&self, row: usize, target: &mut [f32]) {
         let (start, weights) = self.down.run(row);
         let line = |input: usize| &self.ring[input % self.ring_height * self.blocks_in_row..][..self.blocks_in_row];
-        let lines: Vec<_> = (start..start + weights.len()).map(line).collect();
-        let block = |index: usize| weighted_sum(weights, lines.iter().map(|line| &line[index]));
-        let (blocks, tail) = target.as_chunks_mut::<BATCH>();
-        for (index, values) in blocks.iter_mut().enumerate() {
-            *values = bytemuck::cast(block(index));
-        }
-        if !tail.is_empty() {
-            tail.copy_from_slice(&bytemuck::cast::<_, [f32; BATCH]>(block(blocks.len()))[..tail.len()]);
+        match *weights {
+            [a, b, c, d] => {
+                combine(&[a, b, c, d], &[line(start), line(start + 1), line(start + 2), line(start + 3)], target)
+            }
+            _ => combine(weights, &(start..start + weights.len()).map(line).collect::<Vec<_>>(), target),
         }
     }
 
     pub fn row(&mut self, row: usize, source: &Grid, target: &mut [f32]) {
         self.read_for(row, source);
         self.write(row, target);
+    }
+}
+
+#[inline(always)]
+fn combine(weights: &[f32], lines: &[&[Block]], target: &mut [f32]) {
+    let (blocks, tail) = target.as_chunks_mut::<BATCH>();
+    for (index, values) in blocks.iter_mut().enumerate() {
+        *values = bytemuck::cast(weighted_sum(weights, lines.iter().map(|line| &line[index])));
+    }
+    if !tail.is_empty() {
+        let sums = weighted_sum(weights, lines.iter().map(|line| &line[blocks.len()]));
+        tail.copy_from_slice(&bytemuck::cast::<_, [f32; BATCH]>(sums)[..tail.len()]);
     }
 }
 

@@ -2,9 +2,12 @@
 
 use wide::f32x4;
 
-use super::lanes::LANES;
+use super::lanes::{self, LANES};
 use super::{Grid, Rectangle};
 use crate::Result;
+
+/// Samples handled in one turn of a loop, whose own cost in wasm is near that of a small kernel.
+const BLOCK: usize = 4 * LANES;
 
 /// The samples around four neighbors in a row, as `[row][column]` from the north-west.
 pub type Window<const SIDE: usize> = [[f32x4; SIDE]; SIDE];
@@ -33,7 +36,7 @@ impl<const SIDE: usize> Sweep<SIDE> {
         let inside = &source[self.area.column + missing - Self::REACH..];
         let length = inside.len().min(line.len() - missing);
         line[..missing].fill(source[0]);
-        line[missing..missing + length].copy_from_slice(&inside[..length]);
+        copy(&inside[..length], &mut line[missing..missing + length]);
         line[missing + length..].fill(source[grid.width - 1]);
     }
 
@@ -51,26 +54,39 @@ impl<const SIDE: usize> Sweep<SIDE> {
     /// Fills `target`, as wide as the area, with `kernel(first index, window)`.
     #[inline(always)]
     pub fn apply(&self, target: &mut [f32], mut kernel: impl FnMut(usize, Window<SIDE>) -> f32x4) {
-        let (groups, tail) = target.as_chunks_mut::<LANES>();
-        let count = groups.len();
-        // One slice of whole groups for each place in the window spares the loop its bounds checks.
-        let mut places: [[&[[f32; LANES]]; SIDE]; SIDE] = [[&[]; SIDE]; SIDE];
-        for (places, line) in places.iter_mut().zip(&self.lines) {
-            for (column, place) in places.iter_mut().enumerate() {
-                *place = &line[column..].as_chunks().0[..count];
+        let length = target.len().next_multiple_of(LANES) + SIDE - 1;
+        let lines: [&[f32]; SIDE] = std::array::from_fn(|line| &self.lines[line][..length]);
+        let (blocks, tail) = target.as_chunks_mut::<BLOCK>();
+        for (index, block) in blocks.iter_mut().enumerate() {
+            let runs: [&[f32]; SIDE] = std::array::from_fn(|line| &lines[line][index * BLOCK..][..BLOCK + SIDE - 1]);
+            for first in [0, LANES, 2 * LANES, 3 * LANES] {
+                lanes::store(block, first, kernel(index * BLOCK + first, window_at(runs, first)));
             }
         }
-        for index in 0..count {
-            let window = std::array::from_fn(|row| std::array::from_fn(|at| f32x4::from_array(places[row][at][index])));
-            groups[index] = kernel(index * LANES, window).to_array();
-        }
-        if !tail.is_empty() {
-            let first = count * LANES;
-            let place = |row: usize, column: usize| super::lanes::load(&self.lines[row], first + column);
-            let window = std::array::from_fn(|row| std::array::from_fn(|column| place(row, column)));
-            super::lanes::store(tail, 0, kernel(first, window));
+        for first in (0..tail.len()).step_by(LANES) {
+            let column = blocks.len() * BLOCK + first;
+            lanes::store(tail, first, kernel(column, window_at(lines, column)));
         }
     }
+}
+
+/// On AMD processors memcpy is ten times slower between some alignments. Adding zero keeps this from becoming one.
+fn copy(source: &[f32], target: &mut [f32]) {
+    let ((blocks, tail), (targets, target_tail)) = (source.as_chunks::<BLOCK>(), target.as_chunks_mut::<BLOCK>());
+    for (block, target) in blocks.iter().zip(targets) {
+        (0..BLOCK).step_by(LANES).for_each(|at| lanes::store(target, at, lanes::load(block, at) + 0.0));
+    }
+    target_tail.copy_from_slice(tail);
+}
+
+#[inline(always)]
+fn window_at<const SIDE: usize>(lines: [&[f32]; SIDE], first: usize) -> Window<SIDE> {
+    let mut window = [[f32x4::ZERO; SIDE]; SIDE];
+    for (places, line) in window.iter_mut().zip(lines) {
+        let run = &line[first..][..LANES + SIDE - 1];
+        places.iter_mut().enumerate().for_each(|(column, place)| *place = lanes::load(run, column));
+    }
+    window
 }
 
 /// A new grid, the size of `area`, of `kernel(window)`.
@@ -79,7 +95,11 @@ pub fn map<const SIDE: usize>(grid: &Grid, area: Rectangle, kernel: impl Fn(Wind
     let mut sweep = Sweep::new(grid, area);
     Grid::from_rows(area.width, area.height, |_, line| {
         sweep.advance(grid);
-        sweep.apply(line, |_, window| kernel(window));
+        sweep.apply(
+            line,
+            #[inline(always)]
+            |_, window| kernel(window),
+        );
     })
 }
 
@@ -89,6 +109,10 @@ pub fn update<const SIDE: usize>(grid: &mut Grid, mut kernel: impl FnMut(usize, 
     let mut sweep = Sweep::new(grid, grid.whole());
     for row in 0..grid.height {
         sweep.advance(grid);
-        sweep.apply(grid.row_mut(row), |column, window| kernel(column, row, window));
+        sweep.apply(
+            grid.row_mut(row),
+            #[inline(always)]
+            |column, window| kernel(column, row, window),
+        );
     }
 }

@@ -100,7 +100,7 @@ pub async fn run_blended<T: Operation>(
     if blend.strength == 0.0 {
         return Ok(Rectangle::EMPTY);
     }
-    operation.run(terrain, &Context { weights: weights.as_ref(), ..context.clone() }).await?;
+    operation.run(terrain, &Context { weights: weights.as_ref(), strength: blend.strength, ..context.clone() }).await?;
     match old {
         Some(old) => blend.mix(&mut terrain.heights, area, &old, weights.as_ref(), T::CATEGORY),
         // The eroded land is gone, and its maps with it.

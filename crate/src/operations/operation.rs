@@ -53,8 +53,9 @@ pub struct Context<'a> {
     pub assets: Option<&'a Assets>,
     /// The project's, for operations that were not given one.
     pub sea_level: Option<f32>,
-    /// The mask, for erosion.
+    /// For erosion: the mask, and the strength that its maps must be scaled by.
     pub weights: Option<&'a Grid>,
+    pub strength: f32,
     pub progress: Progress,
 }
 

@@ -122,7 +122,7 @@ impl Parameter {
     }
 
     pub fn seed() -> Self {
-        Self::count(1, 0, u32::MAX).slider(0.0, 1000.0)
+        Self::count(1, 0, u32::MAX).slider(0.0, 1e6)
     }
 
     pub fn degrees(default: f64, min: f64, max: f64) -> Self {

@@ -71,8 +71,7 @@ impl Step<'_> {
                 Action::Stroke(stroke) => stroke.paint(0, terrain, touch),
                 Action::Import(id) => context.asset("the import", id)?.resampled(frame).map(|import| *terrain = import),
                 Action::Operation(applied) => {
-                    let own = frame.with_size((frame.extent() / applied.cell_size).round() as usize + 1);
-                    let own = if crate::operations::entry(&applied.operation)?.counts_cells { own } else { frame };
+                    let own = applied.frame_for(frame);
                     let call = Call::new(&applied.operation, &applied.parameters, own)?;
                     if own != frame {
                         return run_on_own_grid(&call, own, terrain, context).await;

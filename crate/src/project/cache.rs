@@ -10,7 +10,9 @@ const MAX_BYTES: usize = 384 << 20;
 
 /// The least recently used entry comes first.
 #[derive(Clone, Default)]
-pub struct SharedCache(Rc<RefCell<VecDeque<(u64, Rc<Terrain>)>>>);
+pub struct SharedCache(Rc<RefCell<VecDeque<Keyed>>>);
+
+type Keyed = (u64, Rc<Terrain>);
 
 fn bytes(terrain: &Terrain) -> usize {
     terrain.heights.bytes()

@@ -115,9 +115,10 @@ impl Project {
 
     /// Checks the parameters, and the grids that they refer to, now rather than at the next build.
     fn applied(&self, operation: String, parameters: &Value, cell_size: f64, assets: &Assets) -> Result<Content> {
-        let call = Call::new(&operation, parameters, self.frame())?;
+        let applied = Applied { operation, parameters: Value::Null, cell_size };
+        let call = Call::new(&applied.operation, parameters, applied.frame_for(self.frame()))?;
         call.check_assets(&self.assets.clone().into_iter().chain(assets.clone()).collect())?;
-        Ok(Content::Operation(Hashed::new(Applied { operation, parameters: call.values.into(), cell_size })))
+        Ok(Content::Operation(Hashed::new(Applied { parameters: call.values.into(), ..applied })))
     }
 
     /// `layer` is `{ operation, parameters?, name?, visible? }`. With no `index` it goes on top.

@@ -31,6 +31,19 @@ impl Patch {
         Ok(())
     }
 
+    /// The height between samples, as it was before the step.
+    pub fn height_before(&self, terrain: &Terrain, x: f64, y: f64) -> f32 {
+        let (heights, [x, y]) = (&terrain.heights, [x, y].map(|metres| metres / terrain.cell_size));
+        let (column, row) = ((x as usize).min(heights.width - 2), (y as usize).min(heights.height - 2));
+        let old = |cell: usize| {
+            let (column, row) = (column + cell % 2, row + cell / 2);
+            let tile = self.0.get(&(column / TILE * TILE, row / TILE * TILE));
+            tile.map_or(heights.at(column, row), |tile| tile.at(column % TILE, row % TILE))
+        };
+        let cell = Terrain::of(Grid { width: 2, height: 2, values: (0..4).map(old).collect() }, 1.0);
+        cell.height_at(x - column as f64, y - row as f64)
+    }
+
     fn bytes(&self) -> usize {
         self.0.values().map(Grid::bytes).sum()
     }

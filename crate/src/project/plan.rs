@@ -80,6 +80,16 @@ impl Applied {
         entry(&self.operation).ok()
     }
 
+    /// The grid that it runs on, when the map is built on `frame`.
+    pub fn frame_for(&self, frame: Frame) -> Frame {
+        match self.entry() {
+            Some(entry) if entry.counts_cells => {
+                frame.with_size((frame.extent() / self.cell_size).round() as usize + 1)
+            }
+            _ => frame,
+        }
+    }
+
     pub fn is(&self, category: Category) -> bool {
         self.entry().is_some_and(|entry| entry.category == category)
     }

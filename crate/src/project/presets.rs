@@ -60,12 +60,12 @@ fn alpine(dice: Dice) -> (Value, Vec<Step>) {
         (
             "Massif",
             "stamp",
-            json!({ "form": "cone", "radius": 9500, "aspect": 0.6, "rotation": dice.near(0, 0.0, 90.0), "height": 1500 }),
+            json!({ "form": "cone", "radius": 9500, "aspect": 0.6, "rotation": dice.near(0, 0.0, 90.0), "height": 1750 }),
         ),
         (
             "Ridges",
             "noise",
-            json!({ "fractal": "ridged", "wavelength": 6000, "amplitude": 600, "octaves": 2, "persistence": 0.35, "blend": "add" }),
+            json!({ "fractal": "ridged", "wavelength": 6000, "amplitude": 540, "octaves": 2, "persistence": 0.35, "blend": "add" }),
         ),
         ("Erosion", "rivers", json!({ "sediment": 0.8 })),
     ];
@@ -74,15 +74,15 @@ fn alpine(dice: Dice) -> (Value, Vec<Step>) {
 
 fn island(_: Dice) -> (Value, Vec<Step>) {
     let layers = vec![
-        ground(180.0, 260.0),
-        ("Peak", "stamp", json!({ "form": "cone", "radius": 3800, "height": 620 })),
+        ground(130.0, 190.0),
+        ("Peak", "stamp", json!({ "form": "cone", "radius": 3400, "height": 560 })),
         (
             "Ridges",
             "noise",
-            json!({ "fractal": "ridged", "wavelength": 4500, "amplitude": 230, "octaves": 2, "blend": "add" }),
+            json!({ "fractal": "ridged", "wavelength": 4500, "amplitude": 170, "octaves": 2, "blend": "add" }),
         ),
-        ("Coast", "island", json!({ "raggedness": 0.95, "size": 0.8, "falloff": 0.8, "depth": 120 })),
-        ("Erosion", "rivers", json!({ "sediment": 0.7, "talus": 38, "softness": 0.25 })),
+        ("Coast", "island", json!({ "raggedness": 0.95, "size": 0.83, "falloff": 0.85, "depth": 120 })),
+        ("Erosion", "rivers", json!({ "sediment": 0.9, "talus": 34, "softness": 0.25 })),
     ];
     (json!({ "extent": 8000 }), layers)
 }
@@ -123,10 +123,10 @@ fn hills(dice: Dice) -> (Value, Vec<Step>) {
         (
             "Upland",
             "stamp",
-            json!({ "form": "cone", "radius": 5500, "aspect": 0.6, "rotation": dice.near(0, 0.0, 90.0), "height": 300 }),
+            json!({ "form": "cone", "radius": 5500, "aspect": 0.6, "rotation": dice.near(0, 0.0, 90.0), "height": 360 }),
         ),
-        ("Hills", "noise", json!({ "wavelength": 2300, "amplitude": 135, "octaves": 1, "blend": "add" })),
-        ("Erosion", "rivers", json!({ "talus": 24, "sediment": 0.8, "softness": 0.68 })),
+        ("Hills", "noise", json!({ "wavelength": 2300, "amplitude": 125, "octaves": 1, "blend": "add" })),
+        ("Erosion", "rivers", json!({ "valleySize": 560, "talus": 24, "sediment": 0.8, "softness": 0.68 })),
     ];
     (json!({ "extent": 5000 }), layers)
 }
@@ -137,7 +137,7 @@ fn volcano(dice: Dice) -> (Value, Vec<Step>) {
         ("Ground", "bicubic", json!({ "min": 60, "max": 180 })),
         ("Cone", "stamp", json!({ "form": "volcano", "x": x, "y": y, "radius": 5600, "height": height })),
         ("Bends", "warp", json!({ "distance": 230, "wavelength": 3500, "octaves": 4 })),
-        ("Erosion", "rivers", json!({ "valleySize": 700, "amount": 0.6, "talus": 38 })),
+        ("Erosion", "rivers", json!({ "valleySize": 700, "amount": 0.6, "talus": 38, "sediment": 0.3 })),
         ("Crater", "hill", json!({ "x": x, "y": y, "radius": 620, "sigma": 330, "height": -330 })),
     ];
     (json!({ "extent": 10_000, "theme": "volcanic" }), layers)

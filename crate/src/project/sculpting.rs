@@ -58,6 +58,16 @@ impl Project {
         stroke.paint(first, live).inspect_err(|_| self.cancel_stroke())
     }
 
+    /// Where a ray meets the terrain on show. A stroke under way is left out: ground that rose toward the eye would
+    /// draw the brush after it.
+    pub fn cast_ray(&self, origin: [f64; 3], direction: [f64; 3]) -> Option<[f64; 3]> {
+        let Live { terrain, bounds, .. } = self.live.as_ref()?;
+        terrain.frame().cast_ray(origin, direction, *bounds, |x, y| match &self.stroke {
+            Some(stroke) => stroke.patch.height_before(terrain, x, y),
+            None => terrain.height_at(x, y),
+        })
+    }
+
     pub fn cancel_stroke(&mut self) {
         if let Some((stroke, live)) = self.stroke.take().zip(self.live.as_mut()) {
             live.restore(&stroke.patch);

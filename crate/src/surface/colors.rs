@@ -166,7 +166,7 @@ impl Painter {
         color = cover(
             color,
             stream,
-            above(drained, -8.2, 0.8) * above(shore, 0.0, 0.0002) * (0.8 - 0.6 * above(slope, 0.35, 0.2)),
+            above(drained, -8.8, 0.8) * above(shore, 0.0, 0.0002) * (0.8 - 0.6 * above(slope, 0.35, 0.2)),
         );
         color.map(|channel| channel * (1.0 + patch * 0.05))
     }

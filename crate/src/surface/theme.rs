@@ -35,7 +35,7 @@ impl Theme {
             stream: 0x4b7f8c,
             tree_line: 0.8,
             snow_line: 1.6,
-            rock_slope: 1.02,
+            rock_slope: 1.08,
         };
         match self {
             Self::Green => green,

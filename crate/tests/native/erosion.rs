@@ -35,7 +35,7 @@ fn a_flood_orders_all_the_land_and_fills_no_higher_than_the_spill() {
     for heights in [rough(70, 50, 1.0), terraced, blank(70, 50, 1.0)].map(|terrain| terrain.heights) {
         let is_land: Vec<_> =
             (0..3500).map(|cell| (1..69).contains(&(cell % 70)) && (1..49).contains(&(cell / 70))).collect();
-        let Drainage { order, filled, .. } = Drainage::new(&heights, &is_land, vec![1.0; 3500], 1.0).unwrap();
+        let Drainage { order, filled, .. } = Drainage::new(&heights, &is_land, vec![1.0; 3500], 2e-4).unwrap();
         assert_eq!(order.len(), 68 * 48);
         let mut is_known: Vec<_> = is_land.iter().map(|is_land| !is_land).collect();
         for cell in order.into_iter().map(|cell| cell as usize) {
@@ -125,9 +125,18 @@ fn masked_ground_keeps_its_bits_and_the_rest_erodes() {
 }
 
 #[test]
+fn a_mask_of_everything_is_no_mask() {
+    for name in ["rivers", "thermal"] {
+        let [plain, masked] = [Value::Null, json!({ "by": "height" })]
+            .map(|mask| after(rough(400, 90, 30.0), name, json!({ "mask": mask })));
+        assert_near(&plain.heights.values, &masked.heights.values, 0.01);
+    }
+}
+
+#[test]
 fn erosion_leaves_maps_that_account_for_the_change_and_can_mask() {
     for name in ["droplets", "thermal"] {
-        let mut eroded = after(bowl(), name, json!({}));
+        let mut eroded = after(bowl(), name, json!({ "strength": 0.7 }));
         let [wear, sediment] = ["wear", "sediment"].map(|map| eroded.erosion_map(map).unwrap());
         eroded.heights.zip(&wear, |height, wear| height + wear);
         eroded.heights.zip(&sediment, |height, sediment| height - sediment);
@@ -166,6 +175,16 @@ fn three_hills_keep_their_places_and_heights_and_become_a_range() {
         }
         assert!(bend(&range) > 10.0 * bend(&sketch()));
     }
+}
+
+#[test]
+fn wide_land_with_valleys_of_its_own_stays_recognizable() {
+    let mut land =
+        after(blank(513, 513, 200.0), "noise", json!({ "wavelength": 9000, "amplitude": 500, "octaves": 3 }));
+    land = after(land, "rivers", json!({ "valleySize": 2500 }));
+    let again = after(land.try_clone().unwrap(), "rivers", json!({ "seed": 2 }));
+    let difference = root_mean_square(shared_differences(&land.heights, &again.heights)) / relief(&land);
+    assert!(difference < 0.04, "{difference}");
 }
 
 #[test]

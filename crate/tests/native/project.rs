@@ -95,6 +95,28 @@ fn a_stroke_and_its_undo_touch_only_their_own_ground() {
 }
 
 #[test]
+fn a_ray_meets_the_ground_as_it_was_before_the_stroke() {
+    let mut project = hills(257);
+    project.refresh().unwrap();
+    let aim = |project: &Project| project.cast_ray([500.0, 900.0, 1300.0], [0.0, -1.0, -1.0]).unwrap();
+    let [x, y, z] = aim(&project);
+    assert_near(&[y as f32], &[project.live().unwrap().terrain.height_at(x, z)], 1e-3);
+    draw(&mut project, json!({}), [[x, z, 0.0], [x, z, 2000.0]]);
+    assert_near(&aim(&project), &[x, y, z], 1e-3);
+    project.end_stroke().unwrap();
+    assert!(aim(&project)[2] > z + 20.0);
+    assert_eq!(project.cast_ray([500.0, 900.0, 1300.0], [0.0, 1.0, -1.0]), None);
+}
+
+#[test]
+fn a_layer_that_counts_cells_stays_editable_at_another_size() {
+    let mut project = hills(65);
+    let id = add(&mut project, "droplets", json!({}), None);
+    project.update(&json!({ "size": 4097 }), false).unwrap();
+    assert_eq!(project.update_layer(id, &json!({ "parameters": { "seed": 2 } }), Assets::new(), false), Ok(()));
+}
+
+#[test]
 fn the_rate_of_events_does_not_change_a_stroke() {
     let [slow, fast] = [60, 240].map(|rate| {
         let mut project = Project::new(&json!({ "size": 129, "extent": 1000 })).unwrap();

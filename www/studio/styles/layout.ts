@@ -97,7 +97,9 @@ export const layoutStyles = css`
     .rail { top: 8px; left: 50%; translate: -50%; grid-auto-flow: column; }
     .tool-settings { inset: auto 8px 8px; display: grid; grid-template-columns: 1fr 1fr; column-gap: 18px; width: auto; }
     .tool-settings .hint { grid-column: 1 / -1; }
-    aside { position: absolute; inset: 45% 0 0; grid-area: view; border: 0; border-top: 1px solid var(--line); }
+    .frame:has(aside.open) { grid-template: "top" 48px "view" minmax(0, 1fr) "layers" minmax(0, 1fr) "status" 32px / minmax(0, 1fr); }
+    .frame:has(aside.open) .tool-settings { display: none; }
+    aside { border: 0; border-top: 1px solid var(--line); }
     aside:not(.open) { display: none; }
   }
 `;

@@ -34,6 +34,7 @@ flat in vec3 normal;
 void main() {
   vec3 radiance = SUNLIGHT * (0.12 + 0.55 * max(0.0, dot(normal, sun))) + SKYLIGHT * 0.55;
   if (isWater) {
+    if (dot(normal, eye - position) < 0.0) discard;
     float depth = (seaLevel - position.y) / extent;
     pixel = vec4(develop(mix(vec3(0.03, 0.2, 0.28), vec3(0.01, 0.06, 0.13), 1.0 - exp(-depth * 70.0)) * radiance), 0.85);
     return;

@@ -19,23 +19,33 @@ fn check_work(what: &str, work: f64, most: f64) -> Result<()> {
 
 /// Puts the eroded heights in place, and adds what happened to the maps of any earlier erosion.
 /// Without a `sediment` map, ground that has risen counts as sediment.
-fn commit(terrain: &mut Terrain, eroded: &Grid, flow: Option<Grid>, sediment: Option<Grid>) -> Result<()> {
+fn commit(
+    terrain: &mut Terrain,
+    context: &Context,
+    eroded: &Grid,
+    flow: Option<Grid>,
+    sediment: Option<Grid>,
+) -> Result<()> {
     let frame = terrain.frame().with_size(terrain.frame().size().min(LARGEST_MAP));
-    let fit = |grid: &Grid| resample::linear(grid, frame.width, frame.height);
+    let resized = |grid: &Grid| resample::linear(grid, frame.width, frame.height);
+    let fit = |grid: Grid| if grid.whole() == frame.whole() { Ok(grid) } else { resized(&grid) };
     let gain = |from: &Grid, to: &Grid| {
-        fit(&Grid::from_lanes(from.width, from.height, |column, row| {
+        fit(Grid::from_lanes(from.width, from.height, |column, row| {
             lanes::max(to.lanes(column, row) - from.lanes(column, row), f32x4::ZERO)
         })?)
     };
     let mut maps = ErosionMaps {
-        flow: flow.map_or_else(|| Grid::new(frame.width, frame.height), |flow| fit(&flow))?,
+        flow: flow.map_or_else(|| Grid::new(frame.width, frame.height), fit)?,
         wear: gain(eroded, &terrain.heights)?,
-        sediment: sediment.map_or_else(|| gain(&terrain.heights, eroded), |sediment| fit(&sediment))?,
+        sediment: sediment.map_or_else(|| gain(&terrain.heights, eroded), fit)?,
     };
+    for depths in [&mut maps.wear, &mut maps.sediment] {
+        depths.map(|depth| depth * context.strength);
+    }
     if let Some(earlier) = &terrain.erosion {
-        maps.flow.zip(&fit(&earlier.flow)?, lanes::max);
-        maps.wear.zip(&fit(&earlier.wear)?, |new, old| new + old);
-        maps.sediment.zip(&fit(&earlier.sediment)?, |new, old| new + old);
+        maps.flow.zip(&resized(&earlier.flow)?, lanes::max);
+        maps.wear.zip(&resized(&earlier.wear)?, |new, old| new + old);
+        maps.sediment.zip(&resized(&earlier.sediment)?, |new, old| new + old);
     }
     terrain.heights.paste(eroded, 0, 0);
     terrain.erosion = Some(Arc::new(maps));

@@ -44,7 +44,7 @@ impl Operation for Thermal {
             }
             context.progress.reach(iteration + 1, self.iterations).await;
         }
-        super::commit(terrain, &heights, None, None)
+        super::commit(terrain, context, &heights, None, None)
     }
 }
 
@@ -64,13 +64,17 @@ fn open_faces(weights: &Grid) -> Result<[Grid; 2]> {
 /// Both sides of a face work out the same number, so volume is conserved.
 #[inline(always)]
 fn slide(heights: &mut Grid, steepest: f32, open: impl Fn(usize, usize) -> [f32x4; 4]) {
-    window::update(heights, |column, row, [[a, b, c], [d, e, f], [g, h, i]]| {
-        let inflow = |rise: f32x4, along: f32x4| {
-            let slope = (rise * rise + along * along * (1.0 / 16.0)).sqrt();
-            rise * lanes::max(1.0 - steepest / lanes::max(slope, splat(1e-20)), f32x4::ZERO)
-        };
-        let ([west, east, north, south], down, across) = (open(column, row), h - b, f - d);
-        let sideways = west * inflow(d - e, down + (g - a)) + east * inflow(f - e, down + (i - c));
-        e + RATE * (sideways + (north * inflow(b - e, across + (c - a)) + south * inflow(h - e, across + (i - g))))
-    });
+    window::update(
+        heights,
+        #[inline(always)]
+        |column, row, [[a, b, c], [d, e, f], [g, h, i]]| {
+            let inflow = |rise: f32x4, along: f32x4| {
+                let slope = (rise * rise + along * along * (1.0 / 16.0)).sqrt();
+                rise * lanes::max(1.0 - steepest / lanes::max(slope, splat(1e-20)), f32x4::ZERO)
+            };
+            let ([west, east, north, south], down, across) = (open(column, row), h - b, f - d);
+            let sideways = west * inflow(d - e, down + (g - a)) + east * inflow(f - e, down + (i - c));
+            e + RATE * (sideways + (north * inflow(b - e, across + (c - a)) + south * inflow(h - e, across + (i - g))))
+        },
+    );
 }

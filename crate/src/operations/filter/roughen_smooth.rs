@@ -49,7 +49,8 @@ pub fn toward_neighbors(heights: &mut Grid, rule: impl Fn(f32x4, f32x4) -> f32x4
     });
 }
 
-#[inline(always)]
+// Inside its caller's state machine, the loop would run short of registers.
+#[inline(never)]
 fn sweep<const SIDE: usize>(
     heights: &mut Grid,
     has_diagonals: bool,
@@ -61,7 +62,11 @@ fn sweep<const SIDE: usize>(
     for row in 0..height {
         sweep.advance(heights);
         let line = heights.row_mut(row);
-        sweep.apply(line, |_, window| rule(window[reach][reach], mean(window)));
+        sweep.apply(
+            line,
+            #[inline(always)]
+            |_, window| rule(window[reach][reach], mean(window)),
+        );
         // Near a border some neighbors do not exist, and the mean is over the rest.
         let is_inner = row >= reach && row + reach < height && width > 2 * reach;
         let (west, east) = if is_inner { (reach, width - reach) } else { (width, width) };

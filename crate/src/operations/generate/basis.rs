@@ -52,7 +52,7 @@ impl Lattice {
     fn plane(self, x: i32x4, y: i32x4) -> [f32x4; 3] {
         let [east, south, value] = self.numbers(x, y);
         // Points of a square crowd its diagonals; bending each coordinate toward zero evens the directions out.
-        let [east, south] = [east, south].map(|value| value * (0.75 + 0.25 * value * value));
+        let (east, south) = (east * (0.75 + 0.25 * east * east), south * (0.75 + 0.25 * south * south));
         let scale = 1.0 / (east * east + south * south + 1e-12).sqrt();
         [east * scale, south * scale, value]
     }
@@ -92,11 +92,12 @@ impl Basis<2> for Simplex {
     #[inline(always)]
     fn line(lattice: Lattice, x: Place, line: i32x4) -> Self::Line {
         let x = x.moved((line & i32x4::ONE).round_float() * 0.5);
-        let vertex = |step: i32| {
-            let ([east, south, value], offset) = (lattice.plane(x.cell + step, line), x.fraction - step as f32);
-            Vertex { room: 0.75 - offset * offset, value: 9.0 * east * offset + 1.7 * value, rise: 9.0 * south }
+        let vertex = |[east, south, value]: [f32x4; 3], offset: f32x4| Vertex {
+            room: 0.75 - offset * offset,
+            value: 9.0 * east * offset + 1.7 * value,
+            rise: 9.0 * south,
         };
-        [vertex(0), vertex(1)]
+        [vertex(lattice.plane(x.cell, line), x.fraction), vertex(lattice.plane(x.cell + 1, line), x.fraction - 1.0)]
     }
 
     #[inline(always)]

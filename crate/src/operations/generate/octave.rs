@@ -86,7 +86,9 @@ impl<Kind: Basis<LINES> + 'static, const LINES: usize> Octave<Kind, LINES> {
     #[inline(always)]
     fn lines(&self, x: Place, cell: i32x4) -> [Kind::Line; LINES] {
         let mut lines = [Kind::Line::default(); LINES];
-        lines.iter_mut().enumerate().for_each(|(index, line)| *line = self.line(x, cell, index));
+        for (index, line) in lines.iter_mut().enumerate() {
+            *line = self.line(x, cell, index);
+        }
         lines
     }
 }

@@ -35,7 +35,7 @@ impl Operation for Flatten {
     async fn run(&self, terrain: &mut Terrain, _: &Context<'_>) -> Result<()> {
         let floor = splat(if self.mode == Mode::Shave { f32::MIN } else { self.elevation });
         let ceiling = splat(if self.mode == Mode::Fill { f32::MAX } else { self.elevation });
-        reshape(terrain, self.area(terrain.frame()), [self.x, self.y], |east, south, height| {
+        reshape(terrain, self.area(terrain.frame()), [self.x, self.y, self.radius], |east, south, height| {
             let level = lanes::min(lanes::max(height, floor), ceiling);
             lanes::mix(height, level, lanes::ease(taper(east, south, self.radius as f32, self.falloff)))
         });

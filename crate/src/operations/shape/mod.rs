@@ -14,14 +14,21 @@ fn eastings(area: Rectangle, cell_size: f64, x: f64) -> Vec<f32> {
 }
 
 /// Replaces each height in `area` by `kernel(metres east, metres south, height)`,
-/// measured from (`x`, `y`).
+/// measured from (`x`, `y`). Samples well beyond `reach` of it are passed over.
 #[inline(always)]
-fn reshape(terrain: &mut Terrain, area: Rectangle, [x, y]: [f64; 2], kernel: impl Fn(f32x4, f32, f32x4) -> f32x4) {
+fn reshape(
+    terrain: &mut Terrain,
+    area: Rectangle,
+    [x, y, reach]: [f64; 3],
+    kernel: impl Fn(f32x4, f32, f32x4) -> f32x4,
+) {
     let east = eastings(area, terrain.cell_size, x);
     for row in area.rows() {
         let south = (row as f64 * terrain.cell_size - y) as f32;
-        let line = &mut terrain.heights.row_mut(row)[area.columns()];
-        lanes::update(line, |at, height| kernel(lanes::load(&east, at), south, height));
+        let half = ((reach * reach - f64::from(south * south)).max(0.0).sqrt() + terrain.cell_size) as f32;
+        let chord = east.partition_point(|&east| east < -half)..east.partition_point(|&east| east <= half);
+        let (line, east) = (&mut terrain.heights.row_mut(row)[area.columns()][chord.clone()], &east[chord]);
+        lanes::update(line, |at, height| kernel(lanes::load(east, at), south, height));
     }
 }
 

@@ -49,7 +49,7 @@ impl Operation for RadialScale {
     async fn run(&self, terrain: &mut Terrain, _: &Context<'_>) -> Result<()> {
         let (rings, smoothness) = (self.frequency as f32, self.smoothness.max(1e-20));
         let rings_a_metre = (f64::from(self.frequency) / (self.max_distance - self.min_distance)).min(1e20) as f32;
-        reshape(terrain, self.area(terrain.frame()), [self.x, self.y], |east, south, height| {
+        reshape(terrain, self.area(terrain.frame()), [self.x, self.y, self.max_distance], |east, south, height| {
             let place = lanes::clamp(
                 ((east * east + south * south).sqrt() - self.min_distance as f32) * rings_a_metre,
                 0.0,

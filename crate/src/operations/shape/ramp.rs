@@ -54,7 +54,7 @@ impl Operation for Ramp {
     async fn run(&self, terrain: &mut Terrain, _: &Context<'_>) -> Result<()> {
         let (from, to, radius, length) = (self.from, self.to, self.radius as f32, self.length() as f32);
         let [x, y] = [to.x - from.x, to.y - from.y].map(|span| (span / self.length()) as f32);
-        reshape(terrain, self.area(terrain.frame()), [from.x, from.y], |east, south, height| {
+        reshape(terrain, self.area(terrain.frame()), [from.x, from.y, f64::INFINITY], |east, south, height| {
             let (along, aside) = ((east * x + south * y) / length, east * y - south * x);
             // The slack keeps the samples at both ends, which rounding could put just outside.
             let is_between = along.simd_ge(-1e-6) & along.simd_le(1.0 + 1e-6);

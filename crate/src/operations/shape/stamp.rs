@@ -71,7 +71,7 @@ impl Stamp {
         let (sine, cosine) = libm::sincos(self.rotation.to_radians());
         let (sine, cosine, squeeze) =
             ((sine / self.radius) as f32, (cosine / self.radius) as f32, (1.0 / self.aspect) as f32);
-        reshape(terrain, self.area(terrain.frame()), [self.x, self.y], |east, south, height| {
+        reshape(terrain, self.area(terrain.frame()), [self.x, self.y, 2.0 * self.radius], |east, south, height| {
             height + shape(east * cosine + south * sine, (south * cosine - east * sine) * squeeze) * self.height
         });
     }

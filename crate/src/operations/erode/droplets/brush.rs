@@ -12,11 +12,13 @@ pub struct Brush {
     groups: usize,
     /// For each place within a cell, weights that sum to 1.
     weights: Vec<f32x4>,
+    /// The ground's own rows may be padded beyond this.
+    map_width: usize,
 }
 
 impl Brush {
     /// `radius` is in cells.
-    pub fn new(radius: f32) -> Self {
+    pub fn new(radius: f32, map_width: usize) -> Self {
         let radius = radius.max(1.0);
         let (reach, rows) = (radius.ceil() as usize - 1, 2 * radius.ceil() as usize);
         let groups = rows.div_ceil(LANES);
@@ -31,7 +33,7 @@ impl Brush {
             let total: f32 = (0..rows * groups).flat_map(|index| cone(index).to_array()).sum();
             weights.extend((0..rows * groups).map(|index| cone(index) / total));
         }
-        Self { reach, rows, groups, weights }
+        Self { reach, rows, groups, weights, map_width }
     }
 
     /// Which set of weights serves a drop at these fractions of its cell.
@@ -62,15 +64,18 @@ impl Brush {
     ) -> f32 {
         let (weights, width) = (&self.weights[place * rows * groups..][..rows * groups], ground.width);
         let (left, top) = (column.wrapping_sub(self.reach), row.wrapping_sub(self.reach));
-        let is_inside = column.min(row) >= self.reach && left + groups * LANES <= width && top + rows <= ground.height;
+        let is_inside =
+            column.min(row) >= self.reach && left + groups * LANES <= self.map_width && top + rows <= ground.height;
         if !is_inside || mask.is_some() {
-            return add_clipped(ground, mask, [left, top], weights.chunks_exact(groups), amount);
+            return add_clipped(ground, mask, [left, top, self.map_width], weights.chunks_exact(groups), amount);
         }
+        let (values, first, amounts) = (ground.values.as_mut_slice(), top * width + left, splat(amount));
         for line in 0..rows {
-            let samples = ground.values[(top + line) * width + left..][..groups * LANES].as_chunks_mut::<LANES>().0;
+            let start = first + line * width;
+            let samples = values[start..start + groups * LANES].as_chunks_mut::<LANES>().0;
             for group in 0..groups {
                 samples[group] =
-                    (f32x4::from_array(samples[group]) + weights[line * groups + group] * amount).to_array();
+                    (f32x4::from_array(samples[group]) + weights[line * groups + group] * amounts).to_array();
             }
         }
         amount
@@ -81,7 +86,7 @@ impl Brush {
 fn add_clipped<'a>(
     ground: &mut Grid,
     mask: Option<&Grid>,
-    [left, top]: [usize; 2],
+    [left, top, map_width]: [usize; 3],
     weights: impl Iterator<Item = &'a [f32x4]>,
     amount: f32,
 ) -> f32 {
@@ -89,7 +94,7 @@ fn add_clipped<'a>(
     for (line, weights) in weights.enumerate() {
         for (index, weight) in bytemuck::cast_slice::<_, f32>(weights).iter().enumerate() {
             let (column, row) = (left.wrapping_add(index), top.wrapping_add(line));
-            if column < ground.width && row < ground.height {
+            if column < map_width && row < ground.height {
                 let part = amount * weight * mask.map_or(1.0, |mask| mask.at(column, row));
                 ground.row_mut(row)[column] += part;
                 added += part;

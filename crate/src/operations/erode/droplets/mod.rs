@@ -31,15 +31,15 @@ parameters! {
         /// The cells that a drop travels before it lays down its load.
         lifetime: usize = Parameter::count(30, 1, 1000).slider(5.0, 120.0),
         /// How much a drop can carry. Higher cuts deeper.
-        capacity: f32 = Parameter::number(2.0, 0.0, 100.0).slider(0.0, 8.0),
+        capacity: f32 = Parameter::number(3.0, 0.0, 100.0).slider(0.0, 8.0),
         /// The share of its direction that a drop keeps. Higher gives straighter gullies.
         inertia: f32 = Parameter::share(0.25).advanced(),
         /// The share of its spare capacity that a drop fills in one step.
-        erode_rate: f32 = Parameter::share(0.2).advanced(),
+        erode_rate: f32 = Parameter::share(0.08).advanced(),
         /// The share of its excess load that a drop sheds in one step.
-        deposit_rate: f32 = Parameter::share(0.15).advanced(),
+        deposit_rate: f32 = Parameter::share(0.05).advanced(),
         /// The share of its water that a drop loses in one step.
-        evaporation: f32 = Parameter::share(0.03).advanced(),
+        evaporation: f32 = Parameter::share(0.05).advanced(),
     }
 }
 
@@ -64,11 +64,15 @@ impl Operation for Droplets {
     async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()> {
         let (frame, seed) = (terrain.frame(), stream(self.seed, 0));
         let (count, cells) = (self.count(frame), (frame.width - 1) * (frame.height - 1));
+        // Rows a power of two apart would all compete for one set of the cache, so they are padded.
+        let mut ground = Grid::new((frame.width.div_ceil(16) | 3) * 16, frame.height)?;
+        ground.paste(&terrain.heights, 0, 0);
         let mut rain = Rain {
             rules: self,
-            ground: terrain.heights.try_clone()?,
+            ground,
+            width: frame.width,
             passed: Grid::new((frame.width / 2).max(2), (frame.height / 2).max(2))?,
-            brush: Brush::new((self.radius / frame.cell_size) as f32),
+            brush: Brush::new((self.radius / frame.cell_size) as f32, frame.width),
             mask: context.weights,
             floor: terrain.heights.range()[0],
             cell_size: frame.cell_size as f32,
@@ -97,8 +101,8 @@ impl Operation for Droplets {
             context.progress.nth(round, rounds).reach(top + 1, frame.height).await;
         }
         let area_a_drop = (cells as f64 * frame.cell_size * frame.cell_size / count.max(1) as f64) as f32;
-        rain.passed.map(|drops| drops * (area_a_drop / 4.0));
-        super::commit(terrain, &rain.ground, Some(rain.passed), None)
+        rain.passed.map(|drops| drops * (area_a_drop / 2.0));
+        super::commit(terrain, context, &rain.ground.crop(frame.whole())?, Some(rain.passed), None)
     }
 }
 
@@ -110,8 +114,10 @@ impl Droplets {
 
 struct Rain<'a> {
     rules: &'a Droplets,
+    /// Padded beyond the map's `width`.
     ground: Grid,
-    /// The steps that drops have taken in each block of 2 × 2 cells.
+    width: usize,
+    /// The drops that have crossed each block of 2 × 2 cells, which takes them two steps.
     passed: Grid,
     brush: Brush,
     mask: Option<&'a Grid>,
@@ -135,7 +141,7 @@ impl Rain<'_> {
     #[inline(always)]
     fn footing(&self, x: f32x4, y: f32x4) -> Footing {
         let cell = |position: f32x4, samples: usize| lanes::clamp(position.floor(), 0.0, (samples - 2) as f32);
-        let (left, top) = (cell(x, self.ground.width), cell(y, self.ground.height));
+        let (left, top) = (cell(x, self.width), cell(y, self.ground.height));
         let (columns, rows, across, down) = (lanes::whole(left), lanes::whole(top), x - left, y - top);
         let [a, b, c, d] = self.ground.corners((rows * i32x4::splat(self.ground.width as i32) + columns).to_array());
         let (north, south) = (lerp(a, b, across), lerp(c, d, across));
@@ -150,20 +156,21 @@ impl Rain<'_> {
     }
 
     /// Runs four drops, one in each lane, from positions in cells.
+    #[inline(never)]
     fn fall(&mut self, mut x: f32x4, mut y: f32x4, mut alive: f32x4) {
-        let (rules, [east, south]) =
-            (self.rules, [self.ground.width, self.ground.height].map(|side| (side - 1) as f32));
+        let (rules, [east, south]) = (self.rules, [self.width, self.ground.height].map(|side| (side - 1) as f32));
         let (mut heading, mut squared_speed, mut water) = ([f32x4::ZERO; 2], f32x4::ONE, 1.0);
         // Each drop's load, and the last place where it took ground, which can always take it back.
         let (mut load, mut source) = ([0.0_f32; LANES], [[0; 3]; LANES]);
         let mut here = self.footing(x, y);
-        for _ in 0..rules.lifetime {
-            let pull = (1.0 - rules.inertia)
-                / lanes::max((here.rise[0] * here.rise[0] + here.rise[1] * here.rise[1]).sqrt(), splat(1e-20));
-            heading = [0, 1].map(|axis| heading[axis] * rules.inertia - here.rise[axis] * pull);
+        for step in 0..rules.lifetime {
+            // Scaling the old heading by the slope weighs the two as if both had length 1.
+            let kept = (here.rise[0] * here.rise[0] + here.rise[1] * here.rise[1]).sqrt() * rules.inertia;
+            heading = [0, 1].map(|axis| heading[axis] * kept - here.rise[axis] * (1.0 - rules.inertia));
             let length = (heading[0] * heading[0] + heading[1] * heading[1]).sqrt();
-            alive &= length.simd_gt(1e-6);
-            heading = heading.map(|part| alive & (part / length));
+            alive &= length.simd_gt(1e-18);
+            let scale = alive & (1.0 / length);
+            heading = [heading[0] * scale, heading[1] * scale];
             let (next_x, next_y) = (x + heading[0], y + heading[1]);
             let stays = next_x.simd_ge(0.0) & next_y.simd_ge(0.0) & next_x.simd_le(east) & next_y.simd_le(south);
             load = (stays & f32x4::from_array(load)).to_array();
@@ -188,14 +195,19 @@ impl Rain<'_> {
                 if living >> lane & 1 == 0 {
                     continue;
                 }
-                let place = [here.columns[lane], here.rows[lane], places[lane]].map(|index| index as usize);
-                self.passed.values[place[1] / 2 * self.passed.width + place[0] / 2] += 1.0;
+                let place = [here.columns[lane] as usize, here.rows[lane] as usize, places[lane] as usize];
+                if step % 2 == 0 {
+                    self.passed.values[place[1] / 2 * self.passed.width + place[0] / 2] += 1.0;
+                }
                 if change[lane] > 0.0 {
                     load[lane] -=
                         self.deposit(place, here.across.as_array()[lane], here.down.as_array()[lane], change[lane]);
                 } else {
                     let taken = -self.brush.add(&mut self.ground, self.mask, place, change[lane]);
-                    (load[lane], source[lane]) = (load[lane] + taken, if taken > 0.0 { place } else { source[lane] });
+                    load[lane] += taken;
+                    if taken > 0.0 {
+                        source[lane] = place;
+                    }
                 }
             }
             squared_speed = lanes::max(squared_speed + fall * (GRAVITY / self.cell_size), f32x4::ZERO);
@@ -226,7 +238,9 @@ impl Rain<'_> {
         let shares = [(1.0 - across) * (1.0 - down), across * (1.0 - down), (1.0 - across) * down, across * down];
         let mut parts = f32x4::from_array(shares) * amount;
         if let Some(mask) = self.mask {
-            parts *= f32x4::from_array([0, 1, width, width + 1].map(|offset| mask.values[first + offset]));
+            parts *= f32x4::from_array(
+                [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(east, south)| mask.at(column + east, row + south)),
+            );
         }
         let ([a, b, c, d], block) = (parts.to_array(), &mut self.ground.values[first..][..width + 2]);
         (block[0], block[1], block[width], block[width + 1]) =

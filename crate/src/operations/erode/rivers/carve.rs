@@ -9,9 +9,9 @@ use crate::operations::prelude::*;
 
 /// A channel's slope falls with its drained area to this power.
 const CONCAVITY: f32 = 0.42;
-/// The least slopes of a cut through a basin's rim, and of any land.
-const CUT_SLOPE: f32 = 2e-3;
-const DRAINING_SLOPE: f32 = 5e-4;
+/// The least slopes of a cut through a basin's rim, and of any land, against the whole map's relief over its extent.
+const CUT_SLOPE: f32 = 0.01;
+const DRAINING_SLOPE: f32 = 0.0025;
 /// The share of a basin's depth that one step fills. Filling carries an edit far upstream, and cutting does not.
 const FILLING: f32 = 0.1;
 /// Stands for a height that is not known yet, and is safe to subtract.
@@ -20,6 +20,10 @@ const UNSOLVED: f32 = 1e30;
 pub struct Water<'a> {
     pub cell_size: f32,
     pub sea: f32,
+    /// The map's relief over its extent, so that a wide, gentle map is treated as a small, steep one is.
+    pub grade: f32,
+    /// No channel is cut below this.
+    pub floor: f32,
     /// The whole map's flow, for the rivers that enter a tile from outside.
     pub inflow: Option<&'a Terrain>,
 }
@@ -32,6 +36,7 @@ pub struct Slopes<'a> {
     pub mask: Option<&'a Grid>,
     pub grip: [f32; 2],
     pub largest_area: f32,
+    pub trunk_area: f32,
 }
 
 struct Drained {
@@ -49,12 +54,12 @@ impl Water<'_> {
             let scale = 1.0 / (flow.cell_size as f32 * self.cell_size);
             tile.along_edge(&flow.heights, |cell, area| rain[cell] += area * scale);
         }
-        let drainage = Drainage::new(&heights, &is_land, rain, self.cell_size)?;
+        let drainage = Drainage::new(&heights, &is_land, rain, 0.4 * DRAINING_SLOPE * self.grade * self.cell_size)?;
         Ok(Drained { heights, is_land, drainage })
     }
 
     fn shore(&self) -> f32 {
-        self.sea + DRAINING_SLOPE * self.cell_size
+        self.floor.max(self.sea + DRAINING_SLOPE * self.grade * self.cell_size)
     }
 
     /// The change that brings each slope toward steepness · area^−concavity. `pull` is added first.
@@ -64,12 +69,13 @@ impl Water<'_> {
         lanes::update(&mut start.values, |at, pull| {
             pull + lanes::lerp(lanes::load(&heights.values, at), lanes::load(&drainage.filled, at), splat(FILLING))
         });
-        self.breach(&mut start, &drainage, |_| CUT_SLOPE);
+        self.breach(&mut start, &drainage, |_| CUT_SLOPE * self.grade);
 
         // The talus grid is read, and then reused for the grip.
         let (mut rise, mut grip) = (tile.field(&slopes.steepness)?, tile.field(&slopes.talus)?);
         lanes::update(&mut rise.values, |at, steepness| {
-            let halvings = lanes::rough_log2(lanes::min(lanes::load(&drainage.area, at), splat(slopes.largest_area)));
+            let area = lanes::load(&drainage.area, at);
+            let halvings = lanes::rough_log2(lanes::min(area, splat(slopes.largest_area)));
             let talus = lanes::load(&grip.values, at);
             // Below 1, so that a change fades within a few cells upstream.
             lanes::store(
@@ -77,7 +83,9 @@ impl Water<'_> {
                 at,
                 1.0 - 1.0 / (1.0 + slopes.grip[0] * lanes::rough_exp2(slopes.grip[1] * halvings)),
             );
-            lanes::min(steepness * lanes::rough_exp2(-CONCAVITY * halvings), talus) * self.cell_size
+            // Trunk rivers must run nearly level, or each gorge would dam the valleys above it.
+            let trunk = 1.0 + area * (1.0 / slopes.trunk_area);
+            lanes::min(steepness * lanes::rough_exp2(-CONCAVITY * halvings), talus) * self.cell_size / trunk
         });
         if let Some(mask) = slopes.mask {
             let mask = tile.field(mask)?;
@@ -95,7 +103,8 @@ impl Water<'_> {
         for cell in drainage.order.iter().map(|&cell| cell as usize) {
             let (around, start, rise) = (around(&solved, cell, tile.width), start.values[cell], rise.values[cell]);
             let wanted = start + (height_above(around, rise) - start) * grip.values[cell];
-            let draining = lanes::least(lanes::min(around[0], around[1])) + DRAINING_SLOPE * self.cell_size;
+            let draining =
+                lanes::least(lanes::min(around[0], around[1])) + DRAINING_SLOPE * self.grade * self.cell_size;
             solved[cell] = lanes::higher(wanted, draining);
         }
         let mut change = heights;
@@ -105,9 +114,10 @@ impl Water<'_> {
 
     /// Cuts a way down from every cell, through the rim of its basin if need be.
     fn breach(&self, ground: &mut Grid, drainage: &Drainage, slope: impl Fn(usize) -> f32) {
+        let shore = self.shore();
         for cell in drainage.order.iter().rev().map(|&cell| cell as usize) {
             let below = neighbors(cell, ground.width).as_flattened()[usize::from(drainage.ways[cell] & 7)];
-            let channel = lanes::higher(ground.values[cell] - slope(cell) * self.cell_size, self.shore());
+            let channel = lanes::higher(ground.values[cell] - slope(cell) * self.cell_size, shore);
             ground.values[below] = -lanes::higher(-ground.values[below], -channel);
         }
     }
@@ -131,10 +141,12 @@ impl Water<'_> {
         for cell in drainage.order.iter().map(|&cell| cell as usize) {
             let (around, height, rise) =
                 (around(&floor, cell, tile.width), heights.values[cell], self.cell_size * ruggedness[cell]);
-            // A river of a thousand cells can bury ten times the rise over one cell.
-            let load = 10.0 * amount * rise * (drainage.area[cell] / 1000.0).min(4.0).sqrt();
-            let (flattest, steepest) =
-                (height_above(around, 0.02 * rise), height_above(around, (0.08 + 0.17 * amount) * rise));
+            // A river of a thousand cells can bury six times the rise over one cell.
+            let load = 6.0 * amount * rise * (drainage.area[cell] / 1000.0).min(1.0).sqrt();
+            let (flattest, steepest) = (
+                height_above(around, (0.02 * rise).min(CUT_SLOPE * self.grade * self.cell_size)),
+                height_above(around, (0.08 + 0.17 * amount) * rise / (1.0 + drainage.area[cell] / 1000.0)),
+            );
             floor[cell] = (height + load).min(steepest).max(flattest).max(height);
             laid.values[cell] = floor[cell] - height;
         }

@@ -29,6 +29,10 @@ pub struct Land<'a> {
     level: Level,
     /// The highest input around each place, which the ridges may not outgrow.
     ceiling: Grid,
+    /// Of the blurred input, which one stroke hardly changes.
+    lowest: f32,
+    relief: f32,
+
     /// Grids turned so far.
     turns: usize,
 }
@@ -37,17 +41,9 @@ impl<'a> Land<'a> {
     /// `inputs` holds the terrain at each level's resolution.
     pub fn new(rivers: &'a Rivers, sea: f32, mask: Option<&'a Grid>, level: Level, inputs: &[&Grid]) -> Result<Self> {
         let ceiling = blurred(&highest_around(&highest_around(inputs[1.min(inputs.len() - 1)])?)?, 1.0)?;
-        Ok(Self {
-            map: inputs[0].try_clone()?,
-            flow: None,
-            sediment: None,
-            rivers,
-            sea,
-            mask,
-            level,
-            ceiling,
-            turns: 0,
-        })
+        let (lowest, highest) = (inputs[0].range()[0], blurred(inputs[0], 1.5)?.range()[1]);
+        let (map, relief) = (inputs[0].try_clone()?, (highest - lowest.max(sea)).max(0.0));
+        Ok(Self { map, flow: None, sediment: None, rivers, sea, mask, level, ceiling, lowest, relief, turns: 0 })
     }
 
     /// Goes to the next level through a slight warp, which bends the valleys, and adds the input's detail at that scale.
@@ -84,13 +80,16 @@ impl<'a> Land<'a> {
         Ok(())
     }
 
-    pub async fn erode(&mut self, input: &Grid, progress: &Progress) -> Result<()> {
+    /// `detailed` is the input at the level that holds the valley floors.
+    pub async fn erode(&mut self, input: &Grid, detailed: &Grid, progress: &Progress) -> Result<()> {
         let (level, frame) = (self.level, self.level.frame);
         let mask = self.mask.map(|mask| resample::linear(mask, frame.width, frame.height)).transpose()?;
         let flow = self.flow.take();
         let water = Water {
             cell_size: frame.cell_size as f32,
             sea: self.sea,
+            grade: self.relief / frame.extent() as f32,
+            floor: self.lowest - 0.08 * self.relief,
             inflow: flow.as_ref().filter(|_| frame.size() > LARGEST_WHOLE),
         };
         if level.depth == 0 {
@@ -118,8 +117,9 @@ impl<'a> Land<'a> {
         if level.holds_floors {
             self.lay_sediment(&water, &progress.part(1.0, 1.0)).await?;
         }
-        self.put_back(input, mask.as_ref());
+        self.spare_real_land(input, detailed)?;
         self.flow = if frame.size() <= LARGEST_FLOW { Some(self.trace_flow()?) } else { flow };
+        self.put_back(input, mask.as_ref());
         Ok(())
     }
 
@@ -202,7 +202,14 @@ impl<'a> Land<'a> {
             libm::tan(self.rivers.talus.to_radians()) as f32,
         );
         talus.map(|noise| vary(noise) * usual);
-        Ok(Slopes { steepness, talus, mask, grip: level.grip, largest_area: level.largest_area() })
+        Ok(Slopes {
+            steepness,
+            talus,
+            mask,
+            grip: level.grip,
+            largest_area: level.largest_area(),
+            trunk_area: level.trunk_area(),
+        })
     }
 
     /// Takes the edge off everything, and with softness rounds the crests while the channels stay sharp.
@@ -251,6 +258,23 @@ impl<'a> Land<'a> {
         Ok(shown)
     }
 
+    /// Where most of the input's slope lies in shapes too fine for this level, it has valleys of its own that the
+    /// level cannot see. The level's work is then taken back, or it would dam and bury them.
+    fn spare_real_land(&mut self, input: &Grid, detailed: &Grid) -> Result<()> {
+        if detailed.width > input.width {
+            let finer = (detailed.width.max(detailed.height) - 1) as f32 / (self.level.frame.size() - 1) as f32;
+            let mut bareness = resample::linear(&self.slope_of(detailed, 0.0)?, input.width, input.height)?;
+            blur(&mut bareness, 3.0)?;
+            bareness.zip(&self.slope_of(input, 3.0)?, |all, seen| {
+                lanes::ease(((seen + 1e-9) / (all * finer + 1e-9) - 0.5) * 4.0)
+            });
+            self.map.update(|column, row, height| {
+                lanes::mix(input.lanes(column, row), height, bareness.lanes(column, row))
+            });
+        }
+        Ok(())
+    }
+
     /// Restores the sea floor and the masked ground. Only the finer levels may move the coast.
     fn put_back(&mut self, input: &Grid, mask: Option<&Grid>) {
         let (shelf, may_advance) = (0.003 * self.level.frame.extent() as f32, self.level.depth >= 2);
@@ -267,13 +291,13 @@ impl<'a> Land<'a> {
     fn trace_flow(&mut self) -> Result<Terrain> {
         let frame = self.level.frame;
         let flow = drainage::flow(&self.map, frame.cell_size, self.sea)?;
-        if self.level.depth >= 3 && self.mask.is_none() {
+        if self.level.holds_floors || self.level.adds_only_gullies() {
             let mut bed = flow.try_clone()?;
             let river = (0.06 * frame.extent() * 0.06 * frame.extent()) as f32;
             bed.map(|area| lanes::ease(lanes::rough_log2(area / river) * 0.25));
             blur(&mut bed, 0.7)?;
             let (depth, sea) = (0.15 * frame.cell_size as f32 * self.vigor(0.0), self.sea);
-            let deepest = 0.003 * (self.ceiling.range()[1] - self.ceiling.range()[0].max(sea)).max(0.0);
+            let deepest = 0.003 * self.relief;
             self.map.zip(&bed, |height, bed| {
                 height - lanes::min(bed * depth.min(deepest), lanes::max(height - sea, f32x4::ZERO) * 0.5)
             });

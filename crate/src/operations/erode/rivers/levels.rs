@@ -46,7 +46,7 @@ pub fn plan(own: Frame, valley_size: f64) -> Vec<Level> {
             rate: at(&[0.5, 0.65, 0.65, 0.7, 0.85]),
             bumps: at(&[1.4, 0.6, 0.6, 0.6, 0.25]),
             steepening: at(&[4.0, 2.0]),
-            grip: [at(&[1.25, 1.25, 1.5]), at(&[0.1, 0.1, 0.15])],
+            grip: [at(&[1.1, 1.15, 1.4, 1.5]), at(&[0.06, 0.08, 0.13, 0.15])],
             slope_sigma: at(&[2.0, 1.5]).into(),
             outline_sigma: at(&[1.5, 3.0]).into(),
             rounding: at(&[0.0, 0.3, 1.2, 3.0, 6.0, 4.0]),
@@ -66,9 +66,14 @@ impl Level {
         self.depth > FLOOR_DEPTH
     }
 
+    /// In cells. Rivers of this size level off, but not at the levels where that would carry an edit downstream.
+    pub fn trunk_area(self) -> f32 {
+        if self.depth < 2 { f32::MAX } else { 10.0 * self.largest_area() }
+    }
+
     /// In cells. Larger rivers carve no differently, so what joins them far upstream does not matter.
     pub fn largest_area(self) -> f32 {
-        let side = 0.55 * VALLEY_CELLS as f32 * (1 << self.depth) as f32;
+        let side = 0.5 * VALLEY_CELLS as f32 * (1 << self.depth) as f32;
         side * side
     }
 }

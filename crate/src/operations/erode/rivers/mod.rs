@@ -41,7 +41,7 @@ impl Operation for Rivers {
         let sea = self.sea_level.or(context.sea_level).unwrap_or(-1e20);
         if self.amount == 0.0 || terrain.heights.level().is_some() || terrain.heights.range()[1] <= sea {
             let nothing = || Grid::new(2, 2).map(Some);
-            return super::commit(terrain, &terrain.heights.try_clone()?, nothing()?, nothing()?);
+            return super::commit(terrain, context, &terrain.heights.try_clone()?, nothing()?, nothing()?);
         }
         let levels = levels::plan(terrain.frame(), self.valley_size);
         let mut pyramid: Vec<Grid> = Vec::new();
@@ -55,16 +55,17 @@ impl Operation for Rivers {
         let inputs: Vec<_> = pyramid.iter().rev().chain([&terrain.heights]).collect();
         let mut land = Land::new(self, sea, context.weights, levels[0], &inputs)?;
 
+        let detailed = inputs[levels.iter().position(|level| level.holds_floors).unwrap_or(0)];
         let (total, mut spent) = (levels.iter().map(|level| level.cost()).sum::<f32>(), 0.0);
         for &level in &levels {
             let progress = context.progress.part(spent / total, (spent + level.cost()) / total);
             if level.depth > 0 {
                 land.enlarge(level, inputs[level.depth - 1], inputs[level.depth], &progress.part(0.0, 0.15)).await?;
             }
-            land.erode(inputs[level.depth], &progress.part(0.15, 1.0)).await?;
+            land.erode(inputs[level.depth], detailed, &progress.part(0.15, 1.0)).await?;
             spent += level.cost();
         }
         let Land { map, flow, sediment, .. } = land;
-        super::commit(terrain, &map, flow.map(|flow| flow.heights), sediment)
+        super::commit(terrain, context, &map, flow.map(|flow| flow.heights), sediment)
     }
 }

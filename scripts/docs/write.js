@@ -1,0 +1,78 @@
+// `npm run docs`: writes the reference page and every picture.
+
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { encode } from "fast-png";
+import { init, operations, Project, presets, Terrain } from "terrasketch";
+import { startBrowser } from "../../tests/page/studio.js";
+import { root } from "../shell.js";
+import { reference } from "./reference.js";
+
+const GAP = 4;
+const pictures = join(root, "docs", "pictures");
+
+/** Hillshades of terrains of one size, in rows of `across`. Each is shaded in full and then halved. */
+function writeHillshades(name, terrains, across = terrains.length) {
+  const [{ width: side }] = terrains;
+  const [tileWidth, tileHeight] = [side >> 1, terrains[0].height >> 1];
+  const [width, height] = [
+    across * (tileWidth + GAP) - GAP,
+    Math.ceil(terrains.length / across) * (tileHeight + GAP) - GAP,
+  ];
+  const data = new Uint8Array(width * height).fill(255);
+  terrains.forEach((terrain, index) => {
+    const light = terrain.hillshade({ altitude: 50 });
+    const corner = Math.floor(index / across) * (tileHeight + GAP) * width + (index % across) * (tileWidth + GAP);
+    for (let row = 0; row < tileHeight; row++) {
+      for (let column = 0; column < tileWidth; column++) {
+        const cell = 2 * (row * side + column);
+        data[corner + row * width + column] =
+          63.75 * (light[cell] + light[cell + 1] + light[cell + side] + light[cell + side + 1]);
+      }
+    }
+  });
+  writeFileSync(join(pictures, `${name}.png`), encode({ width, height, data, channels: 1 }, { zlib: { level: 9 } }));
+}
+
+await init();
+writeFileSync(join(root, "docs", "operations.md"), reference());
+rmSync(pictures, { recursive: true, force: true });
+mkdirSync(join(pictures, "operations"), { recursive: true });
+
+for (const { name, category } of operations) {
+  const before = new Terrain({ width: 321, height: 321, cellSize: 10 });
+  if (category === "shape") before.noise({ amplitude: 40 });
+  else if (category !== "generate") before.noise({ seed: 3, octaves: name === "jaggie" ? 3 : undefined });
+  const after = before.clone();
+  after.apply(name);
+  writeHillshades(`operations/${name}`, [before, after]);
+}
+
+const sketch = new Terrain({ width: 961, height: 721, cellSize: 10 });
+for (const [x, y, height] of [
+  [2700, 2500, 950],
+  [6900, 2800, 1150],
+  [4700, 4500, 1300],
+])
+  sketch.hill({ x, y, height, radius: 3200, sigma: 950 });
+const eroded = sketch.clone();
+eroded.rivers();
+writeHillshades("sketch", [sketch, eroded]);
+writeHillshades(
+  "presets",
+  presets.map(({ name }) => Project.fromPreset(name).build({ size: 513 })),
+  4,
+);
+
+const browser = await startBrowser();
+const studio = await browser.open({ viewport: { width: 1360, height: 800 } });
+await studio.idle();
+const { x, y } = await studio.locate(4000, 4300);
+await studio.page.mouse.move(x, y);
+await studio.page.mouse.wheel(0, -260);
+await studio.idle();
+const brush = await studio.locate(5200, 5300);
+await studio.page.mouse.move(brush.x, brush.y);
+await studio.idle();
+await studio.page.screenshot({ path: join(pictures, "studio.jpg"), quality: 88 });
+await browser.close();

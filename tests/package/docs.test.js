@@ -1,0 +1,56 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { test } from "node:test";
+import { decode } from "fast-png";
+import { reference } from "../../scripts/docs/reference.js";
+import { root } from "../../scripts/shell.js";
+
+const pages = [
+  "README.md",
+  ...readdirSync(join(root, "docs"))
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => `docs/${name}`),
+];
+const read = (page) => readFileSync(join(root, page), "utf8");
+
+/** Runs a page's JavaScript samples as one program, in a folder from which the package resolves. */
+function runSamples(page, check) {
+  const samples = [...read(page).matchAll(/```js\n(.*?)```/gs)].map(([, code]) => code);
+  assert.ok(samples.length > 0);
+  const folder = mkdtempSync(join(root, "dist", "sample-"));
+  try {
+    writeFileSync(join(folder, "sample.js"), samples.join("\n"));
+    check(execFileSync(process.execPath, ["sample.js"], { cwd: folder, encoding: "utf8" }), folder);
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+test("the README's example writes a heightmap", () => {
+  runSamples("README.md", (printed, folder) => {
+    const { width, depth, data } = decode(readFileSync(join(folder, "heightmap.png")));
+    assert.deepEqual([width, depth, new Set(data).size > 10_000], [513, 16, true]);
+    assert.match(printed, /min: -?\d.*max: \d/s);
+  });
+});
+
+test("the library page's samples run", () => {
+  runSamples("docs/library.md", (printed) => assert.match(printed, /Sculpting/));
+});
+
+test("the reference page is up to date", () => {
+  assert.ok(read("docs/operations.md") === reference(), "docs/operations.md is stale: run `npm run docs`");
+});
+
+test("every link and picture in the docs exists", () => {
+  for (const page of pages) {
+    const targets = [...read(page).matchAll(/\]\(([^)#:]+)[)#]/g)].map(([, target]) => target);
+    assert.deepEqual(
+      targets.filter((target) => !existsSync(join(root, dirname(page), target))),
+      [],
+      page,
+    );
+  }
+});
