@@ -46,11 +46,6 @@ impl<const SIDE: usize> Sweep<SIDE> {
         self.row += 1;
     }
 
-    /// A value under the window's `line`, counted from the area's first column less the window's reach.
-    pub fn old(&self, line: usize, column: usize) -> f32 {
-        self.lines[line][column]
-    }
-
     /// Fills `target`, as wide as the area, with `kernel(first index, window)`.
     #[inline(always)]
     pub fn apply(&self, target: &mut [f32], mut kernel: impl FnMut(usize, Window<SIDE>) -> f32x4) {

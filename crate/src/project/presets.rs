@@ -111,7 +111,7 @@ fn canyon(dice: Dice) -> (Value, Vec<Step>) {
             json!({ "from": end(-3000, 4000.0 - lean, 620), "to": end(11_000, 4000.0 + lean, -260), "radius": 3000, "border": 0.98 }),
         ),
         ("Bends", "warp", json!({ "distance": 900, "wavelength": 5000, "octaves": 2 })),
-        ("Erosion", "rivers", json!({ "sediment": 0.3, "softness": 0.3 })),
+        ("Erosion", "rivers", json!({ "valleySize": 800, "sediment": 0.3, "softness": 0.3 })),
         ("Rock beds", "curve", curve(0.0, 1700.0, &beds)),
     ];
     (json!({ "extent": 8000, "theme": "desert" }), layers)
@@ -126,7 +126,7 @@ fn hills(dice: Dice) -> (Value, Vec<Step>) {
             json!({ "form": "cone", "radius": 5500, "aspect": 0.6, "rotation": dice.near(0, 0.0, 90.0), "height": 360 }),
         ),
         ("Hills", "noise", json!({ "wavelength": 2300, "amplitude": 125, "octaves": 1, "blend": "add" })),
-        ("Erosion", "rivers", json!({ "valleySize": 560, "talus": 24, "sediment": 0.8, "softness": 0.68 })),
+        ("Erosion", "rivers", json!({ "valleySize": 440, "talus": 24, "sediment": 0.8, "softness": 0.68 })),
     ];
     (json!({ "extent": 5000 }), layers)
 }
@@ -155,7 +155,7 @@ fn coast(dice: Dice) -> (Value, Vec<Step>) {
         ),
         ("Hills", "noise", json!({ "wavelength": 1500, "amplitude": 90, "octaves": 2, "blend": "add" })),
         // The valleys are cut before the sea comes, so that it drowns them into coves.
-        ("Erosion", "rivers", json!({ "talus": 25, "softness": 0.65, "seaLevel": -1000 })),
+        ("Erosion", "rivers", json!({ "valleySize": 400, "talus": 25, "softness": 0.65, "seaLevel": -1000 })),
         ("Cliffs", "curve", curve(-300.0, 700.0, &profile)),
     ];
     (json!({ "extent": 4000 }), layers)

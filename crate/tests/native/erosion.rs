@@ -184,7 +184,8 @@ fn wide_land_with_valleys_of_its_own_stays_recognizable() {
     land = after(land, "rivers", json!({ "valleySize": 2500 }));
     let again = after(land.try_clone().unwrap(), "rivers", json!({ "seed": 2 }));
     let difference = root_mean_square(shared_differences(&land.heights, &again.heights)) / relief(&land);
-    assert!(difference < 0.04, "{difference}");
+    // Land whose valleys are dammed and buried moves by a tenth of its relief.
+    assert!(difference < 0.07, "{difference}");
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! `roughenSmooth`: to the mean of the neighbors, or as far away from it.
 
+use crate::analysis::neighbors::square;
 use crate::field::HEIGHT_LIMIT;
-use crate::field::window::{Sweep, Window};
+use crate::field::lanes::LANES;
+use crate::field::window;
 use crate::operations::prelude::*;
 
 parameters! {
@@ -20,66 +22,99 @@ impl Operation for RoughenSmooth {
 
     async fn run(&self, terrain: &mut Terrain, _: &Context<'_>) -> Result<()> {
         let roughen = self.roughen;
-        let rule = |height: f32x4, mean: f32x4| match roughen {
+        let rule = move |height: f32x4, mean: f32x4| match roughen {
             true => lanes::clamp(2.0 * height - mean, -HEIGHT_LIMIT, HEIGHT_LIMIT),
             false => mean,
         };
+        let heights = &mut terrain.heights;
         match self.neighbors {
-            4 => sweep::<3>(&mut terrain.heights, false, rule, |[[_, b, _], [d, _, f], [_, h, _]]| {
-                ((b + h) + (d + f)) * 0.25
+            4 => with_borders(heights, 1, false, rule, |heights| {
+                window::update(heights, |_, _, [[_, b, _], [d, e, f], [_, h, _]]| rule(e, ((b + h) + (d + f)) * 0.25));
             }),
-            8 => toward_neighbors(&mut terrain.heights, rule),
-            _ => sweep::<5>(&mut terrain.heights, true, rule, |window| {
-                let middle = window[2][2];
-                let line = |[a, b, c, d, e]: [f32x4; 5]| (((a + b) + (d + e)) - 4.0 * middle) + (c - middle);
-                middle
-                    + ((line(window[0]) + line(window[1])) + (line(window[3]) + line(window[4])) + line(window[2]))
-                        * (1.0 / 24.0)
+            8 => toward_neighbors(heights, rule),
+            _ => with_borders(heights, 2, true, rule, |heights| {
+                window::update::<5>(
+                    heights,
+                    #[inline(always)]
+                    |_, _, [a, b, c, d, e]| {
+                        let line =
+                            |[a, b, middle, d, e]: [f32x4; 5]| (((a + b) + (d + e)) - 4.0 * c[2]) + (middle - c[2]);
+                        rule(c[2], c[2] + ((line(a) + line(b)) + (line(d) + line(e)) + line(c)) * (1.0 / 24.0))
+                    },
+                );
             }),
         }
         Ok(())
     }
 }
 
-/// Replaces each sample by `rule(sample, mean of its existing eight neighbors)`.
-#[inline(always)]
-pub fn toward_neighbors(heights: &mut Grid, rule: impl Fn(f32x4, f32x4) -> f32x4) {
-    sweep::<3>(heights, true, rule, |[[a, b, c], [d, _, f], [g, h, i]]| {
-        (((a + b) + (c + d)) + ((f + g) + (h + i))) * 0.125
-    });
-}
-
-// Inside its caller's state machine, the loop would run short of registers.
-#[inline(never)]
-fn sweep<const SIDE: usize>(
+/// Runs `inner`, which need only be right where every neighbor exists. Within `reach` of a border, the mean is
+/// over the neighbors that do.
+fn with_borders(
     heights: &mut Grid,
+    reach: usize,
     has_diagonals: bool,
     rule: impl Fn(f32x4, f32x4) -> f32x4,
-    mean: impl Fn(Window<SIDE>) -> f32x4,
+    inner: impl FnOnce(&mut Grid),
 ) {
-    let (reach, width, height) = (SIDE / 2, heights.width, heights.height);
-    let mut sweep = Sweep::<SIDE>::new(heights, heights.whole());
+    let (width, height, mut borders) = (heights.width, heights.height, Vec::new());
     for row in 0..height {
-        sweep.advance(heights);
-        let line = heights.row_mut(row);
-        sweep.apply(
-            line,
-            #[inline(always)]
-            |_, window| rule(window[reach][reach], mean(window)),
-        );
-        // Near a border some neighbors do not exist, and the mean is over the rest.
         let is_inner = row >= reach && row + reach < height && width > 2 * reach;
         let (west, east) = if is_inner { (reach, width - reach) } else { (width, width) };
         for column in (0..west).chain(east..width) {
-            let (mut sum, mut count) = (0.0, 0.0);
-            for down in reach.saturating_sub(row)..SIDE.min(height + reach - row) {
-                for across in reach.saturating_sub(column)..SIDE.min(width + reach - column) {
-                    if (down, across) != (reach, reach) && (has_diagonals || down == reach || across == reach) {
-                        (sum, count) = (sum + f64::from(sweep.old(down, column + across)), count + 1.0);
+            let (around, mut sum, mut count) = (square(heights, column, row, reach), 0.0, 0.0);
+            for down in around.rows() {
+                for across in around.columns() {
+                    if (across, down) != (column, row) && (has_diagonals || across == column || down == row) {
+                        (sum, count) = (sum + f64::from(heights.at(across, down)), count + 1.0);
                     }
                 }
             }
-            line[column] = rule(splat(sweep.old(reach, column + reach)), splat((sum / count) as f32)).to_array()[0];
+            borders.push((
+                row * width + column,
+                rule(splat(heights.at(column, row)), splat((sum / count) as f32)).to_array()[0],
+            ));
         }
     }
+    inner(heights);
+    borders.into_iter().for_each(|(cell, value)| heights.values[cell] = value);
+}
+
+/// Replaces each sample by `rule(sample, mean of its existing eight neighbors)`.
+pub fn toward_neighbors(heights: &mut Grid, rule: impl Fn(f32x4, f32x4) -> f32x4 + Copy) {
+    with_borders(heights, 1, true, rule, |heights| {
+        let width = heights.width;
+        if width.min(heights.height) < 3 {
+            return;
+        }
+        let beside = |row: &[f32], at: usize| lanes::load(row, at) + lanes::load(row, at + 2);
+        let start = |at| [heights.lanes(at + 1, 0), beside(heights.row(0), at), beside(heights.row(1), at)];
+        let mut carried: Vec<_> = (0..width - 2).step_by(LANES).map(start).collect();
+        for row in 1..heights.height - 1 {
+            let (line, south) = heights.values[row * width..].split_at_mut(width);
+            advance(&mut line[1..width - 1], &south[..width], &mut carried, rule);
+        }
+    });
+}
+
+/// Does one row. For each group of columns, `carried` holds the old row above, and the sums of the samples to either
+/// side in that row and in this one. So no row is copied, and each is read from memory once.
+#[inline(never)]
+fn advance(line: &mut [f32], south: &[f32], carried: &mut [[f32x4; 3]], rule: impl Fn(f32x4, f32x4) -> f32x4) {
+    let step = |carried: &mut [f32x4; 3], middle: f32x4, [left, below, right]: [f32x4; 3]| {
+        let [above, beside_above, beside] = *carried;
+        *carried = [middle, beside, left + right];
+        rule(middle, ((beside_above + carried[2]) + ((above + below) + beside)) * 0.125)
+    };
+    let (groups, tail) = line.as_chunks_mut::<LANES>();
+    let shifted = |by: usize| south[by..].as_chunks::<LANES>().0.iter().map(|four| f32x4::from_array(*four));
+    for ((group, carried), ((left, below), right)) in
+        groups.iter_mut().zip(&mut *carried).zip(shifted(0).zip(shifted(1)).zip(shifted(2)))
+    {
+        *group = step(carried, f32x4::from_array(*group), [left, below, right]).to_array();
+    }
+    let done = groups.len();
+    lanes::update(tail, |_, middle| {
+        step(&mut carried[done], middle, [0, 1, 2].map(|by| lanes::load(south, done * LANES + by)))
+    });
 }
