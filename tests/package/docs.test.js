@@ -32,7 +32,8 @@ test("the README's example writes a heightmap", () => {
   runSamples("README.md", (printed, folder) => {
     const { width, depth, data } = decode(readFileSync(join(folder, "heightmap.png")));
     assert.deepEqual([width, depth, new Set(data).size > 10_000], [513, 16, true]);
-    assert.match(printed, /min: -?\d.*max: \d/s);
+    const highest = Number(printed.match(/max: ([\d.]+)/)[1]);
+    assert.ok(highest > 600 && highest < 800, printed);
   });
 });
 
