@@ -138,7 +138,7 @@ fn volcano(dice: Dice) -> (Value, Vec<Step>) {
         ("Cone", "stamp", json!({ "form": "volcano", "x": x, "y": y, "radius": 5600, "height": height })),
         ("Bends", "warp", json!({ "distance": 230, "wavelength": 3500, "octaves": 4 })),
         ("Erosion", "rivers", json!({ "valleySize": 700, "amount": 0.6, "talus": 38, "sediment": 0.3 })),
-        ("Crater", "hill", json!({ "x": x, "y": y, "radius": 620, "sigma": 330, "height": -330 })),
+        ("Crater", "hill", json!({ "x": x, "y": y, "radius": 620, "sigma": 330, "height": -330, "falloff": 0.5 })),
     ];
     (json!({ "extent": 10_000, "theme": "volcanic" }), layers)
 }

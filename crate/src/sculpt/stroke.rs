@@ -78,7 +78,8 @@ impl Stroke {
             match brush {
                 Tool::Hill => {
                     let height = (HILL_RISE * radius) as f32 * if invert { -force } else { force };
-                    let sigma = Some(radius * (0.55 - 0.3 * f64::from(falloff)));
+                    // The bell does the fading. A wide taper would leave a ring where it begins.
+                    let (sigma, falloff) = (Some(radius * (0.5 - 0.26 * f64::from(falloff))), 0.25 * falloff);
                     press(&Hill { x, y, radius, height, sigma, falloff }, 1.0, terrain, touch)?;
                 }
                 Tool::Flatten => press(&Flatten { x, y, radius, elevation, mode, falloff }, force, terrain, touch)?,

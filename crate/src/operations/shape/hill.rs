@@ -17,7 +17,7 @@ parameters! {
         /// The bell's width. Higher is broader.
         sigma: Option<f64> = Parameter::length(Fixed(1.0), 0.3).automatic("a third of the radius").advanced(),
         /// The outer share of the radius over which the bell is brought down to nothing.
-        falloff: f32 = Parameter::share(0.5).advanced(),
+        falloff: f32 = Parameter::share(0.1).advanced(),
     }
 }
 
