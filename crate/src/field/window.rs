@@ -65,7 +65,7 @@ impl<const SIDE: usize> Sweep<SIDE> {
     }
 }
 
-/// On AMD processors memcpy is ten times slower between some alignments. Adding zero keeps this from becoming one.
+/// With memcpy, some alignments doubled a sweep's time on an AMD EPYC. Adding zero keeps this from becoming one.
 fn copy(source: &[f32], target: &mut [f32]) {
     let ((blocks, tail), (targets, target_tail)) = (source.as_chunks::<BLOCK>(), target.as_chunks_mut::<BLOCK>());
     for (block, target) in blocks.iter().zip(targets) {

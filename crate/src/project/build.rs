@@ -3,8 +3,9 @@
 use super::plan::{Action, Plan, Step};
 use super::{Document, SharedCache};
 use crate::Result;
-use crate::field::{Frame, Rectangle, Terrain, resample};
+use crate::field::{Frame, Terrain, resample};
 use crate::operations::{Assets, Call, Category, Context};
+use crate::sculpt::Touch;
 use crate::steps::Progress;
 
 /// All that a build needs. It owns its parts, so the project can be edited while the build goes on.
@@ -18,9 +19,6 @@ pub struct Built {
     pub terrain: Terrain,
     pub key: u64,
 }
-
-/// Told each rectangle just before it changes.
-pub type Touch<'a> = &'a mut dyn FnMut(&Terrain, Rectangle) -> Result<()>;
 
 impl Document {
     pub(super) fn context<'a>(&self, assets: &'a Assets) -> Context<'a> {

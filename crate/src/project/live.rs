@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use super::Built;
-use super::build::Touch;
 use super::plan::Plan;
 use crate::Result;
 use crate::field::{Grid, Rectangle, Terrain};
 use crate::operations::Context;
+use crate::sculpt::Touch;
 use crate::steps::finish;
 
 const TILE: usize = 64;

@@ -4,4 +4,4 @@ mod gesture;
 mod stroke;
 
 pub use gesture::{Gesture, Sample};
-pub use stroke::{Brush, Dab, Stroke, Target, Tool};
+pub use stroke::{Brush, Dab, Stroke, Target, Tool, Touch};

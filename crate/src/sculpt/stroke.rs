@@ -18,6 +18,9 @@ choices! {
     pub enum Target { Detail, Shape }
 }
 
+/// Told each rectangle just before it changes.
+pub type Touch<'a> = &'a mut dyn FnMut(&Terrain, Rectangle) -> Result<()>;
+
 /// A full-strength dab's rise, as a share of its radius.
 const HILL_RISE: f64 = 0.09;
 
@@ -64,13 +67,8 @@ impl Stroke {
         Brush::from_resolved(&self.settings)
     }
 
-    /// Applies the dabs from `first` on. `touch` is told each rectangle just before it changes.
-    pub fn paint(
-        &self,
-        first: usize,
-        terrain: &mut Terrain,
-        touch: &mut dyn FnMut(&Terrain, Rectangle) -> Result<()>,
-    ) -> Result<()> {
+    /// Applies the dabs from `first` on.
+    pub fn paint(&self, first: usize, terrain: &mut Terrain, touch: Touch) -> Result<()> {
         let Brush { brush, radius, strength, falloff, invert, mode, .. } = self.brush();
         let strength = strength.unwrap_or(if brush == Tool::Hill { 0.5 } else { 1.0 });
         for (index, dab) in self.dabs.iter().enumerate().skip(first) {
@@ -96,12 +94,7 @@ impl Stroke {
     }
 }
 
-fn press(
-    shape: &impl Operation,
-    strength: f32,
-    terrain: &mut Terrain,
-    touch: &mut dyn FnMut(&Terrain, Rectangle) -> Result<()>,
-) -> Result<()> {
+fn press(shape: &impl Operation, strength: f32, terrain: &mut Terrain, touch: Touch) -> Result<()> {
     touch(terrain, shape.area(terrain.frame()))?;
     finish(run_blended(shape, &Blend::at(strength), terrain, &Context::default())).map(drop)
 }

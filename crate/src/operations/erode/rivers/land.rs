@@ -29,10 +29,9 @@ pub struct Land<'a> {
     level: Level,
     /// The highest input around each place, which the ridges may not outgrow.
     ceiling: Grid,
-    /// Of the blurred input, which one stroke hardly changes.
+    /// Of the coarsest input. The relief reaches to its blurred top, which one stroke hardly changes.
     lowest: f32,
     relief: f32,
-
     /// Grids turned so far.
     turns: usize,
 }
