@@ -1,13 +1,11 @@
 // `npm run build`
 
-import { buildPackage, buildSite, optimizeEngine } from "./bundle.js";
+import { buildPackage, buildSite, shrinkEngines } from "./bundle.js";
 import { buildEngine, buildThreadedEngineBeside } from "./engine.js";
 import { setUp } from "./toolchain.js";
 
 setUp();
-await buildThreadedEngineBeside(async () => {
-  await buildEngine();
-  optimizeEngine();
-});
+await buildThreadedEngineBeside(buildEngine);
+shrinkEngines();
 buildPackage();
 await buildSite();

@@ -1,31 +1,26 @@
 // Writes the npm package to dist/package and the static site to dist/site.
 
-import { createHash } from "node:crypto";
-import { cpSync, existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { ENGINE_FILES, generated } from "./engine.js";
 import { fail, root, runPackage, say } from "./shell.js";
 
-/** wasm-opt is slow, so its result is kept for as long as its input stays the same. */
-export function optimizeEngine() {
-  const wasm = join(generated, "terrasketch_bg.wasm");
-  const folder = join(root, "target", "optimized");
-  const optimized = join(folder, `${createHash("sha256").update(readFileSync(wasm)).digest("hex")}.wasm`);
-  if (!existsSync(optimized)) {
-    say("Optimizing the engine");
-    rmSync(folder, { recursive: true, force: true });
-    mkdirSync(folder, { recursive: true });
-    runPackage("binaryen/bin/wasm-opt", "-O2", wasm, "-o", optimized);
+const ENGINES = ["terrasketch", "threaded"];
+
+/** Functions of like names have like code, and side by side they compress better. wasm-opt's own -O passes gain 2%. */
+export function shrinkEngines() {
+  say("Shrinking the engines");
+  for (const wasm of ENGINES.map((name) => join(generated, `${name}_bg.wasm`))) {
+    runPackage("binaryen/bin/wasm-opt", "--reorder-functions-by-name", "--strip-debug", wasm, "-o", wasm);
   }
-  cpSync(optimized, wasm);
 }
 
 export function buildPackage() {
   say("Checking types and writing dist/package");
   rmSync(join(root, "dist", "package"), { recursive: true, force: true });
   runPackage("typescript/bin/tsc");
-  for (const name of ["terrasketch", "threaded"].flatMap((engine) => ENGINE_FILES.map((ending) => engine + ending))) {
+  for (const name of ENGINES.flatMap((engine) => ENGINE_FILES.map((ending) => engine + ending))) {
     cpSync(join(generated, name), join(root, "dist", "package", "core", "generated", name));
   }
 }

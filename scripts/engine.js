@@ -14,7 +14,7 @@ export const generated = join(root, "www", "core", "generated");
 /** What wasm-bindgen writes for each of the two engines, after its name. */
 export const ENGINE_FILES = [".js", ".d.ts", "_bg.wasm"];
 
-const BUILD = ["build", "--release", "--locked", "--lib", "--target", TARGET];
+const BUILD = ["build", "--release", "--locked", "--package", "terrasketch", "--target", TARGET];
 const THREAD_FLAGS = [
   "-Ctarget-feature=+simd128,+atomics,+bulk-memory",
   ...["--shared-memory", "--import-memory", `--max-memory=${2 ** 32}`].map((flag) => `-Clink-arg=${flag}`),
@@ -26,7 +26,7 @@ function targetFolder() {
 }
 
 function bind(name, folder) {
-  const flags = ["--target", "web", "--omit-default-module-path", "--remove-name-section", "--out-name", name];
+  const flags = ["--target", "web", "--omit-default-module-path", "--out-name", name];
   run("wasm-bindgen", ...flags, "--out-dir", generated, join(folder, TARGET, "release", "terrasketch.wasm"));
 }
 

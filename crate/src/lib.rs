@@ -12,26 +12,12 @@
 
 #![forbid(unsafe_code)]
 
+pub use terrasketch_land::{Error, Result, analysis, codecs, field, operations, sculpt, steps, surface};
+
 // Each module imports only from those above it.
-mod error;
-
-pub mod steps;
-
-pub mod field;
-
-pub mod analysis;
-
-pub mod operations;
-
-pub mod sculpt;
-
-pub mod surface;
-
 pub mod formats;
 
 pub mod project;
 
 #[cfg(target_arch = "wasm32")]
 pub mod bindings;
-
-pub use error::{Error, Result};

@@ -115,7 +115,7 @@ test("the first terrain does not wait for the threaded engine, and the plain one
   const finished = await page.evaluate(() => refreshing.then(() => project.surface.heights.length));
   assert.deepEqual(
     [size, finished, await page.evaluate(() => smoothed(1025)), workers.length],
-    [257 ** 2, 1025 ** 2, true, 3],
+    [129 ** 2, 1025 ** 2, true, 3],
   );
   await page.close();
 });

@@ -19,6 +19,12 @@ export function encode(options: unknown): string {
   return JSON.stringify(options ?? null, (_key, value) => keepVisible(value));
 }
 
+/** For calls that hosts make in loops, where JSON would cost more than the work. The glue would turn null into 0. */
+export function numberOf(name: string, value: number): number {
+  if (typeof value === "number") return value;
+  throw new Error(`${name} must be a number, but is ${value === undefined ? "missing" : encode(value)}`);
+}
+
 /** A file's bytes, safe to hand to the engine. */
 export function bytesOf(name: string, bytes: Uint8Array | ArrayBuffer): Uint8Array {
   const file = bytes instanceof ArrayBuffer ? new Uint8Array(bytes) : bytes;

@@ -26,17 +26,18 @@ async function load(source: EngineSource): Promise<void> {
 }
 
 export async function compile(source: EngineSource): Promise<WebAssembly.Module> {
-  const code = typeof source === "string" || source instanceof URL ? await read(source) : source;
-  return code instanceof WebAssembly.Module ? code : WebAssembly.compile(code as BufferSource);
+  if (typeof source === "string" || source instanceof URL) return download(source);
+  return source instanceof WebAssembly.Module ? source : WebAssembly.compile(source as BufferSource);
 }
 
-async function read(url: URL | string): Promise<BufferSource> {
+async function download(url: URL | string): Promise<WebAssembly.Module> {
   // Node's fetch refuses files. Asking for the module this way hides it from bundlers.
   const files = String(url).startsWith("file:") && globalThis.process?.getBuiltinModule?.("node:fs/promises");
-  if (files) return files.readFile(new URL(url));
+  if (files) return WebAssembly.compile(await files.readFile(new URL(url)));
   const response = await fetch(url);
   if (!response.ok) throw new Error(`cannot load the engine from ${url}: HTTP ${response.status}`);
-  return response.arrayBuffer();
+  // Compiling as it arrives needs this type, which not every server gives.
+  return WebAssembly.compileStreaming(new Response(response.body, { headers: { "Content-Type": "application/wasm" } }));
 }
 
 export function instance(): NonNullable<typeof loaded> {

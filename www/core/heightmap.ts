@@ -4,8 +4,6 @@ import { bytesOf, encode } from "./encode.js";
 import { engine } from "./engine.js";
 import type { ReadParameters } from "./generated/declared.js";
 
-export { exportFormats, planExport } from "./formats.js";
-
 /** A file's own grid. `Terrain.from` makes a terrain of it. */
 export interface Heightmap {
   width: number;

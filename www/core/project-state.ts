@@ -3,6 +3,7 @@
 import { encode } from "./encode.js";
 import { engine } from "./engine.js";
 import type { ExportFormat } from "./export.js";
+import { sizeOf } from "./frame.js";
 import type { StyleSettings, WalkerSettings } from "./generated/declared.js";
 import { ProjectHandle } from "./generated/terrasketch.js";
 import { Handle, inner } from "./handle.js";
@@ -77,7 +78,7 @@ export abstract class ProjectState extends ProjectEmitter {
 
   /** Samples along the longer side. */
   get size(): number {
-    return Math.max(this.frame.width, this.frame.height);
+    return sizeOf(this.frame);
   }
 
   /** The longer side in metres. */

@@ -1,7 +1,7 @@
 // A heightmap in wasm memory.
 
 import { copyHeights } from "./copy.js";
-import { encode, withGrids } from "./encode.js";
+import { encode, numberOf, withGrids } from "./encode.js";
 import { engine, floatsAt, steady } from "./engine.js";
 import {
   type Export,
@@ -11,6 +11,7 @@ import {
   type PackedExport,
   unpackExport,
 } from "./export.js";
+import { extentOf, sizeOf } from "./frame.js";
 import {
   type MeshOptions,
   OperationMethods,
@@ -109,7 +110,7 @@ export class Terrain extends OperationMethods implements Frame {
 
   /** The longer side in metres. */
   get extent(): number {
-    return (Math.max(this.width, this.height) - 1) * this.cellSize;
+    return extentOf(this);
   }
 
   /** Runs an operation by name, and gives the rectangle that it changed. */
@@ -136,7 +137,7 @@ export class Terrain extends OperationMethods implements Frame {
       const [changed, area] = await operator(
         {
           terrain: () => this[inner].pack(),
-          size: Math.max(this.width, this.height),
+          size: sizeOf(this),
           name: String(name),
           parameters: json,
           assets,
@@ -177,7 +178,7 @@ export class Terrain extends OperationMethods implements Frame {
 
   /** The height between samples, at metres east and south of the corner. */
   heightAt(x: number, y: number): number {
-    return this[inner].height_at(encode({ x, y }));
+    return this[inner].height_at(numberOf("x", x), numberOf("y", y));
   }
 
   /** Degrees from level. */
@@ -221,13 +222,17 @@ export class Terrain extends OperationMethods implements Frame {
 
   /** The sum over the square that reaches `size` samples each way, clipped to the map, without its center. */
   neighborSum(column: number, row: number, size = 1): number {
-    return this[inner].neighbors(encode({ column, row, size }))[0] ?? 0;
+    return this.#neighbors(column, row, size)[0] ?? 0;
   }
 
   /** The mean of the samples in `neighborSum`. */
   neighborAverage(column: number, row: number, size = 1): number {
-    const [sum = 0, count = 1] = this[inner].neighbors(encode({ column, row, size }));
+    const [sum = 0, count = 1] = this.#neighbors(column, row, size);
     return sum / count;
+  }
+
+  #neighbors(column: number, row: number, size: number): Float64Array {
+    return this[inner].neighbors(numberOf("column", column), numberOf("row", row), numberOf("size", size));
   }
 
   /** As few triangles as keep within `maxError` metres of every sample, or the best that `maxTriangles` can do. */

@@ -5,6 +5,7 @@
 
 export type { EngineSource } from "../core/engine.js";
 export type * from "../core/export.js";
+export { exportFormats, planExport } from "../core/formats.js";
 export { cubicInterpolate, loessFit, palette, randomSeed } from "../core/functions.js";
 export type * from "../core/generated/declared.js";
 export {

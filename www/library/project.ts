@@ -23,6 +23,8 @@ import { threadsFor } from "../worker/pool.js";
 type Built = [terrain: PackedTerrain, key: bigint, warnings: string];
 
 const PREVIEW_SIZE = 257;
+/** With nothing on show yet, a yet coarser preview comes first. */
+const FIRST_SIGHT_SIZE = 129;
 /** A build that ends sooner than this needs no preview, which would only flicker. */
 const PREVIEW_AFTER_MILLISECONDS = 50;
 
@@ -162,12 +164,19 @@ export class Project extends EditableProject {
     return this.#run({ kind: "build", target: encode(target) }, options, target.size);
   }
 
-  #preview(size: number, options: TaskOptions): Promise<Built> {
-    if (this.surface || threadsFor(this.size) === 1) return this.#build({ size }, options);
+  async #preview(options: TaskOptions): Promise<void> {
+    if (this.size <= 1.5 * PREVIEW_SIZE) return;
+    if (!this.surface) this.#show(await this.#firstSight(options));
+    this.#show(await this.#build({ size: PREVIEW_SIZE }, options));
+  }
+
+  #firstSight(options: TaskOptions): Promise<Built> {
+    const target = { size: FIRST_SIGHT_SIZE };
+    if (threadsFor(this.size) === 1) return this.#build(target, options);
     // The project's own worker may be waiting for the threaded engine's download, and a first sight must not.
     return runAlone((thread) => {
       new Mirror().update(thread, this[inner]);
-      return { kind: "build", target: encode({ size }) };
+      return { kind: "build", target: encode(target) };
     }, options);
   }
 
@@ -188,20 +197,25 @@ export class Project extends EditableProject {
 
   async #buildOnce(signal: AbortSignal): Promise<void> {
     const handle = this[inner];
-    const previewSize = this.size > 1.5 * PREVIEW_SIZE ? PREVIEW_SIZE : undefined;
+
     const isOver = new AbortController();
     let preview: Promise<void> | undefined;
     // A preview outlives a newer edit, so that a slider being dragged still shows something.
     const startPreview = () => {
-      const built = previewSize && this.#preview(previewSize, { signal: isOver.signal });
       // Whatever stops a preview stops the full build too, which reports it.
-      preview = built ? built.then((built) => this.#show(built)).catch(() => {}) : undefined;
+      preview = this.#preview({ signal: isOver.signal }).catch(() => {});
     };
-    const timer = setTimeout(startPreview, this.surface ? PREVIEW_AFTER_MILLISECONDS : 0);
+    const timer = this.surface && setTimeout(startPreview, PREVIEW_AFTER_MILLISECONDS);
     handle.expect_build();
     try {
       const onProgress = (share: number) => this.#refresh?.options.onProgress?.(share);
-      this.#show(await this.#build({}, { signal, onProgress }));
+      // A first sight in a worker of its own takes the one that is ready soonest.
+      const isApart = !this.surface && threadsFor(this.size) > 1;
+      if (isApart) startPreview();
+      const building = this.#build({}, { signal, onProgress });
+      // A worker runs its newest task first.
+      if (!this.surface && !isApart) startPreview();
+      this.#show(await building);
     } catch (error) {
       clearTimeout(timer);
       if (!signal.aborted) throw error;

@@ -1,5 +1,6 @@
 // Keyboard shortcuts. They act only while the studio has focus, and never while the user types.
 
+import { clamp } from "../core/frame.js";
 import type { Pointer } from "./pointer.js";
 import { saveProject, showRecent } from "./projects.js";
 import type { Session } from "./session.js";
@@ -46,8 +47,7 @@ function actionFor(event: KeyboardEvent, session: Session, pointer: Pointer): ((
     }[key];
   }
   const { settings, project, view } = session;
-  const within = (low: number, value: number, high: number) =>
-    Math.min(high, Math.max(low, Number(value.toPrecision(3))));
+  const within = (low: number, value: number, high: number) => clamp(Number(value.toPrecision(3)), low, high);
   const size = "radius" in settings ? "radius" : "width";
   const resize = (factor: number) =>
     size in settings &&

@@ -1,5 +1,6 @@
 // Mouse, pen and touch on the canvas: one pointer uses the tool, and the other buttons or two fingers move the camera.
 
+import { clamp } from "../core/frame.js";
 import type { Vector } from "../library/index.js";
 import type { Session } from "./session.js";
 import type { Drag } from "./tools/tool.js";
@@ -159,7 +160,7 @@ export class Pointer {
     event.preventDefault();
     const [{ x, y }, { view }] = [this.#pixel(event), this.#session];
     const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
-    view.moveCamera((camera) => camera.zoom(Math.exp(Math.max(-300, Math.min(300, pixels)) * 0.0015), view.pick(x, y)));
+    view.moveCamera((camera) => camera.zoom(Math.exp(clamp(pixels, -300, 300) * 0.0015), view.pick(x, y)));
   }
 }
 

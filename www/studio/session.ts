@@ -188,14 +188,6 @@ export class Session extends Activity {
     if (this.host.emit("export", { ...exported, format })) exported.files.forEach(download);
   }
 
-  remembered(name: string): unknown {
-    return this.keeper.remembered(name);
-  }
-
-  remember(name: string, value: unknown): void {
-    this.keeper.remember(name, value);
-  }
-
   refresh(): void {
     const [building, project] = [new AbortController(), this.project];
     this.#building = building;

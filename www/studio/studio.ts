@@ -11,12 +11,15 @@ import {
   type TerrainOptions,
 } from "../library/index.js";
 import { View } from "../view/view.js";
+import { pause } from "../worker/pause.js";
+import { startSpare } from "../worker/thread.js";
 import { drawOverlay } from "./handles/overlay.js";
 import { listenToKeys } from "./keys.js";
-import { frame } from "./panels/frame.js";
+import { type First, firstProject } from "./opening.js";
+import { frame, PANELS } from "./panels/frame.js";
 import { Pointer } from "./pointer.js";
 import { openFiles, takeLink } from "./projects.js";
-import { type Opening, Session } from "./session.js";
+import { Session } from "./session.js";
 import { Keeper } from "./storage/keeper.js";
 import { studioStyles } from "./styles/index.js";
 
@@ -65,6 +68,8 @@ export class TerrainStudio extends LitElement {
   #session: Session | undefined;
   #failure: Error | undefined;
   #hadFocus = false;
+  /** A panel's first drawing is slow, so at the start they come one by one. */
+  #panelCount = 0;
   #connection: AbortController | undefined;
   #starting = deferred();
   /** A project that was given before the start. */
@@ -189,7 +194,7 @@ export class TerrainStudio extends LitElement {
   override render() {
     const notice = html`<p class="notice" role="status">${this.#failure?.message ?? "Loading…"}</p>`;
     return frame(this.#session, this.#session ? nothing : notice, {
-      panels: this.panels,
+      panels: PANELS.slice(0, this.#panelCount).filter((name) => this.panels?.split(/[\s,]+/).includes(name) ?? true),
       hasLinks: this.links === true,
     });
   }
@@ -224,32 +229,18 @@ export class TerrainStudio extends LitElement {
     return Project.fromPreset(this.preset ?? "island", { seed: this.seed ?? undefined, size: this.size ?? undefined });
   }
 
-  /** The first that opens of the host's, a link's, the autosave and the preset, and why any before it did not. */
-  async #firstProject(keeper: Keeper): Promise<[Project, Opening, unknown]> {
-    const refusals: unknown[] = [];
-    const sources = [
-      () => this.links && [takeLink(), {}],
-      () => keeper.restore(),
-      () => [this.#fromPreset(), { isUntouched: true }],
-    ] as (() => Promise<[Project?, Opening?] | undefined>)[];
-    for (const source of this.#given ? [] : sources) {
-      const [project, opening = {}] =
-        (await (async () => source())().catch((error) => void refusals.push(error))) || [];
-      if (project) return [project, opening, refusals[0]];
-    }
-    return [
-      this.#given ?? Project.fromPreset("island"),
-      { isBorrowed: this.#given !== undefined, isUntouched: !this.#given },
-      refusals[0],
-    ];
-  }
-
   async #start(signal: AbortSignal): Promise<void> {
+    // Each pause ends a task, so that none holds the page for long. A build reports a worker that cannot start.
+    pause()
+      .then(() => startSpare(signal))
+      .catch(() => {});
     const [keeper] = await Promise.all([Keeper.open(this.autosave ?? undefined), init(), this.updateComplete]);
-    const [project, opening, refusal] = await this.#firstProject(keeper);
+    const { project, opening, refusal }: First = this.#given
+      ? { project: this.#given, opening: { isBorrowed: true } }
+      : await firstProject(keeper, this.links === true, () => this.#fromPreset());
     // The worker builds while this thread sets WebGL up. The session takes the build over, and reports any failure.
     project.refresh().catch(() => {});
-    await new Promise((resolve) => setTimeout(resolve));
+    await pause();
     const abandon = () => [keeper.close(), opening.isBorrowed || project.dispose()];
     if (signal.aborted) return void abandon();
     const canvas = Object.assign(document.createElement("canvas"), {
@@ -275,6 +266,12 @@ export class TerrainStudio extends LitElement {
     this.#given = undefined;
     if (refusal) session.attempt(() => Promise.reject(refusal));
     this.#listen(session, canvas, signal);
+    while (this.#panelCount < PANELS.length) {
+      await pause();
+      this.#panelCount++;
+      this.requestUpdate();
+    }
+    if (signal.aborted) return;
     if (this.autofocus) canvas.focus();
     this.#starting.resolve();
     this.#emit("ready", { project: session.project });

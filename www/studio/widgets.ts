@@ -44,3 +44,8 @@ export function metres(value: number, extent: number): string {
 export function capitalized(text: string): string {
   return text.replace(/^./, (first) => first.toUpperCase());
 }
+
+/** Help is written for the reference, which marks names as code. */
+export function plainText(help: string): string {
+  return help.replaceAll("`", "");
+}

@@ -1,6 +1,7 @@
 // The camera in its four modes, in metres on glTF's axes: x east, y up, z south.
 
 import { mat4, vec3 } from "gl-matrix";
+import { clamp, sidesOf } from "../core/frame.js";
 import type { Frame, Vector } from "../library/index.js";
 
 export type CameraMode = "orbit" | "top" | "walk" | "globe";
@@ -8,7 +9,12 @@ export type CameraMode = "orbit" | "top" | "walk" | "globe";
 export const EYE_HEIGHT = 1.7;
 /** Degrees from the top of the view to the bottom. From above it is so narrow that the map is true to scale. */
 const FIELDS_OF_VIEW = { orbit: 30, top: 0.5, walk: 58, globe: 30 };
-const PITCHES = { orbit: [0.03, Math.PI / 2], top: [Math.PI / 2, Math.PI / 2], walk: [-1.4, 1.4], globe: [-1.5, 1.5] };
+const PITCHES = {
+  orbit: [0.03, Math.PI / 2],
+  top: [Math.PI / 2, Math.PI / 2],
+  walk: [-1.4, 1.4],
+  globe: [-1.5, 1.5],
+} as const;
 const OPENING_ANGLES = { orbit: [0.42, 0.56], top: [0, Math.PI / 2], walk: [0, 0], globe: [0, 0.25] };
 const RADIANS_A_PIXEL = 0.006;
 /** The most of the globe's radius that its relief takes. */
@@ -16,7 +22,6 @@ const GLOBE_RELIEF = 0.035;
 
 /** gl-matrix's own float32 arrays would blur positions on a large map. */
 const doubles = (length: number) => new Array<number>(length).fill(0);
-const clamp = (value: number, [low = value, high = value]: number[]) => Math.min(high, Math.max(low, value));
 
 export class Camera {
   /** The canvas in CSS pixels. */
@@ -75,7 +80,7 @@ export class Camera {
     if (this.#mode === "walk") return [x, this.floorAt(x, z) + EYE_HEIGHT, z];
     if (this.#mode !== "orbit" || y > this.#map.high + this.#distance / 20) return [x, y, z];
     // It rides over a hill that is in its way, and eases off that beyond the map's edge.
-    const outside = Math.hypot(x - clamp(x, [0, this.#map.east]), z - clamp(z, [0, this.#map.south]));
+    const outside = Math.hypot(x - clamp(x, 0, this.#map.east), z - clamp(z, 0, this.#map.south));
     return [x, Math.max(y, this.floorAt(x, z) + this.#distance / 20 - outside), z];
   }
 
@@ -108,8 +113,8 @@ export class Camera {
     return this.#mode === "globe" ? [0, 0, 0] : [east / 2, low + (high - low) / 8, south / 2];
   }
 
-  setMap({ width, height, cellSize }: Frame, [low, high]: readonly [number, number]): void {
-    const [east, south] = [(width - 1) * cellSize, (height - 1) * cellSize];
+  setMap(frame: Frame, [low, high]: readonly [number, number]): void {
+    const [east, south] = sidesOf(frame);
     this.#map = { east, south, low, high, extent: Math.max(east, south, high - low) };
   }
 
@@ -140,7 +145,7 @@ export class Camera {
   stand(place: Vector, sight: Vector): void {
     const [east, up, south] = along(sight, place, -1);
     [this.#mode, this.#target, this.#yaw] = ["walk", place, Math.atan2(-east, -south)];
-    this.#pitch = -clamp(Math.atan2(up, Math.hypot(east, south)) / 2, [0, 0.2]);
+    this.#pitch = -clamp(Math.atan2(up, Math.hypot(east, south)) / 2, 0, 0.2);
   }
 
   /** From above, this tilts into the orbit. */
@@ -148,7 +153,8 @@ export class Camera {
     if (this.#mode === "top" && (right || down)) this.#mode = "orbit";
     const rate = this.#mode === "walk" ? -1 / this.focalLength : RADIANS_A_PIXEL;
     this.#yaw -= right * rate;
-    this.#pitch = clamp(this.#pitch + down * rate, PITCHES[this.#mode]);
+    const [lowest, highest] = PITCHES[this.#mode];
+    this.#pitch = clamp(this.#pitch + down * rate, lowest, highest);
   }
 
   /** From above, north stays up. */
@@ -169,7 +175,7 @@ export class Camera {
     const moved = along(this.#target, this.axes[0], right);
     const [x, y, z] = along(moved, [-Math.sin(this.#yaw), 0, -Math.cos(this.#yaw)], forward);
     const { east, south } = this.#map;
-    this.#target = this.#mode === "walk" ? [clamp(x, [0, east]), y, clamp(z, [0, south])] : [x, y, z];
+    this.#target = this.#mode === "walk" ? [clamp(x, 0, east), y, clamp(z, 0, south)] : [x, y, z];
   }
 
   /** Multiplies the distance by `factor`, while `anchor` stays where it is on screen. A walker steps instead. */
@@ -179,7 +185,7 @@ export class Camera {
       this.step(0, -60 * Math.log(factor));
       return;
     }
-    const span = clamp(this.#span * factor, [isGlobe ? 0.18 * extent : extent / 1000, 3 * extent]);
+    const span = clamp(this.#span * factor, isGlobe ? 0.18 * extent : extent / 1000, 3 * extent);
     if (!isGlobe) this.#target = along(anchor, along(this.#target, anchor, -1), span / this.#span);
     this.#span = span;
   }

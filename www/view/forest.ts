@@ -1,5 +1,6 @@
 // The trees on the GPU, one row of a texture for each tile, and the choice of which to draw in what detail.
 
+import { clamp } from "../core/frame.js";
 import type { Findings, Rectangle, Survey, Vector } from "../library/index.js";
 import { type Box, distanceTo } from "./box.js";
 import { createTexture } from "./gl.js";
@@ -40,8 +41,7 @@ export class Forest {
   invalidate({ column, row, width, height }: Rectangle, cellSize: number): void {
     if (!this.#lattice) return;
     const { across, down, tileSize } = this.#lattice;
-    const tile = (cells: number, tiles: number) =>
-      Math.min(tiles - 1, Math.max(0, Math.floor((cells * cellSize) / tileSize)));
+    const tile = (cells: number, tiles: number) => clamp(Math.floor((cells * cellSize) / tileSize), 0, tiles - 1);
     for (let south = tile(row - 1, down); south <= tile(row + height, down); south++) {
       for (let east = tile(column - 1, across); east <= tile(column + width, across); east++)
         this.#stale.add(south * across + east);

@@ -1,5 +1,6 @@
 // One terrain on the GPU: its heights, materials, lakes and trees, brought up to date in short steps.
 
+import { clamp, sizeOf } from "../core/frame.js";
 import type { Findings, Frame, Rectangle, Surface, Survey, Vector } from "../library/index.js";
 import { Forest } from "./forest.js";
 import { createTexture, levelCount } from "./gl.js";
@@ -11,7 +12,7 @@ const HEIGHT_PIECE = 1 << 18;
 const TEXEL_PIECE = 1 << 14;
 const SKETCH_TEXELS = 256;
 
-const cellAt = (place: number, cells: number) => Math.min(cells - 1, Math.max(0, Math.floor(place)));
+const cellAt = (place: number, cells: number) => clamp(Math.floor(place), 0, cells - 1);
 
 /** A preview has no trees. Nor has a sketch, whose materials are coarse too. */
 export type LandKind = "full" | "preview" | "sketch";
@@ -40,7 +41,7 @@ export class Land {
     readonly kind: LandKind,
   ) {
     [this.#gl, this.#surface, this.frame, this.bounds] = [gl, surface, surface.frame, surface.bounds];
-    const samples = Math.max(this.frame.width, this.frame.height);
+    const samples = sizeOf(this.frame);
     const stride = kind === "sketch" ? Math.ceil((samples - 1) / SKETCH_TEXELS) : surface.colorMap.stride;
     const texels = (side: number) => Math.ceil((side - 1) / stride) + 1;
     this.colorMap = { width: texels(this.frame.width), height: texels(this.frame.height), stride };

@@ -146,13 +146,13 @@ export class Loop {
     const wantsTrees = () =>
       stage.newest !== undefined && showsTrees(stage.newest, subject.camera, subject.settings, quality);
     if (stage.newest === stage.shown && stage.newest?.hasWork(wantsTrees())) needs.scene = true;
-    if (stage.work(WORK_MILLISECONDS, wantsTrees())) {
+    const deadline = performance.now() + WORK_MILLISECONDS;
+    if (stage.work(deadline, wantsTrees())) {
       this.#renderer.relight();
       needs.scene = true;
       subject.notify("land");
     }
     const [land, hasWork] = [stage.shown, stage.newest?.hasWork(wantsTrees()) ?? false];
-    const deadline = performance.now() + WORK_MILLISECONDS;
     // While the first land is being loaded, the shaders for it can be compiled.
     if (!land && stage.newest) this.#renderer.prepare(this.#sceneOf(stage.newest, quality), deadline);
     if (land && this.#drawn && needs.ring && !needs.scene) this.#present(this.#drawn, subject.ring);
@@ -164,7 +164,8 @@ export class Loop {
     }
     subject.camera.setMap(land.frame, land.bounds);
     const scene = this.#sceneOf(land, quality);
-    if (!this.#renderer.prepare(scene, deadline)) return true;
+    // It has time of its own, or a stream of edits would keep a new shader from ever being ready.
+    if (!this.#renderer.prepare(scene, performance.now() + WORK_MILLISECONDS / 2)) return true;
     this.#draw(scene).catch((error) => this.#fail(error));
     return hasWork || isAnimated;
   }

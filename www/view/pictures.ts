@@ -20,10 +20,14 @@ export class Pictures {
     this.#gl = gl;
   }
 
-  /** Makes the next band of the patterns, and gives whether they were whole already. */
-  prepare(): boolean {
+  get isReady(): boolean {
+    return this.#rows === 2 * GRAIN_SIZE;
+  }
+
+  /** Makes the next band of the patterns. */
+  step(): void {
     const [gl, pattern, row] = [this.#gl, Math.floor(this.#rows / GRAIN_SIZE), this.#rows % GRAIN_SIZE];
-    if (pattern === 2) return true;
+
     this.grains[pattern] ??= gl.createTexture();
     gl.bindTexture(gl.TEXTURE_2D, this.grains[pattern]);
     if (row === 0) gl.texStorage2D(gl.TEXTURE_2D, levelCount(GRAIN_SIZE, 1), gl.RGBA8, GRAIN_SIZE, GRAIN_SIZE);
@@ -31,7 +35,6 @@ export class Pictures {
     gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, row, GRAIN_SIZE, GRAIN_BAND, gl.RGBA, gl.UNSIGNED_BYTE, bytes);
     this.#rows += GRAIN_BAND;
     if (this.#rows % GRAIN_SIZE === 0) gl.generateMipmap(gl.TEXTURE_2D);
-    return false;
   }
 
   /** Uploads `source` unless it is the one last given under that name. Bytes are one row, and nothing is clear. */

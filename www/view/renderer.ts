@@ -1,6 +1,7 @@
 // Draws one frame. It holds everything that a lost context takes with it, so a restored one gets a new renderer.
 
 import { setUniforms } from "twgl.js";
+import { extentOf } from "../core/frame.js";
 import type { Rectangle } from "../library/index.js";
 import { sightTest } from "./box.js";
 import { along } from "./camera.js";
@@ -12,7 +13,7 @@ import { Pictures } from "./pictures.js";
 import { type Flags, Programs, type Shaders } from "./programs.js";
 import { qualities } from "./quality.js";
 import { union } from "./queue.js";
-import { extentOf, magnification, type Ring, type Scene, showsTrees, uniformsOf } from "./scene.js";
+import { magnification, type Ring, type Scene, showsTrees, uniformsOf } from "./scene.js";
 import * as backdrop from "./shaders/backdrop.js";
 import * as chart from "./shaders/chart.js";
 import * as grass from "./shaders/grass.js";
@@ -83,8 +84,8 @@ export class Renderer {
     if (flags.TREES) wanted.push([trees], [trees, { SHADOW: true }]);
     if (flags.GRASS) wanted.push([grass]);
     const programs = wanted.map(([shaders, more]) => this.#programs.get(shaders, { ...flags, ...more }, deadline));
-    while (!this.#pictures.prepare()) if (performance.now() > deadline) return false;
-    return programs.every(Boolean);
+    while (!this.#pictures.isReady && performance.now() < deadline) this.#pictures.step();
+    return this.#pictures.isReady && programs.every(Boolean);
   }
 
   /** Draws into a texture, for `present`. Gives the number of triangles in the ground. */
@@ -213,7 +214,7 @@ export class Renderer {
     });
 
     const size = scene.quality === "fast" ? 1024 : 2048;
-    const wanted = camera.mode === "walk" ? 500 : Math.max(400, Math.min(7 * camera.span, 1.1 * extentOf(land)));
+    const wanted = camera.mode === "walk" ? 500 : Math.max(400, Math.min(7 * camera.span, 1.1 * extentOf(land.frame)));
     const side = 2 ** (Math.ceil(2 * Math.log2(wanted)) / 2);
     const [x, , z] = camera.mode === "walk" ? along(eye, camera.axes[2], -0.3 * side) : camera.target;
     // On whole texels, so that shadows do not crawl.

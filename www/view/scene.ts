@@ -1,5 +1,6 @@
 // All that one frame shows, and the numbers that the shaders take from it.
 
+import { extentOf, sidesOf } from "../core/frame.js";
 import type { Vector } from "../library/index.js";
 import { distanceTo } from "./box.js";
 import { along, type Camera } from "./camera.js";
@@ -52,13 +53,9 @@ export interface Scene {
   isDraft: boolean;
 }
 
-export function extentOf({ frame }: Land): number {
-  return (Math.max(frame.width, frame.height) - 1) * frame.cellSize;
-}
-
 /** The most CSS pixels that a metre of the map can take up. */
 export function magnification({ frame, bounds }: Land, camera: Camera): number {
-  const [east, south] = [(frame.width - 1) * frame.cellSize, (frame.height - 1) * frame.cellSize];
+  const [east, south] = sidesOf(frame);
   const away = distanceTo({ low: [0, bounds[0], 0], high: [east, bounds[1], south] }, camera.eye);
   return camera.mode === "globe" ? 0 : camera.focalLength / Math.max(away, 1e-9);
 }
@@ -81,7 +78,7 @@ const rgb = (color: number) => [16, 8, 0].map((shift) => ((color >> shift) & 255
 
 export function uniformsOf(scene: Scene) {
   const [{ land, camera, settings, drapes }, { seaLevel }] = [scene, scene.land.findings];
-  const [[low, high], extent, { country }] = [land.bounds, extentOf(land), land.findings.rules];
+  const [[low, high], extent, { country }] = [land.bounds, extentOf(land.frame), land.findings.rules];
   const [[right, up], { focalLength, mode }] = [camera.axes, camera];
   const tones = country.tones.flatMap(([first, second]) => [
     ...rgb(first).map((channel, index) => (channel + (rgb(second)[index] ?? 0)) / 2),

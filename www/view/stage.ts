@@ -39,9 +39,9 @@ export class Stage {
     this.newest = undefined;
   }
 
-  /** Works for about `milliseconds`, and gives whether another land is now shown. */
-  work(milliseconds: number, wantsTrees: boolean): boolean {
-    const [deadline, { shown, newest }] = [performance.now() + milliseconds, this];
+  /** Works until about `deadline`, and gives whether another land is now shown. */
+  work(deadline: number, wantsTrees: boolean): boolean {
+    const { shown, newest } = this;
     while (newest?.hasWork(wantsTrees) && performance.now() < deadline) newest.step();
     if (!newest || newest === shown || newest.hasWork(wantsTrees)) return false;
     shown?.dispose();

@@ -21,11 +21,12 @@ const WALKING: Record<string, (camera: Camera, seconds: number, metres: number) 
   KeyA: (camera, _, metres) => camera.step(-metres, 0),
   KeyD: (camera, _, metres) => camera.step(metres, 0),
 };
-const ARROWS: Record<string, [number, number]> = {
-  ArrowLeft: [1, 0],
-  ArrowRight: [-1, 0],
-  ArrowUp: [0, 1],
-  ArrowDown: [0, -1],
+/** The way that each key points on the screen: right, and down. */
+export const ARROWS: Record<string, [number, number]> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
 };
 
 export class Steering {
@@ -51,7 +52,7 @@ export class Steering {
       this.#held.add(code);
     } else if (ARROWS[code]) {
       const [right, down] = ARROWS[code];
-      camera[shiftKey || camera.mode === "top" ? "pan" : "orbit"](right * PIXELS_A_PRESS, down * PIXELS_A_PRESS);
+      camera[shiftKey || camera.mode === "top" ? "pan" : "orbit"](-right * PIXELS_A_PRESS, -down * PIXELS_A_PRESS);
     } else if (code === "PageUp" || code === "PageDown") {
       camera.zoom(code === "PageUp" ? 0.8 : 1.25);
     } else {

@@ -1,6 +1,7 @@
 // Finds a walker somewhere to stand: dry, level and open, with much to see and the sun not in the eyes.
 
 import { vec3 } from "gl-matrix";
+import { clamp, sidesOf } from "../core/frame.js";
 import type { Surface, Vector } from "../library/index.js";
 import { along, type Camera, EYE_HEIGHT } from "./camera.js";
 import type { Land } from "./land.js";
@@ -20,10 +21,10 @@ export function findViewpoint(
   sun: Vector,
 ): [place: Vector, sight: Vector] {
   const [{ width, height, cellSize }, { heights }] = [surface.frame, surface];
-  const [east, south] = [(width - 1) * cellSize, (height - 1) * cellSize];
+  const [east, south] = sidesOf(surface.frame);
   const [extent, reach] = [Math.max(east, south), camera.mode === "globe" ? Infinity : 2 * camera.span];
   const spread = (index: number, middle: number, side: number) => {
-    const center = Math.min(side, Math.max(0, middle));
+    const center = clamp(middle, 0, side);
     const [from, to] = [Math.max(0, center - reach), Math.min(side, center + reach)];
     return from + ((to - from) * (index + 1)) / (SPOTS_ACROSS + 1);
   };

@@ -37,13 +37,32 @@ function inNode(onReply: (reply: Reply) => void, onFailure: (cause: string) => v
   };
 }
 
-function inPage(onReply: (reply: Reply) => void, onFailure: (cause: string) => void, lock?: string): Thread {
-  const worker = fromAnyOrigin(() => {
+/** Workers whose scripts are loading before they are needed. */
+const spares = new Set<Worker>();
+
+/** Lets a worker start while the engine is still on its way. It is stopped with `signal`, unless a task has taken it. */
+export function startSpare(signal: AbortSignal): void {
+  if (signal.aborted) return;
+  const worker = createWorker();
+  const drop = () => spares.delete(worker) && worker.terminate();
+  spares.add(worker);
+  // The task that would have had it starts another, and reports the failure.
+  worker.onerror = (event) => [event.preventDefault(), drop()];
+  signal.addEventListener("abort", drop);
+}
+
+function createWorker(): Worker {
+  return fromAnyOrigin(() => {
     const address = leftBehind("worker/main.js");
     return address
       ? new Worker(address, { type: "module" })
       : new Worker(new URL("./main.js", import.meta.url), { type: "module" });
   });
+}
+
+function inPage(onReply: (reply: Reply) => void, onFailure: (cause: string) => void, lock?: string): Thread {
+  const [worker = createWorker()] = spares;
+  spares.delete(worker);
   // A worker that is killed says nothing, but it does let go of its lock.
   worker.onmessage = ({ data }: MessageEvent<Reply>) =>
     data.type === "locked" && lock ? navigator.locks.request(lock, () => onFailure("it stopped")) : onReply(data);

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use js_sys::Float32Array;
 use wasm_bindgen::prelude::*;
 
-use super::{TerrainHandle, copy_in};
-use crate::field::{Grid, Terrain};
+use super::packing::pack;
+use super::{TerrainHandle, grid_from};
+use crate::field::Terrain;
 use crate::operations::Assets;
 use crate::operations::parameter::AssetId;
 use crate::{Error, Result};
@@ -39,7 +40,7 @@ impl AssetBundle {
                 weights.length(),
             ));
         }
-        Ok(self.add(Arc::new(Terrain::of(Grid { width, height, values: copy_in(weights)? }, 1.0))))
+        Ok(self.add(Arc::new(Terrain::of(grid_from(weights, width, height)?, 1.0))))
     }
 
     pub fn ids(&self) -> Vec<String> {
@@ -47,7 +48,7 @@ impl AssetBundle {
     }
 
     pub fn pack(&self, asset: String) -> js_sys::Array {
-        super::terrain::pack(&self.assets[&AssetId { asset }])
+        pack(&self.assets[&AssetId { asset }])
     }
 
     fn add(&mut self, terrain: Arc<Terrain>) -> String {

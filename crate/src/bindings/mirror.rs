@@ -4,12 +4,19 @@ use js_sys::{Array, Uint8Array};
 use wasm_bindgen::prelude::*;
 
 use super::job::TaskHandle;
-use super::project::Target;
+use super::packing::{exported, pack};
 use super::{TerrainHandle, options, parse, text};
-use crate::Result;
-use crate::operations::parameter::AssetId;
-use crate::operations::{Assets, Call, Context};
+use crate::operations::prelude::*;
+use crate::operations::{Assets, Call};
 use crate::project::{Document, Recipe, SharedCache};
+
+parameters! {
+    /// The resolution of a build.
+    pub struct Target {
+        /// Samples along the longer side.
+        size: Option<f64> = Parameter::side().automatic("the project's own"),
+    }
+}
 
 #[wasm_bindgen]
 #[derive(Default)]
@@ -55,11 +62,7 @@ impl Mirror {
         let (recipe, cache) = self.recipe(options::<Target>(target)?.size)?;
         Ok(TaskHandle::new(|progress| async move {
             let built = recipe.build_to(last, &cache, progress).await?;
-            Ok(Array::of3(
-                &super::terrain::pack(&built.terrain),
-                &built.key.into(),
-                &text(&recipe.warnings(&cache)).into(),
-            ))
+            Ok(Array::of3(&pack(&built.terrain), &built.key.into(), &text(&recipe.warnings(&cache)).into()))
         }))
     }
 
@@ -69,7 +72,7 @@ impl Mirror {
         Ok(TaskHandle::new(|progress| async move {
             let export = recipe.export(&format, &options, |_| None, &cache, progress).await?;
             let range = text(&export.kept_range);
-            Ok(Array::of2(&super::files::exported(export), &range.into()))
+            Ok(Array::of2(&exported(export), &range.into()))
         }))
     }
 
@@ -87,7 +90,7 @@ impl Mirror {
         Ok(TaskHandle::new(|progress| async move {
             let area =
                 call.run(&mut terrain, &Context { assets: Some(&assets), progress, ..Context::default() }).await?;
-            Ok(Array::of2(&super::terrain::pack(&terrain), &text(&area).into()))
+            Ok(Array::of2(&pack(&terrain), &text(&area).into()))
         }))
     }
 }

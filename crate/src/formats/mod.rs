@@ -1,27 +1,23 @@
-//! Heightmap files, in and out.
+//! Heightmap files in, and exports out.
 
+mod archive;
 mod export;
-mod heightmap;
-mod levels;
-mod mesh;
-mod packing;
-mod read;
-mod voids;
-mod write;
+mod reader;
+mod zip;
 
 pub use export::{Export, FORMATS, File, Land, Source, export, plan_export, prepare_export};
-pub use heightmap::{Heightmap, Placement, Unit};
-pub use mesh::{Detail, Mesh, mesh};
-pub use read::{MAX_FILE_BYTES, Question, Reader, Unread};
-pub use write::zip::Sink;
+pub use reader::{Reader, Unread};
+pub use zip::Sink;
 
+pub use crate::codecs::read::{MAX_FILE_BYTES, Question};
+pub use crate::codecs::{Detail, Heightmap, Mesh, Placement, Unit, mesh};
 use crate::operations::parameter::{Parameter, Parameters};
 
 /// Options that become TypeScript interfaces of these names.
 pub fn declared_options() -> Vec<(&'static str, Vec<Parameter>)> {
     let names = FORMATS.iter().map(|format| format.name.into()).collect();
     vec![
-        ("ReadParameters", read::ReadOptions::declared()),
+        ("ReadParameters", crate::codecs::read::ReadOptions::declared()),
         ("ExportParameters", export::Options::declared()),
         ("MeshOptions", Detail::declared()),
         (

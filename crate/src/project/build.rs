@@ -4,11 +4,11 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
-use super::canvas::{Ground, continue_outward};
+use super::canvas::Ground;
 use super::plan::{Place, Plan};
 use super::saving::stored;
 use super::{Content, Document, Layer, SharedCache};
-use crate::field::resample;
+use crate::field::{continue_outward, resample};
 use crate::formats::{self, Export, Source};
 use crate::operations::prelude::*;
 use crate::operations::shape::pad::Pad;
@@ -187,12 +187,10 @@ impl Layer {
         // The one rule for operations that count cells: run on a grid of the layer's own cell size, and bring back
         // only the change, so that finer detail beneath it is kept.
         let mut changed = terrain.resampled(own)?;
-        let before = changed.heights.try_clone()?;
+        let mut change = changed.heights.try_clone()?;
         run(&mut changed).await?;
-        changed.heights.zip(&before, |after, before| after - before);
-        terrain
-            .heights
-            .zip(&resample::cubic(&changed.heights, frame.width, frame.height)?, |height, change| height + change);
+        change.subtract_from(&changed.heights);
+        terrain.heights.add(&resample::cubic(&change, frame.width, frame.height)?);
         terrain.erosion = changed.erosion;
         Ok(())
     }
@@ -202,7 +200,7 @@ impl Layer {
         let mut part = canvas.cut(terrain, home)?;
         let (mut change, maps) = (part.heights.try_clone()?, part.erosion.clone());
         self.run(&mut part, context, &mut |_, _| Ok(())).await?;
-        change.zip(&part.heights, |before, after| after - before);
+        change.subtract_from(&part.heights);
         continue_outward(&mut terrain.heights, area, &change)?;
         terrain.heights.paste(&part.heights, area.column, area.row);
         if part.erosion != maps {
@@ -216,7 +214,7 @@ impl Layer {
         let Some(first) = self.mask_strokes.iter().next().filter(|_| !area.is_empty()) else { return Ok(None) };
         let mut weights = match self.mixing.values.get("mask") {
             Some(rule) => mask::weights(rule, terrain, area, context).map_err(|error| error.within("mask"))?,
-            None => Grid::from_rows(area.width, area.height, |_, line| line.fill(first.brush().invert.into()))?,
+            None => Grid::level_at(area.width, area.height, first.brush().invert.into())?,
         };
         self.mask_strokes.iter().try_for_each(|stroke| stroke.paint_mask(terrain.frame(), area, &mut weights))?;
         Ok(Some(weights))

@@ -8,7 +8,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::document::check_metres;
-use crate::field::{ErosionMaps, MAX_SIDE, resample};
+use crate::field::resample::Inset;
+use crate::field::{ErosionMaps, MAX_SIDE};
 use crate::operations::Transform;
 use crate::operations::prelude::*;
 
@@ -93,12 +94,16 @@ impl Ground {
         (Rectangle { column, row, width, height }, Self { frame: Frame { width, height, cell_size }, origin })
     }
 
+    fn inset(self, Self { frame, origin }: Self) -> Inset {
+        Inset { frame, origin: [0, 1].map(|axis| origin[axis] - self.origin[axis]), outer: self.frame.far_corner() }
+    }
+
     /// The part of `terrain`, which lies on this ground, that `part` covers.
     pub fn cut(self, terrain: &Terrain, part: Self) -> Result<Terrain> {
         let (area, Frame { width, height, cell_size }) = (self.window(part.region()).0, part.frame);
         let heights = match cell_size == self.frame.cell_size && (area.width, area.height) == (width, height) {
             true => terrain.heights.crop(area)?,
-            false => moved(&terrain.heights, self.region(), part, Grid::cubic)?,
+            false => self.inset(part).cubic(&terrain.heights)?,
         };
         Ok(Terrain { heights, cell_size, erosion: self.maps_on(terrain, part)? })
     }
@@ -107,49 +112,7 @@ impl Ground {
     pub fn maps_on(self, terrain: &Terrain, other: Self) -> Result<Option<Arc<ErosionMaps>>> {
         let Some(maps) = &terrain.erosion else { return Ok(None) };
         let other = Self { frame: other.frame.with_size(other.frame.size().min(2049)), ..other };
-        let [flow, wear, sediment] = maps.all().map(|map| moved(map, self.region(), other, Grid::linear));
+        let [flow, wear, sediment] = maps.all().map(|map| self.inset(other).linear(map));
         Ok(Some(Arc::new(ErosionMaps { flow: flow?, wear: wear?, sediment: sediment? })))
     }
-}
-
-/// `grid`, which covers `region` corner on corner, read at the samples of `ground`.
-fn moved(
-    grid: &Grid,
-    region: Region,
-    ground: Ground,
-    read: impl Fn(&Grid, f32x4, f32x4) -> f32x4 + Sync,
-) -> Result<Grid> {
-    let (across, down) = ((grid.width - 1) as f64 / region.width, (grid.height - 1) as f64 / region.height);
-    let Ground { frame: Frame { width, height, cell_size }, origin: [x, y] } = ground;
-    Grid::from_lanes(width, height, |column, row| {
-        let east = lanes::counting(column) * (cell_size * across) as f32 + ((x - region.x) * across) as f32;
-        read(grid, east, splat(((y - region.y + row as f64 * cell_size) * down) as f32))
-    })
-}
-
-/// Adds `change`, which covers `area`, to the ground around that. It is the border's change, ever smoother outward.
-pub fn continue_outward(heights: &mut Grid, area: Rectangle, change: &Grid) -> Result<()> {
-    const COARSE: usize = 65;
-    let mut soft = resample::linear(change, COARSE, COARSE)?;
-    // Smoothed along the border alone, as the land inside it is no guide to what lies outside.
-    let last = COARSE - 1;
-    let sides = (0..last).flat_map(|step| [(step, 0), (last, step), (last - step, last), (0, last - step)]);
-    let mut ring: Vec<_> = sides.enumerate().map(|(index, (column, row))| (index % 4, row * COARSE + column)).collect();
-    ring.sort_by_key(|(side, _)| *side);
-    for _ in 0..32 {
-        let old: Vec<_> = ring.iter().map(|(_, cell)| soft.values[*cell]).collect();
-        for (index, (_, cell)) in ring.iter().enumerate() {
-            soft.values[*cell] =
-                0.5 * old[index] + 0.25 * (old[(index + 1) % old.len()] + old[(index + old.len() - 1) % old.len()]);
-        }
-    }
-    let ([last_column, last_row], fade) =
-        ([area.width - 1, area.height - 1].map(|last| last as f32), 0.05 * area.width.max(area.height) as f32);
-    heights.update(|column, row, height| {
-        let (x, y) = (lanes::counting(column) - area.column as f32, splat(row as f32 - area.row as f32));
-        let (east, south) = (x - lanes::clamp(x, 0.0, last_column), y - lanes::clamp(y, 0.0, last_row));
-        let far = soft.cubic(x * ((COARSE - 1) as f32 / last_column), y * ((COARSE - 1) as f32 / last_row));
-        height + lanes::mix(change.linear(x, y), far, lanes::ease((east * east + south * south).sqrt() / fade))
-    });
-    Ok(())
 }

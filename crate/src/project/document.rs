@@ -212,7 +212,7 @@ impl Settings {
     }
 }
 
-pub(super) fn check_metres(name: &str, metres: f64) -> Result<()> {
+pub fn check_metres(name: &str, metres: f64) -> Result<()> {
     if metres.abs() <= FAR { Ok(()) } else { Err(Error::invalid(name, format!("within ±{FAR} m"), metres)) }
 }
 

@@ -11,8 +11,8 @@ use super::document::Resolved;
 use super::{Command, Content, Document, Onto, Project, Region, Settings, Trace};
 use crate::operations::parameter::Parameters;
 use crate::operations::prelude::*;
-use crate::operations::{Assets, read, resolve};
-use crate::sculpt::Sample;
+use crate::operations::{Assets, Transform, read, resolve};
+
 use crate::surface::{Marker, Style};
 
 const MAX_PICTURE_BYTES: usize = 8 << 20;
@@ -28,6 +28,16 @@ parameters! {
         sea_level: Option<f32> = Parameter::height(Fixed(0.0)).automatic("unchanged"),
         /// The spacing of the grid that places snap to. Zero is no grid.
         grid: Option<f64> = Parameter::distance(Fixed(0.0), 0.05).automatic("unchanged"),
+    }
+}
+
+parameters! {
+    /// A place on the map, or off it.
+    pub struct Place {
+        /// Metres east of the north-west corner.
+        x: f64 = Parameter::east(0.0).required(),
+        /// Metres south of the north-west corner.
+        y: f64 = Parameter::south(0.0).required(),
     }
 }
 
@@ -84,12 +94,14 @@ impl Project {
             MapChanges::from_resolved(&resolve(&map_parameters(), &changes, old.frame)?);
         let scale = extent.map_or(1.0, |extent| extent / old.frame.extent());
         let frame = size.map_or(Ok(old.frame), |size| old.frame.checked_with_size(size))?;
+        let mut style = old.style.values.clone();
+        Transform { scale, ..Transform::NONE }.apply(&Style::declared(), &mut style);
         let settings = Settings {
             name: name.unwrap_or_else(|| old.name.clone()),
             frame: Frame { cell_size: frame.cell_size * scale, ..frame },
             sea_level: sea_level.unwrap_or(old.sea_level * scale as f32),
-            grid: grid.unwrap_or(old.grid),
-            style: restyled(&old.style.values, &changes, frame)?,
+            grid: grid.unwrap_or(old.grid * scale),
+            style: restyled(&style, &changes, frame)?,
         };
         match scale {
             _ if settings == *old => Ok(()),
@@ -108,7 +120,7 @@ impl Project {
             place.entry("x").or_insert(old.x.into());
             place.entry("y").or_insert(old.y.into());
         }
-        let Sample { x, y, .. } = read(&place, self.frame())?;
+        let Place { x, y } = read(&place, self.frame())?;
         let numbered = || format!("Marker {}", self.document.markers.len() + 1);
         let name = name.or(old.clone().map(|old| old.name)).unwrap_or_else(numbered);
         let marker = Marker { id: id.unwrap_or_else(|| self.new_id()), name, x, y };

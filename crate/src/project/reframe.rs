@@ -57,7 +57,7 @@ impl Project {
         let (transform, mut assets) = (Transform { scale, shift: [0.0; 2] }, Assets::new());
         let mut scaled = |id: &AssetId| {
             let mut terrain = self.assets[id].try_clone()?;
-            terrain.heights.map(|height| height * scale as f32);
+            terrain.heights.scale(scale as f32);
             terrain.cell_size *= scale;
             terrain.erosion = terrain.erosion.take().map(|maps| maps.scaled(scale as f32).map(Arc::new)).transpose()?;
             let id = asset_id(&terrain);

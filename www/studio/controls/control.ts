@@ -1,13 +1,14 @@
 // One control for each kind of parameter. No operation has page code of its own.
 
 import { html, nothing, type TemplateResult } from "lit";
-import { live } from "lit/directives/live.js";
 import { Upload, X } from "lucide";
+import { sizeOf } from "../../core/frame.js";
 import { maskRules, type ParameterInfo } from "../../library/index.js";
 import { chooseFile, readTerrain } from "../files/index.js";
 import type { Session } from "../session.js";
-import { button, capitalized } from "../widgets.js";
+import { button } from "../widgets.js";
 import { curveControl } from "./curve.js";
+import { flagField, row, select } from "./fields.js";
 import { numberControl } from "./number.js";
 import { pointsControl } from "./points.js";
 
@@ -40,10 +41,8 @@ function control(session: Session, parameter: ParameterInfo, value: unknown, cha
       return numberControl(parameter, value as number | undefined, session.project.frame, change);
     case "numbers":
       return row(parameter, listInput(parameter, value as number[] | undefined, change));
-    case "flag": {
-      const toggle = (event: Event) => change((event.target as HTMLInputElement).checked, false);
-      return row(parameter, html`<input type="checkbox" .checked=${live(value === true)} @change=${toggle} />`);
-    }
+    case "flag":
+      return flagField(parameter, value === true, (isOn) => change(isOn, false));
     case "choice":
       return row(
         parameter,
@@ -64,25 +63,8 @@ function control(session: Session, parameter: ParameterInfo, value: unknown, cha
   }
 }
 
-export function row({ title, help }: { title: string; help?: string }, input: unknown): TemplateResult {
-  return html`<label class="row" title=${help?.replaceAll("`", "") ?? nothing}><span>${title}</span>${input}</label>`;
-}
-
 function group({ title, help }: ParameterInfo, content: unknown): TemplateResult {
   return html`<fieldset><legend title=${help}>${title}</legend>${content}</fieldset>`;
-}
-
-export function select<Option>(
-  name: string,
-  options: readonly Option[],
-  value: unknown,
-  choose: (option: Option) => void,
-  label = (option: Option) => capitalized(String(option).replace(/(?<=[a-z])[A-Z\d]/g, " $&")),
-): TemplateResult {
-  const pick = (event: Event) => choose(options[(event.target as HTMLSelectElement).selectedIndex] as Option);
-  return html`<select aria-label=${name} @change=${pick}>
-    ${options.map((option) => html`<option .selected=${live(option === value)}>${label(option)}</option>`)}
-  </select>`;
 }
 
 function listInput({ automatic }: ParameterInfo, value: number[] | undefined, change: Change<unknown>): TemplateResult {
@@ -99,7 +81,7 @@ function chooseGrid(session: Session, isMask: boolean, use: (grid: unknown) => v
   chooseFile((file) =>
     session.attempt(async () => {
       const { terrain } = await readTerrain(file, { min: 0, max: isMask ? 1 : extent / 6 });
-      const scale = (Math.max(frame.width, frame.height) - 1) / (Math.max(terrain.width, terrain.height) - 1);
+      const scale = (sizeOf(frame) - 1) / (sizeOf(terrain) - 1);
       const side = (samples: number) => Math.max(2, Math.round((samples - 1) * scale) + 1);
       const grid = isMask ? terrain : terrain.resample({ width: side(terrain.width), height: side(terrain.height) });
       use(grid);

@@ -3,7 +3,9 @@
 import { html, svg, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { Plus } from "lucide";
+import { clamp } from "../../core/frame.js";
 import { Terrain } from "../../library/index.js";
+import { ARROWS } from "../../view/steering.js";
 import { button } from "../widgets.js";
 
 interface Point {
@@ -13,12 +15,6 @@ interface Point {
 
 const SAMPLES = 65;
 const GAP = 0.01;
-const ARROWS: Record<string, [number, number]> = {
-  ArrowLeft: [-1, 0],
-  ArrowRight: [1, 0],
-  ArrowUp: [0, 1],
-  ArrowDown: [0, -1],
-};
 
 /** The handles that have moved in this drag, whose next move joins the same undo step. */
 const dragged = new WeakSet<Element>();
@@ -43,16 +39,15 @@ export function curveControl(
   [fewest, most]: [number, number],
   change: (points: Point[], amend: boolean) => void,
 ): TemplateResult {
-  const within = (low: number, value: number, high: number) => Math.max(low, Math.min(high, value));
   const move = (index: number, { x, y }: Point, amend: boolean) => {
     const [left, right] = [(points[index - 1]?.x ?? -GAP) + GAP, (points[index + 1]?.x ?? 1 + GAP) - GAP];
-    change(points.with(index, { x: within(left, x, right), y: within(0, y, 1) }), amend);
+    change(points.with(index, { x: clamp(x, left, right), y: clamp(y, 0, 1) }), amend);
   };
   const add = (point: Point) => {
     const hasRoom = points.length < most && points.every(({ x }) => Math.abs(x - point.x) >= GAP);
     if (hasRoom)
       change(
-        [...points, { x: within(0, point.x, 1), y: within(0, point.y, 1) }].sort((a, b) => a.x - b.x),
+        [...points, { x: clamp(point.x, 0, 1), y: clamp(point.y, 0, 1) }].sort((a, b) => a.x - b.x),
         false,
       );
   };
@@ -79,7 +74,7 @@ export function curveControl(
       if (event.key === "Delete") remove();
       if (!arrow) return;
       event.preventDefault();
-      move(index, { x: x + 0.02 * arrow[0], y: y + 0.02 * arrow[1] }, event.repeat);
+      move(index, { x: x + 0.02 * arrow[0], y: y - 0.02 * arrow[1] }, event.repeat);
     };
     return svg`<circle cx=${160 * x} cy=${100 * (1 - y)} r="4" tabindex="0" role="button"
       aria-label="Point ${index + 1}, from ${x.toFixed(2)} to ${y.toFixed(2)}"

@@ -2,21 +2,19 @@
 
 import { html, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
+import { extentOf, sidesOf } from "../../core/frame.js";
 import type { Amount, Frame, NumberInfo, ParameterInfo } from "../../library/index.js";
+import { plainText } from "../widgets.js";
 
 const SLIDER_STEPS = 200;
 
 /** The sliders that are being dragged, whose next move joins the same undo step. */
 const dragged = new WeakSet<EventTarget>();
 
-function onMap(amount: Amount, { width, height, cellSize }: Frame): number {
+function onMap(amount: Amount, frame: Frame): number {
   if (typeof amount === "number") return amount;
-  if ("cells" in amount) return amount.cells * cellSize;
-  return (
-    ("extent" in amount
-      ? amount.extent * (Math.max(width, height) - 1)
-      : amount.shortSide * (Math.min(width, height) - 1)) * cellSize
-  );
+  if ("cells" in amount) return amount.cells * frame.cellSize;
+  return "extent" in amount ? amount.extent * extentOf(frame) : amount.shortSide * Math.min(...sidesOf(frame));
 }
 
 export function numberControl(
@@ -40,7 +38,7 @@ export function numberControl(
     input.value = shown;
     change(typed, false);
   };
-  const help = parameter.help.replaceAll("`", "") + (parameter.automatic ? ` Left empty: ${parameter.automatic}.` : "");
+  const help = plainText(parameter.help) + (parameter.automatic ? ` Left empty: ${parameter.automatic}.` : "");
   return html`<div class="number" title=${help}>
     <span>${parameter.title}</span>
     <span class="field">

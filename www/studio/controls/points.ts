@@ -2,6 +2,7 @@
 
 import { html, type TemplateResult } from "lit";
 import type { ParameterInfo } from "../../library/index.js";
+import { plainText } from "../widgets.js";
 
 type Point = Record<string, number | undefined>;
 
@@ -19,7 +20,7 @@ export function pointsControl(
     return html`<input type="number" step="any" aria-label="Point ${index + 1} ${title}" placeholder="auto" .value=${shown} @change=${type} @blur=${({ target }: Event) => Object.assign(target as object, { value: shown })} />`;
   };
   return html`<details>
-    <summary title=${help.replaceAll("`", "")}>${title}</summary>
+    <summary title=${plainText(help)}>${title}</summary>
     <div class="points">
       <small>East, m</small><small>South, m</small><small>Height, m</small>
       ${points.map((point, index) => fields.map((field) => cell(point, index, field)))}

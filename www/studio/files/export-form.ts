@@ -5,11 +5,11 @@ import { live } from "lit/directives/live.js";
 import { Check, Copy, Download } from "lucide";
 import { optionParameters } from "../../core/generated/declared.js";
 import type { ExportOptions, ExportPlan, FormatInfo, ParameterInfo } from "../../library/index.js";
-import { row, select } from "../controls/control.js";
+import { flagField, numberField, row, select } from "../controls/fields.js";
 import type { Session } from "../session.js";
 import { button, icon } from "../widgets.js";
 import { type Exporting, exportingOf } from "./exporting.js";
-import { cards, flagField, notesOf, numberField, roughly } from "./fields.js";
+import { cards, notesOf, roughly } from "./pieces.js";
 
 const USUAL_SIZES = [257, 513, 1025, 2049, 4097, 8193];
 const ROBLOX_SIZES = [256, 512, 1024, 2048, 4096];

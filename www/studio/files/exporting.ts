@@ -31,7 +31,10 @@ export class Exporting {
     readonly session: Session,
     readonly project: Project,
   ) {
-    const { format, options } = (session.remembered(KEY) ?? {}) as { format?: string; options?: OptionsByFormat };
+    const { format, options } = (session.keeper.remembered(KEY) ?? {}) as {
+      format?: string;
+      options?: OptionsByFormat;
+    };
     this.format = this.formats.find(({ name }) => name === format) ?? (this.formats[0] as FormatInfo);
     this.#options = { ...options };
   }
@@ -57,7 +60,7 @@ export class Exporting {
     this.#options[format.name] = { ...this.options, ...changes };
     this.copied = undefined;
     const lasting = Object.entries(this.#options).map(([name, options]) => [name, { ...options, ...OF_ONE_MAP }]);
-    this.session.remember(
+    this.session.keeper.remember(
       KEY,
       JSON.parse(JSON.stringify({ format: format.name, options: Object.fromEntries(lasting) })),
     );

@@ -3,13 +3,14 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { ref } from "lit/directives/ref.js";
+import { sidesOf } from "../../core/frame.js";
 import { optionParameters } from "../../core/generated/declared.js";
 import type { ParameterInfo, Placement, ReadOptions } from "../../library/index.js";
-import { row, select } from "../controls/control.js";
+import { flagField, numberField, row, select } from "../controls/fields.js";
 import type { Session } from "../session.js";
 import { button, capitalized } from "../widgets.js";
-import { type Card, cards, flagField, notesOf, numberField, roughly } from "./fields.js";
 import { type Import, importOf, type Use } from "./importing.js";
+import { type Card, cards, notesOf, roughly } from "./pieces.js";
 import type { Reading } from "./reading.js";
 
 const ACTIONS = { project: "Open", layer: "Add layer", stamp: "Add stamp", mask: "Set mask" };
@@ -86,7 +87,7 @@ function preview(reading: Reading | undefined): TemplateResult {
   const { terrain, map, range, preview } = reading;
   const paint = (canvas?: Element) =>
     (canvas as HTMLCanvasElement | undefined)?.getContext("2d")?.putImageData(preview, 0, 0);
-  const [across, down] = [terrain.width, terrain.height].map((samples) => roughly((samples - 1) * terrain.cellSize));
+  const [across, down] = sidesOf(terrain).map(roughly);
   return html`<figure class="file-preview">
     <div>${keyed(preview, html`<canvas role="img" aria-label="The map, with north up" width=${preview.width} height=${preview.height} ${ref(paint)}></canvas>`)}</div>
     <figcaption class="hint">

@@ -3,6 +3,7 @@
 import { nothing, render, svg } from "lit";
 import { repeat } from "lit/directives/repeat.js";
 import type { Place } from "../../library/index.js";
+import { ARROWS } from "../../view/steering.js";
 import type { Session } from "../session.js";
 import { toolGroups } from "../tools/index.js";
 import { percent, ruler } from "../tools/planning.js";
@@ -12,12 +13,6 @@ import { type Handle, layerHandles, markerHandles } from "./handles.js";
 /** How far above its point a handle for height floats. */
 const STALK_PIXELS = 34;
 const KEY_PIXELS = 8;
-const ARROWS: Record<string, [number, number]> = {
-  ArrowLeft: [-1, 0],
-  ArrowRight: [1, 0],
-  ArrowUp: [0, -1],
-  ArrowDown: [0, 1],
-};
 
 const SHAPES = {
   point: svg`<circle r="6" />`,

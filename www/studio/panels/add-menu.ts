@@ -3,6 +3,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { type NewLayer, type OperationInfo, operations } from "../../library/index.js";
 import type { Session } from "../session.js";
+import { plainText } from "../widgets.js";
 
 const CATEGORIES = { erode: "Erode", generate: "Generate", filter: "Filter", shape: "Shape" };
 
@@ -34,7 +35,7 @@ export function addMenu(session: Session): TemplateResult {
     const members = found.filter((operation) => operation.category === category);
     const entry = (operation: OperationInfo) =>
       html`<button type="button" @click=${() => add(operation)}>
-        <b>${operation.title}</b><small>${operation.help.replaceAll("`", "")}</small>
+        <b>${operation.title}</b><small>${plainText(operation.help)}</small>
       </button>`;
     return members.length > 0 ? html`<h3>${heading}</h3>${members.map(entry)}` : nothing;
   };

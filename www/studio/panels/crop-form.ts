@@ -1,7 +1,8 @@
 // Crops or extends the map, side by side.
 
 import { html, type TemplateResult } from "lit";
-import { row } from "../controls/control.js";
+import { sidesOf } from "../../core/frame.js";
+import { row } from "../controls/fields.js";
 import type { Session } from "../session.js";
 import { button, metres } from "../widgets.js";
 
@@ -9,8 +10,8 @@ const SIDES = { north: "North", south: "South", west: "West", east: "East" } as 
 
 export function cropForm(session: Session): TemplateResult {
   const { margins, project } = session;
-  const { width, height, cellSize } = project.frame;
-  const old = { width: (width - 1) * cellSize, height: (height - 1) * cellSize };
+  const [width, height] = sidesOf(project.frame);
+  const old = { width, height };
   const region = {
     x: -margins.west,
     y: -margins.north,

@@ -13,22 +13,25 @@ import { topBar } from "./top-bar.js";
 
 /** Until it is dismissed or the first edit is made. It takes no clicks but its button's. */
 function firstHint(session: Session): unknown {
-  if (session.project.canUndo) session.remembered("isIntroduced") || session.remember("isIntroduced", true);
-  if (session.remembered("isIntroduced") || session.message) return nothing;
-  const dismiss = () => [session.remember("isIntroduced", true), session.changed()];
+  if (session.project.canUndo)
+    session.keeper.remembered("isIntroduced") || session.keeper.remember("isIntroduced", true);
+  if (session.keeper.remembered("isIntroduced") || session.message) return nothing;
+  const dismiss = () => [session.keeper.remember("isIntroduced", true), session.changed()];
   return html`<div class="first-hint">
     <span><b>Drag on the land or the sea</b> to raise hills, and erosion does the rest. Drag beside the map to look around.</span>
     ${button("Dismiss hint", dismiss, { icon: X, isCompact: true })}
   </div>`;
 }
 
+export const PANELS = ["layers", "top", "status", "tools", "view"];
+
 export function frame(
   session: Session | undefined,
   notice: unknown,
-  { panels, hasLinks }: { panels?: string; hasLinks: boolean },
+  { panels, hasLinks }: { panels: string[]; hasLinks: boolean },
 ): TemplateResult {
   const shown = (name: string, panel: (session: Session) => unknown) =>
-    session && (panels?.split(/[\s,]+/).includes(name) ?? true) ? panel(session) : nothing;
+    session && panels.includes(name) ? panel(session) : nothing;
   return html`<div class="frame">
     ${shown("top", (session) => topBar(session, hasLinks))}
     <div class="stage">

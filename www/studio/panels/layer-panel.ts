@@ -9,7 +9,7 @@ import type { Session } from "../session.js";
 import { mask } from "../tools/brushes.js";
 import { readout } from "../tools/planning.js";
 import { lookControls } from "../view/index.js";
-import { button, capitalized, icon } from "../widgets.js";
+import { button, capitalized, icon, plainText } from "../widgets.js";
 import { mapControls } from "./map-controls.js";
 
 const DRAGGED = "application/x-terrasketch-layer";
@@ -75,7 +75,7 @@ function layerControls(session: Session, layer: Layer, warning: string | undefin
       <span class="gap"></span>
       ${button("Delete layer", () => session.edit(() => project.removeLayer(id)), { icon: Trash2, isCompact: true })}
     </div>
-    <p class="hint">${operation?.help.replaceAll("`", "") ?? KINDS[layer.kind]}</p>
+    <p class="hint">${plainText(operation?.help ?? KINDS[layer.kind])}</p>
     ${warning ? html`<p class="error">${capitalized(warning)}.</p>` : nothing}
     ${isLine ? readout(project.measureLayer(id), project.extent) : nothing}
     ${controls(session, operation?.parameters ?? mixingParameters, layer.parameters ?? { ...layer }, change)}

@@ -3,7 +3,8 @@
 import { html, type TemplateResult } from "lit";
 import { Crop } from "lucide";
 import { mapParameters } from "../../library/index.js";
-import { controls, row, select, type Values } from "../controls/control.js";
+import { controls, type Values } from "../controls/control.js";
+import { numberField, row, select } from "../controls/fields.js";
 import type { Session } from "../session.js";
 import { button } from "../widgets.js";
 
@@ -36,11 +37,7 @@ export function mapControls(session: Session): TemplateResult {
         (samples) => `${samples} samples`,
       ),
     )}
-    ${row(
-      { title: "Extent", help: "The longer side. Changing it scales everything, heights too." },
-      html`<span class="field"><input type="number" step="any" aria-label="Extent" .value=${String(Number(extent.toPrecision(7)))}
-        @change=${(event: Event) => change({ extent: typed(event).valueAsNumber })} />m</span>`,
-    )}
+    ${numberField({ title: "Extent", unit: "m", help: "The longer side. Changing it scales everything, heights too." }, Number(extent.toPrecision(7)), (extent) => change({ extent }))}
     ${controls(session, sliders, { seaLevel, grid }, change)}
   </section>`;
 }

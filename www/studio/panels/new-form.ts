@@ -5,7 +5,7 @@ import { keyed } from "lit/directives/keyed.js";
 import { ref } from "lit/directives/ref.js";
 import { Dices } from "lucide";
 import { type NewLayer, operations, Project, presets, randomSeed } from "../../library/index.js";
-import { row, select } from "../controls/control.js";
+import { row, select } from "../controls/fields.js";
 import type { Session } from "../session.js";
 import { paintThumbnail } from "../thumbnails.js";
 import { button } from "../widgets.js";

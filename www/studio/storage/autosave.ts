@@ -42,6 +42,7 @@ export class Autosave {
   #earlier: Entry | undefined;
   #contents: Contents | undefined;
   #picture: ImageData | undefined;
+  #isUntouched: boolean;
   #isOnShelf = false;
   #writes = 0;
   #folding = new AbortController();
@@ -56,9 +57,10 @@ export class Autosave {
   ) {
     [this.#shelf, this.#project, this.#onWrite] = [shelf, project, onWrite];
     [this.#earlier, this.#picture] = [entry, entry?.picture];
-    // A project with a heightmap in it takes too long to pack on this thread.
-    const packed =
-      file ?? (project.layers.some(({ kind }) => kind === "import") ? undefined : project.save({ heights: false }));
+    this.#isUntouched = isUntouched === true;
+    // A project with a heightmap in it takes too long to pack on this thread, and an untouched one can wait.
+    const canWait = isUntouched || project.layers.some(({ kind }) => kind === "import");
+    const packed = file ?? (canWait ? undefined : project.save({ heights: false }));
     this.#contents = packed && { file: packed, commands };
     project.addEventListener("change", this.#follow);
     if (isUntouched) return;
@@ -77,7 +79,7 @@ export class Autosave {
 
   stop(): void {
     // With no file yet, the project would not be on the shelf at all.
-    if (!this.#contents) this.#pack();
+    if (!this.#contents && !this.#isUntouched) this.#pack();
     this.#project.removeEventListener("change", this.#follow);
     this.#folding.abort();
     clearTimeout(this.#quiet);
@@ -85,6 +87,7 @@ export class Autosave {
 
   readonly #follow = ({ command }: ChangeEvent) => {
     if (!command) return;
+    this.#isUntouched = false;
     this.#contents?.commands.push(JSON.stringify(command));
     if (this.#contents) this.#write();
     else this.#pack();

@@ -67,7 +67,8 @@ export class Keeper {
   }
 
   remembered(name: string): unknown {
-    return this.#remembered.get(name) ?? this.#stored("localStorage", name);
+    if (!this.#remembered.has(name)) this.#remembered.set(name, this.#stored("localStorage", name));
+    return this.#remembered.get(name);
   }
 
   remember(name: string, value: unknown): void {

@@ -1,8 +1,8 @@
 // The tools that change no ground: markers, the ruler, walkability and a picture to trace.
 
 import { html, nothing, type TemplateResult } from "lit";
-import { live } from "lit/directives/live.js";
 import { Footprints, Image, MapPin, Ruler, Trash2, Upload } from "lucide";
+import { sidesOf } from "../../core/frame.js";
 import {
   type Marker,
   type Measurement,
@@ -10,8 +10,8 @@ import {
   type Project,
   walkerParameters,
 } from "../../library/index.js";
-import { row } from "../controls/control.js";
-import { chooseFile } from "../files/browser.js";
+import { flagField } from "../controls/fields.js";
+import { chooseFile } from "../files/index.js";
 import type { Session } from "../session.js";
 import { button, metres } from "../widgets.js";
 import { settingControls } from "./settings.js";
@@ -70,9 +70,8 @@ export const walk: Tool = {
   hint: "Click where the player starts, to see where they can walk.",
   defaults: () => ({ maxSlope: 30 }),
   panel(session) {
-    const keep = ({ target }: Event) => session.adjust({ isKept: (target as HTMLInputElement).checked });
     return html`${settingControls(session, walkerParameters, ["maxSlope"])}
-      ${row({ title: "Show with other tools" }, html`<input type="checkbox" .checked=${live(session.settings.isKept === true)} @change=${keep} />`)}
+      ${flagField({ title: "Show with other tools" }, session.settings.isKept === true, (isKept) => session.adjust({ isKept }))}
       <ul class="key"><li class="reachable">Reachable</li><li class="cut-off">Walkable, but cut off</li><li class="blocked">Too steep</li></ul>`;
   },
   press: (session, { x, y }) => ({ move: () => {}, end: () => session.adjust({ from: { x, y } }), cancel: () => {} }),
@@ -88,9 +87,7 @@ async function layPicture(project: Project, file: File): Promise<void> {
   canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
   image.close();
   const bytes = await (await canvas.convertToBlob({ type: "image/webp", quality: 0.85 })).arrayBuffer();
-  const [east, south] = [project.frame.width - 1, project.frame.height - 1].map(
-    (cells) => cells * project.frame.cellSize,
-  ) as [number, number];
+  const [east, south] = sidesOf(project.frame);
   const scale = Math.min(east / canvas.width, south / canvas.height);
   const [width, height] = [canvas.width * scale, canvas.height * scale];
   project.setTrace(bytes, { x: (east - width) / 2, y: (south - height) / 2, width, height });

@@ -4,6 +4,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { Camera, Compass, Footprints, Globe, type IconNode, Map as MapIcon, Rotate3d, Sun } from "lucide";
 import type { CameraMode } from "../../view/camera.js";
 import type { View } from "../../view/view.js";
+import { pause } from "../../worker/pause.js";
 import { download } from "../files/index.js";
 import type { Session } from "../session.js";
 import { button, icon } from "../widgets.js";
@@ -34,7 +35,8 @@ const states = new WeakMap<View, State>();
 
 function stateOf(session: Session): State {
   const state = states.get(session.view) ?? {};
-  if (!states.has(session.view)) session.view.addEventListener("change", () => session.changed());
+  // The panels are drawn in a task of their own, as the view's frame has used up its time.
+  if (!states.has(session.view)) session.view.addEventListener("change", () => session.attempt(pause));
   states.set(session.view, state);
   return state;
 }

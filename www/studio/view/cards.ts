@@ -1,11 +1,13 @@
 // The choice of map mode, and the settings of light and quality. None is saved with the project.
 
 import { html, nothing, type TemplateResult } from "lit";
+import { clamp } from "../../core/frame.js";
 import type { ParameterInfo } from "../../library/index.js";
 import { type MapMode, mapModes, palettes } from "../../view/charts.js";
 import { type Quality, qualities } from "../../view/quality.js";
 import type { Settings } from "../../view/view.js";
-import { controls, row, select } from "../controls/control.js";
+import { controls } from "../controls/control.js";
+import { row, select } from "../controls/fields.js";
 import type { Session } from "../session.js";
 import { button, capitalized } from "../widgets.js";
 
@@ -49,7 +51,7 @@ export function lightCard(session: Session): TemplateResult {
     for (const parameter of parameters) {
       const value = changes[parameter.name];
       if (typeof value === "number" && parameter.kind === "number")
-        Object.assign(next, { [parameter.name]: Math.min(parameter.max, Math.max(parameter.min, value)) });
+        Object.assign(next, { [parameter.name]: clamp(value, parameter.min, parameter.max) });
     }
     const { clouds, ...sun } = next;
     view.adjust({ [sunName]: sun, clouds }, true);

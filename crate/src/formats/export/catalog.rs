@@ -2,13 +2,13 @@
 
 use serde::Serialize;
 
-use super::maps::Measure;
-use super::parts::{Codec, Shape};
+use super::parts::Shape;
 use super::range::{Rule, Scale};
 use super::recipe::{Order, Recipe};
 use super::{engines, plain};
+use crate::codecs::packing::{TERRAIN_RGB, TERRARIUM};
+use crate::codecs::write::{Codec, Measure};
 use crate::field::MAX_SIDE;
-use crate::formats::packing::{TERRAIN_RGB, TERRARIUM};
 use crate::{Error, Result};
 
 #[derive(Clone, Copy, Serialize)]
@@ -198,8 +198,8 @@ pub static FORMATS: [Format; 30] = [
         Rule::Fixed([0.0, 1.0]),
     ),
     measured(["flow", "Flow", "The base 10 logarithm of the area drained, in m²"], RANGED, Measure::Flow, Rule::Tight),
-    measured(["wear", "Wear", "The metres that erosion removed"], RANGED, Measure::Erosion, Rule::Tight),
-    measured(["sediment", "Sediment", "The metres that erosion laid down"], RANGED, Measure::Erosion, Rule::Tight),
+    measured(["wear", "Wear", "The metres that erosion removed"], RANGED, Measure::Wear, Rule::Tight),
+    measured(["sediment", "Sediment", "The metres that erosion laid down"], RANGED, Measure::Sediment, Rule::Tight),
     format(
         "map",
         ["features", "Trees, roads and markers", "JSON in metres, with x east, y up and z south"],

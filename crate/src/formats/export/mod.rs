@@ -2,9 +2,7 @@
 
 mod catalog;
 mod engines;
-mod features;
 mod layout;
-mod maps;
 mod options;
 mod parts;
 mod plain;
@@ -111,7 +109,8 @@ pub async fn export(source: Source<'_>, format: &str, options: &Value, progress:
     let frame = order.layout.frame;
     let resampled = (frame != source.terrain.frame()).then(|| source.terrain.resampled(frame)).transpose()?;
     let terrain = resampled.as_ref().unwrap_or(source.terrain);
-    let measured = maps::measure(terrain, &order)?;
+    let sun = [order.options.altitude, order.options.azimuth];
+    let measured = order.format.measure.map(|measure| measure.of(terrain, sun, order.sea_level)).transpose()?;
     let values = measured.as_ref().unwrap_or(&terrain.heights);
     let kept = source.kept_range.or(order.options.keep).filter(|_| order.keeps_range());
     order.range = range::choose(&order, values.range().map(f64::from), kept)?;
@@ -133,7 +132,7 @@ pub async fn export(source: Source<'_>, format: &str, options: &Value, progress:
             name: "settings.json".into(),
             bytes: serde_json::to_vec_pretty(&recipe.settings).expect("plain data"),
         });
-        let bytes = super::write::zip::write(files, &progress.part(0.9, 1.0)).await?;
+        let bytes = super::zip::write(files, &progress.part(0.9, 1.0)).await?;
         files = vec![File { name: format!("terrain_{}.zip", order.format.name), bytes }];
     }
     let kept_range = order.keeps_range().then_some(order.range);

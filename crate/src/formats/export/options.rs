@@ -3,12 +3,9 @@
 use serde_json::Value;
 
 use super::Format;
-use crate::formats::Detail;
+use crate::codecs::Detail;
+use crate::codecs::write::Green;
 use crate::operations::prelude::*;
-
-choices! {
-    pub enum Green { North, South }
-}
 
 parameters! {
     /// How an export is written.

@@ -5,13 +5,10 @@ use std::cell::OnceCell;
 use serde_json::Value;
 
 use super::engines::Print;
-use super::features::{self, Axes};
 use super::layout::Tile;
-use super::maps::Map;
 use super::recipe::Order;
-use crate::formats::write::raw::{self, quantize};
-use crate::formats::write::{Position, ascii, exr, glb, obj, png, stl, tiff};
-use crate::formats::{Detail, mesh};
+use crate::codecs::write::{Axes, Codec, Map, Pixels, Position, features, glb, obj, stl};
+use crate::codecs::{Detail, mesh};
 use crate::operations::prelude::*;
 use crate::steps::Progress;
 use crate::surface::{self, Ground, Scenery, Survey};
@@ -47,20 +44,6 @@ impl Content {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Codec {
-    Png16,
-    Png8,
-    Packed,
-    R16,
-    R16SouthFirst,
-    R32,
-    Exr,
-    ExrFractions,
-    Tiff,
-    Ascii,
-}
-
-#[derive(Clone, Copy, PartialEq)]
 pub enum Shape {
     Glb,
     Obj,
@@ -91,11 +74,15 @@ impl<'a> Workshop<'a> {
 
     pub async fn write(&mut self, &Part { tile, content, .. }: &Part, progress: &Progress) -> Result<Vec<u8>> {
         match content {
-            Content::Values(codec) => self.values(tile, codec, progress).await,
+            Content::Values(codec) => {
+                let position =
+                    Position { cell_size: self.terrain.cell_size, first: tile.first(self.terrain.cell_size) };
+                codec.write(self.values, tile.area, self.order.range, position, progress).await
+            }
             Content::Picture { map, first, count, side } => {
                 let pixels = match self.drawn.take().filter(|(drawn, _)| *drawn == map) {
                     Some((_, pixels)) => pixels,
-                    None => map.draw(self.terrain, self.scenery, &self.ground()?, &progress.part(0.0, 0.6)).await?,
+                    None => map.draw(self.terrain, &self.ground()?, &progress.part(0.0, 0.6)).await?,
                 };
                 let source = Pixels {
                     bytes: &self.drawn.insert((map, pixels)).1,
@@ -119,29 +106,6 @@ impl<'a> Workshop<'a> {
             None => Survey::new(self.terrain, self.scenery).map(|survey| self.survey.get_or_init(|| survey))?,
         };
         Ok(Ground::new(self.terrain, self.scenery, survey))
-    }
-
-    async fn values(&self, tile: Tile, codec: Codec, progress: &Progress) -> Result<Vec<u8>> {
-        let cut = (tile.area != self.values.whole()).then(|| cut(self.values, tile.area)).transpose()?;
-        let (grid, range, cell_size) = (cut.as_ref().unwrap_or(self.values), self.order.range, self.terrain.cell_size);
-        let (sides, position) = ([grid.width, grid.height], Position { cell_size, first: tile.first(cell_size) });
-        match codec {
-            Codec::Png8 | Codec::Png16 | Codec::Packed => {
-                let (pixel_bytes, fill): (_, png::Fill) = match codec {
-                    Codec::Png8 => (1, &|row, line| quantize::<1>(grid.row(row), range, true, line)),
-                    Codec::Png16 => (2, &|row, line| quantize::<2>(grid.row(row), range, true, line)),
-                    _ => (3, &|row, line| quantize::<3>(grid.row(row), range, true, line)),
-                };
-                png::write(sides, pixel_bytes, fill, progress).await
-            }
-            Codec::R16 | Codec::R16SouthFirst => raw::write_16(grid, range, codec == Codec::R16SouthFirst),
-            Codec::R32 => raw::write_floats(grid),
-            Codec::Exr | Codec::ExrFractions => {
-                exr::write(grid, if codec == Codec::Exr { [0.0, 1.0] } else { range }, progress).await
-            }
-            Codec::Tiff => tiff::write(grid, position),
-            Codec::Ascii => ascii::write(grid, position, progress).await,
-        }
     }
 
     async fn texture(&self, progress: &Progress) -> Result<Vec<u8>> {
@@ -169,55 +133,4 @@ impl<'a> Workshop<'a> {
             Shape::Stl | Shape::Solid => stl::write(mesh),
         }
     }
-}
-
-/// A copy of `area`, where the grid's last column and row go on for ever.
-fn cut(grid: &Grid, area: Rectangle) -> Result<Grid> {
-    let columns = area.intersection(grid.whole()).columns();
-    Grid::from_rows(area.width, area.height, |row, line| {
-        let (source, (inside, padding)) =
-            (&grid.row((area.row + row).min(grid.height - 1))[columns.clone()], line.split_at_mut(columns.len()));
-        inside.copy_from_slice(source);
-        padding.fill(source[source.len() - 1]);
-    })
-}
-
-struct Pixels<'a> {
-    bytes: &'a [u8],
-    whole: Rectangle,
-    channels: usize,
-}
-
-impl Pixels<'_> {
-    /// Takes the nearest sample and never a blend, so that weights keep their sum and tiles their shared borders.
-    async fn write(
-        &self,
-        area: Rectangle,
-        channels: std::ops::Range<usize>,
-        side: Option<usize>,
-        progress: &Progress,
-    ) -> Result<Vec<u8>> {
-        let nearest = |first: usize, samples: usize, end: usize, stride: usize| {
-            let last = side.unwrap_or(samples) - 1;
-            Vec::from_iter(
-                (0..=last).map(|pixel| (first + (pixel * (samples - 1) + last / 2) / last).min(end - 1) * stride),
-            )
-        };
-        let columns = nearest(area.column, area.width, self.whole.width, self.channels);
-        let rows = nearest(area.row, area.height, self.whole.height, self.channels * self.whole.width);
-        let fill = |row: usize, line: &mut [u8]| {
-            let source = &self.bytes[rows[row] + channels.start..];
-            match channels.len() {
-                1 => gather::<1>(source, &columns, line),
-                3 => gather::<3>(source, &columns, line),
-                _ => gather::<4>(source, &columns, line),
-            }
-        };
-        png::write([columns.len(), rows.len()], channels.len(), &fill, progress).await
-    }
-}
-
-fn gather<const COUNT: usize>(source: &[u8], starts: &[usize], line: &mut [u8]) {
-    let pixels = line.as_chunks_mut::<COUNT>().0.iter_mut();
-    pixels.zip(starts).for_each(|(pixel, &start)| pixel.copy_from_slice(&source[start..start + COUNT]));
 }

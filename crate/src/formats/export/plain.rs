@@ -2,12 +2,9 @@
 
 use serde_json::json;
 
-use super::features::Axes;
-use super::maps::Map;
-use super::options::Green;
-use super::parts::{Codec, Content, Shape};
+use super::parts::{Content, Shape};
 use super::recipe::{Order, Recipe};
-use crate::formats::write::obj;
+use crate::codecs::write::{Axes, Codec, Green, Map, obj};
 use crate::surface::MATERIALS;
 
 pub fn heights(order: &Order, recipe: &mut Recipe, codec: Codec) {

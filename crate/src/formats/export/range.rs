@@ -1,7 +1,8 @@
 //! The heights that a file's lowest and highest values stand for.
 
-use super::recipe::{Order, tidy};
-use crate::formats::packing::Packing;
+use super::recipe::Order;
+use crate::codecs::packing::Packing;
+use crate::codecs::write::tidy;
 use crate::{Error, Result};
 
 /// Cities: Skylines II's own height scale and sea level, in metres.

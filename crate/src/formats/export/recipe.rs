@@ -8,6 +8,7 @@ use serde_json::{Map, Value, json};
 use super::layout::{Layout, Tile};
 use super::parts::{Content, Part};
 use super::{Format, Options};
+use crate::codecs::write::tidy;
 
 /// All that decides an export but the heights themselves.
 #[derive(Clone)]
@@ -39,11 +40,6 @@ pub struct Recipe {
     pub settings: Map<String, Value>,
     pub steps: Vec<Step>,
     pub notes: Vec<String>,
-}
-
-/// Drops the dust that binary fractions leave, which no one wants to type.
-pub fn tidy(number: f64) -> f64 {
-    format!("{number:.11e}").parse().unwrap_or(number) + 0.0
 }
 
 /// A whole number has no decimal point.

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
-use super::{Cause, VERSION, assemble, check_version, damaged, grids, parse, stored, unreadable};
+use super::{Cause, VERSION, assemble, check_version, damaged, parse, stored, unreadable};
+use crate::codecs::lossless;
 use crate::field::{Terrain, reserved};
 use crate::formats::Sink;
 use crate::operations::{Assets, Category};
@@ -58,14 +59,14 @@ impl Recipe {
         }
         let (assets, mut zip) = (self.document.assets(), ZipWriter::new(Sink::default()));
         let mut room = (MAX_BYTES - MAX_MANIFEST_BYTES)
-            .checked_sub(assets.iter().map(|id| grids::length(&self.assets[id])).sum())
+            .checked_sub(assets.iter().map(|id| lossless::length(&self.assets[id])).sum())
             .ok_or("its heightmaps take more than 1.75 GiB")?;
         let (count, mut outputs) = (assets.len() + lasts.len(), Vec::new());
         // Its name at a fixed place tells a project from any other zip.
         zip.start_file("terrasketch", SimpleFileOptions::DEFAULT.compression_method(CompressionMethod::Stored))?;
         for (index, id) in assets.iter().enumerate() {
             zip.start_file(format!("assets/{}.grid", id.asset), options())?;
-            grids::write(&self.assets[id], &mut zip, &progress.nth(index, count)).await?;
+            lossless::write(&self.assets[id], &mut zip, &progress.nth(index, count)).await?;
         }
         for (index, layer) in lasts.into_iter().enumerate() {
             let (steps, progress) = (
@@ -84,10 +85,10 @@ impl Recipe {
             let Some((terrain, revision)) = older.or(built.as_ref().map(|built| (&built.terrain, current))) else {
                 continue;
             };
-            let Some(left) = room.checked_sub(grids::length(terrain)) else { continue };
+            let Some(left) = room.checked_sub(lossless::length(terrain)) else { continue };
             let output = Output { layer, revision };
             zip.start_file(output.name(), options())?;
-            grids::write(terrain, &mut zip, &progress.part(0.5, 1.0)).await?;
+            lossless::write(terrain, &mut zip, &progress.part(0.5, 1.0)).await?;
             room = left;
             outputs.push(output);
         }
@@ -158,7 +159,7 @@ fn unpack(bytes: &[u8]) -> Result<Unpacked, Cause> {
         let (name, length) = (entry.name().map_err(damaged)?.to_string(), entry.size());
         // macOS adds entries of its own when it zips a folder again.
         if name.ends_with(".grid") && !name.starts_with("__MACOSX") {
-            let terrain = grids::read(&mut entry, length)?;
+            let terrain = lossless::read(&mut entry, length)?;
             terrain.check().map_err(damaged)?;
             grids.insert(name, Arc::new(terrain));
         }

@@ -8,7 +8,8 @@ use flate2::{Compression, read::ZlibDecoder, write::ZlibEncoder};
 use serde::{Deserialize, Serialize};
 
 use super::parcel::{EncodedAssets, decode_assets, encode_asset};
-use super::{Cause, VERSION, assemble, check_version, checksum, grids, parse};
+use super::{Cause, VERSION, assemble, check_version, checksum, parse};
+use crate::codecs::lossless;
 use crate::project::plan::Plan;
 use crate::project::{Document, Project};
 use crate::{Error, Result};
@@ -30,7 +31,7 @@ impl Project {
     pub fn to_link(&self) -> Result<String> {
         let too_large =
             || Error::Refused(format!("the project is too large for a link, which holds {MAX_LENGTH} characters"));
-        if self.assets.values().map(|terrain| grids::length(terrain)).sum::<u64>() > MAX_JSON_BYTES {
+        if self.assets.values().map(|terrain| lossless::length(terrain)).sum::<u64>() > MAX_JSON_BYTES {
             return Err(too_large());
         }
         let assets = self.assets.iter().map(|(id, terrain)| Ok((id.asset.clone(), encode_asset(terrain)?.into())));

@@ -1,7 +1,6 @@
 //! A project as a file, as a link, and each change to it as JSON. docs/project-file.md describes all three.
 
 mod file;
-mod grids;
 mod link;
 mod parcel;
 pub(super) mod stored;
@@ -9,15 +8,14 @@ pub(super) mod stored;
 use serde::Deserialize;
 
 pub use self::file::Unpacked;
-pub use self::grids::{asset_id, checksum};
 pub use self::parcel::{decode_change, encode_asset};
 use super::{Document, Project};
+pub use crate::codecs::lossless::{asset_id, checksum};
+use crate::codecs::{Cause, damaged};
 use crate::operations::Assets;
 
 /// Raise this with any change to a saved form, and keep a fixture of each version.
 pub const VERSION: u32 = 1;
-
-type Cause = Box<dyn std::error::Error>;
 
 /// The version is read first, as a newer one may fail in any other way.
 fn check_version(json: &[u8]) -> Result<(), Cause> {
@@ -43,12 +41,8 @@ fn unreadable(name: &str, cause: &Cause) -> crate::Error {
     crate::Error::Unreadable { name: name.into(), cause: cause.to_string() }
 }
 
-fn damaged(cause: impl std::fmt::Display) -> Cause {
-    format!("it is damaged ({cause})").into()
-}
-
 fn assemble(document: Document, mut assets: Assets) -> Result<Project, Cause> {
-    let (document, needed) = (document.clone().checked().map_err(damaged)?, document.assets());
+    let (needed, document) = (document.assets(), document.checked().map_err(damaged)?);
     if let Some(missing) = needed.iter().find(|id| !assets.contains_key(id) || stored::is_stored(id)) {
         return Err(damaged(format!("the asset {} is missing", missing.asset)));
     }

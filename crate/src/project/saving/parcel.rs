@@ -8,8 +8,9 @@ use base64::read::DecoderReader;
 use base64::write::EncoderWriter;
 use serde::Deserialize;
 
-use super::{Cause, check_version, damaged, grids, parse, stored};
+use super::{Cause, check_version, damaged, parse, stored};
 use crate::Result;
+use crate::codecs::lossless;
 use crate::field::{Terrain, reserved};
 use crate::operations::Assets;
 use crate::operations::parameter::AssetId;
@@ -20,15 +21,15 @@ use crate::steps::{Progress, finish};
 pub type EncodedAssets<'a> = BTreeMap<String, std::borrow::Cow<'a, str>>;
 
 pub fn encode_asset(terrain: &Terrain) -> Result<String> {
-    let mut writer = EncoderWriter::new(reserved(grids::length(terrain).div_ceil(3) as usize * 4)?, &STANDARD);
-    let text = finish(grids::write(terrain, &mut writer, &Progress::default())).and_then(|()| writer.finish());
+    let mut writer = EncoderWriter::new(reserved(lossless::length(terrain).div_ceil(3) as usize * 4)?, &STANDARD);
+    let text = finish(lossless::write(terrain, &mut writer, &Progress::default())).and_then(|()| writer.finish());
     Ok(String::from_utf8(text.expect("room was reserved")).expect("base64 is text"))
 }
 
 pub fn decode_assets(encoded: EncodedAssets) -> Result<Assets, Cause> {
     let decode = |(asset, text): (String, std::borrow::Cow<str>)| {
         let (id, length) = (AssetId { asset }, text.trim_end_matches('=').len() as u64 * 3 / 4);
-        let terrain = grids::read(&mut DecoderReader::new(text.as_bytes(), &STANDARD), length)?;
+        let terrain = lossless::read(&mut DecoderReader::new(text.as_bytes(), &STANDARD), length)?;
         if stored::is_stored(&id) { Err(damaged("an asset has a reserved name")) } else { Ok((id, Arc::new(terrain))) }
     };
     encoded.into_iter().map(decode).collect()

@@ -2,9 +2,8 @@
 
 use serde_json::json;
 
-use crate::formats::export::features::Axes;
-use crate::formats::export::options::Green;
-use crate::formats::export::parts::{Codec, Content, Shape};
+use crate::codecs::write::{Axes, Codec, Green};
+use crate::formats::export::parts::{Content, Shape};
 use crate::formats::export::plain;
 use crate::formats::export::recipe::{Order, Recipe, number, vector};
 

@@ -16,9 +16,9 @@ pub use skylines::skylines;
 pub use unity::unity;
 pub use unreal::unreal;
 
-use super::features::Axes;
 use super::parts::Content;
 use super::recipe::{Order, Recipe};
+use crate::codecs::write::Axes;
 
 /// Only a project has roads and markers.
 fn add_features(order: &Order, recipe: &mut Recipe, axes: Axes) {

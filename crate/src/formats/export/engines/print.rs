@@ -3,10 +3,10 @@
 use serde_json::json;
 
 use crate::Result;
+use crate::codecs::mesh::{self, Mesh, USUAL_BUDGET};
 use crate::formats::Detail;
 use crate::formats::export::parts::{Content, Shape};
 use crate::formats::export::recipe::{Order, Recipe, number, vector};
-use crate::formats::mesh::{self, Mesh, USUAL_BUDGET};
 
 /// In millimetres. A printer's finest layers are thicker than this.
 const USUAL_ERROR: f64 = 0.02;

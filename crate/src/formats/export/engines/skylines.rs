@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use crate::formats::export::features::Axes;
-use crate::formats::export::parts::{Codec, Content};
+use crate::codecs::write::{Axes, Codec};
+use crate::formats::export::parts::Content;
 use crate::formats::export::recipe::{Order, Recipe, number};
 
 const CELL_SIZE: f64 = 3.5;

@@ -2,11 +2,9 @@
 
 use serde_json::json;
 
-use crate::formats::export::features::Axes;
+use crate::codecs::write::{Axes, Codec, Green, Map};
 use crate::formats::export::layout::Tile;
-use crate::formats::export::maps::Map;
-use crate::formats::export::options::Green;
-use crate::formats::export::parts::{Codec, Content};
+use crate::formats::export::parts::Content;
 use crate::formats::export::plain;
 use crate::formats::export::range::BINARY_REACH;
 use crate::formats::export::recipe::{Order, Recipe, number, vector};

@@ -1,0 +1,142 @@
+//! A terrain as few triangles.
+
+mod queue;
+mod scan;
+mod solid;
+mod triangulation;
+
+pub use solid::close;
+use triangulation::Triangulation;
+
+use crate::field::{filled, reserved};
+use crate::operations::prelude::*;
+use crate::steps::{Progress, Work};
+
+const MOST_TRIANGLES: u32 = 1 << 24;
+/// With no limit given, a mesh follows the ground to this share of its height range, within this many triangles.
+const USUAL_ERROR: f32 = 1e-3;
+pub const USUAL_BUDGET: usize = 2_000_000;
+
+parameters! {
+    /// How closely a mesh follows the ground. It stops at whichever limit it meets first.
+    pub struct Detail {
+        /// The farthest that any sample may lie above or below the mesh.
+        max_error: Option<f32> = Detail::error(),
+        /// The most triangles that the mesh may have.
+        max_triangles: Option<usize> = Detail::budget(),
+    }
+}
+
+impl Detail {
+    pub fn error() -> Parameter {
+        let slider = [Fixed(0.0), Extent(0.002)];
+        Parameter::number(0.0, 0.0, 1e8).measured_in("m", slider).automatic("a thousandth of the height range")
+    }
+
+    pub fn budget() -> Parameter {
+        Parameter::count(2, 2, MOST_TRIANGLES).slider(1000.0, 2e6).automatic("2,000,000, unless maxError is given")
+    }
+}
+
+pub struct Mesh {
+    /// Metres east, up and south of the north-west corner.
+    pub positions: Vec<[f32; 3]>,
+    /// Counter-clockwise, seen from above.
+    pub triangles: Vec<[u32; 3]>,
+    /// The farthest that a sample lies above or below the mesh.
+    pub max_error: f32,
+}
+
+/// By greedy Delaunay insertion (Garland and Heckbert 1995): the sample farthest from the mesh is always added next.
+pub fn mesh<'a>(terrain: &'a Terrain, detail: &'a Detail, progress: Progress) -> Work<'a, Result<Mesh>> {
+    Box::pin(async move {
+        let heights = &terrain.heights;
+        let [low, high] = heights.range();
+        let (max_error, budget) = match (detail.max_error, detail.max_triangles) {
+            (None, None) => ((high - low) * USUAL_ERROR, USUAL_BUDGET),
+            (error, budget) => (error.unwrap_or(0.0), budget.unwrap_or(MOST_TRIANGLES as usize)),
+        };
+        let mut net = Triangulation::new(heights, max_error);
+        // An insertion adds at most two triangles.
+        while net.len() + 2 <= budget && net.refine()? {
+            if net.has_earned_pause() {
+                let share = (net.len() as f32 / budget as f32).max(max_error / net.next_error());
+                progress.reach((share * 1000.0) as usize, 1000).await;
+            }
+        }
+        let reached = net.max_error();
+        if reached > max_error && detail.max_error.is_some() && detail.max_triangles.is_none() {
+            let allowed = format!("at least {reached} m, or the mesh would need more than {MOST_TRIANGLES} triangles");
+            return Err(Error::invalid("maxError", allowed, max_error));
+        }
+        let (positions, triangles) = index(&net, terrain)?;
+        Ok(Mesh { positions, triangles, max_error: reached })
+    })
+}
+
+type Indexed = (Vec<[f32; 3]>, Vec<[u32; 3]>);
+
+/// Numbers the vertices row by row, from a bit for each sample and a count of the bits before each word.
+fn index(net: &Triangulation, terrain: &Terrain) -> Result<Indexed> {
+    let heights = &terrain.heights;
+    let cell = |point: scan::Point| point.row() as usize * heights.width + point.column() as usize;
+    let mut used = filled(heights.values.len().div_ceil(64), 0_u64)?;
+    net.corners().flatten().for_each(|point| used[cell(point) / 64] |= 1 << (cell(point) % 64));
+    let mut positions = reserved(used.iter().map(|word| word.count_ones() as usize).sum())?;
+    let mut before = reserved(used.len())?;
+    for (word, &bits) in used.iter().enumerate() {
+        before.push(positions.len() as u32);
+        for bits in
+            std::iter::successors(Some(bits), |bits| Some(bits & bits.wrapping_sub(1))).take_while(|&bits| bits != 0)
+        {
+            let cell = word * 64 + bits.trailing_zeros() as usize;
+            let [x, z] =
+                [cell % heights.width, cell / heights.width].map(|place| (place as f64 * terrain.cell_size) as f32);
+            positions.push([x, heights.values[cell], z]);
+        }
+    }
+    let number =
+        |point| before[cell(point) / 64] + (used[cell(point) / 64] & ((1 << (cell(point) % 64)) - 1)).count_ones();
+    let mut triangles = reserved(net.len())?;
+    triangles.extend(net.corners().map(|[a, b, c]| [number(a), number(b), number(c)]));
+    Ok((positions, triangles))
+}
+
+impl Mesh {
+    /// Square to a triangle's face, and as long as twice its area.
+    #[inline(always)]
+    pub fn face(&self, [a, b, c]: [u32; 3]) -> [f64; 3] {
+        let from = self.positions[a as usize];
+        let edge =
+            |to: u32| std::array::from_fn(|axis| f64::from(self.positions[to as usize][axis]) - f64::from(from[axis]));
+        let ([ax, ay, az], [bx, by, bz]): ([f64; 3], [f64; 3]) = (edge(b), edge(c));
+        [ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx]
+    }
+
+    /// For each vertex, the mean of its faces by area. The ground's own normal there would speckle large triangles.
+    pub fn normals(&self) -> Result<Vec<[f32; 3]>> {
+        let mut normals = filled(self.positions.len(), [0.0_f32; 3])?;
+        for &triangle in &self.triangles {
+            let face = self.face(triangle);
+            for corner in triangle {
+                normals[corner as usize].iter_mut().zip(face).for_each(|(sum, part)| *sum += part as f32);
+            }
+        }
+        normals.iter_mut().for_each(|normal| *normal = unit(normal.map(f64::from)));
+        Ok(normals)
+    }
+
+    /// From 0 at the north-west corner to 1 at the south-east, as glTF has them.
+    pub fn uvs(&self) -> Result<Vec<[f32; 2]>> {
+        let [east, _, south] = self.positions[self.positions.len() - 1];
+        let mut uvs = reserved(self.positions.len())?;
+        uvs.extend(self.positions.iter().map(|[x, _, z]| [x / east, z / south]));
+        Ok(uvs)
+    }
+}
+
+#[inline(always)]
+pub fn unit([x, y, z]: [f64; 3]) -> [f32; 3] {
+    let scale = 1.0 / (x * x + y * y + z * z).sqrt();
+    [(x * scale) as f32, (y * scale) as f32, (z * scale) as f32]
+}

@@ -1,0 +1,20 @@
+//! Each file format's reader and writer, and the mesher. They know nothing of archives or engines.
+
+mod heightmap;
+mod levels;
+pub mod lossless;
+pub mod mesh;
+pub mod packing;
+pub mod read;
+mod voids;
+pub mod write;
+
+pub use heightmap::{Heightmap, Placement, Unit};
+pub use mesh::{Detail, Mesh, mesh};
+
+/// Why a file cannot be read, in words that follow its name.
+pub type Cause = Box<dyn std::error::Error>;
+
+pub fn damaged(cause: impl std::fmt::Display) -> Cause {
+    format!("it is damaged ({cause})").into()
+}

@@ -1,0 +1,72 @@
+//! What a caller can say about a file that does not say it itself.
+
+use serde_json::{Value, json};
+
+use crate::codecs::heightmap::MAX_FILE_SIDE;
+use crate::operations::prelude::*;
+
+choices! {
+    pub enum ByteOrder { Little, Big }
+}
+
+choices! {
+    pub enum Encoding { Brightness, TerrainRgb, Terrarium }
+}
+
+choices! {
+    pub enum CellUnit { Meter, Foot, Degree }
+}
+
+choices! {
+    pub enum HeightUnit { Meter, Foot }
+}
+
+parameters! {
+    /// Settles how a file is read.
+    pub struct ReadOptions {
+        /// A RAW file's samples from west to east.
+        width: Option<usize> = Parameter::count(2, 2, MAX_FILE_SIDE as u32).automatic("from the name or the length"),
+        /// A RAW file's samples from north to south.
+        height: Option<usize> = Parameter::count(2, 2, MAX_FILE_SIDE as u32).automatic("from the name or the length"),
+        /// The bits in a RAW file's values. 32 means floats.
+        depth: Option<usize> = Parameter::one_of(vec![json!(8), json!(16), json!(32)], json!(16)).automatic("from the name or the content"),
+        /// The values in each of a RAW file's samples. The first is the height.
+        channels: Option<usize> = Parameter::one_of((1..=4).map(Value::from).collect(), json!(1)).automatic("from the content"),
+        /// Which end of a RAW file's values comes first.
+        byte_order: Option<ByteOrder> = Parameter::choice(ByteOrder::Little).automatic("whichever gives the smoother ground"),
+        /// Whether the south row comes first, as it does in Unity's RAW files.
+        flip: bool = Parameter::flag(false),
+        /// How a picture's colors stand for heights.
+        encoding: Option<Encoding> = Parameter::choice(Encoding::Brightness).automatic("whichever gives heights found on Earth"),
+        /// The unit of the cell size in an ASCII grid or a GeoTIFF.
+        cell_unit: Option<CellUnit> = Parameter::choice(CellUnit::Meter).automatic("the file's own"),
+        /// The unit of heights that are not fractions.
+        height_unit: Option<HeightUnit> = Parameter::choice(HeightUnit::Meter).automatic("the file's own"),
+        /// The south edge of an SRTM tile whose name does not give it.
+        latitude: Option<f64> = Parameter::degrees(0.0, -90.0, 89.0).automatic("from the name"),
+    }
+}
+
+impl ReadOptions {
+    pub(super) fn describes_raw(&self) -> bool {
+        self.width.or(self.height).or(self.depth).or(self.channels).is_some() || self.byte_order.is_some()
+    }
+}
+
+pub struct Request {
+    pub options: ReadOptions,
+    /// The file to take from a zip. It stands apart because no declared parameter is text.
+    pub entry: Option<String>,
+}
+
+impl Request {
+    pub fn new(given: &Value) -> Result<Self> {
+        let mut given = given.clone();
+        let entry = match given.as_object_mut().and_then(|given| given.remove("entry")) {
+            None | Some(Value::Null) => None,
+            Some(Value::String(entry)) => Some(entry),
+            Some(other) => return Err(Error::invalid("entry", "a file's name", other)),
+        };
+        Ok(Self { options: crate::operations::read(&given, Frame::UNIT)?, entry })
+    }
+}

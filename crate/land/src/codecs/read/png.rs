@@ -1,0 +1,59 @@
+//! PNG. Gamma, color and transparency chunks are ignored: the stored values are the data.
+
+use std::io::Cursor;
+
+use png::{BitDepth, ColorType, DecodingError, Transformations};
+
+use super::picture::Picture;
+use super::{BEST_COMPRESSION, Cause, ReadOptions, Sheet, Values};
+use crate::codecs::heightmap::check_size;
+use crate::field::{Grid, filled, reserved};
+
+pub fn read(bytes: &[u8], name: &str, options: &ReadOptions) -> Result<Sheet, Cause> {
+    let cut_short = || Cause::from("the PNG file is cut short");
+    let damaged = |error| match error {
+        DecodingError::IoError(_) => cut_short(),
+        other => format!("the PNG file is damaged ({other})").into(),
+    };
+    let mut decoder = png::Decoder::new(Cursor::new(bytes));
+    decoder.set_transformations(Transformations::EXPAND);
+    decoder.set_ignore_text_chunk(true);
+    decoder.set_ignore_iccp_chunk(true);
+    let header = decoder.read_header_info().map_err(damaged)?;
+    let (width, height) = (header.width as usize, header.height as usize);
+    check_size(width, height)?;
+    if header.raw_row_length() * height / BEST_COMPRESSION > bytes.len() || !has_end(bytes) {
+        return Err(cut_short());
+    }
+    let mut reader = decoder.read_info().map_err(damaged)?;
+    // The usual heightmap goes row by row, which keeps it in the cache.
+    if reader.output_color_type() == (ColorType::Grayscale, BitDepth::Sixteen)
+        && !reader.info().interlaced
+        && options.encoding.is_none()
+    {
+        let mut values = reserved(width * height)?;
+        while let Some(row) = reader.next_row().map_err(damaged)? {
+            values.extend(row.data().as_chunks().0.iter().map(|pair| f32::from(u16::from_be_bytes(*pair)) / 65535.0));
+        }
+        if values.len() != width * height {
+            return Err(cut_short());
+        }
+        return Ok(Sheet::new(Grid { width, height, values }, Values::Fractions));
+    }
+    let mut pixels = filled(reader.output_buffer_size().unwrap_or(usize::MAX), 0)?;
+    let frame = reader.next_frame(&mut pixels).map_err(damaged)?;
+    let (channels, is_deep) = (frame.color_type.samples(), frame.bit_depth == BitDepth::Sixteen);
+    Picture { pixels: &pixels, width, height, channels, is_deep, is_exact: true }.heights(name, options)
+}
+
+/// Whether every chunk is whole, which is known long before the pixels would run out.
+fn has_end(bytes: &[u8]) -> bool {
+    let mut rest = bytes.get(8..);
+    while let Some([a, b, c, d, after @ ..]) = rest {
+        if after.starts_with(b"IEND") {
+            return true;
+        }
+        rest = after.get((u32::from_be_bytes([*a, *b, *c, *d]) as usize).saturating_add(8)..);
+    }
+    rest.is_some()
+}

@@ -1,0 +1,79 @@
+//! Unpacks one strip or tile. The tiff crate's own unpacking refuses some valid LZW tiles (image-tiff issue 395).
+
+use std::io::Read;
+
+use weezl::decode::Configuration;
+use weezl::{BitOrder, LzwStatus};
+
+use crate::codecs::read::{BEST_COMPRESSION, Cause};
+
+#[derive(Clone, Copy)]
+pub enum Codec {
+    None,
+    Lzw,
+    Deflate,
+    PackBits,
+}
+
+impl Codec {
+    pub fn numbered(number: u64) -> Result<Self, Cause> {
+        let name = match number {
+            1 => return Ok(Self::None),
+            5 => return Ok(Self::Lzw),
+            8 | 32946 => return Ok(Self::Deflate),
+            32773 => return Ok(Self::PackBits),
+            2..=4 => "CCITT fax",
+            6 | 7 => "JPEG",
+            34712 => "JPEG 2000",
+            34887 => "LERC",
+            34925 => "LZMA",
+            50000 => "ZSTD",
+            50001 => "WebP",
+            50002 | 52546 => "JPEG XL",
+            other => &format!("codec {other}"),
+        };
+        Err(format!("it is compressed with {name}; save it with Deflate, LZW, PackBits or none").into())
+    }
+
+    /// The most bytes that it can pack into one.
+    pub fn best_compression(self) -> u64 {
+        match self {
+            Self::None => 1,
+            Self::Lzw => 2731,
+            Self::Deflate => BEST_COMPRESSION as u64,
+            Self::PackBits => 64,
+        }
+    }
+
+    /// Fills `target`, and ignores what is left over.
+    pub fn unpack(self, mut source: &[u8], mut target: &mut [u8]) -> Option<()> {
+        match self {
+            Self::None => source.read_exact(target).ok()?,
+            Self::Deflate => flate2::bufread::ZlibDecoder::new(source).read_exact(target).ok()?,
+            Self::Lzw => {
+                let mut decoder =
+                    Configuration::with_tiff_size_switch(BitOrder::Msb, 8).with_yield_on_full_buffer(true).build();
+                while !target.is_empty() {
+                    let done = decoder.decode_bytes(source, target);
+                    (source, target) = (&source[done.consumed_in..], &mut target[done.consumed_out..]);
+                    if !target.is_empty() && !matches!(done.status, Ok(LzwStatus::Ok)) {
+                        return None;
+                    }
+                }
+            }
+            Self::PackBits => {
+                while !target.is_empty() {
+                    let count = *source.split_off_first()?;
+                    let length = usize::from(if count < 128 { count } else { count.wrapping_neg() }) + 1;
+                    let run = target.split_off_mut(..if count == 128 { 0 } else { length.min(target.len()) })?;
+                    match count {
+                        0..128 => source.read_exact(run).ok()?,
+                        128 => {}
+                        _ => run.fill(*source.split_off_first()?),
+                    }
+                }
+            }
+        }
+        Some(())
+    }
+}

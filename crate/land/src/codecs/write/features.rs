@@ -1,0 +1,146 @@
+//! Trees, roads, rivers, pads and markers as JSON, in an engine's own coordinates.
+
+use serde::Serialize;
+
+use super::tidy;
+use crate::Result;
+use crate::field::Terrain;
+use crate::steps::{Progress, Work};
+use crate::surface::{Ground, Lattice, Route, Scenery, TreeKind};
+
+#[derive(Clone, Copy)]
+pub struct Axes {
+    pub unit: &'static str,
+    pub is_z_up: bool,
+    /// Whether the second level axis runs north, and not south. The first always runs east.
+    pub runs_north: bool,
+    /// In metres east, south and up from the map's corner.
+    pub origin: [f64; 3],
+    /// Units for each metre, level and upward.
+    pub scale: [f64; 2],
+}
+
+impl Axes {
+    pub const GLTF: Self = Self { unit: "meter", is_z_up: false, runs_north: false, origin: [0.0; 3], scale: [1.0; 2] };
+    pub const UNITY: Self = Self { runs_north: true, ..Self::GLTF };
+    pub const UNREAL: Self = Self { unit: "centimeter", is_z_up: true, scale: [100.0; 2], ..Self::GLTF };
+    pub const BLENDER: Self = Self { is_z_up: true, runs_north: true, ..Self::GLTF };
+
+    fn place(&self, x: f64, y: f64, height: f32) -> [f32; 3] {
+        let (east, south) = ((x - self.origin[0]) * self.scale[0], (y - self.origin[1]) * self.scale[0]);
+        let (along, up) = (if self.runs_north { -south } else { south }, self.height(height));
+        if self.is_z_up { [east, along, up] } else { [east, up, along] }.map(|part| part as f32 + 0.0)
+    }
+
+    fn height(&self, metres: f32) -> f64 {
+        (f64::from(metres) - self.origin[2]) * self.scale[1]
+    }
+
+    fn length(&self, metres: f64) -> f64 {
+        tidy(metres * self.scale[0])
+    }
+
+    /// Degrees about the up axis. Seen from above they run clockwise in left-handed engines only.
+    fn turn(&self, clockwise: f64) -> f64 {
+        (if self.is_z_up == self.runs_north { -clockwise } else { clockwise }) + 0.0
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Features<'a> {
+    unit: &'a str,
+    /// The ways that x, y and z run.
+    axes: [&'a str; 3],
+    sea_level: f32,
+    markers: Vec<Marker<'a>>,
+    roads: Vec<Line<'a>>,
+    rivers: Vec<Line<'a>>,
+    pads: Vec<Pad<'a>>,
+    trees: Vec<Tree>,
+}
+
+#[derive(Serialize)]
+struct Marker<'a> {
+    name: &'a str,
+    position: [f32; 3],
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    name: &'a str,
+    width: f64,
+    points: Vec<[f32; 3]>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Pad<'a> {
+    name: &'a str,
+    position: [f32; 3],
+    width: f64,
+    length: f64,
+    rotation: f64,
+    is_round: bool,
+}
+
+#[derive(Serialize)]
+struct Tree {
+    kind: TreeKind,
+    position: [f32; 3],
+    height: f32,
+    rotation: f64,
+}
+
+pub fn write<'a>(
+    terrain: &'a Terrain,
+    scenery: &'a Scenery,
+    ground: &'a Ground,
+    axes: Axes,
+    progress: &'a Progress,
+) -> Work<'a, Result<Vec<u8>>> {
+    Box::pin(async move {
+        let on_ground = |x: f64, y: f64| axes.place(x, y, terrain.height_at(x, y));
+        let (Lattice { across, down, .. }, mut trees) = (Lattice::of(terrain.frame()), Vec::new());
+        for tile in 0..across * down {
+            trees.extend(ground.trees([tile % across, tile / across])?.into_iter().map(|tree| Tree {
+                kind: tree.kind,
+                position: on_ground(tree.x.into(), tree.y.into()),
+                height: tree.height * axes.scale[1] as f32,
+                rotation: axes.turn(tree.rotation.into()),
+            }));
+            progress.reach(tile, across * down).await;
+        }
+        let points = |route: &Route| route.points.iter().map(|&[x, y]| on_ground(x, y)).collect();
+        let [roads, rivers] = [&scenery.roads, &scenery.rivers].map(|routes| {
+            routes
+                .iter()
+                .map(|route| Line { name: &route.name, width: axes.length(route.width), points: points(route) })
+                .collect()
+        });
+        let pads = scenery.pads.iter().map(|pad| Pad {
+            name: &pad.name,
+            position: on_ground(pad.x, pad.y),
+            width: axes.length(pad.width),
+            length: axes.length(pad.length),
+            rotation: axes.turn(pad.rotation),
+            is_round: pad.is_round,
+        });
+        let along = if axes.runs_north { "north" } else { "south" };
+        let features = Features {
+            unit: axes.unit,
+            axes: if axes.is_z_up { ["east", along, "up"] } else { ["east", "up", along] },
+            sea_level: axes.height(scenery.sea_level) as f32,
+            markers: scenery
+                .markers
+                .iter()
+                .map(|marker| Marker { name: &marker.name, position: on_ground(marker.x, marker.y) })
+                .collect(),
+            roads,
+            rivers,
+            pads: pads.collect(),
+            trees,
+        };
+        Ok(serde_json::to_vec(&features).expect("plain data"))
+    })
+}

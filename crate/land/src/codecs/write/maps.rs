@@ -1,0 +1,147 @@
+//! The pictures and measurements that go with the heights. Each is made for the whole map, so tiles have no seams.
+
+use crate::analysis::{drainage, occlusion, slope};
+use crate::field::{reserved, window};
+use crate::operations::prelude::*;
+use crate::steps::{Progress, Work};
+use crate::surface::{Ground, MATERIALS};
+
+choices! { pub enum Green { North, South } }
+
+/// Rows worked out between pauses.
+const BAND: usize = 64;
+
+/// One number for each sample.
+#[derive(Clone, Copy)]
+pub enum Measure {
+    Hillshade,
+    Slope,
+    Sky,
+    Flow,
+    Wear,
+    Sediment,
+}
+
+impl Measure {
+    /// `sun` is its altitude and azimuth. Water leaves the map at `sea`.
+    pub fn of(self, terrain: &Terrain, sun: [f64; 2], sea: Option<f32>) -> Result<Grid> {
+        let whole = terrain.heights.whole();
+        let mut grid = match self {
+            Self::Hillshade => slope::hillshade(terrain, sun[0], sun[1]),
+            Self::Slope => slope::slope(terrain, whole),
+            Self::Sky => occlusion::occlusion(terrain),
+            Self::Flow if terrain.erosion.is_none() => {
+                drainage::flow(&terrain.heights, terrain.cell_size, sea.unwrap_or(f32::MIN))
+            }
+            Self::Flow => terrain.erosion_map("flow"),
+            Self::Wear => terrain.erosion_map("wear"),
+            Self::Sediment => terrain.erosion_map("sediment"),
+        }?;
+        let cell = (terrain.cell_size * terrain.cell_size) as f32;
+        match self {
+            Self::Sky => grid.map(|hidden| 1.0 - hidden),
+            // Flow spans many orders of magnitude.
+            Self::Flow => grid.values.iter_mut().for_each(|area| *area = libm::log10f(area.max(cell))),
+            _ => {}
+        }
+        Ok(grid)
+    }
+}
+
+/// Several bytes for each sample.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Map {
+    Color,
+    Relief,
+    Normal(Green),
+    /// A byte for each material. They sum to 255.
+    Weights,
+    /// The color that Roblox's key gives to the chief material.
+    RobloxKey,
+}
+
+impl Map {
+    pub fn channels(self) -> usize {
+        match self {
+            Self::Color | Self::Relief => 4,
+            Self::Normal(_) | Self::RobloxKey => 3,
+            Self::Weights => MATERIALS.len(),
+        }
+    }
+
+    pub fn draw<'a>(
+        self,
+        terrain: &'a Terrain,
+        ground: &'a Ground,
+        progress: &'a Progress,
+    ) -> Work<'a, Result<Vec<u8>>> {
+        Box::pin(async move {
+            let whole = terrain.heights.whole();
+            let mut bytes = reserved(self.channels() * whole.width * whole.height)?;
+            for row in whole.rows().step_by(BAND) {
+                let band = Rectangle { row, height: BAND, ..whole }.intersection(whole);
+                match self {
+                    Self::Normal(green) => normals(terrain, band, green, &mut bytes)?,
+                    Self::Weights => shares(&ground.weights(band)?, &mut bytes),
+                    Self::RobloxKey => roblox_colors(&ground.weights(band)?, &mut bytes),
+                    Self::Color => bytes.extend(ground.sample_colors(band)?),
+                    Self::Relief => bytes.extend(ground.relief(band)?),
+                }
+                progress.reach(row, whole.height).await;
+            }
+            Ok(bytes)
+        })
+    }
+}
+
+fn normals(terrain: &Terrain, band: Rectangle, green: Green, bytes: &mut Vec<u8>) -> Result<()> {
+    let sign = if green == Green::North { -1.0 } else { 1.0 };
+    let cell_size = terrain.cell_size;
+    // The grid is only a carrier: these bits are three bytes, and are never used as numbers.
+    let packed = window::map(
+        &terrain.heights,
+        band,
+        #[inline(always)]
+        move |window| {
+            let [east, north] = slope::gradient(window, cell_size);
+            let scale = 127.5 / (1.0 + east * east + north * north).sqrt();
+            let byte = |part: f32x4| lanes::whole(lanes::clamp((part + 128.0).floor(), 0.0, 255.0)).cast_unsigned();
+            f32x4::from_bits(byte(-east * scale) | (byte(north * scale * sign) << 8u32) | (byte(scale) << 16u32))
+        },
+    )?;
+    packed.values.iter().for_each(|pixel| bytes.extend_from_slice(&pixel.to_le_bytes()[..3]));
+    Ok(())
+}
+
+/// Rounds the running total and not each weight, so that nothing is gained or lost.
+fn shares(weights: &[Grid], bytes: &mut Vec<u8>) {
+    let cells = weights[0].values.len();
+    for first in (0..cells).step_by(lanes::LANES) {
+        let (mut total, mut given, mut pixels) = (splat(0.0), splat(0.0), [[0; MATERIALS.len()]; lanes::LANES]);
+        for (material, grid) in weights.iter().enumerate() {
+            total += lanes::load(&grid.values, first);
+            let due = (lanes::saturate(total) * 255.0).round();
+            let share = lanes::whole(due - std::mem::replace(&mut given, due)).to_array();
+            pixels.iter_mut().zip(share).for_each(|(pixel, share)| pixel[material] = share as u8);
+        }
+        bytes.extend_from_slice(pixels[..lanes::LANES.min(cells - first)].as_flattened());
+    }
+}
+
+fn roblox_colors(weights: &[Grid], bytes: &mut Vec<u8>) {
+    let key = MATERIALS.map(|material| match material {
+        "grass" => [106, 127, 63],
+        "forest" => [115, 132, 74],
+        "sand" => [143, 126, 95],
+        "rock" => [102, 108, 111],
+        "scree" => [63, 127, 107],
+        "snow" => [195, 199, 218],
+        // A river's bed is mud: Roblox would fill the whole column with water.
+        "water" => [58, 46, 36],
+        _ => [102, 92, 59],
+    });
+    for cell in 0..weights[0].values.len() {
+        let chief = (0..weights.len()).max_by(|&a, &b| weights[a].values[cell].total_cmp(&weights[b].values[cell]));
+        bytes.extend(key[chief.unwrap_or(0)]);
+    }
+}

@@ -1,0 +1,49 @@
+//! Parts of a picture, as PNG files.
+
+use super::png;
+use crate::Result;
+use crate::field::Rectangle;
+use crate::steps::{Progress, Work};
+
+/// A picture of the whole map, with `channels` bytes for each sample.
+pub struct Pixels<'a> {
+    pub bytes: &'a [u8],
+    pub whole: Rectangle,
+    pub channels: usize,
+}
+
+impl Pixels<'_> {
+    /// Takes the nearest sample and never a blend, so that weights keep their sum and tiles their shared borders.
+    pub fn write<'a>(
+        &'a self,
+        area: Rectangle,
+        channels: std::ops::Range<usize>,
+        side: Option<usize>,
+        progress: &'a Progress,
+    ) -> Work<'a, Result<Vec<u8>>> {
+        Box::pin(async move {
+            let nearest = |first: usize, samples: usize, end: usize, stride: usize| {
+                let last = side.unwrap_or(samples) - 1;
+                Vec::from_iter(
+                    (0..=last).map(|pixel| (first + (pixel * (samples - 1) + last / 2) / last).min(end - 1) * stride),
+                )
+            };
+            let columns = nearest(area.column, area.width, self.whole.width, self.channels);
+            let rows = nearest(area.row, area.height, self.whole.height, self.channels * self.whole.width);
+            let fill = |row: usize, line: &mut [u8]| {
+                let source = &self.bytes[rows[row] + channels.start..];
+                match channels.len() {
+                    1 => gather::<1>(source, &columns, line),
+                    3 => gather::<3>(source, &columns, line),
+                    _ => gather::<4>(source, &columns, line),
+                }
+            };
+            png::write([columns.len(), rows.len()], channels.len(), &fill, progress).await
+        })
+    }
+}
+
+fn gather<const COUNT: usize>(source: &[u8], starts: &[usize], line: &mut [u8]) {
+    let pixels = line.as_chunks_mut::<COUNT>().0.iter_mut();
+    pixels.zip(starts).for_each(|(pixel, &start)| pixel.copy_from_slice(&source[start..start + COUNT]));
+}

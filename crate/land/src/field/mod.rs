@@ -1,0 +1,24 @@
+//! The height grid, and the ways of reading it that every other module shares.
+
+mod band;
+pub mod curves;
+mod frame;
+pub mod gaussian;
+mod grid;
+pub mod lanes;
+mod outward;
+pub mod parallel;
+pub mod random;
+mod ray;
+mod rectangle;
+pub mod resample;
+pub mod separable;
+mod terrain;
+pub mod window;
+
+pub use band::{Band, Rows};
+pub use frame::{CELL_SIZES, Frame, MAX_SIDE};
+pub use grid::{Grid, corners, filled, reserved, zeroed_bytes};
+pub use outward::continue_outward;
+pub use rectangle::Rectangle;
+pub use terrain::{ErosionMaps, HEIGHT_LIMIT, Terrain};

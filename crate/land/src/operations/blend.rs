@@ -1,0 +1,131 @@
+//! Strength, masks and blending, for every operation: the result is lerp(old, new, strength · mask).
+
+use serde_json::{Map, Value, json};
+
+use super::operation::AnyOperation;
+use super::parameter::{Choices, Kind, field};
+use super::prelude::*;
+use crate::field::HEIGHT_LIMIT;
+
+choices! {
+    pub enum Combine { Add, Subtract, Multiply, Divide, Min, Max }
+}
+
+impl Combine {
+    #[inline(always)]
+    pub fn of(self, a: f32x4, b: f32x4) -> f32x4 {
+        let result = match self {
+            Self::Add => a + b,
+            Self::Subtract => a - b,
+            Self::Multiply => a * b,
+            Self::Divide => b.simd_eq(0.0).select(a, a / b),
+            Self::Min => lanes::min(a, b),
+            Self::Max => lanes::max(a, b),
+        };
+        lanes::clamp(result, -HEIGHT_LIMIT, HEIGHT_LIMIT)
+    }
+}
+
+pub struct Blend {
+    pub strength: f32,
+    /// A resolved rule.
+    pub mask: Option<Value>,
+    /// With none, the new heights replace the old.
+    pub combine: Option<Combine>,
+}
+
+impl Blend {
+    pub fn at(strength: f32) -> Self {
+        Self { strength, mask: None, combine: None }
+    }
+
+    pub fn declared_for(category: Category) -> Vec<Parameter> {
+        let modes = [json!("replace")].into_iter().chain(Combine::options()).collect();
+        let blend = Parameter::one_of(modes, json!("replace")).named("blend", "How the new heights meet the old.");
+        let strength = Parameter::share(1.0).named("strength", "How much of the change is kept.");
+        let mask = Parameter::of(Kind::Mask).automatic("everywhere").named("mask", "Where the change is kept.");
+        (category == Category::Generate).then_some(blend).into_iter().chain([strength, mask]).collect()
+    }
+
+    pub fn read(values: &Map<String, Value>) -> Self {
+        let combine = values.get("blend").is_some_and(|blend| blend != "replace").then(|| field(values, "blend"));
+        Self { strength: field(values, "strength"), mask: values.get("mask").cloned(), combine }
+    }
+
+    /// Blends any change to the whole map, as [`run_blended`] does an operation's.
+    pub async fn around(
+        &self,
+        terrain: &mut Terrain,
+        context: &Context<'_>,
+        change: impl AsyncFnOnce(&mut Terrain) -> Result<()>,
+    ) -> Result<()> {
+        let (area, category) = (terrain.heights.whole(), Category::Generate);
+        let [weights, old] = self.prepare(category, area, terrain, context)?;
+        change(terrain).await?;
+        if let Some(old) = old {
+            self.mix(&mut terrain.heights, area, &old, context.weights.or(weights.as_ref()), category);
+        }
+        Ok(())
+    }
+
+    /// Gives the mask and the old heights, where the mix will need them.
+    fn prepare(
+        &self,
+        category: Category,
+        area: Rectangle,
+        terrain: &Terrain,
+        context: &Context,
+    ) -> Result<[Option<Grid>; 2]> {
+        let keeps_all =
+            self.strength == 1.0 && self.mask.is_none() && self.combine.is_none() && context.weights.is_none();
+        if category != Category::Generate || !keeps_all {
+            terrain.check_in(area)?;
+        }
+        let weights = self
+            .mask
+            .as_ref()
+            .filter(|_| context.weights.is_none())
+            .map(|rule| super::mask::weights(rule, terrain, area, context));
+        let old = (!keeps_all).then(|| terrain.heights.crop(area));
+        Ok([weights.transpose().map_err(|error| error.within("mask"))?, old.transpose()?])
+    }
+
+    fn mix(&self, heights: &mut Grid, area: Rectangle, old: &Grid, weights: Option<&Grid>, category: Category) {
+        heights.each_row_of(area, &|index, line| {
+            let (old, weights) = (old.row(index), weights.map(|weights| weights.row(index)));
+            lanes::update(line, |at, new| {
+                let old = lanes::load(old, at);
+                let weight = weights.map_or(splat(1.0), |weights| lanes::load(weights, at));
+                // Erosion has already weighed its own work.
+                let weight = if category == Category::Erode { weight.simd_gt(0.0) & splat(1.0) } else { weight };
+                lanes::mix(old, self.combine.map_or(new, |combine| combine.of(old, new)), weight * self.strength)
+            });
+        });
+    }
+}
+
+/// Runs an operation whose parameters are known to be good, and gives the rectangle that it changed.
+pub async fn run_blended(
+    operation: &dyn AnyOperation,
+    blend: &Blend,
+    terrain: &mut Terrain,
+    context: &Context<'_>,
+) -> Result<Rectangle> {
+    let (area, category) = (operation.any_area(terrain.frame()), operation.category());
+    if area.is_empty() {
+        return Ok(Rectangle::EMPTY);
+    }
+    let [weights, old] = blend.prepare(category, area, terrain, context)?;
+    if blend.strength == 0.0 {
+        return Ok(Rectangle::EMPTY);
+    }
+    let weights = context.weights.or(weights.as_ref());
+    operation.start(terrain, &Context { weights, strength: blend.strength, ..context.clone() }).await?;
+    match old {
+        Some(old) => blend.mix(&mut terrain.heights, area, &old, weights, category),
+        // The eroded land is gone, and its maps with it.
+        None if category == Category::Generate => terrain.erosion = None,
+        None => {}
+    }
+    Ok(area)
+}

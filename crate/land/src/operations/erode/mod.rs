@@ -1,0 +1,53 @@
+//! Operations that wear the land as water and gravity do.
+
+pub mod droplets;
+pub mod rivers;
+pub mod thermal;
+
+use std::sync::Arc;
+
+use super::prelude::*;
+use crate::field::{ErosionMaps, resample};
+
+/// The erosion maps' greatest size, which keeps them small beside a large terrain.
+const LARGEST_MAP: usize = 2049;
+
+/// Refuses a call whose parameters, each in range, would together take more than several minutes.
+fn check_work(what: &str, work: f64, most: f64) -> Result<()> {
+    if work > most { Err(Error::invalid(what, format!("at most {most:e}"), format!("{work:.2e}"))) } else { Ok(()) }
+}
+
+/// Puts the eroded heights in place, and adds what happened to the maps of any earlier erosion.
+/// Without a `sediment` map, ground that has risen counts as sediment.
+fn commit(
+    terrain: &mut Terrain,
+    context: &Context,
+    eroded: &Grid,
+    flow: Option<Grid>,
+    sediment: Option<Grid>,
+) -> Result<()> {
+    let frame = terrain.frame().with_size(terrain.frame().size().min(LARGEST_MAP));
+    let resized = |grid: &Grid| resample::linear(grid, frame.width, frame.height);
+    let fit = |grid: Grid| if grid.whole() == frame.whole() { Ok(grid) } else { resized(&grid) };
+    let gain = |from: &Grid, to: &Grid| {
+        fit(Grid::from_lanes(from.width, from.height, |column, row| {
+            lanes::max(to.lanes(column, row) - from.lanes(column, row), f32x4::ZERO)
+        })?)
+    };
+    let mut maps = ErosionMaps {
+        flow: flow.map_or_else(|| Grid::new(frame.width, frame.height), fit)?,
+        wear: gain(eroded, &terrain.heights)?,
+        sediment: sediment.map_or_else(|| gain(&terrain.heights, eroded), fit)?,
+    };
+
+    maps.wear.scale(context.strength);
+    maps.sediment.scale(context.strength);
+    if let Some(earlier) = &terrain.erosion {
+        maps.flow.zip(&resized(&earlier.flow)?, lanes::max);
+        maps.wear.add(&resized(&earlier.wear)?);
+        maps.sediment.add(&resized(&earlier.sediment)?);
+    }
+    terrain.heights.paste(eroded, 0, 0);
+    terrain.erosion = Some(Arc::new(maps));
+    Ok(())
+}

@@ -1,0 +1,195 @@
+//! `noise`: octaves of lattice noise, summed.
+
+use super::basis::{Cellular, Perlin, Simplex, ValueNoise};
+use super::octave::{Band, Layer, Octave, Window};
+use crate::field::lanes::LANES;
+use crate::field::parallel;
+use crate::field::random::stream;
+use crate::operations::prelude::*;
+
+choices! {
+    pub enum Basis { Simplex, Perlin, Value, Cellular }
+}
+
+choices! {
+    pub enum Fractal { Fbm, Ridged, Billow }
+}
+
+const MAX_OCTAVES: u32 = 16;
+/// Rows evaluated together: enough to spread the cost of starting a strip, few enough to stay in the cache.
+const BAND: usize = 128;
+
+parameters! {
+    /// Endless fractal land. Nothing is normalized, so maps at adjoining offsets continue each other.
+    pub struct Noise {
+        /// Another number gives other land.
+        seed: u32 = Parameter::seed(),
+        /// Rolling ground, sharp ridges, or rounded lumps.
+        fractal: Fractal = Parameter::choice(Fractal::Fbm),
+        /// The size of the largest features.
+        wavelength: f64 = Parameter::length(Extent(0.65), 2.0),
+        /// How far the first octave reaches above and below zero.
+        amplitude: f32 = Parameter::distance(Extent(0.07), 0.3).upward(),
+        /// Each octave's amplitude against the one before. Higher is rougher.
+        persistence: f32 = Parameter::share(0.5).slider(0.2, 0.7),
+        /// How far a second noise pushes the features about. Higher gives folds and swirls.
+        warp: f32 = Parameter::distance(Fixed(0.0), 0.3),
+        /// The pattern in each octave.
+        basis: Basis = Parameter::choice(Basis::Simplex).advanced(),
+        /// More adds finer detail, and leaves the larger shapes as they are.
+        octaves: Option<u32> = Parameter::count(8, 1, MAX_OCTAVES).automatic("all that the grid can show").advanced(),
+        /// How many times finer each octave is than the one before.
+        lacunarity: f64 = Parameter::number(2.0, 1.0, 4.0).advanced(),
+        /// Where the map's north-west corner lies in the endless noise.
+        offset: Point = Parameter::point([("x", Parameter::east(0.0)), ("y", Parameter::south(0.0))]).advanced(),
+        /// Makes opposite borders equal, so that the map tiles. Wavelengths are rounded to fit.
+        wrap: bool = Parameter::flag(false).advanced(),
+    }
+}
+
+impl Operation for Noise {
+    const CATEGORY: Category = Category::Generate;
+    const SOURCE: Option<&str> =
+        Some("Perlin, Improving Noise (2002); Worley, A Cellular Texture Basis Function (1996)");
+
+    async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()> {
+        let frame = terrain.frame();
+        let (sum, step) = (Sum::new(self, frame, frame.whole()), BAND * parallel::pieces());
+        for (index, rows) in terrain.heights.values.chunks_mut(step * frame.width).enumerate() {
+            sum.fill(index * step, rows);
+            context.progress.reach((index + 1) * step, frame.height).await;
+        }
+        Ok(())
+    }
+}
+
+impl Noise {
+    /// Simplex noise of amplitude 1, for other operations to shape their work with.
+    pub fn plain(seed: u32, wavelength: f64, octaves: u32) -> Self {
+        Self {
+            seed,
+            fractal: Fractal::Fbm,
+            wavelength,
+            amplitude: 1.0,
+            persistence: 0.5,
+            warp: 0.0,
+            basis: Basis::Simplex,
+            octaves: Some(octaves),
+            lacunarity: 2.0,
+            offset: Point::default(),
+            wrap: false,
+        }
+    }
+
+    /// The noise over part of a map.
+    pub fn over(&self, frame: Frame, area: Rectangle) -> Result<Grid> {
+        let mut grid = Grid::new(area.width, area.height)?;
+        Sum::new(self, frame, area).fill(0, &mut grid.values);
+        Ok(grid)
+    }
+}
+
+/// Octaves with their amplitudes.
+type Octaves = Vec<(Box<dyn Layer>, f32)>;
+
+/// The same, ready for one band of rows.
+type Bands<'a> = Vec<(Box<dyn Band + 'a>, f32)>;
+
+struct Sum {
+    width: usize,
+    fractal: Fractal,
+    octaves: Octaves,
+    /// The noises that push samples east and south.
+    warp: Option<[Octaves; 2]>,
+}
+
+impl Sum {
+    fn new(noise: &Noise, frame: Frame, area: Rectangle) -> Self {
+        let window = Window { frame, area, offset: [noise.offset.x, noise.offset.y], wrap: noise.wrap };
+        let octaves = |noise: &Noise| {
+            let octave = match noise.basis {
+                Basis::Simplex => Octave::<Simplex, 2>::boxed,
+                Basis::Perlin => Octave::<Perlin, 2>::boxed,
+                Basis::Value => Octave::<ValueNoise, 4>::boxed,
+                Basis::Cellular => Octave::<Cellular, 3>::boxed,
+            };
+            let (mut wavelength, mut amplitude, mut octaves) = (noise.wavelength, noise.amplitude, Vec::new());
+            for index in 0..noise.octaves.unwrap_or(MAX_OCTAVES) {
+                if noise.octaves.is_none() && index > 0 && wavelength < 3.0 * frame.cell_size {
+                    break;
+                }
+                octaves.push((octave(window, wavelength, stream(noise.seed, index)), amplitude));
+                (wavelength, amplitude) = (wavelength / noise.lacunarity, amplitude * noise.persistence);
+            }
+            octaves
+        };
+        let push = |axis: u32| {
+            let seed = stream(noise.seed, MAX_OCTAVES + axis);
+            octaves(&Noise { amplitude: noise.warp, persistence: 0.4, ..Noise::plain(seed, noise.wavelength, 3) })
+        };
+        let warp = (noise.warp > 0.0).then(|| [push(0), push(1)]);
+        Self { width: area.width, fractal: noise.fractal, octaves: octaves(noise), warp }
+    }
+
+    /// Fills whole rows, from row `first` on.
+    fn fill(&self, first: usize, target: &mut [f32]) {
+        let bands = target.chunks_mut(BAND * self.width.max(1)).enumerate();
+        parallel::each(bands, |(index, band)| self.fill_band(first + index * BAND, band));
+    }
+
+    fn fill_band<'a>(&'a self, first: usize, target: &mut [f32]) {
+        let rows = first..first + target.len() / self.width;
+        let ready = |octaves: &'a Octaves| -> Bands<'a> {
+            octaves.iter().map(|(octave, amplitude)| (octave.band(rows.clone()), *amplitude)).collect()
+        };
+        let (octaves, warp): (_, Vec<_>) = (ready(&self.octaves), self.warp.iter().flatten().map(ready).collect());
+        let column = || vec![f32x4::ZERO; rows.len()];
+        let (mut sums, mut push, mut scratch) = (column(), [column(), column()], [column(), column()]);
+        for strip in 0..self.width.div_ceil(LANES) {
+            for (octaves, push) in warp.iter().zip(&mut push) {
+                add_up(octaves, strip, None, push);
+            }
+            let push = self.warp.is_some().then_some(&push);
+            match self.fractal {
+                Fractal::Fbm => add_up(&octaves, strip, push, &mut sums),
+                Fractal::Ridged | Fractal::Billow => self.fold_up(&octaves, strip, push, &mut sums, &mut scratch),
+            }
+            target
+                .chunks_exact_mut(self.width)
+                .zip(&sums)
+                .for_each(|(line, &sum)| lanes::store(line, strip * LANES, sum));
+        }
+    }
+
+    /// Sums octaves that are folded at zero, downward for billows and upward for ridges.
+    fn fold_up(
+        &self,
+        octaves: &Bands,
+        strip: usize,
+        push: Option<&[Vec<f32x4>; 2]>,
+        sums: &mut [f32x4],
+        [values, gains]: &mut [Vec<f32x4>; 2],
+    ) {
+        sums.fill(f32x4::ZERO);
+        gains.fill(f32x4::ONE);
+        for (octave, amplitude) in octaves {
+            values.fill(f32x4::ZERO);
+            octave.add_strip(strip, push, 1.0, values);
+            for ((sum, value), gain) in sums.iter_mut().zip(values.iter()).zip(gains.iter_mut()) {
+                if self.fractal == Fractal::Billow {
+                    *sum += (2.0 * value.abs() - 0.7) * *amplitude;
+                } else {
+                    // Detail gathers on the ridges and leaves the valleys smooth (Musgrave's ridged multifractal).
+                    let ridge = (1.0 - value.abs()) * (1.0 - value.abs());
+                    *sum += (2.0 * ridge - 0.9) * *gain * *amplitude;
+                    *gain = lanes::saturate(*gain * (0.35 + 1.2 * ridge));
+                }
+            }
+        }
+    }
+}
+
+fn add_up(octaves: &Bands, strip: usize, push: Option<&[Vec<f32x4>; 2]>, sums: &mut [f32x4]) {
+    sums.fill(f32x4::ZERO);
+    octaves.iter().for_each(|(octave, amplitude)| octave.add_strip(strip, push, *amplitude, sums));
+}

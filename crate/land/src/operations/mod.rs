@@ -1,0 +1,39 @@
+//! Named changes to a terrain. Each is one file, and one line in `registry.rs`.
+
+mod blend;
+pub mod erode;
+pub mod filter;
+pub mod generate;
+pub mod mask;
+mod operation;
+pub mod parameter;
+mod registry;
+pub mod shape;
+mod transform;
+mod validate;
+
+pub use blend::{Blend, run_blended};
+pub use mask::rules as mask_rules;
+pub use operation::{AnyOperation, Assets, Category, Context, Operation};
+pub use registry::{Call, Entry, entry, registry};
+pub use transform::Transform;
+pub use validate::{read, resolve};
+
+use crate::field::{Rectangle, Terrain};
+
+/// Runs the operation `name`, and gives the rectangle that it changed.
+pub fn apply(terrain: &mut Terrain, name: &str, parameters: &serde_json::Value) -> crate::Result<Rectangle> {
+    let call = Call::new(name, parameters, terrain.frame())?;
+    crate::steps::finish(call.run(terrain, &Context::default()))
+}
+
+/// What nearly every operation's file needs.
+pub mod prelude {
+    pub use wide::f32x4;
+
+    pub use super::parameter::{Amount::*, AssetId, Parameter, Point, choices, parameters};
+    pub use super::{Category, Context, Operation};
+    pub use crate::field::lanes::{self, splat};
+    pub use crate::field::{Frame, Grid, Rectangle, Terrain};
+    pub use crate::{Error, Result};
+}

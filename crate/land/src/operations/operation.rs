@@ -1,0 +1,110 @@
+//! What an operation declares, and what it is given.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::parameter::{AssetId, Parameters};
+use super::shape::pad::Pad;
+use crate::field::{Frame, Grid, Rectangle, Terrain};
+use crate::steps::{Progress, Work};
+use crate::{Error, Result};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Category {
+    /// Writes every sample and reads none.
+    Generate,
+    Filter,
+    /// Touches only its own rectangle.
+    Shape,
+    /// Reads the mask itself, so that water and rubble go around protected ground.
+    Erode,
+}
+
+/// Masks, strength and blending are applied around `run`, which knows nothing of them.
+#[expect(async_fn_in_trait, reason = "jobs stay on the thread that made them")]
+pub trait Operation: Parameters + 'static {
+    const CATEGORY: Category;
+    /// Where the method was published.
+    const SOURCE: Option<&'static str> = None;
+    /// Whether the result depends on the cell size, so that a layer must run at its own.
+    const COUNTS_CELLS: bool = false;
+    /// Whether a layer of it also works on ground that is added to the map later. Others keep to their own.
+    const SPREADS: bool = matches!(Self::CATEGORY, Category::Erode);
+    /// Raise this with any change to what erosion computes, so that saved projects keep their land.
+    const REVISION: u32 = 1;
+
+    /// Refuses parameters that are each in range but wrong together.
+    fn check(&self, _frame: Frame) -> Result<()> {
+        Ok(())
+    }
+
+    /// Everything that `run` reads or writes.
+    fn area(&self, frame: Frame) -> Rectangle {
+        frame.whole()
+    }
+
+    /// May fail only before its first write.
+    async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()>;
+}
+
+/// An operation whose type is not known, so that what goes around it is compiled only once.
+pub trait AnyOperation {
+    fn category(&self) -> Category;
+    fn any_area(&self, frame: Frame) -> Rectangle;
+    fn checked_area(&self, frame: Frame) -> Result<Rectangle>;
+    fn start<'a>(&'a self, terrain: &'a mut Terrain, context: &'a Context) -> Work<'a, Result<()>>;
+}
+
+impl<T: Operation> AnyOperation for T {
+    fn category(&self) -> Category {
+        T::CATEGORY
+    }
+
+    fn any_area(&self, frame: Frame) -> Rectangle {
+        self.area(frame)
+    }
+
+    fn checked_area(&self, frame: Frame) -> Result<Rectangle> {
+        self.check(frame).map(|()| self.area(frame))
+    }
+
+    fn start<'a>(&'a self, terrain: &'a mut Terrain, context: &'a Context) -> Work<'a, Result<()>> {
+        Box::pin(self.run(terrain, context))
+    }
+}
+
+/// Grids that parameters refer to.
+pub type Assets = BTreeMap<AssetId, Arc<Terrain>>;
+
+#[derive(Clone, Default)]
+pub struct Context<'a> {
+    pub assets: Option<&'a Assets>,
+    /// The project's, for operations that were not given one.
+    pub sea_level: Option<f32>,
+    /// The pads beneath a layer, which a road must meet and leave level.
+    pub pads: &'a [Pad],
+    /// A project's. It takes a fault that the work can go on despite, so that new land never stops a build.
+    pub on_warning: Option<&'a dyn Fn(String)>,
+    /// A mask over the operation's area that has been worked out already.
+    pub weights: Option<&'a Grid>,
+    /// For erosion: what its maps must be scaled by.
+    pub strength: f32,
+    pub progress: Progress,
+}
+
+impl<'a> Context<'a> {
+    /// With no one to take a warning, it is an error.
+    pub fn warn(&self, error: Error) -> Result<()> {
+        self.on_warning.map(|warn| warn(error.to_string())).ok_or(error)
+    }
+
+    pub fn asset(&self, name: &str, id: &AssetId) -> Result<&'a Terrain> {
+        let asset = self.assets.and_then(|assets| assets.get(id));
+        let terrain = asset.ok_or_else(|| Error::invalid(name, "a Terrain", format!("\"{}\"", id.asset)))?;
+        terrain.check().map_err(|error| error.within(name))?;
+        Ok(terrain)
+    }
+}

@@ -1,0 +1,135 @@
+//! Every operation by name, as data.
+
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::blend::{Blend, run_blended};
+use super::operation::AnyOperation;
+use super::parameter::{AssetId, Parameter, camel_case, title};
+use super::{Assets, Category, Context, Operation, erode, filter, generate, resolve, shape};
+use crate::field::{Frame, Rectangle, Terrain};
+use crate::{Error, Result};
+
+pub fn registry() -> &'static [Entry] {
+    static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
+        vec![
+            Entry::of::<generate::noise::Noise>(),
+            Entry::of::<generate::diamond_square::DiamondSquare>(),
+            Entry::of::<generate::bicubic::Bicubic>(),
+            Entry::of::<generate::loess::Loess>(),
+            Entry::of::<generate::faults::Faults>(),
+            Entry::of::<generate::particles::Particles>(),
+            Entry::of::<filter::smooth::Smooth>(),
+            Entry::of::<filter::blur::Blur>(),
+            Entry::of::<filter::roughen_smooth::RoughenSmooth>(),
+            Entry::of::<filter::band_smooth::BandSmooth>(),
+            Entry::of::<filter::crawler_smooth::CrawlerSmooth>(),
+            Entry::of::<filter::jaggie::Jaggie>(),
+            Entry::of::<filter::normalize::Normalize>(),
+            Entry::of::<filter::clamp::Clamp>(),
+            Entry::of::<filter::curve::Curve>(),
+            Entry::of::<filter::terrace::Terrace>(),
+            Entry::of::<filter::warp::Warp>(),
+            Entry::of::<filter::island::Island>(),
+            Entry::of::<filter::constant_edge::ConstantEdge>(),
+            Entry::of::<filter::symmetry::Symmetry>(),
+            Entry::of::<filter::seamless::Seamless>(),
+            Entry::of::<filter::spherical::Spherical>(),
+            Entry::of::<filter::merge::Merge>(),
+            Entry::of::<shape::hill::Hill>(),
+            Entry::of::<shape::flatten::Flatten>(),
+            Entry::of::<shape::ramp::Ramp>(),
+            Entry::of::<shape::path::Path>(),
+            Entry::of::<shape::pad::Pad>(),
+            Entry::of::<shape::radial_scale::RadialScale>(),
+            Entry::of::<shape::stamp::Stamp>(),
+            Entry::of::<erode::rivers::Rivers>(),
+            Entry::of::<erode::droplets::Droplets>(),
+            Entry::of::<erode::thermal::Thermal>(),
+        ]
+    });
+    &ENTRIES
+}
+
+pub fn entry(name: &str) -> Result<&'static Entry> {
+    let unknown = || Error::unknown("operation", name, registry().iter().map(|entry| entry.name.as_str()));
+    registry().iter().find(|entry| entry.name == name).ok_or_else(unknown)
+}
+
+type Values = Map<String, Value>;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Entry {
+    pub name: String,
+    pub title: String,
+    pub category: Category,
+    pub help: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<&'static str>,
+    pub counts_cells: bool,
+    #[serde(skip)]
+    pub spreads: bool,
+    #[serde(skip)]
+    pub revision: u32,
+    /// Its own, then those that all operations share.
+    pub parameters: Vec<Parameter>,
+    #[serde(skip)]
+    read: fn(&Values) -> Box<dyn AnyOperation>,
+}
+
+impl Entry {
+    fn of<T: Operation>() -> Self {
+        Self {
+            name: camel_case(T::NAME),
+            title: title(T::NAME),
+            category: T::CATEGORY,
+            help: T::HELP,
+            source: T::SOURCE,
+            counts_cells: T::COUNTS_CELLS,
+            spreads: T::SPREADS,
+            revision: T::REVISION,
+            parameters: [T::declared(), Blend::declared_for(T::CATEGORY)].concat(),
+            read: |values| Box::new(T::from_resolved(values)),
+        }
+    }
+}
+
+/// An operation with parameters that have been checked and completed.
+pub struct Call {
+    pub entry: &'static Entry,
+    pub values: Values,
+    /// What it may change, on the frame that it was checked for.
+    pub area: Rectangle,
+}
+
+impl Call {
+    pub fn new(name: &str, parameters: &Value, frame: Frame) -> Result<Self> {
+        let entry = entry(name)?;
+        let values = resolve(&entry.parameters, parameters, frame).map_err(|error| error.within(name))?;
+        let area = (entry.read)(&values).checked_area(frame).map_err(|error| error.within(name))?;
+        Ok(Self { entry, values, area })
+    }
+
+    /// Refuses grids that [`Self::run`] would refuse, for a call that is kept to run later.
+    pub fn check_assets(&self, assets: &Assets) -> Result<()> {
+        let context = Context { assets: Some(assets), ..Context::default() };
+        let asset =
+            |name: &str, value: &Value| AssetId::deserialize(value).ok().map(|id| context.asset(name, &id)).transpose();
+        for (name, value) in &self.values {
+            asset(name, value)?;
+            if let Some(image) = asset(name, &value["image"])? {
+                super::mask::check_weights(&image.heights).map_err(|error| error.within(name))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Dropping this part-way leaves the terrain part-changed, so a job that can be cancelled runs on a copy.
+    pub async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<Rectangle> {
+        let (operation, blend) = ((self.entry.read)(&self.values), Blend::read(&self.values));
+        run_blended(&*operation, &blend, terrain, context).await.map_err(|error| error.within(&self.entry.name))
+    }
+}

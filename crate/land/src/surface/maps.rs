@@ -1,0 +1,107 @@
+//! The ground as pictures: colors and material weights, for exports and for the view.
+
+use wide::u32x4;
+
+use super::rules::{DIRT, FOREST, ROCK, SAND, SCREE, SNOW, WATER};
+use super::{Ground, Scenery, Survey, color_frame, strided};
+use crate::analysis::slope::sunlight;
+use crate::field::filled;
+use crate::field::lanes::LANES;
+use crate::operations::prelude::*;
+
+/// Writes four RGBA pixels into a line, leaving out any past its end. Channels run from 0 to 255.
+#[inline(always)]
+pub(super) fn store_pixels(line: &mut [u8], column: usize, channels: [f32x4; 4]) {
+    let [red, green, blue, alpha] =
+        channels.map(|channel| lanes::whole(lanes::clamp(channel, 0.0, 255.0)).cast_unsigned());
+    let pixels: u32x4 = red | (green << 8u32) | (blue << 16u32) | (alpha << 24u32);
+    let (bytes, target): ([u8; 4 * LANES], _) = (bytemuck::cast(pixels), &mut line[4 * column..]);
+    match target.first_chunk_mut() {
+        Some(four) => *four = bytes,
+        None => target.copy_from_slice(&bytes[..target.len()]),
+    }
+}
+
+impl Ground<'_> {
+    /// Three RGBA pictures of `area` of a [`strided`] grid, one after another: the color and the weight of water; the
+    /// normal's parts east and south, with forest and rock; and sand, dirt, scree and snow. What is left is grass.
+    pub fn texels(&self, stride: usize, area: Rectangle) -> Result<Vec<u8>> {
+        let line = 4 * area.width;
+        let mut bytes = filled(3 * line * area.height, 0)?;
+        self.visit(strided(self.terrain.frame(), stride), area, &mut |column, row, [east, north], mix| {
+            let ([red, green, blue], weight) = (self.rules.color(mix), |material: usize| mix.weights[material] * 255.0);
+            let scale = 127.0 / (1.0 + east * east + north * north).sqrt();
+            let pictures = [
+                [red, green, blue, weight(WATER)],
+                [128.0 - east * scale, 128.0 + north * scale, weight(FOREST), weight(ROCK)],
+                [weight(SAND), weight(DIRT), weight(SCREE), weight(SNOW)],
+            ];
+            for (picture, channels) in pictures.into_iter().enumerate() {
+                store_pixels(&mut bytes[(picture * area.height + row) * line..][..line], column, channels);
+            }
+        })?;
+        Ok(bytes)
+    }
+
+    fn colors(&self, grid: (Frame, usize), area: Rectangle) -> Result<Vec<u8>> {
+        let line = 4 * area.width;
+        let mut bytes = filled(line * area.height, 0)?;
+        self.visit(grid, area, &mut |column, row, _, mix| {
+            let [red, green, blue] = self.rules.color(mix);
+            store_pixels(&mut bytes[row * line..][..line], column, [red, green, blue, splat(255.0)]);
+        })?;
+        Ok(bytes)
+    }
+
+    /// RGBA bytes for `area` of the terrain's own samples.
+    pub fn sample_colors(&self, area: Rectangle) -> Result<Vec<u8>> {
+        self.colors((self.terrain.frame(), 1), area)
+    }
+
+    /// As [`Self::sample_colors`], shaded, with the sea and the lakes.
+    pub fn relief(&self, area: Rectangle) -> Result<Vec<u8>> {
+        let (line, frame, light) = (4 * area.width, self.terrain.frame(), sunlight(42.0, 315.0));
+        let (mut bytes, deep) = (filled(line * area.height, 0)?, 0.01 * frame.extent() as f32);
+        self.visit((frame, 1), area, &mut |column, row, [east, north], mix| {
+            let (across, down) = (area.column + column, area.row + row);
+            let level =
+                lanes::max(self.survey.levels_from(across, down, frame.cell_size), splat(self.scenery.sea_level));
+            let depth = level - self.terrain.heights.lanes(across, down);
+            let water = depth.simd_gt(0.0) & lanes::saturate(0.6 + depth / deep);
+            let ([red, green, blue], shade) = (self.rules.color(mix), 0.4 + light(east, north));
+            let seen = |ground: f32x4, sea: f32| lanes::lerp(ground * shade, splat(sea), water);
+            let channels = [seen(red, 26.0), seen(green, 88.0), seen(blue, 124.0), splat(255.0)];
+            store_pixels(&mut bytes[row * line..][..line], column, channels);
+        })?;
+        Ok(bytes)
+    }
+
+    /// One grid for each of [`super::MATERIALS`], over `area` of the terrain's own samples. They sum to one.
+    pub fn weights(&self, area: Rectangle) -> Result<Vec<Grid>> {
+        let mut grids =
+            super::MATERIALS.iter().map(|_| Grid::new(area.width, area.height)).collect::<Result<Vec<_>>>()?;
+        self.visit((self.terrain.frame(), 1), area, &mut |column, row, _, mix| {
+            grids
+                .iter_mut()
+                .zip(mix.weights)
+                .for_each(|(grid, weight)| lanes::store(grid.row_mut(row), column, weight));
+        })?;
+        Ok(grids)
+    }
+}
+
+/// The width, height and RGBA bytes of the view's own color map, unlit and without sea or lakes.
+pub fn color_map(terrain: &Terrain, scenery: &Scenery) -> Result<(usize, usize, Vec<u8>)> {
+    let (survey, (frame, stride)) = (Survey::new(terrain, scenery)?, color_frame(terrain.frame()));
+    Ok((frame.width, frame.height, Ground::new(terrain, scenery, &survey).colors((frame, stride), frame.whole())?))
+}
+
+/// [`Ground::weights`], for one rectangle. For several, keep a [`Ground`].
+pub fn weights(terrain: &Terrain, scenery: &Scenery, area: Rectangle) -> Result<Vec<Grid>> {
+    Ground::new(terrain, scenery, &Survey::new(terrain, scenery)?).weights(area)
+}
+
+/// RGBA bytes of a small terrain from above, shaded, with its sea and lakes.
+pub fn thumbnail(terrain: &Terrain, scenery: &Scenery) -> Result<Vec<u8>> {
+    Ground::new(terrain, scenery, &Survey::new(terrain, scenery)?).relief(terrain.heights.whole())
+}

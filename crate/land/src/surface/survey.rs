@@ -1,0 +1,144 @@
+//! What only a look at the whole map can tell: how high its land is, and where lakes stand.
+
+use serde::Serialize;
+use wide::f32x4;
+
+use super::Scenery;
+use crate::Result;
+use crate::analysis::drainage::{Drainage, neighbors};
+use crate::field::{Frame, Grid, Rectangle, Terrain, filled};
+
+/// Blocks along the longer side. Few enough to survey again after every stroke.
+const BLOCKS: usize = 256;
+/// The level of a block that holds no lake.
+const DRY: f32 = -1e30;
+const FEWEST_LAKE_BLOCKS: usize = 14;
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Lake {
+    pub level: f32,
+    /// The blocks that hold it.
+    pub area: Rectangle,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Survey {
+    /// Where the land starts and how far it rises, rounded so that few edits move the tree and snow lines.
+    pub base: f32,
+    pub relief: f32,
+    pub has_sea: bool,
+    pub lakes: Vec<Lake>,
+    /// The level of the lake in each block.
+    pub levels: Grid,
+    /// A block's side in metres.
+    pub block_size: f64,
+}
+
+impl Survey {
+    pub fn new(terrain: &Terrain, scenery: &Scenery) -> Result<Self> {
+        let (frame, sea) = (terrain.frame(), scenery.sea_level);
+        let step = (frame.size() - 1).div_ceil(BLOCKS);
+        let (floors, high) = floors(&terrain.heights, step)?;
+        let (low, extent) = (floors.range()[0], frame.extent() as f32);
+        // Low country has no tree line, however its few metres are spread.
+        let relief = (high - low.max(sea)).max((0.12 * extent).min(1200.0));
+        let unit = f32::from_bits(relief.to_bits() & 0x7f80_0000) / 8.0;
+        let mut survey = Self {
+            base: ((low / unit).round() * unit).max(sea),
+            relief: (relief / unit).round() * unit,
+            has_sea: low < sea,
+            lakes: vec![],
+            levels: Grid { values: filled(floors.values.len(), DRY)?, ..floors },
+            block_size: step as f64 * frame.cell_size,
+        };
+        let rainfall = scenery.style.rainfall();
+        if rainfall > 0.0 && floors.width.min(floors.height) > 2 {
+            survey.fill_basins(&floors, sea, 0.25 * rainfall * rainfall, (0.0006 * extent).min(10.0))?;
+        }
+        Ok(survey)
+    }
+
+    /// The level of the lake at a place in metres, or one far below any ground.
+    #[inline(always)]
+    pub fn level_at(&self, x: f64, y: f64) -> f32 {
+        let block = |metres: f64, blocks: usize| ((metres / self.block_size) as usize).min(blocks - 1);
+        self.levels.at(block(x, self.levels.width), block(y, self.levels.height))
+    }
+
+    /// The same at four neighbors in a row of a grid.
+    #[inline(always)]
+    pub fn levels_from(&self, column: usize, row: usize, cell_size: f64) -> f32x4 {
+        if self.lakes.is_empty() {
+            return DRY.into();
+        }
+        let level = |lane: usize| self.level_at((column + lane) as f64 * cell_size, row as f64 * cell_size);
+        f32x4::from_array(std::array::from_fn(level))
+    }
+
+    /// The part of `frame` whose ground is other than it was under an `earlier` survey.
+    pub fn changed_since(&self, earlier: &Self, frame: Frame) -> Rectangle {
+        let outline = |survey: &Self| (survey.base, survey.relief, survey.has_sea, survey.levels.whole());
+        if outline(self) != outline(earlier) {
+            return frame.whole();
+        }
+        let width = self.levels.width;
+        (0..self.levels.values.len())
+            .filter(|&block| self.levels.values[block] != earlier.levels.values[block])
+            .map(|block| [block % width, block / width].map(|index| (index as f64 + 0.5) * self.block_size))
+            .map(|[x, y]| frame.around(x, y, self.block_size))
+            .fold(Rectangle::EMPTY, Rectangle::union)
+    }
+
+    /// A lake rises until it spills, or until it covers `share` of the land that feeds it and evaporation keeps pace.
+    fn fill_basins(&mut self, floors: &Grid, sea: f32, share: f32, least_depth: f32) -> Result<()> {
+        let Grid { width, height, values: ref floor } = *floors;
+        let is_inside = |block| (1..width - 1).contains(&(block % width)) && (1..height - 1).contains(&(block / width));
+        let is_land: Vec<_> = (0..floor.len()).map(|block| is_inside(block) && floor[block] > sea).collect();
+        let drainage = Drainage::new(floors, &is_land, filled(floor.len(), 1.0)?, 0.0)?;
+        let mut is_sunken: Vec<_> =
+            drainage.filled.iter().zip(floor).map(|(spill, floor)| spill - floor > 0.05 * least_depth).collect();
+        for first in 0..floor.len() {
+            let mut basin: Vec<_> = std::mem::take(&mut is_sunken[first]).then_some(first).into_iter().collect();
+            let mut reached = 0;
+            while let Some(&block) = basin.get(reached) {
+                let around = neighbors(block, width).into_iter().flatten();
+                basin.extend(around.filter(|&next| std::mem::take(&mut is_sunken[next])));
+                reached += 1;
+            }
+            if basin.len() < FEWEST_LAKE_BLOCKS {
+                continue;
+            }
+            let fed = basin.iter().map(|&block| drainage.area[block]).fold(basin.len() as f32, f32::max);
+            let mut heights: Vec<_> = basin.iter().map(|&block| floor[block]).collect();
+            heights.sort_unstable_by(f32::total_cmp);
+            let level = heights[((share * fed) as usize).min(heights.len() - 1)];
+            basin.retain(|&block| floor[block] < level);
+            if basin.len() >= FEWEST_LAKE_BLOCKS && level - heights[0] >= least_depth {
+                basin.iter().for_each(|&block| self.levels.values[block] = level);
+                let place =
+                    |&block: &usize| Rectangle { column: block % width, row: block / width, width: 1, height: 1 };
+                self.lakes.push(Lake { level, area: basin.iter().map(place).fold(Rectangle::EMPTY, Rectangle::union) });
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The lowest height in each block, borders included, so that no valley is dammed; and the highest of all.
+fn floors(heights: &Grid, step: usize) -> Result<(Grid, f32)> {
+    let (mut high, stride) = (f32::MIN, step.div_ceil(4));
+    let blocks = |samples: usize| (samples - 1).div_ceil(step);
+    let floors = Grid::from_rows(blocks(heights.width), blocks(heights.height), |row, line| {
+        line.fill(f32::MAX);
+        let offsets = || (0..=step.div_ceil(stride)).map(|index| (index * stride).min(step));
+        for samples in offsets().map(|down| heights.row((row * step + down).min(heights.height - 1))) {
+            for (column, floor) in line.iter_mut().enumerate() {
+                for height in offsets().map(|across| samples[(column * step + across).min(heights.width - 1)]) {
+                    (*floor, high) =
+                        (if height < *floor { height } else { *floor }, if height > high { height } else { high });
+                }
+            }
+        }
+    })?;
+    Ok((floors, high))
+}

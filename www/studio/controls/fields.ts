@@ -1,0 +1,52 @@
+// Plain fields, each in a row with its title.
+
+import { html, nothing, type TemplateResult } from "lit";
+import { live } from "lit/directives/live.js";
+import { capitalized, plainText } from "../widgets.js";
+
+interface Field {
+  title: string;
+  help?: string;
+  unit?: string;
+  /** What an empty field stands for. */
+  placeholder?: string;
+}
+
+export function row({ title, help }: Field, input: unknown): TemplateResult {
+  return html`<label class="row" title=${help ? plainText(help) : nothing}><span>${title}</span>${input}</label>`;
+}
+
+export function numberField(
+  field: Field,
+  value: number | null | undefined,
+  change: (value: number | undefined) => void,
+): TemplateResult {
+  const type = ({ target }: Event) => {
+    const { value, valueAsNumber } = target as HTMLInputElement;
+    change(value === "" ? undefined : valueAsNumber);
+  };
+  return row(
+    field,
+    html`<span class="field">
+      <input type="number" step="any" aria-label=${field.title} placeholder=${field.placeholder ?? "auto"} .value=${String(value ?? "")} @change=${type} />${field.unit}
+    </span>`,
+  );
+}
+
+export function flagField(field: Field, value: boolean, change: (value: boolean) => void): TemplateResult {
+  const toggle = ({ target }: Event) => change((target as HTMLInputElement).checked);
+  return row(field, html`<input type="checkbox" .checked=${live(value)} @change=${toggle} />`);
+}
+
+export function select<Option>(
+  name: string,
+  options: readonly Option[],
+  value: unknown,
+  choose: (option: Option) => void,
+  label = (option: Option) => capitalized(String(option).replace(/(?<=[a-z])[A-Z\d]/g, " $&")),
+): TemplateResult {
+  const pick = (event: Event) => choose(options[(event.target as HTMLSelectElement).selectedIndex] as Option);
+  return html`<select aria-label=${name} @change=${pick}>
+    ${options.map((option) => html`<option .selected=${live(option === value)}>${label(option)}</option>`)}
+  </select>`;
+}
