@@ -44,7 +44,17 @@ Object.assign(process.env, {
   WASM_BINDGEN_TEST_TIMEOUT: "300",
 });
 // These examples are tiny, so optimizing would take far longer than it saves.
-run("cargo", "test", "--locked", "--config", "profile.dev.opt-level=0", "--target", TARGET, "--test", "portable");
+run(
+  "cargo",
+  "test",
+  "--locked",
+  "--config",
+  "profile.dev.package.terrasketch-land.opt-level=0",
+  "--target",
+  TARGET,
+  "--test",
+  "portable",
+);
 
 say("Building the package and the site");
 if ((await built)[0] !== 0) fail(readFileSync(log, "utf8"));

@@ -50,7 +50,7 @@ export function reference() {
   const [rangeRules, otherRules] = [true, false].map((isRange) =>
     maskRules.filter(({ parameters }) => (parameters[0].name === "min") === isRange),
   );
-  return `<!-- Written by \`npm run docs\` from the declarations in crate/src/operations. -->
+  return `<!-- Written by \`npm run docs\` from the declarations in crate/land/src/operations. -->
 
 # Operations
 

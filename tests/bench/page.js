@@ -2,6 +2,7 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { root } from "../../scripts/shell.js";
 import { startBrowser } from "../page/studio.js";
@@ -54,7 +55,9 @@ export async function page(y) {
   let studio;
   for (let load = 0; load < 5; load++) {
     await studio?.page.close();
-    studio = await browser.open({ before: (page) => page.addInitScript(watchWithoutDrawing) });
+    // The browser is still busy making the tab, and the driver's first question costs the page time too.
+    studio = await browser.open({ before: (page) => sleep(1000).then(() => page.addInitScript(watchWithoutDrawing)) });
+    await sleep(2000);
     await studio.idle();
     loads.push(await studio.page.evaluate(() => marks));
   }

@@ -10,7 +10,7 @@ function strays(tree, order, ending, importsOf) {
   const files = readdirSync(join(root, tree), { recursive: true }).filter(
     (path) => path.endsWith(ending) && path.includes(sep),
   );
-  assert.ok(files.length > 50);
+  assert.ok(files.length > 40);
   return files.flatMap((path) => {
     const allowed = order.slice(0, order.indexOf(path.split(sep)[0]) + 1);
     const imports = importsOf(readFileSync(join(root, tree, path), "utf8"), path);
@@ -18,13 +18,14 @@ function strays(tree, order, ending, importsOf) {
   });
 }
 
-test("the crate keeps its order, and only the bindings know of JavaScript", () => {
-  const order = ["steps", "field", "analysis", "operations", "sculpt", "surface", "formats", "project", "bindings"];
+test("the crates keep their order, and only the bindings know of JavaScript", () => {
+  const land = ["steps", "field", "analysis", "operations", "sculpt", "surface", "codecs"];
   const importsOf = (code) =>
     [...code.matchAll(/\bcrate::([a-z_]+)|\b(?:wasm_bindgen|js_sys|web_sys)::/g)].map(
       ([, module]) => module ?? "bindings",
     );
-  assert.deepEqual(strays("crate/src", order, ".rs", importsOf), []);
+  assert.deepEqual(strays("crate/land/src", land, ".rs", importsOf), []);
+  assert.deepEqual(strays("crate/src", [...land, "formats", "project", "bindings"], ".rs", importsOf), []);
 });
 
 test("the TypeScript keeps its order", () => {

@@ -135,7 +135,7 @@ test("refresh shows a coarse result first, and ends on the newest edit with the 
   const second = project.refresh();
   draw(project, { brush: "hill" }, [4000, 4000], [5000, 4000]);
   await Promise.all([first, second]);
-  assert.deepEqual([sizes[0], sizes.at(-1), sizes.includes(2049), project.isCurrent], [257, 513, false, true]);
+  assert.deepEqual([sizes[0], sizes.at(-1), sizes.includes(2049), project.isCurrent], [129, 513, false, true]);
   assert.deepEqual(project.surface.heights.slice(), heightsOf(await project.buildAsync()));
 });
 

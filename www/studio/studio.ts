@@ -266,13 +266,16 @@ export class TerrainStudio extends LitElement {
     this.#given = undefined;
     if (refusal) session.attempt(() => Promise.reject(refusal));
     this.#listen(session, canvas, signal);
+    // Focusing lays the page out, which is quick before there are panels.
+    if (this.autofocus) canvas.focus();
     while (this.#panelCount < PANELS.length) {
       await pause();
       this.#panelCount++;
       this.requestUpdate();
+      // Measuring lays this panel out now, and not all of them in one frame.
+      await pause().then(() => this.getBoundingClientRect());
     }
     if (signal.aborted) return;
-    if (this.autofocus) canvas.focus();
     this.#starting.resolve();
     this.#emit("ready", { project: session.project });
   }

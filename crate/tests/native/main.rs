@@ -12,6 +12,7 @@ mod masks;
 mod project;
 mod registry;
 mod sketching;
+mod surface;
 
 use proptest::test_runner::{Config, RngSeed};
 

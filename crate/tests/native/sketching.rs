@@ -229,6 +229,39 @@ fn a_new_extent_scales_everything() {
 }
 
 #[test]
+fn a_new_extent_leaves_ratios_alone() {
+    let generators = registry().iter().filter(|entry| entry.category == Category::Generate);
+    let blended = generators.map(|entry| (entry.name.as_str(), json!({ "blend": "multiply" })));
+    let others = [
+        ("bicubic", json!({ "blend": "divide", "min": 1, "max": 3 })),
+        ("radialScale", json!({ "mode": "multiply", "amount": 0.5 })),
+        ("merge", json!({ "operation": "multiply" })),
+        ("merge", json!({ "operation": "divide" })),
+    ];
+    for (name, parameters) in blended.chain(others) {
+        let mut project = hills(65);
+        add(&mut project, name, parameters.clone(), None);
+        let mut expected = fresh(&project, None);
+        expected.heights.scale(2.0);
+        project.update(&json!({ "extent": 2000 }), false).unwrap();
+        let gap = root_mean_square(differences(&fresh(&project, None), &expected));
+        assert!(gap < 1e-4 * root_mean_square(expected.heights.values.iter().copied()), "{name} {parameters}: {gap}");
+    }
+}
+
+#[test]
+fn a_new_extent_scales_the_look_and_the_grid() {
+    let options = json!({ "extent": 1000, "snowLine": 300, "treeLine": 200, "rockSlope": 40, "grid": 10 });
+    let mut project = Project::new(&options).unwrap();
+    project.update(&json!({ "extent": 3000, "treeLine": 250 }), false).unwrap();
+    let (grid, style) = (project.document().settings.grid, &project.document().settings.style.read);
+    assert_eq!(
+        (grid, style.snow_line, style.tree_line, style.rock_slope),
+        (30.0, Some(900.0), Some(250.0), Some(40.0))
+    );
+}
+
+#[test]
 fn ground_is_reachable_only_where_a_way_leads() {
     let mut project = Project::new(&json!({ "size": 101, "extent": 100, "seaLevel": -1 })).unwrap();
     add(&mut project, "flatten", json!({ "x": 70, "y": 50, "radius": 20, "elevation": 8 }), None);

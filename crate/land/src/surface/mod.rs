@@ -3,12 +3,11 @@
 mod grain;
 mod ground;
 mod maps;
-mod rules;
+pub mod rules;
 mod scenery;
 mod style;
 mod survey;
-#[cfg(test)]
-mod tests;
+
 mod theme;
 mod trees;
 mod works;

@@ -1,11 +1,10 @@
 //! The rules of the ground, on small maps whose answers are known.
 
 use serde_json::json;
-
-use super::rules::{DIRT, ROCK, SAND, SNOW, WATER};
-use super::*;
-use crate::field::{Frame, Grid, Rectangle, Terrain};
-use crate::operations::{apply, parameter::Choices, read};
+use terrasketch::field::{Frame, Grid, Rectangle, Terrain};
+use terrasketch::operations::{apply, parameter::Choices, read};
+use terrasketch::surface::rules::{DIRT, ROCK, SAND, SNOW, WATER};
+use terrasketch::surface::*;
 
 fn shaped(size: usize, cell_size: f64, height: impl Fn(f32, f32) -> f32) -> Terrain {
     let metres = |index: usize| (index as f64 * cell_size) as f32;
@@ -60,6 +59,18 @@ fn the_color_map_and_the_weights_are_the_views() {
             assert!((f32::from(byte) - 255.0 * weights[material].values[cell]).abs() <= 0.51);
         }
     }
+}
+
+#[test]
+fn the_relief_is_lit_from_the_north_west_and_has_its_sea_in_any_rectangle() {
+    let (cone, clay) =
+        (shaped(65, 10.0, |x, y| 150.0 - 0.5 * (x - 320.0).hypot(y - 320.0)), styled(json!({ "theme": "clay" })));
+    let whole = thumbnail(&cone, &clay).unwrap();
+    let pixel = |column: usize, row: usize| &whole[4 * (row * 65 + column)..][..4];
+    assert!(pixel(22, 22)[0] > pixel(42, 42)[0] + 60 && pixel(0, 0) == [26, 88, 124, 255]);
+    let survey = Survey::new(&cone, &clay).unwrap();
+    let part = Ground::new(&cone, &clay, &survey).relief(Rectangle { column: 3, row: 20, width: 62, height: 1 });
+    assert_eq!(part.unwrap(), whole[4 * (20 * 65 + 3)..4 * 21 * 65]);
 }
 
 #[test]
