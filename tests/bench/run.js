@@ -9,11 +9,25 @@ import { peers, timeSimplexNoise } from "./peers.js";
 import { brushes, projects } from "./project.js";
 import { realism } from "./realism.js";
 import { dabs, erosion, registry } from "./registry.js";
-import { scale } from "./scale.js";
+import { growth, scale } from "./scale.js";
 import { threads } from "./threads.js";
 import { view } from "./view.js";
 
-const suites = { peers, files, dabs, erosion, registry, brushes, projects, page, view, threads, scale, realism };
+const suites = {
+  peers,
+  files,
+  dabs,
+  erosion,
+  registry,
+  brushes,
+  projects,
+  page,
+  view,
+  threads,
+  growth,
+  scale,
+  realism,
+};
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(suites);
 const unknown = chosen.find((name) => !(name in suites));
 if (unknown) throw new Error(`there is no suite "${unknown}"; the choices are ${Object.keys(suites).join(", ")}`);

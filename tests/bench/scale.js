@@ -1,12 +1,40 @@
-// The largest map from start to end, in a process of its own so that its memory can be read.
+// How time grows with the map, and the largest map from start to end, in a process whose memory can be read.
 
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { init, Project } from "terrasketch";
 import { draw } from "../helpers.js";
-import { atMost, heading, within } from "./measure.js";
+import { atMost, heading, median, within } from "./measure.js";
+import { fractal } from "./peers.js";
 
 const here = fileURLToPath(import.meta.url);
+
+const GROWING = {
+  "`noise`": (terrain) => terrain.noise(),
+  "`blur`": (terrain) => terrain.blur(),
+  "`smooth`": (terrain) => terrain.smooth(),
+  "`hill`": (terrain) => terrain.hill(),
+  "`rivers`": (terrain) => terrain.rivers(),
+  "`droplets`": (terrain) => terrain.droplets(),
+  "`thermal`": (terrain) => terrain.thermal(),
+  "`png16` out": (terrain) => terrain.export("png16"),
+};
+
+export async function growth() {
+  heading("For a million cells, 4097² against 1025²");
+  const maps = [4097, 1025].map((side) => fractal(side));
+  for (const [name, work] of Object.entries(GROWING)) {
+    const times = [];
+    for (const terrain of maps) {
+      const original = terrain.heights.slice();
+      const restore = () => terrain.heights.set(original);
+      times.push((1e6 * (await median(() => work(terrain), restore))) / original.length);
+      restore();
+    }
+    within(name, times[0], ["small", times[1]], 1.5);
+  }
+  for (const terrain of maps) terrain.dispose();
+}
 
 export function scale(y) {
   heading("At 8193², in the worker");

@@ -110,11 +110,13 @@ impl<'a> Filter<'a> {
 
     /// Filters the next four rows along their length.
     fn take_rows(&mut self, source: &dyn Rows) {
-        let [a, b, c, d] = std::array::from_fn(|lane| source.nearest_row(self.rows_ready + lane));
-        for (index, columns) in self.columns.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
-            let load = |line| lanes::load(line, index * LANES);
-            *columns = f32x4::transpose([load(a), load(b), load(c), load(d)]);
+        let lines: [_; LANES] = std::array::from_fn(|lane| source.nearest_row(self.rows_ready + lane));
+        let [a, b, c, d] = lines.map(|line| line.as_chunks::<LANES>().0.iter());
+        let (whole, tail) = self.columns.as_chunks_mut::<LANES>().0.split_at_mut(a.len());
+        for (columns, ((a, b), (c, d))) in whole.iter_mut().zip(a.zip(b).zip(c.zip(d))) {
+            *columns = f32x4::transpose([(*a).into(), (*b).into(), (*c).into(), (*d).into()]);
         }
+        tail.fill_with(|| f32x4::transpose(lines.map(|line| lanes::load(line, whole.len() * LANES))));
         // A cubic has four taps, and a known count lets the loop be unrolled.
         match self.across.count {
             4 => self.filter_columns(4),
@@ -126,12 +128,15 @@ impl<'a> Filter<'a> {
     #[inline(always)]
     fn filter_columns(&mut self, count: usize) {
         let (stride, columns) = (self.blocks_in_row * CHAINS, self.columns.as_slice());
+        // No run starts later. Saying so spares a check of the bounds for each.
+        let last = columns.len().checked_sub(count).expect("a run within the line");
         let mut lines = self.ring.as_flattened_mut().chunks_exact_mut(stride).skip(self.rows_ready % self.ring_height);
         let [a, b, c, d] = std::array::from_fn(|_| lines.next().expect("whole groups of rows").iter_mut());
         let groups =
             self.across.starts.as_chunks::<LANES>().0.iter().zip(self.across.weights.chunks_exact(LANES * count));
         for ((starts, weights), ((a, b), (c, d))) in groups.zip(a.zip(b).zip(c.zip(d))) {
-            let run = |output: usize| (&weights[output * count..][..count], &columns[starts[output]..][..count]);
+            let run =
+                |output: usize| (&weights[output * count..][..count], &columns[starts[output].min(last)..][..count]);
             let (runs, mut sums) = ([run(0), run(1), run(2), run(3)], [NOTHING; LANES]);
             for tap in 0..count {
                 sums.iter_mut()

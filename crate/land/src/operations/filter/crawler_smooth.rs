@@ -57,21 +57,21 @@ fn crawl(heights: &mut Grid, write: impl Fn(f32x4, f32x4) -> f32x4) {
         return;
     }
     let mut band = vec![[0.0; ROWS]; width.next_multiple_of(LANES) + ROWS * LAG];
+    let mut spare = vec![0.0; 3 * width];
     for top in (0..height.saturating_sub(2)).step_by(WINDOWS) {
         let windows = (height - 2 - top).min(WINDOWS);
         let rows = &mut heights.values[top * width..][..(windows + 2) * width];
-        exchange::<false>(rows, width, &mut band);
+        exchange::<false>(rows, &mut spare, width, &mut band);
         for first in (0..windows).step_by(CHAINS * LANES) {
             sweep(&mut band, first, [width - 2, windows], &write);
         }
-        exchange::<true>(rows, width, &mut band);
+        exchange::<true>(rows, &mut spare, width, &mut band);
     }
 }
 
-/// Copies rows into the band, or with `BACK` out of it.
-fn exchange<const BACK: bool>(rows: &mut [f32], width: usize, band: &mut [Slant]) {
+/// Copies rows into the band, or with `BACK` out of it. The `spare` ones make up the last group of four.
+fn exchange<const BACK: bool>(rows: &mut [f32], spare: &mut [f32], width: usize, band: &mut [Slant]) {
     const STAGGER: usize = LAG / LANES;
-    let mut spare = vec![0.0; 3 * width];
     for (group, rows) in rows.chunks_mut(LANES * width).enumerate() {
         assert!(group < ROWS / LANES);
         let mut lines = rows.chunks_mut(width).chain(spare.chunks_mut(width));

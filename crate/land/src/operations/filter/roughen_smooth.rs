@@ -56,22 +56,25 @@ fn with_borders(
     heights: &mut Grid,
     reach: usize,
     has_diagonals: bool,
-    rule: impl Fn(f32x4, f32x4) -> f32x4,
+    rule: impl Fn(f32x4, f32x4) -> f32x4 + Sync,
     inner: impl FnOnce(&mut Grid),
 ) {
     let borders = parallel::map(parallel::bands(0..heights.height, heights.width), |rows| {
         border_means(heights, rows, reach, has_diagonals)
     });
     inner(heights);
-    for (cell, height, mean) in borders.into_iter().flatten() {
-        heights.values[cell] = rule(splat(height), splat(mean)).to_array()[0];
-    }
+    let length = parallel::band_height(heights.width, heights.height) * heights.width;
+    parallel::each(heights.values.chunks_mut(length).zip(borders), |(band, borders)| {
+        for (cell, height, mean) in borders {
+            band[cell] = rule(splat(height), splat(mean)).to_array()[0];
+        }
+    });
 }
 
-/// The cell, the height and the neighbors' mean of each sample in `rows` that is within `reach` of a border.
+/// The index within `rows`, the height and the neighbors' mean of each sample there within `reach` of a border.
 fn border_means(heights: &Grid, rows: Range<usize>, reach: usize, has_diagonals: bool) -> Vec<(usize, f32, f32)> {
     let (width, height, mut borders) = (heights.width, heights.height, Vec::new());
-    for row in rows {
+    for (index, row) in rows.enumerate() {
         let is_inner = row >= reach && row + reach < height && width > 2 * reach;
         let (west, east) = if is_inner { (reach, width - reach) } else { (width, width) };
         for column in (0..west).chain(east..width) {
@@ -83,7 +86,7 @@ fn border_means(heights: &Grid, rows: Range<usize>, reach: usize, has_diagonals:
                     }
                 }
             }
-            borders.push((row * width + column, heights.at(column, row), (sum / count) as f32));
+            borders.push((index * width + column, heights.at(column, row), (sum / count) as f32));
         }
     }
     borders
