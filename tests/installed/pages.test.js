@@ -7,16 +7,18 @@ import { after, test } from "node:test";
 import { promisify } from "node:util";
 import * as vite from "vite";
 import webpack from "webpack";
+import { ISOLATING, serveIsolated } from "../page/isolated.js";
 import { serveFolder, startBrowser } from "../page/studio.js";
 import { installHost } from "./host.js";
 
 const [host, browser] = [installHost(), await startBrowser()];
-const [files, elsewhere] = [
+const [files, isolated, elsewhere] = [
   await serveFolder(host.folder),
+  await serveIsolated(host.folder),
   await serveFolder(host.folder, { "Access-Control-Allow-Origin": "*" }),
 ];
 after(async () => {
-  await Promise.all([browser, files, elsewhere].map((server) => server.close()));
+  await Promise.all([browser, files, isolated, elsewhere].map((server) => server.close()));
   host.remove();
 });
 
@@ -51,6 +53,25 @@ async function checkEditor(address) {
   await page.close();
 }
 
+/** On an isolated page, a large map needs the second engine and a helper as well. */
+async function checkThreads(address) {
+  const { page, problems } = await browser.open({
+    address,
+    before: (page) => page.addInitScript(() => Object.defineProperty(navigator, "hardwareConcurrency", { value: 2 })),
+  });
+
+  await page.waitForFunction(() => window.editor);
+  const isSame = await page.evaluate(async () => {
+    const { project } = await window.editor;
+    await project.refresh();
+    const [shared, alone] = [await project.buildAsync({ size: 1025 }), project.build({ size: 1025 })];
+    const heights = alone.heights;
+    return shared.heights.every((height, index) => height === heights[index]);
+  });
+  assert.deepEqual([isSame, page.workers().length, problems], [true, 2, []]);
+  await page.close();
+}
+
 test("in a webpack build, which holds none of the studio, and in that build served from another origin", async () => {
   const path = join(host.folder, "webpack");
   const result = await promisify(webpack)({
@@ -71,6 +92,7 @@ test("in a webpack build, which holds none of the studio, and in that build serv
   writeFileSync(join(path, "index.html"), page);
   writeFileSync(join(path, "far.html"), page.replace("./editor.js", `${elsewhere.origin}/webpack/editor.js`));
   for (const name of ["index", "far"]) await checkEditor(`${files.origin}/webpack/${name}.html`);
+  await checkThreads(`${isolated.origin}/webpack/index.html`);
 });
 
 test("in Vite, in development and built, with no settings", async () => {
@@ -78,16 +100,19 @@ test("in Vite, in development and built, with no settings", async () => {
   const settings = { root: host.folder, logLevel: "error", configFile: false };
   const server = await vite.createServer({
     ...settings,
-    server: { host: "127.0.0.1", port: 0 },
+    server: { host: "127.0.0.1", port: 0, headers: ISOLATING },
     optimizeDeps: { entries: "index.html" },
   });
   try {
-    await checkEditor((await server.listen()).resolvedUrls.local[0]);
+    const [address] = (await server.listen()).resolvedUrls.local;
+    await checkEditor(address);
+    await checkThreads(address);
   } finally {
     await server.close();
   }
   await vite.build({ ...settings, base: "./", build: { outDir: "vite", minify: false } });
   await checkEditor(`${files.origin}/vite/`);
+  await checkThreads(`${isolated.origin}/vite/`);
 });
 
 test("the library runs unbundled from another origin, in a page and in a host's own worker", async () => {
