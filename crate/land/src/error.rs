@@ -35,6 +35,10 @@ impl Error {
         Self::Unknown { kind, name: name.into(), known: known.into_iter().collect::<Vec<_>>().join(", ") }
     }
 
+    pub fn unreadable(name: &str, cause: impl Display) -> Self {
+        Self::Unreadable { name: name.into(), cause: cause.to_string() }
+    }
+
     /// Names the operation, layer or call in which this went wrong.
     pub fn within(self, subject: impl Display) -> Self {
         Self::Within { subject: subject.to_string(), cause: Box::new(self) }

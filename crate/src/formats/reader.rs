@@ -1,11 +1,11 @@
 //! Reads files, bare or in archives, as one heightmap.
 
-use crate::codecs::read::{Question, Request, Tiles, settle};
-use crate::codecs::{Cause, Heightmap};
 use serde_json::Value;
 
 use super::archive::read;
 use crate::Error;
+use crate::codecs::read::{Question, Request, Tiles, settle};
+use crate::codecs::{Cause, Heightmap};
 
 /// Why nothing was read.
 #[derive(Debug)]
@@ -43,5 +43,5 @@ impl Reader {
 }
 
 fn unread(name: &str, cause: Cause) -> Unread {
-    Unread { error: Error::Unreadable { name: name.into(), cause: cause.to_string() }, question: cause.downcast().ok() }
+    Unread { error: Error::unreadable(name, &cause), question: cause.downcast().ok() }
 }

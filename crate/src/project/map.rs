@@ -12,7 +12,6 @@ use super::{Command, Content, Document, Onto, Project, Region, Settings, Trace};
 use crate::operations::parameter::Parameters;
 use crate::operations::prelude::*;
 use crate::operations::{Assets, Transform, read, resolve};
-
 use crate::surface::{Marker, Style};
 
 const MAX_PICTURE_BYTES: usize = 8 << 20;

@@ -174,10 +174,7 @@ impl Grid {
     }
 
     pub fn range_in(&self, area: Rectangle) -> [f32; 2] {
-        let bands = parallel::bands(area.rows(), area.width);
-        let ranges =
-            parallel::map(bands, |rows| self.range_of(Rectangle { row: rows.start, height: rows.len(), ..area }));
-        ranges
+        parallel::map_bands(area, |band| self.range_of(band))
             .into_iter()
             .fold([f32::INFINITY, f32::NEG_INFINITY], |all, [low, high]| [all[0].min(low), all[1].max(high)])
     }

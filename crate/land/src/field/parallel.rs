@@ -8,6 +8,8 @@ use std::sync::{Mutex, OnceLock};
 
 use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
 
+use super::Rectangle;
+
 /// Known when compiling, so that the plain wasm build holds none of the pool.
 pub const HAS_THREADS: bool = cfg!(any(not(target_arch = "wasm32"), target_feature = "atomics"));
 /// Waking a thread takes about as long as a light kernel does on this many samples.
@@ -74,6 +76,11 @@ pub fn pieces() -> usize {
 /// The rows in each band of a grid that is worth dividing, and otherwise all of them.
 pub fn band_height(width: usize, height: usize) -> usize {
     height.div_ceil(pieces().min(width * height / LEAST_BAND).max(1)).max(1)
+}
+
+/// What `work` gives for each band of `area`, from north to south.
+pub fn map_bands<Output: Send>(area: Rectangle, work: impl Fn(Rectangle) -> Output + Sync) -> Vec<Output> {
+    map(bands(area.rows(), area.width), |rows| work(Rectangle { row: rows.start, height: rows.len(), ..area }))
 }
 
 /// Divides rows of `width` samples into bands.

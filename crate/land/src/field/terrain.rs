@@ -1,6 +1,5 @@
 //! Heights in metres, on square cells.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use wide::u32x4;
@@ -101,9 +100,7 @@ impl Terrain {
 
     /// Refuses what a host can write into shared memory but no kernel can use.
     pub fn check_in(&self, area: Rectangle) -> Result<()> {
-        let bands = parallel::bands(area.rows(), area.width);
-        let check = |rows: Range<usize>| self.check_band(Rectangle { row: rows.start, height: rows.len(), ..area });
-        parallel::map(bands, check).into_iter().collect()
+        parallel::map_bands(area, |band| self.check_band(band)).into_iter().collect()
     }
 
     fn check_band(&self, area: Rectangle) -> Result<()> {

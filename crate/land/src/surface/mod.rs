@@ -7,7 +7,6 @@ pub mod rules;
 mod scenery;
 mod style;
 mod survey;
-
 mod theme;
 mod trees;
 mod works;

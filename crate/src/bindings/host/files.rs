@@ -44,7 +44,7 @@ fn read(files: Vec<Uint8Array>, names: Vec<String>, options: &str) -> Result<Hei
     let mut reader = Reader::new(&parse(options)?)?;
     for (file, name) in files.iter().zip(names) {
         if file.length() as usize > MAX_FILE_BYTES {
-            return Err(Error::Unreadable { name, cause: "it is larger than 1 GiB".into() }.into());
+            return Err(Error::unreadable(&name, "it is larger than 1 GiB").into());
         }
         reader.add(&bytes_from(file)?, &name)?;
     }

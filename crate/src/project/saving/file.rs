@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
-use super::{Cause, VERSION, assemble, check_version, damaged, parse, stored, unreadable};
+use super::{Cause, VERSION, assemble, check_version, damaged, parse, stored};
 use crate::codecs::lossless;
 use crate::field::{Terrain, reserved};
 use crate::formats::Sink;
@@ -129,11 +129,11 @@ pub struct Unpacked {
 
 impl Unpacked {
     pub fn read(bytes: &[u8], name: &str) -> Result<Self> {
-        unpack(bytes).map_err(|cause| unreadable(name, &cause))
+        unpack(bytes).map_err(|cause| Error::unreadable(name, cause))
     }
 
     pub fn into_project(self, name: &str) -> Result<Project> {
-        open(self).map_err(|cause| unreadable(name, &cause))
+        open(self).map_err(|cause| Error::unreadable(name, cause))
     }
 }
 

@@ -51,7 +51,7 @@ impl Project {
     }
 
     pub fn from_link(text: &str) -> Result<Self> {
-        read(text.trim()).map_err(|cause| super::unreadable("the link", &cause))
+        read(text.trim()).map_err(|cause| Error::unreadable("the link", cause))
     }
 }
 

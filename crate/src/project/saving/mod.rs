@@ -37,10 +37,6 @@ fn parse<'a, T: Deserialize<'a>>(json: &'a [u8]) -> Result<T, Cause> {
     serde_json::from_slice(json).map_err(damaged)
 }
 
-fn unreadable(name: &str, cause: &Cause) -> crate::Error {
-    crate::Error::Unreadable { name: name.into(), cause: cause.to_string() }
-}
-
 fn assemble(document: Document, mut assets: Assets) -> Result<Project, Cause> {
     let (needed, document) = (document.assets(), document.checked().map_err(damaged)?);
     if let Some(missing) = needed.iter().find(|id| !assets.contains_key(id) || stored::is_stored(id)) {

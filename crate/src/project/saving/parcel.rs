@@ -9,13 +9,13 @@ use base64::write::EncoderWriter;
 use serde::Deserialize;
 
 use super::{Cause, check_version, damaged, parse, stored};
-use crate::Result;
 use crate::codecs::lossless;
 use crate::field::{Terrain, reserved};
 use crate::operations::Assets;
 use crate::operations::parameter::AssetId;
 use crate::project::{Change, Command};
 use crate::steps::{Progress, finish};
+use crate::{Error, Result};
 
 /// Borrowed, as one may be most of the memory that there is.
 pub type EncodedAssets<'a> = BTreeMap<String, std::borrow::Cow<'a, str>>;
@@ -48,5 +48,5 @@ pub fn decode_change(json: &str) -> Result<Change> {
         let Parcel { command, assets } = parse(json.as_bytes())?;
         Ok::<_, Cause>(Change { command, assets: decode_assets(assets)? })
     };
-    decode().map_err(|cause| super::unreadable("the change", &cause))
+    decode().map_err(|cause| Error::unreadable("the change", cause))
 }

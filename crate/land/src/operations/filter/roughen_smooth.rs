@@ -59,9 +59,7 @@ fn with_borders(
     rule: impl Fn(f32x4, f32x4) -> f32x4 + Sync,
     inner: impl FnOnce(&mut Grid),
 ) {
-    let borders = parallel::map(parallel::bands(0..heights.height, heights.width), |rows| {
-        border_means(heights, rows, reach, has_diagonals)
-    });
+    let borders = parallel::map_bands(heights.whole(), |band| border_means(heights, band.rows(), reach, has_diagonals));
     inner(heights);
     let length = parallel::band_height(heights.width, heights.height) * heights.width;
     parallel::each(heights.values.chunks_mut(length).zip(borders), |(band, borders)| {
