@@ -125,6 +125,8 @@ test("controls edit their layer: a drag is one undo step, and a refused value is
   await studio.type("Persistence", 7, panel);
   assert.match(await page.getByRole("alert").innerText(), /persistence must be a number from 0 to 1, but is 7/);
   assert.equal(await panel.getByLabel("Persistence", { exact: true }).inputValue(), "0.5");
+  await studio.type("Extent", "");
+  assert.match(await page.getByRole("alert").innerText(), /extent must be a number/i);
 
   await studio.press("Add layer");
   await page.getByRole("button", { name: /^Curve/ }).click();

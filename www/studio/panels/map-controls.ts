@@ -37,7 +37,7 @@ export function mapControls(session: Session): TemplateResult {
         (samples) => `${samples} samples`,
       ),
     )}
-    ${numberField({ title: "Extent", unit: "m", help: "The longer side. Changing it scales everything, heights too." }, Number(extent.toPrecision(7)), (extent) => change({ extent }))}
+    ${numberField({ title: "Extent", unit: "m", placeholder: "", help: "The longer side. Changing it scales everything, heights too." }, Number(extent.toPrecision(7)), (extent = Number.NaN) => change({ extent }))}
     ${controls(session, sliders, { seaLevel, grid }, change)}
   </section>`;
 }
