@@ -98,17 +98,17 @@ test("in a webpack build, which holds none of the studio, and in that build serv
 test("in Vite, in development and built, with no settings", async () => {
   cpSync(editor, host.folder, { recursive: true });
   const settings = { root: host.folder, logLevel: "error", configFile: false };
-  const server = await vite.createServer({
-    ...settings,
-    server: { host: "127.0.0.1", port: 0, headers: ISOLATING },
-    optimizeDeps: { entries: "index.html" },
-  });
-  try {
-    const [address] = (await server.listen()).resolvedUrls.local;
-    await checkEditor(address);
-    await checkThreads(address);
-  } finally {
-    await server.close();
+  for (const [check, headers] of [[checkEditor], [checkThreads, ISOLATING]]) {
+    const server = await vite.createServer({
+      ...settings,
+      server: { host: "127.0.0.1", port: 0, headers },
+      optimizeDeps: { entries: "index.html" },
+    });
+    try {
+      await check((await server.listen()).resolvedUrls.local[0]);
+    } finally {
+      await server.close();
+    }
   }
   await vite.build({ ...settings, base: "./", build: { outDir: "vite", minify: false } });
   await checkEditor(`${files.origin}/vite/`);

@@ -10,7 +10,7 @@ function strays(tree, order, ending, importsOf) {
   const files = readdirSync(join(root, tree), { recursive: true }).filter(
     (path) => path.endsWith(ending) && path.includes(sep),
   );
-  assert.ok(files.length > 40);
+  assert.ok(files.length > 50);
   return files.flatMap((path) => {
     const allowed = order.slice(0, order.indexOf(path.split(sep)[0]) + 1);
     const imports = importsOf(readFileSync(join(root, tree, path), "utf8"), path);
