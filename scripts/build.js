@@ -1,11 +1,14 @@
-// `npm run build`
+// `npm run build`. With `--quick` it leaves out the slow steps that only make the engines smaller and faster.
 
+import { parseArgs } from "node:util";
 import { buildPackage, buildSite, shrinkEngines } from "./bundle.js";
-import { buildEngine, buildThreadedEngineBeside } from "./engine.js";
+import { buildEngines } from "./engine.js";
 import { setUp } from "./toolchain.js";
 
+const { quick } = parseArgs({ options: { quick: { type: "boolean" } } }).values;
+
 setUp();
-await buildThreadedEngineBeside(buildEngine);
-shrinkEngines();
+await buildEngines(quick ? "quick" : "release");
+if (!quick) shrinkEngines();
 buildPackage();
 await buildSite();

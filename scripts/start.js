@@ -1,10 +1,10 @@
 // `npm start`: serves the studio on localhost, and reloads it when the TypeScript changes.
 
-import { buildEngine, buildThreadedEngineBeside } from "./engine.js";
+import { buildEngines } from "./engine.js";
 import { setUp } from "./toolchain.js";
 
 setUp();
-await buildThreadedEngineBeside(buildEngine);
+await buildEngines("quick");
 
 const { default: webpack } = await import("webpack");
 const { default: DevServer } = await import("webpack-dev-server");

@@ -19,11 +19,14 @@ say("Checking format and lints");
 run("cargo", "fmt", "--check");
 runPackage("@biomejs/biome/bin/biome", "ci", "--error-on-warnings");
 
-// The release build spends most of its time on one core, so it runs beside the Rust checks.
+// The build spends much of its time on one core, so it runs beside the Rust checks.
 mkdirSync(join(root, "target"), { recursive: true });
 const log = join(root, "target", "build.log");
 const logFile = openSync(log, "w");
-const building = spawn(process.execPath, ["scripts/build.js"], { cwd: root, stdio: ["ignore", logFile, logFile] });
+const building = spawn(process.execPath, ["scripts/build.js", "--quick"], {
+  cwd: root,
+  stdio: ["ignore", logFile, logFile],
+});
 const built = once(building, "exit");
 process.once("exit", () => building.kill());
 
