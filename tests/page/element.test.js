@@ -28,7 +28,8 @@ test("attributes choose the map and the panels, methods load and read, and event
     [0, 1],
   );
   const result = await studio.read(async (element) => {
-    const [{ Project }, events] = [window.terrasketch, []];
+    const { Project } = window.terrasketch;
+    const events = [];
     for (const name of ["change", "error"])
       element.addEventListener(name, ({ detail }) =>
         events.push(detail.error?.message ?? [detail.source, ...Object.keys(detail.command?.command ?? {})].join()),
@@ -102,7 +103,9 @@ test("two share a page with no leak of styles, keys or storage", async () => {
 test("adding and removing it 50 times leaves no worker, no context and no memory", async () => {
   const { page, problems } = await hostPage("");
   const { live, made, bytes, readies } = await page.evaluate(async () => {
-    const [contexts, bytes, { getContext }] = [[], [], HTMLCanvasElement.prototype];
+    const contexts = [];
+    const bytes = [];
+    const { getContext } = HTMLCanvasElement.prototype;
     let readies = 0;
     HTMLCanvasElement.prototype.getContext = function (...parameters) {
       contexts.push(getContext.apply(this, parameters));

@@ -31,6 +31,14 @@ export async function startBrowser() {
   };
 }
 
+/** A `before` for tests that read no pixels. Drawing in software would take most of their time. */
+export function skipDrawing(page) {
+  return page.addInitScript(() => {
+    for (const name of ["drawArrays", "drawArraysInstanced", "drawElementsInstanced"])
+      WebGL2RenderingContext.prototype[name] = () => {};
+  });
+}
+
 async function openStudio(browser, origin, { before, context, address = `${origin}/site/`, ...options } = {}) {
   const page = await (context?.newPage() ?? browser.newPage({ viewport: { width: 1100, height: 700 }, ...options }));
   page.setDefaultTimeout(90_000);

@@ -19,7 +19,8 @@ async function smallMap(studio, generator = "Noise") {
 }
 
 test("the unbundled package gives the native bits in Chromium", async () => {
-  const [page, cases] = [await browser.browser.newPage(), nativeFingerprints()];
+  const page = await browser.browser.newPage();
+  const cases = nativeFingerprints();
   await page.goto(`${browser.origin}/package/library/index.js`);
   assert.deepEqual(await page.evaluate(fingerprints, { entry: "/package/library/index.js", cases }), cases);
   await page.close();
@@ -34,7 +35,8 @@ test("the page opens on a preset with sea and land, and New offers each preset a
     const { x, y } = await studio.locate(...place);
     return data.subarray(channels * (Math.round(y) * width + Math.round(x)));
   };
-  const [sea, land] = [await colorAt(7300, 6500), await colorAt(4000, 5000)];
+  const sea = await colorAt(7300, 6500);
+  const land = await colorAt(4000, 5000);
   assert.ok(sea[2] > sea[0] + 40 && land[1] > land[2], `sea ${sea.slice(0, 3)}, land ${land.slice(0, 3)}`);
 
   await studio.press("New");
@@ -56,7 +58,8 @@ test("the camera orbits, pans, zooms to the cursor and frames the map again", as
   const studio = await browser.open();
   const { page } = studio;
   await smallMap(studio);
-  const [place, heights] = [[5000, 6000], await studio.heights()];
+  const place = [5000, 6000];
+  const heights = await studio.heights();
   const home = await studio.locate(...place);
   const shift = async (point = place, from = home) => {
     await studio.idle();
@@ -113,7 +116,8 @@ test("controls edit their layer: a drag is one undo step, and a refused value is
   await smallMap(studio);
   const panel = page.getByLabel("Selected layer");
   const parameters = () => studio.read(({ project }) => project.layers.at(-1).parameters);
-  const [first, box] = [await parameters(), await panel.getByLabel("Amplitude slider").boundingBox()];
+  const first = await parameters();
+  const box = await panel.getByLabel("Amplitude slider").boundingBox();
   await page.mouse.move(box.x + 0.4 * box.width, box.y + box.height / 2);
   await page.mouse.down();
   await page.mouse.move(box.x + 0.7 * box.width, box.y + box.height / 2, { steps: 5 });
@@ -123,7 +127,7 @@ test("controls edit their layer: a drag is one undo step, and a refused value is
   assert.deepEqual(await parameters(), first);
 
   await studio.type("Persistence", 7, panel);
-  assert.match(await page.getByRole("alert").innerText(), /persistence must be a number from 0 to 1, but is 7/);
+  assert.match(await page.getByRole("alert").innerText(), /Persistence must be a number from 0 to 1, but is 7/);
   assert.equal(await panel.getByLabel("Persistence", { exact: true }).inputValue(), "0.5");
   await studio.type("Extent", "");
   assert.match(await page.getByRole("alert").innerText(), /extent must be a number/i);

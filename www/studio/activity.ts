@@ -1,13 +1,16 @@
 // The work that a studio has under way, and what it has to say about it.
 
 import type { TaskOptions } from "../library/index.js";
-import { capitalized } from "./widgets.js";
+import type { Latest } from "./latest.js";
+import { worded } from "./wording.js";
 
 export interface Host {
   /** Draws the panels again. */
   changed(): void;
   /** Fires one of the element's events, and gives whether no listener cancelled it. */
   emit(name: "change" | "error" | "export", detail: object): boolean;
+  /** The requests to open a project, the host's and the user's alike. */
+  openings: Latest;
 }
 
 export interface Running {
@@ -41,17 +44,20 @@ export class Activity {
     this.changed();
   }
 
+  /** Tells the user why something was not done, and the host in the library's own words. */
+  refuse(error: Error): void {
+    this.message = { text: worded(error.message), isError: true };
+    this.host.emit("error", { error });
+    this.changed();
+  }
+
   /** Runs a user's action. If it is refused, the reason is shown. */
   async attempt(action: () => unknown): Promise<void> {
     this.#attempts++;
     try {
       await action();
     } catch (error) {
-      const { name, message } = error as Error;
-      if (name !== "AbortError") {
-        this.message = { text: capitalized(message), isError: true };
-        this.host.emit("error", { error });
-      }
+      if ((error as Error).name !== "AbortError") this.refuse(error as Error);
     }
     this.#attempts--;
     this.changed();

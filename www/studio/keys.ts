@@ -1,71 +1,105 @@
-// Keyboard shortcuts. They act only while the studio has focus, and never while the user types.
+// Who gets a key: the control that has the focus, if it has a use for it, and otherwise the studio.
 
-import { clamp } from "../core/frame.js";
+import { commitTyped, isEdited } from "./controls/typing.js";
 import type { Pointer } from "./pointer.js";
-import { saveProject, showRecent } from "./projects.js";
 import type { Session } from "./session.js";
-import { tools } from "./tools/index.js";
+import { commandFor, shortcutFor } from "./shortcuts.js";
 
-const TYPING = "select, textarea, input:not([type=range], [type=checkbox], [type=radio])";
+const TEXT = "textarea, input:not([type=range], [type=checkbox], [type=radio])";
+const TAKES_ARROWS = "select, textarea, input:not([type=checkbox])";
+/** These show that the user aims with the keyboard. The others are as much a mouse user's. */
+const AIMING = /^(Tab|Enter|Escape|Arrow|Page)/;
 
-export function listenToKeys(host: HTMLElement, session: Session, pointer: Pointer, signal: AbortSignal): void {
-  const press = (event: KeyboardEvent) => {
+export class Keyboard {
+  readonly #session: Session;
+  readonly #pointer: Pointer;
+  /** Whether the focus was last moved by Tab. If it was by a click, the user has no more use for that control. */
+  #isTabbing = false;
+
+  constructor(host: HTMLElement, session: Session, pointer: Pointer, signal: AbortSignal) {
+    this.#session = session;
+    this.#pointer = pointer;
+    const letGo = () => {
+      pointer.isSpaceHeld = false;
+    };
+    const point = ({ type }: Event) => {
+      if (type === "pointerdown") this.#isTabbing = false;
+      if (session.isAiming) session.set({ isAiming: false });
+    };
+    host.addEventListener("keydown", (event) => this.#hear(event), { signal });
+    host.addEventListener("keyup", (event) => this.#hear(event), { signal });
+    host.addEventListener("focusout", letGo, { signal });
+    host.addEventListener("pointerdown", point, { signal });
+    host.addEventListener("pointermove", point, { signal });
+  }
+
+  #hear(event: KeyboardEvent): void {
     const [target] = event.composedPath();
     // The host's own shortcuts must not fire on keys that were meant for the studio.
     event.stopPropagation();
-    if (!(target instanceof Element) || target.matches(TYPING) || target.closest("dialog") || event.defaultPrevented)
-      return;
-    const isOnView = target instanceof HTMLCanvasElement;
-    if (isOnView && session.view.steer(event)) return event.preventDefault();
-    if (event.code === "Space") pointer.isSpaceHeld = isOnView && event.type === "keydown";
-    if (event.type === "keyup") return;
-    const onView = {
-      " ": () => {},
-      Enter: () => (session.draft.points.length > 1 ? session.endDraft() : pointer.click()),
-    }[event.key];
-    const action = (isOnView && !pointer.isSculpting && onView) || actionFor(event, session, pointer);
-    if (action || (isOnView && event.code === "Space")) event.preventDefault();
-    action?.();
-  };
-  const letGo = () => Object.assign(pointer, { isSpaceHeld: false });
-  host.addEventListener("keydown", press, { signal });
-  host.addEventListener("keyup", press, { signal });
-  host.addEventListener("focusout", letGo, { signal });
-}
-
-function actionFor(event: KeyboardEvent, session: Session, pointer: Pointer): (() => unknown) | undefined {
-  const key = event.key.toLowerCase();
-  if (pointer.isSculpting) return key === "escape" ? () => pointer.abandon() : undefined;
-  // Windows reports AltGr, which brackets need on French and German keyboards, as Ctrl and Alt.
-  if ((event.ctrlKey && !event.altKey) || event.metaKey) {
-    return {
-      z: () => session.edit((project) => (event.shiftKey ? project.redo() : project.undo())),
-      y: () => session.edit((project) => project.redo()),
-      s: () => saveProject(session),
-      o: () => showRecent(session),
-      e: () => session.set({ dialog: "export" }),
-    }[key];
+    if (event.key === "Tab") this.#isTabbing = true;
+    if (event.code === "Space") this.#pointer.isSpaceHeld = false;
+    if (!(target instanceof Element) || target.closest("dialog") || event.defaultPrevented) return;
+    if (this.#take(event, target)) event.preventDefault();
+    if (!AIMING.test(event.key)) return;
+    if (!this.#session.isAiming) this.#session.set({ isAiming: true });
+    if (target.matches("canvas.view")) this.#pointer.aim();
   }
-  const { settings, project, view } = session;
-  const within = (low: number, value: number, high: number) => clamp(Number(value.toPrecision(3)), low, high);
-  const size = "radius" in settings ? "radius" : "width";
-  const resize = (factor: number) =>
-    size in settings &&
-    session.adjust({ [size]: within(project.frame.cellSize, Number(settings[size]) * factor, project.extent) });
-  const strengthen = (step: number) =>
-    "strength" in settings && session.adjust({ strength: within(0.05, Number(settings.strength) + step, 1) });
-  const actions: Record<string, () => void> = {
-    "[": () => resize(1 / 1.2),
-    "]": () => resize(1.2),
-    "-": () => strengthen(-0.05),
-    "=": () => strengthen(0.05),
-    "+": () => strengthen(0.05),
-    "?": () => session.set({ dialog: "help" }),
-    escape: () => session.set({ draft: { points: [] }, picks: undefined }),
-    f: () => view.frame("angled"),
-    t: () => view.frame("above"),
-  };
-  // By position, as French keyboards need Shift for digits.
-  const tool = tools[Number(event.code.match(/^(?:Digit|Numpad)(\d)$/)?.[1]) - 1];
-  return actions[key] ?? (tool && (() => session.choose(tool)));
+
+  /** Gives whether the key was the studio's. */
+  #take(event: KeyboardEvent, target: Element): boolean {
+    const session = this.#session;
+    if (event.code === "Space") return this.#holdSpace(event, target);
+    if (!target.matches(TAKES_ARROWS) && session.view.steer(event)) {
+      // A walker goes on until the key is let go, which only the map is sure to hear.
+      if (session.view.camera.mode === "walk") session.view.focus();
+      return true;
+    }
+    const action = event.type === "keydown" ? this.#actionFor(event, target) : undefined;
+    action?.();
+    return action !== undefined;
+  }
+
+  #holdSpace(event: KeyboardEvent, target: Element): boolean {
+    if (isEdited(target) && target.type === "text") return false;
+    const isSpent = !this.#isTabbing && this.#pointer.isOverMap && !target.matches("input[type=text]");
+    const isOwn = isSpent || target.matches('canvas.view, .handle, [tabindex="-1"]');
+    // An open dropdown would keep the key's release to itself.
+    this.#pointer.isSpaceHeld = event.type === "keydown" && (isOwn || !target.matches("select"));
+    return isOwn;
+  }
+
+  #actionFor(event: KeyboardEvent, target: Element): (() => unknown) | undefined {
+    const session = this.#session;
+    const pointer = this.#pointer;
+    if (pointer.isBusy) return event.key === "Escape" ? () => pointer.abandon() : undefined;
+    if (event.key === "Escape") return () => this.#escape(target);
+    // Windows reports AltGr, which brackets need on French and German keyboards, as Ctrl and Alt.
+    const isCommand = (event.ctrlKey && !event.altKey) || event.metaKey;
+    if (event.key === "Enter" && target.matches("canvas.view")) return () => event.repeat || pointer.enter(event);
+    if (isCommand) return this.#commandFor(event, target);
+    const isTyping = target.matches(TEXT) || (this.#isTabbing && target.matches("select"));
+    return isTyping ? undefined : shortcutFor(event, session);
+  }
+
+  #commandFor(event: KeyboardEvent, target: Element): (() => unknown) | undefined {
+    const session = this.#session;
+    const command = commandFor(event, session);
+    if (!command || !isEdited(target)) return command;
+    // While the user types, undo and redo are the text's.
+    if (/^[zy]$/i.test(event.key)) return undefined;
+    return () => {
+      session.say(undefined);
+      commitTyped(target);
+      if (!session.message?.isError) command();
+    };
+  }
+
+  /** From anywhere, it is also the way back to the map. */
+  #escape(target: Element): void {
+    const session = this.#session;
+    session.set({ draft: { points: [] }, picks: undefined });
+    if (target.matches("canvas.view")) session.tool.escape?.(session);
+    session.view.focus();
+  }
 }

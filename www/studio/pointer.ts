@@ -1,65 +1,81 @@
-// Mouse, pen and touch on the canvas: one pointer uses the tool, and the other buttons or two fingers move the camera.
+// Mouse, pen and touch on the map: one pointer uses the tool or a handle, and the other buttons or two fingers move the camera.
 
 import { clamp } from "../core/frame.js";
-import type { Vector } from "../library/index.js";
+import type { Place as Pixel } from "../library/index.js";
+import { dragHandle, type Gesture, touchAt, useTool } from "./gestures.js";
+import type { Handle } from "./handles/handles.js";
+import { handleAt, markerAt } from "./handles/picking.js";
 import type { Session } from "./session.js";
-import type { Drag } from "./tools/tool.js";
+import type { Touch } from "./tools/tool.js";
 
 /** How often a pointer held still tells the stroke that time has passed. */
 const HOLD_MILLISECONDS = 40;
-
-interface Pixel {
-  x: number;
-  y: number;
-}
-
-interface Sculpting {
-  stroke: Drag;
-  place: Vector;
-  pressure: number;
-  timer: ReturnType<typeof setInterval>;
-}
+const WHEEL = { pixelsALine: 30, mostPixels: 300, zoomAPixel: 0.0015 };
 
 export class Pointer {
   isSpaceHeld = false;
   readonly #canvas: HTMLCanvasElement;
+  readonly #overlay: SVGElement;
   readonly #session: Session;
   readonly #pressed = new Map<number, Pixel>();
   #drag: "orbit" | "pan" | undefined;
-  #sculpting: Sculpting | undefined;
+  #active: { gesture: Gesture; over: AbortController } | undefined;
+  /** What the last press took hold of, and whether the one before did too. */
+  #held: { handle: Handle; isAgain: boolean } | undefined;
+  #wasByKeyboard = false;
 
-  constructor(canvas: HTMLCanvasElement, session: Session, signal: AbortSignal) {
+  constructor(canvas: HTMLCanvasElement, overlay: SVGElement, session: Session, signal: AbortSignal) {
     this.#canvas = canvas;
+    this.#overlay = overlay;
     this.#session = session;
-    canvas.addEventListener("pointerdown", (event) => this.#press(event), { signal });
-    canvas.addEventListener("pointermove", (event) => this.#move(event), { signal });
+    // What is drawn over the map is part of it. Which handle is meant goes by distance, not by which lies on top.
+    for (const part of [canvas, overlay] as GlobalEventHandlers[]) {
+      part.addEventListener("pointerdown", (event) => this.#press(event), { signal });
+      part.addEventListener("pointermove", (event) => this.#move(event), { signal });
+      part.addEventListener("pointerleave", () => this.#hover(undefined), { signal });
+      part.addEventListener("dblclick", () => this.#removeHeld(), { signal });
+      part.addEventListener("wheel", (event) => this.#zoom(event), { signal, passive: false });
+      part.addEventListener("contextmenu", (event) => event.preventDefault(), { signal });
+      // The press has already placed the focus.
+      part.addEventListener("mousedown", (event) => event.preventDefault(), { signal });
+    }
     canvas.addEventListener("lostpointercapture", (event) => this.#release(event), { signal });
-    canvas.addEventListener("pointerleave", () => session.set({ cursor: undefined }), { signal });
-    canvas.addEventListener("contextmenu", (event) => event.preventDefault(), { signal });
-    canvas.addEventListener("wheel", (event) => this.#zoom(event), { signal, passive: false });
     signal.addEventListener("abort", () => this.abandon());
   }
 
-  get isSculpting(): boolean {
-    return this.#sculpting !== undefined;
+  /** Whether a stroke or a handle's drag is under way. */
+  get isBusy(): boolean {
+    return this.#active !== undefined;
+  }
+
+  get isOverMap(): boolean {
+    return this.#canvas.matches(":hover") || this.#overlay.matches(":hover");
   }
 
   abandon(): void {
-    this.#finish((stroke) => stroke.cancel());
+    this.#finish((gesture) => gesture.cancel());
   }
 
-  /** A click in the middle of the view, for the keyboard. */
-  click(): void {
-    const place = this.#session.view.pick(this.#canvas.clientWidth / 2, this.#canvas.clientHeight / 2);
-    if (place) this.#begin(new PointerEvent("pointerdown"), place);
-    this.#finish((stroke) => stroke.end());
+  /** Puts the cursor in the middle of the view, for the keyboard. */
+  aim(): void {
+    if (!this.isBusy) this.#hover(this.#middle);
   }
 
-  #finish(ending: (stroke: Drag) => void): void {
-    const sculpting = this.#sculpting;
-    this.#sculpting = undefined;
-    clearInterval(sculpting?.timer);
-    if (sculpting) this.#session.attempt(() => ending(sculpting.stroke));
+  /** Clicks the middle of the view, or finishes a road or a river that the pointer was laying. */
+  enter(event: KeyboardEvent): void {
+    const session = this.#session;
+    if (session.draft.layer !== undefined && !this.#wasByKeyboard) {
+      session.endDraft();
+      return;
+    }
+    this.#wasByKeyboard = true;
+    const touch = touchAt(session, this.#middle);
+    if (touch) this.#useTool(event, touch);
+    this.#finish((gesture) => gesture.end());
+  }
+
+  get #middle(): Pixel {
+    return { x: this.#canvas.clientWidth / 2, y: this.#canvas.clientHeight / 2 };
   }
 
   #pixel({ clientX, clientY }: MouseEvent): Pixel {
@@ -68,74 +84,100 @@ export class Pointer {
   }
 
   #press(event: PointerEvent): void {
+    const session = this.#session;
     const pixel = this.#pixel(event);
+    const isPlain = event.button === 0 && !event.altKey && !this.isSpaceHeld && this.#pressed.size === 0;
+    const handle = isPlain ? handleAt(session, pixel) : undefined;
+    this.#held = handle && { handle, isAgain: handle.key === this.#held?.handle.key };
+    this.#wasByKeyboard = false;
+    this.#focus(handle);
+    // A layer's name takes its own click.
+    if (isPlain && !handle && (event.target as Element).matches(".other")) return;
     this.#canvas.setPointerCapture(event.pointerId);
     this.#pressed.set(event.pointerId, pixel);
-    const place = this.#session.view.pick(pixel.x, pixel.y);
-    if (this.#pressed.size > 1) {
-      // The first finger was the start of a gesture, not a stroke.
-      this.abandon();
-    } else if (event.button === 1 || this.isSpaceHeld) {
-      event.preventDefault();
-      this.#drag = "pan";
-    } else if (event.button === 2 || event.altKey || !place || !this.#session.tool.press) {
-      this.#drag = "orbit";
-    } else if (event.button === 0) {
-      this.#begin(event, place);
-    }
+    const touch = isPlain && session.tool.press ? touchAt(session, pixel, pressureOf(event)) : undefined;
+    // A second finger shows that the first was the start of a gesture, not a stroke.
+    if (this.#pressed.size > 1) this.abandon();
+    else if (handle) this.#begin(() => dragHandle(session, handle, pixel));
+    else if (touch) this.#useTool(event, touch);
+    else this.#drag = event.button === 1 || this.isSpaceHeld ? "pan" : "orbit";
   }
 
-  #begin(event: PointerEvent, place: Vector): void {
-    const [session, pressure] = [this.#session, pressureOf(event)];
-    const keys = { isInverted: event.ctrlKey || event.metaKey, isSmoothing: event.shiftKey || session.isSmoothing };
+  #focus(handle: Handle | undefined): void {
+    const drawn = handle && this.#overlay.querySelector<SVGElement>(`[data-key="${handle.key}"]`);
+    (drawn ?? this.#canvas).focus({ preventScroll: true });
+  }
+
+  #useTool({ ctrlKey, metaKey, shiftKey }: PointerEvent | KeyboardEvent, touch: Touch): void {
+    const keys = { isInverted: ctrlKey || metaKey, isSmoothing: shiftKey || this.#session.isSmoothing };
+    this.#begin(() => useTool(this.#session, touch, keys));
+  }
+
+  #begin(start: () => Gesture | undefined): void {
+    const session = this.#session;
     session.view.moveCamera();
-    if (session.picks) {
-      session.adjust({ [session.picks]: place[1] });
-      session.set({ picks: undefined });
-      return;
-    }
     session.edit(() => {
-      const stroke = session.tool.press?.(session, { x: place[0], y: place[2], pressure }, keys);
-      if (!stroke) return;
-      const timer = setInterval(() => this.#dab(), HOLD_MILLISECONDS);
-      this.#sculpting = { stroke, place, pressure, timer };
-      this.#dab();
+      const gesture = start();
+      if (!gesture) return;
+      const over = new AbortController();
+      const hold = () => this.#advance(() => gesture.hold?.());
+      const timer = setInterval(hold, HOLD_MILLISECONDS);
+      over.signal.addEventListener("abort", () => clearInterval(timer));
+      session.closing?.addEventListener("abort", () => this.abandon(), { signal: over.signal });
+      this.#active = { gesture, over };
+      hold();
     });
   }
 
-  #dab(): void {
-    if (!this.#sculpting) return;
-    const { stroke, place, pressure } = this.#sculpting;
+  /** A stroke that can go no further is kept as far as it went. */
+  #advance(step: () => void): void {
     try {
-      stroke.move({ x: place[0], y: place[2], pressure });
+      step();
     } catch (error) {
-      this.#finish(() => {
-        stroke.end();
+      this.#finish((gesture) => {
+        gesture.end();
         throw error;
       });
     }
   }
 
+  #finish(ending: (gesture: Gesture) => void): void {
+    const active = this.#active;
+    this.#active = undefined;
+    active?.over.abort();
+    if (active) this.#session.attempt(() => ending(active.gesture));
+  }
+
   #move(event: PointerEvent): void {
-    const [pixel, before, { view }] = [this.#pixel(event), this.#pressed.get(event.pointerId), this.#session];
+    const pixel = this.#pixel(event);
+    const before = this.#pressed.get(event.pointerId);
     const other = [...this.#pressed].find(([id]) => id !== event.pointerId)?.[1];
+    const drag = this.#drag;
     if (before) this.#pressed.set(event.pointerId, pixel);
     if (before && other) {
       this.#moveTwoFingers(before, pixel, other);
-    } else if (before && this.#drag) {
-      const drag = this.#drag;
-      view.moveCamera((camera) => camera[drag](pixel.x - before.x, pixel.y - before.y));
+    } else if (before && drag) {
+      this.#session.view.moveCamera((camera) => camera[drag](pixel.x - before.x, pixel.y - before.y));
     } else {
-      const place = view.pick(pixel.x, pixel.y, this.#sculpting?.place[1]);
-      if (place && this.#sculpting) Object.assign(this.#sculpting, { place, pressure: pressureOf(event) });
-      this.#dab();
-      this.#hover(place);
+      if (before) this.#advance(() => this.#active?.gesture.move(pixel, pressureOf(event)));
+      this.#hover(pixel, before ? this.#held?.handle : handleAt(this.#session, pixel));
     }
   }
 
-  #hover(place: Vector | undefined): void {
-    const ground = place && this.#session.project.surface?.probe(place[0], place[2]);
-    this.#session.set({ cursor: place && ground && { x: place[0], y: place[2], ...ground } });
+  /** Over a handle there is no brush. */
+  #hover(pixel: Pixel | undefined, handle?: Handle): void {
+    const session = this.#session;
+    const place = pixel && !handle ? touchAt(session, pixel) : undefined;
+    const ground = place && session.project.surface?.probe(place.x, place.y);
+    const near = handle ?? (pixel && markerAt(session, pixel));
+    session.set({ cursor: place && ground && { x: place.x, y: place.y, ...ground }, nearHandle: near?.key });
+  }
+
+  /** The first click of the two may have placed the handle, and then it stays. */
+  #removeHeld(): void {
+    const held = this.#held;
+    this.#held = undefined;
+    if (held?.isAgain) this.#session.edit(() => held.handle.remove?.());
   }
 
   /** Pinching zooms, twisting turns, and moving together pans. */
@@ -153,14 +195,16 @@ export class Pointer {
   #release(event: PointerEvent): void {
     this.#pressed.delete(event.pointerId);
     if (this.#pressed.size === 0) this.#drag = undefined;
-    this.#finish((stroke) => stroke.end());
+    this.#finish((gesture) => gesture.end());
   }
 
   #zoom(event: WheelEvent): void {
     event.preventDefault();
-    const [{ x, y }, { view }] = [this.#pixel(event), this.#session];
-    const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
-    view.moveCamera((camera) => camera.zoom(Math.exp(clamp(pixels, -300, 300) * 0.0015), view.pick(x, y)));
+    const { view } = this.#session;
+    const { x, y } = this.#pixel(event);
+    const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : WHEEL.pixelsALine);
+    const factor = Math.exp(clamp(pixels, -WHEEL.mostPixels, WHEEL.mostPixels) * WHEEL.zoomAPixel);
+    view.moveCamera((camera) => camera.zoom(factor, view.pick(x, y)));
   }
 }
 

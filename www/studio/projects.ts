@@ -7,19 +7,23 @@ import type { Session } from "./session.js";
 
 const EXTENSION = ".terrasketch";
 const MOST_BYTES = 2 ** 31 - 1;
+const SIGNATURE_BYTES = 64;
 
 /** A project, or else heightmaps. */
 export function openFiles(session: Session, files: File[], how: "open" | "drop"): void {
   const [first] = files;
   if (!first) return;
+  const request = session.beginOpening();
   session.edit(async () => {
-    if (!Project.isFile(new Uint8Array(await first.slice(0, 64).arrayBuffer()), first.name))
-      return importFiles(session, files, how);
+    const start = new Uint8Array(await first.slice(0, SIGNATURE_BYTES).arrayBuffer());
+    request.throwIfAborted();
+    if (!Project.isFile(start, first.name)) return importFiles(session, files, how, request);
     if (first.size > MOST_BYTES) throw new Error(`cannot read ${first.name}: it is larger than 2 GiB`);
     const file = new Uint8Array(await first.arrayBuffer());
-    await session.task("Opening", async (options) =>
-      session.open(await Project.openAsync(file, { name: first.name, ...options }), { file }),
-    );
+    await session.task("Opening", async ({ signal, onProgress }) => {
+      const options = { name: first.name, signal: AbortSignal.any([signal, request]), onProgress };
+      session.open(await Project.openAsync(file, options), { file }, request);
+    });
   });
 }
 

@@ -1,6 +1,6 @@
 // The <terrain-studio> element: what a host can set, call and listen to.
 
-import { html, LitElement, nothing, type PropertyValues } from "lit";
+import { html, LitElement, nothing } from "lit";
 import {
   init,
   type PresetName,
@@ -13,15 +13,19 @@ import {
 import { View } from "../view/view.js";
 import { pause } from "../worker/pause.js";
 import { startSpare } from "../worker/thread.js";
+import { Focus } from "./focus.js";
 import { drawOverlay } from "./handles/overlay.js";
-import { listenToKeys } from "./keys.js";
+import { Keyboard } from "./keys.js";
+import { Latest } from "./latest.js";
 import { type First, firstProject } from "./opening.js";
 import { frame, PANELS } from "./panels/frame.js";
 import { Pointer } from "./pointer.js";
+import { watchPresses } from "./presses.js";
 import { openFiles, takeLink } from "./projects.js";
 import { Session } from "./session.js";
 import { Keeper } from "./storage/keeper.js";
 import { studioStyles } from "./styles/index.js";
+import { worded } from "./wording.js";
 
 export interface StudioEvents {
   /** The first project is open. */
@@ -41,6 +45,8 @@ export interface StudioEvents {
     settings?: Record<string, unknown>;
   }>;
 }
+
+const FIRST_MAP = ["preset", "seed", "size"];
 
 // Where there is no DOM, lit stands in for HTMLElement.
 export class TerrainStudio extends LitElement {
@@ -67,7 +73,10 @@ export class TerrainStudio extends LitElement {
 
   #session: Session | undefined;
   #failure: Error | undefined;
-  #hadFocus = false;
+  readonly #focus = new Focus(this);
+  readonly #openings = new Latest();
+  /** A change of preset, seed or size, which waits for the next update so that all three can be set. */
+  #presetRequest: AbortSignal | undefined;
   /** A panel's first drawing is slow, so at the start they come one by one. */
   #panelCount = 0;
   #connection: AbortController | undefined;
@@ -82,6 +91,7 @@ export class TerrainStudio extends LitElement {
 
   set project(project: Project) {
     if (!(project instanceof Project)) throw new Error(`project must be a Project, but is ${typeof project}`);
+    this.#openings.begin();
     if (!this.#session) this.#given = project;
     else if (project !== this.#session.project) this.#session.replace(project, { isBorrowed: true });
   }
@@ -96,14 +106,14 @@ export class TerrainStudio extends LitElement {
     return this.#starting.promise;
   }
 
-  /** Opens a `.terrasketch` file. */
-  async load(bytes: Uint8Array | ArrayBuffer): Promise<void> {
-    (await this.#started()).replace(await Project.openAsync(bytes));
+  /** Opens a `.terrasketch` file. If another project is asked for meanwhile, that one wins, and this resolves. */
+  load(bytes: Uint8Array | ArrayBuffer): Promise<void> {
+    return this.#openLatest((signal) => Project.openAsync(bytes, { signal }));
   }
 
   /** Opens a copy of the host's heights, in metres, row by row from the north. */
-  async loadHeights(heights: Float32Array, size: TerrainOptions): Promise<void> {
-    (await this.#started()).replace(Project.fromHeights(heights, size));
+  loadHeights(heights: Float32Array, size: TerrainOptions): Promise<void> {
+    return this.#openLatest(() => Project.fromHeights(heights, size));
   }
 
   /** The open project as a `.terrasketch` file. */
@@ -129,7 +139,8 @@ export class TerrainStudio extends LitElement {
 
   /** Where on the screen the ground at metres east and south is drawn, in a pointer event's client coordinates. */
   locate(x: number, y: number): { x: number; y: number } | undefined {
-    const [pixel, box] = [this.#session?.locate({ x, y }), this.#canvas?.getBoundingClientRect()];
+    const pixel = this.#session?.locate({ x, y });
+    const box = this.#canvas?.getBoundingClientRect();
     return pixel && box && { x: box.left + pixel.x, y: box.top + pixel.y };
   }
 
@@ -175,24 +186,35 @@ export class TerrainStudio extends LitElement {
     queueMicrotask(() => {
       if (this.isConnected || !this.#connection) return;
       this.#connection.abort();
+      this.#openings.begin();
       this.#session?.dispose();
       this.#starting.reject(new Error("the studio was removed before it was ready"));
-      this.#session = this.#connection = this.#failure = undefined;
+      this.#session = undefined;
+      this.#connection = undefined;
+      this.#failure = undefined;
       this.#starting = deferred();
       this.#canvas?.remove();
       this.requestUpdate();
     });
   }
 
-  override willUpdate(changed: PropertyValues): void {
-    this.#hadFocus = this.matches(":focus-within");
+  override requestUpdate(...change: Parameters<LitElement["requestUpdate"]>): void {
+    const [name, old] = change;
+    const isNewMap = this.hasUpdated && FIRST_MAP.includes(String(name)) && Reflect.get(this, String(name)) !== old;
+    if (isNewMap) this.#presetRequest = this.#openings.begin();
+    super.requestUpdate(...change);
+  }
+
+  override willUpdate(): void {
+    this.#focus.note();
     const session = this.#session;
-    if (["preset", "seed", "size"].some((name) => changed.has(name)))
-      session?.attempt(() => session.replace(this.#fromPreset()));
+    const request = this.#presetRequest;
+    this.#presetRequest = undefined;
+    if (request && !request.aborted) session?.attempt(() => session.replace(this.#fromPreset()));
   }
 
   override render() {
-    const notice = html`<p class="notice" role="status">${this.#failure?.message ?? "Loading…"}</p>`;
+    const notice = html`<p class="notice" role="status">${this.#failure ? worded(this.#failure.message) : "Loading…"}</p>`;
     return frame(this.#session, this.#session ? nothing : notice, {
       panels: PANELS.slice(0, this.#panelCount).filter((name) => this.panels?.split(/[\s,]+/).includes(name) ?? true),
       hasLinks: this.links === true,
@@ -201,18 +223,22 @@ export class TerrainStudio extends LitElement {
 
   override updated(): void {
     this.#session?.drapes.update();
+    this.#focus.restore();
     this.#drawOverlay();
-    // A dialog or button that had the focus has gone, and the shortcuts would go with it.
-    if (this.#hadFocus && !this.matches(":focus-within")) this.#canvas?.focus();
   }
 
   get #canvas(): HTMLCanvasElement | null {
     return this.renderRoot?.querySelector("canvas.view") ?? null;
   }
 
+  get #overlay(): SVGElement {
+    return this.renderRoot.querySelector(".overlay") as SVGElement;
+  }
+
   #drawOverlay(): void {
-    const overlay = this.renderRoot.querySelector<SVGElement>(".overlay");
-    if (this.#session && overlay) drawOverlay(this.#session, overlay);
+    this.#focus.note();
+    if (this.#session) drawOverlay(this.#session, this.#overlay);
+    this.#focus.restore();
   }
 
   #emit(name: keyof StudioEvents, detail: object): boolean {
@@ -223,6 +249,18 @@ export class TerrainStudio extends LitElement {
     await this.ready;
     if (!this.#session) throw new Error("the studio has been removed");
     return this.#session;
+  }
+
+  async #openLatest(read: (request: AbortSignal) => Project | Promise<Project>): Promise<void> {
+    const request = this.#openings.begin();
+    const session = await this.#started();
+    try {
+      const project = await read(request);
+      if (request.aborted) project.dispose();
+      else session.replace(project);
+    } catch (error) {
+      if (error !== request.reason) throw error;
+    }
   }
 
   #fromPreset(): Project {
@@ -241,8 +279,11 @@ export class TerrainStudio extends LitElement {
     // The worker builds while this thread sets WebGL up. The session takes the build over, and reports any failure.
     project.refresh().catch(() => {});
     await pause();
-    const abandon = () => [keeper.close(), opening.isBorrowed || project.dispose()];
-    if (signal.aborted) return void abandon();
+    const abandon = () => {
+      keeper.close();
+      if (!opening.isBorrowed) project.dispose();
+    };
+    if (signal.aborted) return abandon();
     const canvas = Object.assign(document.createElement("canvas"), {
       className: "view",
       tabIndex: 0,
@@ -258,11 +299,11 @@ export class TerrainStudio extends LitElement {
       throw error;
     }
     const emit = (name: keyof StudioEvents, detail: object) => this.#session === undefined || this.#emit(name, detail);
-    const session = new Session(view, keeper, { changed: () => this.requestUpdate(), emit });
+    const session = new Session(view, keeper, { changed: () => this.requestUpdate(), emit, openings: this.#openings });
     session.replace(project, opening);
     this.#session = session;
     // The host may have given one while the autosave was being read.
-    if (this.#given) this.project = this.#given;
+    if (this.#given && this.#given !== project) session.replace(this.#given, { isBorrowed: true });
     this.#given = undefined;
     if (refusal) session.attempt(() => Promise.reject(refusal));
     this.#listen(session, canvas, signal);
@@ -281,7 +322,8 @@ export class TerrainStudio extends LitElement {
   }
 
   #listen(session: Session, canvas: HTMLCanvasElement, signal: AbortSignal): void {
-    listenToKeys(this, session, new Pointer(canvas, session, signal), signal);
+    watchPresses(this.renderRoot as ShadowRoot, session, signal);
+    new Keyboard(this, session, new Pointer(canvas, this.#overlay, session, signal), signal);
     session.view.addEventListener("draw", () => this.#drawOverlay(), { signal });
     const drop = (event: DragEvent) => {
       event.preventDefault();

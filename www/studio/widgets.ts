@@ -4,6 +4,8 @@ import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { createElement, type IconNode } from "lucide";
 
+export { capitalized, plainText } from "./wording.js";
+
 export function icon(shape: IconNode): unknown {
   return guard([shape], () =>
     createElement(shape, { "aria-hidden": "true", width: 18, height: 18, "stroke-width": 1.8 }),
@@ -21,7 +23,11 @@ interface ButtonOptions {
   isDisabled?: boolean;
 }
 
-export function button(label: string, onClick: () => void, options: ButtonOptions = {}): TemplateResult {
+export function button(
+  label: string,
+  onClick: (event: MouseEvent) => void,
+  options: ButtonOptions = {},
+): TemplateResult {
   return html`<button
     type="button"
     class=${options.isPrimary ? "primary" : nothing}
@@ -29,7 +35,7 @@ export function button(label: string, onClick: () => void, options: ButtonOption
     title=${options.hint ? `${label}: ${options.hint}` : label}
     aria-pressed=${options.isPressed ?? nothing}
     aria-disabled=${options.isDisabled || nothing}
-    @click=${() => options.isDisabled || onClick()}
+    @click=${(event: MouseEvent) => options.isDisabled || onClick(event)}
   >
     ${options.icon ? icon(options.icon) : nothing}${options.isCompact ? nothing : html`<span>${label}</span>`}
   </button>`;
@@ -39,13 +45,4 @@ export function button(label: string, onClick: () => void, options: ButtonOption
 export function metres(value: number, extent: number): string {
   const digits = Math.min(6, Math.max(0, 3 - Math.floor(Math.log10(extent))));
   return `${value.toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits })} m`;
-}
-
-export function capitalized(text: string): string {
-  return text.replace(/^./, (first) => first.toUpperCase());
-}
-
-/** Help is written for the reference, which marks names as code. */
-export function plainText(help: string): string {
-  return help.replaceAll("`", "");
 }

@@ -6,15 +6,16 @@ import { sizeOf } from "../../core/frame.js";
 import { maskRules, type ParameterInfo } from "../../library/index.js";
 import { chooseFile, readTerrain } from "../files/index.js";
 import type { Session } from "../session.js";
-import { button } from "../widgets.js";
+import { button, plainText } from "../widgets.js";
 import { curveControl } from "./curve.js";
 import { flagField, row, select } from "./fields.js";
 import { numberControl } from "./number.js";
 import { pointsControl } from "./points.js";
+import { textBox } from "./typing.js";
 
 export type Values = Readonly<Record<string, unknown>>;
-/** `amend` is true for each move of a drag after its first. */
-export type Change<Value> = (value: Value, amend: boolean) => void;
+/** `isContinued` is true for each move of a drag after its first. */
+export type Change<Value> = (value: Value, isContinued: boolean) => void;
 
 /** The controls for a list of parameters, with the advanced ones folded away. */
 export function controls(
@@ -27,8 +28,8 @@ export function controls(
     parameters
       .filter((parameter) => parameter.advanced === advanced)
       .map((parameter) =>
-        control(session, parameter, values[parameter.name], (value, amend) =>
-          change({ [parameter.name]: value }, amend),
+        control(session, parameter, values[parameter.name], (value, isContinued) =>
+          change({ [parameter.name]: value }, isContinued),
         ),
       );
   const folded = each(true);
@@ -49,7 +50,7 @@ function control(session: Session, parameter: ParameterInfo, value: unknown, cha
         select(parameter.title, parameter.options, value, (option) => change(option, false)),
       );
     case "point": {
-      const edit: Change<Values> = (field, amend) => change({ ...(value as Values), ...field }, amend);
+      const edit: Change<Values> = (field, isContinued) => change({ ...(value as Values), ...field }, isContinued);
       return group(parameter, controls(session, parameter.fields, value as Values, edit));
     }
     case "points":
@@ -64,15 +65,15 @@ function control(session: Session, parameter: ParameterInfo, value: unknown, cha
 }
 
 function group({ title, help }: ParameterInfo, content: unknown): TemplateResult {
-  return html`<fieldset><legend title=${help}>${title}</legend>${content}</fieldset>`;
+  return html`<fieldset><legend title=${plainText(help)}>${title}</legend>${content}</fieldset>`;
 }
 
-function listInput({ automatic }: ParameterInfo, value: number[] | undefined, change: Change<unknown>): TemplateResult {
-  const read = (event: Event) => {
-    const words = (event.target as HTMLInputElement).value.split(/[\s,;]+/).filter(Boolean);
+function listInput(parameter: ParameterInfo, value: number[] | undefined, change: Change<unknown>): TemplateResult {
+  const read = (text: string) => {
+    const words = text.split(/[\s,;]+/).filter(Boolean);
     change(words.length > 0 ? words.map(Number) : null, false);
   };
-  return html`<input type="text" placeholder=${automatic ?? ""} .value=${value?.join(", ") ?? ""} @change=${read} />`;
+  return textBox({ title: parameter.title, placeholder: parameter.automatic }, value?.join(", ") ?? "", read);
 }
 
 /** Asks for a picture, and hands it over stretched to the project's grid. */
@@ -98,7 +99,7 @@ function assetControl(
 ): TemplateResult {
   const isWeights = parameter.automatic === undefined;
   const choose = () => chooseGrid(session, isWeights, (grid) => change(grid, false));
-  return html`<div class="row" title=${parameter.help}>
+  return html`<div class="row" title=${plainText(parameter.help)}>
     <span>${parameter.title}</span>
     <span class="pair">
       ${button(value ? "Replace…" : "Choose a file…", choose, { icon: Upload })}
@@ -120,7 +121,7 @@ function maskControl(
     else change(by === "none" ? null : { by }, false);
     session.changed();
   };
-  const edit: Change<Values> = (field, amend) => change({ ...value, ...field }, amend);
+  const edit: Change<Values> = (field, isContinued) => change({ ...value, ...field }, isContinued);
   return html`${row(parameter, select(parameter.title, ["none", ...maskRules.map(({ name }) => name)], value?.by ?? "none", choose))}
-  ${rule && value ? html`<fieldset aria-label="Mask rule"><p class="hint">${rule.help}</p>${controls(session, rule.parameters, value, edit)}</fieldset>` : nothing}`;
+  ${rule && value ? html`<fieldset aria-label="Mask rule"><p class="hint">${plainText(rule.help)}</p>${controls(session, rule.parameters, value, edit)}</fieldset>` : nothing}`;
 }

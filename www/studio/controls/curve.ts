@@ -15,6 +15,7 @@ interface Point {
 
 const SAMPLES = 65;
 const GAP = 0.01;
+const KEY_STEP = 0.02;
 
 /** The handles that have moved in this drag, whose next move joins the same undo step. */
 const dragged = new WeakSet<Element>();
@@ -37,11 +38,12 @@ function placeOf(event: MouseEvent): Point {
 export function curveControl(
   points: Point[],
   [fewest, most]: [number, number],
-  change: (points: Point[], amend: boolean) => void,
+  change: (points: Point[], isContinued: boolean) => void,
 ): TemplateResult {
-  const move = (index: number, { x, y }: Point, amend: boolean) => {
-    const [left, right] = [(points[index - 1]?.x ?? -GAP) + GAP, (points[index + 1]?.x ?? 1 + GAP) - GAP];
-    change(points.with(index, { x: clamp(x, left, right), y: clamp(y, 0, 1) }), amend);
+  const move = (index: number, { x, y }: Point, isContinued: boolean) => {
+    const left = (points[index - 1]?.x ?? -GAP) + GAP;
+    const right = (points[index + 1]?.x ?? 1 + GAP) - GAP;
+    change(points.with(index, { x: clamp(x, left, right), y: clamp(y, 0, 1) }), isContinued);
   };
   const add = (point: Point) => {
     const hasRoom = points.length < most && points.every(({ x }) => Math.abs(x - point.x) >= GAP);
@@ -74,7 +76,7 @@ export function curveControl(
       if (event.key === "Delete") remove();
       if (!arrow) return;
       event.preventDefault();
-      move(index, { x: x + 0.02 * arrow[0], y: y - 0.02 * arrow[1] }, event.repeat);
+      move(index, { x: x + KEY_STEP * arrow[0], y: y - KEY_STEP * arrow[1] }, event.repeat);
     };
     return svg`<circle cx=${160 * x} cy=${100 * (1 - y)} r="4" tabindex="0" role="button"
       aria-label="Point ${index + 1}, from ${x.toFixed(2)} to ${y.toFixed(2)}"

@@ -2,14 +2,11 @@
 
 import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
-import { capitalized, plainText } from "../widgets.js";
+import { optionTitle, plainText } from "../wording.js";
+import { type NumberBox, numberBox } from "./typing.js";
 
-interface Field {
-  title: string;
+interface Field extends NumberBox {
   help?: string;
-  unit?: string;
-  /** What an empty field stands for. */
-  placeholder?: string;
 }
 
 export function row({ title, help }: Field, input: unknown): TemplateResult {
@@ -21,16 +18,7 @@ export function numberField(
   value: number | null | undefined,
   change: (value: number | undefined) => void,
 ): TemplateResult {
-  const type = ({ target }: Event) => {
-    const { value, valueAsNumber } = target as HTMLInputElement;
-    change(value === "" ? undefined : valueAsNumber);
-  };
-  return row(
-    field,
-    html`<span class="field">
-      <input type="number" step="any" aria-label=${field.title} placeholder=${field.placeholder ?? "auto"} .value=${String(value ?? "")} @change=${type} />${field.unit}
-    </span>`,
-  );
+  return row(field, html`<span class="field">${numberBox(field, String(value ?? ""), change)}${field.unit}</span>`);
 }
 
 export function flagField(field: Field, value: boolean, change: (value: boolean) => void): TemplateResult {
@@ -43,7 +31,7 @@ export function select<Option>(
   options: readonly Option[],
   value: unknown,
   choose: (option: Option) => void,
-  label = (option: Option) => capitalized(String(option).replace(/(?<=[a-z])[A-Z\d]/g, " $&")),
+  label: (option: Option) => string = optionTitle,
 ): TemplateResult {
   const pick = (event: Event) => choose(options[(event.target as HTMLSelectElement).selectedIndex] as Option);
   return html`<select aria-label=${name} @change=${pick}>

@@ -4,9 +4,11 @@ import { html, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 import { extentOf, sidesOf } from "../../core/frame.js";
 import type { Amount, Frame, NumberInfo, ParameterInfo } from "../../library/index.js";
-import { plainText } from "../widgets.js";
+import { plainText } from "../wording.js";
+import { numberBox } from "./typing.js";
 
 const SLIDER_STEPS = 200;
+const FIGURES = 5;
 
 /** The sliders that are being dragged, whose next move joins the same undo step. */
 const dragged = new WeakSet<EventTarget>();
@@ -21,29 +23,23 @@ export function numberControl(
   parameter: ParameterInfo & NumberInfo,
   value: number | undefined,
   frame: Frame,
-  change: (value: number | null, amend: boolean) => void,
+  change: (value: number | null, isContinued: boolean) => void,
 ): TemplateResult {
-  const [low, high] = [onMap(parameter.slider[0], frame), onMap(parameter.slider[1], frame)];
+  const low = onMap(parameter.slider[0], frame);
+  const high = onMap(parameter.slider[1], frame);
   const step = Math.max(10 ** Math.round(Math.log10((high - low) / SLIDER_STEPS)), parameter.integer ? 1 : 0);
   const slide = ({ target }: Event) => {
     change((target as HTMLInputElement).valueAsNumber, dragged.has(target as EventTarget));
     dragged.add(target as EventTarget);
   };
-  const shown =
-    value === undefined || value === null ? "" : String(parameter.integer ? value : Number(value.toPrecision(5)));
-  const type = (event: Event) => {
-    const input = event.target as HTMLInputElement;
-    const typed = input.value === "" ? null : input.valueAsNumber;
-    // A refused value must not stay on show. An accepted one is drawn over this.
-    input.value = shown;
-    change(typed, false);
-  };
+  // A drag that ends where it began fires no "change", so a press starts afresh too.
+  const letGo = ({ target }: Event) => dragged.delete(target as EventTarget);
+  const rounded = parameter.integer ? value : value?.toPrecision(FIGURES);
+  const shown = value === undefined || value === null ? "" : String(Number(rounded));
   const help = plainText(parameter.help) + (parameter.automatic ? ` Left empty: ${parameter.automatic}.` : "");
   return html`<div class="number" title=${help}>
     <span>${parameter.title}</span>
-    <span class="field">
-      <input type="number" step="any" aria-label=${parameter.title} placeholder="auto" .value=${shown} @change=${type} />${parameter.unit}
-    </span>
+    <span class="field">${numberBox(parameter, shown, (typed) => change(typed ?? null, false))}${parameter.unit}</span>
     <input
       type="range"
       class=${shown === "" ? "unset" : ""}
@@ -53,7 +49,9 @@ export function numberControl(
       step=${step}
       .value=${live(String(value ?? (low + high) / 2))}
       @input=${slide}
-      @change=${({ target }: Event) => dragged.delete(target as EventTarget)}
+      @change=${letGo}
+      @pointerdown=${letGo}
+      @keydown=${letGo}
     />
   </div>`;
 }

@@ -2,22 +2,21 @@
 
 import { html, type TemplateResult } from "lit";
 import type { ParameterInfo } from "../../library/index.js";
-import { plainText } from "../widgets.js";
+import { plainText } from "../wording.js";
+import { numberBox } from "./typing.js";
 
 type Point = Record<string, number | undefined>;
 
 export function pointsControl(
   { title, help, fields }: ParameterInfo & { fields: ParameterInfo[] },
   points: Point[],
-  change: (points: Point[], amend: boolean) => void,
+  change: (points: Point[], isContinued: boolean) => void,
 ): TemplateResult {
-  const cell = (point: Point, index: number, { name, title }: ParameterInfo) => {
-    const type = ({ target }: Event) => {
-      const { value, valueAsNumber } = target as HTMLInputElement;
-      change(points.with(index, { ...point, [name]: value === "" ? undefined : valueAsNumber }), false);
-    };
-    const shown = point[name] === undefined ? "" : String(Number(point[name].toPrecision(6)));
-    return html`<input type="number" step="any" aria-label="Point ${index + 1} ${title}" placeholder="auto" .value=${shown} @change=${type} @blur=${({ target }: Event) => Object.assign(target as object, { value: shown })} />`;
+  const cell = (point: Point, index: number, field: ParameterInfo) => {
+    const value = point[field.name];
+    const shown = value === undefined ? "" : String(Number(value.toPrecision(6)));
+    const type = (typed: number | undefined) => change(points.with(index, { ...point, [field.name]: typed }), false);
+    return numberBox({ ...field, title: `Point ${index + 1} ${field.title}` }, shown, type);
   };
   return html`<details>
     <summary title=${plainText(help)}>${title}</summary>

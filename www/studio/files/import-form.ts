@@ -9,6 +9,7 @@ import type { ParameterInfo, Placement, ReadOptions } from "../../library/index.
 import { flagField, numberField, row, select } from "../controls/fields.js";
 import type { Session } from "../session.js";
 import { button, capitalized } from "../widgets.js";
+import { worded } from "../wording.js";
 import { type Import, importOf, type Use } from "./importing.js";
 import { type Card, cards, notesOf, roughly } from "./pieces.js";
 import type { Reading } from "./reading.js";
@@ -62,20 +63,19 @@ function readOption(file: Import, parameter: ParameterInfo): TemplateResult {
 function placementFields(file: Import): unknown {
   const { choices, reading } = file;
   const place = (changes: Placement) => file.read({ placement: { ...choices.placement, ...changes } });
-  const field = (name: "min" | "max" | "cellSize", title: string, usual: number | undefined) => {
+  const field = (name: "min" | "max" | "cellSize", usual: number | undefined) => {
     const placeholder = usual === undefined ? undefined : String(Number(usual.toPrecision(5)));
-    return numberField({ title, unit: "m", placeholder }, choices.placement[name], (value) => place({ [name]: value }));
+    return numberField({ title: file.titles[name], unit: "m", placeholder }, choices.placement[name], (value) =>
+      place({ [name]: value }),
+    );
   };
-  const isFraction = file.map?.unit === "fraction";
+  const isFraction = reading?.map.unit === "fraction";
   const extent = choices.use === "layer" ? file.session.project.extent : reading?.terrain.extent;
   const [low, high] = isFraction ? [0, extent && (choices.placement.min ?? 0) + extent / 6] : (reading?.range ?? []);
   return [
-    choices.use === "project" && field("cellSize", "Between samples", reading?.terrain.cellSize),
-    ["project", "layer"].includes(choices.use) && [
-      field("min", isFraction ? "Height of black" : "Lowest point", low),
-      field("max", isFraction ? "Height of white" : "Highest point", high),
-    ],
-    file.map?.step &&
+    choices.use === "project" && field("cellSize", reading?.terrain.cellSize),
+    ["project", "layer"].includes(choices.use) && [field("min", low), field("max", high)],
+    reading?.map.step &&
       flagField({ title: "Smooth away 8-bit steps" }, choices.placement.removeSteps === true, (removeSteps) =>
         place({ removeSteps }),
       ),
@@ -105,7 +105,8 @@ export function importForm(session: Session): unknown {
   const fields = (parameters: ParameterInfo[]) => parameters.map((parameter) => readOption(file, parameter));
   const others = optionParameters.ReadParameters.filter((parameter) => !isAsked(parameter));
   const pick = (entry: string) => file.read({ options: { ...choices.options, entry } });
-  const cause = question?.message.replace(/^cannot read .*?: it/, "It");
+  const cause = question && worded(question.message.replace(/^cannot read .*?: /, ""));
+  const notes = reading?.notes.filter((note) => !note.includes("256 levels")) ?? [];
   return html`<div class="file-form" ${ref(file.whileShown)}>
     <h3 class="file-name">${file.name}</h3>
     ${question ? html`<p class="file-note">${cause}. Check the picture, and change the guess if it looks wrong.</p>` : nothing}
@@ -119,7 +120,7 @@ export function importForm(session: Session): unknown {
         <details><summary>How it is read</summary>${fields(others)}</details>
       </div>
     </div>
-    ${notesOf(reading?.notes.filter((note) => !note.includes("256 levels")) ?? [])}
+    ${notesOf(notes.map((note) => worded(note)))}
     <div class="actions">${button(ACTIONS[choices.use], () => file.accept(), { isPrimary: true, isDisabled: !reading })}</div>
   </div>`;
 }

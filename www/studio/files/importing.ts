@@ -7,7 +7,9 @@ import {
   type ReadOptions,
   type TaskOptions,
 } from "../../library/index.js";
+import { freeName } from "../names.js";
 import type { Session } from "../session.js";
+import { type Titles, worded } from "../wording.js";
 import { type Reading, readFiles } from "./reading.js";
 
 export type Use = "project" | "layer" | "stamp" | "mask";
@@ -20,13 +22,15 @@ export interface Choices {
 
 export class Import {
   choices: Choices = { use: "project", options: {}, placement: { removeSteps: true } };
-  /** What the present choices give, once they have been read. */
+  /** The last that was read. It stays on show during the next, so that the dialog keeps still. */
   reading: Reading | undefined;
-  /** What the files last said of themselves. It outlives a reading, so that fields stay put during the next. */
-  map: Reading["map"] | undefined;
   /** Why the user is being asked how to read it. */
   question: AmbiguousFileError | undefined;
+  /** The choices that gave `reading`, which refused ones go back to. */
+  #accepted: Choices | undefined;
   #turn = 0;
+  /** Gives whether the newest choices could be read. */
+  #newest = Promise.resolve(false);
 
   constructor(
     readonly session: Session,
@@ -37,17 +41,41 @@ export class Import {
     return this.files.length > 1 ? `${this.files.length} tiles` : (this.files[0]?.name ?? "");
   }
 
-  /** Reads the files with other choices. The newest call wins. */
-  async read(changes: Partial<Choices> = {}): Promise<void> {
-    const turn = ++this.#turn;
+  /** What the dialog calls the fields whose declared titles say too little. */
+  get titles(): Titles & Record<"min" | "max" | "cellSize", string> {
+    const isFraction = this.reading?.map.unit === "fraction";
+    const heights = isFraction
+      ? { min: "Height of black", max: "Height of white" }
+      : { min: "Lowest point", max: "Highest point" };
+    return { ...heights, cellSize: "Between samples" };
+  }
+
+  /** Reads the files with other choices, and gives whether it could. The newest call wins. */
+  read(changes: Partial<Choices> = {}): Promise<boolean> {
     this.choices = { ...this.choices, ...changes };
-    this.#show(undefined);
     this.session.say(undefined);
+    this.#newest = this.#read(++this.#turn);
+    return this.#newest;
+  }
+
+  async #read(turn: number): Promise<boolean> {
+    let isRead = false;
     await this.session.task(`Reading ${this.name}`, async (task) => {
-      const reading = await this.#readOrGuess(task);
-      if (turn === this.#turn) this.#show(reading);
-      else reading.terrain.dispose();
+      try {
+        const reading = await this.#readOrGuess(task);
+        isRead = turn === this.#turn;
+        if (isRead) this.#show(reading);
+        else reading.terrain.dispose();
+      } catch (error) {
+        if (turn !== this.#turn) return;
+        this.choices = this.#accepted ?? this.choices;
+        const { name, message } = error as Error;
+        throw name === "AbortError" || !this.reading
+          ? error
+          : new Error(worded(message, this.titles), { cause: error });
+      }
     });
+    return isRead;
   }
 
   async #readOrGuess(task: TaskOptions): Promise<Reading> {
@@ -75,7 +103,8 @@ export class Import {
 
   /** A picture that is stretched over the map keeps its slopes. */
   #fitted(reading: Reading): Reading {
-    const [floor, stretch] = [this.choices.placement.min ?? 0, this.session.project.extent / reading.terrain.extent];
+    const floor = this.choices.placement.min ?? 0;
+    const stretch = this.session.project.extent / reading.terrain.extent;
     const [min = 0, max = 0] = reading.range.map((height) => floor + (height - floor) * stretch);
     if (min < max) reading.terrain.normalize({ min, max });
     return { ...reading, range: [min, max] };
@@ -84,20 +113,24 @@ export class Import {
   #show(reading: Reading | undefined): void {
     this.reading?.terrain.dispose();
     this.reading = reading;
-    this.map = reading?.map ?? this.map;
+    this.#accepted = reading && this.choices;
     this.session.changed();
   }
 
-  /** Puts the terrain to the chosen use. */
-  accept(): void {
+  /** Puts the terrain to the chosen use, once a value that was typed just now has been read. */
+  async accept(request = this.choices.use === "project" ? this.session.beginOpening() : undefined): Promise<void> {
+    const newest = this.#newest;
+    const isRead = this.choices === this.#accepted || (await newest);
     const { session, reading, name } = this;
-    if (!reading) return;
+    if (!isRead || !reading) return;
     const { terrain, notes, map } = reading;
     session.edit((project) => {
+      const layerName = freeName(name, project.layers);
       const uses = {
-        project: () => session.open(Project.fromTerrain(terrain, { name })),
-        layer: () => session.select(project.addLayer({ terrain, name })),
-        stamp: () => session.select(project.addLayer({ operation: "stamp", name, parameters: { image: terrain } })),
+        project: () => session.open(Project.fromTerrain(terrain, { name }), {}, request),
+        layer: () => session.select(project.addLayer({ terrain, name: layerName })),
+        stamp: () =>
+          session.select(project.addLayer({ operation: "stamp", name: layerName, parameters: { image: terrain } })),
         mask: () => {
           // Making cells square can overshoot.
           terrain.clamp({ min: 0, max: 1 });
@@ -107,8 +140,8 @@ export class Import {
       uses[this.choices.use]();
       session.set({ dialog: undefined });
       const smoothed = map.step && this.choices.placement.removeSteps ? ["They were smoothed away."] : [];
-      if (notes.length > 0)
-        session.say(notes.flatMap((note) => (note.includes("256 levels") ? [note, ...smoothed] : note)).join(" "));
+      const said = notes.flatMap((note) => (note.includes("256 levels") ? [note, ...smoothed] : worded(note)));
+      if (said.length > 0) session.say(said.join(" "));
       this.end();
     });
   }
@@ -132,15 +165,21 @@ export function importOf(session: Session): Import | undefined {
 }
 
 /** Opening makes a new project, and asks only if a file is ambiguous. A drop asks what the files are for. */
-export async function importFiles(session: Session, files: File[], how: "open" | "drop"): Promise<void> {
+export async function importFiles(
+  session: Session,
+  files: File[],
+  how: "open" | "drop",
+  request: AbortSignal,
+): Promise<void> {
   if (files.length === 0) return;
   const started = new Import(session, files);
   imports.get(session)?.end();
   imports.set(session, started);
   await session.attempt(async () => {
     await started.read();
-    if (imports.get(session) !== started || !(started.reading || started.question)) return;
+    if (request.aborted) return started.end();
+    if (!started.reading && !started.question) return;
     if (how === "drop" || started.question) session.set({ dialog: "import" });
-    else started.accept();
+    else await started.accept(request);
   });
 }

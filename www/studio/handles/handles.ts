@@ -1,6 +1,6 @@
 // The handles of layers and markers: where each lies, and what dragging it changes.
 
-import type { Layer, Place, Project } from "../../library/index.js";
+import type { EditOptions, Layer, Place, Project } from "../../library/index.js";
 import { distance } from "../tools/building.js";
 
 export interface Handle extends Place {
@@ -9,8 +9,8 @@ export interface Handle extends Place {
   name: string;
   kind: "point" | "insert" | "size" | "height" | "marker";
   label?: string;
-  /** With `amend`, the edit joins the drag's undo step. `rise` is how far the pointer has gone up, in metres. */
-  move(place: Place, amend: boolean, rise: number): void;
+  /** `rise` is how far the pointer has gone up, in metres. */
+  move(place: Place, options: EditOptions, rise: number): void;
   remove?(): void;
 }
 
@@ -24,14 +24,14 @@ export function markerHandles(project: Project): Handle[] {
     label: name,
     x,
     y,
-    move: (place, amend) => project.updateMarker(id, place, { amend }),
+    move: (place, options) => project.updateMarker(id, place, options),
     remove: () => project.removeMarker(id),
   }));
 }
 
 export function layerHandles(project: Project, { id, operation, parameters = {} }: Layer): Handle[] {
-  const change = (changes: Record<string, unknown>, amend: boolean) =>
-    project.updateLayer(id, { parameters: changes }, { amend });
+  const change = (changes: Record<string, unknown>, options?: EditOptions) =>
+    project.updateLayer(id, { parameters: changes }, options);
   const handle = (
     name: string,
     kind: Handle["kind"],
@@ -43,7 +43,7 @@ export function layerHandles(project: Project, { id, operation, parameters = {} 
     kind,
     x,
     y,
-    move: (place, amend, rise) => change(changes(place, rise), amend),
+    move: (place, options, rise) => change(changes(place, rise), options),
   });
   const least = project.frame.cellSize;
 
@@ -54,7 +54,7 @@ export function layerHandles(project: Project, { id, operation, parameters = {} 
       const own = handle(`Point ${index + 1}`, "point", point, (place) => ({
         points: points.with(index, { ...point, ...place }),
       }));
-      if (points.length > 2) own.remove = () => change({ points: points.toSpliced(index, 1) }, false);
+      if (points.length > 2) own.remove = () => change({ points: points.toSpliced(index, 1) });
       const middle = next && { x: (point.x + next.x) / 2, y: (point.y + next.y) / 2 };
       const insert = (place: Place) => ({ points: points.toSpliced(index + 1, 0, place) });
       return middle ? [own, handle(`Add a point after ${index + 1}`, "insert", middle, insert)] : [own];

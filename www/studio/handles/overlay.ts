@@ -1,17 +1,17 @@
-// Draws handles, markers and the line being drawn over the view, and lets a pointer or the keyboard move them.
+// Draws handles, markers and the line being drawn over the view, and lets the keyboard move them.
 
 import { nothing, render, svg } from "lit";
+import { classMap } from "lit/directives/class-map.js";
 import { repeat } from "lit/directives/repeat.js";
 import type { Place } from "../../library/index.js";
 import { ARROWS } from "../../view/steering.js";
 import type { Session } from "../session.js";
 import { toolGroups } from "../tools/index.js";
-import { percent, ruler } from "../tools/planning.js";
+import { percent, ruler, walkStart } from "../tools/planning.js";
 import { metres } from "../widgets.js";
-import { type Handle, layerHandles, markerHandles } from "./handles.js";
+import { type Handle, layerHandles } from "./handles.js";
+import { HEAD_PIXELS, isTarget, pixelOf, REACH_PIXELS, STALK_PIXELS, shownHandles } from "./picking.js";
 
-/** How far above its point a handle for height floats. */
-const STALK_PIXELS = 34;
 const KEY_PIXELS = 8;
 
 const SHAPES = {
@@ -23,25 +23,35 @@ const SHAPES = {
 };
 
 export function drawOverlay(session: Session, overlay: SVGElement): void {
-  const { project, layer, draft, cursor, tool } = session;
+  const { project, draft, tool } = session;
   if (!project.surface) return void render(nothing, overlay);
-  const own = layer?.visible && session.showsHandles && draft.points.length === 0 ? layerHandles(project, layer) : [];
-  const handles = [...markerHandles(project), ...own];
-  const line = tool === ruler || !cursor || draft.points.length === 0 ? draft.points : [...draft.points, cursor];
-  const pixels = line.flatMap((place) => session.locate(place) ?? []);
-  const [measured, end] = [tool === ruler && line.length > 1 ? project.measure(...line) : undefined, pixels.at(-1)];
-  render(
-    svg`<polyline points=${pixels.map(({ x, y }) => `${x},${y}`).join(" ")} />
-      ${pixels.map(({ x, y }) => svg`<circle class="dot" cx=${x} cy=${y} r="3" />`)}
-      ${measured && end ? svg`<text x=${end.x + 10} y=${end.y - 10}>${metres(measured.distance, project.extent)} · ${percent(measured.grade)}</text>` : nothing}
-      ${toolGroups.Build.includes(tool) && draft.points.length === 0 ? others(session) : nothing}
-      ${repeat(
-        handles,
-        ({ key }) => key,
-        (handle) => drawHandle(session, handle, overlay),
-      )}`,
-    overlay,
+  const offered = toolGroups.Build.includes(tool) && draft.points.length === 0 ? others(session) : nothing;
+  const handles = repeat(
+    shownHandles(session),
+    ({ key }) => key,
+    (handle) => drawHandle(session, handle),
   );
+  render(svg`${drawDraft(session)}${drawStart(session)}${offered}${handles}`, overlay);
+}
+
+function drawDraft(session: Session): unknown {
+  const { project, draft, cursor, tool } = session;
+  const isFinished = tool === ruler && draft.points.length > 1;
+  const line = cursor && draft.points.length > 0 && !isFinished ? [...draft.points, cursor] : draft.points;
+  const pixels = line.flatMap((place) => session.locate(place) ?? []);
+  const measured = tool === ruler && line.length > 1 ? project.measure(...line) : undefined;
+  const end = pixels.at(-1);
+  return svg`<polyline points=${pixels.map(({ x, y }) => `${x},${y}`).join(" ")} />
+    ${pixels.map(({ x, y }) => svg`<circle class="dot" cx=${x} cy=${y} r="3" />`)}
+    ${measured && end ? svg`<text x=${end.x + 10} y=${end.y - 10}>${metres(measured.distance, project.extent)} · ${percent(measured.grade)}</text>` : nothing}`;
+}
+
+/** Where Reach's walker sets out from. */
+function drawStart(session: Session): unknown {
+  const start = walkStart(session);
+  const pixel = start && session.locate(start);
+  if (!pixel) return nothing;
+  return svg`<g class="start" transform="translate(${pixel.x} ${pixel.y})"><circle r="7" /><circle r="1.5" /><text y="22">Start</text></g>`;
 }
 
 /** A name to click on each path, pad and ramp that is not selected. */
@@ -60,46 +70,30 @@ function others(session: Session): unknown {
   });
 }
 
-function drawHandle(session: Session, handle: Handle, overlay: SVGElement): unknown {
-  const pixel = session.locate(handle);
+function drawHandle(session: Session, handle: Handle): unknown {
+  const pixel = pixelOf(session, handle);
   if (!pixel) return nothing;
-  const y = pixel.y - (handle.kind === "height" ? STALK_PIXELS : 0);
-  return svg`<g class="handle ${handle.kind}" transform="translate(${pixel.x} ${y})" role="button" tabindex="0" aria-label=${handle.name}
-    @pointerdown=${(event: PointerEvent) => drag(session, handle, event, overlay)} @keydown=${(event: KeyboardEvent) => nudge(session, handle, event)}
-    @dblclick=${() => session.edit(() => handle.remove?.())}>
+  const states = {
+    handle: true,
+    [handle.kind]: true,
+    near: handle.key === session.nearHandle,
+    target: isTarget(session, handle),
+  };
+  return svg`<g class=${classMap(states)} transform="translate(${pixel.x} ${pixel.y})" role="button" tabindex="0"
+    data-key=${handle.key} aria-label=${handle.name} @keydown=${(event: KeyboardEvent) => nudge(session, handle, event)}>
     <title>${handle.name}: drag it, or use the arrow keys${handle.remove ? ". Delete removes it" : ""}</title>
-    <circle class="reach" r="12" cy=${handle.kind === "marker" ? -14 : 0} />${SHAPES[handle.kind]}
+    <circle class="reach" r=${REACH_PIXELS} cy=${handle.kind === "marker" ? -HEAD_PIXELS : 0} />${SHAPES[handle.kind]}
     ${handle.label ? svg`<text x="12" y="-12">${handle.label}</text>` : nothing}
   </g>`;
 }
 
-/** The handle keeps the parameters as they were at the press, so each move is made from those. */
-function drag(session: Session, handle: Handle, press: PointerEvent, overlay: SVGElement): void {
-  if (press.button !== 0) return;
-  const [{ view }, over, start] = [session, new AbortController(), session.locate(handle) ?? { x: 0, y: 0 }];
-  const [level, metresAPixel] = [session.project.surface?.probe(handle.x, handle.y).height, session.reach(handle, 1)];
-  let hasMoved = false;
-  const move = (event: PointerEvent) => {
-    const [right, down] = [event.clientX - press.clientX, event.clientY - press.clientY];
-    const hit = view.pick(start.x + right, start.y + down, level);
-    if (event.pointerId !== press.pointerId || !hit || (!hasMoved && Math.hypot(right, down) < 3)) return;
-    // The handle itself may be drawn anew during the drag, and would lose the pointer.
-    overlay.setPointerCapture(press.pointerId);
-    const amend = hasMoved;
-    hasMoved = true;
-    session.edit((project) => handle.move(project.snap({ x: hit[0], y: hit[2] }), amend, -down * metresAPixel));
-  };
-  view.moveCamera();
-  window.addEventListener("pointermove", move, { signal: over.signal });
-  for (const ending of ["pointerup", "pointercancel"])
-    window.addEventListener(ending, () => over.abort(), { signal: over.signal });
-}
-
 function nudge(session: Session, handle: Handle, event: KeyboardEvent): void {
-  const [arrow, step] = [ARROWS[event.key], session.project.grid || session.reach(handle, KEY_PIXELS)];
+  const { project } = session;
+  const arrow = ARROWS[event.key];
+  const step = project.grid || session.reach(handle, KEY_PIXELS);
   const place: Place = { x: handle.x + (arrow?.[0] ?? 0) * step, y: handle.y + (arrow?.[1] ?? 0) * step };
   if (arrow || (event.key === "Enter" && handle.kind === "insert")) {
-    session.edit((project) => handle.move(project.snap(place), event.repeat, -(arrow?.[1] ?? 0) * step));
+    session.editByDrag(event.repeat, (options) => handle.move(project.snap(place), options, -(arrow?.[1] ?? 0) * step));
   } else if (event.key === "Delete" || event.key === "Backspace") {
     session.edit(() => handle.remove?.());
   } else return;

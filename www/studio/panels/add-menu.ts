@@ -29,7 +29,9 @@ export function addMenu(session: Session): TemplateResult {
       found.find(({ title }) => title.toLowerCase() === words.join(" ")) ??
       found.find(({ title }) => holdsAll(title)) ??
       found[0];
-    if (event.key === "Enter" && best) add(best);
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    if (best && !event.repeat) add(best);
   };
   const section = ([category, heading]: [string, string]) => {
     const members = found.filter((operation) => operation.category === category);

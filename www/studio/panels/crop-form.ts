@@ -26,7 +26,8 @@ export function cropForm(session: Session): TemplateResult {
       html`<span class="field"><input type="number" step="any" aria-label=${title} placeholder="0" @input=${type} />m</span>`,
     );
   };
-  const [left, top] = [Math.min(0, region.x), Math.min(0, region.y)];
+  const left = Math.min(0, region.x);
+  const top = Math.min(0, region.y);
   const box = [
     left,
     top,
@@ -35,7 +36,8 @@ export function cropForm(session: Session): TemplateResult {
   ];
   const apply = () =>
     session.edit(() => {
-      project.crop(region);
+      if (region.width <= 0 || region.height <= 0) throw new Error("that would take away the whole map");
+      session.crop(region);
       session.view.frame("angled");
       session.set({ dialog: undefined });
     });

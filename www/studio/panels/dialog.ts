@@ -38,7 +38,30 @@ const CONTENTS = {
 /** Called with the element when it appears, and without when it has gone. */
 function manage(element: Element | undefined): void {
   if (!(element instanceof HTMLDialogElement)) return;
-  queueMicrotask(() => element.isConnected && element.showModal());
+  queueMicrotask(() => {
+    if (!element.isConnected) return;
+    element.showModal();
+    // Not its first control, which is Close: Enter there would not confirm.
+    if (!element.querySelector("[autofocus]")) element.querySelector("div")?.focus({ preventScroll: true });
+  });
+}
+
+/** Enter presses the main button, unless it had work to do where it was pressed. With none, it closes the dialog. */
+function confirmOnEnter(event: KeyboardEvent): void {
+  if (event.key !== "Enter" || event.defaultPrevented || event.isComposing) return;
+  // A key that is still down from opening the dialog is no answer to it.
+  if (event.repeat) event.preventDefault();
+  if (event.repeat || (event.target as Element).matches("button, summary, a")) return;
+  event.preventDefault();
+  const dialog = event.currentTarget as HTMLDialogElement;
+  const main = dialog.querySelector<HTMLElement>("button.primary");
+  if (main) main.click();
+  else dialog.close();
+}
+
+function isOnBackdrop({ target, currentTarget, clientX, clientY }: MouseEvent): boolean {
+  const { left, right, top, bottom } = (currentTarget as Element).getBoundingClientRect();
+  return target === currentTarget && (clientX < left || clientX > right || clientY < top || clientY > bottom);
 }
 
 export function dialog(session: Session): unknown {
@@ -46,11 +69,16 @@ export function dialog(session: Session): unknown {
   if (!name) return nothing;
   const { title, content } = CONTENTS[name];
   const close = () => (name === "replace" ? session.answerReplace(false) : session.set({ dialog: undefined }));
-  const closeOnBackdrop = (event: Event) => event.target === event.currentTarget && close();
+  const closeOnBackdrop = (event: MouseEvent) => {
+    if (!isOnBackdrop(event)) return;
+    // The press would take the focus out of the studio.
+    event.preventDefault();
+    close();
+  };
   return keyed(
     name,
-    html`<dialog class=${name} aria-label=${title} ${ref(manage)} @close=${close} @pointerdown=${closeOnBackdrop}>
-      <div>
+    html`<dialog class=${name} aria-label=${title} ${ref(manage)} @close=${close} @mousedown=${closeOnBackdrop} @keydown=${confirmOnEnter}>
+      <div tabindex="-1">
         <div class="heading"><h2>${title}</h2>${button("Close", close, { icon: X, isCompact: true })}</div>
         ${content(session)}${taskProgress(session)}
         ${session.message?.isError ? html`<p class="error" role="alert">${session.message.text}</p>` : nothing}

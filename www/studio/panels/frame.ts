@@ -16,9 +16,12 @@ function firstHint(session: Session): unknown {
   if (session.project.canUndo)
     session.keeper.remembered("isIntroduced") || session.keeper.remember("isIntroduced", true);
   if (session.keeper.remembered("isIntroduced") || session.message) return nothing;
-  const dismiss = () => [session.keeper.remember("isIntroduced", true), session.changed()];
+  const dismiss = () => {
+    session.keeper.remember("isIntroduced", true);
+    session.changed();
+  };
   return html`<div class="first-hint">
-    <span><b>Drag on the land or the sea</b> to raise hills, and erosion does the rest. Drag beside the map to look around.</span>
+    <span><b>Drag on the land or the sea</b> to raise hills, and erosion does the rest. <span class="roomy-only">Drag beside the map to look around.</span></span>
     ${button("Dismiss hint", dismiss, { icon: X, isCompact: true })}
   </div>`;
 }
@@ -32,13 +35,14 @@ export function frame(
 ): TemplateResult {
   const shown = (name: string, panel: (session: Session) => unknown) =>
     session && panels.includes(name) ? panel(session) : nothing;
-  return html`<div class="frame">
+  // A click on anything that cannot take the focus gives it to the frame, so that the shortcuts go on working.
+  return html`<div class="frame" tabindex="-1">
     ${shown("top", (session) => topBar(session, hasLinks))}
-    <div class="stage">
-      ${notice}<svg class="overlay" role="group" aria-label="Handles"></svg>
-      ${shown("tools", (session) => [toolPanel(session), firstHint(session)])}${shown("view", viewControls)}
+    <div class="stage ${session?.isAiming ? "aiming" : ""}">
+      ${notice}<div class="crosshair"></div><svg class="overlay" role="group" aria-label="Handles"></svg>
+      ${shown("tools", firstHint)}${shown("view", viewControls)}
       ${session ? messages(session) : nothing}
     </div>
-    ${shown("layers", layerPanel)}${shown("status", statusLine)}${session ? dialog(session) : nothing}
+    ${shown("tools", toolPanel)}${shown("layers", layerPanel)}${shown("status", statusLine)}${session ? dialog(session) : nothing}
   </div>`;
 }

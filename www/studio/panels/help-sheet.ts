@@ -10,8 +10,8 @@ const SHORTCUTS = {
     ["Choose a tool", "1 to 9"],
     ["Size", "[", "]"],
     ["Strength", "-", "="],
-    ["Use it mid-view", "Enter"],
-    ["Abandon a stroke", "Escape"],
+    ["Use it at the crosshair", "Enter"],
+    ["Abandon a drag; go to the map", "Escape"],
   ],
   View: [
     ["Orbit", "Right drag", "Arrows"],

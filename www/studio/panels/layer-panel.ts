@@ -5,11 +5,14 @@ import { keyed } from "lit/directives/keyed.js";
 import { ArrowDown, ArrowUp, Combine, Contrast, Copy, Eraser, Eye, EyeOff, Plus, Trash2, TriangleAlert } from "lucide";
 import { type Layer, mixingParameters, operations } from "../../library/index.js";
 import { controls, type Values } from "../controls/control.js";
+import { textBox } from "../controls/typing.js";
+import { typedName } from "../names.js";
 import type { Session } from "../session.js";
 import { mask } from "../tools/brushes.js";
 import { readout } from "../tools/planning.js";
 import { lookControls } from "../view/index.js";
-import { button, capitalized, icon, plainText } from "../widgets.js";
+import { button, icon } from "../widgets.js";
+import { plainText, worded } from "../wording.js";
 import { mapControls } from "./map-controls.js";
 
 const DRAGGED = "application/x-terrasketch-layer";
@@ -20,9 +23,10 @@ const KINDS = {
 };
 
 export function layerPanel(session: Session): TemplateResult {
-  const [{ layers, warnings }, { layer }] = [session.project, session];
+  const { layers, warnings } = session.project;
+  const { layer } = session;
   const warningOf = ({ id }: Layer) => warnings.find((warning) => warning.layer === id)?.message;
-  return html`<aside class=${session.showsLayers ? "open" : ""} aria-label="Layers">
+  return html`<aside class=${session.showsLayers ? "open" : ""} aria-label="Layers" tabindex="-1">
     <section>
       <div class="heading">
         <h2>Layers</h2>
@@ -54,29 +58,37 @@ function layerRow(session: Session, layer: Layer, warning: string | undefined): 
 }
 
 function layerControls(session: Session, layer: Layer, warning: string | undefined): TemplateResult {
-  const [{ project }, { id }] = [session, layer];
-  const [index, operation] = [project.layers.indexOf(layer), operations.find(({ name }) => name === layer.operation)];
+  const { project } = session;
+  const { id } = layer;
+  const index = project.layers.indexOf(layer);
+  const operation = operations.find(({ name }) => name === layer.operation);
   const move = (step: number) => session.edit(() => project.moveLayer(id, index + step));
-  const change = (parameters: Values, amend: boolean) =>
-    session.edit(() => project.updateLayer(id, { parameters }, { amend }));
-  const rename = ({ target }: Event) =>
-    session.edit(() => project.updateLayer(id, { name: (target as HTMLInputElement).value }));
+  const change = (parameters: Values, isContinued: boolean) =>
+    session.editByDrag(isContinued, (options) => project.updateLayer(id, { parameters }, options));
+  const others = project.layers.filter((other) => other !== layer);
+  const rename = (text: string) =>
+    session.edit(() => project.updateLayer(id, { name: typedName(text, "layer", others) }));
+  const paintMask = () => {
+    // The sheet closes, and would take the focus with it.
+    if (session.showsLayers) session.view.focus();
+    session.choose(mask);
+  };
   const bake = () =>
     session.task("Baking", async (options) => session.select(await project.bakeLayerAsync(id, options)));
   const isLine = layer.visible && project.surface && (layer.operation === "path" || layer.operation === "ramp");
   return html`<section aria-label="Selected layer">
-    <input type="text" class="title" aria-label="Layer name" title="Rename" .value=${layer.name} @change=${rename} />
+    <div title="Rename">${textBox({ title: "Layer name", className: "title" }, layer.name, rename)}</div>
     <div class="layer-actions">
       ${button("Move up", () => move(1), { icon: ArrowUp, isCompact: true, isDisabled: index === project.layers.length - 1 })}
       ${button("Move down", () => move(-1), { icon: ArrowDown, isCompact: true, isDisabled: index === 0 })}
       ${button("Duplicate", () => session.edit(() => session.select(project.duplicateLayer(id))), { icon: Copy, isCompact: true })}
-      ${button("Paint its mask", () => session.choose(mask), { icon: Contrast, isCompact: true })}
+      ${button("Paint its mask", paintMask, { icon: Contrast, isCompact: true })}
       ${button("Bake", bake, { icon: Combine, isCompact: true, hint: "turn this layer and those beneath into one heightmap", isDisabled: !layer.visible })}
       <span class="gap"></span>
       ${button("Delete layer", () => session.edit(() => project.removeLayer(id)), { icon: Trash2, isCompact: true })}
     </div>
     <p class="hint">${plainText(operation?.help ?? KINDS[layer.kind])}</p>
-    ${warning ? html`<p class="error">${capitalized(warning)}.</p>` : nothing}
+    ${warning ? html`<p class="error">${worded(warning)}.</p>` : nothing}
     ${isLine ? readout(project.measureLayer(id), project.extent) : nothing}
     ${controls(session, operation?.parameters ?? mixingParameters, layer.parameters ?? { ...layer }, change)}
     ${layer.maskStrokeCount > 0 ? button("Clear the mask", () => session.edit(() => project.clearMask(id)), { icon: Eraser }) : nothing}

@@ -2,22 +2,32 @@
 
 import { html, type TemplateResult } from "lit";
 import { Crop } from "lucide";
-import { mapParameters } from "../../library/index.js";
+import { mapParameters, type ParameterInfo } from "../../library/index.js";
 import { controls, type Values } from "../controls/control.js";
 import { numberField, row, select } from "../controls/fields.js";
+import { textBox } from "../controls/typing.js";
+import { typedName } from "../names.js";
 import type { Session } from "../session.js";
 import { button } from "../widgets.js";
 
 export const SIZES = [129, 257, 513, 1025, 2049, 4097, 8193];
+export const EXTENT = mapParameters.find(({ name }) => name === "extent") as ParameterInfo;
+/** How far the sea's slider goes beyond the land, as a share of the extent. */
+const SEA_MARGIN = 0.005;
 
 export function mapControls(session: Session): TemplateResult {
   const { name, size, extent, seaLevel, grid, frame, surface } = session.project;
   const sizes = [...new Set([...SIZES, size])].sort((a, b) => a - b);
-  const change = (changes: Values, amend = false) => session.edit((project) => project.update(changes, { amend }));
-  const typed = ({ target }: Event) => target as HTMLInputElement;
+  const { project } = session;
+  const change = (changes: Values, isContinued = false) =>
+    session.editByDrag(isContinued, (options) => project.update(changes, options));
+  const rename = (text: string) => session.edit(() => project.update({ name: typedName(text, "map") }));
   const [low = 0, high = 0] = surface?.bounds ?? [];
   // The sea's slider spans the land, where the declared one would span a quarter of the extent.
-  const reach = [Math.floor(Math.min(low, 0) - 0.005 * extent), Math.ceil(Math.max(high, 0) + 0.005 * extent)];
+  const reach = [
+    Math.floor(Math.min(low, 0) - SEA_MARGIN * extent),
+    Math.ceil(Math.max(high, 0) + SEA_MARGIN * extent),
+  ];
   const sliders = mapParameters
     .filter(({ name }) => name === "seaLevel" || name === "grid")
     .map((parameter) =>
@@ -26,7 +36,7 @@ export function mapControls(session: Session): TemplateResult {
   const crop = () => session.set({ dialog: "crop", margins: { west: 0, east: 0, north: 0, south: 0 } });
   return html`<section aria-label="Map">
     <div class="heading"><h2>Map</h2>${button("Crop or extend", crop, { icon: Crop })}</div>
-    ${row({ title: "Name" }, html`<input type="text" .value=${name} @change=${(event: Event) => change({ name: typed(event).value })} />`)}
+    ${row({ title: "Name" }, textBox({ title: "Name" }, name, rename))}
     ${row(
       { title: "Size", help: `${Number(frame.cellSize.toPrecision(3))} m between samples` },
       select(
@@ -37,7 +47,7 @@ export function mapControls(session: Session): TemplateResult {
         (samples) => `${samples} samples`,
       ),
     )}
-    ${numberField({ title: "Extent", unit: "m", placeholder: "", help: "The longer side. Changing it scales everything, heights too." }, Number(extent.toPrecision(7)), (extent = Number.NaN) => change({ extent }))}
+    ${numberField({ ...EXTENT, placeholder: "" }, Number(extent.toPrecision(7)), (extent = Number.NaN) => change({ extent }))}
     ${controls(session, sliders, { seaLevel, grid }, change)}
   </section>`;
 }

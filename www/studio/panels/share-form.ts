@@ -6,6 +6,7 @@ import { Copy, Save } from "lucide";
 import { saveProject } from "../projects.js";
 import type { Session } from "../session.js";
 import { button } from "../widgets.js";
+import { worded } from "../wording.js";
 import { progressBar } from "./status-line.js";
 
 function linkOrFile(session: Session): TemplateResult {
@@ -21,7 +22,7 @@ function linkOrFile(session: Session): TemplateResult {
       <input type="text" class="link" readonly aria-label="Link" .value=${link} @focus=${({ target }: Event) => (target as HTMLInputElement).select()} />
       <div class="actions">${button("Copy the link", copy, { icon: Copy, isPrimary: true })}</div>`;
   } catch (error) {
-    return html`<p>There is no link, as ${(error as Error).message}. Send the file instead.</p>
+    return html`<p>There is no link. ${worded((error as Error).message)}. Send the file instead.</p>
       <div class="actions">${button("Save a file", () => saveProject(session), { icon: Save, isPrimary: true })}</div>`;
   }
 }

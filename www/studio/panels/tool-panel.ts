@@ -1,4 +1,4 @@
-// The tool rail, and the active tool's settings beside it.
+// The tool rail, and the active tool's settings.
 
 import { html, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
@@ -11,18 +11,25 @@ export function toolPanel(session: Session): TemplateResult {
   const { tool: active } = session;
   const choice = (tool: Tool) => {
     const key = tools.indexOf(tool) + 1;
-    return button(tool.title, () => session.choose(tool), {
+    const choose = (event: MouseEvent) => {
+      session.choose(tool);
+      // After a click the keys are for the map. From the keyboard, Tab goes on to the settings.
+      if (event.detail > 0) session.view.focus();
+    };
+    return button(tool.title, choose, {
       icon: tool.icon,
       isPressed: tool === active,
       hint: key > 9 ? tool.hint : `${tool.hint} (key ${key})`,
     });
   };
-  return html`<nav class="rail card" aria-label="Tools">
+  return html`<div class="tools">
+    <nav class="rail" aria-label="Tools">
       ${Object.entries(toolGroups).map(([title, members]) => html`<div role="group" aria-label=${title}><small aria-hidden="true">${title}</small>${members.map(choice)}</div>`)}
     </nav>
-    <section class="tool-settings card" aria-label="Tool settings">
+    <section class="tool-settings" aria-label="Tool settings" tabindex="-1">
       <h2>${active.title}</h2>
       <p class="hint">${active.hint}</p>
       ${keyed(active, active.panel(session))}
-    </section>`;
+    </section>
+  </div>`;
 }

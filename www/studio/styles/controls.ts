@@ -8,13 +8,16 @@ export const controlStyles = css`
     display: inline-flex; flex: none; align-items: center; justify-content: center; gap: 6px; height: 30px; padding: 0 8px;
     border: 0; border-radius: 6px; background: none; cursor: pointer; white-space: nowrap;
   }
+  /* A click is lost if the part that was pressed is drawn anew before the release. */
+  button * { pointer-events: none; }
   button:hover { background: var(--raised); }
   button[aria-pressed="true"] { background: color-mix(in srgb, var(--accent) 14%, transparent); color: var(--accent); }
   button[aria-disabled] { opacity: 0.35; background: none; cursor: default; }
   button.primary { padding: 0 14px; background: var(--accent); color: var(--on-accent); font-weight: 600; }
   button.primary:hover { filter: brightness(1.08); }
   .heading button, li button + button { color: var(--muted); }
-  :focus-visible:not(.view, .handle) { outline: 2px solid var(--accent); outline-offset: -1px; }
+  [tabindex="-1"] { outline: none; }
+  :focus-visible:not(.view, .handle, .frame, dialog > div) { outline: 2px solid var(--accent); outline-offset: -1px; }
   small, .hint { color: var(--muted); font-size: 12px; }
   .hint { margin: 2px 0 8px; }
 

@@ -4,11 +4,13 @@ import { css } from "lit";
 
 export const dialogStyles = css`
   dialog {
-    width: min(460px, 94vw); max-width: none; padding: 0; border: 1px solid var(--line); border-radius: 12px;
+    width: min(460px, 94vw); max-width: none; max-height: 90dvh; padding: 0; border: 1px solid var(--line); border-radius: 12px;
     background: var(--panel); color: inherit; box-shadow: 0 20px 60px #0009;
+    /* Not centered, or a line of progress would move every button. */
+    margin-top: 5dvh;
   }
   dialog:is(.new, .help) { width: min(700px, 94vw); }
-  dialog.add { width: min(520px, 94vw); margin-top: 10vh; }
+  dialog.add { width: min(520px, 94vw); }
   dialog::backdrop { background: #0008; }
   dialog > div { padding: 14px 18px 18px; }
   dialog .heading { margin-bottom: 10px; }
@@ -20,6 +22,7 @@ export const dialogStyles = css`
   .actions .hint { flex: 1; margin: 0; }
   .actions button:not(.primary) { background: var(--raised); }
   .columns { display: grid; grid-template-columns: repeat(auto-fit, minmax(250px, 1fr)); column-gap: 32px; }
+  .columns.thirds { grid-template-columns: repeat(auto-fit, minmax(170px, 1fr)); }
   .gallery { display: grid; grid-template-columns: repeat(auto-fill, minmax(max(100px, 18%), 1fr)); gap: 4px; margin: 0 -6px; }
   .gallery button { flex-direction: column; min-width: 0; height: auto; padding: 6px; }
   .gallery canvas { width: 100%; aspect-ratio: 1; border-radius: 6px; background: var(--raised); }

@@ -6,5 +6,14 @@ import { controlStyles } from "./controls.js";
 import { dialogStyles } from "./dialogs.js";
 import { layoutStyles } from "./layout.js";
 import { stageStyles } from "./stage.js";
+import { toolStyles } from "./tools.js";
 
-export const studioStyles = [layoutStyles, controlStyles, stageStyles, dialogStyles, viewStyles, fileStyles];
+export const studioStyles = [
+  layoutStyles,
+  controlStyles,
+  stageStyles,
+  toolStyles,
+  dialogStyles,
+  viewStyles,
+  fileStyles,
+];

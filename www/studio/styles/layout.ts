@@ -3,7 +3,7 @@
 import { css } from "lit";
 
 export const layoutStyles = css`
-  :host { display: block; height: 640px; container-type: inline-size; }
+  :host { display: block; height: 640px; container: studio / size; }
   :host([hidden]) { display: none; }
   * { box-sizing: border-box; }
   .frame {
@@ -19,7 +19,7 @@ export const layoutStyles = css`
     --muted: color-mix(in srgb, var(--text) 68%, var(--panel));
     position: relative;
     display: grid;
-    grid-template: "top top" auto "view layers" minmax(0, 1fr) "status status" auto / minmax(0, 1fr) auto;
+    grid-template: "top top top" auto "tools view layers" minmax(0, 1fr) "status status status" auto / auto minmax(0, 1fr) auto;
     height: 100%;
     background: var(--panel);
     color: var(--text);
@@ -56,19 +56,28 @@ export const layoutStyles = css`
   .progress { gap: 10px; }
   .narrow-only { display: none; }
 
-  @container (max-width: 1000px) {
+  /* With no room for both, the layers are a sheet. */
+  @container studio (max-width: 1000px) {
     h1 span { display: none; }
     h1 { margin-right: 4px; }
-    .frame { grid-template: "top" auto "view" minmax(0, 1fr) "layers" auto "status" auto / minmax(0, 1fr); }
-    .frame:has(aside.open), .frame:not(:has(header)):has(aside) { grid-template-rows: auto minmax(0, 1fr) minmax(0, 1fr) auto; }
     .narrow-only { display: block; }
-    aside { width: auto; border: 0; border-top: 1px solid var(--line); }
     .frame:has(header) aside:not(.open) { display: none; }
   }
-  @container (max-width: 760px) {
+  @container studio (max-width: 760px) {
     .wide-only, header hr, h1, header button:not(.primary) span { display: none; }
     header { gap: 0; padding: 0 6px; }
-    header button { height: 36px; }
-    header button.primary { margin-left: 4px; padding: 0 10px; }
+    header button { flex: 0 1 auto; min-width: 0; height: 36px; }
+    header button svg { flex: none; }
+    header > button:not(.primary) { width: 34px; padding: 0; }
+    header button.primary { flex: none; margin-left: 4px; padding: 0 10px; }
+    .frame:has(aside.open) .tools { display: none; }
+  }
+  /* Upright, the panels lie beneath the map. */
+  @container studio (max-width: 1000px) and (orientation: portrait) {
+    .frame { grid-template: "top top" auto "tools view" minmax(0, 1fr) "layers layers" auto "status status" auto / auto minmax(0, 1fr); }
+    aside { width: auto; height: 42cqh; border: 0; border-top: 1px solid var(--line); }
+  }
+  @container studio (max-width: 760px) and (orientation: portrait) {
+    .frame { grid-template: "top" auto "view" minmax(0, 1fr) "tools" auto "layers" auto "status" auto / minmax(0, 1fr); }
   }
 `;

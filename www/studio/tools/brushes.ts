@@ -16,6 +16,7 @@ import {
   Waves,
 } from "lucide";
 import { type BrushSettings, brushParameters, type Layer, operations, type Project } from "../../library/index.js";
+import { freeName } from "../names.js";
 import type { Session } from "../session.js";
 import { button } from "../widgets.js";
 import { settingControls } from "./settings.js";
@@ -46,9 +47,14 @@ function addErosion(project: Project): void {
   );
   const index = laid < 0 ? project.layers.length : laid;
   const sketch = project.layers[index - 1];
-  if (sketch?.name === "Sculpting") project.updateLayer(sketch.id, { name: "Sketch" });
+  if (sketch && /^Sculpting( \d+)?$/.test(sketch.name))
+    project.updateLayer(sketch.id, { name: freeName("Sketch", project.layers) });
   project.addLayer(
-    { operation: "rivers", name: "Erosion", parameters: { talus: 36, sediment: 0.8, softness: 0.2 } },
+    {
+      operation: "rivers",
+      name: freeName("Erosion", project.layers),
+      parameters: { talus: 36, sediment: 0.8, softness: 0.2 },
+    },
     { index },
   );
 }
@@ -80,6 +86,7 @@ function brush({ size, settings, shows, more, ...tool }: Brush): Tool {
   const isPaint = settings.brush === "mask" || settings.brush === "material";
   return {
     ...tool,
+    parameters: brushParameters,
     defaults(project) {
       // Eroding a map that has no erosion yet would change all of it.
       const isSettled = project.layers.length > 0 && !project.layers.some(isErosion);
@@ -96,9 +103,10 @@ function brush({ size, settings, shows, more, ...tool }: Brush): Tool {
     },
     panel: (session) =>
       html`${settings.target ? targetChoice(session) : nothing}
-      ${settingControls(session, brushParameters, ["radius", "strength", ...shows])}${toggles(session)}${more?.(session)}`,
+      ${settingControls(session, ["radius", "strength", ...shows])}${toggles(session)}${more?.(session)}`,
     press(session, _touch, keys) {
-      const [{ project }, chosen] = [session, session.settings as BrushSettings];
+      const { project } = session;
+      const chosen = session.settings as BrushSettings;
       const invert = Boolean(chosen.invert) !== keys.isInverted;
       const layer = settings.brush === "mask" ? session.selectedLayer : undefined;
       if (settings.brush === "mask" && layer === undefined)

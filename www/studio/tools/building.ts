@@ -3,36 +3,32 @@
 import { html, nothing } from "lit";
 import { Check, Droplets, Route, SquareDashed, TriangleRight } from "lucide";
 import { brushParameters, type NewLayer, operations, type Place, type Project } from "../../library/index.js";
+import { freeName } from "../names.js";
 import type { Session } from "../session.js";
 import { button } from "../widgets.js";
 import { settingControls } from "./settings.js";
-import { sized, type Tool } from "./tool.js";
+import { sized, snapped, type Tool } from "./tool.js";
 
 const MOST_POINTS = 256;
+/** How far apart a drawn line's points lie, at least. */
+const SPACING = { widths: 3, pixels: 45 };
 
 const declared = (operation: string) => operations.find(({ name }) => name === operation)?.parameters ?? [];
 const heightAt = (project: Project, { x, y }: Place) => project.surface?.probe(x, y).height ?? 0;
 
 export const distance = (from: Place, to: Place) => Math.hypot(to.x - from.x, to.y - from.y);
 
-/** The first of "Road", "Road 2" and so on that is free. */
-function freeName(project: Project, title: string): string {
-  const numbered = (number: number) => (number > 1 ? `${title} ${number}` : title);
-  let number = 1;
-  while (project.layers.some(({ name }) => name === numbered(number))) number++;
-  return numbered(number);
-}
-
 /** Writes the draft to its layer, which the second point creates. */
 function layPath(session: Session, profile: "road" | "river", title: string): void {
   const { project, draft } = session;
-  const [first, last] = [draft.points[0], draft.points.at(-1)];
+  const first = draft.points[0];
+  const last = draft.points.at(-1);
   if (!first || !last || draft.points.length < 2) return;
   const isUphill = profile === "river" && heightAt(project, last) > heightAt(project, first);
   const points = isUphill ? draft.points.toReversed() : draft.points;
   if (draft.layer === undefined) {
     const parameters = { ...session.settings, profile, points };
-    draft.layer = project.addLayer({ operation: "path", name: freeName(project, title), parameters });
+    draft.layer = project.addLayer({ operation: "path", name: freeName(title, project.layers), parameters });
   } else {
     project.updateLayer(draft.layer, { parameters: { points } });
   }
@@ -42,9 +38,11 @@ function layPath(session: Session, profile: "road" | "river", title: string): vo
 function pathTool(profile: "road" | "river", tool: Pick<Tool, "title" | "icon" | "hint">, width: number): Tool {
   return {
     ...tool,
+    parameters: declared("path"),
+    snapsToMarkers: true,
     defaults: (project) => ({ width: sized(project, width, 3) }),
     panel: (session) =>
-      html`${settingControls(session, declared("path"), profile === "road" ? ["width", "maxGrade"] : ["width"])}
+      html`${settingControls(session, profile === "road" ? ["width", "maxGrade"] : ["width"])}
       ${session.draft.points.length > 0 ? button("Finish", () => session.endDraft(), { icon: Check, hint: "Enter or Escape" }) : nothing}`,
     press(session, start) {
       const { project, draft } = session;
@@ -53,16 +51,12 @@ function pathTool(profile: "road" | "river", tool: Pick<Tool, "title" | "icon" |
       const end = draft.points.at(-1);
       const isReversed =
         laid && end && profile === "river" && distance(laid[0] as Place, end) < distance(laid.at(-1) as Place, end);
-      if (draft.layer !== undefined)
-        Object.assign(
-          draft,
-          laid ? { points: isReversed ? laid.toReversed() : [...laid] } : { points: [], layer: undefined },
-        );
-      const [before, spacing] = [
-        [...draft.points],
-        Math.max(3 * Number(session.settings.width), session.reach(start, 45)),
-      ];
-      let [last, isDrawn] = [project.snap(start), false];
+      if (laid) draft.points = isReversed ? laid.toReversed() : [...laid];
+      else if (draft.layer !== undefined) Object.assign(draft, { points: [], layer: undefined });
+      const before = [...draft.points];
+      const spacing = Math.max(SPACING.widths * Number(session.settings.width), session.reach(start, SPACING.pixels));
+      let last = snapped(project, start);
+      let isDrawn = false;
       const add = (place: Place, least: number) => {
         const previous = draft.points.at(-1);
         if (draft.points.length < MOST_POINTS && (!previous || distance(previous, place) > least))
@@ -71,13 +65,14 @@ function pathTool(profile: "road" | "river", tool: Pick<Tool, "title" | "icon" |
       add(last, spacing / 10);
       return {
         move(touch) {
-          last = project.snap(touch);
+          last = snapped(project, touch);
           isDrawn ||= distance(start, touch) > spacing / 3;
           add(last, spacing);
           session.changed();
         },
         end() {
-          if (draft.points.length > before.length + 2 && distance(draft.points.at(-1) as Place, last) < spacing / 2)
+          // The line ends where it was let go, in place of a point just short of that.
+          if (draft.points.length > before.length + 1 && distance(draft.points.at(-1) as Place, last) < spacing / 2)
             draft.points.pop();
           add(last, spacing / 10);
           // A second click on the last point finishes the line, as a drag does.
@@ -107,16 +102,23 @@ export const pad: Tool = {
   title: "Pad",
   icon: SquareDashed,
   hint: "Click to level a plot to build on.",
+  parameters: declared("pad"),
+  snapsToMarkers: true,
   defaults: (project) => ({ shape: "rectangle", width: sized(project, 0.03, 8) }),
-  panel: (session) => settingControls(session, declared("pad"), ["shape", "width"]),
+  panel: (session) => settingControls(session, ["shape", "width"]),
   press(session, start) {
     const { project } = session;
-    let place = project.snap(start);
+    let place = snapped(project, start);
+    // As by the second half of a double click.
+    const laidAlready = () =>
+      project.layers.find(
+        ({ operation, parameters }) => operation === "pad" && parameters?.x === place.x && parameters.y === place.y,
+      );
     const lay = () => {
       const roads = project.layers.filter(({ parameters }) => parameters?.profile === "road");
       const id = project.addLayer({
         operation: "pad",
-        name: freeName(project, "Pad"),
+        name: freeName("Pad", project.layers),
         parameters: { ...session.settings, ...place },
       } as NewLayer);
       // A road meets only the pads beneath it.
@@ -125,9 +127,9 @@ export const pad: Tool = {
     };
     return {
       move(touch) {
-        place = project.snap(touch);
+        place = snapped(project, touch);
       },
-      end: () => session.select(project.together(lay)),
+      end: () => session.select(laidAlready()?.id ?? project.together(lay)),
       cancel: () => {},
     };
   },
@@ -136,33 +138,31 @@ export const pad: Tool = {
 export const ramp: Tool = {
   title: "Ramp",
   icon: TriangleRight,
-  hint: "Drag from one point to another to lay an even slope.",
+  hint: "Drag from one point to another, or click both, to lay an even slope.",
+  parameters: brushParameters,
+  snapsToMarkers: true,
   defaults: (project) => ({ radius: sized(project, 0.015, 3), falloff: 0.5 }),
-  panel: (session) => settingControls(session, brushParameters, ["radius", "falloff"]),
-  press(session, start) {
-    const [{ project }, { radius, falloff }] = [session, session.settings as { radius: number; falloff: number }];
+  panel: (session) => settingControls(session, ["radius", "falloff"]),
+  press(session, touch) {
+    const { project, draft } = session;
+    const { radius, falloff } = session.settings as { radius: number; falloff: number };
+    let end = snapped(project, touch);
+    const start = draft.points[0] ?? end;
     // The stroke is only the preview. What stays is a layer, with handles.
     const stroke = project.beginStroke({ brush: "ramp", radius, falloff });
-    let end = project.snap(start);
+    stroke.moveTo(start);
     return {
       move(touch) {
-        end = project.snap(touch);
+        end = snapped(project, touch);
         stroke.moveTo(end);
       },
       end() {
         stroke.cancel();
-        const [from, to] = [project.snap(start), end].map((place) => ({
-          ...place,
-          elevation: heightAt(project, place),
-        }));
-        if (!from || !to || distance(from, to) < project.frame.cellSize) return;
-        session.select(
-          project.addLayer({
-            operation: "ramp",
-            name: freeName(project, "Ramp"),
-            parameters: { from, to, radius, border: falloff },
-          }),
-        );
+        // A click gives the first end, and the next one the other.
+        if (distance(start, end) < project.frame.cellSize) return session.set({ draft: { points: [start] } });
+        const onGround = (place: Place) => ({ ...place, elevation: heightAt(project, place) });
+        const parameters = { from: onGround(start), to: onGround(end), radius, border: falloff };
+        session.select(project.addLayer({ operation: "ramp", name: freeName("Ramp", project.layers), parameters }));
       },
       cancel: () => stroke.cancel(),
     };

@@ -43,14 +43,15 @@ function stateOf(session: Session): State {
 
 /** Goes inside the positioned element that holds the canvas. */
 export function viewControls(session: Session): TemplateResult {
-  const [{ view }, state] = [session, stateOf(session)];
+  const { view } = session;
+  const state = stateOf(session);
   const change = (changes: State) => {
     Object.assign(state, changes);
     session.changed();
   };
-  const chooseCamera = (mode: CameraMode) => {
+  const chooseCamera = (mode: CameraMode, event: MouseEvent) => {
     view.setCamera(mode);
-    if (mode === "walk") view.focus();
+    if (mode === "walk" || event.detail > 0) view.focus();
   };
   const save = () =>
     session.attempt(async () => {
@@ -69,7 +70,12 @@ export function viewControls(session: Session): TemplateResult {
   return html`<div class="view-corner" @keydown=${closeOnEscape}>
     <div class="view-bar" role="group" aria-label="View">
       ${CAMERAS.map(([mode, name, icon, hint]) =>
-        button(name, () => chooseCamera(mode), { icon, hint, isCompact: true, isPressed: view.camera.mode === mode }),
+        button(name, (event) => chooseCamera(mode, event), {
+          icon,
+          hint,
+          isCompact: true,
+          isPressed: view.camera.mode === mode,
+        }),
       )}
       <hr />
       ${button("Save a picture", save, { icon: Camera, isCompact: true, isDisabled: state.isSaving })}

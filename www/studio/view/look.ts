@@ -8,8 +8,11 @@ import type { Session } from "../session.js";
 import { button } from "../widgets.js";
 
 export function lookControls(session: Session): TemplateResult {
-  const [{ shown }, style] = [session.view, session.project.style as Values];
-  const change = (changes: Values, amend: boolean) => session.edit((project) => project.update(changes, { amend }));
+  const { project } = session;
+  const { shown } = session.view;
+  const style = project.style as Values;
+  const change = (changes: Values, isContinued: boolean) =>
+    session.editByDrag(isContinued, (options) => project.update(changes, options));
   // The two lines slide over this map's own heights, and a little beyond.
   const [low, high] = shown?.bounds ?? [0, 0];
   const reach = Math.max(high - low, session.project.extent / 10);

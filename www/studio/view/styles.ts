@@ -3,8 +3,6 @@
 import { css } from "lit";
 
 export const viewStyles = css`
-  /* The pixels of the canvas that lie under the tools. */
-  .view { --covered-left: 120; --covered-bottom: 0; }
   .view-corner {
     position: absolute; inset: 12px 12px 12px auto; display: flex; flex-direction: row-reverse; align-items: start; gap: 8px;
     pointer-events: none;
@@ -26,15 +24,11 @@ export const viewStyles = css`
   .view-legend svg { width: 100%; height: 10px; border-radius: 3px; }
   .view-legend div { display: flex; justify-content: space-between; font-size: 12px; font-variant-numeric: tabular-nums; }
 
-  @container (max-width: 760px) {
-    .view { --covered-left: 0; }
-    .frame:not(:has(aside.open)) .view { --covered-bottom: 140; }
-    /* Without a GPU, Chromium leaves out the wrong end of a canvas that an opaque bar covers from side to side. */
-    .rail { opacity: 0.999; }
+  @container stage (max-width: 480px) or (max-height: 320px) {
     .view-corner { inset: 8px 8px 8px auto; flex-direction: column; align-items: end; gap: 6px; }
     .view-bar { flex: none; grid-auto-flow: column; }
     .view-bar button { width: 38px; }
     .view-bar hr { width: 0; height: 60%; margin: auto 2px; border-top: 0; border-left: 1px solid var(--line); }
-    .view-cards { gap: 6px; width: 293px; min-height: 0; }
+    .view-cards { gap: 6px; width: min(293px, 100cqw - 16px); min-height: 0; }
   }
 `;

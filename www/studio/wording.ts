@@ -1,0 +1,78 @@
+// Puts the library's messages, which name parameters as code does, into the words on screen.
+
+import {
+  brushParameters,
+  mapParameters,
+  maskRules,
+  mixingParameters,
+  operations,
+  optionParameters,
+  type ParameterInfo,
+  walkerParameters,
+} from "../library/index.js";
+
+/** What a form calls its parameters, where that is not their declared title. */
+export type Titles = Readonly<Record<string, string>>;
+
+const DECLARED: readonly ParameterInfo[] = [
+  ...[...operations, ...maskRules].flatMap(({ parameters }) => parameters),
+  ...Object.values(optionParameters).flat(),
+  ...brushParameters,
+  ...mapParameters,
+  ...mixingParameters,
+  ...walkerParameters,
+];
+
+const TITLES = new Map([
+  ...[...operations, ...DECLARED].map(({ name, title }) => [name, title] as const),
+  ["cellSize", "the distance between samples"],
+  ["maxError", "Greatest error"],
+  ["maxTriangles", "Most triangles"],
+]);
+
+/** The fields of a point, as the heads of their columns have them. */
+const AXES: Titles = { x: "east", y: "south", elevation: "height" };
+
+/** Whole messages that are about a program's mistake, and what they mean when a user meets them. */
+const REPHRASED: [RegExp, string][] = [
+  [/\bid must be that of a visible layer.*/, "that layer is hidden, or is no longer there"],
+  [/\bid must be that of one of the project's (layer|marker)s.*/, "that $1 is no longer there"],
+  [/\bid must be (that of .*), but is .*/, "the layer must be $1"],
+  [/\bin samples: (width|height) must be/, "the map's $1 in samples must be"],
+  [/, but is (NaN|missing)$/, ""],
+  [/\bthan from\b/, "than From"],
+];
+
+/** The user's own words at the start of a message, which stay as they are. */
+const OWN_WORDS = /^(cannot read .*?: |layer ".*?": |“.*”)?(.*)$/s;
+/** A name is known by its humps, or by where it stands: before a colon, before "must be", or before its value. */
+const NAME = /\b[a-z]+[A-Z]\w*|(?<=^|: )[a-z]+(?=: | must be )|(?<=\b(?:most|least|above|below) )[a-z]+(?= \()/g;
+const FIGURES = 6;
+
+export function capitalized(text: string): string {
+  return text.replace(/^./, (first) => first.toUpperCase());
+}
+
+/** A choice as its dropdown has it. */
+export function optionTitle(option: unknown): string {
+  return capitalized(String(option).replace(/(?<=[a-z])[A-Z\d]/g, " $&"));
+}
+
+/** Help is written for the reference, which marks names as code. */
+export function plainText(help: string): string {
+  return help.replace(/`(.*?)`/g, (_, name) => TITLES.get(name) ?? optionTitle(name));
+}
+
+/** An error, a warning or a note of the library's, as the user should read it. */
+export function worded(message: string, titles: Titles = {}): string {
+  const [, own = "", rest = ""] = message.match(OWN_WORDS) ?? [];
+  const titleOf = (name: string) => (Object.hasOwn(titles, name) ? titles[name] : TITLES.get(name)) ?? name;
+  const text = REPHRASED.reduce((text, [pattern, meaning]) => text.replace(pattern, meaning), rest)
+    .replace(/\bpoints\[(\d+)\]/g, (_, index) => `Point ${Number(index) + 1}`)
+    .replace(/\b([a-z]\w*)\[(\d+)\]/g, (_, name, index) => `number ${Number(index) + 1} of ${titleOf(name)}`)
+    .replace(/(\w+)\.(x|y|elevation)(?= must be )/, (_, point, axis) => `${titleOf(point)} ${AXES[axis]}`)
+    .replace(/\bmode "(\w+)"/, (_, option) => `Mode “${optionTitle(option)}”`)
+    .replace(NAME, titleOf)
+    .replace(/\d+\.\d{7,}/g, (number) => String(Number(Number(number).toPrecision(FIGURES))));
+  return capitalized(own + text);
+}
