@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { decode } from "fast-png";
-import { init, Project, Terrain } from "terrasketch";
+import { init, Project, planExport, Terrain } from "terrasketch";
 import { FloatType } from "three";
 import { EXRLoader } from "three/addons/loaders/EXRLoader.js";
 import { filled, hills, largestGap, letterL, valuesOf } from "../files.js";
@@ -54,9 +54,10 @@ const ENGINES = {
     },
   },
   godot: {
-    size: 100,
+    size: 128,
     read({ files, settings: { min, max, width, vertexSpacing } }) {
-      const [floats, values] = [exr(files[0].bytes), shorts(named(files, ".r16"))];
+      const floats = exr(files[0].bytes);
+      const values = shorts(named(files, ".r16"));
       const metres = (column, row) => min + (values[row * width + column] / 65535) * (max - min);
       return {
         step: (max - min) / 65535,
@@ -157,10 +158,8 @@ test("markers, roads, pads, trees and the sea lie on the ground in each engine's
       },
     });
     const exported = project.export(name);
-    const [{ place, step }, features] = [
-      read(exported),
-      JSON.parse(Buffer.from(named(exported.files, "features.json"))),
-    ];
+    const { place, step } = read(exported);
+    const features = JSON.parse(Buffer.from(named(exported.files, "features.json")));
     const unit = { unreal: 100, roblox: 0.4 }[name] ?? 1;
     const assertAt = (position, ...sample) =>
       assert.ok(largestGap(position, place(...sample)) < unit * (step + 1e-3), `${name}: ${position}`);
@@ -181,7 +180,7 @@ test("markers, roads, pads, trees and the sea lie on the ground in each engine's
   }
 });
 
-test("after a small hill is raised, the numbers and every sample away from it are the same", () => {
+test("after a small hill is raised with no erosion above it, the numbers and every sample away from it are the same", () => {
   for (const [name, { size, read }] of Object.entries(ENGINES)) {
     for (const isFlat of [true, false]) {
       const project = new Project({ size: 129, extent: 4000 });
@@ -201,7 +200,7 @@ test("after a small hill is raised, the numbers and every sample away from it ar
       assert.ok(
         notes[0].includes(`${settings.changed[0].label} from ${settings.changed[0].from} to ${settings.changed[0].to}`),
       );
-      project.removeLayer(id);
+      project.updateLayer(id, { parameters: { height: 1500 } });
       assert.deepEqual([again().settings.max, again().settings.changed], [settings.max, undefined]);
     }
   }
@@ -255,7 +254,8 @@ test("an engine's tiles meet exactly, in place, in height and in their normal an
     const pictures = files.filter((file) => file.name.endsWith(".png")).map(({ bytes }) => decode(bytes));
     for (let first = 0; first < pictures.length; first += 4) {
       const [west, east, south] = pictures.slice(first);
-      const [line, edge] = [west.width * west.channels, west.channels];
+      const edge = west.channels;
+      const line = west.width * edge;
       assert.deepEqual(west.data.slice(-line), south.data.slice(0, line));
       assert.deepEqual(
         west.data.filter((_, at) => at % line >= line - edge),
@@ -269,4 +269,106 @@ test("normal maps have green facing north for Unity and south for Unreal", () =>
   const facingNorth = filled(new Terrain({ width: 129, height: 129 }), (_, row) => row);
   const green = (name) => decode(named(facingNorth.export(name).files, "normal.png")).data.at(-3 * 1000 + 1);
   assert.deepEqual([green("unity"), green("godot"), green("unreal")], [218, 218, 37]);
+});
+
+test("Roblox gets regions that it will import, on whole voxels, whatever size was exported before", () => {
+  const MOST_STUDS = 16384 * 16384 * 1024;
+  const assertImportable = ({ size, position }) => {
+    assert.ok(size.x * size.y * size.z <= MOST_STUDS);
+    const edges = ["x", "y", "z"].flatMap((axis) => [-0.5, 0.5].map((side) => position[axis] + side * size[axis]));
+    assert.ok(
+      largestGap(
+        edges,
+        edges.map((studs) => 4 * Math.round(studs / 4)),
+      ) < 1e-3,
+      `${edges}`,
+    );
+  };
+  const island = Project.fromPreset("island", { size: 65 });
+  for (const size of [65, 100, 77]) assertImportable(island.export("roblox", { size, maps: false }).settings);
+
+  const plan = planExport(island.frame, "roblox", { size: 4096 }, island.build().range());
+  const figures = Object.fromEntries(plan.steps[1].figures.map(({ label, value }) => [label, value]));
+  const vector = (name) => ({ x: figures[`${name} X`], y: figures[`${name} Y`], z: figures[`${name} Z`] });
+  assertImportable({ size: vector("Size"), position: vector("Position") });
+  assert.deepEqual([plan.tiles, plan.cellSize], [[2, 2], 8000 / 4095]);
+
+  const towering = filled(new Terrain({ width: 200, height: 200 }), (column, row) => 1000 * (column + row));
+  const { files, settings, notes } = towering.export("roblox", { maps: false });
+  assert.match(notes.join(), /cut into 2 × 2 tiles/);
+  for (const [index, tile] of settings.tiles.entries()) {
+    assertImportable(tile);
+    const { step, metres } = ENGINES.roblox.read({ files: [files[index]], settings: { ...settings, ...tile } });
+    const wanted = valuesOf(tile.width, tile.height, (column, row) => 1000 * (tile.column + column + tile.row + row));
+    assert.ok(largestGap(valuesOf(tile.width, tile.height, metres), wanted) <= 0.5001 * step);
+  }
+  assert.throws(() => towering.export("roblox", { max: 1e8, size: 4096, maps: false }), /too many for Roblox/);
+});
+
+test("Unity's texture importer, set as the steps say, leaves the splat weights whole", () => {
+  const { files, steps } = Project.fromPreset("island", { size: 129 }).export("unity");
+  const set = Object.fromEntries(steps.flatMap(({ figures }) => figures).map(({ label, value }) => [label, value]));
+  const toLinear = (share) => (share <= 0.04045 ? share / 12.92 : ((share + 0.055) / 1.055) ** 2.4);
+  const sample = (byte, index) =>
+    set["sRGB (Color Texture)"] === "off" || index % 4 === 3 ? byte / 255 : toLinear(byte / 255);
+  const splats = ["splat0.png", "splat1.png"].map((name) => decode(named(files, name)));
+  // Terrain Tools takes a square whose side is a power of two.
+  assert.ok(splats.every(({ width, height }) => width === 128 && height === 128));
+  const totals = new Float64Array(128 * 128);
+  for (const { data } of splats) {
+    for (const [index, byte] of data.entries()) totals[index >> 2] += sample(byte, index);
+  }
+  assert.ok(totals.every((total) => Math.abs(total - 1) < 1e-9));
+  assert.deepEqual([set.Compression, set["Max Size"]], ["None", 128]);
+  const largest = planExport({ width: 4097, height: 4097, cellSize: 1 }, "unity").steps.flatMap(
+    ({ figures }) => figures,
+  );
+  assert.equal(largest.find(({ label }) => label === "Max Size").value, 4096);
+});
+
+test("what a crop leaves off the map is not exported, and roads and rivers end at its edge", () => {
+  const project = new Project({ size: 101, extent: 1000 });
+  const places = {
+    kept: [500, 500],
+    corner: [800, 700],
+    west: [195, 500],
+    north: [500, 90],
+    east: [805, 500],
+    south: [500, 710],
+  };
+  for (const [name, [x, y]] of Object.entries(places)) {
+    project.addMarker({ name, x, y });
+    project.addLayer({ name, operation: "pad", parameters: { x, y } });
+  }
+  const addPath = (name, profile, ...places) =>
+    project.addLayer({ name, operation: "path", parameters: { profile, points: places.map(([x, y]) => ({ x, y })) } });
+  addPath("across", "road", [0, 300], [1000, 300]);
+  addPath("outside", "road", [50, 0], [50, 1000]);
+  addPath("loop", "river", [400, 600], [500, 950], [600, 600]);
+  project.crop({ x: 200, y: 100, width: 600, height: 600 });
+  const { markers, pads, roads, rivers } = JSON.parse(Buffer.from(project.export("features").files[0].bytes));
+  const namesOf = (features) => features.map(({ name }) => name);
+  assert.deepEqual([markers, pads, roads, rivers].map(namesOf), [
+    ["kept", "corner"],
+    ["kept", "corner"],
+    ["across"],
+    ["loop", "loop"],
+  ]);
+  const endsOf = ({ points }, axis) => [points[0][axis], points.at(-1)[axis]];
+  assert.deepEqual(
+    [endsOf(roads[0], 0), ...rivers.map((river) => endsOf(river, 2))],
+    [
+      [0, 600],
+      [500, 600],
+      [600, 500],
+    ],
+  );
+  const points = [...roads, ...rivers].flatMap(({ points }) => points);
+  assert.ok(points.every(([x, , z]) => Math.min(x, z) >= 0 && Math.max(x, z) <= 600));
+
+  // At this size the shorter side is rounded down, past a marker on its edge.
+  const narrow = Project.fromTerrain(new Terrain({ width: 101, height: 31, cellSize: 10 }));
+  narrow.addMarker({ name: "edge", x: 500, y: 300 });
+  const [file] = narrow.export("features", { size: 65 }).files;
+  assert.deepEqual(JSON.parse(Buffer.from(file.bytes)).markers[0].position, [500, 0, 296.875]);
 });

@@ -127,7 +127,8 @@ test("maps show the ground as their settings say", () => {
       Array.from(land.occlusion(), (hidden) => 65535 * (1 - hidden)),
     ) <= 0.51,
   );
-  const [splats, { materials }] = [[picture("splat"), picture("splat", 1)], island.export("splat").settings];
+  const splats = [picture("splat"), picture("splat", 1)];
+  const { materials } = island.export("splat").settings;
   const weights = valuesOf(129, 129, (...place) => splats.flatMap((splat) => pixel(splat, ...place)));
   assert.ok(weights.every((shares) => shares.reduce((a, b) => a + b) === 255));
   const grassiest = weights.findIndex((shares) => shares[materials.indexOf("grass")] > 230);
@@ -141,10 +142,8 @@ test("tiles share their borders and one range, their normal maps have no seam, a
   const terrain = new Terrain({ width: 97, height: 60, cellSize: 10 });
   terrain.noise({ amplitude: 200 });
   for (const format of ["png16", "normal", "color"]) {
-    const [whole, { files, settings }] = [
-      decode(terrain.export(format).files[0].bytes),
-      terrain.export(format, { tiles: 3 }),
-    ];
+    const whole = decode(terrain.export(format).files[0].bytes);
+    const { files, settings } = terrain.export(format, { tiles: 3 });
     assert.deepEqual(settings.tiles.at(-1), { x: 2, y: 1, column: 64, row: 32, width: 33, height: 28 });
     for (const [index, { x, y, column, row, width, height }] of settings.tiles.entries()) {
       assert.ok(files[index].name.endsWith(`_x${x}_y${y}.png`));
@@ -164,14 +163,17 @@ test("tiles share their borders and one range, their normal maps have no seam, a
 test("a plan names the files and steps of every export, and a zip holds them with the instructions", () => {
   const project = Project.fromPreset("hills", { size: 65 });
   for (const { name } of exportFormats().filter(({ sizes }) => sizes[0] !== 4096)) {
-    const [plan, { files, settings, steps }] = [planExport(project.frame, name), project.export(name)];
+    const plan = planExport(project.frame, name);
+    const { files, settings, steps } = project.export(name);
     assert.deepEqual([plan.files, plan.width], [files.map((file) => file.name), settings.width]);
     const figures = steps.flatMap((step) => step.figures);
     for (const [index, { label, value }] of plan.steps.flatMap((step) => step.figures).entries()) {
       assert.deepEqual({ label, value: value ?? figures[index].value }, figures[index], name);
     }
   }
-  const [loose, zipped] = [project.export("unity"), project.export("unity", { zip: true })];
+  const loose = project.export("unity");
+  const zipped = project.export("unity", { zip: true });
+  assert.deepEqual(planExport(project.frame, "unity", { zip: true }).files, [zipped.files[0].name]);
   const { "README.txt": readme, "settings.json": settings, ...rest } = unzipSync(zipped.files[0].bytes);
   assert.deepEqual(rest, Object.fromEntries(loose.files.map(({ name, bytes }) => [name, bytes])));
   assert.deepEqual(JSON.parse(Buffer.from(settings)), loose.settings);
@@ -186,6 +188,10 @@ test("every format takes the smallest, thinnest, finest and highest of maps", as
   ]) {
     const terrain = filled(new Terrain({ width, height, cellSize }), (...place) => scale * hills(...place));
     for (const { name } of exportFormats().filter(({ name }) => !/wear|sediment|terra|skylines/.test(name))) {
+      if (name === "roblox" && scale > 1) {
+        assert.throws(() => terrain.export(name), /too many for Roblox/);
+        continue;
+      }
       const { files, settings } = terrain.export(name);
       assert.ok(
         files[0].bytes.length > 0 && settings.min <= settings.max && !JSON.stringify(settings).includes("null"),
@@ -198,18 +204,19 @@ test("every format takes the smallest, thinnest, finest and highest of maps", as
 
 test("our own zips open again at their true size, and the right way up", () => {
   const terrain = filled(new Terrain({ width: 129, height: 129, cellSize: 4 }), hills);
-  for (const [format, tiles] of [
+  const ofRegions = filled(new Terrain({ width: 128, height: 128, cellSize: 4 }), hills);
+  for (const [format, tiles, source = terrain] of [
     ["unity"],
     ["unity", 2],
-    ["godot", 2],
+    ["godot", 2, ofRegions],
     ["blender"],
     ["roblox"],
     ["png16"],
     ["terrarium"],
   ]) {
-    const map = readHeightmap(terrain.export(format, { tiles, zip: true }).files[0].bytes);
+    const map = readHeightmap(source.export(format, { tiles, zip: true }).files[0].bytes);
     assert.deepEqual([map.unit, map.cellSize], ["meter", [4, 4]], format);
-    assert.ok(largestGap(map.heights, terrain.heights) < 0.01, format);
+    assert.ok(largestGap(map.heights, source.heights) < 0.01, format);
   }
   const [bare] = terrain.export("unity").files;
   assert.match(readHeightmap(bare.bytes, { name: bare.name }).notes.join(), /from Unity .* flip/);

@@ -6,7 +6,10 @@ import type { Frame } from "./types.js";
 export type ExportFormat = NonNullable<FormatChoice["format"]>;
 
 /** Each format takes `size`, `zip`, and those that `exportFormats()` lists for it. */
-export type ExportOptions = ExportParameters;
+export type ExportOptions = ExportParameters & {
+  /** The `steps` of the last export to this engine. `settings.changed` then lists every number that differs. */
+  previous?: ImportStep[];
+};
 
 export type ProjectExportOptions = ExportOptions;
 
@@ -36,7 +39,7 @@ export interface ExportSettings extends Frame {
   /** Counted from the north-west, in the order of their files. */
   tiles?: { x: number; y: number; column: number; row: number; width: number; height: number }[];
   /** The numbers that differ from the project's last export to this engine. */
-  changed?: { label: string; from: number; to: number }[];
+  changed?: { label: string; from: number | string; to: number | string }[];
   [name: string]: unknown;
 }
 
@@ -56,7 +59,7 @@ export interface ExportPlan extends Frame {
   /** Across and down. */
   tiles: [number, number];
   files: string[];
-  /** An engine's `min` and `max`, if the land was given. */
+  /** An engine's `min` and `max`, if the land was given and they are sure to hold it at the export's size. */
   range: [number, number] | null;
   /** A number that is not known until the map is built is null. */
   steps: ImportStep<number | string | null>[];

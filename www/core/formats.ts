@@ -12,13 +12,14 @@ export function exportFormats(): FormatInfo[] {
 
 /**
  * The sizes, files and steps that exporting a project of this frame will give. It builds nothing. Given the `land`
- * of a preview it also gives an engine's numbers; export with `keep: plan.range` to get the same ones.
+ * as built at that frame, with the project's `exportRanges` entry as `keptRange`, it also gives an engine's numbers;
+ * export with `keep: plan.range` to get the same ones.
  */
 export function planExport(
   frame: Frame,
   format: ExportFormat,
   options?: ExportOptions,
-  land?: { min: number; max: number; seaLevel?: number },
+  land?: { min: number; max: number; seaLevel?: number; keptRange?: readonly [number, number] },
 ): ExportPlan {
   const { width, height, cellSize } = frame ?? {};
   return JSON.parse(

@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use super::layout::Fit;
+use super::options::PREVIOUS;
 use super::parts::Shape;
 use super::range::{Rule, Scale};
 use super::recipe::{Order, Recipe};
@@ -24,6 +26,8 @@ pub struct Format {
     pub sizes: &'static [usize],
     pub largest: usize,
     #[serde(skip)]
+    pub(super) fit: Fit,
+    #[serde(skip)]
     pub(super) range: Rule,
     /// What it stores, if not heights.
     #[serde(skip)]
@@ -37,7 +41,7 @@ type Options = &'static [&'static str];
 
 const RANGED: Options = &["tiles", "min", "max"];
 const TILED: Options = &["tiles"];
-const LANDSCAPE: Options = &["tiles", "min", "max", "keep", "maps"];
+const LANDSCAPE: Options = &["tiles", "min", "max", "keep", "refit", PREVIOUS, "maps"];
 const MESH: Options = &["maxError", "maxTriangles", "maps"];
 
 const fn format(
@@ -54,6 +58,7 @@ const fn format(
         options,
         sizes: &[],
         largest: MAX_SIDE,
+        fit: Fit::Any,
         range: Rule::Tight,
         measure: None,
         recipe,
@@ -71,10 +76,12 @@ const fn measured(names: Names, options: Options, measure: Measure, range: Rule)
 pub static FORMATS: [Format; 30] = [
     Format {
         sizes: &[33, 65, 129, 257, 513, 1025, 2049, 4097],
+        fit: Fit::Squares,
         ..engine(["unity", "Unity", "RAW heights, splat maps and normals"], LANDSCAPE, Scale::Binary, engines::unity)
     },
     Format {
         sizes: &[127, 253, 505, 1009, 2017, 4033, 8129],
+        fit: Fit::Squares,
         ..engine(
             ["unreal", "Unreal", "16-bit PNG heights, layer weights and normals"],
             LANDSCAPE,
@@ -82,15 +89,18 @@ pub static FORMATS: [Format; 30] = [
             engines::unreal,
         )
     },
-    engine(
-        ["godot", "Godot", "EXR and R16 heights for Terrain3D, with colors"],
-        LANDSCAPE,
-        Scale::Plain,
-        engines::godot,
-    ),
+    Format {
+        fit: Fit::Regions,
+        ..engine(
+            ["godot", "Godot", "EXR heights for Terrain3D, with control and color maps"],
+            LANDSCAPE,
+            Scale::Plain,
+            engines::godot,
+        )
+    },
     engine(
         ["blender", "Blender", "A textured GLB, and an EXR to displace a grid"],
-        &["maxError", "maxTriangles", "min", "max", "keep", "maps"],
+        &["maxError", "maxTriangles", "min", "max", "keep", "refit", PREVIOUS, "maps"],
         Scale::Plain,
         engines::blender,
     ),
@@ -105,9 +115,10 @@ pub static FORMATS: [Format; 30] = [
     },
     Format {
         sizes: &[4096],
+        fit: Fit::Squares,
         ..engine(
             ["skylines2", "Cities: Skylines II", "A heightmap that fills the playable area"],
-            &["min", "max", "keep", "maps"],
+            &["min", "max", "keep", "refit", PREVIOUS, "maps"],
             Scale::Skylines,
             engines::skylines,
         )

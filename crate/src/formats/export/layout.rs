@@ -1,8 +1,18 @@
 //! The size that a map is exported at, and how it is cut into tiles.
 
+use super::engines::godot;
 use super::{Format, Options};
-use crate::field::MAX_SIDE;
+use crate::field::{CELL_SIZES, MAX_SIDE};
 use crate::operations::prelude::*;
+
+/// The shapes that a format takes. The map's south or east edge is repeated to fill them.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fit {
+    Any,
+    Squares,
+    /// Whole regions of Terrain3D, which lie side by side and share no border.
+    Regions,
+}
 
 #[derive(Clone, Copy)]
 pub struct Layout {
@@ -10,10 +20,7 @@ pub struct Layout {
     pub frame: Frame,
     /// Samples along a whole tile.
     pub side: usize,
-    /// Tiles across and down.
-    pub counts: [usize; 2],
-    /// Whether tiles that the map does not fill are padded to squares, by repeating its south or east edge.
-    is_square: bool,
+    pub fit: Fit,
 }
 
 #[derive(Clone, Copy)]
@@ -24,48 +31,64 @@ pub struct Tile {
     pub area: Rectangle,
 }
 
+impl Fit {
+    /// The samples that a tile shares with the next.
+    fn overlap(self) -> usize {
+        usize::from(self != Self::Regions)
+    }
+}
+
 impl Layout {
-    pub fn new(source: Frame, format: &Format, &Options { size, tiles, .. }: &Options) -> Result<Self> {
-        let most = format.largest.min((MAX_SIDE - 1) / tiles + 1);
-        let natural = (source.size() - 1).div_ceil(tiles) + 1;
-        let legal: Vec<_> = format.sizes.iter().copied().filter(|&side| side <= most).collect();
-        let of_tiles = if tiles > 1 {
-            format!(", as {tiles} tiles together can have at most {MAX_SIDE} samples")
-        } else {
-            String::new()
-        };
-        let side = match (size, legal.is_empty()) {
-            (None, true) => natural.min(most),
-            // Nearest by ratio.
-            (None, false) => {
-                legal.iter().copied().min_by_key(|&side| side.max(natural) * 10_000 / side.min(natural)).unwrap_or(most)
-            }
-            (Some(size), true) if size > most => {
-                return Err(Error::invalid("size", format!("at most {most}{of_tiles}"), size));
-            }
-            (Some(size), false) if !legal.contains(&size) => {
-                let sizes: Vec<_> = legal.iter().map(usize::to_string).collect();
-                return Err(Error::invalid(
-                    "size",
-                    format!("one of {} for {}{of_tiles}", sizes.join(", "), format.title),
-                    size,
-                ));
-            }
-            (Some(size), _) => size,
-        };
-        let frame = source.checked_with_size((tiles * (side - 1) + 1) as f64)?;
-        let counts = [frame.width, frame.height].map(|samples| (samples - 1).div_ceil(side - 1));
-        Ok(Self { frame, side, counts, is_square: !legal.is_empty() })
+    pub fn new(source: Frame, format: &Format, options: &Options) -> Result<Self> {
+        let side = choose_side(source, format, options)?;
+        let overlap = format.fit.overlap();
+        let frame = source.with_size(options.tiles * (side - overlap) + overlap);
+        if !CELL_SIZES.contains(&frame.cell_size) {
+            let allowed = format!("one that puts the samples {} to {} m apart", CELL_SIZES.start(), CELL_SIZES.end());
+            return Err(Error::invalid("size", allowed, side));
+        }
+        Ok(Self { frame, side, fit: format.fit })
+    }
+
+    /// The same samples, in at most `tiles` tiles along the longer side.
+    pub fn cut_into(self, tiles: usize) -> Self {
+        Self { side: (self.frame.size() - 1).div_ceil(tiles) + 1, ..self }
+    }
+
+    /// Samples from the start of one tile to the start of the next.
+    fn stride(&self) -> usize {
+        self.side - self.fit.overlap()
+    }
+
+    /// Tiles across and down.
+    pub fn counts(&self) -> [usize; 2] {
+        [self.frame.width, self.frame.height].map(|samples| (samples - 1).div_ceil(self.stride()))
     }
 
     pub fn is_tiled(&self) -> bool {
-        self.counts != [1, 1]
+        self.counts() != [1, 1]
     }
 
     /// All tiles together, with their padding.
     pub fn padded(&self) -> Frame {
-        let [width, height] = self.counts.map(|count| count * (self.side - 1) + 1);
-        if self.is_square { Frame { width, height, ..self.frame } } else { self.frame }
+        let sides = [self.frame.width, self.frame.height];
+        let [width, height] = match self.fit {
+            Fit::Any => sides,
+            Fit::Squares => self.counts().map(|count| count * self.stride() + 1),
+            // Rounding often leaves the shorter side one sample over, which is not worth a row of regions.
+            Fit::Regions => sides.map(|side| (side - 1).next_multiple_of(godot::least_region(self.frame.size()))),
+        };
+        Frame { width, height, ..self.frame }
+    }
+
+    /// The edge that is repeated, if any is.
+    pub fn padded_edge(&self) -> Option<&'static str> {
+        let padded = self.padded();
+        if padded.width > self.frame.width {
+            Some("east")
+        } else {
+            (padded.height > self.frame.height).then_some("south")
+        }
     }
 
     /// Those of the first tile.
@@ -75,11 +98,13 @@ impl Layout {
 
     /// Row by row from the north-west.
     pub fn tiles(&self) -> impl Iterator<Item = Tile> + use<> {
-        let (Self { side, counts: [across, down], .. }, whole) = (*self, self.padded().whole());
+        let layout = *self;
+        let [across, down] = self.counts();
         (0..across * down).map(move |tile| {
             let index = [tile % across, tile / across];
-            let [column, row] = index.map(|index| index * (side - 1));
-            Tile { index, area: Rectangle { column, row, width: side, height: side }.intersection(whole) }
+            let [column, row] = index.map(|index| index * layout.stride());
+            let area = Rectangle { column, row, width: layout.side, height: layout.side };
+            Tile { index, area: area.intersection(layout.padded().whole()) }
         })
     }
 
@@ -87,6 +112,36 @@ impl Layout {
     pub fn suffix(&self, Tile { index: [x, y], .. }: Tile) -> String {
         if self.is_tiled() { format!("_x{x}_y{y}") } else { String::new() }
     }
+}
+
+fn choose_side(source: Frame, format: &Format, &Options { size, tiles, .. }: &Options) -> Result<usize> {
+    let most = format.largest.min((MAX_SIDE - 1) / tiles + 1);
+    let natural = (source.size() - 1).div_ceil(tiles) + 1;
+    let of_tiles = match tiles {
+        1 => String::new(),
+        _ => format!(", as {tiles} tiles together can have at most {MAX_SIDE} samples"),
+    };
+    let squares = Vec::from_iter(format.sizes.iter().copied().filter(|&side| side <= most));
+    let too_many = |most: usize| Error::invalid("tiles", format!("at most {most} for {}", format.title), tiles);
+    match (format.fit, size) {
+        (Fit::Squares, Some(size)) if !squares.contains(&size) => {
+            let sizes = Vec::from_iter(squares.iter().map(usize::to_string)).join(", ");
+            Err(Error::invalid("size", format!("one of {sizes} for {}{of_tiles}", format.title), size))
+        }
+        (_, Some(size)) if size > most => Err(Error::invalid("size", format!("at most {most}{of_tiles}"), size)),
+        (Fit::Any, _) => Ok(size.unwrap_or(natural.min(most))),
+        (Fit::Squares, _) => Ok(nearest(&squares, size.unwrap_or(natural)).unwrap_or(most)),
+        (Fit::Regions, _) => {
+            let sides =
+                Vec::from_iter((1..=most).filter(|side| side.is_multiple_of(godot::least_region(tiles * side))));
+            nearest(&sides, size.unwrap_or(natural)).ok_or_else(|| too_many(godot::MOST_REGIONS))
+        }
+    }
+}
+
+/// By ratio.
+fn nearest(sides: &[usize], wanted: usize) -> Option<usize> {
+    sides.iter().copied().min_by_key(|&side| side.max(wanted) * 10_000 / side.min(wanted))
 }
 
 impl Tile {

@@ -3,9 +3,13 @@
 use serde_json::Value;
 
 use super::Format;
+use super::recipe::Figure;
 use crate::codecs::Detail;
 use crate::codecs::write::Green;
 use crate::operations::prelude::*;
+
+/// The steps of the last export. No kind of parameter holds those, so they are read apart.
+pub const PREVIOUS: &str = "previous";
 
 parameters! {
     /// How an export is written.
@@ -18,8 +22,10 @@ parameters! {
         min: Option<f64> = Parameter::height(Fixed(0.0)).automatic("the lowest point, with room to spare for an engine").advanced(),
         /// The height that the highest storable value stands for.
         max: Option<f64> = Parameter::height(Fixed(0.0)).automatic("the highest point, with room to spare for an engine").advanced(),
-        /// The `min` and `max` of an earlier export to this engine, used again if the land fits. A project keeps its own.
+        /// The `min` and `max` of an earlier export to this engine, used again if the land fits. Left out, a project uses those that it keeps.
         keep: Option<[f64; 2]> = Parameter::height(Fixed(0.0)).list(2, 2).automatic("a new range").advanced(),
+        /// Drops the height range that a project keeps from its last export to this engine, and fits a new one to the land.
+        refit: bool = Parameter::flag(false).advanced(),
         /// Adds the color, normal and splat maps that the format takes, and a project's trees, roads and markers.
         maps: bool = Parameter::flag(true).advanced(),
         /// A print's size from west to east.
@@ -52,13 +58,36 @@ impl Options {
         if let Some(name) = names.find(|name| !known().any(|known| known == *name)) {
             return Err(Error::unknown("parameter", name, known()));
         }
-        let options: Self = crate::operations::read(given, frame)?;
+        let mut declared = given.clone();
+        if let Some(declared) = declared.as_object_mut() {
+            declared.remove(PREVIOUS);
+        }
+        let options: Self = crate::operations::read(&declared, frame)?;
         if let Some([min, max]) = options.keep.filter(|[min, max]| min >= max) {
             return Err(Error::invalid("keep", "a lower height and then a higher one", format!("[{min}, {max}]")));
         }
         match (options.min, options.max) {
-            (Some(min), Some(max)) if min >= max => Err(Error::invalid("max", format!("above min ({min})"), max)),
+            (Some(min), Some(max)) if min >= max => {
+                Err(Error::invalid("max", format!("above the bottom of the range ({min} m)"), max))
+            }
             _ => Ok(options),
         }
     }
+}
+
+/// The figures of the [`PREVIOUS`] steps, if any were given.
+pub fn previous_figures(given: &Value) -> Result<Option<Vec<Figure>>> {
+    let steps = &given[PREVIOUS];
+    if steps.is_null() {
+        return Ok(None);
+    }
+    let refusal = || Error::invalid(PREVIOUS, "the steps of an earlier export", steps);
+    let mut figures = Vec::new();
+    for step in steps.as_array().ok_or_else(refusal)? {
+        for figure in step["figures"].as_array().ok_or_else(refusal)? {
+            let label = figure["label"].as_str().ok_or_else(refusal)?;
+            figures.push(Figure { label: label.into(), value: figure["value"].clone() });
+        }
+    }
+    Ok(Some(figures))
 }

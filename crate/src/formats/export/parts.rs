@@ -7,11 +7,15 @@ use serde_json::Value;
 use super::engines::Print;
 use super::layout::Tile;
 use super::recipe::Order;
-use crate::codecs::write::{Axes, Codec, Map, Pixels, Position, features, glb, obj, stl};
+use crate::codecs::write::{Axes, Codec, Map, Pixels, Position, control, features, glb, obj, stl};
 use crate::codecs::{Detail, mesh};
 use crate::operations::prelude::*;
 use crate::steps::Progress;
 use crate::surface::{self, Ground, Scenery, Survey};
+
+/// The shares of a file's progress that go to drawing its picture, and to making its mesh.
+const DRAWING: f32 = 0.6;
+const MESHING: f32 = 0.7;
 
 pub struct Part {
     pub name: String,
@@ -30,6 +34,8 @@ pub enum Content {
         count: usize,
         side: Option<usize>,
     },
+    /// Terrain3D's control map.
+    Control,
     Mesh(Shape),
     /// A mesh's color map, which is never larger than a graphics card takes.
     Texture,
@@ -80,16 +86,12 @@ impl<'a> Workshop<'a> {
                 codec.write(self.values, tile.area, self.order.range, position, progress).await
             }
             Content::Picture { map, first, count, side } => {
-                let pixels = match self.drawn.take().filter(|(drawn, _)| *drawn == map) {
-                    Some((_, pixels)) => pixels,
-                    None => map.draw(self.terrain, &self.ground()?, &progress.part(0.0, 0.6)).await?,
-                };
-                let source = Pixels {
-                    bytes: &self.drawn.insert((map, pixels)).1,
-                    whole: self.terrain.heights.whole(),
-                    channels: map.channels(),
-                };
-                source.write(tile.area, first..first + count, side, &progress.part(0.6, 1.0)).await
+                let pixels = self.draw(map, &progress.part(0.0, DRAWING)).await?;
+                pixels.write(tile.area, first..first + count, side, &progress.part(DRAWING, 1.0)).await
+            }
+            Content::Control => {
+                let weights = self.draw(Map::Weights, &progress.part(0.0, DRAWING)).await?;
+                control::write(&weights, tile.area, &progress.part(DRAWING, 1.0)).await
             }
             Content::Mesh(shape) => self.mesh(shape, progress).await,
             Content::Texture => self.texture(progress).await,
@@ -98,6 +100,15 @@ impl<'a> Workshop<'a> {
                 features::write(self.terrain, self.scenery, &self.ground()?, axes, progress).await
             }
         }
+    }
+
+    async fn draw(&mut self, map: Map, progress: &Progress) -> Result<Pixels<'_>> {
+        let bytes = match self.drawn.take().filter(|(drawn, _)| *drawn == map) {
+            Some((_, bytes)) => bytes,
+            None => map.draw(self.terrain, &self.ground()?, progress).await?,
+        };
+        let (_, bytes) = self.drawn.insert((map, bytes));
+        Ok(Pixels { bytes, whole: self.terrain.heights.whole(), channels: map.channels() })
     }
 
     fn ground(&self) -> Result<Ground<'_>> {
@@ -115,12 +126,14 @@ impl<'a> Workshop<'a> {
     }
 
     async fn mesh(&mut self, shape: Shape, progress: &Progress) -> Result<Vec<u8>> {
-        let (options, print) = (&self.order.options, Print::of(self.order));
+        let options = &self.order.options;
+        let print = Print::of(self.order);
         let detail = match (options.max_error, options.max_triangles) {
             (None, None) if shape == Shape::Solid => print.usual_detail(),
             (max_error, max_triangles) => Detail { max_error, max_triangles },
         };
-        let (mut mesh, rest) = (mesh(self.terrain, &detail, progress.part(0.0, 0.7)).await?, progress.part(0.7, 1.0));
+        let mut mesh = mesh(self.terrain, &detail, progress.part(0.0, MESHING)).await?;
+        let rest = progress.part(MESHING, 1.0);
         if shape == Shape::Solid {
             print.make_solid(&mut mesh)?;
         }

@@ -80,10 +80,15 @@ pub fn splat_layers(recipe: &mut Recipe) -> String {
     format!("In red, green, blue and alpha, {}.", pictures.collect::<Vec<_>>().join("; "))
 }
 
-pub fn splat(_: &Order, recipe: &mut Recipe) {
+pub fn add_splats(recipe: &mut Recipe) {
+    recipe.set("materials", json!(MATERIALS));
     for index in 0..MATERIALS.len() / 4 {
         recipe.add(&format!("splat{index}"), "png", Content::picture(Map::Weights, 4 * index, 4));
     }
+}
+
+pub fn splat(_: &Order, recipe: &mut Recipe) {
+    add_splats(recipe);
     let layers = splat_layers(recipe);
     recipe.step(layers);
 }

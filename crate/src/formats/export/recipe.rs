@@ -5,10 +5,14 @@ use std::fmt::Write;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use super::layout::{Layout, Tile};
+use super::layout::{Fit, Layout, Tile};
+use super::options::previous_figures;
 use super::parts::{Content, Part};
-use super::{Format, Options};
+use super::range::{Rule, Scale};
+use super::{Format, Options, engines};
+use crate::Result;
 use crate::codecs::write::tidy;
+use crate::field::Frame;
 
 /// All that decides an export but the heights themselves.
 #[derive(Clone)]
@@ -19,6 +23,8 @@ pub struct Order {
     pub range: [f64; 2],
     /// A bare terrain has none.
     pub sea_level: Option<f32>,
+    /// What the last export said to type.
+    pub previous: Option<Vec<Figure>>,
 }
 
 #[derive(Serialize)]
@@ -28,7 +34,7 @@ pub struct Step {
 }
 
 /// Something to type into an engine, under the engine's own name for it.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Figure {
     pub label: String,
     pub value: Value,
@@ -49,26 +55,39 @@ pub fn number(value: f64) -> Value {
 }
 
 impl Order {
+    /// Its range stands in until the heights are known.
+    pub fn new(frame: Frame, format: &str, given: &Value, sea_level: Option<f32>) -> Result<Self> {
+        let format = Format::named(format)?;
+        let options = Options::read(format, given, frame)?;
+        let layout = Layout::new(frame, format, &options)?;
+        Ok(Self { format, options, layout, range: [0.0, 1.0], sea_level, previous: previous_figures(given)? })
+    }
+
+    /// Roblox takes only so many voxels at once, so the range may call for more tiles.
+    pub fn set_range(&mut self, range: [f64; 2]) -> Result<()> {
+        self.range = range;
+        if matches!(self.format.range, Rule::Kept(Scale::Voxels)) {
+            self.layout = engines::roblox::importable(self.layout, range)?;
+        }
+        Ok(())
+    }
+
+    pub fn zip_name(&self) -> String {
+        format!("terrain_{}.zip", self.format.name)
+    }
+
     /// The shortest decimal for the sea level's float, or zero.
     pub fn sea(&self) -> f64 {
         self.sea_level.and_then(|level| level.to_string().parse().ok()).unwrap_or(0.0)
     }
 
     pub fn keeps_range(&self) -> bool {
-        matches!(self.format.range, super::range::Rule::Kept(_))
+        matches!(self.format.range, Rule::Kept(_))
     }
 
-    /// The recipe, with a note of the numbers that differ from those of an export with the `earlier` range.
-    pub fn recipe_after(&self, earlier: Option<[f64; 2]>) -> Recipe {
-        let mut recipe = self.recipe();
-        if let Some(range) = earlier.filter(|&range| range != self.range) {
-            recipe.note_changes_from(&Self { range, ..self.clone() }.recipe());
-        }
-        recipe
-    }
-
-    fn recipe(&self) -> Recipe {
-        let (layout, [width, height]) = (self.layout, self.layout.tile_sides());
+    pub fn recipe(&self) -> Recipe {
+        let layout = self.layout;
+        let [width, height] = layout.tile_sides();
         let mut recipe =
             Recipe { layout, parts: Vec::new(), settings: Map::new(), steps: Vec::new(), notes: Vec::new() };
         let [min, max] = self.range;
@@ -82,11 +101,11 @@ impl Order {
             let describe = |Tile { index: [x, y], area }| json!({ "x": x, "y": y, "column": area.column, "row": area.row, "width": area.width, "height": area.height });
             recipe.set("tiles", layout.tiles().map(describe).collect());
         }
-        if layout.padded() != layout.frame {
-            let edge = if layout.padded().width > layout.frame.width { "east" } else { "south" };
+        if let Some(edge) = layout.padded_edge() {
+            let shapes = if layout.fit == Fit::Regions { "whole regions" } else { "squares" };
             recipe.set_all(json!({ "mapWidth": layout.frame.width, "mapHeight": layout.frame.height }));
             recipe.notes.push(format!(
-                "{} takes squares, so the map's {edge} edge is repeated to fill the rest.",
+                "{} takes {shapes}, so the map's {edge} edge is repeated to fill the rest.",
                 self.format.title
             ));
         }
@@ -150,27 +169,23 @@ impl Recipe {
         self.steps.iter_mut().flat_map(|step| &mut step.figures)
     }
 
-    fn note_changes_from(&mut self, earlier: &Self) {
-        let pairs = earlier.figures().zip(self.figures()).filter(|(old, new)| old.value != new.value);
-        let changes: Vec<_> = pairs.map(|(old, new)| (&new.label, &old.value, &new.value)).collect();
-        let words: Vec<_> = changes.iter().map(|(label, old, new)| format!("{label} from {old} to {new}")).collect();
-        let changes =
-            changes.iter().map(|(label, old, new)| json!({ "label": label, "from": old, "to": new })).collect();
-        self.set("changed", changes);
-        self.notes.insert(0, format!("The height range differs from the last export's. Change {}.", words.join("; ")));
-    }
-
     /// For a zip's README.
     pub fn as_text(&self, title: &str) -> String {
         let mut text = format!("Terrasketch export: {title}\n");
         self.notes.iter().for_each(|note| _ = write!(text, "\n{note}\n"));
         for (index, step) in self.steps.iter().enumerate() {
             _ = write!(text, "\n{}. {}\n", index + 1, step.text);
-            for Figure { label, value } in &step.figures {
-                _ = writeln!(text, "     {label}: {}", value.as_str().map_or_else(|| value.to_string(), String::from));
+            for figure in &step.figures {
+                _ = writeln!(text, "     {}: {}", figure.label, figure.text());
             }
         }
         text + "\nThe same numbers are in settings.json.\n"
+    }
+}
+
+impl Figure {
+    pub fn text(&self) -> String {
+        self.value.as_str().map_or_else(|| self.value.to_string(), String::from)
     }
 }
 

@@ -1,7 +1,8 @@
-//! Trees, roads, rivers, pads and markers as JSON, in an engine's own coordinates.
+//! Trees, roads, rivers, pads and markers as JSON, in an engine's own coordinates. What is off the map is left out.
 
 use serde::Serialize;
 
+use super::clip::Clip;
 use super::tidy;
 use crate::Result;
 use crate::field::Terrain;
@@ -27,8 +28,10 @@ impl Axes {
     pub const BLENDER: Self = Self { is_z_up: true, runs_north: true, ..Self::GLTF };
 
     fn place(&self, x: f64, y: f64, height: f32) -> [f32; 3] {
-        let (east, south) = ((x - self.origin[0]) * self.scale[0], (y - self.origin[1]) * self.scale[0]);
-        let (along, up) = (if self.runs_north { -south } else { south }, self.height(height));
+        let east = (x - self.origin[0]) * self.scale[0];
+        let south = (y - self.origin[1]) * self.scale[0];
+        let along = if self.runs_north { -south } else { south };
+        let up = self.height(height);
         if self.is_z_up { [east, along, up] } else { [east, up, along] }.map(|part| part as f32 + 0.0)
     }
 
@@ -100,44 +103,53 @@ pub fn write<'a>(
     progress: &'a Progress,
 ) -> Work<'a, Result<Vec<u8>>> {
     Box::pin(async move {
-        let on_ground = |x: f64, y: f64| axes.place(x, y, terrain.height_at(x, y));
-        let (Lattice { across, down, .. }, mut trees) = (Lattice::of(terrain.frame()), Vec::new());
+        let clip = Clip::to(terrain.frame());
+        let on_ground = |[x, y]: [f64; 2]| axes.place(x, y, terrain.height_at(x, y));
+        let Lattice { across, down, .. } = Lattice::of(terrain.frame());
+        let mut trees = Vec::new();
         for tile in 0..across * down {
             trees.extend(ground.trees([tile % across, tile / across])?.into_iter().map(|tree| Tree {
                 kind: tree.kind,
-                position: on_ground(tree.x.into(), tree.y.into()),
+                position: on_ground([tree.x.into(), tree.y.into()]),
                 height: tree.height * axes.scale[1] as f32,
                 rotation: axes.turn(tree.rotation.into()),
             }));
             progress.reach(tile, across * down).await;
         }
-        let points = |route: &Route| route.points.iter().map(|&[x, y]| on_ground(x, y)).collect();
-        let [roads, rivers] = [&scenery.roads, &scenery.rivers].map(|routes| {
-            routes
-                .iter()
-                .map(|route| Line { name: &route.name, width: axes.length(route.width), points: points(route) })
-                .collect()
+        let lines = |routes: &'a [Route]| {
+            let mut lines = Vec::new();
+            for Route { name, width, points, .. } in routes {
+                for piece in clip.line(points) {
+                    lines.push(Line {
+                        name,
+                        width: axes.length(*width),
+                        points: piece.into_iter().map(on_ground).collect(),
+                    });
+                }
+            }
+            lines
+        };
+        let markers = scenery.markers.iter().filter_map(|marker| {
+            Some(Marker { name: &marker.name, position: on_ground(clip.point([marker.x, marker.y])?) })
         });
-        let pads = scenery.pads.iter().map(|pad| Pad {
-            name: &pad.name,
-            position: on_ground(pad.x, pad.y),
-            width: axes.length(pad.width),
-            length: axes.length(pad.length),
-            rotation: axes.turn(pad.rotation),
-            is_round: pad.is_round,
+        let pads = scenery.pads.iter().filter_map(|pad| {
+            Some(Pad {
+                name: &pad.name,
+                position: on_ground(clip.point([pad.x, pad.y])?),
+                width: axes.length(pad.width),
+                length: axes.length(pad.length),
+                rotation: axes.turn(pad.rotation),
+                is_round: pad.is_round,
+            })
         });
         let along = if axes.runs_north { "north" } else { "south" };
         let features = Features {
             unit: axes.unit,
             axes: if axes.is_z_up { ["east", along, "up"] } else { ["east", "up", along] },
             sea_level: axes.height(scenery.sea_level) as f32,
-            markers: scenery
-                .markers
-                .iter()
-                .map(|marker| Marker { name: &marker.name, position: on_ground(marker.x, marker.y) })
-                .collect(),
-            roads,
-            rivers,
+            markers: markers.collect(),
+            roads: lines(&scenery.roads),
+            rivers: lines(&scenery.rivers),
             pads: pads.collect(),
             trees,
         };

@@ -10,6 +10,7 @@ choices! { pub enum Green { North, South } }
 
 /// Rows worked out between pauses.
 const BAND: usize = 64;
+const NEUTRAL_ROUGHNESS: u8 = 128;
 
 /// One number for each sample.
 #[derive(Clone, Copy)]
@@ -52,6 +53,8 @@ impl Measure {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Map {
     Color,
+    /// The colors, with the alpha that Terrain3D takes for no change in roughness.
+    TintAndRoughness,
     Relief,
     Normal(Green),
     /// A byte for each material. They sum to 255.
@@ -63,7 +66,7 @@ pub enum Map {
 impl Map {
     pub fn channels(self) -> usize {
         match self {
-            Self::Color | Self::Relief => 4,
+            Self::Color | Self::TintAndRoughness | Self::Relief => 4,
             Self::Normal(_) | Self::RobloxKey => 3,
             Self::Weights => MATERIALS.len(),
         }
@@ -85,12 +88,19 @@ impl Map {
                     Self::Weights => shares(&ground.weights(band)?, &mut bytes),
                     Self::RobloxKey => roblox_colors(&ground.weights(band)?, &mut bytes),
                     Self::Color => bytes.extend(ground.sample_colors(band)?),
+                    Self::TintAndRoughness => tints(&ground.sample_colors(band)?, &mut bytes),
                     Self::Relief => bytes.extend(ground.relief(band)?),
                 }
                 progress.reach(row, whole.height).await;
             }
             Ok(bytes)
         })
+    }
+}
+
+fn tints(colors: &[u8], bytes: &mut Vec<u8>) {
+    for &[red, green, blue, _] in colors.as_chunks::<4>().0 {
+        bytes.extend([red, green, blue, NEUTRAL_ROUGHNESS]);
     }
 }
 
@@ -117,7 +127,9 @@ fn normals(terrain: &Terrain, band: Rectangle, green: Green, bytes: &mut Vec<u8>
 fn shares(weights: &[Grid], bytes: &mut Vec<u8>) {
     let cells = weights[0].values.len();
     for first in (0..cells).step_by(lanes::LANES) {
-        let (mut total, mut given, mut pixels) = (splat(0.0), splat(0.0), [[0; MATERIALS.len()]; lanes::LANES]);
+        let mut total = splat(0.0);
+        let mut given = splat(0.0);
+        let mut pixels = [[0; MATERIALS.len()]; lanes::LANES];
         for (material, grid) in weights.iter().enumerate() {
             total += lanes::load(&grid.values, first);
             let due = (lanes::saturate(total) * 255.0).round();

@@ -1,6 +1,8 @@
 //! Each file format's writer. They know nothing of engines.
 
 mod ascii;
+mod clip;
+pub mod control;
 mod exr;
 pub mod features;
 pub mod glb;

@@ -1,9 +1,9 @@
 //! What each engine takes, and the numbers that make it show the land at its true size.
 
 mod blender;
-mod godot;
+pub mod godot;
 mod print;
-mod roblox;
+pub mod roblox;
 mod skylines;
 mod unity;
 mod unreal;

@@ -3,14 +3,35 @@
 use serde_json::json;
 
 use crate::codecs::write::{Axes, Codec, Map};
-use crate::formats::export::layout::Tile;
+use crate::formats::export::layout::{Layout, Tile};
 use crate::formats::export::parts::Content;
+use crate::formats::export::range::is_on_grid;
 use crate::formats::export::recipe::{Order, Recipe, number, vector};
+use crate::{Error, Result};
 
 const VOXEL: f64 = 4.0;
+/// The volume that one import can fill: as much as 16384 × 16384 × 1024 studs.
+const MOST_VOXELS: f64 = 4096.0 * 4096.0 * 256.0;
+const MOST_TILES: usize = 32;
+
+/// The layout, cut into more tiles if its regions would be too large for Roblox.
+pub fn importable(layout: Layout, [min, max]: [f64; 2]) -> Result<Layout> {
+    // Roblox widens a region to whole voxels.
+    let layers = (max / layout.frame.cell_size).ceil() - (min / layout.frame.cell_size).floor();
+    let fits = |layout: &Layout| {
+        let [width, height] = layout.tile_sides();
+        (width * height) as f64 * layers <= MOST_VOXELS
+    };
+    let [across, down] = layout.counts();
+    let smaller = (across.max(down) + 1..=MOST_TILES).map(|tiles| layout.cut_into(tiles));
+    let too_tall =
+        || Error::Refused(format!("the heights span {layers} voxels at this size, which is too many for Roblox"));
+    std::iter::once(layout).chain(smaller).find(fits).ok_or_else(too_tall)
+}
 
 pub fn roblox(order: &Order, recipe: &mut Recipe) {
-    let (layout, [min, max]) = (order.layout, order.range);
+    let layout = order.layout;
+    let [min, max] = order.range;
     let cell_size = layout.frame.cell_size;
     let studs = VOXEL / cell_size;
     // The map is centered as nearly as it can be with its edges on the voxel grid.
@@ -46,6 +67,17 @@ pub fn roblox(order: &Order, recipe: &mut Recipe) {
         .step("For water, use the Edit tab's Sea Level tool, with the top of its region here.")
         .number("Water Y", order.sea() * studs);
     recipe.notes.push(format!("A metre becomes {studs:.3} studs. A larger size makes a larger world."));
-    let (origin, scale) = ([center[0], center[1], 0.0], [studs; 2]);
-    super::add_features(order, recipe, Axes { unit: "stud", origin, scale, ..Axes::GLTF });
+    let [across, down] = layout.counts();
+    if across.max(down) > order.options.tiles {
+        recipe.notes.push(format!(
+            "One import can fill as much as 16384 × 16384 × 1024 studs, so the map is cut into {across} × {down} tiles."
+        ));
+    }
+    if !is_on_grid(min, cell_size) || !is_on_grid(max, cell_size) {
+        recipe.notes.push(
+            "This height range does not end on whole voxels, so Roblox may move the ground by up to 4 studs.".into(),
+        );
+    }
+    let origin = [center[0], center[1], 0.0];
+    super::add_features(order, recipe, Axes { unit: "stud", origin, scale: [studs; 2], ..Axes::GLTF });
 }

@@ -11,11 +11,12 @@ use crate::formats::export::recipe::{Order, Recipe, vector};
 use crate::surface::MATERIALS;
 
 pub fn unity(order: &Order, recipe: &mut Recipe) {
-    let (layout, [min, max]) = (order.layout, order.range);
+    let layout = order.layout;
+    let [min, max] = order.range;
     let side = (layout.side - 1) as f64 * layout.frame.cell_size;
     let size = [side, (max - min) / BINARY_REACH, side];
     // Terrain Tools reads a tile's place along x and z from the end of its name, and z runs north.
-    let place = |Tile { index: [x, y], .. }| [x, layout.counts[1] - 1 - y];
+    let place = |Tile { index: [x, y], .. }| [x, layout.counts()[1] - 1 - y];
     let suffix =
         |tile| if layout.is_tiled() { format!("_{}_{}", place(tile)[0], place(tile)[1]) } else { String::new() };
     let position = |tile| vector([place(tile)[0] as f64 * side, min, place(tile)[1] as f64 * side]);
@@ -41,17 +42,27 @@ pub fn unity(order: &Order, recipe: &mut Recipe) {
     .number("Position Y", min);
     recipe.step("Put any water at sea level.").number("Water Y", order.sea());
     if order.options.maps {
+        // Unity's control textures are a power of two across.
+        let splat_size = layout.side - 1;
+        recipe.set("splatSize", splat_size.into());
         for index in 0..MATERIALS.len() / 4 {
-            // Unity's control textures are a power of two across.
-            let content =
-                Content::Picture { map: Map::Weights, first: 4 * index, count: 4, side: Some(layout.side - 1) };
+            let content = Content::Picture { map: Map::Weights, first: 4 * index, count: 4, side: Some(splat_size) };
             recipe.add_named(&|tile| format!("splat{index}{}.png", suffix(tile)), content);
         }
         for (stem, map) in [("color", Map::Color), ("normal", Map::Normal(Green::North))] {
             recipe.add_named(&|tile| format!("{stem}{}.png", suffix(tile)), Content::picture(map, 0, 3));
         }
         let layers = plain::splat_layers(recipe);
-        recipe.step(format!("To paint it, add a terrain layer for each material, and import the splat maps with the Terrain Tools package. {layers}"));
+        recipe
+            .step("To paint it, copy the splat maps into Assets. They hold weights and not colors, so set these in their Import Settings.")
+            .choice("sRGB (Color Texture)", "off")
+            .choice("Alpha Is Transparency", "off")
+            .choice("Read/Write", "on")
+            .number("Max Size", splat_size as f64)
+            .choice("Compression", "None");
+        recipe.step(format!(
+            "Add a terrain layer for each material, and import the splat maps with the Terrain Tools package. {layers}"
+        ));
     }
     let origin = [0.0, layout.padded().far_corner()[1], 0.0];
     super::add_features(order, recipe, Axes { origin, ..Axes::UNITY });

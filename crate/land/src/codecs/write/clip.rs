@@ -1,0 +1,71 @@
+//! Keeps the points and the parts of lines that lie on the map.
+
+use crate::field::Frame;
+
+type Point = [f64; 2];
+
+/// In cells: how far off the map rounding can leave a point on its edge.
+const DUST: f64 = 1e-6;
+
+pub struct Clip {
+    far_corner: Point,
+    /// The corners of the box in which a point counts as on the map.
+    low: Point,
+    high: Point,
+}
+
+impl Clip {
+    pub fn to(frame: Frame) -> Self {
+        let far_corner = frame.far_corner();
+        // At another size the shorter side is rounded to whole cells, and may end short of the project's.
+        let slack = |samples: usize| frame.cell_size * if samples < frame.size() { 0.5 + DUST } else { DUST };
+        let high = [far_corner[0] + slack(frame.width), far_corner[1] + slack(frame.height)];
+        Self { far_corner, low: [-DUST * frame.cell_size; 2], high }
+    }
+
+    fn holds(&self, point: Point) -> bool {
+        (0..2).all(|axis| (self.low[axis]..=self.high[axis]).contains(&point[axis]))
+    }
+
+    fn clamp(&self, point: Point) -> Point {
+        [0, 1].map(|axis| point[axis].clamp(0.0, self.far_corner[axis]))
+    }
+
+    pub fn point(&self, point: Point) -> Option<Point> {
+        self.holds(point).then(|| self.clamp(point))
+    }
+
+    /// One piece for each time that the line comes onto the map.
+    pub fn line(&self, points: &[Point]) -> Vec<Vec<Point>> {
+        let mut pieces: Vec<Vec<Point>> = Vec::new();
+        for (&from, &to) in points.iter().zip(points.iter().skip(1)) {
+            let Some([start, end]) = self.segment(from, to) else { continue };
+            match pieces.last_mut().filter(|_| self.holds(from)) {
+                Some(piece) if piece.last() == Some(&end) => {}
+                Some(piece) => piece.push(end),
+                None if start == end => pieces.push(vec![start]),
+                None => pieces.push(vec![start, end]),
+            }
+        }
+        pieces.retain(|piece| piece.len() > 1);
+        pieces
+    }
+
+    /// The ends of the part that is on the map (Liang and Barsky 1984).
+    fn segment(&self, from: Point, to: Point) -> Option<[Point; 2]> {
+        let mut enters = 0.0_f64;
+        let mut leaves = 1.0_f64;
+        for axis in 0..2 {
+            let run = to[axis] - from[axis];
+            if run != 0.0 {
+                let [one, other] = [self.low[axis], self.high[axis]].map(|edge| (edge - from[axis]) / run);
+                enters = enters.max(one.min(other));
+                leaves = leaves.min(one.max(other));
+            } else if !(self.low[axis]..=self.high[axis]).contains(&from[axis]) {
+                return None;
+            }
+        }
+        let at = |share: f64| self.clamp([0, 1].map(|axis| from[axis] * (1.0 - share) + to[axis] * share));
+        (enters <= leaves).then(|| [at(enters), at(leaves)])
+    }
+}
