@@ -6,12 +6,17 @@ import {
   optionParameters,
   type PresetName,
   Project,
+  planExport,
   presets,
   type TaskOptions,
 } from "../library/index.js";
-import { readProject, writeAll } from "./disk.js";
-import { type Action, type Flag, type Given, UsageError } from "./flags.js";
+import { type Action, type Flag, type Given, type Result, UsageError } from "./flags.js";
+import { type Input, readProject } from "./input.js";
+import { checkRoom, writeExport } from "./output.js";
 import { serve } from "./serve.js";
+import { flagOf, inWords, withFlags } from "./wording.js";
+
+const SETTINGS_NAME = "settings.json";
 
 const readingFlags = (): Flag[] => [
   ...optionParameters.ReadParameters,
@@ -30,31 +35,77 @@ const writingFlags = (): Flag[] => [
     help: "An engine or a format. Default: png16.",
   },
   { name: "seaLevel", kind: "number", help: "The height of the sea, in metres." },
-  { name: "force", kind: "flag", help: "Overwrites files that are already there." },
+  {
+    name: "force",
+    kind: "flag",
+    help: "Overwrites files that are already there, and removes the stale tiles of an earlier export.",
+  },
 ];
+
+async function read({ inputs, input }: Given): Promise<Input> {
+  const reword = (text: string) => withFlags(text, readingFlags(), "input");
+  try {
+    const read = await readProject(inputs, input);
+    return { ...read, notes: read.notes.map(reword) };
+  } catch (error) {
+    throw Object.assign(error as Error, { message: reword((error as Error).message) });
+  }
+}
+
+/** What the last build could not do as asked, each under its layer's name. */
+function warningsOf({ warnings, layers }: Project): string[] {
+  return warnings.map(({ layer, message }) => {
+    const name = layers.find(({ id }) => id === layer)?.name;
+    return name ? `${name}: ${inWords(message)}` : inWords(message);
+  });
+}
+
+function checkOptions(target: ExportFormat, options: object): void {
+  const taken = ["size", "zip", ...(exportFormats().find(({ name }) => name === target)?.options ?? [])];
+  const stray = Object.keys(options).find((name) => !taken.includes(name));
+  if (!stray) return;
+  const flagFor = (name: string) => `--${flagOf(name, "output")}`;
+  const flags = optionParameters.ExportParameters.map(({ name }) => name).filter((name) => taken.includes(name));
+  throw new Error(`--target ${target} takes no ${flagFor(stray)}, only ${flags.map(flagFor).join(", ")}`);
+}
 
 async function write(
   project: Project,
-  { own, output }: Given,
+  { own, output, inputs }: Given,
   task: TaskOptions,
-  keptAs?: string,
-): ReturnType<Action["run"]> {
-  if (typeof own.out !== "string") throw new UsageError("name a folder with --out");
+  projectName?: string,
+): Promise<Result> {
+  if (typeof own.out !== "string" || own.out === "") throw new UsageError("name a folder with --out");
+  const target = (own.target ?? "png16") as ExportFormat;
+  checkOptions(target, output);
   project.update({ seaLevel: own.seaLevel as number | undefined });
-  const { files, settings, steps, notes } = await project.exportAsync((own.target ?? "png16") as ExportFormat, {
-    ...output,
-    ...task,
-  });
-  if (!output.zip) files.push({ name: "settings.json", bytes: Buffer.from(JSON.stringify(settings, null, 2)) });
-  if (keptAs) files.push({ name: keptAs, bytes: await project.saveAsync({ heights: false, signal: task.signal }) });
-  const paths = await writeAll(own.out, files, own.force === true);
+  const destination = { folder: own.out, target: output.zip ? "zip" : target, inputs, isForced: own.force === true };
+  const planned = planExport(project.frame, target, output).files;
+  if (!output.zip) planned.push(SETTINGS_NAME);
+  if (projectName) planned.push(projectName);
+  await checkRoom(destination, planned);
+
+  const { files, settings, steps, notes } = await project.exportAsync(target, { ...output, ...task });
+  if (!output.zip) files.push({ name: SETTINGS_NAME, bytes: Buffer.from(JSON.stringify(settings, null, 2)) });
+  if (projectName)
+    files.push({ name: projectName, bytes: await project.saveAsync({ heights: false, signal: task.signal }) });
+  const paths = await writeExport(destination, files, task.signal);
   const instructions = steps.flatMap(({ text, figures }) => [
     text,
     ...figures.map(({ label, value }) => `  ${label}: ${value}`),
   ]);
+  const repeatsWarning = (note: string) => project.warnings.some(({ message }) => note.includes(message));
   return {
-    data: { files: paths, settings, steps, notes },
-    lines: [...paths.map((path) => `Wrote ${path}`), "", ...instructions, ...notes],
+    data: { ...paths, settings, steps, notes },
+    lines: [
+      ...paths.files.map((path) => `Wrote ${path}`),
+      ...paths.removed.map((path) => `Removed ${path}, a tile of an earlier export`),
+      ...paths.left.map((path) => `Left ${path} alone, though it is no part of this export`),
+      "",
+      ...instructions,
+      ...notes.filter((note) => !repeatsWarning(note)),
+    ],
+    warnings: warningsOf(project),
   };
 }
 
@@ -94,9 +145,9 @@ export const actions: Record<string, Action> = {
     takesInput: true,
     flags: () => ({ own: writingFlags(), output: optionParameters.ExportParameters, input: readingFlags() }),
     async run(given, task) {
-      const { project, notes } = await readProject(given.inputs, given.input);
-      const { data, lines } = await write(project, given, task);
-      return { data: { ...data, inputNotes: notes }, lines: [...notes, ...lines] };
+      const { project, notes } = await read(given);
+      const { data, lines, warnings } = await write(project, given, task);
+      return { data: { ...data, inputNotes: notes }, lines: [...notes, ...lines], warnings };
     },
   },
   info: {
@@ -104,24 +155,22 @@ export const actions: Record<string, Action> = {
     help: "Describes a project or a heightmap.",
     takesInput: true,
     flags: () => ({ input: readingFlags() }),
-    async run({ inputs, input }, task) {
-      const { project, notes, map } = await readProject(inputs, input);
+    async run(given, task) {
+      const { project, notes, map } = await read(given);
       const { name, frame, extent, seaLevel, layers, markers } = project;
       const { min, max } = (project.isCurrent ? project.build() : await project.buildAsync(task)).range();
       const round = (metres: number) => `${Number(metres.toPrecision(6))} m`;
+      const unit = map?.unit === "meter" ? "heights in metres" : "fractions";
+      const listed = map ? notes : layers.map((layer) => `Layer: ${layer.name} (${layer.operation ?? layer.kind})`);
       const lines = [
         name,
         `  Size: ${frame.width} × ${frame.height} samples, ${round(frame.cellSize)} apart, ${round(extent)} along the longer side`,
         `  Heights: ${round(min)} to ${round(max)}`,
-        map
-          ? `  In the file: ${map.width} × ${map.height} ${map.unit === "meter" ? "heights in metres" : "fractions"}`
-          : `  Sea level: ${round(seaLevel)}`,
-        ...(map ? notes : layers.map((layer) => `Layer: ${layer.name} (${layer.operation ?? layer.kind})`)).map(
-          (line) => `  ${line}`,
-        ),
+        map ? `  In the file: ${map.width} × ${map.height} ${unit}` : `  Sea level: ${round(seaLevel)}`,
+        ...listed.map((line) => `  ${line}`),
       ];
       const details = map ? { kind: "heightmap", file: map, notes } : { kind: "project", seaLevel, layers, markers };
-      return { data: { name, ...frame, extent, min, max, ...details }, lines };
+      return { data: { name, ...frame, extent, min, max, ...details }, lines, warnings: warningsOf(project) };
     },
   },
 };

@@ -2,6 +2,7 @@
 
 import { parseArgs } from "node:util";
 import type { TaskOptions } from "../library/index.js";
+import { flagOf, withFlags } from "./wording.js";
 
 export class UsageError extends Error {}
 
@@ -17,16 +18,20 @@ type Groups<Each> = Record<"own" | "input" | "output", Each>;
 
 export type Given = Groups<Record<string, unknown>> & { inputs: string[] };
 
+export interface Result {
+  /** What `--json` prints. */
+  data: object;
+  lines: string[];
+  /** From any action that builds. */
+  warnings?: string[];
+}
+
 export interface Action {
   usage: string;
   help: string;
   takesInput: boolean;
   flags(): Partial<Groups<readonly Flag[]>>;
-  run(given: Given, task: TaskOptions): Promise<{ data: object; lines: string[] }>;
-}
-
-export function flagOf(name: string, group: string): string {
-  return (group === "input" ? "input-" : "") + name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+  run(given: Given, task: TaskOptions): Promise<Result>;
 }
 
 function flagsOf(action: Action): (Flag & { group: keyof Groups<unknown>; flag: string })[] {
@@ -46,11 +51,14 @@ function parsed({ kind, options, flag }: Flag & { flag: string }, text: string):
   const option = options?.find((option) => String(option) === text);
   if (options && option === undefined)
     throw new UsageError(`--${flag} must be one of ${options.join(", ")}, but is "${text}"`);
-  return option ?? (kind === "number" ? number(text) : kind === "numbers" ? text.split(",").map(number) : text);
+  if (option !== undefined) return option;
+  if (kind === "numbers") return text.split(",").map(number);
+  return kind === "number" ? number(text) : text;
 }
 
 export function parse(action: Action, words: string[]): Given {
-  const [flags, given] = [flagsOf(action), { own: {}, input: {}, output: {}, inputs: [] } as Given];
+  const flags = flagsOf(action);
+  const given: Given = { own: {}, input: {}, output: {}, inputs: [] };
   const options = Object.fromEntries(
     flags.map(({ flag, kind }) => [flag, { type: kind === "flag" ? "boolean" : "string" } as const]),
   );
@@ -82,9 +90,10 @@ export function help(actions: Record<string, Action>, name?: string): string {
     const usages = Object.values(actions).map(({ usage, help }) => `  terrasketch ${usage}\n      ${help}`);
     return ["Usage:", ...usages, "", "Add --help to a command for its options."].join("\n");
   }
-  const line = ({ flag, kind, help, options }: Flag & { flag: string }) => {
+  const line = ({ flag, kind, help, options, group }: ReturnType<typeof flagsOf>[number]) => {
+    const text = withFlags(help, action.flags()[group] ?? [], group).replaceAll("`", "");
     const value = { flag: "", number: " N", numbers: " N,N" }[kind] ?? " TEXT";
-    return `  --${(flag + value).padEnd(26)}${help.replaceAll("`", "")}${options ? ` One of ${options.join(", ")}.` : ""}`;
+    return `  --${(flag + value).padEnd(26)}${text}${options ? ` One of ${options.join(", ")}.` : ""}`;
   };
   return [`Usage: terrasketch ${action.usage}`, "", action.help, "", ...flagsOf(action).map(line)].join("\n");
 }

@@ -3,29 +3,48 @@
 
 import { init } from "../library/index.js";
 import { actions } from "./actions.js";
-import { flagOf, help, parse, UsageError } from "./flags.js";
+import { type Action, help, parse, type Result, UsageError } from "./flags.js";
+import { flagOf, withFlags } from "./wording.js";
 
 const EXIT = { failure: 1, usage: 2, interrupted: 130 };
+const BAR_LENGTH = 30;
 
 /** One line that rewrites itself, on a terminal only. */
 function showProgress(share: number | undefined): void {
   if (!process.stderr.isTTY) return;
   const bar =
-    share === undefined ? "" : `${"█".repeat(Math.round(30 * share)).padEnd(30, "░")} ${Math.floor(100 * share)}%`;
+    share === undefined
+      ? ""
+      : `${"█".repeat(Math.round(BAR_LENGTH * share)).padEnd(BAR_LENGTH, "░")} ${Math.floor(100 * share)}%`;
   process.stderr.write(`\r\x1b[K${bar}`);
 }
 
-function explain(error: Error & { guess?: object }): string {
+function explain(error: Error & { guess?: object }, action: Action | undefined): string {
+  const { own = [], output = [] } = action?.flags() ?? {};
+  const message = withFlags(error.message, [...own, ...output], "output");
   const guess = Object.entries(error.guess ?? {}).map(([name, value]) => `--${flagOf(name, "input")} ${value}`);
-  return guess.length > 0 ? `${error.message}\nThe likeliest is: ${guess.join(" ")}` : error.message;
+  return guess.length > 0 ? `${message}\nThe likeliest is: ${guess.join(" ")}` : message;
+}
+
+function print({ data, lines, warnings }: Result, isJson: boolean): void {
+  // A project's own text must not be able to steer the terminal.
+  const plain = (line: string) => line.replace(/\p{Cc}/gu, " ");
+  console.log(isJson ? JSON.stringify({ ...data, warnings }, null, 2) : lines.map(plain).join("\n"));
+  for (const warning of warnings ?? []) console.error(`terrasketch: warning: ${plain(warning)}`);
+}
+
+function exitCodeOf(error: unknown): number {
+  if (stop.signal.aborted) return EXIT.interrupted;
+  return error instanceof UsageError ? EXIT.usage : EXIT.failure;
 }
 
 const words = process.argv.slice(2);
 const stop = new AbortController();
+let action: Action | undefined;
 try {
   await init();
   const [name = "serve", ...rest] = words[0]?.startsWith("-") ? [undefined, ...words] : words;
-  const action = Object.hasOwn(actions, name) ? actions[name] : undefined;
+  action = Object.hasOwn(actions, name) ? actions[name] : undefined;
   if (!action)
     throw new UsageError(`there is no command "${name}"; the choices are ${Object.keys(actions).join(", ")}`);
   if (words.includes("--help") || words.includes("-h")) {
@@ -34,17 +53,14 @@ try {
     // The server has nothing to clean up, so Ctrl+C just ends it.
     if (name !== "serve") process.once("SIGINT", () => stop.abort());
     const given = parse(action, rest as string[]);
-    const { data, lines } = await action.run(given, { signal: stop.signal, onProgress: showProgress });
+    const result = await action.run(given, { signal: stop.signal, onProgress: showProgress });
     showProgress(undefined);
-    // A project's own text must not be able to steer the terminal.
-    console.log(
-      given.own.json ? JSON.stringify(data, null, 2) : lines.map((line) => line.replace(/\p{Cc}/gu, " ")).join("\n"),
-    );
+    print(result, given.own.json === true);
   }
 } catch (error) {
-  const message = stop.signal.aborted ? "interrupted" : explain(error as Error).replace(/[^\n\P{Cc}]/gu, " ");
+  const message = stop.signal.aborted ? "interrupted" : explain(error as Error, action).replace(/[^\n\P{Cc}]/gu, " ");
   showProgress(undefined);
   if (words.includes("--json")) console.log(JSON.stringify({ error: message }));
   console.error(`terrasketch: ${message}${error instanceof UsageError ? "\nSee terrasketch --help." : ""}`);
-  process.exitCode = stop.signal.aborted ? EXIT.interrupted : error instanceof UsageError ? EXIT.usage : EXIT.failure;
+  process.exitCode = exitCodeOf(error);
 }
