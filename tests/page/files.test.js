@@ -156,6 +156,73 @@ test("the export dialog's numbers are the zip's, can be copied, and the choice i
   await dialog.getByRole("button", { name: `Copy Scale Z, ${copied}` }).waitFor();
 });
 
+async function downloaded() {
+  const [download] = await Promise.all([page.waitForEvent("download"), studio.press("Download zip")]);
+  return JSON.parse(Buffer.from(unzipSync(readFileSync(await download.path()))["settings.json"]));
+}
+
+/** Downloads the export, whose height scale must be the one that was on show. */
+async function downloadedAsShown() {
+  const shown = await dialog.getByRole("button", { name: /^Copy Scale Z/ }).textContent();
+  const settings = await downloaded();
+  assert.equal(settings.scale.z, Number(shown));
+  return settings;
+}
+
+test("the export dialog shows the range that the files use, drops a typed one, and lists every change", async () => {
+  await dialog.getByText("Advanced").click();
+  const fitted = await downloadedAsShown();
+  await studio.type("Highest height", fitted.max + 500, dialog);
+  assert.equal((await downloadedAsShown()).max, fitted.max + 500);
+  await studio.type("Highest height", "", dialog);
+  assert.equal((await downloadedAsShown()).max, fitted.max);
+
+  await studio.read(({ project }) => {
+    project.update({ extent: 2 * project.extent });
+    return project.refresh();
+  });
+  // The bounds of the surface on show still hold a stroke that is undone.
+  await studio.read(({ project }) => {
+    const stroke = project.beginStroke({ brush: "flatten", target: "detail", radius: 500, elevation: 9000 });
+    stroke.moveTo({ x: 900, y: 900, time: 0 });
+    stroke.moveTo({ x: 900, y: 900, time: 2000 });
+    stroke.end();
+    if (project.surface.bounds[1] < 4000) throw new Error("the stroke is too low to matter");
+    project.undo();
+  });
+  await studio.idle();
+  await dialog.getByText(/Change .*Scale X from .*Scale Y from .*Scale Z from/).waitFor();
+  assert.ok((await downloadedAsShown()).max < 2.1 * fitted.max);
+});
+
+test("the export dialog fits a phone, and refuses in the words on screen", async () => {
+  await page.setViewportSize({ width: 360, height: 640 });
+  const { x, width } = await page.locator("header button.primary").boundingBox();
+  assert.ok(x + width <= 360, "the Export button is cut off");
+  for (const engine of ["Godot", "Cities: Skylines II", "Blender"]) {
+    await choose(engine);
+    const rightmost = await dialog.evaluate((element) =>
+      Math.max(...[element, ...element.querySelectorAll("*")].map((part) => part.getBoundingClientRect().right)),
+    );
+    assert.ok(rightmost <= 360, `${engine} reaches ${rightmost}`);
+  }
+  await studio.type("Most triangles", 500, dialog);
+  await page.setViewportSize({ width: 1000, height: 700 });
+});
+
+test("a map's size, tiles and triangle limit are not carried to the next", async () => {
+  await choose("Unreal");
+  await dialog.getByLabel("Tiles", { exact: true }).selectOption("2 across");
+  await dialog.getByLabel("Size", { exact: true }).selectOption("253 × 253");
+  await studio.press("Close");
+  await open(survey);
+  await studio.press("Export");
+  await dialog.getByText(/^127 × 127 samples/).waitFor();
+  await choose("Blender");
+  assert.equal(await dialog.getByLabel("Most triangles").inputValue(), "");
+  await choose("Unreal");
+});
+
 test("a long export shows progress, and Cancel downloads nothing", async () => {
   const downloads = [];
   page.on("download", (download) => downloads.push(download.suggestedFilename()));

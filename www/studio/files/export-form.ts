@@ -4,7 +4,13 @@ import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 import { Check, Copy, Download } from "lucide";
 import { optionParameters } from "../../core/generated/declared.js";
-import type { ExportOptions, ExportPlan, FormatInfo, ParameterInfo } from "../../library/index.js";
+import {
+  type ExportOptions,
+  type ExportPlan,
+  type FormatInfo,
+  type ParameterInfo,
+  planExport,
+} from "../../library/index.js";
 import { flagField, numberField, row, select } from "../controls/fields.js";
 import type { Session } from "../session.js";
 import { button, icon } from "../widgets.js";
@@ -12,11 +18,18 @@ import { type Exporting, exportingOf } from "./exporting.js";
 import { cards, notesOf, roughly } from "./pieces.js";
 
 const USUAL_SIZES = [257, 513, 1025, 2049, 4097, 8193];
-const ROBLOX_SIZES = [256, 512, 1024, 2048, 4096];
+const ENGINE_SIZES: Record<string, number[]> = {
+  godot: [256, 512, 1024, 2048, 4096, 8192],
+  roblox: [256, 512, 1024, 2048, 4096],
+};
+const TILE_COUNTS = [1, 2, 3, 4, 8];
+const SIZE_HELP =
+  "Samples in each file. From 3/4 to 4/3 of the map's own size, you get the land on show. At other sizes it is built again, and its erosion differs.";
 const GROUPS = { heights: "Heights", mesh: "Meshes", map: "Maps" };
 const TITLES: Record<string, string> = {
   min: "Lowest height",
   max: "Highest height",
+  refit: "New height range",
   maps: "Maps and objects",
   maxError: "Greatest error",
   maxTriangles: "Most triangles",
@@ -51,9 +64,9 @@ function formatList(state: Exporting): TemplateResult {
 }
 
 /** The plan, or the reason that there is none. */
-function attempt(state: Exporting, options?: ExportOptions): ExportPlan | Error {
+function attempt(plan: () => ExportPlan): ExportPlan | Error {
   try {
-    return state.plan(options);
+    return plan();
   } catch (error) {
     return error as Error;
   }
@@ -61,20 +74,20 @@ function attempt(state: Exporting, options?: ExportOptions): ExportPlan | Error 
 
 function sizeField(state: Exporting): TemplateResult {
   const { format, options } = state;
-  const offered = format.sizes.length > 0 ? format.sizes : format.name === "roblox" ? ROBLOX_SIZES : USUAL_SIZES;
-  const plans = new Map([undefined, ...offered].map((size) => [size, attempt(state, { tiles: options.tiles, size })]));
+  const offered = format.sizes.length > 0 ? format.sizes : (ENGINE_SIZES[format.name] ?? USUAL_SIZES);
+  const planAt = (size?: number) =>
+    attempt(() => planExport(state.project.frame, format.name, { tiles: options.tiles, size }));
+  const plans = new Map([undefined, ...offered].map((size) => [size, planAt(size)]));
   const sizes = [...plans]
     .filter(([size, plan]) => !(plan instanceof Error) || size === (options.size ?? undefined))
     .map(([size]) => size);
   const label = (size: number | undefined) => {
     const plan = plans.get(size);
-    return plan && !(plan instanceof Error)
-      ? `${plan.width} × ${plan.height}${size ? "" : " (auto)"}`
-      : String(size ?? "Auto");
+    if (!plan || plan instanceof Error) return String(size ?? "Auto");
+    return `${plan.width} × ${plan.height}${size ? "" : " (auto)"}`;
   };
-  const help = "Samples in each file. The map is built again at this size.";
   return row(
-    { title: "Size", help },
+    { title: "Size", help: SIZE_HELP },
     select("Size", sizes, options.size ?? undefined, (size) => state.choose(format, { size }), label),
   );
 }
@@ -88,13 +101,7 @@ function optionField(state: Exporting, parameter: ParameterInfo): TemplateResult
     // The size that suited one count of tiles may be too large for the next.
     return row(
       field,
-      select(
-        field.title,
-        [1, 2, 3, 4, 8],
-        value,
-        (tiles) => state.choose(state.format, { tiles, size: undefined }),
-        label,
-      ),
+      select(field.title, TILE_COUNTS, value, (tiles) => state.choose(state.format, { tiles, size: undefined }), label),
     );
   }
   if (parameter.kind === "flag") return flagField(field, value === true, change);
@@ -103,21 +110,23 @@ function optionField(state: Exporting, parameter: ParameterInfo): TemplateResult
 }
 
 function optionFields(state: Exporting): TemplateResult {
+  const isShown = (name: string) => name !== "keep" && (name !== "refit" || state.keptRange !== undefined);
   const taken = optionParameters.ExportParameters.filter(
-    ({ name }) => name !== "keep" && state.format.options.some((option) => option === name),
+    ({ name }) => isShown(name) && state.format.options.some((option) => option === name),
   );
-  const [usual, folded] = [false, true].map((advanced) =>
-    taken.filter((parameter) => parameter.advanced === advanced).map((parameter) => optionField(state, parameter)),
-  );
-  return html`${state.format.group === "engine" ? nothing : formatList(state)}${sizeField(state)}${usual}
-  ${folded?.length ? html`<details><summary>Advanced</summary>${folded}</details>` : nothing}`;
+  const fields = (advanced: boolean) =>
+    taken.filter((parameter) => parameter.advanced === advanced).map((parameter) => optionField(state, parameter));
+  const folded = fields(true);
+  return html`${state.format.group === "engine" ? nothing : formatList(state)}${sizeField(state)}${fields(false)}
+  ${folded.length > 0 ? html`<details><summary>Advanced</summary>${folded}</details>` : nothing}`;
 }
 
-function contents({ width, height, cellSize, tiles: [across, down], files }: ExportPlan): TemplateResult {
+function contents({ width, height, cellSize, tiles: [across, down], files, range }: ExportPlan): TemplateResult {
   const tiles = across * down > 1 ? `${across} × ${down} tiles of ` : "";
   const names = files.filter((name) => !OF_LATER_TILE.test(name));
   return html`<h3>Files</h3>
     <p class="hint">${tiles}${width} × ${height} samples, ${roughly(cellSize)} m apart</p>
+    ${range ? html`<p class="hint">Heights from ${roughly(range[0])} to ${roughly(range[1])} m</p>` : nothing}
     <ul class="file-list">
       ${names.map((name) => html`<li>${name}</li>`)}${tiles ? html`<li>and ${files.length - names.length} for the other tiles</li>` : nothing}
     </ul>`;
@@ -146,10 +155,12 @@ function guide(state: Exporting, { steps, notes }: Pick<ExportPlan, "steps" | "n
 
 export function exportForm(session: Session): TemplateResult {
   const state = exportingOf(session);
-  const [plan, { done, format }] = [attempt(state), state];
+  const { done, format } = state;
+  const plan = attempt(() => state.plan());
   const isRefused = plan instanceof Error;
   const isZip = format.group === "engine" || (!isRefused && plan.files.length > 1);
   const run = () => isRefused || state.run(plan);
+  const promise = isZip ? "The zip holds these steps too." : "";
   return html`<div class="file-form">
     ${picker(state)}
     <div class="file-columns">
@@ -157,7 +168,7 @@ export function exportForm(session: Session): TemplateResult {
       <div>${isRefused ? html`<p class="error" role="alert">${plan.message}</p>` : guide(state, done ?? plan)}</div>
     </div>
     <div class="actions">
-      <p class="hint" role="status">${done ? `Exported ${done.file}.` : isZip ? "The zip holds these steps too." : ""}</p>
+      <p class="hint" role="status">${done ? `Exported ${done.file}.` : promise}</p>
       ${button(isZip ? "Download zip" : "Download", run, { icon: Download, isPrimary: true, isDisabled: isRefused || state.isRunning })}
     </div>
   </div>`;

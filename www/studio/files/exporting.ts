@@ -7,16 +7,26 @@ import {
   type ExportPlan,
   exportFormats,
   type FormatInfo,
+  type ImportStep,
   type Project,
   planExport,
 } from "../../library/index.js";
 import type { Session } from "../session.js";
 
 const KEY = "export";
-/** These are in one map's metres, so they are not carried to the next. */
-const OF_ONE_MAP = { min: undefined, max: undefined, maxError: undefined };
+/** These suit the user's engine or printer. The rest suit one map, so they are not carried to the next. */
+const LASTING: string[] = ["maps", "green", "altitude", "azimuth", "width", "base"];
+const OUTGROWN_NOTE = "The land came out too tall for the numbers that were shown before. Use these instead.";
 
 type OptionsByFormat = Partial<Record<ExportFormat, ExportOptions>>;
+
+function only(names: string[], options: ExportOptions | undefined): ExportOptions {
+  return Object.fromEntries(Object.entries(options ?? {}).filter(([name]) => names.includes(name)));
+}
+
+function lasting(options: OptionsByFormat = {}): OptionsByFormat {
+  return Object.fromEntries(Object.entries(options).map(([format, options]) => [format, only(LASTING, options)]));
+}
 
 export class Exporting {
   readonly formats = exportFormats();
@@ -25,7 +35,10 @@ export class Exporting {
   /** The label of the figure that was last copied. */
   copied: string | undefined;
   readonly #options: OptionsByFormat;
-  #done: (Omit<Export, "files"> & { file: string; basis: unknown[] }) | undefined;
+  /** The steps of the last export to each engine. */
+  readonly #previous: Partial<Record<ExportFormat, ImportStep[]>> = {};
+  #done: (Omit<Export, "files"> & { file: string }) | undefined;
+  #heights: { min: number; max: number } | undefined;
 
   constructor(
     readonly session: Session,
@@ -36,70 +49,95 @@ export class Exporting {
       options?: OptionsByFormat;
     };
     this.format = this.formats.find(({ name }) => name === format) ?? (this.formats[0] as FormatInfo);
-    this.#options = { ...options };
+    this.#options = lasting(options);
+    project.addEventListener("change", () => {
+      this.#done = undefined;
+      this.#heights = undefined;
+    });
   }
 
   get options(): ExportOptions {
     // Another version of the page may have remembered an option that this one would refuse.
-    const isTaken = ([name]: [string, unknown]) => ["size", ...this.format.options].includes(name);
-    return Object.fromEntries(Object.entries(this.#options[this.format.name] ?? {}).filter(isTaken));
+    return only(["size", ...this.format.options], this.#options[this.format.name]);
   }
 
-  /** The last export, while it still stands for the project and the choices. */
+  /** The last export, until the project or the choices change. */
   get done() {
-    return this.#done?.basis.every((part, index) => part === this.#basis[index]) ? this.#done : undefined;
+    return this.#done;
   }
 
-  get #basis(): unknown[] {
-    const { layers, seaLevel, frame } = this.project;
-    return [this.format, JSON.stringify([this.options, layers, seaLevel, frame])];
+  /** The height range that the project keeps for the chosen engine. */
+  get keptRange(): readonly [number, number] | undefined {
+    return this.project.exportRanges[this.format.name];
   }
 
   choose(format: FormatInfo, changes: ExportOptions = {}): void {
     this.format = format;
-    this.#options[format.name] = { ...this.options, ...changes };
+    const { options, keptRange } = this;
+    // A typed end is kept once it is exported, and would come back if its field were merely emptied.
+    const isDropped = (end: "min" | "max", index: number) =>
+      end in changes && changes[end] === undefined && keptRange !== undefined && options[end] === keptRange[index];
+    const dropping = isDropped("min", 0) || isDropped("max", 1) ? { refit: true } : {};
+    this.#options[format.name] = { ...options, ...dropping, ...changes };
+    this.#done = undefined;
     this.copied = undefined;
-    const lasting = Object.entries(this.#options).map(([name, options]) => [name, { ...options, ...OF_ONE_MAP }]);
-    this.session.keeper.remember(
-      KEY,
-      JSON.parse(JSON.stringify({ format: format.name, options: Object.fromEntries(lasting) })),
-    );
+    this.session.keeper.remember(KEY, { format: format.name, options: lasting(this.#options) });
     this.session.changed();
   }
 
   /** Throws if the options are refused. */
-  plan(options = this.options): ExportPlan {
-    const { frame, surface, isCurrent, seaLevel, exportRanges } = this.project;
-    const land = surface && isCurrent ? { min: surface.bounds[0], max: surface.bounds[1], seaLevel } : undefined;
-    return planExport(frame, this.format.name, { ...options, keep: exportRanges[this.format.name] }, land);
+  plan(): ExportPlan {
+    const { project, format, keptRange } = this;
+    const heights = format.options.includes("keep") ? this.#measure() : undefined;
+    const land = heights && { ...heights, seaLevel: project.seaLevel, keptRange };
+    return planExport(project.frame, format.name, { ...this.options, previous: this.#previous[format.name] }, land);
   }
 
   async run({ files, range }: ExportPlan): Promise<void> {
     const { session, project, format, options } = this;
-    const basis = this.#basis;
     this.choose(format);
     this.isRunning = true;
     session.say(undefined);
     await session.task(`Exporting for ${format.title}`, async (task) => {
+      const zip = format.group === "engine" || files.length > 1;
       // With the plan's range, the numbers on show are the export's.
-      const request = { ...options, keep: range, zip: format.group === "engine" || files.length > 1 };
+      const request = { ...options, keep: range ?? undefined, previous: this.#previous[format.name], zip };
       const {
         files: [file],
         ...facts
       } = await project.exportAsync(format.name, { ...request, ...task });
       if (!file) return;
-      const stem =
-        project.name
-          .replace(/\.\w{2,7}$/, "")
-          .replace(/[^\p{L}\p{N}]+/gu, "-")
-          .replace(/^-|-$/g, "") || "terrain";
-      const name = `${stem}_${file.name.replace(/^terrain_/, "")}`;
+      if (range && (facts.settings.min !== range[0] || facts.settings.max !== range[1]))
+        facts.notes.unshift(OUTGROWN_NOTE);
+      const name = `${stemOf(project.name)}_${file.name.replace(/^terrain_/, "")}`;
       session.deliver({ ...facts, files: [{ name, bytes: file.bytes }] }, format.name);
-      this.#done = { ...facts, file: name, basis };
+      if (format.options.includes("previous")) this.#previous[format.name] = facts.steps;
+      if (this.format === format && isSame(this.options, options)) this.#done = { ...facts, file: name };
+      this.#options[format.name] = { ...this.#options[format.name], refit: undefined };
     });
     this.isRunning = false;
     session.changed();
   }
+
+  /** The lowest and highest points, once the land is built. The surface's own bounds also hold strokes that were undone. */
+  #measure(): { min: number; max: number } | undefined {
+    if (!this.#heights && this.project.isCurrent) {
+      const terrain = this.project.build();
+      this.#heights = terrain.range();
+      terrain.dispose();
+    }
+    return this.#heights;
+  }
+}
+
+function isSame(one: ExportOptions, other: ExportOptions): boolean {
+  return JSON.stringify(one) === JSON.stringify(other);
+}
+
+/** A project's name, fit to begin a file's. */
+function stemOf(name: string): string {
+  const words = name.replace(/\.\w{2,7}$/, "").replace(/[^\p{L}\p{N}]+/gu, "-");
+  return words.replace(/^-|-$/g, "") || "terrain";
 }
 
 const states = new WeakMap<Session, Exporting>();
