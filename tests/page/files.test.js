@@ -206,6 +206,8 @@ test("the export dialog fits a phone, and refuses in the words on screen", async
     );
     assert.ok(rightmost <= 360, `${engine} reaches ${rightmost}`);
   }
+  await studio.type("Most triangles", 1, dialog);
+  await dialog.getByText(/^Most triangles must be a whole number/).waitFor();
   await studio.type("Most triangles", 500, dialog);
   await page.setViewportSize({ width: 1000, height: 700 });
 });

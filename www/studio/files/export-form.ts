@@ -14,7 +14,8 @@ import {
 import { flagField, numberField, row, select } from "../controls/fields.js";
 import type { Session } from "../session.js";
 import { button, icon } from "../widgets.js";
-import { type Exporting, exportingOf } from "./exporting.js";
+import { worded } from "../wording.js";
+import { type Exporting, exportingOf, TITLES } from "./exporting.js";
 import { cards, notesOf, roughly } from "./pieces.js";
 
 const USUAL_SIZES = [257, 513, 1025, 2049, 4097, 8193];
@@ -26,15 +27,6 @@ const TILE_COUNTS = [1, 2, 3, 4, 8];
 const SIZE_HELP =
   "Samples in each file. From 3/4 to 4/3 of the map's own size, you get the land on show. At other sizes it is built again, and its erosion differs.";
 const GROUPS = { heights: "Heights", mesh: "Meshes", map: "Maps" };
-const TITLES: Record<string, string> = {
-  min: "Lowest height",
-  max: "Highest height",
-  refit: "New height range",
-  maps: "Maps and objects",
-  maxError: "Greatest error",
-  maxTriangles: "Most triangles",
-  green: "Green faces",
-};
 /** The end of the name of a file that belongs to any tile but the first. */
 const OF_LATER_TILE = /_x?(?!0_y?0\.)\d+_y?\d+\.\w+$/;
 
@@ -159,17 +151,16 @@ export function exportForm(session: Session): TemplateResult {
   const plan = attempt(() => state.plan());
   const isRefused = plan instanceof Error;
   const isZip = format.group === "engine" || (!isRefused && plan.files.length > 1);
-  const run = () => isRefused || state.run(plan);
   const promise = isZip ? "The zip holds these steps too." : "";
   return html`<div class="file-form">
     ${picker(state)}
     <div class="file-columns">
       <div>${optionFields(state)}${isRefused ? nothing : contents(plan)}</div>
-      <div>${isRefused ? html`<p class="error" role="alert">${plan.message}</p>` : guide(state, done ?? plan)}</div>
+      <div>${isRefused ? html`<p class="error" role="alert">${worded(plan.message, TITLES)}</p>` : guide(state, done ?? plan)}</div>
     </div>
     <div class="actions">
       <p class="hint" role="status">${done ? `Exported ${done.file}.` : promise}</p>
-      ${button(isZip ? "Download zip" : "Download", run, { icon: Download, isPrimary: true, isDisabled: isRefused || state.isRunning })}
+      ${button(isZip ? "Download zip" : "Download", () => state.run(), { icon: Download, isPrimary: true, isDisabled: isRefused || state.isRunning })}
     </div>
   </div>`;
 }

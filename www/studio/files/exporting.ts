@@ -10,13 +10,26 @@ import {
   type ImportStep,
   type Project,
   planExport,
+  type TaskOptions,
 } from "../../library/index.js";
 import type { Session } from "../session.js";
+import { type Titles, worded } from "../wording.js";
+
+/** What the dialog calls its options, where that is not their declared title. */
+export const TITLES: Titles = {
+  min: "Lowest height",
+  max: "Highest height",
+  refit: "New height range",
+  maps: "Maps and objects",
+  maxError: "Greatest error",
+  maxTriangles: "Most triangles",
+  green: "Green faces",
+};
 
 const KEY = "export";
 /** These suit the user's engine or printer. The rest suit one map, so they are not carried to the next. */
 const LASTING: string[] = ["maps", "green", "altitude", "azimuth", "width", "base"];
-const OUTGROWN_NOTE = "The land came out too tall for the numbers that were shown before. Use these instead.";
+const OUTGROWN_NOTE = "At this size the land did not fit the numbers that were shown before. Use these instead.";
 
 type OptionsByFormat = Partial<Record<ExportFormat, ExportOptions>>;
 
@@ -93,30 +106,37 @@ export class Exporting {
     return planExport(project.frame, format.name, { ...this.options, previous: this.#previous[format.name] }, land);
   }
 
-  async run({ files, range }: ExportPlan): Promise<void> {
-    const { session, project, format, options } = this;
+  async run(): Promise<void> {
+    const { session, format } = this;
     this.choose(format);
     this.isRunning = true;
     session.say(undefined);
-    await session.task(`Exporting for ${format.title}`, async (task) => {
-      const zip = format.group === "engine" || files.length > 1;
-      // With the plan's range, the numbers on show are the export's.
-      const request = { ...options, keep: range ?? undefined, previous: this.#previous[format.name], zip };
-      const {
-        files: [file],
-        ...facts
-      } = await project.exportAsync(format.name, { ...request, ...task });
-      if (!file) return;
-      if (range && (facts.settings.min !== range[0] || facts.settings.max !== range[1]))
-        facts.notes.unshift(OUTGROWN_NOTE);
-      const name = `${stemOf(project.name)}_${file.name.replace(/^terrain_/, "")}`;
-      session.deliver({ ...facts, files: [{ name, bytes: file.bytes }] }, format.name);
-      if (format.options.includes("previous")) this.#previous[format.name] = facts.steps;
-      if (this.format === format && isSame(this.options, options)) this.#done = { ...facts, file: name };
-      this.#options[format.name] = { ...this.#options[format.name], refit: undefined };
-    });
+    await session.task(`Exporting for ${format.title}`, (task) =>
+      this.#export(task).catch((error) => {
+        throw task.signal.aborted ? error : new Error(worded(error.message, TITLES), { cause: error });
+      }),
+    );
     this.isRunning = false;
     session.changed();
+  }
+
+  async #export(task: TaskOptions): Promise<void> {
+    const { session, project, format, options } = this;
+    const { files, range } = this.plan();
+    const zip = format.group === "engine" || files.length > 1;
+    // With the plan's range, the numbers on show are the export's.
+    const request = { ...options, keep: range ?? undefined, previous: this.#previous[format.name], zip };
+    const {
+      files: [file],
+      ...facts
+    } = await project.exportAsync(format.name, { ...request, ...task });
+    if (!file) return;
+    const name = `${stemOf(project.name)}_${file.name.replace(/^terrain_/, "")}`;
+    session.deliver({ ...facts, files: [{ name, bytes: file.bytes }] }, format.name);
+    if (format.options.includes("previous")) this.#previous[format.name] = facts.steps;
+    const areChoicesSame = this.format === format && JSON.stringify(this.options) === JSON.stringify(options);
+    if (areChoicesSame) this.#done = { ...facts, notes: shownNotes(facts, range), file: name };
+    this.#options[format.name] = { ...this.#options[format.name], refit: undefined };
   }
 
   /** The lowest and highest points, once the land is built. The surface's own bounds also hold strokes that were undone. */
@@ -130,8 +150,12 @@ export class Exporting {
   }
 }
 
-function isSame(one: ExportOptions, other: ExportOptions): boolean {
-  return JSON.stringify(one) === JSON.stringify(other);
+function shownNotes({ notes, settings }: Omit<Export, "files">, planned: ExportPlan["range"]): string[] {
+  // Wording would round the numbers to type.
+  const listsChanges = (note: string) => settings.changed?.some(({ label }) => note.includes(`${label} from `));
+  const shown = notes.map((note) => (listsChanges(note) ? note : worded(note, TITLES)));
+  const isOutgrown = planned && (settings.min !== planned[0] || settings.max !== planned[1]);
+  return isOutgrown ? [OUTGROWN_NOTE, ...shown] : shown;
 }
 
 /** A project's name, fit to begin a file's. */
