@@ -5,13 +5,14 @@ import { after, test } from "node:test";
 import { init, Project } from "terrasketch";
 import { heightsOf, png } from "../helpers.js";
 import { chooser } from "../random.js";
-import { startBrowser } from "./studio.js";
+import { skipDrawing, startBrowser } from "./studio.js";
 
 await init();
 const browser = await startBrowser();
 after(() => browser.close());
 
-const [COUNT, SEED] = [Number(process.env.ACTIONS ?? 150), Number(process.env.SEED ?? 1)];
+const COUNT = Number(process.env.ACTIONS ?? 150);
+const SEED = Number(process.env.SEED ?? 1);
 const OPERATIONS = [
   "noise",
   "rivers",
@@ -137,26 +138,26 @@ function actionsFor(studio, { share, below, among }) {
 
 test(`${COUNT} random actions leave no error and no stuck progress, and end on the land of a fresh build`, async (context) => {
   const listen = () => {
-    for (const name of ["drawArrays", "drawArraysInstanced", "drawElementsInstanced"])
-      WebGL2RenderingContext.prototype[name] = () => {};
     addEventListener(
       "error",
       ({ detail }) => detail && detail.error.name !== "AbortError" && console.info(detail.error.message),
       { capture: true },
     );
   };
-  // Drawing in software would take most of the time, and decides nothing here.
   const studio = await browser.open({
     viewport: { width: 1100, height: 460 },
-    before: (page) => page.addInitScript(listen),
+    before: (page) => skipDrawing(page).then(() => page.addInitScript(listen)),
   });
-  const [{ page, problems }, random, memory] = [studio, chooser(SEED), []];
+  const { page, problems } = studio;
+  const random = chooser(SEED);
+  const memory = [];
   page.on(
     "console",
     (message) => message.type() === "info" && !REFUSALS.test(message.text()) && problems.push(message.text()),
   );
   await studio.start("Island", 129);
-  const [actions, inspector] = [actionsFor(studio, random), await page.context().newCDPSession(page)];
+  const actions = actionsFor(studio, random);
+  const inspector = await page.context().newCDPSession(page);
   for (let index = 1; index <= COUNT; index++) {
     await random.among(actions)();
     assert.deepEqual(problems, [], `at action ${index}`);

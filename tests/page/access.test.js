@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import axe from "axe-core";
-import { startBrowser } from "./studio.js";
+import { skipDrawing, startBrowser } from "./studio.js";
 
 const browser = await startBrowser();
 after(() => browser.close());
@@ -9,7 +9,7 @@ after(() => browser.close());
 const DIALOGS = ["New", "Open", "Share", "Export", "Add layer", "Crop or extend", "Help"];
 
 test("axe-core finds nothing serious in any panel or dialog", async () => {
-  const studio = await browser.open();
+  const studio = await browser.open({ before: skipDrawing });
   const { page } = studio;
   await studio.start("Canyon", 129);
   await page.evaluate(axe.source);
@@ -21,10 +21,10 @@ test("axe-core finds nothing serious in any panel or dialog", async () => {
       [],
     );
   };
-  await studio.read(({ project }) => [
-    project.addLayer({ operation: "path", mask: { by: "slope" } }),
-    project.addMarker({ x: 4000, y: 4000 }),
-  ]);
+  await studio.read(({ project }) => {
+    project.addLayer({ operation: "path", mask: { by: "slope" } });
+    project.addMarker({ x: 4000, y: 4000 });
+  });
   for (const choice of await page.locator(".rail button, .layer, .view-corner [aria-expanded]").all()) {
     await choice.click();
     await check(await choice.innerText());
@@ -38,7 +38,7 @@ test("axe-core finds nothing serious in any panel or dialog", async () => {
 });
 
 test("Tab reaches every control, and a road is laid and moved with no pointer", async () => {
-  const studio = await browser.open();
+  const studio = await browser.open({ before: skipDrawing });
   const { page } = studio;
   await studio.start("Hills", 129);
   const keys = async (...names) => {

@@ -367,6 +367,10 @@ test("Ruler, Road and Reach snap to markers, and what the tools hold follows Ext
   await studio.press("Reach");
   await studio.press("Clear the start");
   assert.equal(await page.locator(".start").count(), 0);
+  await studio.drag([[20, 20]]);
+  assert.equal(await page.locator(".start").count(), 1);
+  await edit(({ project }) => project.crop({ x: 100, y: 0, width: 200, height: 400 }));
+  assert.equal(await page.locator(".start").count(), 0);
 });
 
 test("of several ways to open a project the latest wins, and a loser is disposed of", async () => {
@@ -414,6 +418,8 @@ test("of several ways to open a project the latest wins, and a loser is disposed
 });
 
 test("no panel covers the map, and nothing runs off the screen", async () => {
+  // The first hint is shown once in a page's life.
+  await page.reload();
   const overlap = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
   for (const [width, height] of [
     [667, 331],
@@ -427,6 +433,10 @@ test("no panel covers the map, and nothing runs off the screen", async () => {
     assert.ok(view.width * view.height > 0.4 * width * height, where);
     for (const panel of await page.locator(":is(.rail, .tool-settings, aside):visible").all())
       assert.ok(!overlap(await panel.boundingBox(), view), where);
+    assert.ok(
+      !overlap(await page.locator(".first-hint").boundingBox(), await page.locator(".view-bar").boundingBox()),
+      where,
+    );
     for (const control of await page.locator("header button:visible, .view-bar").all()) {
       const box = await control.boundingBox();
       assert.ok(box.x >= 0 && box.x + box.width <= width, where);

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { png } from "../helpers.js";
-import { startBrowser } from "./studio.js";
+import { skipDrawing, startBrowser } from "./studio.js";
 
 const browser = await startBrowser();
 after(() => browser.close());
@@ -11,10 +11,8 @@ const parametersOf = (studio, name) =>
   studio.read(({ project }, name) => project.layers.find((layer) => layer.name === name).parameters, name);
 
 async function dragHandle(studio, name, place) {
-  const [{ x, y, width, height }, to] = [
-    await studio.page.getByRole("button", { name, exact: true }).boundingBox(),
-    await studio.locate(...place),
-  ];
+  const { x, y, width, height } = await studio.page.getByRole("button", { name, exact: true }).boundingBox();
+  const to = await studio.locate(...place);
   await studio.page.mouse.move(x + width / 2, y + height / 2);
   await studio.page.mouse.down();
   await studio.page.mouse.move(to.x, to.y, { steps: 3 });
@@ -25,7 +23,8 @@ async function dragHandle(studio, name, place) {
 test("sketch an island, lay a road to a pad, change the erosion and reload: all is there, true and editable", async () => {
   const studio = await browser.open({ viewport: { width: 1280, height: 760 } });
   const { page } = studio;
-  const [tool, selected] = [page.getByLabel("Tool settings"), page.getByLabel("Selected layer")];
+  const tool = page.getByLabel("Tool settings");
+  const selected = page.getByLabel("Selected layer");
   await studio.start("Flat", 513);
   await studio.type("Sea level", 25);
   await studio.press("Ridge");
@@ -113,7 +112,7 @@ test("sketch an island, lay a road to a pad, change the erosion and reload: all 
 });
 
 test("each brush, with mouse, pen and finger", async () => {
-  const studio = await browser.open({ hasTouch: true });
+  const studio = await browser.open({ hasTouch: true, before: skipDrawing });
   const { page } = studio;
   await studio.start("Hills", 129);
   const lastStroke = () => studio.read(({ project }) => project.strokesOf(project.layers.at(-1).id).at(-1));
@@ -129,7 +128,8 @@ test("each brush, with mouse, pen and finger", async () => {
   await page.keyboard.up("Shift");
   assert.equal((await lastStroke()).settings.brush, "smooth");
 
-  const [device, at] = [await page.context().newCDPSession(page), await studio.locate(2500, 3500)];
+  const device = await page.context().newCDPSession(page);
+  const at = await studio.locate(2500, 3500);
   for (const type of ["mousePressed", "mouseReleased"]) {
     await device.send("Input.dispatchMouseEvent", {
       type,
@@ -146,10 +146,8 @@ test("each brush, with mouse, pen and finger", async () => {
   const tapped = await lastStroke();
   assert.deepEqual([tapped.settings.invert, tapped.dabs[0].pressure], [true, 1]);
 
-  const [{ strokeCount }, corner] = [
-    await studio.read(({ project }) => project.layers.at(-1)),
-    await studio.locate(0, 0),
-  ];
+  const { strokeCount } = await studio.read(({ project }) => project.layers.at(-1));
+  const corner = await studio.locate(0, 0);
   const fingers = (type, spread) =>
     device.send("Input.dispatchTouchEvent", {
       type,
@@ -167,6 +165,20 @@ test("each brush, with mouse, pen and finger", async () => {
   const radius = () => page.getByLabel("Radius", { exact: true }).inputValue();
   await page.locator("canvas.view").dispatchEvent("keydown", { key: "[", code: "Digit8", ctrlKey: true, altKey: true });
   assert.equal(await radius(), "333");
+
+  // A finger moves a handle, and its tap takes what was typed.
+  await studio.read(({ project }) => project.addMarker({ x: 2500, y: 2500 }));
+  const pin = await studio.locate(2500, 2500);
+  for (const [type, touchPoints] of [
+    ["touchStart", [{ x: pin.x, y: pin.y - 15 }]],
+    ["touchMove", [{ x: pin.x + 60, y: pin.y - 15 }]],
+    ["touchEnd", []],
+  ])
+    await device.send("Input.dispatchTouchEvent", { type, touchPoints });
+  assert.ok(await studio.read(({ project }) => project.markers[0].x > 2550));
+  await page.getByLabel("Radius", { exact: true }).fill("222");
+  await page.touchscreen.tap(pin.x, pin.y + 40);
+  assert.equal((await lastStroke()).settings.radius, 222);
   await page.close();
 });
 

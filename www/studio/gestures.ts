@@ -5,10 +5,7 @@ import type { Place } from "../library/index.js";
 import type { Handle } from "./handles/handles.js";
 import { markerAt } from "./handles/picking.js";
 import type { Session } from "./session.js";
-import type { Keys, Touch } from "./tools/tool.js";
-
-/** A press that moves less than this is a click. */
-const SLACK_PIXELS = 3;
+import { CLICK_PIXELS, type Keys, type Touch } from "./tools/tool.js";
 
 /** Places are CSS pixels of the view. */
 export interface Gesture {
@@ -67,7 +64,7 @@ export function dragHandle(session: Session, handle: Handle, press: Place): Gest
       const right = pixel.x - press.x;
       const down = pixel.y - press.y;
       const hit = view.pick(start.x + right, start.y + down, level);
-      if (!hit || (!hasMoved && Math.hypot(right, down) < SLACK_PIXELS)) return;
+      if (!hit || (!hasMoved && Math.hypot(right, down) < CLICK_PIXELS)) return;
       const place = project.snap({ x: hit[0], y: hit[2] });
       session.editByDrag(hasMoved, (options) => handle.move(place, options, -down * metresAPixel));
       hasMoved = true;

@@ -22,7 +22,9 @@ export function watchPresses(root: ShadowRoot, session: Session, signal: AbortSi
   /** The first half of a double click closed a dialog, opened one, or deleted a row. */
   const isStray = (press: PointerEvent, target: Element) => {
     if (!last || !isDouble(last.press, press) || last.target.matches(MAP) || last.target === target) return false;
-    return target.matches(`${MAP}, dialog`) || (!last.target.isConnected && !last.target.matches("dialog *"));
+    return (
+      target.matches(MAP) || !last.target.isConnected || target.closest("dialog") !== last.target.closest("dialog")
+    );
   };
 
   /** A field is left only after the press has been heard, which is too late for it. */

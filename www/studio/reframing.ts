@@ -1,20 +1,26 @@
 // How the metres that the studio holds must change when the map is scaled or cropped, or that is undone.
 
-import { extentOf } from "../core/frame.js";
+import { extentOf, sidesOf } from "../core/frame.js";
 import { inner } from "../core/handle.js";
 import type { ChangeSource, Frame, Place, Project, Region } from "../library/index.js";
 
 export interface Reframe {
   scale: number;
-  /** Where a place now lies, or nothing if that is not known. */
+  /** Where a place now lies, or nothing if it was cropped away, or that is not known. */
   move(place: Place): Place | undefined;
 }
 
 /** Extents that differ by less than this share differ only by rounding. */
 const ROUNDING = 1e-9;
 
-function shifting(corner: Place, sign: number): Reframe {
-  return { scale: 1, move: ({ x, y }) => ({ x: x - sign * corner.x, y: y - sign * corner.y }) };
+function shifting(corner: Place, sign: number, frame: Frame): Reframe {
+  const [east, south] = sidesOf(frame);
+  const move = (place: Place) => {
+    const x = place.x - sign * corner.x;
+    const y = place.y - sign * corner.y;
+    return x >= 0 && y >= 0 && x <= east && y <= south ? { x, y } : undefined;
+  };
+  return { scale: 1, move };
 }
 
 export class Reframing {
@@ -68,6 +74,6 @@ export class Reframing {
       if (this.#cropping) this.#corners.set(this.#depth, this.#cropping);
     }
     const corner = this.#corners.get(source === "undo" ? before : this.#depth);
-    return corner && shifting(corner, source === "undo" ? -1 : 1);
+    return corner && shifting(corner, source === "undo" ? -1 : 1, this.#frame);
   }
 }

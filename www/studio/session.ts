@@ -290,7 +290,8 @@ export class Session extends Activity {
   #reframe(reframe: Reframe): void {
     for (const [tool, settings] of this.#settings) this.#settings.set(tool, reframed(tool, settings, reframe));
     const points = this.draft.points.flatMap((point) => reframe.move(point) ?? []);
-    this.set({ draft: points.length > 0 ? { ...this.draft, points } : { points }, cursor: undefined });
+    const isWhole = points.length === this.draft.points.length;
+    this.set({ draft: isWhole ? { ...this.draft, points } : { points: [] }, cursor: undefined });
   }
 
   /** Each warning is said once. Its layer goes on showing it. */

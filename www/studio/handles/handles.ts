@@ -1,7 +1,7 @@
 // The handles of layers and markers: where each lies, and what dragging it changes.
 
 import type { EditOptions, Layer, Place, Project } from "../../library/index.js";
-import { distance } from "../tools/building.js";
+import { distance } from "../tools/tool.js";
 
 export interface Handle extends Place {
   /** Stays the same while it is dragged. */

@@ -4,7 +4,7 @@ import { css } from "lit";
 
 export const dialogStyles = css`
   dialog {
-    width: min(460px, 94vw); max-width: none; max-height: 90dvh; padding: 0; border: 1px solid var(--line); border-radius: 12px;
+    width: min(460px, 94vw); max-width: none; max-height: 92dvh; padding: 0; border: 1px solid var(--line); border-radius: 12px;
     background: var(--panel); color: inherit; box-shadow: 0 20px 60px #0009;
     /* Not centered, or a line of progress would move every button. */
     margin-top: 5dvh;
@@ -18,6 +18,7 @@ export const dialogStyles = css`
   dialog .progress { margin-top: 12px; }
   dialog progress { flex: 1; }
   p.error { margin: 10px 0; color: #f4a39a; }
+  dialog > div > p.error { position: sticky; bottom: 0; margin: 4px 0 -6px; padding: 6px 0; background: var(--panel); }
   .actions { justify-content: flex-end; gap: 8px; margin-top: 14px; }
   .actions .hint { flex: 1; margin: 0; }
   .actions button:not(.primary) { background: var(--raised); }

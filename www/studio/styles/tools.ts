@@ -44,7 +44,7 @@ export const toolStyles = css`
     .rail small, .tool-settings h2, .segments + .hint { display: none; }
     .tool-settings {
       flex: none; display: grid; grid-template-columns: 1fr 1fr; align-content: start; align-items: center; column-gap: 18px;
-      height: min(140px, 22cqh); padding: 4px 12px;
+      height: min(150px, 24cqh); padding: 4px 12px;
     }
     .tool-settings .hint, .key { grid-column: 1 / -1; margin-bottom: 0; }
     .segments { grid-row: 2; }

@@ -7,7 +7,7 @@ import { freeName } from "../names.js";
 import type { Session } from "../session.js";
 import { button } from "../widgets.js";
 import { settingControls } from "./settings.js";
-import { sized, snapped, type Tool } from "./tool.js";
+import { distance, lineFrom, sized, snapped, type Tool } from "./tool.js";
 
 const MOST_POINTS = 256;
 /** How far apart a drawn line's points lie, at least. */
@@ -15,8 +15,6 @@ const SPACING = { widths: 3, pixels: 45 };
 
 const declared = (operation: string) => operations.find(({ name }) => name === operation)?.parameters ?? [];
 const heightAt = (project: Project, { x, y }: Place) => project.surface?.probe(x, y).height ?? 0;
-
-export const distance = (from: Place, to: Place) => Math.hypot(to.x - from.x, to.y - from.y);
 
 /** Writes the draft to its layer, which the second point creates. */
 function layPath(session: Session, profile: "road" | "river", title: string): void {
@@ -144,24 +142,22 @@ export const ramp: Tool = {
   defaults: (project) => ({ radius: sized(project, 0.015, 3), falloff: 0.5 }),
   panel: (session) => settingControls(session, ["radius", "falloff"]),
   press(session, touch) {
-    const { project, draft } = session;
+    const { project } = session;
     const { radius, falloff } = session.settings as { radius: number; falloff: number };
-    let end = snapped(project, touch);
-    const start = draft.points[0] ?? end;
+    const lineTo = lineFrom(session, touch);
+    let line = lineTo(touch);
     // The stroke is only the preview. What stays is a layer, with handles.
     const stroke = project.beginStroke({ brush: "ramp", radius, falloff });
-    stroke.moveTo(start);
     return {
       move(touch) {
-        end = snapped(project, touch);
-        stroke.moveTo(end);
+        line = lineTo(touch);
+        stroke.moveTo(snapped(project, touch));
       },
       end() {
         stroke.cancel();
-        // A click gives the first end, and the next one the other.
-        if (distance(start, end) < project.frame.cellSize) return session.set({ draft: { points: [start] } });
-        const onGround = (place: Place) => ({ ...place, elevation: heightAt(project, place) });
-        const parameters = { from: onGround(start), to: onGround(end), radius, border: falloff };
+        const [from, to] = line.map((place) => ({ ...place, elevation: heightAt(project, place) }));
+        if (!from || !to) return session.set({ draft: { points: line } });
+        const parameters = { from, to, radius, border: falloff };
         session.select(project.addLayer({ operation: "ramp", name: freeName("Ramp", project.layers), parameters }));
       },
       cancel: () => stroke.cancel(),

@@ -18,14 +18,11 @@ import { chooseFile } from "../files/index.js";
 import { typedName } from "../names.js";
 import type { Session } from "../session.js";
 import { button, metres } from "../widgets.js";
-import { distance } from "./building.js";
 import { settingControls } from "./settings.js";
-import { snapped, type Tool } from "./tool.js";
+import { lineFrom, type Tool } from "./tool.js";
 
 const PICTURE_SIZE = 2048;
 const PICTURE_QUALITY = 0.85;
-/** A ruler shorter than this was a click. */
-const CLICK_PIXELS = 3;
 
 export const percent = (grade: number) => `${(100 * Math.abs(grade)).toFixed(1)}%`;
 
@@ -78,14 +75,9 @@ export const ruler: Tool = {
   panel: ({ project, draft }) =>
     draft.points.length > 1 && project.surface ? readout(project.measure(...draft.points), project.extent) : nothing,
   press(session, touch) {
-    const { project, draft } = session;
-    const start = (draft.points.length === 1 && draft.points[0]) || snapped(project, touch);
-    const least = session.reach(start, CLICK_PIXELS);
+    const lineTo = lineFrom(session, touch);
     return {
-      move(touch) {
-        const end = snapped(project, touch);
-        session.set({ draft: { points: distance(start, end) < least ? [start] : [start, end] } });
-      },
+      move: (touch) => session.set({ draft: { points: lineTo(touch) } }),
       end: () => {},
       cancel: () => session.endDraft(),
     };

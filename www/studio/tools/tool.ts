@@ -7,6 +7,9 @@ import type { Values } from "../controls/control.js";
 import type { Reframe } from "../reframing.js";
 import type { Session } from "../session.js";
 
+/** A press that moves less than this is a click. */
+export const CLICK_PIXELS = 3;
+
 export interface Touch extends Place {
   pressure: number;
   /** Whether it has snapped to a marker. */
@@ -45,9 +48,24 @@ export interface Tool {
   escape?(session: Session): void;
 }
 
+export const distance = (from: Place, to: Place) => Math.hypot(to.x - from.x, to.y - from.y);
+
 /** On its marker, or else on the grid. */
 export function snapped(project: Project, { x, y, isOnMarker }: Touch): Place {
   return isOnMarker ? { x, y } : project.snap({ x, y });
+}
+
+/** A line's two ends, from one drag or from two clicks. After a first click it has only one. */
+export function lineFrom(session: Session, press: Touch): (touch: Touch) => Place[] {
+  const { project, draft } = session;
+  const clicked = draft.points.length === 1 ? draft.points[0] : undefined;
+  const pressed = snapped(project, press);
+  const slack = session.reach(pressed, CLICK_PIXELS);
+  return (touch) => {
+    const end = snapped(project, touch);
+    const start = [pressed, clicked].find((place) => place && distance(place, end) > slack);
+    return start ? [start, end] : [pressed];
+  };
 }
 
 /** A tool's settings, with their lengths and places in the map's new metres. */

@@ -24,7 +24,13 @@ export const viewStyles = css`
   .view-legend svg { width: 100%; height: 10px; border-radius: 3px; }
   .view-legend div { display: flex; justify-content: space-between; font-size: 12px; font-variant-numeric: tabular-nums; }
 
-  @container stage (max-width: 480px) or (max-height: 320px) {
+  /* The buttons take the side that has room to spare. */
+  @container stage (max-height: 300px) {
+    .view-corner { inset: 6px 6px 6px auto; }
+    .view-bar { gap: 0; }
+    .view-bar button { height: 32px; }
+  }
+  @container stage (max-width: 480px) and (max-aspect-ratio: 4 / 3) {
     .view-corner { inset: 8px 8px 8px auto; flex-direction: column; align-items: end; gap: 6px; }
     .view-bar { flex: none; grid-auto-flow: column; }
     .view-bar button { width: 38px; }
