@@ -33,7 +33,7 @@ const TITLES = new Map([
 /** The fields of a point, as the heads of their columns have them. */
 const AXES: Titles = { x: "east", y: "south", elevation: "height" };
 
-/** Whole messages that are about a program's mistake, and what they mean when a user meets them. */
+/** Phrases that were written for a program's author, and what they mean to a user. */
 const REPHRASED: [RegExp, string][] = [
   [/\bid must be that of a visible layer.*/, "that layer is hidden, or is no longer there"],
   [/\bid must be that of one of the project's (layer|marker)s.*/, "that $1 is no longer there"],
@@ -41,6 +41,7 @@ const REPHRASED: [RegExp, string][] = [
   [/\bin samples: (width|height) must be/, "the map's $1 in samples must be"],
   [/, but is (NaN|missing)$/, ""],
   [/\bthan from\b/, "than From"],
+  [/\bflip turns\b/, "“South row first” turns"],
 ];
 
 /** The user's own words at the start of a message, which stay as they are. */

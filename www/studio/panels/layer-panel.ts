@@ -41,6 +41,7 @@ export function layerPanel(session: Session): TemplateResult {
 
 function layerRow(session: Session, layer: Layer, warning: string | undefined): TemplateResult {
   const { id, name, visible, strokeCount, maskStrokeCount } = layer;
+  const strokes = strokeCount === 1 ? "stroke" : "strokes";
   const toggle = () => session.edit((project) => project.updateLayer(id, { visible: !visible }));
   const drop = ({ dataTransfer }: DragEvent) => {
     const dragged = dataTransfer?.getData(DRAGGED);
@@ -50,7 +51,7 @@ function layerRow(session: Session, layer: Layer, warning: string | undefined): 
     @dragstart=${({ dataTransfer }: DragEvent) => dataTransfer?.setData(DRAGGED, String(id))}>
     <button type="button" class="layer" aria-pressed=${id === session.selectedLayer} @click=${() => session.select(id)}>
       <span>${name}</span>
-      ${strokeCount === undefined ? nothing : html`<small>${strokeCount} ${strokeCount === 1 ? "stroke" : "strokes"}</small>`}
+      ${strokeCount === undefined ? nothing : html`<small>${strokeCount} ${strokes}</small>`}
       ${layer.mask || maskStrokeCount > 0 ? html`<small>masked</small>` : nothing}${warning ? icon(TriangleAlert) : nothing}
     </button>
     ${button(`${visible ? "Hide" : "Show"} ${name}`, toggle, { icon: visible ? Eye : EyeOff, isCompact: true })}

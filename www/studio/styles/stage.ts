@@ -42,6 +42,10 @@ export const stageStyles = css`
   .first-hint button { pointer-events: auto; }
   .first-hint b { color: var(--accent); }
 
+  /* The cameras reach down this far. */
+  @container stage (max-height: 380px) and (min-aspect-ratio: 4 / 3) {
+    .messages, .first-hint { left: calc(50% - 26px); max-width: calc(100% - 66px); }
+  }
   @container stage (max-width: 480px) or (max-height: 320px) {
     .messages, .first-hint { bottom: 6px; }
     .message, .first-hint { gap: 2px; padding: 2px 2px 2px 10px; font-size: 12px; }

@@ -76,8 +76,9 @@ function targetChoice(session: Session): TemplateResult {
 function toggles(session: Session): TemplateResult {
   const { invert, brush } = session.settings;
   const isPaint = brush === "mask" || brush === "material";
+  const inverse = isPaint ? "Erase" : "Dig";
   return html`<div class="toggles">
-    ${invert === undefined ? nothing : button(isPaint ? "Erase" : "Dig", () => session.adjust({ invert: !invert }), { isPressed: invert === true, hint: "or hold Ctrl" })}
+    ${invert === undefined ? nothing : button(inverse, () => session.adjust({ invert: !invert }), { isPressed: invert === true, hint: "or hold Ctrl" })}
     ${isPaint || brush === "smooth" ? nothing : button("Smooth instead", () => session.set({ isSmoothing: !session.isSmoothing }), { isPressed: session.isSmoothing, hint: "or hold Shift" })}
   </div>`;
 }
