@@ -7,10 +7,10 @@ import { FolderOpen, Trash2 } from "lucide";
 import { chooseFiles } from "../files/index.js";
 import { openFiles, showRecent } from "../projects.js";
 import type { Session } from "../session.js";
-import type { Entry } from "../storage/shelf.js";
+import type { Entry } from "../storage/database.js";
 import { button } from "../widgets.js";
 
-function recentRow(session: Session, { id, name, time, picture }: Entry): TemplateResult {
+function recentRow(session: Session, { id, name, time, picture, isSuperseded }: Entry): TemplateResult {
   const open = () =>
     session.edit(async () => {
       const restored = await session.keeper.restore(id);
@@ -22,10 +22,11 @@ function recentRow(session: Session, { id, name, time, picture }: Entry): Templa
     session.edit(() => session.keeper.forget(id).then(() => showRecent(session)));
   const paint = (canvas: Element | undefined) =>
     picture && (canvas as HTMLCanvasElement | undefined)?.getContext("2d")?.putImageData(picture, 0, 0);
+  const date = new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
   return html`<li>
     <button type="button" @click=${open}>
       <canvas width=${picture?.width ?? 1} height=${picture?.height ?? 1} ${ref(paint)}></canvas>
-      <span><b>${name}</b><small>${new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" })}</small></span>
+      <span><b>${name}</b><small>${date}${isSuperseded ? ", earlier version" : nothing}</small></span>
     </button>
     ${button(`Delete ${name}`, forget, { icon: Trash2, isCompact: true })}
   </li>`;

@@ -1,7 +1,7 @@
-// Writes each edit of one project to the shelf. Each opening writes under a new id, so two tabs never share one.
+// Writes each edit of one project to its entry in the database.
 
 import { type ChangeEvent, Project } from "../../library/index.js";
-import type { Contents, Entry, Shelf } from "./shelf.js";
+import { type Contents, type Entry, type ProjectDatabase, type StoredProject, versionOf } from "./database.js";
 
 /** After this long with no edit, the commands are folded into a new file. */
 const QUIET_MILLISECONDS = 4000;
@@ -14,72 +14,84 @@ const PICTURE_SIZE = 97;
 export interface Origin extends Partial<Contents> {
   /** The entry that it was read from. */
   entry?: Entry;
-  /** Whether it is worth keeping only once it has been edited. */
+  /** Whether another tab has that entry open, so that this one needs a copy of its own. */
+  isCopy?: boolean;
+  /** Whether it needs no writing until it has been edited. */
   isUntouched?: boolean;
 }
 
-export async function restore(shelf: Shelf, id: string): Promise<[Project, Origin] | undefined> {
-  const kept = await shelf.read(id);
-  if (!kept) return undefined;
-  const project = await Project.openAsync(kept.file, { name: `the autosave of ${kept.entry.name}` });
+const newId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
+
+export async function replay({ entry, file, commands }: StoredProject): Promise<Project> {
+  const project = await Project.openAsync(file, { name: `the autosave of ${entry.name}` });
   try {
-    for (const command of kept.commands) project.apply(command);
+    for (const command of commands) project.apply(command);
   } catch (error) {
     project.dispose();
     throw error;
   }
   project.clearHistory();
-  return [project, { ...kept, isUntouched: true }];
+  return project;
 }
 
 export class Autosave {
-  readonly id = crypto.getRandomValues(new Uint32Array(3)).join("-");
-  /** Why the last edit is not on the shelf. */
+  /** Why the last edit is not in the database. */
   failure: Error | undefined;
-  readonly #shelf: Shelf;
+  readonly #database: ProjectDatabase;
   readonly #project: Project;
   readonly #onWrite: () => void;
-  #earlier: Entry | undefined;
+  #entry: Entry;
   #contents: Contents | undefined;
-  #picture: ImageData | undefined;
-  #isUntouched: boolean;
-  #isOnShelf = false;
+  #keptAs: string | undefined;
+  #isEdited = false;
+  /** Whether the database has all that came before the next command. */
+  #isUpToDate: boolean;
   #writes = 0;
   #folding = new AbortController();
   #quiet: ReturnType<typeof setTimeout> | undefined;
 
   /** `onWrite` is called as each write begins, since a reload may come before its end, and again when it has ended. */
-  constructor(
-    shelf: Shelf,
-    project: Project,
-    { file, commands = [], entry, isUntouched }: Origin,
-    onWrite: () => void,
-  ) {
-    [this.#shelf, this.#project, this.#onWrite] = [shelf, project, onWrite];
-    [this.#earlier, this.#picture] = [entry, entry?.picture];
-    this.#isUntouched = isUntouched === true;
+  constructor(database: ProjectDatabase, project: Project, origin: Origin, onWrite: () => void) {
+    const { file, commands = [], entry, isCopy, isUntouched } = origin;
+    this.#database = database;
+    this.#project = project;
+    this.#onWrite = onWrite;
+    this.#entry = entry
+      ? { ...entry, id: isCopy ? newId() : entry.id, version: versionOf(entry) }
+      : { id: newId(), name: project.name, time: Date.now() };
+    this.#keptAs = entry?.id;
+    this.#isUpToDate = entry !== undefined && !isCopy;
     // A project with a heightmap in it takes too long to pack on this thread, and an untouched one can wait.
     const canWait = isUntouched || project.layers.some(({ kind }) => kind === "import");
     const packed = file ?? (canWait ? undefined : project.save({ heights: false }));
     this.#contents = packed && { file: packed, commands };
     project.addEventListener("change", this.#follow);
-    if (isUntouched) return;
-    this.#write();
-    this.#foldAfter(packed ? QUIET_MILLISECONDS : 0);
+    if (isCopy || !isUntouched) this.#write();
+    if (!isUntouched) this.#foldAfter(packed ? QUIET_MILLISECONDS : 0);
+  }
+
+  /** As it is, or will be, in the database. */
+  get entry(): Entry {
+    return this.#entry;
+  }
+
+  get isEdited(): boolean {
+    return this.#isEdited;
   }
 
   get isWriting(): boolean {
     return this.#writes > 0;
   }
 
-  /** The entry that holds the project as it is, if one does. */
+  /** The entry that a reload should open, if there is one yet. */
   get keptAs(): string | undefined {
-    return this.#isOnShelf ? this.id : this.#earlier?.id;
+    return this.isWriting ? this.#entry.id : this.#keptAs;
   }
 
   stop(): void {
-    // With no file yet, the project would not be on the shelf at all.
-    if (!this.#contents && !this.#isUntouched) this.#pack();
+    // With its first fold still to come, the project would not be in the database at all.
+    if (!this.#contents && this.#quiet !== undefined) this.#pack();
+    else if (this.failure) this.#write();
     this.#project.removeEventListener("change", this.#follow);
     this.#folding.abort();
     clearTimeout(this.#quiet);
@@ -87,7 +99,9 @@ export class Autosave {
 
   readonly #follow = ({ command }: ChangeEvent) => {
     if (!command) return;
-    this.#isUntouched = false;
+    const { id, picture } = this.#entry;
+    this.#entry = { id, name: this.#project.name, time: Date.now(), picture, version: newId() };
+    this.#isEdited = true;
     this.#contents?.commands.push(JSON.stringify(command));
     if (this.#contents) this.#write();
     else this.#pack();
@@ -95,25 +109,24 @@ export class Autosave {
   };
 
   #pack(): void {
-    this.#write(() => ({ file: this.#project.save({ heights: false }), commands: [] }));
+    this.#write(() => this.#project.save({ heights: false }));
   }
 
-  async #write(replacement?: () => Contents): Promise<void> {
-    const [isWhole, earlier] = [!this.#isOnShelf || replacement !== undefined, this.#earlier];
+  /** With `newFile`, that takes the place of the earlier file and its commands. */
+  async #write(newFile?: () => Uint8Array): Promise<void> {
+    const isWhole = !this.#isUpToDate || newFile !== undefined;
     this.#writes++;
     try {
-      this.#contents = replacement?.() ?? this.#contents;
+      if (newFile) this.#contents = { file: newFile(), commands: [] };
       if (!this.#contents) return;
-      this.#isOnShelf = true;
+      this.#isUpToDate = true;
       this.#onWrite();
-      const entry = { id: this.id, name: this.#project.name, time: Date.now(), picture: this.#picture };
-      // An earlier write failed, or another tab deleted the entry.
-      if (!(await this.#shelf.write(entry, this.#contents, isWhole)))
-        await this.#shelf.write(entry, this.#contents, true);
-      this.failure = this.#earlier = undefined;
-      if (earlier) await this.#shelf.supersede(earlier);
+      await this.#database.write(() => ({ entry: this.#entry, ...(this.#contents as Contents) }), isWhole);
+      this.#keptAs = this.#entry.id;
+      this.failure = undefined;
     } catch (error) {
-      [this.failure, this.#isOnShelf] = [error as Error, false];
+      this.failure = error as Error;
+      this.#isUpToDate = false;
     } finally {
       this.#writes--;
       this.#onWrite();
@@ -125,17 +138,18 @@ export class Autosave {
     clearTimeout(this.#quiet);
     this.#folding = new AbortController();
     const { signal } = this.#folding;
-    // The commands are on the shelf already, so a fold that fails loses nothing.
+    // The commands are in the database already, so a fold that fails loses nothing.
     this.#quiet = setTimeout(() => this.#fold(signal).catch(() => {}), milliseconds);
   }
 
   async #fold(signal: AbortSignal): Promise<void> {
-    const [project, isLarge] = [this.#project, this.#project.size > LARGEST_WITH_HEIGHTS];
+    const project = this.#project;
+    const isLarge = project.size > LARGEST_WITH_HEIGHTS;
     if (isLarge && this.#contents && this.#contents.commands.length < MOST_COMMANDS) return;
     const file = await project.saveAsync({ heights: project.isCurrent && !isLarge, signal });
     const small = await project.buildAsync({ size: PICTURE_SIZE, signal }).catch(() => undefined);
-    if (small && !signal.aborted) this.#picture = project.picture(small);
+    if (small && !signal.aborted) this.#entry = { ...this.#entry, picture: project.picture(small) };
     small?.dispose();
-    if (!signal.aborted) await this.#write(() => ({ file, commands: [] }));
+    if (!signal.aborted) await this.#write(() => file);
   }
 }

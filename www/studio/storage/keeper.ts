@@ -1,24 +1,31 @@
 // All that a studio keeps in the browser, under the key that its host gave. With no key it keeps nothing.
 
 import type { Project } from "../../library/index.js";
-import { Autosave, type Origin, restore } from "./autosave.js";
-import { type Entry, Shelf } from "./shelf.js";
+import { Autosave, type Origin, replay } from "./autosave.js";
+import { type Entry, ProjectDatabase, versionOf } from "./database.js";
+import { EntryLocks } from "./locks.js";
+
+/** What a tab notes in place of an entry's id, while it shows the preset that it started with. */
+const UNTOUCHED_PRESET = "";
 
 export class Keeper {
   readonly #key: string | undefined;
   readonly #remembered = new Map<string, unknown>();
-  #shelf: Shelf | undefined;
+  readonly #locks: EntryLocks;
+  #database: ProjectDatabase | undefined;
   #refusal: Error | undefined;
   #autosave: Autosave | undefined;
+  #hasAskedToPersist = false;
 
   private constructor(key: string | undefined) {
     this.#key = key;
+    this.#locks = new EntryLocks(key ?? "");
   }
 
   static async open(key: string | undefined): Promise<Keeper> {
     const keeper = new Keeper(key);
     try {
-      keeper.#shelf = key === undefined ? undefined : await Shelf.open(key);
+      keeper.#database = key === undefined ? undefined : await ProjectDatabase.open(key);
     } catch (error) {
       keeper.#refusal = error as Error;
     }
@@ -40,30 +47,40 @@ export class Keeper {
     return error && `The browser refuses to keep your edits (${error.message || error.name}).`;
   }
 
-  /** All but the open project. */
+  /** Each version once, but for the one that is open. */
   async recent(): Promise<Entry[]> {
-    return ((await this.#shelf?.list()) ?? []).filter(({ id }) => id !== this.#autosave?.keptAs);
+    const entries = (await this.#database?.list()) ?? [];
+    const versions = new Map(entries.map((entry) => [versionOf(entry), entry]));
+    if (this.#autosave) versions.delete(versionOf(this.#autosave.entry));
+    return [...versions.values()].filter(({ id }) => id !== this.#autosave?.entry.id);
   }
 
-  /** With no id, the project that this tab last had open, or else the newest. */
+  /** With no id, what this tab last had open; and in a new tab, the newest. */
   async restore(id?: string): Promise<[Project, Origin] | undefined> {
-    if (!this.#shelf) return undefined;
-    const chosen = id ?? (this.#stored("sessionStorage", "open") as string | undefined);
-    const restored = chosen === undefined ? undefined : await restore(this.#shelf, chosen);
-    const newest = restored || id ? undefined : (await this.#shelf.list())[0];
-    return newest ? restore(this.#shelf, newest.id) : restored;
+    if (!this.#database) return undefined;
+    const wanted = id ?? (await this.#lastOpen());
+    const own = await this.#takeOne(await this.#alike(wanted));
+    const stored = await this.#database.read(own ?? wanted);
+    return stored && [await replay(stored), { ...stored, isCopy: own === undefined, isUntouched: true }];
   }
 
   async forget(id: string): Promise<void> {
-    await this.#shelf?.remove(id);
+    for (const alike of await this.#alike(id)) await this.#database?.remove(alike);
   }
 
   keep(project: Project, origin: Origin, onWrite: () => void): void {
+    if (!this.#database) return;
     this.#autosave?.stop();
-    const note = () => this.#stored("sessionStorage", "open", this.#autosave?.keptAs);
-    this.#autosave =
-      this.#shelf && new Autosave(this.#shelf, project, origin, () => queueMicrotask(() => [note(), onWrite()]));
-    note();
+    const follow = () => {
+      this.#noteOpen();
+      this.#askToPersist();
+      onWrite();
+    };
+    this.#autosave = new Autosave(this.#database, project, origin, () => queueMicrotask(follow));
+    const { id } = this.#autosave.entry;
+    this.#locks.releaseAllBut(id);
+    this.#locks.take(id);
+    this.#noteOpen();
   }
 
   remembered(name: string): unknown {
@@ -78,7 +95,43 @@ export class Keeper {
 
   close(): void {
     this.#autosave?.stop();
-    this.#shelf?.close();
+    this.#database?.close();
+    this.#locks.releaseAllBut(undefined);
+  }
+
+  async #lastOpen(): Promise<string> {
+    const noted = this.#stored("sessionStorage", "open");
+    if (typeof noted === "string") return noted;
+    const [newest] = (await this.#database?.list()) ?? [];
+    if (!newest) this.#stored("sessionStorage", "open", UNTOUCHED_PRESET);
+    return newest?.id ?? UNTOUCHED_PRESET;
+  }
+
+  #noteOpen(): void {
+    this.#stored("sessionStorage", "open", this.#autosave?.keptAs);
+  }
+
+  /** An entry's id, and then those of its unedited copies. */
+  async #alike(id: string): Promise<string[]> {
+    const entries = (await this.#database?.list()) ?? [];
+    const wanted = entries.find((entry) => entry.id === id);
+    if (!wanted) return [];
+    const copies = entries.filter((entry) => entry !== wanted && versionOf(entry) === versionOf(wanted));
+    return [id, ...copies.map((copy) => copy.id)];
+  }
+
+  /** The first that no other tab has open. */
+  async #takeOne(ids: string[]): Promise<string | undefined> {
+    for (const id of ids) if (await this.#locks.take(id)) return id;
+    return undefined;
+  }
+
+  /** Firefox puts the question to the user, so it waits until there is an edit to keep. */
+  #askToPersist(): void {
+    if (this.#hasAskedToPersist || !this.#autosave?.isEdited) return;
+    this.#hasAskedToPersist = true;
+    // Neither plain HTTP nor WebKitGTK has it.
+    navigator.storage?.persist?.().catch(() => {});
   }
 
   /** Reads a preference, after writing it if one is given. Losing one is harmless, so a refusal is not reported. */
