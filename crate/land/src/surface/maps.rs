@@ -9,13 +9,21 @@ use crate::field::filled;
 use crate::field::lanes::LANES;
 use crate::operations::prelude::*;
 
+/// The depth that sets how fast the relief's water hides its bed, as a share of the map's extent.
+const DEEP_WATER: f32 = 0.01;
+/// Water fades in over this share of the extent. With a hard edge, rounding would speckle a plain at sea level.
+const WATER_FILM: f32 = 5e-5;
+/// In metres.
+const THICKEST_FILM: f32 = 0.25;
+
 /// Writes four RGBA pixels into a line, leaving out any past its end. Channels run from 0 to 255.
 #[inline(always)]
 pub(super) fn store_pixels(line: &mut [u8], column: usize, channels: [f32x4; 4]) {
     let [red, green, blue, alpha] =
         channels.map(|channel| lanes::whole(lanes::clamp(channel, 0.0, 255.0)).cast_unsigned());
     let pixels: u32x4 = red | (green << 8u32) | (blue << 16u32) | (alpha << 24u32);
-    let (bytes, target): ([u8; 4 * LANES], _) = (bytemuck::cast(pixels), &mut line[4 * column..]);
+    let bytes: [u8; 4 * LANES] = bytemuck::cast(pixels);
+    let target = &mut line[4 * column..];
     match target.first_chunk_mut() {
         Some(four) => *four = bytes,
         None => target.copy_from_slice(&bytes[..target.len()]),
@@ -29,7 +37,8 @@ impl Ground<'_> {
         let line = 4 * area.width;
         let mut bytes = filled(3 * line * area.height, 0)?;
         self.visit(strided(self.terrain.frame(), stride), area, &mut |column, row, [east, north], mix| {
-            let ([red, green, blue], weight) = (self.rules.color(mix), |material: usize| mix.weights[material] * 255.0);
+            let [red, green, blue] = self.rules.color(mix);
+            let weight = |material: usize| mix.weights[material] * 255.0;
             let scale = 127.0 / (1.0 + east * east + north * north).sqrt();
             let pictures = [
                 [red, green, blue, weight(WATER)],
@@ -60,15 +69,20 @@ impl Ground<'_> {
 
     /// As [`Self::sample_colors`], shaded, with the sea and the lakes.
     pub fn relief(&self, area: Rectangle) -> Result<Vec<u8>> {
-        let (line, frame, light) = (4 * area.width, self.terrain.frame(), sunlight(42.0, 315.0));
-        let (mut bytes, deep) = (filled(line * area.height, 0)?, 0.01 * frame.extent() as f32);
+        let line = 4 * area.width;
+        let frame = self.terrain.frame();
+        let light = sunlight(42.0, 315.0);
+        let deep = DEEP_WATER * frame.extent() as f32;
+        let film = (WATER_FILM * frame.extent() as f32).min(THICKEST_FILM);
+        let mut bytes = filled(line * area.height, 0)?;
         self.visit((frame, 1), area, &mut |column, row, [east, north], mix| {
             let (across, down) = (area.column + column, area.row + row);
             let level =
                 lanes::max(self.survey.levels_from(across, down, frame.cell_size), splat(self.scenery.sea_level));
             let depth = level - self.terrain.heights.lanes(across, down);
-            let water = depth.simd_gt(0.0) & lanes::saturate(0.6 + depth / deep);
-            let ([red, green, blue], shade) = (self.rules.color(mix), 0.4 + light(east, north));
+            let water = lanes::ease(depth / film) * lanes::saturate(0.6 + depth / deep);
+            let [red, green, blue] = self.rules.color(mix);
+            let shade = 0.4 + light(east, north);
             let seen = |ground: f32x4, sea: f32| lanes::lerp(ground * shade, splat(sea), water);
             let channels = [seen(red, 26.0), seen(green, 88.0), seen(blue, 124.0), splat(255.0)];
             store_pixels(&mut bytes[row * line..][..line], column, channels);
@@ -92,7 +106,8 @@ impl Ground<'_> {
 
 /// The width, height and RGBA bytes of the view's own color map, unlit and without sea or lakes.
 pub fn color_map(terrain: &Terrain, scenery: &Scenery) -> Result<(usize, usize, Vec<u8>)> {
-    let (survey, (frame, stride)) = (Survey::new(terrain, scenery)?, color_frame(terrain.frame()));
+    let survey = Survey::new(terrain, scenery)?;
+    let (frame, stride) = color_frame(terrain.frame());
     Ok((frame.width, frame.height, Ground::new(terrain, scenery, &survey).colors((frame, stride), frame.whole())?))
 }
 
