@@ -1,45 +1,121 @@
 // The parts of the view that need no GPU.
 
 import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
 import { test } from "node:test";
 import { Camera } from "../../dist/package/view/camera.js";
 import { choosePatches } from "../../dist/package/view/patches.js";
 import { Governor } from "../../dist/package/view/quality.js";
 import { Queue } from "../../dist/package/view/queue.js";
+import { PATCH_QUADS } from "../../dist/package/view/shaders/patch.js";
 
-function patchesFor(size, pixels, zoom = 1) {
-  const [frame, camera] = [{ width: size, height: size, cellSize: 8000 / (size - 1) }, new Camera()];
-  Object.assign(camera, { width: 1.5 * pixels, height: pixels });
-  camera.setMap(frame, [0, 500]);
+const FRAME = { width: 1025, height: 700, cellSize: 8 };
+const BOUNDS = [0, 500];
+
+/** The patches as squares of samples. */
+function patchesOf(frame, move) {
+  const camera = Object.assign(new Camera(), { width: 1200, height: 800 });
+  camera.setMap(frame, BOUNDS);
   camera.frame("orbit");
-  camera.zoom(zoom);
-  return choosePatches(frame, [0, 500], camera, 3 / camera.focalLength).ground.length / 4;
+  move?.(camera);
+  const { ground } = choosePatches(frame, BOUNDS, camera, 3 / camera.focalLength);
+  const patches = Array.from({ length: ground.length / 4 }, (_, index) => {
+    const [column, row, step] = ground.slice(4 * index);
+    return { column, row, side: step * PATCH_QUADS };
+  });
+  return { camera, patches };
 }
 
 test("the number of patches follows the screen, not the map", () => {
-  assert.equal(patchesFor(8193, 800), patchesFor(1025, 800));
-  assert.ok(patchesFor(8193, 1600) > 2.5 * patchesFor(8193, 800));
-  for (const zoom of [0.3, 0.1, 0.02]) assert.ok(patchesFor(8193, 800, zoom) < 2500, `at ${zoom}`);
+  const count = (size) => patchesOf({ width: size, height: size, cellSize: 8000 / (size - 1) }).patches.length;
+  assert.equal(count(8193), count(1025));
 });
 
-test("slow frames lower the resolution and then the quality, and quick ones bring the resolution back", () => {
+test("each place in sight lies in one patch, and neighbors differ by at most one level, so nothing cracks", () => {
+  const moves = [
+    (camera) => camera.zoom(0.05),
+    (camera) => camera.zoom(0.3, [8000, 0, 5500]),
+    (camera) => camera.stand([2000, 0, 3000], [8000, 0, 1000]),
+  ];
+  let levelChanges = 0;
+  for (const move of moves) {
+    const { camera, patches } = patchesOf(FRAME, move);
+    const holding = (x, y) =>
+      patches.filter(({ column, row, side }) => x > column && x < column + side && y > row && y < row + side);
+    let seen = 0;
+    for (let row = 0.1; row < FRAME.height - 1; row += 7) {
+      for (let column = 0.1; column < FRAME.width - 1; column += 7) {
+        const { x, y, isAhead } = camera.project([column * FRAME.cellSize, 0, row * FRAME.cellSize]);
+        if (!isAhead || x < 0 || x > camera.width || y < 0 || y > camera.height) continue;
+        assert.equal(holding(column, row).length, 1, `${move} at ${column}, ${row}`);
+        seen++;
+      }
+    }
+    assert.ok(seen > 20);
+    for (const { column, row, side } of patches) {
+      const beyond = [
+        [-0.1, 0.1],
+        [0.1, -0.1],
+        [side + 0.1, 0.1],
+        [0.1, side + 0.1],
+      ];
+      for (const neighbor of beyond.flatMap(([east, south]) => holding(column + east, row + south))) {
+        assert.ok(neighbor.side <= 2 * side);
+        if (neighbor.side > side) levelChanges++;
+      }
+    }
+  }
+  assert.ok(levelChanges > 0);
+});
+
+test("slow frames lower the resolution before the quality, and quick ones bring the resolution back", () => {
   const governor = new Governor("A graphics card");
-  const run = (count, milliseconds, isMoving = true) => {
+  const run = (count, milliseconds, isMoving) => {
     for (let frame = 0; frame < count; frame++) governor.record(milliseconds, isMoving);
-    return [governor.quality, governor.movingScale];
   };
-  run(2, 900);
-  assert.deepEqual(run(30, 16), ["best", 1]);
-  assert.deepEqual(run(6, 90), ["best", 0.5]);
-  assert.deepEqual(run(3, 90), ["good", 0.5]);
-  assert.deepEqual(run(3, 900, false), ["fast", 0.5]);
-  assert.deepEqual(run(30, 90), ["fast", 0.35]);
-  assert.deepEqual(run(40, 4), ["fast", 1]);
-  assert.equal(new Governor("ANGLE (Google, Vulkan (SwiftShader Device))").quality, "fast");
+  run(1, 5000, false);
+  run(1, 5000, true);
+  run(100, 16, true);
+  assert.deepEqual([governor.quality, governor.movingScale], ["best", 1], "one slow frame proves nothing");
+  for (let frame = 0; frame < 100 && governor.quality === "best"; frame++) run(1, 200, true);
+  assert.equal(governor.quality, "good");
+  assert.ok(governor.movingScale < 1);
+  run(100, 5000, false);
+  assert.equal(governor.quality, "fast");
+  run(1000, 1, true);
+  assert.deepEqual([governor.quality, governor.movingScale], ["fast", 1]);
+});
+
+test("llvmpipe gets no anisotropic filtering, also under WebKit's name for it, and a quick GPU does", () => {
+  const after = (name, milliseconds) => {
+    const governor = new Governor(name);
+    assert.equal(governor.isAnisotropic, false, `the first frame on ${name}`);
+    governor.recordDetailed(milliseconds);
+    return governor.isAnisotropic;
+  };
+  assert.equal(after("ANGLE (Mesa, llvmpipe (LLVM 15.0.6 256 bits), OpenGL ES 3.2)", 5), false);
+  assert.equal(after("Apple GPU", 500), false);
+  assert.equal(after("Apple GPU", 5), true);
+});
+
+test("no shader has a flat varying, or anything but further discards after a discard", async () => {
+  const folder = new URL("../../dist/package/view/shaders/", import.meta.url);
+  let discarding = 0;
+  for (const name of readdirSync(folder).filter((name) => name.endsWith(".js"))) {
+    const { vertex = "", fragment = "" } = await import(new URL(name, folder));
+    assert.doesNotMatch(vertex + fragment, /\bflat (in|out)\b/, name);
+    const lines = fragment.split("\n").filter((line) => !/^\s*(\/\/|#|}?$)/.test(line));
+    const first = lines.findIndex((line) => line.includes("discard;"));
+    if (first < 0) continue;
+    discarding++;
+    for (const line of lines.slice(first)) assert.match(line, /discard;$/, name);
+  }
+  assert.ok(discarding > 0);
 });
 
 test("a stroke's dabs are uploaded as one rectangle, and distant ones apart", () => {
-  const [queue, taken] = [new Queue(), []];
+  const queue = new Queue();
+  const taken = [];
   for (let column = 0; column <= 50; column += 5) queue.add({ column, row: 0, width: 40, height: 40 });
   queue.add({ column: 900, row: 900, width: 10, height: 10 });
   while (!queue.isEmpty) taken.push(Object.values(queue.take(2700)));

@@ -20,7 +20,11 @@ function showProject({ project, view }, { map, layers }) {
 /** Runs in the page. A WebGL canvas can be read only in the task that drew it. */
 function redraw(element) {
   return new Promise((resolve) => {
-    const read = () => resolve(element.shadowRoot.querySelector("canvas.view").toDataURL());
+    const read = () => {
+      window.isDrawing = false;
+      resolve(element.shadowRoot.querySelector("canvas.view").toDataURL());
+    };
+    window.isDrawing = true;
     element.view.addEventListener("draw", read, { once: true });
     element.view.adjust({});
   });

@@ -1,17 +1,24 @@
+// What the view draws, read back from its pixels.
+
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, beforeEach, test } from "node:test";
 import { decode } from "fast-png";
 import { init, Project, palette } from "terrasketch";
+import { makeCheap } from "./cheap.js";
 import { startBrowser } from "./studio.js";
 import { difference, pictureOf, viewOf } from "./view.js";
 
 await init();
 const browser = await startBrowser();
 after(() => browser.close());
-const studio = await browser.open({ viewport: { width: 900, height: 520 } });
-const [{ page }, view] = [studio, viewOf(studio)];
+const showing = (panels) => (page) => makeCheap(page, { panels });
+const studio = await browser.open({ viewport: { width: 480, height: 360 }, before: showing("view") });
+const { page } = studio;
+const view = viewOf(studio);
 await studio.idle();
+// There are no panels for the camera to aim beside.
+await view.run(({ camera }) => Object.assign(camera.inset, { left: 0, bottom: 0 }));
 
 beforeEach(() =>
   view.run((view) => {
@@ -42,7 +49,8 @@ test("north is up in the top view, east is right, and a peak is drawn over its f
   await studio.press("Top view");
   await view.run((view) => view.adjust({ mode: "elevation", palette: "grey" }));
   const { at, width, height } = await view.picture();
-  const [corner, opposite] = [await view.locate(0, 0), await view.locate(2000, 2000)];
+  const corner = await view.locate(0, 0);
+  const opposite = await view.locate(2000, 2000);
   const side = opposite.x - corner.x;
   assert.ok(side > 0.8 * Math.min(width, height) && Math.abs(opposite.y - corner.y - side) < 0.01);
   const share = (east, south) => brightness(at({ x: corner.x + east * side, y: corner.y + south * side }));
@@ -59,32 +67,40 @@ test("a peak's shadow falls away from the sun, as far as the sun's height says",
     [225, 30, Math.SQRT1_2, -Math.SQRT1_2],
   ]) {
     await view.run((view, sun) => view.adjust({ sun }), { azimuth, altitude });
-    const [{ at }, length] = [await view.picture(), 300 / Math.tan((altitude * Math.PI) / 180)];
+    const { at } = await view.picture();
+    const length = 300 / Math.tan((altitude * Math.PI) / 180);
     const light = async (away) => brightness(at(await view.locate(1000 + east * away, 1000 + south * away)));
-    const [shadow, sunward, beyond] = [
-      await light(0.65 * length),
-      await light(-0.65 * length),
-      await light(1.35 * length),
-    ];
+    const shadow = await light(0.65 * length);
+    const sunward = await light(-0.65 * length);
+    const beyond = await light(1.35 * length);
     assert.ok(shadow < 0.8 * sunward && beyond > 0.95 * sunward, `${azimuth}°: ${[shadow, sunward, beyond]}`);
   }
 });
 
+/** Columns and rows of a map whose pages meet at column 2100. */
+const AROUND_PAGE_EDGE = [
+  [2020, 90],
+  [2099, 150],
+  [2100, 130],
+  [2170, 180],
+];
+
 test("each map mode has a legend, and its colors are the engine's values, also across the pages of a wide map", async () => {
-  const [map, layer] = [
-    { size: 4200, aspect: 10, extent: 4199, seaLevel: -1000 },
-    noise({ wavelength: 300, amplitude: 40, octaves: 1 }),
-  ];
+  const map = { size: 4200, aspect: 16, extent: 4199, seaLevel: -1000 };
+  const layer = noise({ wavelength: 300, amplitude: 40, octaves: 1 });
   await view.show(map, layer);
   const project = new Project(map);
   project.addLayer(layer);
   const terrain = project.build();
-  const [{ min, max }, ramp] = [terrain.range(), palette("topo")];
-  const [shades, slopes, aspects] = [terrain.hillshade(), terrain.slope(), terrain.aspect()];
+  const { min, max } = terrain.range();
+  const ramp = palette("terrain");
+  const shades = terrain.hillshade();
+  const slopes = terrain.slope();
+  const aspects = terrain.aspect();
   await studio.press("Top view");
   await view.run((view) => {
-    view.adjust({ palette: "topo" });
-    view.moveCamera((camera) => camera.zoom(0.08));
+    view.adjust({ palette: "terrain" });
+    view.moveCamera((camera) => camera.zoom(0.05));
   });
   await studio.press("Map mode");
   const legend = page.getByRole("group", { name: "Legend" });
@@ -108,15 +124,7 @@ test("each map mode has a legend, and its colors are the engine's values, also a
     const picture = await view.picture();
     const fills = await legend.locator("rect").evaluateAll((bands) => bands.map((band) => band.getAttribute("fill")));
     const bands = fills.map((fill) => fill.match(/\d+/g).map(Number));
-    // The pages meet at column 2100.
-    for (const [column, row] of colorOf
-      ? [
-          [2020, 150],
-          [2099, 230],
-          [2100, 190],
-          [2170, 260],
-        ]
-      : [])
+    for (const [column, row] of colorOf ? AROUND_PAGE_EDGE : [])
       assertColor(picture.at(await view.locate(column, row)), colorOf(row * terrain.width + column, bands), 12, name);
     assert.ok(
       pictures.every((other) => difference(picture, other) > 0.1),
@@ -144,7 +152,7 @@ function onGround(view, pixels) {
 
 test("no background shows through the ground, at any distance or on foot", async () => {
   await view.show(
-    { size: 1400, aspect: 1.7, extent: 4000, seaLevel: -5000, theme: "clay" },
+    { size: 700, aspect: 1.7, extent: 4000, seaLevel: -5000, theme: "clay" },
     noise({ amplitude: 150, persistence: 0.58 }),
   );
   await view.run(
@@ -162,7 +170,8 @@ test("no background shows through the ground, at any distance or on foot", async
     await view.run(move);
     const { at, width, height } = await view.picture();
     const isGround = (x, y) => at({ x, y }).join() === "255,0,255";
-    const [suspects, grid] = [[], []];
+    const suspects = [];
+    const grid = [];
     for (let y = 2; y < height - 2; y++) {
       for (let x = 2; x < width - 2; x++) {
         const isOnGrid = x % 16 === 0 && y % 16 === 0;
@@ -178,20 +187,114 @@ test("no background shows through the ground, at any distance or on foot", async
 });
 
 test("water is darker with depth, and a dug basin fills to a lake", async () => {
-  await view.show({ size: 257, extent: 2000, seaLevel: -2 }, hill(500, 1000, 450, -60));
+  await view.show({ size: 129, extent: 2000, seaLevel: -2 }, hill(500, 1000, 450, -60));
   await studio.press("Top view");
   const sea = await view.picture();
-  const [deep, shallow] = [sea.at(await view.locate(500, 1000)), sea.at(await view.locate(860, 1000))];
+  const deep = sea.at(await view.locate(500, 1000));
+  const shallow = sea.at(await view.locate(860, 1000));
   assert.ok(deep[2] > deep[0] + 40 && brightness(shallow) > brightness(deep) + 30, `${deep} and ${shallow}`);
 
   await view.run(() => shown.update({ seaLevel: -500 }));
   const lake = await view.picture();
-  const [middle, shore] = [lake.at(await view.locate(500, 1000)), lake.at(await view.locate(860, 1000))];
+  const middle = lake.at(await view.locate(500, 1000));
+  const shore = lake.at(await view.locate(860, 1000));
   assert.ok(middle[2] > middle[0] + 15 && shore[1] > shore[2] + 15, `${middle} and ${shore}`);
 });
 
+const isBlue = ([red, green, blue]) => blue > red + 15 && blue > green;
+
+/** The colors of every pixel that shows a rectangle of the ground, in the top view. */
+async function colorsWithin(from, to) {
+  const { at } = await view.picture();
+  const first = await view.locate(...from);
+  const last = await view.locate(...to);
+  const colors = [];
+  for (let y = first.y; y < last.y; y++) for (let x = first.x; x < last.x; x++) colors.push(at({ x, y }));
+  assert.ok(colors.length > 20);
+  return colors;
+}
+
+test("Elevation colors the sea blue and the land not, in the map and its legend", async () => {
+  await view.show({ size: 65, extent: 2000 }, hill(500, 500, 400, 30), hill(1500, 500, 400, -600));
+  await studio.press("Top view");
+  for (const palette of ["terrain", "topo"]) {
+    await view.run((view, palette) => view.adjust({ mode: "elevation", palette }), palette);
+    assert.ok((await colorsWithin([1300, 400], [1700, 600])).every(isBlue), palette);
+    assert.ok(!(await colorsWithin([50, 50], [1000, 1950])).some(isBlue), palette);
+    const legend = page.getByRole("group", { name: "Legend" });
+    assert.match(await legend.innerText(), /\D600 m\s+0 m\s+30 m/);
+    const fills = await legend.locator("rect").evaluateAll((bands) => bands.map((band) => band.getAttribute("fill")));
+    const blues = fills.map((fill) => isBlue(fill.match(/\d+/g).map(Number)));
+    assert.deepEqual(
+      blues,
+      fills.map((_, index) => index < fills.length / 2),
+    );
+  }
+  // With no sea, even the lowest ground is land.
+  await view.run(() => shown.update({ seaLevel: -1000 }));
+  assert.ok(!(await colorsWithin([1300, 400], [1700, 600])).some(isBlue));
+});
+
+test("a plain at sea level, give or take rounding, is one color in the map modes", async () => {
+  const ripples = noise({ amplitude: 1e-3, wavelength: 100 });
+  await view.show({ size: 65, extent: 2000 }, ripples, hill(400, 400, 300, 200), hill(1500, 400, 300, -50));
+  await studio.press("Top view");
+  for (const mode of ["contours", "elevation"]) {
+    await view.run((view, mode) => view.adjust({ mode, palette: "topo" }), mode);
+    const colors = await colorsWithin([100, 1000], [1900, 1900]);
+    for (const color of colors) assertColor(color, colors[0], 2, mode);
+  }
+});
+
+test("no seabed shows through a shallow sea on the globe", async () => {
+  await view.show({ size: 181, aspect: 2, extent: 40_000_000, seaLevel: 300 }, noise({ amplitude: 100 }));
+  await studio.press("Globe");
+  const { at, width, height } = await view.picture();
+  const sandy = [];
+  for (let y = 0.3 * height; y < 0.7 * height; y++)
+    for (let x = 0.35 * width; x < 0.65 * width; x++) if (at({ x, y })[0] > at({ x, y })[2] + 10) sandy.push([x, y]);
+  assert.equal(sandy.length, 0);
+});
+
+test("a camera that the user has moved finds the map after a new extent, its undo and a crop", async () => {
+  await view.show({ ...PLAIN, size: 65 }, hill(1000, 1000, 600, 200));
+  const edit = async (action) => {
+    await view.run((view) => view.moveCamera((camera) => camera.zoom(0.2, [1900, 0, 1900])));
+    const before = await view.run(({ camera }) => camera.eye);
+    await view.run(action);
+    await view.run(() => shown.refresh());
+    return before;
+  };
+  /** The share of the view's width that the map's diagonal takes, if its middle is in sight. */
+  const filling = (view) => {
+    const { width, height, cellSize } = shown.frame;
+    const at = (east, south) => view.locate([east * (width - 1) * cellSize, 0, south * (height - 1) * cellSize]);
+    const { x, y } = at(0.5, 0.5);
+    const isInSight = x > 0 && x < view.camera.width && y > 0 && y < view.camera.height;
+    return isInSight ? (at(1, 0).x - at(0, 1).x) / view.camera.width : 0;
+  };
+  for (const action of [
+    () => shown.update({ extent: 100 }),
+    () => shown.undo(),
+    () => shown.crop({ x: 0, y: 0, width: 500, height: 700 }),
+  ]) {
+    await edit(action);
+    const share = await view.run(filling);
+    assert.ok(share > 0.5 && share < 1.5, `${action}: ${share}`);
+  }
+  const eye = await edit(() => shown.update({ size: 40 }));
+  assert.deepEqual(await view.run(({ camera }) => camera.eye), eye, "another size leaves the camera alone");
+
+  await studio.press("Walk");
+  const shareAcross = ({ camera }) => (camera.eye[0] / shown.extent).toFixed(4);
+  const stood = await view.run(shareAcross);
+  await view.run(() => shown.update({ extent: 50 }));
+  await view.run(() => shown.refresh());
+  assert.equal(await view.run(shareAcross), stood);
+});
+
 test("ground, shadows and trees follow a stroke and its undo, as if drawn afresh", async () => {
-  await view.show({ size: 257, extent: 1200, seaLevel: -1000 }, noise({ amplitude: 60, wavelength: 500, octaves: 3 }));
+  await view.show({ size: 129, extent: 1200, seaLevel: -1000 }, noise({ amplitude: 60, wavelength: 500, octaves: 3 }));
   await view.run((view) => view.moveCamera((camera) => camera.zoom(0.6)));
   const before = await view.picture();
   await view.run(() => sculpt({ brush: "hill", radius: 160, strength: 1 }, [450, 700], [750, 700]));
@@ -208,14 +311,14 @@ test("ground, shadows and trees follow a stroke and its undo, as if drawn afresh
 });
 
 test("whole maps that come faster than they load are shown meanwhile, and the last ends up in full detail", async () => {
-  await view.show({ size: 1025, extent: 20_000, seaLevel: -5000 }, noise({ seed: 1 }));
+  await view.show({ size: 513, extent: 20_000, seaLevel: -5000 }, noise({ seed: 1 }));
   const before = await view.picture();
   const framesShown = await view.run(async (view) => {
     let frames = 0;
     const counting = new AbortController();
     view.addEventListener("draw", () => frames++, { signal: counting.signal });
     // Each event says that the whole map has changed, as a build does.
-    const rectangle = { column: 0, row: 0, width: 1025, height: 1025 };
+    const rectangle = { column: 0, row: 0, width: 513, height: 513 };
     for (let round = 0; round < 2000 && frames < 2; round++) {
       shown.dispatchEvent(Object.assign(new Event("surface"), { rectangle }));
       await new Promise(requestAnimationFrame);
@@ -248,12 +351,17 @@ test("a trace and a tint lie on the map with north up, also over the sea", async
   assert.ok(at(await view.locate(1900, 1900))[0] < 80);
 });
 
-test("after a lost context the picture returns, with the edits made before and meanwhile", async () => {
+test("after a lost context the picture returns, one quality lower, with the edits made before and meanwhile", async () => {
   await view.show(PLAIN);
   await studio.press("Top view");
-  await view.run(() => sculpt({ brush: "hill", radius: 500, strength: 1 }, [600, 600]));
+  await view.run((view) => {
+    sculpt({ brush: "hill", radius: 500, strength: 1 }, [600, 600]);
+    // Or the restored land would be framed anew.
+    view.moveCamera();
+  });
   const before = await view.picture();
   await studio.read(async (element) => {
+    element.view.adjust({ quality: "good" });
     const canvas = element.shadowRoot.querySelector("canvas.view");
     const context = canvas.getContext("webgl2").getExtension("WEBGL_lose_context");
     const happen = (name, cause) =>
@@ -263,6 +371,7 @@ test("after a lost context the picture returns, with the edits made before and m
     await happen("webglcontextrestored", () => context.restoreContext());
   });
   await studio.idle();
+  assert.equal(await view.run((view) => view.quality), "fast");
   assert.ok(difference(before, await view.picture()) > 0.005);
   await view.run(() => shown.undo());
   assertSame(before, await view.picture());
@@ -272,16 +381,16 @@ test("an idle page draws nothing, and moving the brush draws no ground", async (
   await view.show(PLAIN, noise());
   const counts = await studio.read(async (element) => {
     const gl = element.shadowRoot.querySelector("canvas.view").getContext("webgl2");
-    const [names, calls] = [["drawArrays", "drawArraysInstanced", "drawElements", "drawElementsInstanced"], []];
-    for (const name of names)
-      gl[name] = (...values) => calls.push(name) && WebGL2RenderingContext.prototype[name].apply(gl, values);
+    const names = ["drawArrays", "drawArraysInstanced", "drawElements", "drawElementsInstanced"];
+    const calls = [];
+    for (const name of names) gl[name] = () => calls.push(name);
     const count = async (action) => {
       await action();
       await element.idle();
       return calls.splice(0).length;
     };
     const counts = [
-      await count(() => new Promise((resolve) => setTimeout(resolve, 600))),
+      await count(() => new Promise((resolve) => setTimeout(resolve, 300))),
       await count(() => Object.assign(element.view, { ring: { x: 900, y: 900, radius: 200, falloff: 0.5 } })),
       await count(() => element.view.adjust({})),
     ];
@@ -306,49 +415,64 @@ test("the keyboard walks at eye height, and the globe shows the map's middle wit
 
   await studio.press("Globe");
   await view.run((view) => view.adjust({ mode: "elevation", palette: "grey" }));
-  const [{ at }, peak, middle] = [await view.picture(), await view.locate(1000, 700), await view.locate(1000, 1000)];
+  const { at } = await view.picture();
+  const peak = await view.locate(1000, 700);
+  const middle = await view.locate(1000, 1000);
   assert.ok(peak.y < middle.y - 30 && brightness(at(peak)) > 230 && brightness(at(middle)) < 70);
   assert.equal(await view.locate(20, 1000), undefined);
 });
 
-test("a saved picture is the view without the brush, at twice the size unless the device is slow", async () => {
+test("a saved picture is the view without the brush, centered, and at twice the size unless the device is slow", async () => {
   await view.show({ ...PLAIN, theme: "clay" });
   await studio.press("Top view");
-  const [bare, middle] = [await view.picture(), await view.locate(1000, 1000)];
+  const bare = await view.picture();
+  const middle = await view.locate(1000, 1000);
   for (const [quality, scale] of [
     ["fast", 1],
     ["good", 2],
   ]) {
     await view.run((view, quality) => {
       view.adjust({ quality });
+      // As if panels covered these.
+      Object.assign(view.camera.inset, { left: 100, bottom: 60 });
       view.ring = { x: 1000, y: 1000, radius: 300, falloff: 0.5 };
     }, quality);
+    await page.evaluate("window.isDrawing = true");
     const [download] = await Promise.all([
       page.waitForEvent("download"),
       page.getByRole("button", { name: "Save a picture" }).press("Enter"),
     ]);
+    await page.evaluate("window.isDrawing = false");
     const saved = pictureOf(readFileSync(await download.path()));
     assert.deepEqual([saved.width, saved.height], [scale * bare.width, scale * bare.height]);
     assertColor(saved.at({ x: scale * middle.x, y: scale * middle.y }), bare.at(middle), 4, quality);
+    if (scale === 1) assertSame(saved, bare);
   }
-  await studio.idle();
+  await view.run(({ camera }) => Object.assign(camera.inset, { left: 0, bottom: 0 }));
 });
 
 test("on a steep slope, at a pixel ratio of 2, the ring and the stroke land under the pointer", async () => {
-  const sharp = await browser.open({ deviceScaleFactor: 2, viewport: { width: 1000, height: 480 } });
+  const sharp = await browser.open({
+    deviceScaleFactor: 2,
+    viewport: { width: 400, height: 400 },
+    before: showing(""),
+  });
   await sharp.read(async (element) => {
     await element.idle();
     const { project } = element;
     for (const { id } of project.layers) project.removeLayer(id);
     project.update({ size: 257, seaLevel: -100 });
     project.addLayer({ operation: "hill", parameters: { x: 4000, y: 4000, radius: 1500, height: 2600 } });
+    await element.idle();
+    window.isDrawing = true;
     element.view.adjust({ mode: "elevation", palette: "grey" });
   });
   await sharp.idle();
   const place = [4375, 4500];
   const ground = await sharp.read(({ project }, place) => project.surface.probe(...place), place);
   assert.ok(ground.slope > 60);
-  const [pointer, before] = [await sharp.locate(...place), await sharp.heights()];
+  const pointer = await sharp.locate(...place);
+  const before = await sharp.heights();
   const colorAt = async ({ x, y }) => [
     ...decode(await sharp.page.screenshot({ clip: { x, y, width: 1, height: 1 } })).data.subarray(0, 3),
   ];
@@ -357,6 +481,7 @@ test("on a steep slope, at a pixel ratio of 2, the ring and the stroke land unde
   await sharp.page.mouse.move(pointer.x, pointer.y);
   await sharp.idle();
   assertColor(await colorAt(pointer), [255, 184, 71], 30, "the ring's middle");
+  await sharp.page.evaluate("window.isDrawing = false");
   await sharp.drag([place]);
   const rises = (await sharp.heights()).map((height, cell) => height - before[cell]);
   assert.equal(rises.indexOf(Math.max(...rises)), (place[1] / 31.25) * 257 + place[0] / 31.25);

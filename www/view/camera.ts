@@ -86,11 +86,14 @@ export class Camera {
 
   /** For offsets from the eye. */
   get viewProjection(): mat4 {
-    const [[, up, back], { extent }, distance] = [this.axes, this.#map, this.#distance];
+    const [, up, back] = this.axes;
+    const { extent } = this.#map;
+    const distance = this.#distance;
     const view = mat4.lookAt(doubles(16), [0, 0, 0], along([0, 0, 0], back, -1), up);
     const reach = Math.hypot(...along(this.#target, this.#center, -1)) + 2 * extent;
     const near = this.#mode === "walk" ? 0.3 : Math.max(distance / 60, distance - reach);
-    const [angle, aspect] = [2 * Math.atan(this.#slope), this.width / this.height];
+    const angle = 2 * Math.atan(this.#slope);
+    const aspect = this.width / this.height;
     const projection = mat4.perspective(doubles(16), angle, aspect, near, distance + reach + 10);
     [projection[8], projection[9]] = [-this.inset.left / this.width, -this.inset.bottom / this.height];
     return mat4.multiply(doubles(16), projection, view);
@@ -118,14 +121,35 @@ export class Camera {
     this.#map = { east, south, low, high, extent: Math.max(east, south, high - low) };
   }
 
+  /** A copy that aims at the middle of the whole canvas, for a picture with no panels on it. */
+  uncovered(): Camera {
+    const copy = Object.assign(new Camera(), this, { inset: { left: 0, bottom: 0 } });
+    copy.#mode = this.#mode;
+    copy.#target = this.#target;
+    copy.#span = this.#span;
+    copy.#yaw = this.#yaw;
+    copy.#pitch = this.#pitch;
+    copy.#map = this.#map;
+    return copy;
+  }
+
+  /** Moves a walker to the same share of the way across a map of another size. */
+  carryOnto(frame: Frame): void {
+    const [east, south] = sidesOf(frame);
+    const [x, y, z] = this.#target;
+    this.#target = [(x * east) / this.#map.east, y, (z * south) / this.#map.south];
+  }
+
   /** Fits the whole map in view. */
   frame(mode: Exclude<CameraMode, "walk">): void {
     const { east, south, low, high, extent } = this.#map;
     this.#mode = mode;
     this.#target = this.#center;
     [this.#yaw = 0, this.#pitch = 0] = OPENING_ANGLES[mode];
-    const [[right, up, back], { left, bottom }] = [this.axes, this.inset];
-    const [narrowing, lowering] = [this.height / (this.width - left), this.height / (this.height - bottom)];
+    const [right, up, back] = this.axes;
+    const { left, bottom } = this.inset;
+    const narrowing = this.height / (this.width - left);
+    const lowering = this.height / (this.height - bottom);
     const corners = [0, east].flatMap((x) => [0, south].map((z): Vector => [x, low, z]));
     corners.push([east / 2, high, 0]);
     // At an angle the near corner looms, so the middle of the picture lies nearer than that of the map.
@@ -144,7 +168,9 @@ export class Camera {
   /** Stands on the ground at `place`, and looks toward `sight`. */
   stand(place: Vector, sight: Vector): void {
     const [east, up, south] = along(sight, place, -1);
-    [this.#mode, this.#target, this.#yaw] = ["walk", place, Math.atan2(-east, -south)];
+    this.#mode = "walk";
+    this.#target = place;
+    this.#yaw = Math.atan2(-east, -south);
     this.#pitch = -clamp(Math.atan2(up, Math.hypot(east, south)) / 2, 0, 0.2);
   }
 
@@ -180,7 +206,8 @@ export class Camera {
 
   /** Multiplies the distance by `factor`, while `anchor` stays where it is on screen. A walker steps instead. */
   zoom(factor: number, anchor: Vector = this.#target): void {
-    const [{ extent }, isGlobe] = [this.#map, this.#mode === "globe"];
+    const { extent } = this.#map;
+    const isGlobe = this.#mode === "globe";
     if (this.#mode === "walk") {
       this.step(0, -60 * Math.log(factor));
       return;
@@ -199,7 +226,8 @@ export class Camera {
 
   /** The pixel at which a point on the map is drawn, and whether it is in front of the camera and of the globe. */
   project(point: Vector): { x: number; y: number; isAhead: boolean } {
-    const [[right, up, back], isGlobe] = [this.axes, this.#mode === "globe"];
+    const [right, up, back] = this.axes;
+    const isGlobe = this.#mode === "globe";
     const position = isGlobe ? this.#onGlobe(point) : point;
     const offset = along(position, this.eye, -1);
     const scale = -this.focalLength / vec3.dot(offset, back);

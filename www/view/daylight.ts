@@ -9,7 +9,8 @@ export interface Sun {
 }
 
 export function towardSun({ altitude, azimuth }: Sun): Vector {
-  const [up, round] = [(altitude * Math.PI) / 180, (azimuth * Math.PI) / 180];
+  const up = (altitude * Math.PI) / 180;
+  const round = (azimuth * Math.PI) / 180;
   return [Math.cos(up) * Math.sin(round), Math.sin(up), -Math.cos(up) * Math.cos(round)];
 }
 
@@ -19,7 +20,8 @@ export function daylight(
 ): Record<"sunColor" | "skyColor" | "zenithColor" | "horizonColor", number[]> {
   const up = towardSun(sun)[1];
   // A low sun shines through more air, which takes out the blue.
-  const [air, dusk] = [1 / (up + 0.05), Math.exp(-16 * up * up)];
+  const air = 1 / (up + 0.05);
+  const dusk = Math.exp(-16 * up * up);
   // As a camera would, the exposure opens up when the ground gets less light.
   const gain = strength / (0.56 + 0.66 * up);
   const blend = (day: number[], evening: number[]) =>

@@ -50,19 +50,19 @@ export class Forest {
 
   /** Plants one stale tile again. */
   step(survey: Survey): void {
-    const [gl, [tile]] = [this.#gl, this.#stale];
+    const gl = this.#gl;
+    const [tile] = this.#stale;
     if (tile === undefined) return;
     this.#stale.delete(tile);
     const trees = survey.trees(tile);
-    const [count, batches] = [trees.length / 6, [] as Batch[]];
+    const count = trees.length / 6;
+    const batches = [] as Batch[];
     const texels = new Float32Array(4 * count);
     const field = (index: number, offset: number) => trees[6 * index + offset] ?? 0;
     for (let first = 0; first < count; first += BATCH) {
       const end = Math.min(count, first + BATCH);
-      const [least, most] = [
-        [Infinity, Infinity, Infinity, 0],
-        [-Infinity, -Infinity, -Infinity, 0],
-      ];
+      const least = [Infinity, Infinity, Infinity, 0];
+      const most = [-Infinity, -Infinity, -Infinity, 0];
       for (let index = first; index < end; index++) {
         for (let offset = 0; offset < 4; offset++) {
           texels[4 * index + offset] = field(index, offset);
@@ -72,7 +72,8 @@ export class Forest {
         // The kind, the rotation and the height share one number.
         texels[4 * index + 3] = (field(index, 5) * 360 + field(index, 4)) * 64 + field(index, 3);
       }
-      const [[west = 0, north = 0, bottom = 0], [east = 0, south = 0, top = 0, tallest = 0]] = [least, most];
+      const [west = 0, north = 0, bottom = 0] = least;
+      const [east = 0, south = 0, top = 0, tallest = 0] = most;
       batches.push({
         low: [west - WIDEST_CROWN, bottom, north - WIDEST_CROWN],
         high: [east + WIDEST_CROWN, top + tallest, south + WIDEST_CROWN],

@@ -23,13 +23,16 @@ export class Target {
   #shape = { width: 0, height: 0, samples: 0 };
 
   constructor(gl: WebGL2RenderingContext, format: GLenum) {
-    [this.#gl, this.#format] = [gl, format];
-    [this.#drawn, this.#resolved] = [gl.createFramebuffer(), gl.createFramebuffer()];
+    this.#gl = gl;
+    this.#format = format;
+    this.#drawn = gl.createFramebuffer();
+    this.#resolved = gl.createFramebuffer();
   }
 
   /** With any `samples` it has a depth buffer, and with more than one it is multisampled. */
   begin(width: number, height: number, samples = 0): void {
-    const [gl, shape] = [this.#gl, this.#shape];
+    const gl = this.#gl;
+    const shape = this.#shape;
     if (width !== shape.width || height !== shape.height || samples !== shape.samples) {
       this.#shape = { width, height, samples };
       this.#allocate();
@@ -39,14 +42,29 @@ export class Target {
   }
 
   end(): void {
-    const [gl, { width, height, samples }] = [this.#gl, this.#shape];
+    const gl = this.#gl;
+    const { width, height, samples } = this.#shape;
     if (samples <= 1) return;
     gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, this.#resolved);
     gl.blitFramebuffer(0, 0, width, height, 0, 0, width, height, gl.COLOR_BUFFER_BIT, gl.NEAREST);
   }
 
+  read(): ImageData {
+    const gl = this.#gl;
+    const { width, height } = this.#shape;
+    const line = 4 * width;
+    const upsideDown = new Uint8Array(line * height);
+    gl.bindFramebuffer(gl.FRAMEBUFFER, this.#resolved);
+    gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, upsideDown);
+    const image = new ImageData(width, height);
+    for (let row = 0; row < height; row++)
+      image.data.set(upsideDown.subarray(row * line, (row + 1) * line), (height - 1 - row) * line);
+    return image;
+  }
+
   #allocate(): void {
-    const [gl, { width, height, samples }] = [this.#gl, this.#shape];
+    const gl = this.#gl;
+    const { width, height, samples } = this.#shape;
     gl.bindFramebuffer(gl.FRAMEBUFFER, this.#resolved);
     gl.framebufferRenderbuffer(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.RENDERBUFFER, null);
     for (const buffer of this.#buffers.splice(0)) gl.deleteRenderbuffer(buffer);

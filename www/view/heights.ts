@@ -12,7 +12,8 @@ export class Heights {
   readonly #width: number;
 
   constructor(gl: WebGL2RenderingContext, { width, height }: Frame) {
-    [this.#gl, this.#width] = [gl, width];
+    this.#gl = gl;
+    this.#width = width;
     const [pagesAcross, pagesDown] = [Math.ceil(width / LARGEST_PAGE), Math.ceil(height / LARGEST_PAGE)];
     const pageSize: [number, number] = [Math.ceil(width / pagesAcross), Math.ceil(height / pagesDown)];
     // Many phones cannot filter floats, so the shaders do that themselves.
@@ -21,7 +22,8 @@ export class Heights {
   }
 
   upload(heights: Float32Array, { column, row, width, height }: Rectangle): void {
-    const [gl, { heightPages, pageSize, pagesAcross }] = [this.#gl, this.uniforms];
+    const gl = this.#gl;
+    const { heightPages, pageSize, pagesAcross } = this.uniforms;
     const [pageWidth, pageHeight] = pageSize;
     gl.bindTexture(gl.TEXTURE_2D_ARRAY, heightPages);
     gl.pixelStorei(gl.UNPACK_ROW_LENGTH, this.#width);

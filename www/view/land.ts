@@ -32,15 +32,17 @@ export class Land {
   #survey: Survey | undefined;
   #levels: Float32Array = new Float32Array();
   #needsSurvey = true;
-  /** The filtering that the pictures' smaller copies were last made for. */
-  #filtering: number | undefined;
+  #areMipmapsStale = true;
 
   constructor(
     gl: WebGL2RenderingContext,
     surface: Surface,
     readonly kind: LandKind,
   ) {
-    [this.#gl, this.#surface, this.frame, this.bounds] = [gl, surface, surface.frame, surface.bounds];
+    this.#gl = gl;
+    this.#surface = surface;
+    this.frame = surface.frame;
+    this.bounds = surface.bounds;
     const samples = sizeOf(this.frame);
     const stride = kind === "sketch" ? Math.ceil((samples - 1) / SKETCH_TEXELS) : surface.colorMap.stride;
     const texels = (side: number) => Math.ceil((side - 1) / stride) + 1;
@@ -63,7 +65,8 @@ export class Land {
   }
 
   get uniforms(): object {
-    const [[colors, reliefs, soils], { width, height, cellSize }] = [this.#pictures, this.frame];
+    const [colors, reliefs, soils] = this.#pictures;
+    const { width, height, cellSize } = this.frame;
     return {
       ...this.#heights.uniforms,
       colors,
@@ -79,7 +82,8 @@ export class Land {
 
   /** The height of the ground or of the lake on it, at metres east and south. */
   floorAt(x: number, z: number): number {
-    const [ground, { width, height, size }] = [this.#surface.probe(x, z).height, this.findings.blocks];
+    const ground = this.#surface.probe(x, z).height;
+    const { width, height, size } = this.findings.blocks;
     return Math.max(ground, this.#levels[cellAt(z / size, height) * width + cellAt(x / size, width)] ?? ground);
   }
 
@@ -137,29 +141,29 @@ export class Land {
     if (heights) {
       this.#heights.upload(this.#surface.heights, heights);
     } else if (texels) {
-      const [bytes, { column, row, width, height }] = [this.#survey.texels(texels, this.colorMap.stride), texels];
+      const bytes = this.#survey.texels(texels, this.colorMap.stride);
+      const { column, row, width, height } = texels;
       this.#pictures.forEach((texture, index) => {
         gl.bindTexture(gl.TEXTURE_2D, texture);
         const first = 4 * width * height * index;
         gl.texSubImage2D(gl.TEXTURE_2D, 0, column, row, width, height, gl.RGBA, gl.UNSIGNED_BYTE, bytes, first);
       });
-      this.#filtering = undefined;
+      this.#areMipmapsStale = true;
     } else {
       this.forest.step(this.#survey);
     }
   }
 
-  /** Readies the pictures for drawing. At 1 they have no smaller copies, which a slow device makes slowly. */
-  filter(filtering: number, setAnisotropy: () => void): void {
+  /** Readies the pictures for drawing. A slow device does without mipmaps, as it makes them slowly. */
+  filter(hasMipmaps: boolean, setAnisotropy: () => void): void {
     const gl = this.#gl;
-    if (filtering === this.#filtering) return;
-    this.#filtering = filtering;
     for (const texture of this.#pictures) {
       gl.bindTexture(gl.TEXTURE_2D, texture);
-      gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, filtering > 1 ? gl.LINEAR_MIPMAP_LINEAR : gl.LINEAR);
-      if (filtering > 1) gl.generateMipmap(gl.TEXTURE_2D);
+      gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, hasMipmaps ? gl.LINEAR_MIPMAP_LINEAR : gl.LINEAR);
+      if (hasMipmaps && this.#areMipmapsStale) gl.generateMipmap(gl.TEXTURE_2D);
       setAnisotropy();
     }
+    if (hasMipmaps) this.#areMipmapsStale = false;
   }
 
   dispose(): void {
@@ -176,8 +180,11 @@ export class Land {
   }
 
   #takeSurvey(): Survey {
-    const [gl, earlier, survey] = [this.#gl, this.#survey, this.#surface.survey()];
-    [this.#survey, this.#needsSurvey] = [survey, false];
+    const gl = this.#gl;
+    const earlier = this.#survey;
+    const survey = this.#surface.survey();
+    this.#survey = survey;
+    this.#needsSurvey = false;
     if (!earlier) this.forest.plan(survey.findings.lattice);
     const changed = earlier && survey.changedSince(earlier);
     earlier?.dispose();

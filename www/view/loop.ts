@@ -4,7 +4,7 @@ import type { Project, Rectangle } from "../library/index.js";
 import type { Camera } from "./camera.js";
 import type { Land } from "./land.js";
 import { Pacer } from "./pacer.js";
-import { Governor, type Quality, qualities } from "./quality.js";
+import { Governor, type Quality, qualities, qualityBelow } from "./quality.js";
 import { Renderer } from "./renderer.js";
 import { type Drapes, type Ring, type Scene, type Settings, showsTrees } from "./scene.js";
 import { Stage } from "./stage.js";
@@ -52,17 +52,24 @@ export class Loop {
   readonly #pictures: ((picture: Blob | null) => void)[] = [];
 
   constructor(canvas: HTMLCanvasElement, gl: WebGL2RenderingContext, subject: Subject) {
-    [this.#canvas, this.#gl, this.#subject] = [canvas, gl, subject];
+    this.#canvas = canvas;
+    this.#gl = gl;
+    this.#subject = subject;
     const name = gl.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER;
     this.#governor = new Governor(gl.getParameter(name));
-    [this.#renderer, this.#pacer, this.stage] = [new Renderer(gl), new Pacer(gl), new Stage(gl)];
+    this.#renderer = new Renderer(gl);
+    this.#pacer = new Pacer(gl);
+    this.stage = new Stage(gl);
     canvas.addEventListener("webglcontextlost", (event) => {
       event.preventDefault();
       this.stage.dispose();
       this.#refusePictures();
+      this.#stepDown();
     });
     canvas.addEventListener("webglcontextrestored", () => {
-      [this.#renderer, this.#drawn, this.failure] = [new Renderer(gl), undefined, undefined];
+      this.#renderer = new Renderer(gl);
+      this.#drawn = undefined;
+      this.failure = undefined;
     });
   }
 
@@ -115,9 +122,17 @@ export class Loop {
     this.#gl.getExtension("WEBGL_lose_context")?.loseContext();
   }
 
+  /** A context is lost when the GPU runs out of memory or time, and the same frame would lose it again. */
+  #stepDown(): void {
+    const { settings } = this.#subject;
+    if (settings.quality === "auto") this.#governor.stepDown();
+    else this.#subject.settings = { ...settings, quality: qualityBelow(settings.quality) };
+  }
+
   #settle(): void {
     const { frame, survey } = this.#owed;
-    [this.#lull, this.#owed] = [undefined, { frame: false, survey: false }];
+    this.#lull = undefined;
+    this.#owed = { frame: false, survey: false };
     if (survey) {
       this.stage.newest?.resurvey();
       this.#renderer.relight();
@@ -140,8 +155,11 @@ export class Loop {
   /** Does one frame's share of the work, and gives whether any is left. */
   #advance(): boolean {
     if (this.#isAwaiting || this.#pacer.isBehind) return true;
-    const [{ stage }, subject, needs] = [this, this.#subject, this.#needs];
-    const [isAnimated, isPicture] = [subject.animate(), this.#pictures.length > 0];
+    const { stage } = this;
+    const subject = this.#subject;
+    const needs = this.#needs;
+    const isAnimated = subject.animate();
+    const isPicture = this.#pictures.length > 0;
     const quality = isPicture ? "best" : this.quality;
     const wantsTrees = () =>
       stage.newest !== undefined && showsTrees(stage.newest, subject.camera, subject.settings, quality);
@@ -152,7 +170,8 @@ export class Loop {
       needs.scene = true;
       subject.notify("land");
     }
-    const [land, hasWork] = [stage.shown, stage.newest?.hasWork(wantsTrees()) ?? false];
+    const land = stage.shown;
+    const hasWork = stage.newest?.hasWork(wantsTrees()) ?? false;
     // While the first land is being loaded, the shaders for it can be compiled.
     if (!land && stage.newest) this.#renderer.prepare(this.#sceneOf(stage.newest, quality), deadline);
     if (land && this.#drawn && needs.ring && !needs.scene) this.#present(this.#drawn, subject.ring);
@@ -171,7 +190,8 @@ export class Loop {
   }
 
   #sceneOf(land: Land, quality: Quality): Scene {
-    const [{ camera, settings, drapes }, isPicture] = [this.#subject, this.#pictures.length > 0];
+    const { camera, settings, drapes } = this.#subject;
+    const isPicture = this.#pictures.length > 0;
     const scale = this.#lull === undefined || isPicture ? 1 : this.#governor.movingScale;
     // A device that needs the fast quality would take minutes over a large picture.
     const enlarged = this.quality === "fast" ? 1 : 2;
@@ -180,30 +200,45 @@ export class Loop {
     const pixels = (length: number) => Math.max(1, Math.round(length * ratio));
     return {
       land,
-      camera,
+      camera: isPicture ? camera.uncovered() : camera,
       settings,
       drapes,
       quality,
+      isAnisotropic: this.#governor.isAnisotropic,
       size: [pixels(camera.width), pixels(camera.height)],
       isDraft: scale < 1,
     };
   }
 
   async #draw(scene: Scene): Promise<void> {
-    const [isMoving, isPicture, governor] = [this.#lull !== undefined, this.#pictures.length > 0, this.#governor];
+    const isMoving = this.#lull !== undefined;
+    const isPicture = this.#pictures.length > 0;
+    const governor = this.#governor;
+    const start = performance.now();
     this.triangles = this.#renderer.draw(scene);
-    [this.#drawn, this.#needs.scene, this.#waitingSince, this.#owed.frame] = [scene, false, undefined, scene.isDraft];
+    const sending = performance.now() - start;
+    this.#drawn = scene;
+    this.#needs.scene = false;
+    this.#waitingSince = undefined;
+    this.#owed.frame = scene.isDraft;
     // Some browsers hold the page from when the canvas is touched until the GPU is done, so a slow scene is awaited.
     const isSlow = isPicture || governor.movingScale < 1;
     this.#isAwaiting = isSlow;
     let milliseconds = isSlow ? await this.#pacer.follow() : 0;
     if (isSlow && !isPicture) await new Promise(requestAnimationFrame);
     if (!this.#gl.isContextLost() && this.#drawn === scene) {
-      const presented = this.#present(scene, isPicture ? undefined : this.#subject.ring);
-      if (isPicture) this.#takePictures();
-      else this.#subject.notify("draw");
-      milliseconds += await presented;
-      if (!isPicture && scene.quality === governor.quality) governor.record(milliseconds, isMoving);
+      if (isPicture) {
+        this.#takePictures();
+      } else {
+        const resumed = performance.now();
+        const presented = this.#present(scene, this.#subject.ring);
+        // WebKit with no GPU draws within the calls themselves, and leaves nothing to wait for.
+        const inCalls = sending + performance.now() - resumed;
+        this.#subject.notify("draw");
+        milliseconds = Math.max(inCalls, milliseconds + (await presented));
+        if (scene.quality !== "fast" && !scene.isDraft) governor.recordDetailed(milliseconds);
+        if (scene.quality === governor.quality) governor.record(milliseconds, isMoving);
+      }
       if (!isMoving) this.#subject.notify("change");
     }
     if (isSlow) this.#isAwaiting = false;
@@ -217,11 +252,17 @@ export class Loop {
     return this.#pacer.follow();
   }
 
+  /** A picture has a camera of its own, so it is never shown on the page's canvas. */
   #takePictures(): void {
+    const image = this.#renderer.read();
+    if (!image) return;
     const waiting = this.#pictures.splice(0);
-    this.#canvas.toBlob((picture) => {
+    const canvas = Object.assign(document.createElement("canvas"), { width: image.width, height: image.height });
+    canvas.getContext("2d")?.putImageData(image, 0, 0);
+    canvas.toBlob((picture) => {
       for (const resolve of waiting) resolve(picture);
     });
+    this.#drawn = undefined;
     this.redraw();
   }
 
@@ -230,7 +271,8 @@ export class Loop {
   }
 
   #fail(error: Error): void {
-    [this.failure, this.#isAwaiting] = [error.message, false];
+    this.failure = error.message;
+    this.#isAwaiting = false;
     this.#refusePictures();
     this.#subject.notify("change");
     reportError(error);

@@ -23,7 +23,8 @@ export class Pacer {
 
   /** Resolves when all that has been sent is drawn, with the least time that it can have taken. */
   async follow(): Promise<number> {
-    const [gl, frame] = [this.#gl, { at: performance.now() }];
+    const gl = this.#gl;
+    const frame = { at: performance.now() };
     const sync = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
     gl.flush();
     this.#sent.add(frame);

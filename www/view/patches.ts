@@ -1,8 +1,10 @@
 // Chooses the square patches that make up the ground, each as fine as its distance calls for.
 
+import { sizeOf } from "../core/frame.js";
 import type { Frame } from "../library/index.js";
 import { type Box, distanceTo, sightTest } from "./box.js";
 import type { Camera } from "./camera.js";
+import type { Land } from "./land.js";
 import { PATCH_QUADS } from "./shaders/patch.js";
 
 /** Any shorter, and a patch could start to morph where it meets a finer one, which would crack. */
@@ -23,8 +25,10 @@ export function choosePatches(
   camera: Camera,
   quadSize: number,
 ): Patches {
-  const [{ eye, mode }, range] = [camera, Math.max(LEAST_RANGE, 1 / quadSize)];
-  const [isGlobe, samples] = [mode === "globe", Math.max(width, height) - 1];
+  const { eye, mode } = camera;
+  const range = Math.max(LEAST_RANGE, 1 / quadSize);
+  const isGlobe = mode === "globe";
+  const samples = Math.max(width, height) - 1;
   const [east, south] = [eye[0] / cellSize, eye[2] / cellSize];
   // Distances ignore the ground's own height, so that neighbors agree on them. That can only make patches finer.
   const clearance = isGlobe
@@ -33,7 +37,8 @@ export function choosePatches(
   const isSeen = isGlobe ? () => true : sightTest(camera.viewProjection, eye);
   // A walker is near enough to see that a cell is not two flat triangles.
   const finest = mode === "walk" ? 0.25 : 1;
-  const [ground, walls] = [[] as { away: number; placement: number[] }[], [] as number[]];
+  const ground: { away: number; placement: number[] }[] = [];
+  const walls: number[] = [];
 
   const visit = (column: number, row: number, step: number): void => {
     if (column >= width - 1 || row >= height - 1) return;
@@ -65,6 +70,19 @@ export function choosePatches(
     walls,
     uniforms: { focus: [east, south, clearance, isGlobe ? 0 : 1], range },
   };
+}
+
+/** A level square over the sea and over each lake, as shaders/water.ts takes them. */
+export function waterSheets({ frame, findings }: Land, hasSea: boolean): number[] {
+  const block = findings.blocks.size / frame.cellSize;
+  const sea = hasSea ? [0, 0, sizeOf(frame) - 1, findings.seaLevel] : [];
+  const lakes = findings.lakes.flatMap(({ area: { column, row, width, height }, level }) => [
+    column * block,
+    row * block,
+    Math.max(width, height) * block,
+    level,
+  ]);
+  return [...sea, ...lakes];
 }
 
 /** Two triangles for each quad of a patch, anticlockwise from above. */

@@ -26,7 +26,9 @@ export class Pictures {
 
   /** Makes the next band of the patterns. */
   step(): void {
-    const [gl, pattern, row] = [this.#gl, Math.floor(this.#rows / GRAIN_SIZE), this.#rows % GRAIN_SIZE];
+    const gl = this.#gl;
+    const pattern = Math.floor(this.#rows / GRAIN_SIZE);
+    const row = this.#rows % GRAIN_SIZE;
 
     this.grains[pattern] ??= gl.createTexture();
     gl.bindTexture(gl.TEXTURE_2D, this.grains[pattern]);
@@ -39,7 +41,8 @@ export class Pictures {
 
   /** Uploads `source` unless it is the one last given under that name. Bytes are one row, and nothing is clear. */
   hold(name: string, source: Source | undefined): WebGLTexture {
-    const [gl, held] = [this.#gl, this.#held.get(name)];
+    const gl = this.#gl;
+    const held = this.#held.get(name);
     if (held && held.source === source) return held.texture;
     gl.deleteTexture(held?.texture ?? null);
     const texture = createTexture(gl, gl.TEXTURE_2D, gl.LINEAR);

@@ -8,6 +8,8 @@ export const qualities = {
 
 export type Quality = keyof typeof qualities;
 
+export const qualityBelow = (quality: Quality): Quality => (quality === "best" ? "good" : "fast");
+
 /** Shares of the full resolution, for frames on the move. */
 const SCALES = [1, 0.7, 0.5, 0.35];
 const SLOW_MILLISECONDS = 40;
@@ -19,17 +21,35 @@ const FRAMES_TO_JUDGE = 3;
 
 export class Governor {
   quality: Quality;
+  /**
+   * Anisotropic filtering makes a frame 25 times as slow on llvmpipe, which WebKit calls "Apple GPU".
+   * So a device does without it until it has drawn a detailed frame quickly.
+   */
+  isAnisotropic: boolean;
+  readonly #isSoftware: boolean;
   #step: number;
   /** Slow frames in a row, or minus the quick ones. */
   #run = { moving: 0, still: 0 };
 
   constructor(rendererName: string) {
-    const isSoftware = /swiftshader|llvmpipe|software|basic render/i.test(rendererName);
-    [this.quality, this.#step] = isSoftware ? ["fast", 2] : ["best", 0];
+    this.#isSoftware = /swiftshader|llvmpipe|software|basic render/i.test(rendererName);
+    this.quality = this.#isSoftware ? "fast" : "best";
+    this.#step = this.#isSoftware ? 2 : 0;
+    // It costs SwiftShader little.
+    this.isAnisotropic = /swiftshader/i.test(rendererName);
   }
 
   get movingScale(): number {
     return SCALES[this.#step] ?? 1;
+  }
+
+  stepDown(): void {
+    this.quality = qualityBelow(this.quality);
+  }
+
+  /** Takes the time of a frame at full resolution, and at a quality above fast. */
+  recordDetailed(milliseconds: number): void {
+    if (!this.#isSoftware && milliseconds < SLOW_MILLISECONDS) this.isAnisotropic = true;
   }
 
   record(milliseconds: number, isMoving: boolean): void {
@@ -41,7 +61,7 @@ export class Governor {
     const isSlow = run.moving >= FRAMES_TO_JUDGE;
     // Below half the resolution, doing without effects looks better than blurring further.
     if (this.quality !== "fast" && (run.still >= FRAMES_TO_JUDGE || (isSlow && this.movingScale <= 0.5))) {
-      this.quality = this.quality === "best" ? "good" : "fast";
+      this.stepDown();
     } else if (isSlow) {
       this.#step = Math.min(SCALES.length - 1, this.#step + 1);
     } else if (run.moving <= -4 * FRAMES_TO_JUDGE) {

@@ -8,7 +8,7 @@ import { along } from "./camera.js";
 import { scaleOf } from "./charts.js";
 import { towardSun } from "./daylight.js";
 import { Target } from "./gl.js";
-import { choosePatches, patchIndices } from "./patches.js";
+import { choosePatches, patchIndices, waterSheets } from "./patches.js";
 import { Pictures } from "./pictures.js";
 import { type Flags, Programs, type Shaders } from "./programs.js";
 import { qualities } from "./quality.js";
@@ -31,6 +31,8 @@ const WIREFRAME_QUAD_PIXELS = 6;
 const PATCH_INDICES = 6 * PATCH_QUADS ** 2;
 /** Every device can smooth edges with this many. */
 const SAMPLES = 4;
+/** Water is drawn this many steps of the depth buffer nearer, or the bed of a shallow would speckle it. */
+const WATER_DEPTH_STEPS = 16;
 
 export class Renderer {
   readonly #gl: WebGL2RenderingContext;
@@ -51,7 +53,8 @@ export class Renderer {
     this.#programs = new Programs(gl);
     this.#pictures = new Pictures(gl);
     this.#anisotropy = gl.getExtension("EXT_texture_filter_anisotropic");
-    const [still, draft] = [new Target(gl, gl.RGBA8), new Target(gl, gl.RGBA8)];
+    const still = new Target(gl, gl.RGBA8);
+    const draft = new Target(gl, gl.RGBA8);
     this.#targets = { still, draft, light: new Target(gl, gl.RG8), treeShadows: new Target(gl, gl.R8) };
     // Vertices have no data, since shaders place them by their index. Instances have four numbers.
     const leaves = trees.BATCH * (qualities.best.mostClumps + 1);
@@ -66,6 +69,7 @@ export class Renderer {
     gl.vertexAttribPointer(0, 4, gl.FLOAT, false, 0, 0);
     gl.vertexAttribDivisor(0, 1);
     gl.depthFunc(gl.LEQUAL);
+    gl.polygonOffset(0, -WATER_DEPTH_STEPS);
     gl.blendFuncSeparate(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA, gl.ZERO, gl.ONE);
   }
 
@@ -90,14 +94,15 @@ export class Renderer {
 
   /** Draws into a texture, for `present`. Gives the number of triangles in the ground. */
   draw(scene: Scene): number {
-    const [gl, { land, camera, settings, drapes, size, isDraft }] = [this.#gl, scene];
-    const [quality, isLandscape] = [qualities[scene.quality], settings.mode === "landscape"];
-    const [[crags, lumps], scale] = [this.#pictures.grains, scaleOf(settings.mode, settings.palette, land.bounds)];
+    const gl = this.#gl;
+    const { land, camera, settings, drapes, size, isDraft } = scene;
+    const quality = qualities[scene.quality];
+    const isLandscape = settings.mode === "landscape";
+    const [crags, lumps] = this.#pictures.grains;
+    const scale = scaleOf(settings.mode, settings.palette, land.bounds, land.findings.seaLevel);
     const uniforms = uniformsOf(scene);
-    const quadPixels =
-      settings.mode === "wireframe"
-        ? WIREFRAME_QUAD_PIXELS
-        : quality.quadPixels * (camera.mode === "walk" ? 2.5 : 1) * (isDraft ? 1.5 : 1);
+    const coarsening = (camera.mode === "walk" ? 2.5 : 1) * (isDraft ? 1.5 : 1);
+    const quadPixels = settings.mode === "wireframe" ? WIREFRAME_QUAD_PIXELS : quality.quadPixels * coarsening;
     const bounds = [uniforms.floorLevel, Math.max(land.bounds[1], uniforms.seaLevel)] as const;
     const patches = choosePatches(land.frame, bounds, camera, quadPixels / camera.focalLength);
     this.#flags = flagsOf(scene);
@@ -106,8 +111,10 @@ export class Renderer {
       ...patches.uniforms,
       crags,
       lumps,
-      ramp: this.#pictures.hold("ramp", scale?.ramp),
+      ramp: this.#pictures.hold("ramp", scale?.colors),
       rampRange: scale?.range ?? [0, 1],
+      seaRamp: this.#pictures.hold("seaRamp", (scale?.sea ?? scale)?.colors),
+      seaRampRange: (scale?.sea ?? scale)?.range ?? [0, 1],
       tint: this.#pictures.hold("tint", drapes.tint),
       trace: this.#pictures.hold("trace", drapes.trace?.image),
     };
@@ -137,7 +144,7 @@ export class Renderer {
       this.#use(grass);
       gl.drawArraysInstanced(gl.TRIANGLES, 0, 3 * grass.BLADES_ACROSS ** 2, 4);
     }
-    if (isLandscape) this.#drawWater(scene, hasSea);
+    if (isLandscape) this.#drawWater(scene, hasSea, patches.ground);
     this.#use(backdrop);
     gl.drawArrays(gl.TRIANGLES, 0, 3);
     this.#drawn.end();
@@ -161,10 +168,17 @@ export class Renderer {
     gl.disable(gl.BLEND);
   }
 
-  #filter({ land, quality }: Scene): void {
-    const [gl, { filtering }, name] = [this.#gl, qualities[quality], this.#anisotropy?.TEXTURE_MAX_ANISOTROPY_EXT];
-    const setAnisotropy = () => name && gl.texParameterf(gl.TEXTURE_2D, name, filtering);
-    land.filter(filtering, setAnisotropy);
+  /** The pixels of the scene as last drawn. */
+  read(): ImageData | undefined {
+    return this.#drawn?.read();
+  }
+
+  #filter({ land, quality, isAnisotropic }: Scene): void {
+    const gl = this.#gl;
+    const { filtering } = qualities[quality];
+    const name = this.#anisotropy?.TEXTURE_MAX_ANISOTROPY_EXT;
+    const setAnisotropy = () => name && gl.texParameterf(gl.TEXTURE_2D, name, isAnisotropic ? filtering : 1);
+    land.filter(filtering > 1, setAnisotropy);
     for (const texture of this.#pictures.grains) {
       gl.bindTexture(gl.TEXTURE_2D, texture);
       const filter = this.#flags.RICH ? gl.LINEAR_MIPMAP_LINEAR : gl.LINEAR_MIPMAP_NEAREST;
@@ -175,7 +189,8 @@ export class Renderer {
 
   /** Works the shadows out again where they are stale. All of them cost as much as several frames. */
   #light({ land, settings, quality, isDraft }: Scene): void {
-    const [gl, { width, height }] = [this.#gl, land.frame];
+    const gl = this.#gl;
+    const { width, height } = land.frame;
     const sky = JSON.stringify([settings.sun, settings.clouds, land.findings.seaLevel, quality]);
     const samples = Math.max(width, height);
     const full = Math.min(qualities[quality].lightSize, quality === "fast" ? samples : Math.max(samples, 1025));
@@ -202,7 +217,8 @@ export class Renderer {
 
   /** Chooses the trees in sight, and draws their shadows on a square of the map around the nearest. */
   #plantTrees(scene: Scene): Map<number, number[]> {
-    const [gl, { land, camera, isDraft }] = [this.#gl, scene];
+    const gl = this.#gl;
+    const { land, camera, isDraft } = scene;
     const { eye, focalLength } = camera;
     const { leastTreePixels: leastPixels, mostClumps } = qualities[scene.quality];
     const clumpScale = (scene.quality === "fast" ? 0.5 : 1) / trees.ONE_CLUMP_PIXELS / (isDraft ? 2 : 1);
@@ -237,24 +253,15 @@ export class Renderer {
     }
   }
 
-  #drawWater({ land, camera }: Scene, hasSea: boolean): void {
-    const [gl, { lakes, blocks, seaLevel }, { width, height, cellSize }] = [this.#gl, land.findings, land.frame];
-    const [block, squares] = [blocks.size / cellSize, [] as number[]];
-    // A globe's water needs enough vertices to be round.
-    const most = camera.mode === "globe" ? Math.min(width / 2, height) / 4 : Infinity;
-    const cover = (column: number, row: number, across: number, down: number, level: number) => {
-      const side = Math.min(Math.max(across, down), Math.max(most, Math.max(width, height) / 64));
-      for (let south = 0; south < down; south += side)
-        for (let east = 0; east < across; east += side) squares.push(column + east, row + south, side, level);
-    };
-    if (hasSea) cover(0, 0, width - 1, height - 1, seaLevel);
-    for (const { area, level } of lakes)
-      cover(area.column * block, area.row * block, area.width * block, area.height * block, level);
-    if (squares.length === 0) return;
+  #drawWater({ land, camera }: Scene, hasSea: boolean, groundPatches: number[]): void {
+    if (!hasSea && land.findings.lakes.length === 0) return;
+    const gl = this.#gl;
+    const isGlobe = camera.mode === "globe";
+    const switches = [gl.BLEND, gl.POLYGON_OFFSET_FILL, ...(isGlobe ? [gl.CULL_FACE] : [])];
     this.#use(water);
-    gl.enable(gl.BLEND);
-    this.#drawPatches(squares);
-    gl.disable(gl.BLEND);
+    for (const name of switches) gl.enable(name);
+    this.#drawPatches(isGlobe ? groundPatches : waterSheets(land, hasSea));
+    for (const name of switches) gl.disable(name);
   }
 
   #drawPatches(placements: number[]): void {
@@ -277,7 +284,8 @@ export class Renderer {
 }
 
 function flagsOf({ land, camera, settings, drapes, quality, isDraft }: Scene): Flags {
-  const [isWalking, isClose] = [camera.mode === "walk", magnification(land, camera) > 0.6];
+  const isWalking = camera.mode === "walk";
+  const isClose = magnification(land, camera) > 0.6;
   return {
     [settings.mode.toUpperCase()]: true,
     [camera.mode.toUpperCase()]: true,

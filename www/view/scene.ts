@@ -4,7 +4,7 @@ import { extentOf, sidesOf } from "../core/frame.js";
 import type { Vector } from "../library/index.js";
 import { distanceTo } from "./box.js";
 import { along, type Camera } from "./camera.js";
-import { contourInterval, type MapMode, type Palette } from "./charts.js";
+import { contourInterval, type MapMode, type Palette, waterlineOf } from "./charts.js";
 import { daylight, type Sun, towardSun } from "./daylight.js";
 import { TALLEST_TREE } from "./forest.js";
 import type { Land } from "./land.js";
@@ -47,6 +47,7 @@ export interface Scene {
   settings: Settings;
   drapes: Drapes;
   quality: Quality;
+  isAnisotropic: boolean;
   /** The pixels to draw, across and down. */
   size: readonly [number, number];
   /** A frame on the move, on a device too slow to draw it in full. */
@@ -77,13 +78,18 @@ export function sunOf({ camera, settings }: Scene): Vector {
 const rgb = (color: number) => [16, 8, 0].map((shift) => ((color >> shift) & 255) / 255);
 
 export function uniformsOf(scene: Scene) {
-  const [{ land, camera, settings, drapes }, { seaLevel }] = [scene, scene.land.findings];
-  const [[low, high], extent, { country }] = [land.bounds, extentOf(land.frame), land.findings.rules];
-  const [[right, up], { focalLength, mode }] = [camera.axes, camera];
+  const { land, camera, settings, drapes } = scene;
+  const { seaLevel } = scene.land.findings;
+  const [low, high] = land.bounds;
+  const extent = extentOf(land.frame);
+  const { country } = land.findings.rules;
+  const [right, up] = camera.axes;
+  const { focalLength, mode } = camera;
   const tones = country.tones.flatMap(([first, second]) => [
     ...rgb(first).map((channel, index) => (channel + (rgb(second)[index] ?? 0)) / 2),
     0,
   ]);
+  const waterline = waterlineOf(land.bounds, seaLevel);
   const floorLevel = low - 0.025 * extent;
   return {
     ...land.uniforms,
@@ -91,9 +97,11 @@ export function uniformsOf(scene: Scene) {
     ...daylight(settings.mode === "landscape" ? settings.sun : settings.mapSun, mode === "walk" ? 0.8 : 1),
     extent,
     seaLevel,
+    waterline,
     floorLevel,
     wallHeight: Math.max(seaLevel, low + (high - low) / 4) - floorLevel,
     hasSea: low < seaLevel,
+    hasCoast: low < waterline,
     sun: sunOf(scene),
     eye: camera.eye,
     viewProjection: camera.viewProjection,

@@ -17,7 +17,8 @@ export class Stage {
 
   /** Takes in a change of the heights in `area`, or everywhere. Gives whether it could be made in place. */
   invalidate(project: Project, surface: Surface, area?: Rectangle): boolean {
-    const [{ shown, newest }, { width, height }] = [this, surface.frame];
+    const { shown, newest } = this;
+    const { width, height } = surface.frame;
     const fits = newest !== undefined && JSON.stringify(newest.frame) === JSON.stringify(surface.frame);
     this.#surface = surface;
     if (fits && area && (area.width < width || area.height < height)) {
@@ -29,7 +30,8 @@ export class Stage {
     if (isRushed && newest.kind === "sketch") return false;
     const isPreview = width !== project.frame.width || height !== project.frame.height;
     this.abandon();
-    this.newest = new Land(this.#gl, surface, isRushed ? "sketch" : isPreview ? "preview" : "full");
+    const unrushed = isPreview ? "preview" : "full";
+    this.newest = new Land(this.#gl, surface, isRushed ? "sketch" : unrushed);
     return false;
   }
 

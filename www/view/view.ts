@@ -1,6 +1,7 @@
 // Shows a project on a canvas: what the studio's tools and controls can ask of the view.
 
-import type { Project, Rectangle, Rules, SurfaceEvent, Vector } from "../library/index.js";
+import { sidesOf } from "../core/frame.js";
+import type { Frame, Project, Rectangle, Rules, SurfaceEvent, Vector } from "../library/index.js";
 import { along, Camera, type CameraMode } from "./camera.js";
 import { towardSun } from "./daylight.js";
 import { Loop, type Subject } from "./loop.js";
@@ -43,6 +44,8 @@ export class View extends EventTarget {
   #look = "";
   /** How the map is kept in view until the user moves the camera. */
   #framing: Exclude<CameraMode, "walk"> | undefined;
+  /** The frame of the land that the camera was last fitted to. */
+  #fitted: Frame | undefined;
 
   constructor(canvas: HTMLCanvasElement) {
     super();
@@ -51,7 +54,8 @@ export class View extends EventTarget {
       throw new Error(
         "This browser has no WebGL2, so the terrain cannot be shown. Try another browser, or turn on graphics acceleration.",
       );
-    [this.#canvas, this.#loop] = [canvas, new Loop(canvas, gl, this.#subject)];
+    this.#canvas = canvas;
+    this.#loop = new Loop(canvas, gl, this.#subject);
     this.camera.floorAt = (x, z) =>
       Math.max(this.#project?.seaLevel ?? 0, this.#loop.stage.newest?.floorAt(x, z) ?? -Infinity);
     canvas.addEventListener("webglcontextrestored", () => this.#invalidate());
@@ -83,10 +87,10 @@ export class View extends EventTarget {
     return this.#loop.failure;
   }
 
-  /** The range of heights on show, and what the look's automatic settings came to. */
-  get shown(): { bounds: readonly [number, number]; rules: Rules } | undefined {
+  /** The range of heights on show, its sea level, and what the look's automatic settings came to. */
+  get shown(): { bounds: readonly [number, number]; seaLevel: number; rules: Rules } | undefined {
     const land = this.#loop.stage.shown;
-    return land && { bounds: land.bounds, rules: land.findings.rules };
+    return land && { bounds: land.bounds, seaLevel: land.findings.seaLevel, rules: land.findings.rules };
   }
 
   set ring(ring: Ring | undefined) {
@@ -124,6 +128,7 @@ export class View extends EventTarget {
     project.addEventListener("change", () => this.#followLook(project), options);
     this.#loop.stage.abandon();
     this.#project = project;
+    this.#fitted = undefined;
     this.#framing = this.camera.mode === "walk" ? "orbit" : this.camera.mode;
     this.#followLook(project);
     this.#invalidate();
@@ -131,7 +136,8 @@ export class View extends EventTarget {
 
   /** Fits the whole map in view; or, for a walk, stands somewhere in what is in view now. */
   setCamera(mode: CameraMode): void {
-    const [surface, land] = [this.#project?.surface, this.#loop.stage.newest];
+    const surface = this.#project?.surface;
+    const land = this.#loop.stage.newest;
     this.#steering.release();
     if (mode !== "walk") this.#framing = mode;
     else if (surface && land && this.camera.mode !== "walk") {
@@ -150,7 +156,7 @@ export class View extends EventTarget {
     this.#canvas.focus();
   }
 
-  /** From here on the camera is the user's, and no longer follows the map. */
+  /** From here on the camera is the user's, until the map changes its extent. */
   moveCamera(move?: (camera: Camera) => void): void {
     const { mode } = this.camera;
     this.#framing = undefined;
@@ -181,7 +187,8 @@ export class View extends EventTarget {
 
   /** The point under a pixel on a level plane, unless that is near or beyond the horizon. */
   pickLevel(x: number, y: number, height: number): Vector | undefined {
-    const [eye, ray] = [this.camera.eye, this.camera.ray(x, y)];
+    const eye = this.camera.eye;
+    const ray = this.camera.ray(x, y);
     const distance = (height - eye[1]) / ray[1];
     const isNear = distance * Math.hypot(ray[0], ray[2]) < 20 * (this.#project?.extent ?? 0);
     return distance > 0 && isNear && this.camera.mode !== "globe" ? along(eye, ray, distance) : undefined;
@@ -208,7 +215,8 @@ export class View extends EventTarget {
   }
 
   #followLook({ style, seaLevel }: Project): void {
-    const [look, land] = [JSON.stringify([style, seaLevel]), this.#loop.stage.newest];
+    const look = JSON.stringify([style, seaLevel]);
+    const land = this.#loop.stage.newest;
     if (look !== this.#look && land) {
       land.repaint();
       this.#loop.redraw();
@@ -229,14 +237,32 @@ export class View extends EventTarget {
 
   #fit(): void {
     const land = this.#loop.stage.shown ?? this.#loop.stage.newest;
-    if (land) this.camera.setMap(land.frame, land.bounds);
+    if (land) {
+      if (this.#fitted && !coversSameGround(this.#fitted, land.frame)) this.#followMap(land.frame);
+      this.#fitted = land.frame;
+      this.camera.setMap(land.frame, land.bounds);
+    }
     if (this.#framing) this.camera.frame(this.#framing);
     this.#loop.redraw();
     this.#subject.notify("change");
+  }
+
+  /** After a new extent or a crop, where the user left the camera may be far from any ground. */
+  #followMap(frame: Frame): void {
+    const { mode } = this.camera;
+    if (mode === "walk") this.camera.carryOnto(frame);
+    else this.#framing = mode;
   }
 
   #invalidate(area?: Rectangle): void {
     if (this.#project) this.#loop.invalidate(this.#project, area);
     if (!this.#loop.stage.shown) this.#fit();
   }
+}
+
+/** A preview, or another size, rounds the shorter side to its own cells. */
+function coversSameGround(first: Frame, second: Frame): boolean {
+  const rounding = Math.max(first.cellSize, second.cellSize);
+  const sides = sidesOf(second);
+  return sidesOf(first).every((side, axis) => Math.abs(side - (sides[axis] ?? 0)) <= rounding);
 }

@@ -20,9 +20,11 @@ export function findViewpoint(
   camera: Camera,
   sun: Vector,
 ): [place: Vector, sight: Vector] {
-  const [{ width, height, cellSize }, { heights }] = [surface.frame, surface];
+  const { width, height, cellSize } = surface.frame;
+  const { heights } = surface;
   const [east, south] = sidesOf(surface.frame);
-  const [extent, reach] = [Math.max(east, south), camera.mode === "globe" ? Infinity : 2 * camera.span];
+  const extent = Math.max(east, south);
+  const reach = camera.mode === "globe" ? Infinity : 2 * camera.span;
   const spread = (index: number, middle: number, side: number) => {
     const center = clamp(middle, 0, side);
     const [from, to] = [Math.max(0, center - reach), Math.min(side, center + reach)];
@@ -31,7 +33,8 @@ export function findViewpoint(
 
   /** How much of the view distant land fills, and the skyline's rise. */
   const look = ([x, y, z]: Vector, way: Vector) => {
-    let [rise, filled] = [-0.2, 0];
+    let rise = -0.2;
+    let filled = 0;
     for (let away = 2 * cellSize; away < extent; away *= 1.5) {
       const [column, row] = [Math.round((x + way[0] * away) / cellSize), Math.round((z + way[2] * away) / cellSize)];
       if (column < 0 || row < 0 || column >= width || row >= height) break;

@@ -1,29 +1,36 @@
 // Says what the colors or lines of a map mode mean.
 
 import { html, nothing, svg, type TemplateResult } from "lit";
-import { contourInterval, scaleOf } from "../../view/charts.js";
+import { contourInterval, type Scale, scaleOf } from "../../view/charts.js";
 import type { Session } from "../session.js";
 import { metres } from "../widgets.js";
 import { MODE_TITLES } from "./cards.js";
 
 const BANDS = 64;
 
-function strip(ramp: Uint8Array): TemplateResult {
-  const band = (_: unknown, index: number) => {
-    const first = 4 * Math.round((index * 255) / (BANDS - 1));
-    return svg`<rect x=${index} width="2" height="1" fill="rgb(${ramp.subarray(first, first + 3).join()})" />`;
-  };
-  return html`<svg viewBox="0 0 ${BANDS} 1" preserveAspectRatio="none" aria-hidden="true">${Array.from({ length: BANDS }, band)}</svg>`;
+/** The ramps side by side, each as wide as the other. */
+function strip({ sea, colors }: Scale): TemplateResult {
+  const ramps = sea ? [sea.colors, colors] : [colors];
+  const fills = ramps.flatMap((ramp) =>
+    Array.from({ length: BANDS }, (_, index) => {
+      const first = 4 * Math.round((index * 255) / (BANDS - 1));
+      return `rgb(${ramp.subarray(first, first + 3).join()})`;
+    }),
+  );
+  const bands = fills.map((fill, index) => svg`<rect x=${index} width="2" height="1" fill=${fill} />`);
+  return html`<svg viewBox="0 0 ${fills.length} 1" preserveAspectRatio="none" aria-hidden="true">${bands}</svg>`;
 }
 
 export function legend({ view, project }: Session): TemplateResult | typeof nothing {
-  const [{ mode, palette, mapSun }, bounds] = [view.settings, view.shown?.bounds];
-  if (mode === "landscape" || !bounds) return nothing;
-  const [scale, interval] = [scaleOf(mode, palette, bounds), contourInterval(bounds)];
-  const [low, high] = scale?.range ?? bounds;
-  const heights = [low, (low + high) / 2, high].map((height) =>
-    metres(height, high - low < 20 ? high - low : project.extent),
-  );
+  const { mode, palette, mapSun } = view.settings;
+  if (mode === "landscape" || !view.shown) return nothing;
+  const { bounds, seaLevel } = view.shown;
+  const scale = scaleOf(mode, palette, bounds, seaLevel);
+  const interval = contourInterval(bounds);
+  const [low] = (scale?.sea ?? scale)?.range ?? bounds;
+  const [, high] = scale?.range ?? bounds;
+  const middle = scale?.sea ? seaLevel : (low + high) / 2;
+  const heights = [low, middle, high].map((height) => metres(height, high - low < 20 ? high - low : project.extent));
   const sun = `Sun from ${Math.round(mapSun.azimuth)}°, ${Math.round(mapSun.altitude)}° above the horizon.`;
   const round = (value: number) =>
     `${Number(value.toPrecision(2)).toLocaleString("en", { maximumFractionDigits: 9 })} m`;
@@ -42,7 +49,7 @@ export function legend({ view, project }: Session): TemplateResult | typeof noth
   }[mode];
   return html`<div class="view-legend" role="group" aria-label="Legend">
     <b>${MODE_TITLES[mode]}</b>
-    ${scale ? html`${strip(scale.ramp)}<div>${labels?.map((label) => html`<span>${label}</span>`)}</div>` : nothing}
+    ${scale ? html`${strip(scale)}<div>${labels?.map((label) => html`<span>${label}</span>`)}</div>` : nothing}
     ${note ? html`<small>${note}</small>` : nothing}
   </div>`;
 }

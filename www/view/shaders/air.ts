@@ -1,6 +1,6 @@
 // Daylight: the sky and its clouds, the light on a surface, haze, and the film that it all falls on.
 
-import { heights } from "./common.js";
+import { heights, sine } from "./common.js";
 
 export const clouds = /* glsl */ `
 uniform sampler2D crags, lumps;
@@ -12,7 +12,7 @@ float vapor(vec2 metres) {
 }
 `;
 
-export const air = /* glsl */ `${heights}${clouds}
+export const air = /* glsl */ `${heights}${sine}${clouds}
 uniform sampler2D light, treeShadows, colors, reliefs, soils;
 uniform vec3 sunColor, skyColor, zenithColor, horizonColor;
 uniform float colorStride;
@@ -37,7 +37,8 @@ vec3 linear(vec3 color) {
 
 // The share of the sun, and of the sky, that a place sees from above the trees.
 vec2 openness(vec2 place) {
-  vec2 size = vec2(textureSize(light, 0)), seen = textureLod(light, (place / lastSample * (size - 1.0) + 0.5) / size, 0.0).rg;
+  vec2 size = vec2(textureSize(light, 0));
+  vec2 seen = textureLod(light, (place / lastSample * (size - 1.0) + 0.5) / size, 0.0).rg;
 #ifdef GLOBE
   seen.x = 1.0;
 #endif
@@ -47,7 +48,8 @@ vec2 openness(vec2 place) {
 // The same on the ground.
 vec2 exposure(vec2 place) {
 #ifdef TREES
-  vec2 share = (place * cellSize - shadedSquare.xy) / shadedSquare.z, edge = min(share, 1.0 - share);
+  vec2 share = (place * cellSize - shadedSquare.xy) / shadedSquare.z;
+  vec2 edge = min(share, 1.0 - share);
   float shaded = textureLod(treeShadows, share, 0.0).r * smoothstep(0.0, 0.04, min(edge.x, edge.y));
   return openness(place) * (1.0 - shaded * vec2(0.92, 0.25));
 #else
@@ -67,14 +69,16 @@ vec3 lit(vec3 albedo, vec3 normal, vec3 sunward, vec2 seen) {
 }
 
 vec3 clearSky(vec3 direction) {
-  float toward = max(0.0, dot(direction, sun)), low = 1.0 / (1.0 + 4.0 * max(0.0, direction.y));
+  float toward = max(0.0, dot(direction, sun));
+  float low = 1.0 / (1.0 + 4.0 * max(0.0, direction.y));
   toward *= toward * toward;
   return mix(zenithColor, horizonColor, low * low * low) + sunColor * toward * toward * (0.015 + 0.13 * low * low * low);
 }
 
 vec3 sky(vec3 origin, vec3 direction) {
   vec2 metres = origin.xz + direction.xz / (max(direction.y, 0.0) + 0.09) * max(cloudLevel - origin.y, 0.15 * extent);
-  float density = vapor(metres), beyond = vapor(metres + sun.xz * 0.018 * extent);
+  float density = vapor(metres);
+  float beyond = vapor(metres + sun.xz * 0.018 * extent);
   // A cloud is bright on the side of the sun, and grey where it is thick.
   float bright = clamp(0.62 + 4.0 * (density - beyond) - 2.2 * max(density, 0.0), 0.1, 1.0);
   float cover = smoothstep(-0.03, 0.1, density) * smoothstep(0.0, 0.13, direction.y) * step(0.001, cloudiness);
@@ -89,7 +93,8 @@ vec3 develop(vec3 radiance) {
 // The pixel for light that leaves a place at that offset from the eye.
 vec3 seenThroughAir(vec3 radiance, vec3 offset, vec3 toEye) {
 #ifdef GLOBE
-  float rim = 1.0 - abs(toEye.y), share = 0.02 + 0.6 * rim * rim * rim;
+  float rim = 1.0 - abs(toEye.y);
+  float share = 0.02 + 0.6 * rim * rim * rim;
   vec3 glow = mix(zenithColor, horizonColor, rim * 0.6) * (0.12 + smoothstep(-0.3, 0.6, dot(normalize(offset + eye), sun)));
 #else
   float thinning = 1.0 / (1.0 + 6.0 * max(0.0, offset.y + eye.y - haze.z) / extent);
@@ -120,7 +125,8 @@ vec3 mirrored(vec3 toEye, vec3 normal) {
 
 // Light from below the surface, with the reflection and the sun's glitter on top.
 vec3 glazed(vec3 below, vec3 reflection, vec3 normal, vec3 toEye, vec3 sunward, float sunlit) {
-  float grazing = 1.0 - max(0.0, dot(normal, toEye)), square = grazing * grazing;
+  float grazing = 1.0 - max(0.0, dot(normal, toEye));
+  float square = grazing * grazing;
   float aligned = max(0.0, dot(normal, normalize(toEye + sunward)));
   float glitter = 0.7 * pow(aligned, 700.0) + 0.035 * pow(aligned, 40.0);
   return mix(below, reflection, 0.035 + 0.8 * square * square * grazing) + sunColor * glitter * sunlit;

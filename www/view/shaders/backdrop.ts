@@ -14,7 +14,8 @@ in vec2 share;
 out vec4 pixel;
 
 float fromBlock(vec2 metres) {
-  vec2 halves = lastSample * cellSize / 2.0, outside = abs(metres - halves) - halves;
+  vec2 halves = lastSample * cellSize / 2.0;
+  vec2 outside = abs(metres - halves) - halves;
   return (length(max(outside, 0.0)) + min(max(outside.x, outside.y), 0.0)) / extent;
 }
 
@@ -30,12 +31,14 @@ void main() {
 #ifdef WALK
   // On foot the model's edge would spoil the sense of scale, so the sea or the haze goes on to the horizon.
   float away = max(1.0, eye.y - seaLevel) / down;
-  vec3 origin = eye + direction * away, normal = ripples(origin.xz);
+  vec3 origin = eye + direction * away;
+  vec3 normal = ripples(origin.xz);
   vec3 sea = glazed(lit(linear(deepColor), normal, sun, vec2(1.0)), sky(origin, mirrored(-direction, normal)), normal, -direction, sun, 1.0);
   vec3 radiance = hasSea ? mix(distant, sea, exp(-haze.x * away)) : distant * mix(vec3(1.0), vec3(0.5, 0.6, 0.68), smoothstep(0.0, 0.2, down));
 #else
   vec2 metres = eye.xz + direction.xz * max(0.0, eye.y - floorLevel) / down;
-  float away = fromBlock(metres), reach = wallHeight / max(sun.y, 0.2);
+  float away = fromBlock(metres);
+  float reach = wallHeight / max(sun.y, 0.2);
   // The shadow softens with distance from the wall.
   float shadow = 1.0;
   for (float part = 0.25; part <= 1.0; part += 0.25)

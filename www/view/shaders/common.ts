@@ -6,6 +6,8 @@ uniform ivec2 pageSize;
 uniform int pagesAcross;
 uniform vec2 lastSample;
 uniform float cellSize, extent, seaLevel;
+// Ground lower than this counts as under the sea. It lies a hair below sea level.
+uniform float waterline;
 uniform vec3 eye, sun;
 // From offsets to the eye, which keep their precision on a large map.
 uniform mat4 viewProjection;
@@ -34,8 +36,11 @@ uniform vec3 globe;
 
 // East, up and south.
 mat3 axes(vec2 place) {
-  vec2 angle = (place / lastSample - 0.5) * vec2(6.2831853, -3.1415927), sine = sin(angle), cosine = cos(angle);
-  vec3 east = vec3(cosine.x, 0.0, -sine.x), up = vec3(cosine.y * sine.x, sine.y, cosine.y * cosine.x);
+  vec2 angle = (place / lastSample - 0.5) * vec2(6.2831853, -3.1415927);
+  vec2 sines = sin(angle);
+  vec2 cosines = cos(angle);
+  vec3 east = vec3(cosines.x, 0.0, -sines.x);
+  vec3 up = vec3(cosines.y * sines.x, sines.y, cosines.y * cosines.x);
   return mat3(east, up, cross(east, up));
 }
 
@@ -58,7 +63,9 @@ export const gradient = /* glsl */ `
 // The slopes at the four samples around the pixel, blended. From afar the samples are taken farther apart.
 vec2 gradient(vec2 place, float footprint) {
   float spacing = max(1.0, floor(0.5 * footprint));
-  ivec2 at = ivec2(floor(place / spacing) * spacing), east = ivec2(spacing, 0), south = east.yx;
+  ivec2 at = ivec2(floor(place / spacing) * spacing);
+  ivec2 east = ivec2(spacing, 0);
+  ivec2 south = east.yx;
   vec2 share = fract(place / spacing);
   vec4 inner = vec4(heightOf(at), heightOf(at + east), heightOf(at + south), heightOf(at + east + south));
   vec4 across = vec4(inner.y - heightOf(at - east), heightOf(at + 2 * east) - inner.x,
@@ -67,6 +74,13 @@ vec2 gradient(vec2 place, float footprint) {
     heightOf(at + 2 * south) - inner.x, heightOf(at + east + 2 * south) - inner.y);
   vec4 weights = vec4(1.0 - share.x, share.x, 1.0 - share.x, share.x) * vec4(vec2(1.0 - share.y), vec2(share.y));
   return vec2(dot(across, weights), dot(down, weights)) / (2.0 * spacing * cellSize);
+}
+`;
+
+/** Some GPUs' own `sin` gives bands, or zero, far from the origin. */
+export const sine = /* glsl */ `
+float sine(float angle) {
+  return sin(6.2831853 * (fract(angle / 6.2831853 + 0.5) - 0.5));
 }
 `;
 
@@ -103,8 +117,10 @@ float lines(float value, float width) {
 
 vec3 draped(vec3 color, vec2 place) {
 #ifdef DRAPED
-  vec2 size = vec2(textureSize(tint, 0)), grid = place * cellSize / max(gridSpacing, 1e-9);
-  vec4 tinted = texture(tint, (place / lastSample * (size - 1.0) + 0.5) / size), traced = texture(trace, place / lastSample);
+  vec2 size = vec2(textureSize(tint, 0));
+  vec2 grid = place * cellSize / max(gridSpacing, 1e-9);
+  vec4 tinted = texture(tint, (place / lastSample * (size - 1.0) + 0.5) / size);
+  vec4 traced = texture(trace, place / lastSample);
   color = mix(color, traced.rgb, traced.a * traceOpacity) * (1.0 - tinted.a) + tinted.rgb;
   float line = gridSpacing > 0.0 ? max(lines(grid.x, 1.0), lines(grid.y, 1.0)) : 0.0;
   color = mix(color, vec3(color.g > 0.65 ? 0.0 : 1.0), 0.4 * line);

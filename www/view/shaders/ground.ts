@@ -24,26 +24,36 @@ vec4 signed(sampler2D pattern, vec2 at) {
 
 // Projected along all three axes, so that nothing stretches on a cliff.
 Grain solid(vec3 at, vec3 facing) {
-  vec4 x = signed(crags, at.zy) * facing.x, y = signed(crags, at.xz) * facing.y, z = signed(crags, at.xy + 0.5) * facing.z;
+  vec4 x = signed(crags, at.zy) * facing.x;
+  vec4 y = signed(crags, at.xz) * facing.y;
+  vec4 z = signed(crags, at.xy + 0.5) * facing.z;
   return Grain(vec3(y.x + z.x, x.y + z.y, x.x + y.y), x.z + y.z + z.z, x.w + y.w + z.w);
 }
 
 void main() {
   vec3 position = vec3(place.x * cellSize, height, place.y * cellSize);
-  vec3 toEye = normalize(-offset) * axes(place), sunward = sun * axes(place);
-  vec2 across = dFdx(place), down = dFdy(place), at = onColorMap(place);
-  float footprint = sqrt(length(across) * length(down)), nearness = 1.0 - smoothstep(0.1, 0.7, footprint / colorStride);
+  vec3 toEye = normalize(-offset) * axes(place);
+  vec3 sunward = sun * axes(place);
+  vec2 across = dFdx(place);
+  vec2 down = dFdy(place);
+  vec2 at = onColorMap(place);
+  float footprint = sqrt(length(across) * length(down));
+  float nearness = 1.0 - smoothstep(0.1, 0.7, footprint / colorStride);
 #ifdef RICH
   // A wavering look-up hides the map's grid.
   at += signed(crags, place / colorStride / 37.0).zw * 0.22 * nearness * roughness / vec2(textureSize(colors, 0));
 #endif
-  vec4 base = texture(colors, at), relief = texture(reliefs, at), soil = texture(soils, at);
-  vec3 color = base.rgb, normal = normalOf(relief);
+  vec4 base = texture(colors, at);
+  vec4 relief = texture(reliefs, at);
+  vec4 soil = texture(soils, at);
+  vec3 color = base.rgb;
+  vec3 normal = normalOf(relief);
 #ifdef FINE
   vec2 slope = gradient(place, footprint);
   normal = normalize(mix(vec3(-slope.x, 1.0, -slope.y) * inversesqrt(1.0 + dot(slope, slope)), normal, smoothstep(0.4, 1.0, footprint / colorStride)));
 #endif
-  vec4 soft = vec4(0.0, relief.z, soil.xy), hard = vec4(relief.w, soil.zw, base.a);
+  vec4 soft = vec4(0.0, relief.z, soil.xy);
+  vec4 hard = vec4(relief.w, soil.zw, base.a);
   soft.x = max(0.0, 1.0 - dot(soft + hard, vec4(1.0)));
 
   vec3 facing = normal * normal * normal * normal;
@@ -52,15 +62,19 @@ void main() {
   Grain broad = solid(position / span, facing);
   vec4 crowns = signed(lumps, position.xz / max(420.0, 0.1 * extent));
   float bed = signed(crags, vec2((position.x + position.z) / (9.0 * span), (height + broad.noise * span * 0.006) / (0.7 * span))).w;
-  vec3 crag = broad.slope, bump = broad.slope * (0.1 * (soft.x + hard.y) + 0.2 * hard.z);
+  vec3 crag = broad.slope;
+  vec3 bump = broad.slope * (0.1 * (soft.x + hard.y) + 0.2 * hard.z);
   // Shades of grass, forest, sand, dirt, rock, scree and snow.
   vec4 softShade = vec4(0.13, 0.1, 0.04, 0.06) * broad.noise;
   vec3 hardShade = vec3(0.22 * broad.height + 0.1 * broad.noise + 0.3 * strata * bed, 0.14 * broad.noise, 0.0);
-  float canopy = 1.0, coarseShade = hardShade.x;
+  float canopy = 1.0;
+  float coarseShade = hardShade.x;
 
 #ifdef RICH
-  Grain middle = solid(position / 71.0, facing), fine = solid(position / 8.3 + 0.03 * vec3(middle.noise, middle.height, broad.noise), facing);
-  vec4 stones = signed(lumps, position.xz / 13.0), grit = signed(lumps, position.xz / 1.7);
+  Grain middle = solid(position / 71.0, facing);
+  Grain fine = solid(position / 8.3 + 0.03 * vec3(middle.noise, middle.height, broad.noise), facing);
+  vec4 stones = signed(lumps, position.xz / 13.0);
+  vec4 grit = signed(lumps, position.xz / 1.7);
   // Up close, one material ends where the next begins, along a ragged line.
   float ragged = (middle.noise + 0.6 * fine.noise) * roughness;
   float jutting = middle.height + 0.8 * broad.height + 0.5 * fine.height + 0.4 * broad.noise;
@@ -96,7 +110,7 @@ void main() {
   bump += rubble * (bushes + 2.0 * pebbles);
   // Wind and waves leave ripples on sand.
   float ripple = dot(position.xz, vec2(17.0, 9.0)) + 9.0 * fine.noise + 40.0 * middle.noise + 2.0 * grit.w;
-  bump.xz += vec2(0.17, 0.09) * sin(ripple) * soft.z * smoothstep(-0.2, 0.3, middle.height) * (1.0 - smoothstep(0.6, 2.0, fwidth(ripple)));
+  bump.xz += vec2(0.17, 0.09) * sine(ripple) * soft.z * smoothstep(-0.2, 0.3, middle.height) * (1.0 - smoothstep(0.6, 2.0, fwidth(ripple)));
 #endif
 #ifdef TREES
   // Where single trees can be made out, they take over from the painted canopy.
@@ -119,7 +133,8 @@ void main() {
   wave = ripples(position.xz * 3.0);
 #endif
   // At a low angle a river mirrors its own banks.
-  vec3 upward = mirrored(toEye, wave), mirror = clearSky(upward) * mix(vec3(0.12, 0.16, 0.13), vec3(0.9), smoothstep(0.05, 0.5, upward.y));
+  vec3 upward = mirrored(toEye, wave);
+  vec3 mirror = clearSky(upward) * mix(vec3(0.12, 0.16, 0.13), vec3(0.9), smoothstep(0.05, 0.5, upward.y));
   radiance = mix(radiance, glazed(radiance * 0.7, mirror * seen.y, wave, toEye, sunward, seen.x), hard.w);
   pixel = vec4(draped(seenThroughAir(radiance, offset, toEye), place), 1.0);
 }

@@ -17,7 +17,8 @@ const int SUN_STEPS = 20, WAYS = 6, WAY_STEPS = 3;
 
 // The steepest rise toward the samples along one direction, looked at ever more sparsely.
 float horizon(vec2 origin, float here, vec2 direction, float away, float farthest, int steps) {
-  float steepest = -1.0, growth = pow(farthest / away, 1.0 / float(steps - 1));
+  float steepest = -1.0;
+  float growth = pow(farthest / away, 1.0 / float(steps - 1));
   for (int step = 0; step < steps; step++) {
     vec2 there = round(origin + direction * away);
     if (!isOnMap(there)) break;
@@ -29,8 +30,10 @@ float horizon(vec2 origin, float here, vec2 direction, float away, float farthes
 
 void main() {
   vec2 origin = floor(gl_FragCoord.xy) / (lightSize - 1.0) * lastSample;
-  float here = max(heightBetween(origin), seaLevel), samples = extent / cellSize;
-  float near = max(1.5, 1.2 * lastSample.x / lightSize.x), level = max(length(sun.xz), 1e-4);
+  float here = max(heightBetween(origin), seaLevel);
+  float samples = extent / cellSize;
+  float near = max(1.5, 1.2 * lastSample.x / lightSize.x);
+  float level = max(length(sun.xz), 1e-4);
   float reach = clamp((cloudLevel - here) * level / max(sun.y, 0.02) / cellSize, 2.0 * near, samples + 2.0 * near);
   float blocked = atan(horizon(origin, here, sun.xz / level, 1.4 * near, reach, SUN_STEPS));
   float sunlit = 1.0 - smoothstep(-0.05, 0.07, blocked - asin(sun.y));

@@ -20,7 +20,7 @@ vec2 way(int step) {
 
 vec2 placeAt(int step) {
   vec2 direction = way(step);
-  float radius = gl_InstanceID == 0 ? brush.z : gl_InstanceID == 1 ? brush.w : 0.0;
+  float radius = vec3(brush.zw, 0.0)[gl_InstanceID];
   return (brush.xy + direction * radius / (isSquare ? max(abs(direction.x), abs(direction.y)) : 1.0)) / cellSize;
 }
 
@@ -31,7 +31,8 @@ vec4 projected(vec2 place) {
 void main() {
   int step = gl_VertexID >> 1;
   vec2 place = placeAt(step);
-  vec4 before = projected(placeAt(step - 1)), after = projected(placeAt(step + 1));
+  vec4 before = projected(placeAt(step - 1));
+  vec4 after = projected(placeAt(step + 1));
   vec2 along = (after.xy / after.w - before.xy / before.w) * canvasSize;
   across = float(gl_VertexID & 1) * 2.0 - 1.0;
   vec2 pixels = normalize(vec2(-along.y, along.x) + 1e-9) * across * (gl_InstanceID == 0 ? 2.2 : 1.4);
@@ -41,8 +42,10 @@ void main() {
     pixels = way(step) * across * 4.5;
   }
   // It shows faintly behind a ridge.
-  vec3 point = fromEye(place, heightBetween(place)) + eye, toEye = normalize(eye - point);
-  float hidden = 0.0, away = 0.004 * extent + cellSize;
+  vec3 point = fromEye(place, heightBetween(place)) + eye;
+  vec3 toEye = normalize(eye - point);
+  float hidden = 0.0;
+  float away = 0.004 * extent + cellSize;
   for (int look = 0; look < 14 && away < distance(eye, point); look++, away *= 1.45) {
     vec3 there = point + toEye * away;
     if (isOnMap(there.xz / cellSize) && heightBetween(there.xz / cellSize) > there.y + 0.03 * away) hidden = 1.0;

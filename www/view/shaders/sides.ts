@@ -10,10 +10,11 @@ uniform float floorLevel;
 uniform bool isWater;
 out vec3 position, offset;
 out float ground;
-flat out vec3 normal;
+out vec3 normal;
 
 void main() {
-  bool runsEast = placement.w < 2.0, isTop = (gl_VertexID & 1) == 1;
+  bool runsEast = placement.w < 2.0;
+  bool isTop = (gl_VertexID & 1) == 1;
   float far = mod(placement.w, 2.0);
   vec2 index = vec2(gl_VertexID >> 1, far * ${PATCH_QUADS}.0);
   vec3 point = patchVertex(runsEast ? index : index.yx);
@@ -32,7 +33,7 @@ uniform float floorLevel;
 uniform mat4 hardTones;
 in vec3 position, offset;
 in float ground;
-flat in vec3 normal;
+in vec3 normal;
 out vec4 pixel;
 
 void main() {
@@ -41,7 +42,8 @@ void main() {
   vec4 grit = texture(crags, at * vec2(5.0, 8.0)) - 0.5;
   // Beds lie nearly level, and buckle a little.
   float fold = texture(lumps, vec2(at.x * 0.35, at.y * 0.3)).w * 0.022 + grit.w * 0.001;
-  float level = (at.y + fold) * 75.0, layer = level + 0.6 * sin(level * 1.3) + 0.2 * sin(level * 3.1);
+  float level = (at.y + fold) * 75.0;
+  float layer = level + 0.6 * sine(level * 1.3) + 0.2 * sine(level * 3.1);
   // Each bed has a color of its own, and a dark seam beneath it.
   float seam = smoothstep(0.0, 0.1 + 1.5 * fwidth(layer), fract(layer));
   vec3 bed = mix(random(ivec2(floor(layer) - 1.0, 3)), random(ivec2(floor(layer), 3)), seam) - 0.5;

@@ -20,16 +20,24 @@ out vec3 offset, outward, albedo;
 // The share of sun and sky, how far the clump narrows to a tip, and how ragged it is; negative for a trunk.
 out vec4 look;
 
+// A crown's radius and half its height, as shares of the height of a broadleaf, a conifer and a shrub.
+const vec2 CROWNS[3] = vec2[3](vec2(0.38, 0.42), vec2(0.21, 0.46), vec2(0.75, 0.66));
+
 void main() {
-  int quad = gl_VertexID >> 2, member = quad / quadsEach;
+  int quad = gl_VertexID >> 2;
+  int member = quad / quadsEach;
   // The trunk comes second, as a tree of one quad has none.
   int part = quad - member * quadsEach;
   float index = float(max(0, part - 1));
   vec4 tree = texelFetch(trees, ivec2(int(placement.y) + member, placement.x), 0);
-  float height = mod(tree.w, 64.0), turn = floor(tree.w / 64.0), kind = floor(turn / 360.0);
-  vec3 foot = tree.xzy - eye, own = random(ivec2(tree.xy * 7.0));
+  float height = mod(tree.w, 64.0);
+  float turn = floor(tree.w / 64.0);
+  float kind = floor(turn / 360.0);
+  vec3 foot = tree.xzy - eye;
+  vec3 own = random(ivec2(tree.xy * 7.0));
   float pixels = height * focalLength / max(length(foot), 1.0);
-  float clumps = clamp(pow(pixels * clumpScale, 1.5), 1.0, mostClumps), single = inversesqrt(clumps);
+  float clumps = clamp(pow(pixels * clumpScale, 1.5), 1.0, mostClumps);
+  float single = inversesqrt(clumps);
   height *= smoothstep(leastPixels * 0.6, leastPixels, pixels);
   if (float(member) >= placement.z || index >= clumps || height == 0.0) {
     gl_Position = vec4(2.0, 2.0, 2.0, 1.0);
@@ -38,15 +46,18 @@ void main() {
 
   // Any first few of this sequence are spread evenly.
   vec3 spot = fract(own.zxy + index * vec3(0.8191725, 0.6710436, 0.5497005));
-  float angle = 6.2831853 * spot.x + radians(turn), isConifer = float(kind == 1.0);
+  float angle = 6.2831853 * spot.x + radians(turn);
+  float isConifer = float(kind == 1.0);
   vec2 around = vec2(cos(angle), sin(angle));
-  // The crown's radius and half its height.
-  vec2 crown = height * (kind == 0.0 ? vec2(0.38, 0.42) : kind == 1.0 ? vec2(0.21, 0.46) : vec2(0.75, 0.66)) * vec2(0.85 + 0.3 * own.x, 1.0);
-  float rise = 2.0 * spot.y - 1.0, girth = sqrt(1.0 - rise * rise), depth = 0.45 + 0.55 * sqrt(spot.z), size = 1.0;
+  vec2 crown = height * CROWNS[int(kind)] * vec2(0.85 + 0.3 * own.x, 1.0);
+  float rise = 2.0 * spot.y - 1.0;
+  float girth = sqrt(1.0 - rise * rise);
+  float depth = 0.45 + 0.55 * sqrt(spot.z);
+  float size = 1.0;
   if (kind == 1.0) {
     girth = pow(spot.y, 0.62);
     // Boughs come in whorls, and droop.
-    rise = 1.0 - 2.0 * (girth + 0.012 * sin(girth * 75.0) + 0.07 * girth * depth * depth);
+    rise = 1.0 - 2.0 * (girth + 0.012 * sine(girth * 75.0) + 0.07 * girth * depth * depth);
     size = 0.42 + 0.75 * girth;
   } else {
     depth *= 0.88 + 0.2 * sin(3.0 * angle + 9.0 * own.y + 3.0 * rise) * sin(5.0 * rise + 2.0 * angle + 7.0 * own.x);
@@ -55,23 +66,28 @@ void main() {
   vec3 within = vec3(around * girth * depth, rise).xzy * (1.0 - single);
   vec3 center = vec3(0.0, height - crown.y, 0.0) + within * crown.xyx;
 #ifdef SHADOW
-  vec3 back = sun, right = normalize(vec3(sun.z, 0.0, -sun.x) + vec3(1e-5, 0.0, 0.0));
+  vec3 back = sun;
+  vec3 right = normalize(vec3(sun.z, 0.0, -sun.x) + vec3(1e-5, 0.0, 0.0));
 #else
-  vec3 back = normalize(-foot - center), right = normalize(screenRight - back * dot(screenRight, back));
+  vec3 back = normalize(-foot - center);
+  vec3 right = normalize(screenRight - back * dot(screenRight, back));
 #endif
   vec3 up = cross(back, right);
-  float side = 1.0 - back.y * back.y, tall = mix(1.0, crown.y / crown.x, side * sqrt(single));
+  float side = 1.0 - back.y * back.y;
+  float tall = mix(1.0, crown.y / crown.x, side * sqrt(single));
   vec2 halves = crown.x * 1.12 * pow(single, 0.64) * mix(size, 1.0, single) * vec2(1.0, tall) * min(1.0, clumps - index);
   corner = vec2(gl_VertexID & 1, gl_VertexID >> 1 & 1) * 2.0 - 1.0;
   // A conifer's sprays are flat, and slope away from its trunk.
-  float bough = isConifer * (1.0 - sqrt(single)) * side, droop = -0.55 * bough * dot(around, right.xz);
+  float bough = isConifer * (1.0 - sqrt(single)) * side;
+  float droop = -0.55 * bough * dot(around, right.xz);
   vec3 reach = center + (right + up * droop) * corner.x * halves.x * (1.0 + 0.35 * bough) + up * corner.y * halves.y * (1.0 - 0.4 * bough);
   pattern = spot.xz * 9.0 + corner * mix(vec2(0.09), vec2(0.2, 0.045), isConifer) * (1.0 - 0.65 * sqrt(single));
   vec3 rounded = right * corner.x + up * corner.y + back * 0.6;
   outward = rounded * (0.4 + 0.35 * single) + vec3(within.x, mix(within.y, 0.35, isConifer), within.z) * 1.3 + vec3(0.0, 0.3, 0.0);
   place = tree.xy / cellSize;
   // Inner and lower leaves lie in the shade of the rest, and of the neighbors.
-  float open = clamp(reach.y / height, 0.0, 1.0), outer = mix(depth * depth, 0.9, single);
+  float open = clamp(reach.y / height, 0.0, 1.0);
+  float outer = mix(depth * depth, 0.9, single);
   look = vec4(openness(place) * vec2(smoothstep(0.05, 0.75, open * 0.8 + outer * 0.45 - 0.15), (0.4 + 0.7 * open) * (0.5 + 0.6 * outer)),
     isConifer * side * sqrt(single), smoothstep(2.0, 10.0, pixels) * (1.0 - 0.45 * single));
   float tone = own.y * own.y * 0.8 + 1.3 * (textureLod(crags, tree.xy / 2300.0, 2.0).w - 0.5) + 0.25 * (spot.z - 0.5) * (1.0 - single);
@@ -110,15 +126,17 @@ void main() {
   float outline = mix(length(corner), max(abs(corner.x) / max(0.55 - 0.5 * corner.y, 0.01), -corner.y), look.z);
   float ragged = max(look.w, 0.0);
   bool isGap = outline > 1.0 - ragged * (0.36 - min(leaves.z, 0.36)) || leaves.z * ragged < -0.42;
-  if (look.w >= 0.0 && isGap) discard;
 #ifdef SHADOW
   pixel = vec4(1.0);
 #else
-  vec3 normal = normalize(outward + leaves.xwy * 1.1 * abs(look.w)), toEye = normalize(-offset);
+  vec3 normal = normalize(outward + leaves.xwy * 1.1 * abs(look.w));
+  vec3 toEye = normalize(-offset);
   vec3 color = albedo * (1.0 + 0.8 * leaves.z * abs(look.w));
   // Some sunlight passes through leaves.
   vec3 radiance = lit(color, normal, sun, max(look.xy, 0.0)) + color * vec3(1.0, 1.1, 0.5) * sunColor * max(look.x, 0.0) * 0.13;
   pixel = vec4(draped(seenThroughAir(radiance, offset, toEye), place), 1.0);
 #endif
+  // Last, as the pixels beside a discarded one have no derivatives on some GPUs.
+  if (look.w >= 0.0 && isGap) discard;
 }
 `;

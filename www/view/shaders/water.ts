@@ -2,31 +2,48 @@
 
 import { air, waves } from "./air.js";
 import { drapes, heights } from "./common.js";
-import { PATCH_QUADS } from "./patch.js";
+import { PATCH_QUADS, patchVertex } from "./patch.js";
 
-export const vertex = /* glsl */ `${heights}
-// The north-west corner and the side in samples, and the water's level.
-layout(location = 0) in vec4 placement;
+const levels = /* glsl */ `
+uniform sampler2D lakeLevels;
+uniform float blockSize;
+
+// The level of the lake at a place, or else of the sea.
+float levelAt(vec2 place) {
+  ivec2 block = clamp(ivec2(place * cellSize / blockSize), ivec2(0), textureSize(lakeLevels, 0) - 1);
+  return max(seaLevel, texelFetch(lakeLevels, block, 0).r);
+}
+`;
+
+/**
+ * On a flat map an instance is a level sheet: its north-west corner, its side in samples, and its height. On the
+ * globe such a sheet would sag through the seabed between its vertices, so the water lies on the ground's own patches.
+ */
+export const vertex = /* glsl */ `${heights}${patchVertex}${levels}
 out vec2 place;
 out vec3 offset;
-flat out float level;
+out float sheetLevel;
 
 void main() {
-  vec2 share = vec2(gl_VertexID % ${PATCH_QUADS + 1}, gl_VertexID / ${PATCH_QUADS + 1}) / ${PATCH_QUADS}.0;
-  place = min(placement.xy + share * placement.z, lastSample);
-  level = placement.w;
-  offset = fromEye(place, level);
+  vec2 lattice = vec2(gl_VertexID % ${PATCH_QUADS + 1}, gl_VertexID / ${PATCH_QUADS + 1});
+#ifdef GLOBE
+  vec3 ground = patchVertex(lattice);
+  place = ground.xy;
+  sheetLevel = max(ground.z, levelAt(place));
+#else
+  place = min(placement.xy + lattice / ${PATCH_QUADS}.0 * placement.z, lastSample);
+  sheetLevel = placement.w;
+#endif
+  offset = fromEye(place, sheetLevel);
   gl_Position = viewProjection * vec4(offset, 1.0);
 }
 `;
 
-export const fragment = /* glsl */ `${air}${waves}${drapes}
-uniform sampler2D lakeLevels;
-uniform float blockSize;
+export const fragment = /* glsl */ `${air}${waves}${drapes}${levels}
 uniform mat4 hardTones;
 in vec2 place;
 in vec3 offset;
-flat in float level;
+in float sheetLevel;
 out vec4 pixel;
 
 vec3 landAt(vec2 there) {
@@ -39,7 +56,10 @@ vec3 reflection(vec3 origin, vec3 direction) {
   // Seen from high above, mirrored clouds would only look like smudges.
   vec3 seen = mix(sky(origin, direction), clearSky(direction), smoothstep(0.15, 0.45, direction.y));
 #if defined(MIRROR) && !defined(GLOBE)
-  float away = 0.7 * cellSize, growth = pow(extent / away, 1.0 / 36.0), before = 0.0, clearance = 1e-6;
+  float away = 0.7 * cellSize;
+  float growth = pow(extent / away, 1.0 / 36.0);
+  float before = 0.0;
+  float clearance = 1e-6;
   for (int step = 0; step < 36; step++) {
     vec3 point = origin + direction * away;
     if (!isOnMap(point.xz / cellSize) || point.y > cloudLevel) break;
@@ -57,31 +77,43 @@ vec3 reflection(vec3 origin, vec3 direction) {
 }
 
 void main() {
-  vec3 position = vec3(place.x * cellSize, level, place.y * cellSize), up = vec3(0.0, 1.0, 0.0);
-  vec3 toEye = normalize(-offset) * axes(place), sunward = sun * axes(place), normal = ripples(position.xz);
+  float level = levelAt(place);
+  vec3 position = vec3(place.x * cellSize, level, place.y * cellSize);
+  vec3 up = vec3(0.0, 1.0, 0.0);
+  vec3 toEye = normalize(-offset) * axes(place);
+  vec3 sunward = sun * axes(place);
+  vec3 normal = ripples(position.xz);
   // Depths count in a unit that grows with the map, so that a model of any size has its shallows.
-  float depth = level - heightBetween(place), unit = min(0.001 * extent, 12.0), deep = max(depth, 0.0) / unit;
+  float depth = level - heightBetween(place);
+  float unit = min(0.001 * extent, 12.0);
+  float deep = max(depth, 0.0) / unit;
   // A lake is murkier than the sea, and has the color of the rivers that feed it.
   float fresh = float(level != seaLevel);
   deep *= 1.0 + 2.0 * fresh;
-  vec2 seen = openness(place), bedPlace = place + (normal.xz * 2.0 - toEye.xz * 0.7) * min(depth, 4.0 * unit) / cellSize;
+  vec2 seen = openness(place);
+  vec2 bedPlace = place + (normal.xz * 2.0 - toEye.xz * 0.7) * min(depth, 4.0 * unit) / cellSize;
   vec3 bed = linear(texture(colors, onColorMap(bedPlace)).rgb);
-  vec3 shallows = linear(mix(shallowColor, hardTones[3].rgb, 0.7 * fresh)), clear = exp(-deep * (0.22 + 0.9 * (1.0 - shallows / max(shallows.g, shallows.b))));
+  vec3 shallows = linear(mix(shallowColor, hardTones[3].rgb, 0.7 * fresh));
+  vec3 clear = exp(-deep * (0.22 + 0.9 * (1.0 - shallows / max(shallows.g, shallows.b))));
   vec3 body = mix(linear(mix(deepColor, hardTones[3].rgb * 0.55, 0.6 * fresh)), shallows * 0.45, exp(-deep * 0.33));
   vec3 below = lit(mix(body, bed * 0.8, clear), normalize(normal * vec3(1.8, 1.0, 1.8)), sunward, vec2(0.3 + 0.7 * seen.x, 1.0));
   vec3 radiance = glazed(below, reflection(position, mirrored(toEye, normal)), normal, toEye, sunward, seen.x);
 
-  float churn = texture(crags, position.xz / (45.0 * unit)).w - 0.5, surf = deep + churn * 0.3;
+  float churn = texture(crags, position.xz / (45.0 * unit)).w - 0.5;
+  float surf = deep + churn * 0.3;
 #ifdef RICH
   float lace = texture(crags, position.xz / 11.0).z + texture(lumps, position.xz / 3.0).z - 1.0;
 #else
   float lace = 0.0;
 #endif
-  float foam = (1.0 - smoothstep(0.0, 0.1, surf)) * (0.55 + 0.45 * sin(surf * 110.0) * (1.0 - smoothstep(0.01, 0.04, fwidth(surf))));
+  float foam = (1.0 - smoothstep(0.0, 0.1, surf)) * (0.55 + 0.45 * sine(surf * 110.0) * (1.0 - smoothstep(0.01, 0.04, fwidth(surf))));
   foam = smoothstep(0.15, 1.0, foam * (1.0 - 1.6 * lace)) * 0.7 * (1.0 - fresh);
   radiance = mix(radiance, lit(vec3(0.8), up, sunward, seen), foam);
   pixel = vec4(draped(seenThroughAir(radiance, offset, toEye), place), smoothstep(0.0, min(0.25, 0.05 * unit), depth));
-  ivec2 block = min(ivec2(position.xz / blockSize), textureSize(lakeLevels, 0) - 1);
-  if (depth <= 0.0 || level != max(seaLevel, texelFetch(lakeLevels, block, 0).r)) discard;
+#ifndef GLOBE
+  // The sheet of another lake may pass over this place. Interpolation blurs a sheet's level a little.
+  if (abs(sheetLevel - level) > 1e-4 * abs(level) + 1e-6 * extent) discard;
+#endif
+  if (depth <= 0.0) discard;
 }
 `;
