@@ -68,6 +68,25 @@ test("each place in sight lies in one patch, and neighbors differ by at most one
   assert.ok(levelChanges > 0);
 });
 
+test("the orbit frames a map of any shape with equal margins to the left and the right", () => {
+  for (const [width, height] of [
+    [1400, 600],
+    [390, 600],
+  ]) {
+    for (const [east, south] of [
+      [800, 800],
+      [800, 200],
+      [200, 800],
+    ]) {
+      const camera = Object.assign(new Camera(), { width, height });
+      camera.setMap({ width: east + 1, height: south + 1, cellSize: 1 }, [0, 100]);
+      camera.frame("orbit");
+      const across = [0, east].flatMap((x) => [0, south].map((z) => camera.project([x, 0, z]).x));
+      assert.ok(Math.abs(Math.min(...across) - (width - Math.max(...across))) < 2, `${east} × ${south} in ${width}`);
+    }
+  }
+});
+
 test("slow frames lower the resolution before the quality, and quick ones bring the resolution back", () => {
   const governor = new Governor("A graphics card");
   const run = (count, milliseconds, isMoving) => {

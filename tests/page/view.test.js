@@ -17,8 +17,6 @@ const studio = await browser.open({ viewport: { width: 480, height: 360 }, befor
 const { page } = studio;
 const view = viewOf(studio);
 await studio.idle();
-// There are no panels for the camera to aim beside.
-await view.run(({ camera }) => Object.assign(camera.inset, { left: 0, bottom: 0 }));
 
 beforeEach(() =>
   view.run((view) => {
@@ -433,8 +431,6 @@ test("a saved picture is the view without the brush, centered, and at twice the 
   ]) {
     await view.run((view, quality) => {
       view.adjust({ quality });
-      // As if panels covered these.
-      Object.assign(view.camera.inset, { left: 100, bottom: 60 });
       view.ring = { x: 1000, y: 1000, radius: 300, falloff: 0.5 };
     }, quality);
     await page.evaluate("window.isDrawing = true");
@@ -446,9 +442,12 @@ test("a saved picture is the view without the brush, centered, and at twice the 
     const saved = pictureOf(readFileSync(await download.path()));
     assert.deepEqual([saved.width, saved.height], [scale * bare.width, scale * bare.height]);
     assertColor(saved.at({ x: scale * middle.x, y: scale * middle.y }), bare.at(middle), 4, quality);
-    if (scale === 1) assertSame(saved, bare);
+    const isMap = (x) => brightness(saved.at({ x, y: saved.height / 2 })) > 0.8 * brightness(bare.at(middle));
+    const across = Array.from({ length: saved.width }, (_, x) => isMap(x));
+    const margins = [across.indexOf(true), saved.width - 1 - across.lastIndexOf(true)];
+    assert.ok(margins[0] > 0 && Math.abs(margins[0] - margins[1]) <= 2, `the margins are ${margins}`);
   }
-  await view.run(({ camera }) => Object.assign(camera.inset, { left: 0, bottom: 0 }));
+  await studio.idle();
 });
 
 test("on a steep slope, at a pixel ratio of 2, the ring and the stroke land under the pointer", async () => {

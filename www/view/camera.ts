@@ -16,6 +16,7 @@ const PITCHES = {
   globe: [-1.5, 1.5],
 } as const;
 const OPENING_ANGLES = { orbit: [0.42, 0.56], top: [0, Math.PI / 2], walk: [0, 0], globe: [0, 0.25] };
+const CENTERING_ROUNDS = 4;
 const RADIANS_A_PIXEL = 0.006;
 /** The most of the globe's radius that its relief takes. */
 const GLOBE_RELIEF = 0.035;
@@ -27,8 +28,6 @@ export class Camera {
   /** The canvas in CSS pixels. */
   width = 1;
   height = 1;
-  /** The CSS pixels that panels cover. The camera aims at the middle of the rest. */
-  inset = { left: 0, bottom: 0 };
   /** The height of the ground or the water, at metres east and south. */
   floorAt: (x: number, z: number) => number = () => 0;
   #mode: CameraMode = "orbit";
@@ -95,12 +94,7 @@ export class Camera {
     const angle = 2 * Math.atan(this.#slope);
     const aspect = this.width / this.height;
     const projection = mat4.perspective(doubles(16), angle, aspect, near, distance + reach + 10);
-    [projection[8], projection[9]] = [-this.inset.left / this.width, -this.inset.bottom / this.height];
     return mat4.multiply(doubles(16), projection, view);
-  }
-
-  get #aim(): { x: number; y: number } {
-    return { x: (this.width + this.inset.left) / 2, y: (this.height - this.inset.bottom) / 2 };
   }
 
   get #slope(): number {
@@ -121,18 +115,6 @@ export class Camera {
     this.#map = { east, south, low, high, extent: Math.max(east, south, high - low) };
   }
 
-  /** A copy that aims at the middle of the whole canvas, for a picture with no panels on it. */
-  uncovered(): Camera {
-    const copy = Object.assign(new Camera(), this, { inset: { left: 0, bottom: 0 } });
-    copy.#mode = this.#mode;
-    copy.#target = this.#target;
-    copy.#span = this.#span;
-    copy.#yaw = this.#yaw;
-    copy.#pitch = this.#pitch;
-    copy.#map = this.#map;
-    return copy;
-  }
-
   /** Moves a walker to the same share of the way across a map of another size. */
   carryOnto(frame: Frame): void {
     const [east, south] = sidesOf(frame);
@@ -147,9 +129,7 @@ export class Camera {
     this.#target = this.#center;
     [this.#yaw = 0, this.#pitch = 0] = OPENING_ANGLES[mode];
     const [right, up, back] = this.axes;
-    const { left, bottom } = this.inset;
-    const narrowing = this.height / (this.width - left);
-    const lowering = this.height / (this.height - bottom);
+    const narrowing = this.height / this.width;
     const corners = [0, east].flatMap((x) => [0, south].map((z): Vector => [x, low, z]));
     corners.push([east / 2, high, 0]);
     // At an angle the near corner looms, so the middle of the picture lies nearer than that of the map.
@@ -158,11 +138,19 @@ export class Camera {
       const offset = along(corner, this.#target, -1);
       // Losing the tips of the side corners is a fair price for a larger model.
       const sideways = Math.abs(vec3.dot(offset, right)) * narrowing * (mode === "orbit" ? 0.8 : 1.04);
-      return (
-        vec3.dot(offset, back) * this.#slope + Math.max(sideways, 1.05 * lowering * Math.abs(vec3.dot(offset, up)))
-      );
+      return vec3.dot(offset, back) * this.#slope + Math.max(sideways, 1.05 * Math.abs(vec3.dot(offset, up)));
     });
-    this.#span = mode === "globe" ? 0.6 * extent * Math.max(lowering, narrowing) : Math.max(...spans);
+    this.#span = mode === "globe" ? 0.6 * extent * Math.max(1, narrowing) : Math.max(...spans);
+    if (mode === "orbit") this.#centerSideways(corners);
+  }
+
+  /** In perspective, the nearer side of the map reaches farther out. Each round leaves a fraction of the error. */
+  #centerSideways(corners: Vector[]): void {
+    for (let round = 0; round < CENTERING_ROUNDS; round++) {
+      const across = corners.map((corner) => this.project(corner).x);
+      const pixels = (Math.min(...across) + Math.max(...across) - this.width) / 2;
+      this.pan(-pixels, 0);
+    }
   }
 
   /** Stands on the ground at `place`, and looks toward `sight`. */
@@ -220,8 +208,8 @@ export class Camera {
   /** The direction from the eye through a pixel. */
   ray(x: number, y: number): Vector {
     const [right, up, back] = this.axes;
-    const across = along([-back[0], -back[1], -back[2]], right, (x - this.#aim.x) / this.focalLength);
-    return along(across, up, (this.#aim.y - y) / this.focalLength);
+    const across = along([-back[0], -back[1], -back[2]], right, (x - this.width / 2) / this.focalLength);
+    return along(across, up, (this.height / 2 - y) / this.focalLength);
   }
 
   /** The pixel at which a point on the map is drawn, and whether it is in front of the camera and of the globe. */
@@ -232,8 +220,8 @@ export class Camera {
     const offset = along(position, this.eye, -1);
     const scale = -this.focalLength / vec3.dot(offset, back);
     return {
-      x: this.#aim.x + vec3.dot(offset, right) * scale,
-      y: this.#aim.y - vec3.dot(offset, up) * scale,
+      x: this.width / 2 + vec3.dot(offset, right) * scale,
+      y: this.height / 2 - vec3.dot(offset, up) * scale,
       isAhead: vec3.dot(offset, back) < 0 && !(isGlobe && vec3.dot(offset, position) > 0),
     };
   }

@@ -49,19 +49,6 @@ export class Target {
     gl.blitFramebuffer(0, 0, width, height, 0, 0, width, height, gl.COLOR_BUFFER_BIT, gl.NEAREST);
   }
 
-  read(): ImageData {
-    const gl = this.#gl;
-    const { width, height } = this.#shape;
-    const line = 4 * width;
-    const upsideDown = new Uint8Array(line * height);
-    gl.bindFramebuffer(gl.FRAMEBUFFER, this.#resolved);
-    gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, upsideDown);
-    const image = new ImageData(width, height);
-    for (let row = 0; row < height; row++)
-      image.data.set(upsideDown.subarray(row * line, (row + 1) * line), (height - 1 - row) * line);
-    return image;
-  }
-
   #allocate(): void {
     const gl = this.#gl;
     const { width, height, samples } = this.#shape;

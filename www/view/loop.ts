@@ -200,7 +200,7 @@ export class Loop {
     const pixels = (length: number) => Math.max(1, Math.round(length * ratio));
     return {
       land,
-      camera: isPicture ? camera.uncovered() : camera,
+      camera,
       settings,
       drapes,
       quality,
@@ -228,6 +228,7 @@ export class Loop {
     if (isSlow && !isPicture) await new Promise(requestAnimationFrame);
     if (!this.#gl.isContextLost() && this.#drawn === scene) {
       if (isPicture) {
+        this.#present(scene, undefined);
         this.#takePictures();
       } else {
         const resumed = performance.now();
@@ -252,17 +253,11 @@ export class Loop {
     return this.#pacer.follow();
   }
 
-  /** A picture has a camera of its own, so it is never shown on the page's canvas. */
   #takePictures(): void {
-    const image = this.#renderer.read();
-    if (!image) return;
     const waiting = this.#pictures.splice(0);
-    const canvas = Object.assign(document.createElement("canvas"), { width: image.width, height: image.height });
-    canvas.getContext("2d")?.putImageData(image, 0, 0);
-    canvas.toBlob((picture) => {
+    this.#canvas.toBlob((picture) => {
       for (const resolve of waiting) resolve(picture);
     });
-    this.#drawn = undefined;
     this.redraw();
   }
 

@@ -168,11 +168,6 @@ export class Renderer {
     gl.disable(gl.BLEND);
   }
 
-  /** The pixels of the scene as last drawn. */
-  read(): ImageData | undefined {
-    return this.#drawn?.read();
-  }
-
   #filter({ land, quality, isAnisotropic }: Scene): void {
     const gl = this.#gl;
     const { filtering } = qualities[quality];

@@ -227,11 +227,7 @@ export class View extends EventTarget {
   #measure(): void {
     const [width, height] = [Math.max(1, this.#canvas.clientWidth), Math.max(1, this.#canvas.clientHeight)];
     if (width === this.camera.width && height === this.camera.height) return;
-    const style = getComputedStyle(this.#canvas);
-    const covered = (side: string, length: number) =>
-      Math.min(length / 3, Number(style.getPropertyValue(`--covered-${side}`)));
-    const inset = { left: covered("left", width), bottom: covered("bottom", height) };
-    Object.assign(this.camera, { width, height, inset });
+    Object.assign(this.camera, { width, height });
     this.#fit();
   }
 
