@@ -68,7 +68,7 @@ test("each place in sight lies in one patch, and neighbors differ by at most one
   assert.ok(levelChanges > 0);
 });
 
-test("the orbit frames a map of any shape with equal margins to the left and the right", () => {
+test("the orbit frames a map of any shape with equal margins", () => {
   for (const [width, height] of [
     [1400, 600],
     [390, 600],
@@ -79,10 +79,14 @@ test("the orbit frames a map of any shape with equal margins to the left and the
       [200, 800],
     ]) {
       const camera = Object.assign(new Camera(), { width, height });
-      camera.setMap({ width: east + 1, height: south + 1, cellSize: 1 }, [0, 100]);
+      camera.setMap({ width: east + 1, height: south + 1, cellSize: 1 }, [0, 0]);
       camera.frame("orbit");
-      const across = [0, east].flatMap((x) => [0, south].map((z) => camera.project([x, 0, z]).x));
-      assert.ok(Math.abs(Math.min(...across) - (width - Math.max(...across))) < 2, `${east} × ${south} in ${width}`);
+      const corners = [0, east].flatMap((x) => [0, south].map((z) => camera.project([x, 0, z])));
+      for (const [axis, length] of Object.entries({ x: width, y: height })) {
+        const pixels = corners.map((corner) => corner[axis]);
+        const unevenness = Math.min(...pixels) - (length - Math.max(...pixels));
+        assert.ok(Math.abs(unevenness) < 2, `${east} × ${south} in ${width}: ${unevenness} along ${axis}`);
+      }
     }
   }
 });

@@ -141,15 +141,17 @@ export class Camera {
       return vec3.dot(offset, back) * this.#slope + Math.max(sideways, 1.05 * Math.abs(vec3.dot(offset, up)));
     });
     this.#span = mode === "globe" ? 0.6 * extent * Math.max(1, narrowing) : Math.max(...spans);
-    if (mode === "orbit") this.#centerSideways(corners);
+    if (mode === "orbit") this.#centerOn(corners);
   }
 
   /** In perspective, the nearer side of the map reaches farther out. Each round leaves a fraction of the error. */
-  #centerSideways(corners: Vector[]): void {
+  #centerOn(corners: Vector[]): void {
+    const offCenter = (pixels: number[], length: number) => (Math.min(...pixels) + Math.max(...pixels) - length) / 2;
     for (let round = 0; round < CENTERING_ROUNDS; round++) {
-      const across = corners.map((corner) => this.project(corner).x);
-      const pixels = (Math.min(...across) + Math.max(...across) - this.width) / 2;
-      this.pan(-pixels, 0);
+      const pixels = corners.map((corner) => this.project(corner));
+      const across = pixels.map(({ x }) => x);
+      const down = pixels.map(({ y }) => y);
+      this.pan(-offCenter(across, this.width), -offCenter(down, this.height));
     }
   }
 
