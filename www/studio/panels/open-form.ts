@@ -13,9 +13,10 @@ import { button } from "../widgets.js";
 function recentRow(session: Session, { id, name, time, picture, isSuperseded }: Entry): TemplateResult {
   const open = () =>
     session.edit(async () => {
+      const request = session.beginOpening();
       const restored = await session.keeper.restore(id);
       if (!restored) throw new Error(`${name} has been deleted in another tab`);
-      session.open(...restored);
+      session.open(...restored, request);
     });
   const forget = () =>
     confirm(`Delete "${name}" from this browser? This cannot be undone.`) &&
