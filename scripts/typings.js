@@ -14,7 +14,7 @@ function typeOf(parameter) {
     points: () => `readonly ${point()}[]`,
     curve: () => `readonly ${point()}[]`,
     asset: () => "Terrain | StoredAsset",
-    mask: () => "Float32Array | MaskRule",
+    mask: () => "Mask",
   }[parameter.kind]();
 }
 
@@ -45,7 +45,7 @@ function members(parameters) {
   return parameters.map(member).join("\n");
 }
 
-export function typeScriptFor({ operations, masks, brush, map, style, mixing, walker, presets, options }) {
+export function typeScriptFor({ operations, masks, channels, brush, map, style, mixing, walker, presets, options }) {
   const each = (items, write) => items.map(write).join("\n");
   const name = (operation) => `${pascalCase(operation.name)}Parameters`;
   const method = (operation) => `  /** ${operation.help} */
@@ -69,6 +69,11 @@ export type PresetName = ${presets.map((preset) => `"${preset.name}"`).join(" | 
 
 export type MaskRule =
 ${each(masks, (mask) => `| {\n  /** ${mask.help} */\n  by: "${mask.name}";\n${members(mask.parameters)}\n}`)};
+
+/** Weights from 0 to 1, a rule, the least or the greatest of other masks, or one minus another. */
+export type Mask = Float32Array | MaskRule | { all: readonly Mask[] } | { any: readonly Mask[] } | { not: Mask };
+
+export type ChannelName = ${channels.map((name) => `"${name}"`).join(" | ")};
 
 export interface BrushSettings {\n${members(brush)}\n}
 

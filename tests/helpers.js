@@ -61,3 +61,7 @@ export function withManifest(file, edit) {
   edit(manifest);
   return zipSync({ ...entries, "project.json": strToU8(JSON.stringify(manifest)) });
 }
+
+export function featuresOf(project) {
+  return JSON.parse(strFromU8(project.export("features").files[0].bytes));
+}

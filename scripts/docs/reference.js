@@ -80,6 +80,7 @@ ${categories.map(([category, title]) => [`## ${title}`, ...members(category).map
 ## Masks
 
 A rule is an object such as \`{ by: "slope", min: 30, softness: 5 }\`. It reads the terrain as it is before the operation.
+Masks combine: \`{ all: [a, b] }\` is the least of its parts, \`{ any: [a, b] }\` the greatest, and \`{ not: a }\` one minus its part.
 
 ### By a range
 

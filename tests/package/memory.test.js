@@ -32,3 +32,30 @@ test("when memory runs out there is a clear error, and the project is intact and
   const unclear = outcomes.filter((outcome) => outcome !== true && !/^Error: .*not enough memory/.test(outcome));
   assert.deepEqual([unclear, outcomes.length, isIntact], [[], 11, true]);
 });
+
+/** Prints how many workers are left after exports that are never disposed of, and after those are collected. */
+async function dropProjects() {
+  const { init, Project } = await import("terrasketch");
+  const { setTimeout } = await import("node:timers/promises");
+  await init();
+  let workers = 0;
+  process.on("worker", (worker) => {
+    workers++;
+    worker.on("exit", () => workers--);
+  });
+  const workersOnce = async (most) => {
+    for (let tries = 0; workers > most && tries < 500; tries++) await setTimeout(20).then(globalThis.gc);
+    return workers;
+  };
+  const projects = Array.from({ length: 6 }, () => Project.fromPreset("hills", { size: 17 }));
+  for (const index of projects.keys()) await projects[index].exportAsync("r16");
+  const whileHeld = await workersOnce(2);
+  const { width } = await projects[0].buildAsync();
+  projects.length = 0;
+  console.log(JSON.stringify([whileHeld, width, await workersOnce(0)]));
+}
+
+test("projects that are set aside or dropped do not keep their workers", () => {
+  const flags = ["--expose-gc", "--input-type=module", "--eval", `await (${dropProjects})()`];
+  assert.deepEqual(JSON.parse(execFileSync(process.execPath, flags, { encoding: "utf8" })), [2, 17, 0]);
+});

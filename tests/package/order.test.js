@@ -1,36 +1,69 @@
-// Within each tree, a folder imports only from itself and from those before it.
+// Within each tree, a folder imports only from itself and from those before it, and no files import in a circle.
 
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
-import { dirname, join, sep } from "node:path";
+import { posix, sep } from "node:path";
 import { test } from "node:test";
-import { root } from "../../scripts/shell.js";
 
-function strays(tree, order, ending, importsOf) {
-  const files = readdirSync(join(root, tree), { recursive: true }).filter(
-    (path) => path.endsWith(ending) && path.includes(sep),
-  );
-  assert.ok(files.length > 50);
-  return files.flatMap((path) => {
-    const allowed = order.slice(0, order.indexOf(path.split(sep)[0]) + 1);
-    const imports = importsOf(readFileSync(join(root, tree, path), "utf8"), path);
-    return imports.filter((folder) => !allowed.includes(folder)).map((folder) => `${path} imports ${folder}`);
+/** The text of each source file, by its path within the tree. */
+function sourcesOf(tree, ending) {
+  const folder = new URL(`../../${tree}/`, import.meta.url);
+  const paths = readdirSync(folder, { recursive: true }).map((path) => path.replaceAll(sep, "/"));
+  const sources = paths.filter((path) => path.endsWith(ending) && !path.includes("/generated/"));
+  assert.ok(sources.length > 50);
+  return new Map(sources.map((path) => [path, readFileSync(new URL(path, folder), "utf8")]));
+}
+
+const folderOf = (path) => path.split(/[/.]/)[0];
+
+/** `imports` holds the paths that each file imports. */
+function strays(imports, order) {
+  return [...imports].flatMap(([path, targets]) => {
+    const allowed = order.slice(0, order.indexOf(folderOf(path)) + 1);
+    return targets.filter((target) => !allowed.includes(folderOf(target))).map((target) => `${path} imports ${target}`);
   });
+}
+
+function circles(imports) {
+  const found = [];
+  const finished = new Set();
+  const visit = (path, trail) => {
+    if (trail.includes(path)) found.push([...trail.slice(trail.indexOf(path)), path].join(" > "));
+    if (trail.includes(path) || finished.has(path)) return;
+    for (const target of imports.get(path) ?? []) visit(target, [...trail, path]);
+    finished.add(path);
+  };
+  for (const path of imports.keys()) visit(path, []);
+  return found;
+}
+
+function rustImports(tree) {
+  const modulesIn = (code) =>
+    [...code.matchAll(/\bcrate::([a-z_]+)|\b(?:wasm_bindgen|js_sys|web_sys)::/g)].map(([, name]) => name ?? "bindings");
+  // Rust's orphan rule keeps one conversion for JavaScript in error.rs.
+  const sources = [...sourcesOf(tree, ".rs")].filter(([path]) => !["lib.rs", "error.rs"].includes(path));
+  return new Map(sources.map(([path, code]) => [path, modulesIn(code)]));
+}
+
+/** Those of types too. */
+function typeScriptImports() {
+  const targetsOf = (code, path) =>
+    [...code.matchAll(/(?:from|import) "(\.[^"]+)\.js"/g)].map(([, target]) => posix.join(path, "..", `${target}.ts`));
+  return new Map([...sourcesOf("www", ".ts")].map(([path, code]) => [path, targetsOf(code, path)]));
 }
 
 test("the crates keep their order, and only the bindings know of JavaScript", () => {
   const land = ["steps", "field", "analysis", "operations", "sculpt", "surface", "codecs"];
-  const importsOf = (code) =>
-    [...code.matchAll(/\bcrate::([a-z_]+)|\b(?:wasm_bindgen|js_sys|web_sys)::/g)].map(
-      ([, module]) => module ?? "bindings",
-    );
-  assert.deepEqual(strays("crate/land/src", land, ".rs", importsOf), []);
-  assert.deepEqual(strays("crate/src", [...land, "formats", "project", "bindings"], ".rs", importsOf), []);
+  const rest = ["formats", "document", "build", "saving", "edit", "project", "bindings"];
+  assert.deepEqual(strays(rustImports("crate/land/src"), land), []);
+  assert.deepEqual(strays(rustImports("crate/src"), [...land, ...rest]), []);
 });
 
 test("the TypeScript keeps its order", () => {
   const order = ["core", "worker", "library", "command", "view", "studio", "site"];
-  const importsOf = (code, path) =>
-    [...code.matchAll(/(?:from|import) "(\.[^"]+)"/g)].map(([, target]) => join(dirname(path), target).split(sep)[0]);
-  assert.deepEqual(strays("www", order, ".ts", importsOf), []);
+  assert.deepEqual(strays(typeScriptImports(), order), []);
+});
+
+test("no TypeScript files import each other in a circle", { todo: true }, () => {
+  assert.deepEqual(circles(typeScriptImports()), []);
 });

@@ -64,7 +64,7 @@ test("a list of changes does not leave out the numbers that follow from the exte
   const again = (options) => project.export("unreal", { maps: false, ...options });
   const first = again();
   project.update({ extent: 8000 });
-  const second = again({ previous: first.steps });
+  const second = again();
   assert.deepEqual(second.settings.changed.slice(1, 3), [
     { label: "Scale X", from: first.settings.scale.x, to: second.settings.scale.x },
     { label: "Scale Y", from: first.settings.scale.y, to: second.settings.scale.y },
@@ -76,10 +76,11 @@ test("a list of changes does not leave out the numbers that follow from the exte
     "Number of Components",
   ]);
 
-  // With only the kept range to go by, their old values are not known.
-  project.update({ extent: 16_000 });
-  project.addLayer(hill(9000));
-  const { notes, settings } = again();
+  assert.ok(labelsOf(Project.open(project.save()).export("unreal", { maps: false })).includes("Scale X"));
+
+  // With only a range to go by, their old values are not known.
+  const terrain = project.build();
+  const { notes, settings } = terrain.export("unreal", { maps: false, keep: [0, 1] });
   assert.ok(notes[0].includes(`Scale X is ${settings.scale.x}; Scale Y is ${settings.scale.y}`), notes[0]);
   assert.throws(() => again({ previous: [1] }), /previous must be the steps of an earlier export/);
 });
@@ -89,7 +90,7 @@ test("a plan gives the range and the numbers that the files will use, or none", 
     const project = hilly();
     for (const [height, options] of [[0], [900], [-50, { size: format === "unreal" ? 253 : 65 }], [2500], [0]]) {
       project.addLayer(hill(height));
-      const plan = planOf(project, format, options);
+      const plan = planOf(project, format, { ...options, previous: project.exportSteps[format] });
       const exported = project.export(format, { ...options, keep: plan.range });
       assert.deepEqual([rangeOf(exported), exported.steps, exported.notes], [plan.range, plan.steps, plan.notes]);
       project.undo();

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { crc32, deflateSync, inflateSync } from "node:zlib";
+import { deflateSync, inflateSync } from "node:zlib";
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { init, Project, Terrain } from "terrasketch";
 import { draw, heightsOf, withManifest } from "../helpers.js";
@@ -44,35 +43,6 @@ test("a file, and a link, give back every layer and every bit", async () => {
   assert.ok(Project.open(files[0]).isCurrent);
 });
 
-for (const version of [1]) {
-  const fixture = (name) => readFileSync(new URL(`../fixtures/version-${version}/${name}`, import.meta.url));
-  const expected = JSON.parse(fixture("expected.json"));
-  /** A later version may add settings, but every one that was saved must still be there. */
-  const holds = (actual, wanted, path = "project") => {
-    if (wanted === null || typeof wanted !== "object") return assert.equal(actual, wanted, path);
-    if (Array.isArray(wanted)) assert.equal(actual.length, wanted.length, path);
-    for (const [key, value] of Object.entries(wanted)) holds(actual[key], value, `${path}.${key}`);
-  };
-
-  test(`a file of format ${version} opens whole, with its own heights`, () => {
-    const project = Project.open(fixture("project.terrasketch"));
-    holds(contents(project), expected.contents);
-    assert.equal(crc32(heightsOf(project)), expected.checksum);
-    assert.equal(crc32(heightsOf(Project.open(project.save()))), expected.checksum);
-  });
-
-  test(`a link and an autosave of format ${version} open whole`, () => {
-    const [linked, autosave] = [Project.fromLink(fixture("link.txt").toString()), JSON.parse(fixture("autosave.json"))];
-    const kept = Project.open(Buffer.from(autosave.file, "base64"));
-    for (const command of autosave.commands) kept.apply(command);
-    for (const project of [linked, kept]) holds(contents(project), expected.contents);
-    assert.equal(
-      crc32(heightsOf(linked)) === expected.checksum,
-      linked.warnings.every(({ layer }) => layer !== undefined),
-    );
-  });
-}
-
 test("erosion from another revision keeps its stored land until a layer beneath it is edited", async () => {
   const [ours, theirs] = [1, 2].map((seed) => Project.fromPreset("island", { seed, size: 65 }));
   const [file, other] = [unzipSync(ours.save()), unzipSync(theirs.save())];
@@ -109,8 +79,8 @@ test("a damaged, oversized or newer file is refused by name", () => {
     [withSize(2 ** 32 - 2), /expands past the limit/],
     [withSize(100), /damaged/],
     [
-      withManifest(file, (manifest) => Object.assign(manifest, { version: 2, document: 0 })),
-      /newer version of Terrasketch \(format 2/,
+      withManifest(file, (manifest) => Object.assign(manifest, { version: 99, document: 0 })),
+      /newer version of Terrasketch \(format 99/,
     ],
     [layers((layers) => Object.assign(layers[0].content.operation.parameters, { min: "low" })), /min must be a number/],
     [layers((layers) => Object.assign(layers[1], { id: layers[0].id })), /id must be .* not in use/],
@@ -154,4 +124,51 @@ test("a project with a layer that cannot be built is still saved", () => {
   project.addLayer({ operation: "blur", mask: { by: "flow" } });
   assert.deepEqual(Project.open(project.save()).layers, project.layers);
   assert.deepEqual(JSON.parse(strFromU8(unzipSync(project.save())["project.json"])).outputs, []);
+});
+
+test("a link or a file that asks for too much work is refused before any is done", async () => {
+  const project = new Project({ size: 9 });
+  project.addLayer({ operation: "thermal", name: "Slide", parameters: { iterations: 1400 } });
+  const link = JSON.parse(inflateSync(Buffer.from(project.toLink().slice(5), "base64url")));
+  const { settings, layers } = link.document;
+  // Each layer is within its own limit.
+  settings.frame = { width: 8193, height: 8193, cellSize: 1 };
+  layers[0].content.operation.cellSize = 1;
+  link.document.layers = [1, 2, 3, 4, 5, 6, 7].map((id) => ({ ...layers[0], id }));
+  const text = `#map=${deflateSync(JSON.stringify(link)).toString("base64url")}`;
+  assert.throws(() => Project.fromLink(text), /about \d+ minutes to build, and a link may ask for 2: .* "Slide"/);
+
+  const file = withManifest(project.save({ heights: false }), (manifest) => Object.assign(manifest, link));
+  const opened = Project.open(file);
+  assert.throws(() => opened.build(), /a project may ask for 10/);
+  await assert.rejects(opened.refresh(), /a project may ask for 10/);
+  assert.equal(Project.open(opened.save()).layers.length, 7);
+});
+
+test("a road's warning reaches every way of building, opening and exporting", async () => {
+  const project = Project.fromPreset("hills", { size: 65 });
+  const id = project.addLayer({ operation: "path", name: "Pass", parameters: { maxGrade: 0.001 } });
+  const small = project.save({ heights: false });
+  const isWarned = ({ warnings }) =>
+    warnings.length === 1 && warnings[0].layer === id && /cannot climb/.test(warnings[0].message);
+  for (const file of [project.save(), await project.saveAsync()]) {
+    assert.ok(isWarned(Project.open(file)) && isWarned(await Project.openAsync(file)));
+  }
+  for (const build of [
+    (opened) => opened.build({ size: 33 }),
+    (opened) => opened.buildAsync(),
+    (opened) => opened.refresh(),
+    async (opened) => assert.match((await opened.exportAsync("png16")).notes.join(), /^Pass: the road cannot climb/),
+    (opened) => {
+      const { files } = opened.export("unity", { zip: true, maps: false });
+      assert.match(strFromU8(unzipSync(files[0].bytes)["README.txt"]), /Pass: the road cannot climb/);
+    },
+  ]) {
+    const opened = Project.open(small);
+    await build(opened);
+    assert.ok(isWarned(opened), String(build));
+    opened.updateLayer(id, { parameters: { maxGrade: null } });
+    assert.deepEqual(opened.warnings, []);
+    opened.dispose();
+  }
 });

@@ -33,35 +33,42 @@ export function bytesOf(name: string, bytes: Uint8Array | ArrayBuffer): Uint8Arr
 }
 
 interface Destination {
-  frame: Frame;
+  /** What a mask must cover. */
+  frame(): Frame;
   /** Whether the grids must outlive the call. */
   isKept: boolean;
   /** The terrain that the call changes. */
   target?: TerrainHandle;
 }
 
+/** `value` with a copy of each mask that views wasm memory, which adding another grid could empty. */
+function withSteadyMasks(value: unknown): unknown {
+  if (value instanceof Float32Array) return steady(value);
+  if (Array.isArray(value)) return value.map(withSteadyMasks);
+  if (value?.constructor !== Object) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, withSteadyMasks(part)]));
+}
+
 /** As `encode`, for options that may hold terrains and mask arrays. */
 export function withGrids<Result>(
   options: unknown,
-  { frame, isKept, target }: Destination,
+  destination: Destination,
   call: (json: string, grids: AssetBundle) => Result,
 ): Result {
-  const masks = new Map<unknown, Float32Array>();
-  const isMask = (key: string, value: unknown) => key === "mask" && value instanceof Float32Array;
-  const isTerrain = (value: unknown): value is { [inner]: TerrainHandle } => inner in Object(value);
-  // Masks are secured before anything allocates, which could detach one that views wasm memory.
-  const nested = options as { mask?: unknown; parameters?: { mask?: unknown } } | undefined;
-  for (const mask of [nested?.mask, nested?.parameters?.mask]) {
-    if (mask instanceof Float32Array) masks.set(mask, steady(mask));
+  const steadied = withSteadyMasks(options ?? null);
+  const grids = new (engine().AssetBundle)(destination.isKept);
+  const maskLists = new Set<unknown>();
+  function replace(this: unknown, key: string, value: unknown): unknown {
+    if (key === "all" || key === "any") maskLists.add(value);
+    if (value instanceof Float32Array && (key === "mask" || key === "not" || maskLists.has(this))) {
+      const { width, height } = destination.frame();
+      return { by: "image", image: { asset: grids.add_mask(value, width, height) } };
+    }
+    const terrain: TerrainHandle | undefined = Object(value)[inner];
+    return terrain ? { asset: grids.add_terrain(terrain, terrain === destination.target) } : keepVisible(value);
   }
-  const grids = new (engine().AssetBundle)(isKept);
   try {
-    const json = JSON.stringify(options ?? null, (key, value) => {
-      if (isTerrain(value)) return { asset: grids.add_terrain(value[inner], value[inner] === target) };
-      if (!isMask(key, value)) return keepVisible(value);
-      return { by: "image", image: { asset: grids.add_mask(masks.get(value) ?? value, frame.width, frame.height) } };
-    });
-    return call(json, grids);
+    return call(JSON.stringify(steadied, replace), grids);
   } finally {
     grids.free();
   }

@@ -77,11 +77,3 @@ export interface Mesh {
   /** The farthest that a sample lies above or below the mesh, in metres. */
   maxError: number;
 }
-
-/** @internal What the engine gives: JSON for all but the files, then a name and bytes for each of them. */
-export type PackedExport = [string, ...[string, Uint8Array<ArrayBuffer>][]];
-
-/** @internal */
-export function unpackExport([description, ...files]: PackedExport): Export {
-  return { files: files.map(([name, bytes]) => ({ name, bytes })), ...JSON.parse(description) };
-}

@@ -7,7 +7,7 @@ import type { Frame } from "./types.js";
 
 /** Every format that a terrain or a project can be exported as. */
 export function exportFormats(): FormatInfo[] {
-  return JSON.parse(engine().export_formats());
+  return engine().export_formats();
 }
 
 /**
@@ -22,7 +22,5 @@ export function planExport(
   land?: { min: number; max: number; seaLevel?: number; keptRange?: readonly [number, number] },
 ): ExportPlan {
   const { width, height, cellSize } = frame ?? {};
-  return JSON.parse(
-    engine().plan_export(encode({ width, height, cellSize }), String(format), encode(options), encode(land)),
-  );
+  return engine().plan_export(encode({ width, height, cellSize }), String(format), encode(options), encode(land));
 }

@@ -3,21 +3,12 @@
 import { bytesOf, encode } from "./encode.js";
 import { engine } from "./engine.js";
 import type { ReadParameters } from "./generated/declared.js";
+import type { Description } from "./generated/terrasketch.js";
 
 /** A file's own grid. `Terrain.from` makes a terrain of it. */
-export interface Heightmap {
-  width: number;
-  height: number;
+export interface Heightmap extends Description {
   /** Row by row, north row first. Voids are NaN. */
   heights: Float32Array;
-  /** Fractions run from 0 to 1, and have no size in metres yet. */
-  unit: "meter" | "fraction";
-  /** Metres between samples, east and south. */
-  cellSize?: [number, number];
-  /** The gap between the levels of an 8-bit source. `Terrain.from` can remove the terraces that it leaves. */
-  step?: number;
-  /** What the reader had to decide, in words for the user. */
-  notes: string[];
 }
 
 export interface ReadOptions extends ReadParameters {
@@ -62,12 +53,14 @@ export function readTiles(files: readonly NamedFile[], options?: ReadOptions): H
   const contents = files.map((file) => bytesOf("bytes", file?.bytes));
   const names = files.map(({ name }) => String(name));
   try {
-    const [description, heights] = engine().read_heightmap(contents, names, encode(options));
-    return { ...JSON.parse(description), heights };
+    return engine().read_heightmap(contents, names, encode(options));
   } catch (error) {
-    const { message, question } = error as Error & { question?: string };
-    if (!question) throw error;
-    const { guess, entries } = JSON.parse(question);
-    throw new AmbiguousFileError(message, guess, entries);
+    throw withQuestion(error);
   }
+}
+
+/** @internal The engine's error, as an `AmbiguousFileError` if it asks something. */
+export function withQuestion(error: unknown): unknown {
+  const { message, question } = error as Error & { question?: Pick<AmbiguousFileError, "guess" | "entries"> };
+  return question ? new AmbiguousFileError(message, question.guess, question.entries) : error;
 }

@@ -2,10 +2,9 @@
 
 import { encode } from "./encode.js";
 import { engine } from "./engine.js";
-import type { ExportFormat } from "./export.js";
 import { sizeOf } from "./frame.js";
-import type { StyleSettings, WalkerSettings } from "./generated/declared.js";
-import { ProjectHandle } from "./generated/terrasketch.js";
+import type { WalkerSettings } from "./generated/declared.js";
+import { type Memory, ProjectHandle, type State, type SurfaceState } from "./generated/terrasketch.js";
 import { Handle, inner } from "./handle.js";
 import { ChangeEvent, type ChangeSource, type Emitter, type ProjectEvents, SurfaceEvent } from "./project-events.js";
 import type {
@@ -13,28 +12,21 @@ import type {
   Marker,
   Measurement,
   Place,
+  ProjectCommand,
   ProjectOptions,
   Region,
   StrokeData,
+  Style,
   Theme,
   Walkability,
   Warning,
 } from "./project-types.js";
-import { Surface, type SurfaceState } from "./surface.js";
+import { Surface } from "./surface.js";
 import type { Frame } from "./types.js";
 
-type Style = { readonly [Name in keyof StyleSettings]: NonNullable<StyleSettings[Name]> } & { readonly theme: Theme };
-
-interface State {
-  settings: { name: string; frame: Frame; seaLevel: number; grid: number; style: Style };
-  extent: number;
-  layers: readonly Layer[];
-  markers: readonly Marker[];
-  trace: { region: Region } | null;
-  paintStrokeCount: number;
-  exportRanges: Readonly<Partial<Record<ExportFormat, readonly [number, number]>>>;
-  canUndo: boolean;
-  canRedo: boolean;
+function frozen<Value>(value: Value): Value {
+  if (typeof value === "object" && value !== null) Object.values(value).forEach(frozen);
+  return Object.freeze(value);
 }
 
 const ProjectEmitter = EventTarget as new () => Emitter<ProjectEvents>;
@@ -54,7 +46,6 @@ export abstract class ProjectState extends ProjectEmitter {
     super();
     const handle = source instanceof ProjectHandle ? source : new (engine().ProjectHandle)(encode(source));
     this.#handle = new Handle(handle, "Project");
-    handle.take_changes();
     this.syncSurface();
   }
 
@@ -64,16 +55,16 @@ export abstract class ProjectState extends ProjectEmitter {
 
   protected get state(): State {
     const handle = this[inner];
-    this.#state ??= JSON.parse(handle.state(), (_key, value) => Object.freeze(value)) as State;
+    this.#state ??= frozen(handle.state());
     return this.#state;
   }
 
   get name(): string {
-    return this.state.settings.name;
+    return this.state.name;
   }
 
   get frame(): Frame {
-    return this.state.settings.frame;
+    return this.state.frame;
   }
 
   /** Samples along the longer side. */
@@ -86,14 +77,20 @@ export abstract class ProjectState extends ProjectEmitter {
     return this.state.extent;
   }
 
+  /** How far cropping and extending have moved the map's north-west corner. */
+  get origin(): Place {
+    const [x, y] = this.state.origin;
+    return { x, y };
+  }
+
   /** The spacing that `snap` rounds to, or zero. */
   get grid(): number {
-    return this.state.settings.grid;
+    return this.state.grid;
   }
 
   /** The settings of the look. One that is automatic is absent. */
   get style(): Style {
-    return this.state.settings.style;
+    return this.state.style;
   }
 
   get theme(): Theme {
@@ -116,14 +113,20 @@ export abstract class ProjectState extends ProjectEmitter {
 
   /** The picture to draw over. It is the same object until it changes. */
   get trace(): { picture: Uint8Array; region: Region } | undefined {
-    const region = this.state.trace?.region;
-    this.#trace ??= region && { picture: this[inner].trace_picture() as Uint8Array, region };
+    const region = this.state.traceRegion;
+    if (encode(region) !== encode(this.#trace?.region)) this.#trace = undefined;
+    this.#trace ??= region && { picture: this[inner].trace_picture(), region };
     return this.#trace;
   }
 
   /** The heights that each engine's files span, fixed by its first export. */
   get exportRanges(): State["exportRanges"] {
     return this.state.exportRanges;
+  }
+
+  /** The steps of each engine's last export, which its next one is compared with. */
+  get exportSteps(): State["exportSteps"] {
+    return this.state.exportSteps;
   }
 
   get canUndo(): boolean {
@@ -146,19 +149,17 @@ export abstract class ProjectState extends ProjectEmitter {
 
   /** What the last build could not do as asked, such as a road that cannot reach its end within its grade. */
   get warnings(): Warning[] {
-    const warnings = JSON.parse(this[inner].warnings()) as [number | null, string][];
-    return warnings.map(([layer, message]) => (layer === null ? { message } : { layer, message }));
+    return this[inner].warnings();
   }
 
   /** The bytes that this thread holds for undo, and for building again quickly. */
-  get memory(): { history: number; strokeUndo: number; cache: number } {
-    const [history = 0, strokeUndo = 0, cache = 0] = this[inner].memory();
-    return { history, strokeUndo, cache };
+  get memory(): Memory {
+    return this[inner].memory();
   }
 
   /** A layer's strokes, as data in metres. */
   strokesOf(id: number): StrokeData[] {
-    return JSON.parse(this[inner].strokes(encode(id)));
+    return this[inner].strokes(encode(id));
   }
 
   /** The nearest crossing of the grid, or with no grid the same place. */
@@ -169,24 +170,22 @@ export abstract class ProjectState extends ProjectEmitter {
 
   /** The ground along straight lines through two or more places. */
   measure(...places: Place[]): Measurement {
-    return JSON.parse(this.shown().measure(encode(places.map((place) => ({ x: place?.x, y: place?.y })))));
+    return this.shown().measure(places.map((place) => encode({ x: place?.x, y: place?.y })));
   }
 
   /** The ground along a path's or a ramp's center line. */
   measureLayer(id: number): Measurement {
-    return JSON.parse(this.shown().measure_layer(encode(id)));
+    return this.shown().measure_layer(encode(id));
   }
 
   /** The ground that can be walked on, and reached from a place. Its grid has at most 2049 samples a side. */
   walkable(walker?: WalkerSettings): Walkability {
-    const [frame, states] = this.shown().walkable(encode(walker));
-    return { ...JSON.parse(frame), states };
+    return this.shown().walkable(encode(walker));
   }
 
   /** A small picture of a layer's mask, with any stroke under way, as weights from 0 to 1 over the whole map. */
   maskOf(id: number): { width: number; height: number; weights: Float32Array } {
-    const [width, height, weights] = this.shown().mask_preview(encode(id));
-    return { width, height, weights };
+    return this.shown().mask_preview(encode(id));
   }
 
   /** Brings `surface` up to date on this thread. */
@@ -204,8 +203,8 @@ export abstract class ProjectState extends ProjectEmitter {
   /** Whether `surface` is looked after by someone else, so that a call need not wait for a build. */
   protected abstract get isRefreshing(): boolean;
 
-  /** Told each command, as JSON, before any listener is. */
-  protected abstract follow(command: string): void;
+  /** Called before any listener is told. */
+  protected abstract noteEdit(): void;
 
   /** The handle, once it has a terrain on show. */
   protected shown(): ProjectHandle {
@@ -214,9 +213,8 @@ export abstract class ProjectState extends ProjectEmitter {
   }
 
   protected syncSurface(): void {
-    const state = this[inner].take_surface();
-    if (state === undefined) return;
-    const shown = JSON.parse(state) as SurfaceState;
+    const shown = this[inner].take_surface();
+    if (!shown) return;
     this.#shown = shown;
     this.#surface ??= new Surface(this.#handle, () => {
       if (!this.#shown) throw new Error("this Project has been disposed");
@@ -227,19 +225,18 @@ export abstract class ProjectState extends ProjectEmitter {
 
   /** Call with the result of each call that may have changed the document or its history. */
   protected edited<Result>(result: Result, source: ChangeSource = "edit"): Result {
-    const [texts, events] = [this[inner].take_changes(), [] as ChangeEvent[]];
+    const changes = this[inner].take_changes();
+    const events = changes.map((change) => new ChangeEvent(source, () => this.#read(change)));
     this.#state = undefined;
-    for (let [command, header] = texts.splice(0, 2); command && header; [command, header] = texts.splice(0, 2)) {
-      const [text, [version, ids]] = [command, JSON.parse(header) as [number, string[]]];
-      const assets = () => ({ assets: Object.fromEntries(ids.map((id) => [id, this[inner].encode_asset(id)])) });
-      events.push(
-        new ChangeEvent(source, () => ({ version, command: JSON.parse(text), ...(ids.length > 0 && assets()) })),
-      );
-      if (text.includes('"setTrace"')) this.#trace = undefined;
-      this.follow(text);
-    }
+    if (changes.some(({ command }) => command.includes('"setTrace"'))) this.#trace = undefined;
+    if (changes.length > 0) this.noteEdit();
     this.syncSurface();
     for (const event of events.length > 0 ? events : [new ChangeEvent(source)]) this.dispatchEvent(event);
     return result;
+  }
+
+  #read({ version, command, assets }: ReturnType<ProjectHandle["take_changes"]>[number]): ProjectCommand {
+    const encoded = Object.fromEntries(assets.map((id) => [id, this[inner].encode_asset(id)]));
+    return { version, command: JSON.parse(command), ...(assets.length > 0 && { assets: encoded }) };
   }
 }

@@ -3,25 +3,28 @@
 import type {
   BrushSettings,
   MapSettings,
-  MaskRule,
+  Mask,
   OperationName,
   ParametersByOperation,
+  StyleSettings,
 } from "./generated/declared.js";
+import type * as Engine from "./generated/terrasketch.js";
 import type { Terrain } from "./terrain.js";
-import type { Frame } from "./types.js";
 
+export type { Measurement, Region, Warning } from "./generated/terrasketch.js";
+export type Layer = Readonly<Engine.Layer>;
+export type Marker = Readonly<Engine.Marker>;
+/** For each sample: 0 is too steep or under water, 1 is walkable but cut off, and 2 is reachable. */
+export type Walkability = ReturnType<Engine.ProjectHandle["walkable"]>;
+export type Style = { readonly [Name in keyof StyleSettings]: NonNullable<StyleSettings[Name]> } & {
+  readonly theme: Theme;
+};
 export type Theme = NonNullable<MapSettings["theme"]>;
 
 /** Metres east and south of the north-west corner. */
 export interface Place {
   x: number;
   y: number;
-}
-
-/** A box in metres. */
-export interface Region extends Place {
-  width: number;
-  height: number;
 }
 
 export interface MapChanges extends MapSettings {
@@ -34,28 +37,13 @@ export interface ProjectOptions extends MapChanges {
   aspect?: number;
 }
 
-export interface Layer {
-  readonly id: number;
-  readonly name: string;
-  readonly visible: boolean;
-  readonly kind: "operation" | "import" | "strokes";
-  readonly strength: number;
-  readonly mask?: Readonly<MaskRule>;
-  /** The strokes painted on its mask. */
-  readonly maskStrokeCount: number;
-  readonly operation?: OperationName;
-  /** Complete and in metres. One that is automatic is absent. */
-  readonly parameters?: Readonly<Record<string, unknown>>;
-  readonly strokeCount?: number;
-}
-
 interface LayerFields {
   name?: string;
   visible?: boolean;
   /** How much of the layer's change is kept, from 0 to 1. */
   strength?: number | null;
   /** Where its change is kept. Null takes the rule away. */
-  mask?: Float32Array | MaskRule | null;
+  mask?: Mask | null;
 }
 
 export type NewLayer = LayerFields &
@@ -88,34 +76,9 @@ export interface Stroke {
 
 export interface StrokeData {
   settings: BrushSettings;
-  dabs: (Place & { elevation: number; pressure: number })[];
-}
-
-export interface Marker extends Readonly<Place> {
-  readonly id: number;
-  readonly name: string;
-}
-
-export interface Measurement {
-  /** Metres on the level, and along the ground. */
-  distance: number;
-  overGround: number;
-  /** Metres from the first place up to the last. */
-  rise: number;
-  /** Rise over distance, and the steepest stretch on the way: 0.1 is 10%. */
-  grade: number;
-  steepest: number;
-}
-
-export interface Walkability extends Frame {
-  /** For each sample: 0 is too steep or under water, 1 is walkable but cut off, and 2 is reachable. */
-  states: Uint8Array;
-}
-
-export interface Warning {
-  /** The id of the layer that it is about, if it is about one. */
-  layer?: number;
-  message: string;
+  /** That of its brush when it was drawn. */
+  revision: number;
+  dabs: Engine.Dab[];
 }
 
 export interface SaveOptions {

@@ -1,14 +1,9 @@
 // A map as a stack of layers that stay editable.
 
 import { bytesOf, encode, withGrids } from "./encode.js";
-import {
-  type ExportFormat,
-  type PackedExport,
-  type ProjectExport,
-  type ProjectExportOptions,
-  unpackExport,
-} from "./export.js";
-import type { BrushSettings } from "./generated/declared.js";
+import type { ExportFormat, ProjectExport, ProjectExportOptions } from "./export.js";
+import type { BrushSettings, Position } from "./generated/declared.js";
+import type { Edit } from "./generated/terrasketch.js";
 import { inner } from "./handle.js";
 import { ProjectState } from "./project-state.js";
 import type {
@@ -31,7 +26,7 @@ export abstract class EditableProject extends ProjectState {
   #stroke: Stroke | undefined;
 
   get seaLevel(): number {
-    return this.state.settings.seaLevel;
+    return this.state.seaLevel;
   }
 
   set seaLevel(seaLevel: number) {
@@ -39,32 +34,31 @@ export abstract class EditableProject extends ProjectState {
   }
 
   /** Gives the new layer's id. With no `index` it goes on top. */
-  addLayer(layer: NewLayer, position?: { index?: number }): number {
-    const destination = { frame: this.frame, isKept: true };
-    return this.edited(
-      withGrids(layer, destination, (json, grids) => this[inner].add_layer(json, encode(position), grids)),
-    );
+  addLayer(layer: NewLayer, position?: Position): number {
+    return this.#edit({ addLayer: { layer, position } });
   }
 
-  updateLayer(id: number, changes: LayerChanges, { amend = false }: EditOptions = {}): void {
-    const destination = { frame: this.frame, isKept: true };
-    this.edited(
-      withGrids(changes, destination, (json, grids) => this[inner].update_layer(encode(id), json, grids, amend)),
-    );
+  /** Gives the id of an empty group, whose layers share its strength and its mask. */
+  addGroup(group: Omit<LayerChanges, "parameters"> = {}, position?: Position): number {
+    return this.#edit({ addGroup: { group, position } });
+  }
+
+  updateLayer(id: number, changes: LayerChanges, options?: EditOptions): void {
+    this.#edit({ updateLayer: { id, changes } }, options);
   }
 
   /** `index` is the layer's new place, counted from the bottom. */
-  moveLayer(id: number, index: number | { index: number }): void {
-    this.edited(this[inner].move_layer(encode(id), encode(typeof index === "object" ? index : { index })));
+  moveLayer(id: number, index: number | Position): void {
+    this.#edit({ moveLayer: { id, position: typeof index === "object" ? index : { index } } });
   }
 
   removeLayer(id: number): void {
-    this.edited(this[inner].remove_layer(encode(id)));
+    this.#edit({ removeLayer: { id } });
   }
 
   /** Gives the id of the copy, which lies just above. */
   duplicateLayer(id: number): number {
-    return this.edited(this[inner].duplicate_layer(encode(id)));
+    return this.#edit({ duplicateLayer: { id } });
   }
 
   /** Replaces a layer and the visible ones beneath it by one layer of their heights, and gives its id. */
@@ -74,40 +68,40 @@ export abstract class EditableProject extends ProjectState {
 
   /** Takes away a layer's mask: its rule, and all that was painted on it. */
   clearMask(id: number): void {
-    this.edited(this[inner].clear_mask(encode(id)));
+    this.#edit({ clearMask: { id } });
   }
 
   /** Takes away every stroke of the material brush. */
   clearPaint(): void {
-    this.edited(this[inner].clear_paint());
+    this.#edit("clearPaint");
   }
 
   /** Changes the name, resolution, sea level, grid or look. A new `extent` scales everything, heights too. */
-  update(changes: MapChanges, { amend = false }: EditOptions = {}): void {
-    this.edited(this[inner].update(encode(changes), amend));
+  update(changes: MapChanges, options?: EditOptions): void {
+    this.#edit({ update: { changes } }, options);
   }
 
   /** Crops or extends the map to `region`, rounded to whole cells. Positions then count from its corner. */
   crop(region: Region): void {
-    this.edited(this[inner].crop(encode(region)));
+    this.#edit({ crop: { region } });
   }
 
   /** Gives every layer that has a seed a new one, as one undo step. */
   reseed(seed: number): void {
-    this.edited(this[inner].reseed(encode({ seed })));
+    this.#edit({ reseed: { seed: { seed } } });
   }
 
   /** Gives the new marker's id. */
   addMarker(marker: Place & { name?: string }): number {
-    return this.edited(this[inner].set_marker(undefined, encode(marker), false));
+    return this.#edit({ addMarker: { marker } });
   }
 
-  updateMarker(id: number, changes: Partial<Place & { name: string }>, { amend = false }: EditOptions = {}): void {
-    this.edited(this[inner].set_marker(encode(id), encode(changes), amend));
+  updateMarker(id: number, changes: Partial<Place & { name: string }>, options?: EditOptions): void {
+    this.#edit({ updateMarker: { id, changes } }, options);
   }
 
   removeMarker(id: number): void {
-    this.edited(this[inner].remove_marker(encode(id)));
+    this.#edit({ removeMarker: { id } });
   }
 
   /** Keeps a picture file of up to 8 MiB to draw over, by default stretched over the map. Null takes it away. */
@@ -117,23 +111,23 @@ export abstract class EditableProject extends ProjectState {
 
   /** Gives whether there was anything to undo. */
   undo(): boolean {
-    return this.edited(this[inner].undo(), "undo");
+    return this.edited(this[inner].travel(false), "undo");
   }
 
   redo(): boolean {
-    return this.edited(this[inner].redo(), "redo");
+    return this.edited(this[inner].travel(true), "redo");
   }
 
   /** Makes one undo step of the edits that `edit` makes before it returns. If it throws, they are taken back. */
   together<Result>(edit: () => Result): Result {
-    const depth = this[inner].history_depth();
+    this[inner].begin_transaction();
     let isKept = false;
     try {
       const result = edit();
       isKept = true;
       return result;
     } finally {
-      this.edited(this[inner].join_history(depth, isKept), isKept ? "edit" : "undo");
+      this.edited(this[inner].end_transaction(isKept), isKept ? "edit" : "undo");
     }
   }
 
@@ -162,12 +156,12 @@ export abstract class EditableProject extends ProjectState {
       end: () => {
         const handle = whileActive();
         this.#stroke = undefined;
-        this.edited(handle.end_stroke());
+        this.edited(handle.end_stroke(true));
       },
       cancel: () => {
         if (this.#stroke !== stroke) return;
         this.#stroke = undefined;
-        this[inner].cancel_stroke();
+        this[inner].end_stroke(false);
         this.syncSurface();
       },
     };
@@ -182,19 +176,17 @@ export abstract class EditableProject extends ProjectState {
 
   /** Builds at the size that the format needs. An engine's height range is kept for its next export. */
   export(format: ExportFormat, options?: ProjectExportOptions): ProjectExport {
-    return unpackExport(
-      this.edited(this[inner].export(String(format), encode(options))) as PackedExport,
-    ) as ProjectExport;
+    return this.edited(this[inner].export(String(format), encode(options))) as ProjectExport;
   }
 
   /** A `.terrasketch` file, which `Project.open` reads. */
   save({ heights = true }: SaveOptions = {}): Uint8Array<ArrayBuffer> {
-    return this[inner].save(heights) as Uint8Array<ArrayBuffer>;
+    return this[inner].save(heights);
   }
 
   /** `address` with the project in its fragment. Throws if the project is too large for a link. */
   toLink(address = ""): string {
-    return String(address).replace(/#.*/s, "") + LINK_PREFIX + this[inner].to_link();
+    return String(address).replace(/#.*/s, "") + LINK_PREFIX + this[inner].link();
   }
 
   /** A small build of this project, colored and shaded from above. Needs a page or a worker, for `ImageData`. */
@@ -205,5 +197,11 @@ export abstract class EditableProject extends ProjectState {
   override dispose(): void {
     this.#stroke = undefined;
     super.dispose();
+  }
+
+  /** Gives the id of what the edit adds, if it adds anything. */
+  #edit(edit: Edit, { amend = false }: EditOptions = {}): number {
+    const destination = { frame: () => this.frame, isKept: true };
+    return this.edited(withGrids(edit, destination, (json, grids) => this[inner].edit(json, grids, amend))) as number;
   }
 }

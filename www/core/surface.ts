@@ -1,20 +1,15 @@
 // The terrain that a project has on show, for a renderer.
 
 import { copyHeights } from "./copy.js";
-import { floatsAt } from "./engine.js";
-import type { ProjectHandle, SurveyHandle } from "./generated/terrasketch.js";
+import { encode } from "./encode.js";
+import { engine, floatsAt } from "./engine.js";
+import type { Findings, Probe, ProjectHandle, SurfaceState, SurveyHandle } from "./generated/terrasketch.js";
 import { Handle } from "./handle.js";
 import type { Frame, Rectangle } from "./types.js";
 
 export type Vector = readonly [number, number, number];
 
-export interface SurfaceState {
-  frame: Frame;
-  address: number;
-  bounds: [number, number];
-  colorMap: { width: number; height: number; stride: number };
-  changed: Rectangle;
-}
+export type { Findings, Rules } from "./generated/terrasketch.js";
 
 /** Follows its project. During a build it may be a coarse preview, with a frame of its own. */
 export class Surface {
@@ -60,49 +55,14 @@ export class Surface {
   }
 
   /** The height in metres, the slope in degrees and the unit normal, at metres east and south of the corner. */
-  probe(x: number, y: number): { height: number; slope: number; normal: Vector } {
-    const [height = 0, slope = 0, east = 0, up = 1, south = 0] = this.#project.inner.surface_probe(x, y);
-    return { height, slope, normal: [east, up, south] };
+  probe(x: number, y: number): Probe {
+    return this.#project.inner.probe(x, y);
   }
 
   /** Where a ray first meets the ground, leaving out a stroke under way. The axes are glTF's: x east, y up, z south. */
   castRay(origin: Vector, direction: Vector): Vector | undefined {
-    const hit = this.#project.inner.surface_ray(Float64Array.from(origin), Float64Array.from(direction));
-    return hit && ([...hit] as unknown as Vector);
+    return this.#project.inner.cast_ray(Float64Array.from(origin), Float64Array.from(direction)) ?? undefined;
   }
-}
-
-/** The look's settings with nothing left automatic, and its theme's colors as 0xRRGGBB. */
-export interface Rules {
-  treeLine: number;
-  snowLine: number;
-  rockSlope: number;
-  woodland: number;
-  rainfall: number;
-  treeDensity: number;
-  country: {
-    /** Two each for grass, forest, sand, dirt, rock, scree, snow and water. */
-    tones: [number, number][];
-    foliage: [number, number];
-    /** Shallow and deep. */
-    water: [number, number];
-    strata: number;
-    roughness: number;
-    turf: number;
-  };
-}
-
-export interface Findings {
-  rules: Rules;
-  seaLevel: number;
-  /** The metres beside a road or a pad that it clears. */
-  verge: number;
-  /** Each with the blocks that hold it. */
-  lakes: { level: number; area: Rectangle }[];
-  /** The grid on which lakes are found, and a block's side in metres. */
-  blocks: { width: number; height: number; size: number };
-  /** The tiles in which trees are listed, a tile's side in metres, and the most trees in one. */
-  lattice: { across: number; down: number; tileSize: number; capacity: number };
 }
 
 /** The ground's materials, water and trees, as exports have them. It reads the heights afresh at each call. */
@@ -114,8 +74,8 @@ export class Survey {
   /** @internal */
   constructor(project: Handle<ProjectHandle>) {
     this.#project = project;
-    this.#handle = new Handle(project.inner.surface_survey(), "Survey");
-    this.findings = JSON.parse(project.inner.survey_findings(this.#handle.inner));
+    this.#handle = new Handle(new (engine().SurveyHandle)(project.inner), "Survey");
+    this.findings = this.#handle.inner.findings(project.inner);
   }
 
   /** The level of the lake in each block. Where there is none it is far below any ground. */
@@ -125,7 +85,7 @@ export class Survey {
 
   /** The part of the color map that an earlier survey of the same frame would give otherwise. */
   changedSince(earlier: Survey): Rectangle {
-    return JSON.parse(this.#project.inner.survey_change(this.#handle.inner, earlier.#handle.inner));
+    return this.#handle.inner.changed_since(this.#project.inner, earlier.#handle.inner);
   }
 
   /**
@@ -134,12 +94,12 @@ export class Survey {
    * A texel stands for `stride` samples each way; by default, the surface's `colorMap.stride`.
    */
   texels(area: Rectangle, stride?: number): Uint8Array {
-    return this.#project.inner.survey_texels(this.#handle.inner, JSON.stringify(area), stride);
+    return this.#handle.inner.texels(this.#project.inner, encode(area), stride);
   }
 
   /** For each tree in a tile: x, y, elevation, height, rotation, and 0 for broadleaf, 1 for conifer or 2 for shrub. */
   trees(tile: number): Float32Array {
-    return this.#project.inner.survey_trees(this.#handle.inner, tile);
+    return this.#handle.inner.trees(this.#project.inner, tile);
   }
 
   dispose(): void {

@@ -3,14 +3,7 @@
 import { copyHeights } from "./copy.js";
 import { encode, numberOf, withGrids } from "./encode.js";
 import { engine, floatsAt, steady } from "./engine.js";
-import {
-  type Export,
-  type ExportFormat,
-  type ExportOptions,
-  type Mesh,
-  type PackedExport,
-  unpackExport,
-} from "./export.js";
+import type { Export, ExportFormat, ExportOptions, Mesh } from "./export.js";
 import { extentOf, sizeOf } from "./frame.js";
 import {
   type MeshOptions,
@@ -18,22 +11,16 @@ import {
   type OperationName,
   type ParametersByOperation,
 } from "./generated/declared.js";
-import { TerrainHandle } from "./generated/terrasketch.js";
+import { type Packed, TerrainHandle } from "./generated/terrasketch.js";
 import { Handle, inner } from "./handle.js";
 import type { Heightmap } from "./heightmap.js";
 import type { ErosionMapName, Frame, Rectangle, TaskOptions } from "./types.js";
 
-/** @internal Runs an operation on another thread. Gives the packed terrain, and JSON for the rectangle that changed. */
+/** @internal Runs an operation on another thread. */
 export type Operator = (
-  call: {
-    terrain(): unknown[];
-    size: number;
-    name: string;
-    parameters: string;
-    assets: (readonly [string, unknown[]])[];
-  },
-  options?: TaskOptions,
-) => Promise<[unknown[], string]>;
+  call: { terrains: Packed; name: string; parameters: string },
+  options: TaskOptions & { size: number },
+) => Promise<Packed>;
 
 let operator: Operator;
 
@@ -81,7 +68,7 @@ export class Terrain extends OperationMethods implements Frame {
     super();
     const handle = source instanceof TerrainHandle ? source : new (engine().TerrainHandle)(encode(source));
     this.#handle = new Handle(handle, "Terrain");
-    ({ width: this.width, height: this.height, cellSize: this.cellSize } = JSON.parse(handle.frame()) as Frame);
+    ({ width: this.width, height: this.height, cellSize: this.cellSize } = handle.frame());
   }
 
   /** Makes the cells square and fills the voids. */
@@ -90,7 +77,7 @@ export class Terrain extends OperationMethods implements Frame {
       throw new Error("map must be a result of readHeightmap, with a Float32Array of heights");
     }
     const { width, height, unit, cellSize, step } = map;
-    const description = encode({ width, height, unit, cellSize, step });
+    const description = encode({ width, height, unit, cellSize, step, notes: [] });
     return new Terrain(engine().terrain_from_heightmap(description, steady(map.heights), encode(placement)));
   }
 
@@ -116,8 +103,8 @@ export class Terrain extends OperationMethods implements Frame {
   /** Runs an operation by name, and gives the rectangle that it changed. */
   apply<Name extends OperationName>(name: Name, parameters?: ParametersByOperation[Name]): Rectangle {
     const target = this.#idle();
-    const destination = { frame: this, isKept: false, target };
-    return JSON.parse(withGrids(parameters, destination, (json, grids) => target.apply(String(name), json, grids)));
+    const destination = { frame: () => this, isKept: false, target };
+    return withGrids(parameters, destination, (json, grids) => target.apply(String(name), json, grids));
   }
 
   /** As `apply`, in a worker. If it is cancelled or fails, the terrain is as it was. */
@@ -126,26 +113,14 @@ export class Terrain extends OperationMethods implements Frame {
     parameters?: ParametersByOperation[Name],
     options?: TaskOptions,
   ): Promise<Rectangle> {
-    this.#idle();
-    const [json, assets] = withGrids(
-      parameters,
-      { frame: this, isKept: false },
-      (json, grids) => [json, grids.ids().map((id) => [id, grids.pack(id)] as const)] as const,
-    );
+    const target = this.#idle();
+    const destination = { frame: () => this, isKept: false };
+    const packed = withGrids(parameters, destination, (json, grids) => ({ json, terrains: target.pack(grids) }));
     this.#isBusy = true;
     try {
-      const [changed, area] = await operator(
-        {
-          terrain: () => this[inner].pack(),
-          size: sizeOf(this),
-          name: String(name),
-          parameters: json,
-          assets,
-        },
-        options,
-      );
-      this[inner].commit(engine().TerrainHandle.unpack(changed), area);
-      return JSON.parse(area);
+      const call = { terrains: packed.terrains, name: String(name), parameters: packed.json };
+      const operated = await operator(call, { ...options, size: sizeOf(this) });
+      return this[inner].commit(operated);
     } finally {
       this.#isBusy = false;
     }
@@ -172,8 +147,7 @@ export class Terrain extends OperationMethods implements Frame {
 
   /** The lowest and highest heights. */
   range(): { min: number; max: number } {
-    const [min = 0, max = 0] = this[inner].range();
-    return { min, max };
+    return this[inner].range();
   }
 
   /** The height between samples, at metres east and south of the corner. */
@@ -217,33 +191,31 @@ export class Terrain extends OperationMethods implements Frame {
 
   /** What erosion left: the area drained in square metres, or the depth removed or laid down in metres. */
   erosionMap(name: ErosionMapName): Float32Array {
-    return this[inner].erosion_map(String(name));
+    return this[inner].channel(String(name));
   }
 
   /** The sum over the square that reaches `size` samples each way, clipped to the map, without its center. */
   neighborSum(column: number, row: number, size = 1): number {
-    return this.#neighbors(column, row, size)[0] ?? 0;
+    return this.#neighbors(column, row, size).sum;
   }
 
   /** The mean of the samples in `neighborSum`. */
   neighborAverage(column: number, row: number, size = 1): number {
-    const [sum = 0, count = 1] = this.#neighbors(column, row, size);
-    return sum / count;
+    return this.#neighbors(column, row, size).mean;
   }
 
-  #neighbors(column: number, row: number, size: number): Float64Array {
+  #neighbors(column: number, row: number, size: number) {
     return this[inner].neighbors(numberOf("column", column), numberOf("row", row), numberOf("size", size));
   }
 
   /** As few triangles as keep within `maxError` metres of every sample, or the best that `maxTriangles` can do. */
   mesh(options?: MeshOptions): Mesh {
-    const [positions, normals, uvs, indices, maxError] = this[inner].mesh(encode(options));
-    return { positions, normals, uvs, indices, maxError };
+    return this[inner].mesh(encode(options));
   }
 
   /** `files[0]` holds the heights, and `settings` the numbers that read them back. */
   export(format: ExportFormat, options?: ExportOptions): Export {
-    return unpackExport(this[inner].export(String(format), encode(options)) as PackedExport);
+    return this[inner].export(String(format), encode(options));
   }
 
   /** Frees the memory at once. Views of `heights` must not be used afterwards. */

@@ -2,19 +2,8 @@
 
 import type { OperationName, PresetName } from "./generated/declared.js";
 
-/** A block of samples. One that is empty has no width or height. */
-export interface Rectangle {
-  column: number;
-  row: number;
-  width: number;
-  height: number;
-}
-
-export interface Frame {
-  width: number;
-  height: number;
-  cellSize: number;
-}
+export type { ChannelName as ErosionMapName } from "./generated/declared.js";
+export type { Frame, Rectangle } from "./generated/terrasketch.js";
 
 /** A grid that a project holds, as it appears in a layer's parameters. */
 export interface StoredAsset {
@@ -87,5 +76,3 @@ export interface TaskOptions {
   /** Called with shares that rise to 1. */
   onProgress?: (share: number) => void;
 }
-
-export type ErosionMapName = "flow" | "wear" | "sediment";

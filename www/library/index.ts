@@ -19,7 +19,8 @@ export {
   styleParameters,
   walkerParameters,
 } from "../core/generated/declared.js";
-export * from "../core/heightmap.js";
+export type * from "../core/heightmap.js";
+export { AmbiguousFileError, readHeightmap, readTiles } from "../core/heightmap.js";
 export type { ChangeEvent, ChangeSource, SurfaceEvent } from "../core/project-events.js";
 export type * from "../core/project-types.js";
 export type * from "../core/surface.js";

@@ -9,8 +9,8 @@ import { Drapes } from "./drapes.js";
 import { download } from "./files/index.js";
 import { type Reframe, Reframing } from "./reframing.js";
 import type { Origin } from "./storage/autosave.js";
+import type { Entry } from "./storage/database.js";
 import type { Keeper } from "./storage/keeper.js";
-import type { Entry } from "./storage/shelf.js";
 import { hill } from "./tools/brushes.js";
 import { reframed, type Tool } from "./tools/tool.js";
 import { worded } from "./wording.js";
@@ -73,7 +73,7 @@ export class Session extends Activity {
   readonly #settings = new Map<Tool, Values>();
   readonly #dragStep = new DragStep();
   #opened: { listening: AbortController; reframing: Reframing; isBorrowed?: boolean } | undefined;
-  #building: AbortController | undefined;
+  #building: object | undefined;
   #warned = "";
 
   constructor(
@@ -232,7 +232,7 @@ export class Session extends Activity {
   }
 
   crop(region: Region): void {
-    this.#opened?.reframing.crop(region);
+    this.project.crop(region);
   }
 
   /** Offers files to the host, and downloads them unless it takes them. */
@@ -241,7 +241,7 @@ export class Session extends Activity {
   }
 
   refresh(): void {
-    const building = new AbortController();
+    const building = {};
     const { project } = this;
     this.#building = building;
     const show = (progress: number | undefined) => {
@@ -252,7 +252,7 @@ export class Session extends Activity {
     show(project.isCurrent ? undefined : (this.progress ?? 0));
     this.attempt(() =>
       project
-        .refresh({ signal: building.signal, onProgress: show })
+        .refresh({ signal: this.#opened?.listening.signal, onProgress: show })
         .then(() => this.#building === building && this.#warn())
         .catch((error) => (this.#building === building ? Promise.reject(error) : undefined))
         .finally(() => show(undefined)),
@@ -260,7 +260,7 @@ export class Session extends Activity {
   }
 
   cancelBuild(): void {
-    this.#building?.abort();
+    this.project.cancelRefresh();
   }
 
   dispose(): void {
@@ -274,7 +274,7 @@ export class Session extends Activity {
   #follow(event: ChangeEvent): void {
     this.isEdited ||= this.project.canUndo;
     this.#dragStep.follow();
-    const reframe = this.#opened?.reframing.follow(event.source);
+    const reframe = this.#opened?.reframing.follow();
     if (reframe) this.#reframe(reframe);
     this.drapes.invalidate();
     this.refresh();
@@ -305,7 +305,6 @@ export class Session extends Activity {
 
   #close(): void {
     for (const { stop } of this.running) stop.abort();
-    this.cancelBuild();
     this.#building = undefined;
     this.progress = undefined;
     this.#opened?.listening.abort();

@@ -1,18 +1,23 @@
-// Runs tasks in its own wasm instance, which holds a copy of the project and the layer cache.
+// Runs jobs in its own wasm instance, which holds a mirror of the project and the layer cache.
 
 import type { Mirror, TaskHandle } from "../core/generated/terrasketch.js";
 import { engine, help, load } from "./engines.js";
-import { buffersOf, type Reply, type Request, type Task } from "./messages.js";
+import { buffersOf, type Job, type Reply, type Request } from "./messages.js";
 import { pause } from "./pause.js";
 
 const SLICE_MILLISECONDS = 15;
 
-type Running = Pick<TaskHandle, "advance" | "progress" | "free">;
+type Steps = Pick<TaskHandle, "advance" | "progress" | "free">;
+
+interface Running {
+  id: number;
+  steps: Steps;
+  isUrgent: boolean;
+}
 
 const port = (globalThis.process?.getBuiltinModule?.("node:worker_threads").parentPort ??
   globalThis) as unknown as MessagePort;
-/** The newest runs first, so that a quick preview overtakes the full build that it stands in for. */
-const tasks = new Map<number, Running>();
+let jobs: Running[] = [];
 let loading: Promise<Mirror>;
 let isWorking = false;
 
@@ -21,33 +26,38 @@ function reply(message: Reply, transfer: ArrayBuffer[] = []): void {
 }
 
 function drop(id: number): void {
-  tasks.get(id)?.free();
-  tasks.delete(id);
+  jobs.find((job) => job.id === id)?.steps.free();
+  jobs = jobs.filter((job) => job.id !== id);
 }
 
 function fail(id: number, error: unknown, isFatal = error instanceof WebAssembly.RuntimeError): void {
-  reply({ type: "failed", id, message: (error as Error).message, isFatal });
+  reply({ type: "failed", id, message: (error as Error).message, details: { ...(error as object) }, isFatal });
 }
 
-function start(mirror: Mirror, task: Task): Running {
-  switch (task.kind) {
-    case "build":
-      return mirror.build(task.target, task.last);
-    case "export":
-      return mirror.export(task.format, task.options);
-    case "save":
-      return mirror.save(task.heights);
+function stepsOf(mirror: Mirror, job: Job): Steps {
+  switch (job.kind) {
+    case "project":
+      return mirror.start(job.task);
     case "operate":
-      return mirror.operate(engine.TerrainHandle.unpack(task.terrain), task.name, task.parameters);
+      return engine.operate(job.terrains, job.name, job.parameters);
     case "call":
-      return { advance: () => Reflect.get(engine, task.name)(...task.parameters), progress: () => 1, free: () => {} };
+      return { advance: () => Reflect.get(engine, job.name)(...job.parameters), progress: () => 1, free: () => {} };
   }
 }
 
-function advance(id: number, task: Running): void {
+function start(mirror: Mirror, id: number, job: Job): void {
+  if (job.kind === "project") mirror.update(job.update);
   try {
-    const result = task.advance(SLICE_MILLISECONDS);
-    reply({ type: "progress", id, share: task.progress() });
+    jobs.push({ id, steps: stepsOf(mirror, job), isUrgent: job.kind === "project" && job.isUrgent === true });
+  } catch (error) {
+    fail(id, error);
+  }
+}
+
+function advance({ id, steps }: Running): void {
+  try {
+    const result = steps.advance(SLICE_MILLISECONDS);
+    reply({ type: "progress", id, share: steps.progress() });
     if (!result) return;
     reply({ type: "done", id, result }, buffersOf(result));
   } catch (error) {
@@ -56,23 +66,18 @@ function advance(id: number, task: Running): void {
   drop(id);
 }
 
+/** Otherwise the newest, which is what the user is waiting for. */
+function nextJob(): Running | undefined {
+  return jobs.find(({ isUrgent }) => isUrgent) ?? jobs.at(-1);
+}
+
 async function work(): Promise<void> {
   isWorking = true;
-  for (let newest = [...tasks].at(-1); newest; newest = [...tasks].at(-1)) {
-    advance(...newest);
+  for (let job = nextJob(); job; job = nextJob()) {
+    advance(job);
     await pause();
   }
   isWorking = false;
-}
-
-function receive(mirror: Mirror, request: Request): void {
-  if (request.type === "document") mirror.set_document(request.json);
-  if (request.type === "commands") for (const command of request.commands) mirror.apply(command);
-  if (request.type === "asset" && request.terrain)
-    mirror.add_asset(request.asset, engine.TerrainHandle.unpack(request.terrain));
-  if (request.type === "asset" && !request.terrain) mirror.remove_asset(request.asset);
-  if (request.type === "cancel") drop(request.id);
-  if (request.type === "task") tasks.set(request.id, start(mirror, request.task));
 }
 
 port.addEventListener("message", async ({ data }: MessageEvent<Request>) => {
@@ -84,11 +89,12 @@ port.addEventListener("message", async ({ data }: MessageEvent<Request>) => {
       navigator.locks.request(data.lock, () => new Promise(() => reply({ type: "locked" }))).catch(() => {});
   }
   try {
-    receive(await loading, data);
+    const mirror = await loading;
+    if (data.type === "job") start(mirror, data.id, data.job);
+    if (data.type === "cancel") drop(data.id);
   } catch (error) {
-    // After anything but a refused task, the copy of the project may differ from the original.
-    if (data.type === "task") fail(data.id, error);
-    else fail(0, error, true);
+    // The mirror may now differ from the project.
+    fail(0, error, true);
   }
   if (!isWorking) await work();
 });

@@ -1,13 +1,11 @@
 // What the calling thread and its worker say to each other.
 
-/** JSON for the sizes, then the heights and any erosion maps. */
-export type PackedTerrain = [string, ...Float32Array[]];
+import type { Packed } from "../core/generated/terrasketch.js";
 
-export type Task =
-  | { kind: "build"; target: string; last?: number }
-  | { kind: "export"; format: string; options: string }
-  | { kind: "save"; heights: boolean }
-  | { kind: "operate"; terrain: PackedTerrain; name: string; parameters: string }
+export type Job =
+  /** A `Task` as JSON, for the worker's mirror of a project, after the `update` that it lacks. */
+  | { kind: "project"; update: Packed; task: string; isUrgent?: boolean }
+  | { kind: "operate"; terrains: Packed; name: string; parameters: string }
   /** One of the engine's free functions, which runs in one step. */
   | { kind: "call"; name: string; parameters: unknown[] };
 
@@ -22,20 +20,25 @@ export type Request =
   | { type: "start"; module: WebAssembly.Module; lock?: string; pool?: Pool }
   /** Makes a worker a helper, which takes no other request. */
   | { type: "help"; line: MessagePort }
-  | { type: "document"; json: string }
-  | { type: "commands"; commands: string[] }
-  | { type: "asset"; asset: string; terrain?: PackedTerrain }
-  | { type: "task"; id: number; task: Task }
+  | { type: "job"; id: number; job: Job }
   | { type: "cancel"; id: number };
 
 export type Reply =
   | { type: "locked" }
   | { type: "progress"; id: number; share: number }
-  | { type: "done"; id: number; result: unknown[] }
-  | { type: "failed"; id: number; message: string; isFatal: boolean };
+  | { type: "done"; id: number; result: unknown }
+  /** `details` holds the error's own fields, which posting it would drop. */
+  | { type: "failed"; id: number; message: string; details: object; isFatal: boolean };
 
-/** The buffers of the typed arrays in nested lists, to be moved instead of copied. */
+export interface Thread {
+  send(request: Request, transfer?: Transferable[]): void;
+  /** An idle worker must not keep Node from exiting. */
+  setBusy(isBusy: boolean): void;
+  stop(): void;
+}
+
+/** The buffers of the typed arrays within a value, to be moved instead of copied. */
 export function buffersOf(value: unknown): ArrayBuffer[] {
-  if (Array.isArray(value)) return value.flatMap(buffersOf);
-  return ArrayBuffer.isView(value) ? [value.buffer as ArrayBuffer] : [];
+  if (ArrayBuffer.isView(value)) return [value.buffer as ArrayBuffer];
+  return typeof value === "object" && value !== null ? Object.values(value).flatMap(buffersOf) : [];
 }

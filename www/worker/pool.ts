@@ -2,8 +2,7 @@
 
 import { leftBehind } from "../core/address.js";
 import { compile } from "../core/engine.js";
-import type { Request } from "./messages.js";
-import type { Thread } from "./thread.js";
+import type { Request, Thread } from "./messages.js";
 
 /** A smaller map is done before helpers could start. */
 const LEAST_SIZE = 1000;
@@ -34,7 +33,8 @@ export function withPool(
   threads: number,
   onFailure: (cause: string) => void,
 ): Thread {
-  const [worker, helpers] = [create(onFailure), [] as Thread[]];
+  const worker = create(onFailure);
+  const helpers: Thread[] = [];
   let isStopped = false;
   const addHelper = () => {
     const { port1, port2 } = new MessageChannel();

@@ -2,15 +2,8 @@
 
 import { leftBehind } from "../core/address.js";
 import { instance } from "../core/engine.js";
-import type { Reply, Request } from "./messages.js";
+import type { Reply, Thread } from "./messages.js";
 import { threadsFor, withPool } from "./pool.js";
-
-export interface Thread {
-  send(request: Request, transfer?: Transferable[]): void;
-  /** An idle worker must not keep Node from exiting. */
-  setBusy(isBusy: boolean): void;
-  stop(): void;
-}
 
 /** `size` is the samples along the longer side of the map that it is for. */
 export function spawn(onReply: (reply: Reply) => void, onFailure: (cause: string) => void, size = 0): Thread {
@@ -26,7 +19,8 @@ export function spawn(onReply: (reply: Reply) => void, onFailure: (cause: string
 
 function inNode(onReply: (reply: Reply) => void, onFailure: (cause: string) => void): Thread {
   // A variable, so that bundlers leave this address alone. The host's own flags may not suit a worker.
-  const [script, threads] = ["./main.js", process.getBuiltinModule("node:worker_threads")];
+  const script = "./main.js";
+  const threads = process.getBuiltinModule("node:worker_threads");
   const worker = new threads.Worker(new URL(script, String(import.meta.url)), { execArgv: [] });
   worker.on("message", onReply).on("error", (error) => onFailure(error.message));
   worker.on("exit", () => onFailure("it stopped"));
@@ -47,7 +41,10 @@ export function startSpare(signal: AbortSignal): void {
   const drop = () => spares.delete(worker) && worker.terminate();
   spares.add(worker);
   // The task that would have had it starts another, and reports the failure.
-  worker.onerror = (event) => [event.preventDefault(), drop()];
+  worker.onerror = (event) => {
+    event.preventDefault();
+    drop();
+  };
   signal.addEventListener("abort", drop);
 }
 
@@ -89,7 +86,9 @@ function fromAnyOrigin(create: () => Worker): Worker {
     const script = options?.type === "module" ? `import ${quoted};` : `importScripts(${quoted});`;
     const stub = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
     const worker = new Native(stub, options);
-    URL.revokeObjectURL(stub);
+    // Safari reads the address only as the worker starts.
+    for (const name of ["message", "error"])
+      worker.addEventListener(name, () => URL.revokeObjectURL(stub), { once: true });
     return worker;
   }
   try {

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use js_sys::Float32Array;
 use wasm_bindgen::prelude::*;
 
-use super::packing::pack;
 use super::{TerrainHandle, grid_from};
 use crate::field::Terrain;
 use crate::operations::Assets;
@@ -43,17 +42,8 @@ impl AssetBundle {
         Ok(self.add(Arc::new(Terrain::of(grid_from(weights, width, height)?, 1.0))))
     }
 
-    pub fn ids(&self) -> Vec<String> {
-        self.assets.keys().map(|id| id.asset.clone()).collect()
-    }
-
-    pub fn pack(&self, asset: String) -> js_sys::Array {
-        pack(&self.assets[&AssetId { asset }])
-    }
-
     fn add(&mut self, terrain: Arc<Terrain>) -> String {
-        let asset =
-            if self.is_kept { crate::project::saving::asset_id(&terrain).asset } else { self.assets.len().to_string() };
+        let asset = if self.is_kept { crate::saving::asset_id(&terrain).asset } else { self.assets.len().to_string() };
         self.assets.insert(AssetId { asset: asset.clone() }, terrain);
         asset
     }

@@ -1,36 +1,65 @@
-//! A worker's side of a project: a copy of its document, its assets, and the layer cache.
+//! A worker's side of a project: a copy of all that building it needs, and the tasks that run on that.
 
-use js_sys::{Array, Uint8Array};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
 use super::job::TaskHandle;
-use super::packing::{exported, pack};
-use super::{TerrainHandle, options, parse, text};
+use super::packing::{Packed, exported, pack, pack_built, unpack};
+use super::{bytes, decode, object, parse};
+use crate::build::{Exported, Recipe, Report, SharedCache, StoredOutput, StoredOutputs};
+use crate::document::{Command, Document};
+use crate::edit::{Given, Id};
 use crate::operations::prelude::*;
 use crate::operations::{Assets, Call};
-use crate::project::{Document, Recipe, SharedCache};
+use crate::project::Target;
+use crate::saving;
+use serde_json::Value;
 
-parameters! {
-    /// The resolution of a build.
-    pub struct Target {
-        /// Samples along the longer side.
-        size: Option<f64> = Parameter::side().automatic("the project's own"),
-    }
+/// What a mirror lacks. The terrains beside it are those of `assets`, then those of `stored`.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Update {
+    /// For a mirror that has none, or is far behind.
+    pub document: Option<Document>,
+    pub commands: Vec<Command>,
+    pub assets: Vec<AssetId>,
+    /// Each output's lineage, revision and report.
+    pub stored: Vec<(u64, u32, Report)>,
 }
+
+#[derive(Deserialize, tsify::Tsify)]
+#[serde(rename_all = "camelCase")]
+pub enum Task {
+    /// Stops after the layer `last`, if one is given.
+    Build {
+        target: Given<Target>,
+        #[tsify(optional)]
+        last: Option<Id>,
+    },
+    Export {
+        format: String,
+        options: Value,
+    },
+    Save {
+        heights: bool,
+    },
+}
+
+#[wasm_bindgen(typescript_custom_section)]
+const RESULTS: &str = r#"export interface TaskResults {
+  build: Packed;
+  export: { exported: Export; record: Packed };
+  save: Uint8Array<ArrayBuffer>;
+}"#;
 
 #[wasm_bindgen]
 #[derive(Default)]
 pub struct Mirror {
     document: Option<Document>,
     assets: Assets,
+    stored: StoredOutputs,
     cache: SharedCache,
-}
-
-impl Mirror {
-    fn recipe(&self, size: Option<f64>) -> Result<(Recipe, SharedCache)> {
-        let document = self.document.clone().expect("a document comes before any task");
-        Ok((Recipe::new(document, self.assets.clone(), size)?, self.cache.clone()))
-    }
 }
 
 #[wasm_bindgen]
@@ -40,57 +69,52 @@ impl Mirror {
         Self::default()
     }
 
-    pub fn set_document(&mut self, json: &str) {
-        self.document = Some(serde_json::from_slice(json.as_bytes()).expect("a project's own document"));
+    pub fn update(&mut self, packed: &Packed) -> Result<()> {
+        let (update, terrains): (Update, _) = unpack(packed)?;
+        let mut terrains = terrains.into_iter().map(Arc::new);
+        let mut document = update.document.or(self.document.take()).expect("a document comes first");
+        update.commands.into_iter().try_for_each(|command| document.apply(command).map(drop))?;
+        let needed = document.assets();
+        self.document = Some(document);
+        self.assets.retain(|id, _| needed.contains(id));
+        self.assets.extend(update.assets.into_iter().zip(&mut terrains));
+        if !update.stored.is_empty() {
+            let output = |((lineage, revision, report), terrain)| (lineage, StoredOutput { terrain, report, revision });
+            self.stored = StoredOutputs(Arc::new(update.stored.into_iter().zip(terrains).map(output).collect()));
+        }
+        Ok(())
     }
 
-    pub fn apply(&mut self, json: &str) -> Result<()> {
-        let command = serde_json::from_slice(json.as_bytes()).expect("a project's own command");
-        self.document.as_mut().expect("a document comes first").apply(command).map(drop)
-    }
-
-    pub fn add_asset(&mut self, asset: String, source: TerrainHandle) {
-        self.assets.insert(AssetId { asset }, source.terrain);
-    }
-
-    pub fn remove_asset(&mut self, asset: String) {
-        self.assets.remove(&AssetId { asset });
-    }
-
-    /// Gives the packed terrain, its key, and JSON for the warnings.
-    pub fn build(&self, target: &str, last: Option<u32>) -> Result<TaskHandle> {
-        let (recipe, cache) = self.recipe(options::<Target>(target)?.size)?;
+    pub fn start(&self, task: &str) -> Result<TaskHandle> {
+        let task: Task = decode(task)?;
+        let document = self.document.clone().expect("a document comes before any task");
+        let recipe =
+            Recipe { document, assets: self.assets.clone(), stored: self.stored.clone(), cache: self.cache.clone() };
         Ok(TaskHandle::new(|progress| async move {
-            let built = recipe.build_to(last, &cache, progress).await?;
-            Ok(Array::of3(&pack(&built.terrain), &built.key.into(), &text(&recipe.warnings(&cache)).into()))
+            Ok(match task {
+                Task::Build { target, last } => {
+                    let frame = recipe.document.settings.frame_at(target.read(Frame::UNIT)?.size)?;
+                    pack_built(&recipe.build(frame, last.map(|id| id.0), progress).await?).into()
+                }
+                Task::Export { format, options } => {
+                    let Exported { export, record } = recipe.export(&format, &options, None, progress).await?;
+                    object(&[("exported", exported(export)), ("record", pack(&record, []).into())])
+                }
+                Task::Save { heights } => bytes(&saving::save(&recipe, heights, None, progress).await?),
+            })
         }))
     }
+}
 
-    /// Gives the packed export, and JSON for the range to keep.
-    pub fn export(&self, format: String, options: &str) -> Result<TaskHandle> {
-        let ((recipe, cache), options) = (self.recipe(None)?, parse(options)?);
-        Ok(TaskHandle::new(|progress| async move {
-            let export = recipe.export(&format, &options, |_| None, &cache, progress).await?;
-            let range = text(&export.kept_range);
-            Ok(Array::of2(&exported(export), &range.into()))
-        }))
-    }
-
-    pub fn save(&self, heights: bool) -> Result<TaskHandle> {
-        let (recipe, cache) = self.recipe(None)?;
-        Ok(TaskHandle::new(|progress| async move {
-            Ok(Array::of1(&Uint8Array::from(recipe.save(heights, &cache, progress).await?.as_slice())))
-        }))
-    }
-
-    /// Runs an operation on a terrain that belongs to no project. Gives it packed, and JSON for what changed.
-    pub fn operate(&self, source: TerrainHandle, name: &str, parameters: &str) -> Result<TaskHandle> {
-        let mut terrain = std::sync::Arc::into_inner(source.terrain).expect("a fresh terrain");
-        let (call, assets) = (Call::new(name, &parse(parameters)?, terrain.frame())?, self.assets.clone());
-        Ok(TaskHandle::new(|progress| async move {
-            let area =
-                call.run(&mut terrain, &Context { assets: Some(&assets), progress, ..Context::default() }).await?;
-            Ok(Array::of2(&pack(&terrain), &text(&area).into()))
-        }))
-    }
+/// Runs an operation on a terrain that belongs to no project. `packed` comes from `TerrainHandle::pack`.
+#[wasm_bindgen]
+pub fn operate(packed: &Packed, name: &str, parameters: &str) -> Result<TaskHandle> {
+    let (ids, mut terrains): (Vec<AssetId>, _) = unpack(packed)?;
+    let mut terrain = terrains.pop().expect("it comes after its assets");
+    let assets: Assets = ids.into_iter().zip(terrains.into_iter().map(Arc::new)).collect();
+    let call = Call::new(name, &parse(parameters)?, terrain.frame())?;
+    Ok(TaskHandle::new(|progress| async move {
+        let area = call.run(&mut terrain, &Context { assets: Some(&assets), progress, ..Context::default() }).await?;
+        Ok(pack(&area, [&terrain]).into())
+    }))
 }

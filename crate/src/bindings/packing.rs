@@ -1,52 +1,78 @@
-//! Results as arrays, which can be moved to another thread.
+//! What one wasm instance sends another: JSON and terrains, as arrays that can be moved between threads.
 
-use std::sync::Arc;
-
-use js_sys::{Array, Float32Array, Uint8Array};
-use serde_json::json;
+use js_sys::Array;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
-use super::{TerrainHandle, grid_from, text};
+use super::{bytes, floats, grid_from, object, plain, text, with};
 use crate::Result;
-use crate::field::{ErosionMaps, Terrain};
+use crate::build::Built;
+use crate::field::{Channel, Terrain};
 use crate::formats::Export;
 
 #[wasm_bindgen]
-impl TerrainHandle {
-    pub fn pack(&self) -> Array {
-        pack(&self.terrain)
-    }
-
-    pub fn unpack(packed: &Array) -> Result<Self> {
-        let (cell_size, sizes): (f64, Vec<[usize; 2]>) =
-            serde_json::from_str(&packed.get(0).as_string().unwrap_or_default()).expect("a packed terrain");
-        let grid = |index: usize| {
-            let [width, height] = sizes[index];
-            grid_from(&packed.get(index as u32 + 1).unchecked_into(), width, height)
-        };
-        let erosion = if sizes.len() > 1 {
-            Some(Arc::new(ErosionMaps { flow: grid(1)?, wear: grid(2)?, sediment: grid(3)? }))
-        } else {
-            None
-        };
-        Ok(Terrain { heights: grid(0)?, cell_size, erosion }.into())
-    }
+extern "C" {
+    #[wasm_bindgen(extends = Array, typescript_type = "Packed")]
+    pub type Packed;
 }
 
-/// JSON for the sizes, then the heights and any erosion maps.
-pub(super) fn pack(terrain: &Terrain) -> Array {
-    let grids: Vec<_> = terrain.grids().collect();
-    let sizes: Vec<_> = grids.iter().map(|grid| [grid.width, grid.height]).collect();
-    let arrays = grids.iter().map(|grid| JsValue::from(Float32Array::from(grid.values.as_slice())));
-    std::iter::once(text(&(terrain.cell_size, sizes)).into()).chain(arrays).collect()
+#[wasm_bindgen(typescript_custom_section)]
+const PACKED: &str = "/** Only the engine reads it. */\nexport type Packed = readonly unknown[];";
+
+/// A terrain's cell size, and the channel, width and height of each grid. The heights have no channel.
+type Header = (f64, Vec<(Option<String>, usize, usize)>);
+
+pub fn pack<'a>(about: &impl Serialize, terrains: impl IntoIterator<Item = &'a Terrain>) -> Packed {
+    let packed = Array::of1(&text(about).into());
+    terrains.into_iter().for_each(|terrain| _ = packed.push(&pack_terrain(terrain)));
+    packed.unchecked_into()
 }
 
-/// JSON for all but the files, then a name and bytes for each of them.
-pub(super) fn exported(Export { files, settings, steps, notes, .. }: Export) -> Array {
-    let files = files
-        .into_iter()
-        .map(|file| JsValue::from(Array::of2(&file.name.as_str().into(), &Uint8Array::from(file.bytes.as_slice()))));
-    std::iter::once(text(&json!({ "settings": settings, "steps": steps, "notes": notes })).into())
-        .chain(files)
-        .collect()
+pub fn unpack<T: DeserializeOwned>(packed: &Packed) -> Result<(T, Vec<Terrain>)> {
+    let terrains = packed.iter().skip(1).map(|terrain| unpack_terrain(&terrain.unchecked_into()));
+    Ok((head_of(packed), terrains.collect::<Result<_>>()?))
+}
+
+/// For what holds one terrain.
+pub fn unpack_one<T: DeserializeOwned>(packed: &Packed) -> Result<(T, Terrain)> {
+    Ok((head_of(packed), unpack_terrain(&packed.get(1).unchecked_into())?))
+}
+
+pub fn pack_built(built: &Built) -> Packed {
+    pack(&(&built.report, built.key), [&built.terrain])
+}
+
+pub fn unpack_built(packed: &Packed) -> Result<Built> {
+    unpack_one(packed).map(|((report, key), terrain)| Built { terrain, report, key })
+}
+
+pub fn exported(export: Export) -> JsValue {
+    let about =
+        plain(&serde_json::json!({ "settings": export.settings, "steps": export.steps, "notes": export.notes }));
+    let file = |file: crate::formats::File| object(&[("name", file.name.into()), ("bytes", bytes(&file.bytes))]);
+    with(about, &[("files", export.files.into_iter().map(file).collect::<Array>().into())])
+}
+
+fn head_of<T: DeserializeOwned>(packed: &Array) -> T {
+    serde_json::from_slice(packed.get(0).as_string().unwrap_or_default().as_bytes()).expect("packed by this engine")
+}
+
+fn pack_terrain(terrain: &Terrain) -> Array {
+    let names = std::iter::once(None).chain(terrain.channels.iter().map(|(channel, _)| Some(channel.name().into())));
+    let grids = names.zip(terrain.grids()).map(|(name, grid)| (name, grid.width, grid.height));
+    let header: Header = (terrain.cell_size, grids.collect());
+    std::iter::once(text(&header).into()).chain(terrain.grids().map(|grid| floats(&grid.values))).collect()
+}
+
+fn unpack_terrain(packed: &Array) -> Result<Terrain> {
+    let (cell_size, grids): Header = head_of(packed);
+    let grid = |index: usize| grid_from(&packed.get(index as u32 + 1).unchecked_into(), grids[index].1, grids[index].2);
+    let mut terrain = Terrain::of(grid(0)?, cell_size);
+    for (index, (name, ..)) in grids.iter().enumerate() {
+        if let Some(name) = name {
+            terrain.channels.set(Channel::named(name)?, grid(index)?);
+        }
+    }
+    Ok(terrain)
 }

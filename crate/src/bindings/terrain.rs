@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use wasm_bindgen::prelude::*;
 
-use super::{AssetBundle, options, parse, text};
+use super::packing::{Packed, pack, unpack_one};
+use super::{AssetBundle, options, parse, plain};
 use crate::operations::Call;
 use crate::operations::prelude::*;
 use crate::steps::finish;
@@ -47,27 +48,40 @@ impl TerrainHandle {
         Terrain::new(Frame::new(width, height, cell_size)?).map(Self::from)
     }
 
-    pub fn frame(&self) -> String {
-        text(&self.terrain.frame())
+    pub fn unpack(packed: &Packed) -> Result<Self> {
+        unpack_one(packed).map(|((), terrain)| terrain.into())
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Frame")]
+    pub fn frame(&self) -> JsValue {
+        plain(&self.terrain.frame())
     }
 
     pub fn address(&self) -> usize {
         self.terrain.heights.values.as_ptr().addr()
     }
 
-    pub fn apply(&mut self, name: &str, parameters: &str, bundle: &AssetBundle) -> Result<String> {
+    #[wasm_bindgen(unchecked_return_type = "Rectangle")]
+    pub fn apply(&mut self, name: &str, parameters: &str, bundle: &AssetBundle) -> Result<JsValue> {
         let call = Call::new(name, &parse(parameters)?, self.terrain.frame())?;
         let context = Context { assets: Some(&bundle.assets), ..Context::default() };
-        finish(call.run(self.exclusive(), &context)).map(|area| text(&area))
+        finish(call.run(self.exclusive(), &context)).map(|area| plain(&area))
     }
 
-    /// Takes the rectangle that a worker's operation changed in a copy of this terrain.
-    pub fn commit(&mut self, changed: TerrainHandle, area: &str) -> Result<()> {
-        let (area, terrain): (Rectangle, _) =
-            (serde_json::from_slice(area.as_bytes()).expect("a worker's own rectangle"), self.exclusive());
-        terrain.heights.paste(&changed.terrain.heights.crop(area)?, area.column, area.row);
-        terrain.erosion = changed.terrain.erosion.clone();
-        Ok(())
+    /// For `operate`.
+    pub fn pack(&self, bundle: &AssetBundle) -> Packed {
+        let terrains = bundle.assets.values().chain([&self.terrain]);
+        pack(&Vec::from_iter(bundle.assets.keys()), terrains.map(|terrain| &**terrain))
+    }
+
+    /// Takes what `operate` changed in a copy of this terrain.
+    #[wasm_bindgen(unchecked_return_type = "Rectangle")]
+    pub fn commit(&mut self, operated: &Packed) -> Result<JsValue> {
+        let (area, changed): (Rectangle, _) = unpack_one(operated)?;
+        let terrain = self.exclusive();
+        terrain.heights.paste(&changed.heights.crop(area)?, area.column, area.row);
+        terrain.channels = changed.channels;
+        Ok(plain(&area))
     }
 
     pub fn duplicate(&self) -> Result<Self> {

@@ -2,82 +2,104 @@
 
 use std::collections::VecDeque;
 
-use super::{Change, Command};
+use crate::document::{Change, Command};
 
 /// The oldest steps are forgotten beyond this. The newest is kept whatever its size.
-pub const MAX_BYTES: usize = 128 << 20;
+const MAX_BYTES: usize = 128 << 20;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Direction {
+    Undo,
+    Redo,
+}
+
+impl Direction {
+    pub fn opposite(self) -> Self {
+        if self == Self::Undo { Self::Redo } else { Self::Undo }
+    }
+}
 
 #[derive(Default)]
 pub struct History {
-    /// Each with its size in bytes. The newest is last.
-    undo: VecDeque<(Change, usize)>,
-    redo: VecDeque<(Change, usize)>,
+    /// The steps in each direction, with their sizes in bytes. The nearest is last.
+    stacks: [VecDeque<(Change, usize)>; 2],
     bytes: usize,
-    /// How many steps there would be to undo, had none been forgotten.
-    depth: usize,
+    /// Those that are open, the innermost last. They touch the stacks only once they are kept.
+    transactions: Vec<Transaction>,
+}
+
+#[derive(Default)]
+struct Transaction {
+    reverses: Vec<Change>,
+    /// Whether its last edit asked to join the step before.
+    amends: bool,
 }
 
 impl History {
     /// With `amend`, a change to what the last edit changed joins that edit's undo step.
     pub fn record(&mut self, reverse: Change, amend: bool) {
-        let last = self.undo.back_mut().filter(|(last, _)| last.command.has_subject_of(&reverse.command));
-        match last.filter(|_| amend && self.redo.is_empty()) {
+        if let Some(transaction) = self.transactions.last_mut() {
+            transaction.reverses.push(reverse);
+            transaction.amends = amend;
+            return;
+        }
+        let [undo, redo] = &mut self.stacks;
+        let last = undo.back_mut().filter(|(last, _)| last.command.has_subject_of(&reverse.command));
+        match last.filter(|_| amend && redo.is_empty()) {
             Some((last, _)) if last.assets.is_empty() => last.assets = reverse.assets,
             Some(_) => {}
             None => {
-                self.forget_redo();
-                self.push(false, reverse);
+                self.bytes -= redo.drain(..).map(|(_, bytes)| bytes).sum::<usize>();
+                self.push(Direction::Undo, reverse);
             }
         }
     }
 
-    pub fn forget_redo(&mut self) {
-        self.bytes -= self.redo.drain(..).map(|(_, bytes)| bytes).sum::<usize>();
-    }
-
-    pub fn push(&mut self, is_redo: bool, change: Change) {
-        let bytes =
-            change.command.bytes() + change.assets.values().map(|terrain| super::cache::bytes(terrain)).sum::<usize>();
-        if is_redo { &mut self.redo } else { &mut self.undo }.push_back((change, bytes));
-        (self.bytes, self.depth) = (self.bytes + bytes, self.depth + usize::from(!is_redo));
-        for stack in [&mut self.undo, &mut self.redo] {
+    pub fn push(&mut self, direction: Direction, change: Change) {
+        let bytes = change.command.bytes() + change.assets.values().map(|terrain| terrain.bytes()).sum::<usize>();
+        self.stacks[direction as usize].push_back((change, bytes));
+        self.bytes += bytes;
+        for stack in &mut self.stacks {
             while self.bytes > MAX_BYTES && stack.len() > 1 {
                 self.bytes -= stack.pop_front().map_or(0, |(_, bytes)| bytes);
             }
         }
     }
 
-    pub fn pop(&mut self, is_redo: bool) -> Option<Change> {
-        let (change, bytes) = if is_redo { &mut self.redo } else { &mut self.undo }.pop_back()?;
-        (self.bytes, self.depth) = (self.bytes - bytes, self.depth - usize::from(!is_redo));
+    pub fn pop(&mut self, direction: Direction) -> Option<Change> {
+        let (change, bytes) = self.stacks[direction as usize].pop_back()?;
+        self.bytes -= bytes;
         Some(change)
     }
 
-    /// Makes one step of those since the history was `depth` deep, and gives whether there were any.
-    pub fn join(&mut self, depth: usize) -> bool {
-        let steps: Vec<_> = std::iter::from_fn(|| (self.depth > depth).then(|| self.pop(false))?).collect();
-        if steps.is_empty() {
-            return false;
-        }
-        let assets = steps.iter().flat_map(|step| step.assets.clone()).collect();
-        let commands = steps.into_iter().map(|step| step.command).collect();
-        self.push(false, Change { command: Command::Together { commands }, assets });
-        true
+    pub fn begin(&mut self) {
+        self.transactions.push(Transaction::default());
     }
 
-    pub fn depth(&self) -> usize {
-        self.depth
+    /// Ends the innermost transaction. Gives what reverses it, if it did anything, and whether that amends.
+    pub fn end(&mut self) -> Option<(Change, bool)> {
+        let Transaction { reverses, amends } = self.transactions.pop()?;
+        let assets = reverses.iter().flat_map(|reverse| reverse.assets.clone()).collect();
+        let command = Command::joining(reverses.into_iter().rev().map(|reverse| reverse.command).collect())?;
+        Some((Change { command, assets }, amends))
+    }
+
+    pub fn is_in_transaction(&self) -> bool {
+        !self.transactions.is_empty()
+    }
+
+    pub fn clear(&mut self) {
+        self.stacks = Default::default();
+        self.bytes = 0;
+        self.transactions.iter_mut().for_each(|transaction| transaction.reverses.clear());
     }
 
     pub fn bytes(&self) -> usize {
         self.bytes
     }
 
-    pub fn can_undo(&self) -> bool {
-        !self.undo.is_empty()
-    }
-
-    pub fn can_redo(&self) -> bool {
-        !self.redo.is_empty()
+    pub fn can_go(&self, direction: Direction) -> bool {
+        let has_open_edits = self.transactions.iter().any(|transaction| !transaction.reverses.is_empty());
+        if has_open_edits { direction == Direction::Undo } else { !self.stacks[direction as usize].is_empty() }
     }
 }

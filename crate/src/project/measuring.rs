@@ -1,15 +1,23 @@
 //! Measurements for level design, taken on the terrain on show.
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use super::{Place, Project};
-use crate::analysis::walk;
-use crate::field::resample::Inset;
+use super::Project;
+use crate::analysis::walk::{self, Water};
+use crate::build::painted_mask;
+use crate::document::{Applied, Onto};
+use crate::edit::Place;
+use crate::field::resample::{Inset, Interpolation};
 use crate::operations::prelude::*;
 use crate::operations::shape::{path::Path, ramp::Ramp};
-use crate::operations::{mask, read};
+use crate::operations::{Blend, Transform};
+use crate::surface::Survey;
 
 const MASK_SIZE: usize = 385;
+/// Heights taken between two places.
+const MOST_STATIONS: f64 = 16_384.0;
+/// The steepest grade is taken over this many cells, as the grid's own facets would otherwise count as slopes.
+const GRADE_CELLS: f64 = 3.0;
 
 parameters! {
     /// Someone on foot.
@@ -17,88 +25,106 @@ parameters! {
         /// The steepest ground that can be walked on.
         max_slope: f32 = Parameter::degrees(35.0, 0.0, 90.0).slider(5.0, 60.0),
         /// Where they start.
-        from: Option<Point> =
-            Parameter::point([("x", Parameter::east(0.0)), ("y", Parameter::south(0.0))]).automatic("anywhere"),
+        from: Option<Point> = Parameter::place().automatic("anywhere"),
     }
 }
 
-impl Project {
-    /// See [`walk::walkable`].
-    pub fn walkable(&self, walker: &Value) -> Result<(Frame, Vec<u8>)> {
-        let Walker { max_slope, from } = read(walker, self.frame())?;
-        walk::walkable(self.shown()?, self.document.settings.sea_level, max_slope, from.map(|from| [from.x, from.y]))
-    }
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Measurement {
+    /// Metres on the level.
+    pub distance: f64,
+    /// Metres along the ground.
+    pub over_ground: f64,
+    /// Metres from the first place up to the last.
+    pub rise: f64,
+    /// Rise over distance: 0.1 is 10%.
+    pub grade: f64,
+    /// That of the steepest stretch on the way.
+    pub steepest: f64,
+}
 
-    /// Along straight lines through `points`, each `{ x, y }`.
-    pub fn measure(&self, points: &Value) -> Result<Value> {
-        let points = points.as_array().filter(|points| points.len() >= 2);
-        let points = points.ok_or_else(|| Error::Refused("a measurement needs at least two places".into()))?;
-        let place = |point| read(point, self.frame()).map(|Place { x, y }| [x, y]);
-        self.measure_line(&points.iter().map(place).collect::<Result<Vec<_>>>()?)
-    }
+/// See [`walk::walkable`].
+pub fn walkable(project: &Project, Walker { max_slope, from }: Walker) -> Result<(Frame, Vec<u8>)> {
+    let terrain = project.shown()?;
+    let scenery = project.scenery();
+    let survey = Survey::new(terrain, &scenery)?;
+    let water = Water { sea_level: scenery.sea_level, lake_levels: &survey.levels, block_size: survey.block_size };
+    walk::walkable(terrain, &water, max_slope, from.map(Point::place))
+}
 
-    /// Along a path's center line, or a ramp's own slope.
-    pub fn measure_layer(&self, id: u32) -> Result<Value> {
-        let applied = self.document.layer(id)?.applied();
-        // The ground at a ramp's very end is already part of whatever lies beyond it.
-        if let Some(ramp) = applied.and_then(|applied| applied.read::<Ramp>()) {
-            let profile = [(0.0, ramp.from.elevation.into()), (ramp.length(), ramp.to.elevation.into())];
-            return Ok(summary(&profile, self.frame().cell_size));
-        }
-        let path: Option<Vec<_>> = applied
-            .and_then(|applied| applied.read::<Path>())
-            .map(|path| path.course().iter().map(|at| at.place).collect());
-        self.measure_line(&path.ok_or_else(|| Error::invalid("id", "that of a path or a ramp", id))?)
+/// Along straight lines through `places`.
+pub fn measure(project: &Project, places: &[Place]) -> Result<Measurement> {
+    if places.len() < 2 {
+        return Err(Error::Refused("a measurement needs at least two places".into()));
     }
+    Ok(along(project.shown()?, &places.iter().map(|place| [place.x, place.y]).collect::<Vec<_>>()))
+}
 
-    fn measure_line(&self, points: &[[f64; 2]]) -> Result<Value> {
-        let terrain = self.shown()?;
-        let height = |[x, y]: [f64; 2]| f64::from(terrain.height_at(x, y));
-        let mut profile = vec![(0.0, height(points[0]))];
-        for ends in points.windows(2) {
-            let (length, start) =
-                (libm::hypot(ends[1][0] - ends[0][0], ends[1][1] - ends[0][1]), profile[profile.len() - 1].0);
-            let count = (length / terrain.cell_size).ceil().min(16_384.0);
-            profile.extend((1..=count as usize).map(|step| step as f64 / count).map(|share| {
-                (
-                    start + share * length,
-                    height([0, 1].map(|axis| ends[0][axis] + share * (ends[1][axis] - ends[0][axis]))),
-                )
-            }));
-        }
-        Ok(summary(&profile, terrain.cell_size))
+/// Along a path's center line, or a ramp's own slope.
+pub fn measure_layer(project: &Project, id: u32) -> Result<Measurement> {
+    let applied = project.document().layers.get(id)?.applied();
+    // The ground at a ramp's very end is already part of whatever lies beyond it.
+    if let Some(ramp) = applied.and_then(Applied::read::<Ramp>) {
+        let profile = [(0.0, ramp.from.elevation.into()), (ramp.length(), ramp.to.elevation.into())];
+        return Ok(summary(&profile, project.frame().cell_size));
     }
+    let path = applied.and_then(Applied::read::<Path>);
+    let course = path.ok_or_else(|| Error::invalid("id", "that of a path or a ramp", id))?.course();
+    let map = project.document().settings.map();
+    Ok(along(project.shown()?, &course.iter().map(|station| map.local(station.place)).collect::<Vec<_>>()))
+}
 
-    /// A small picture of a layer's mask, with the stroke under way. A rule reads the finished terrain, which is near
-    /// enough to paint by.
-    pub fn mask_preview(&self, id: u32) -> Result<Grid> {
-        let (mut layer, shown) = (self.document.layer(id)?.clone(), self.shown()?);
-        if let Some(stroke) = self.stroke.as_ref().and_then(|stroke| stroke.on_mask(id)) {
-            layer.mask_strokes.push(stroke.clone().into());
-        }
-        let frame = shown.frame().with_size(shown.frame().size().min(MASK_SIZE));
-        let heights = Inset { frame, origin: [0.0; 2], outer: shown.frame().far_corner() }.linear(&shown.heights)?;
-        let terrain = Terrain { heights, cell_size: frame.cell_size, erosion: shown.erosion.clone() };
-        let context = Context { assets: Some(&self.assets), ..Context::default() };
-        match (layer.painted_mask(&terrain, frame.whole(), &context)?, layer.mixing.values.get("mask")) {
-            (Some(weights), _) => Ok(weights),
-            (None, Some(rule)) => mask::weights(rule, &terrain, frame.whole(), &context),
-            (None, None) => Grid::level_at(frame.width, frame.height, 1.0),
+/// A small picture of a layer's mask, with the stroke under way. A rule reads the finished terrain, which is near
+/// enough to paint by.
+pub fn mask_preview(project: &Project, id: u32) -> Result<Grid> {
+    let mut layer = project.document().layers.get(id)?.clone();
+    if let Some(stroke) = project.stroke_bound_for(Onto::Mask(id)) {
+        layer.mask_strokes.push(stroke.clone().into());
+    }
+    let shown = project.shown()?;
+    let frame = shown.frame().with_size(shown.frame().size().min(MASK_SIZE));
+    let inset = Inset { frame, origin: [0.0; 2], outer: shown.frame().far_corner() };
+    let heights = inset.read(&shown.heights, Interpolation::Linear)?;
+    let terrain = Terrain { heights, cell_size: frame.cell_size, channels: shown.channels.clone() };
+    let origin = project.document().settings.origin;
+    let home = layer.home.as_ref().map(|home| home.region.seen_from(origin));
+    let context = Context { assets: Some(project.assets()), home, ..Context::default() };
+    let mask = Blend::read(&layer.transformed_mixing(Transform::seen_from(origin))).mask;
+    match (painted_mask(&layer, origin, &terrain, frame.whole(), &context)?, mask) {
+        (Some(weights), _) => Ok(weights),
+        (None, Some(mask)) => mask.weights(&terrain, frame.whole(), &context),
+        (None, None) => Grid::level_at(frame.width, frame.height, 1.0),
+    }
+}
+
+fn along(terrain: &Terrain, places: &[[f64; 2]]) -> Measurement {
+    let height = |[x, y]: [f64; 2]| f64::from(terrain.height_at(x, y));
+    let mut profile = vec![(0.0, height(places[0]))];
+    for ends in places.windows(2) {
+        let [from, to] = [ends[0], ends[1]];
+        let length = libm::hypot(to[0] - from[0], to[1] - from[1]);
+        let (start, _) = profile[profile.len() - 1];
+        let count = (length / terrain.cell_size).ceil().min(MOST_STATIONS);
+        for share in (1..=count as usize).map(|station| station as f64 / count) {
+            let place = [0, 1].map(|axis| from[axis] + share * (to[axis] - from[axis]));
+            profile.push((start + share * length, height(place)));
         }
     }
+    summary(&profile, terrain.cell_size)
 }
 
 /// `profile` holds distances along a line, each with its height.
-fn summary(profile: &[(f64, f64)], cell_size: f64) -> Value {
-    let (distance, rise) = profile.last().map_or((0.0, 0.0), |end| (end.0, end.1 - profile[0].1));
-    let over_ground: f64 =
-        profile.windows(2).map(|pair| libm::hypot(pair[1].0 - pair[0].0, pair[1].1 - pair[0].1)).sum();
-    // Over a few cells, as the grid's own facets would otherwise count as slopes.
+fn summary(profile: &[(f64, f64)], cell_size: f64) -> Measurement {
+    let (distance, last_height) = profile[profile.len() - 1];
+    let rise = last_height - profile[0].1;
+    let over_ground = profile.windows(2).map(|pair| libm::hypot(pair[1].0 - pair[0].0, pair[1].1 - pair[0].1)).sum();
     let grade_from = |from: &(f64, f64)| {
-        let to = profile.get(profile.partition_point(|to| to.0 < from.0 + 3.0 * cell_size))?;
+        let to = profile.get(profile.partition_point(|to| to.0 < from.0 + GRADE_CELLS * cell_size))?;
         Some(((to.1 - from.1) / (to.0 - from.0)).abs())
     };
     let grade = if distance > 0.0 { rise / distance } else { 0.0 };
     let steepest = profile.iter().filter_map(grade_from).fold(grade.abs(), f64::max);
-    json!({ "distance": distance, "overGround": over_ground, "rise": rise, "grade": grade, "steepest": steepest })
+    Measurement { distance, over_ground, rise, grade, steepest }
 }

@@ -1,32 +1,374 @@
 //! A map as a stack of layers, which can be edited, undone, saved, and built at any resolution.
 
-mod build;
-mod cache;
-mod canvas;
-mod command;
-mod document;
-mod features;
-mod hashed;
 mod history;
-mod layers;
+mod journal;
 mod live;
-mod map;
-mod measuring;
-mod plan;
-mod presets;
-mod reframe;
-pub mod saving;
-mod sculpting;
-mod showing;
-mod state;
+pub mod measuring;
+mod patch;
+pub mod presets;
+pub mod state;
+mod stroke;
+mod surface;
+pub mod viewing;
+mod warnings;
 
-pub use build::{Built, Recipe};
-pub use cache::SharedCache;
-pub use canvas::Region;
-pub use command::{Command, Onto};
-pub use document::{Content, Document, Layer, Settings, Trace, check_metres};
+use std::sync::Arc;
+
+use serde_json::Value;
+
 pub use live::Live;
-pub use map::{Place, map_parameters};
-pub use measuring::Walker;
-pub use presets::PRESETS;
-pub use state::{Change, Project};
+pub use warnings::Warning;
+
+use self::history::Direction;
+use self::journal::Journal;
+use self::state::Memory;
+use self::stroke::ActiveStroke;
+use self::surface::Surface;
+use self::warnings::Warnings;
+use crate::Result;
+use crate::build::{Built, ExportRecord, Exported, Plan, Recipe, SharedCache, Stage, StoredOutputs};
+use crate::document::{Change, Command, Content, Document, Layer, Onto, Settings};
+use crate::edit::{self, Draft, Edit, Given, MapChanges};
+use crate::field::{Frame, Rectangle, Terrain};
+use crate::formats::Export;
+use crate::operations::Assets;
+use crate::operations::parameter::{AssetId, Parameter, parameters};
+use crate::saving::{self, Opened, Unpacked};
+use crate::sculpt::{Brush, Sample, Stroke};
+use crate::steps::{Progress, finish};
+use crate::surface::Scenery;
+
+pub struct Project {
+    journal: Journal,
+    surface: Surface,
+    warnings: Warnings,
+    stored: StoredOutputs,
+    cache: SharedCache,
+}
+
+parameters! {
+    /// The resolution of a build.
+    pub struct Target {
+        /// Samples along the longer side.
+        size: Option<f64> = Parameter::side().automatic("the project's own"),
+    }
+}
+
+#[derive(Default)]
+pub struct EditOptions {
+    /// Joins the last undo step if that changed the same thing, as the moves of one slider drag should.
+    pub amend: bool,
+    /// The grids that the edit refers to.
+    pub assets: Assets,
+}
+
+impl EditOptions {
+    /// Gives what an edit refers to a grid by.
+    pub fn bring(&mut self, terrain: Terrain) -> AssetId {
+        let id = saving::asset_id(&terrain);
+        self.assets.insert(id.clone(), Arc::new(terrain));
+        id
+    }
+}
+
+impl Project {
+    /// Level ground with no layers.
+    pub fn new(options: impl Into<Given<MapChanges>>) -> Result<Self> {
+        Ok(Self::of(Document::new(edit::new_settings(options.into())?), Assets::new()))
+    }
+
+    /// A project whose one layer is `terrain`.
+    pub fn from_terrain(terrain: Terrain, name: &str) -> Result<Self> {
+        terrain.check()?;
+        let mut document = Document::new(Settings::new(name.into(), terrain.frame()));
+        let mut options = EditOptions::default();
+        let layer = Layer::new(1, name.into(), Content::Import(options.bring(terrain)));
+        document.apply(Command::InsertLayer { group: None, index: 0, layer })?;
+        Ok(Self::of(document, options.assets))
+    }
+
+    /// `name` is used in messages.
+    pub fn open(bytes: &[u8], name: &str) -> Result<Self> {
+        Self::from_opened(Unpacked::read(bytes, name)?.open(name)?)
+    }
+
+    pub fn from_link(text: &str) -> Result<Self> {
+        Self::from_opened(saving::decode_link(text)?)
+    }
+
+    pub fn from_opened(Opened { document, assets, stored, checksum, notices }: Opened) -> Result<Self> {
+        let plan = Plan::new(&document, document.settings.frame);
+        let finished = stored.find(&plan, Stage::after(plan.steps.len())).transpose()?;
+        let warnings = Warnings::on_opening(&plan, notices, checksum);
+        let mut project = Self { stored, warnings, ..Self::of(document, assets) };
+        finished.map_or(Ok(()), |built| project.show(built, 0))?;
+        Ok(project)
+    }
+
+    fn of(document: Document, assets: Assets) -> Self {
+        Self {
+            journal: Journal::new(document, assets),
+            surface: Surface::default(),
+            warnings: Warnings::default(),
+            stored: StoredOutputs::default(),
+            cache: SharedCache::default(),
+        }
+    }
+
+    // Reading
+
+    pub fn document(&self) -> &Document {
+        self.journal.document()
+    }
+
+    pub fn assets(&self) -> &Assets {
+        self.journal.assets()
+    }
+
+    pub fn stored(&self) -> &StoredOutputs {
+        &self.stored
+    }
+
+    pub fn frame(&self) -> Frame {
+        self.document().settings.frame
+    }
+
+    /// What the last build could not do as asked, and what opening the project had to say.
+    pub fn warnings(&self) -> Vec<Warning> {
+        self.warnings.list(self.document(), self.live().ok().map(|live| &live.built))
+    }
+
+    pub fn memory(&self) -> Memory {
+        let stroke_undo = self.live().map_or(0, Live::trail_bytes);
+        Memory { history: self.journal.history().bytes(), stroke_undo, cache: self.cache.bytes() }
+    }
+
+    // Editing
+
+    /// Gives the id of the layer or marker that it adds, if any.
+    pub fn edit(&mut self, edit: Edit) -> Result<Option<u32>> {
+        self.edit_with(edit, EditOptions::default())
+    }
+
+    pub fn edit_with(&mut self, edit: Edit, options: EditOptions) -> Result<Option<u32>> {
+        self.draft(options, |draft| edit.draft(draft))
+    }
+
+    fn draft(&mut self, options: EditOptions, write: impl FnOnce(&mut Draft) -> Result<()>) -> Result<Option<u32>> {
+        let mut draft = self.journal.draft(options.assets);
+        write(&mut draft)?;
+        let added = draft.added;
+        if let Some(change) = draft.into_change() {
+            self.perform(change, options.amend)?;
+        }
+        Ok(added)
+    }
+
+    /// Does what another copy of this project did, as an edit of this one.
+    pub fn apply(&mut self, change: Change) -> Result<()> {
+        match change.command {
+            // An export may end while a stroke is under way.
+            Command::KeepRange { .. } => self.journal.perform(change, false),
+            _ => self.perform(change, false),
+        }
+    }
+
+    fn perform(&mut self, change: Change, amend: bool) -> Result<()> {
+        self.surface.check_idle()?;
+        self.journal.perform(change, amend)?;
+        self.surface.follow(&self.journal);
+        Ok(())
+    }
+
+    /// Replaces a layer and the visible ones beneath it by what they build. Gives the new layer's id.
+    pub fn bake_layer(&mut self, id: u32) -> Result<u32> {
+        self.surface.check_idle()?;
+        self.finish_bake(id, finish(self.recipe().build(self.frame(), Some(id), Progress::default()))?)
+    }
+
+    /// `built` comes from [`Recipe::build`].
+    pub fn finish_bake(&mut self, id: u32, built: Built) -> Result<u32> {
+        let added = self.draft(EditOptions::default(), |draft| edit::bake(draft, id, built))?;
+        Ok(added.expect("baking adds a layer"))
+    }
+
+    /// The changes since the last call, undo and redo among them.
+    pub fn take_changes(&mut self) -> Vec<Change> {
+        self.journal.take_changes()
+    }
+
+    // History
+
+    /// Gives whether there was anything to undo.
+    pub fn undo(&mut self) -> Result<bool> {
+        self.travel(Direction::Undo)
+    }
+
+    pub fn redo(&mut self) -> Result<bool> {
+        self.travel(Direction::Redo)
+    }
+
+    fn travel(&mut self, direction: Direction) -> Result<bool> {
+        self.surface.check_idle()?;
+        self.journal.travel(direction).inspect(|_| self.surface.follow(&self.journal))
+    }
+
+    pub fn can_undo(&self) -> bool {
+        self.journal.history().can_go(Direction::Undo)
+    }
+
+    pub fn can_redo(&self) -> bool {
+        self.journal.history().can_go(Direction::Redo)
+    }
+
+    /// The edits until [`Self::end_transaction`] become one undo step.
+    pub fn begin_transaction(&mut self) {
+        self.journal.begin_transaction();
+    }
+
+    /// Edits that are not kept are taken back, and leave the history as it was.
+    pub fn end_transaction(&mut self, is_kept: bool) -> Result<()> {
+        if is_kept {
+            return self.journal.end_transaction(true);
+        }
+        self.surface.cancel_stroke();
+        self.journal.end_transaction(false).map(|()| self.surface.follow(&self.journal))
+    }
+
+    /// Makes the present state the first, as that of a new project.
+    pub fn clear_history(&mut self) {
+        self.journal.clear_history();
+    }
+
+    // Strokes
+
+    /// Sculpts the terrain on show, so call [`Self::refresh`] first unless a build is on its way.
+    pub fn begin_stroke(&mut self, brush: impl Into<Given<Brush>>) -> Result<()> {
+        self.surface.check_idle()?;
+        let stroke = ActiveStroke::new(self.document(), &brush.into())?;
+        if self.live().is_err() {
+            self.refresh()?;
+        }
+        self.surface.begin_stroke(stroke);
+        Ok(())
+    }
+
+    pub fn move_stroke(&mut self, sample: impl Into<Given<Sample>>) -> Result<()> {
+        self.surface.move_stroke(sample.into().read(self.frame())?)
+    }
+
+    pub fn end_stroke(&mut self) -> Result<()> {
+        self.surface.end_stroke(&mut self.journal)
+    }
+
+    pub fn cancel_stroke(&mut self) {
+        self.surface.cancel_stroke();
+    }
+
+    /// What there is of the stroke under way, if it goes onto that list.
+    pub fn stroke_bound_for(&self, onto: Onto) -> Option<&Stroke> {
+        self.surface.stroke()?.bound_for(onto)
+    }
+
+    // Building
+
+    /// For building elsewhere, while the project goes on being edited.
+    pub fn recipe(&self) -> Recipe {
+        let document = self.document().clone();
+        Recipe { document, assets: self.assets().clone(), stored: self.stored.clone(), cache: self.cache.clone() }
+    }
+
+    /// With no `size`, at the project's own. It holds finished strokes only.
+    pub fn build(&mut self, size: Option<f64>) -> Result<Built> {
+        let frame = self.document().settings.frame_at(size)?;
+        let key = Plan::new(self.document(), frame).key();
+        let built = match self.surface.finished().filter(|shown| shown.key == key) {
+            Some(shown) => shown.try_clone()?,
+            None => finish(self.recipe().build(frame, None, Progress::default()))?,
+        };
+        self.finish_build(&built);
+        Ok(built)
+    }
+
+    /// Takes the warnings of what was built elsewhere.
+    pub fn finish_build(&mut self, built: &Built) {
+        self.warnings.take_in(built);
+    }
+
+    /// An engine's height range and numbers are kept for its next export.
+    pub fn export(&mut self, format: &str, options: &Value) -> Result<Export> {
+        let Exported { export, record } =
+            finish(self.recipe().export(format, options, self.surface.finished(), Progress::default()))?;
+        self.finish_export(record).map(|()| export)
+    }
+
+    /// `record` comes from [`Recipe::export`].
+    pub fn finish_export(&mut self, ExportRecord { command, warnings }: ExportRecord) -> Result<()> {
+        self.warnings.latest.warnings = warnings;
+        command.map_or(Ok(()), |command| self.apply(command.into()))
+    }
+
+    /// Without `heights`, the file leaves out all that can be built again.
+    pub fn save(&self, heights: bool) -> Result<Vec<u8>> {
+        finish(saving::save(&self.recipe(), heights, self.surface.finished(), Progress::default()))
+    }
+
+    pub fn to_link(&mut self) -> Result<String> {
+        let Recipe { document, assets, .. } = self.recipe();
+        saving::encode_link(&document, &assets, || Ok(saving::checksum(&self.build(None)?.terrain)))
+    }
+
+    // The terrain on show
+
+    /// It may be a coarse preview, or out of date.
+    pub fn live(&self) -> Result<&Live> {
+        self.surface.live()
+    }
+
+    pub fn shown(&self) -> Result<&Terrain> {
+        self.live().map(|live| &live.built.terrain)
+    }
+
+    /// The part of it that has changed since the last call.
+    pub fn take_changed(&mut self) -> Rectangle {
+        self.surface.take_changed()
+    }
+
+    pub fn scenery(&self) -> Arc<Scenery> {
+        self.surface.scenery(self.document(), &self.warnings.latest)
+    }
+
+    pub fn cast_ray(&self, origin: [f64; 3], direction: [f64; 3]) -> Option<[f64; 3]> {
+        self.surface.cast_ray(origin, direction)
+    }
+
+    /// Whether it holds every edit, at the project's own size.
+    pub fn is_current(&self) -> bool {
+        self.surface.is_current(self.document())
+    }
+
+    /// Changes only with an edit that makes a build under way useless.
+    pub fn slow_key(&self) -> u64 {
+        Plan::new(self.document(), self.frame()).slow_key()
+    }
+
+    /// Brings it up to date, on this thread.
+    pub fn refresh(&mut self) -> Result<()> {
+        if self.is_current() {
+            return Ok(());
+        }
+        let built = self.build(None)?;
+        self.surface.show(built, self.stroke_count(), &self.journal)
+    }
+
+    /// Take this when a build for [`Self::show`] starts elsewhere.
+    pub fn stroke_count(&self) -> u32 {
+        self.surface.stroke_count()
+    }
+
+    /// Shows a build, with the strokes made since there were `stroke_count`. One that would hide a stroke is dropped.
+    pub fn show(&mut self, built: Built, stroke_count: u32) -> Result<()> {
+        self.finish_build(&built);
+        self.surface.show(built, stroke_count, &self.journal)
+    }
+}

@@ -7,14 +7,24 @@
 use serde_json::{Value, json};
 
 use super::Project;
+use crate::edit::{Edit, Given, Seeded};
 use crate::field::random::{self, stream};
-use crate::operations::{Assets, parameter::title};
+use crate::operations::parameter::{Parameter, parameters, title};
 use crate::{Error, Result};
+
+parameters! {
+    /// Which of a preset's endless maps.
+    pub struct Variant {
+        /// Another number gives other land.
+        seed: u32 = Parameter::seed(),
+        /// Samples along each side.
+        size: Option<f64> = Parameter::side().automatic("1025"),
+    }
+}
 
 pub struct Preset {
     pub name: &'static str,
     pub help: &'static str,
-
     recipe: fn(Dice) -> (Value, Vec<Step>),
 }
 
@@ -132,7 +142,8 @@ fn hills(dice: Dice) -> (Value, Vec<Step>) {
 }
 
 fn volcano(dice: Dice) -> (Value, Vec<Step>) {
-    let (x, y, height) = (dice.near(0, 5000.0, 500.0), dice.near(1, 5000.0, 500.0), dice.near(2, 2200.0, 200.0));
+    let [x, y] = [0, 1].map(|index| dice.near(index, 5000.0, 500.0));
+    let height = dice.near(2, 2200.0, 200.0);
     let layers = vec![
         ("Ground", "bicubic", json!({ "min": 60, "max": 180 })),
         ("Cone", "stamp", json!({ "form": "volcano", "x": x, "y": y, "radius": 5600, "height": height })),
@@ -178,24 +189,18 @@ impl Preset {
     }
 }
 
-impl Project {
-    /// With no `size`, 1025.
-    pub fn from_preset(name: &str, seed: u32, size: Option<f64>) -> Result<Self> {
-        let preset = PRESETS.iter().find(|preset| preset.name == name);
-        let (mut settings, layers) = (preset
-            .ok_or_else(|| Error::unknown("preset", name, PRESETS.iter().map(|preset| preset.name)))?
-            .recipe)(Dice(seed));
-        (settings["size"], settings["name"]) = (json!(size), json!(title(name)));
-        let mut project = Self::new(&settings)?;
-        for (name, operation, parameters) in layers {
-            project.add_layer(
-                &json!({ "name": name, "operation": operation, "parameters": parameters }),
-                None,
-                Assets::new(),
-            )?;
-        }
-        project.reseed(seed)?;
-        project.clear_history();
-        Ok(project)
+/// With no `size`, 1025.
+pub fn project(name: &str, seed: u32, size: Option<f64>) -> Result<Project> {
+    let unknown = || Error::unknown("preset", name, PRESETS.iter().map(|preset| preset.name));
+    let preset = PRESETS.iter().find(|preset| preset.name == name).ok_or_else(unknown)?;
+    let (mut settings, layers) = (preset.recipe)(Dice(seed));
+    settings["size"] = json!(size);
+    let mut project = Project::new(Given::unchecked(settings).named(&title(name)))?;
+    for (name, operation, parameters) in layers {
+        let layer = json!({ "name": name, "operation": operation, "parameters": parameters });
+        project.edit(Edit::add_layer(Some(layer).try_into()?))?;
     }
+    project.edit(Edit::Reseed { seed: Seeded { seed }.into() })?;
+    project.clear_history();
+    Ok(project)
 }

@@ -1,11 +1,12 @@
 use serde_json::{Value, json};
 use terrasketch::analysis::drainage::{Drainage, neighbors};
 use terrasketch::analysis::slope::{curvature, slope};
-use terrasketch::field::{Grid, Terrain};
-use terrasketch::project::{Content, PRESETS, Project};
+use terrasketch::field::{Channel, Grid, Terrain};
+use terrasketch::operations::Category;
+use terrasketch::project::{Project, presets::PRESETS};
 
 use crate::common::*;
-use crate::project::add;
+use crate::driving::*;
 
 const KINDS: [&str; 3] = ["rivers", "droplets", "thermal"];
 
@@ -18,7 +19,7 @@ fn moved(a: &Terrain, b: &Terrain) -> f64 {
 }
 
 fn built(project: &Project, size: f64) -> Terrain {
-    project.build(Some(size)).unwrap().terrain
+    fresh(project, Some(size))
 }
 
 /// Steep, rough ground in a bowl, which no drop can leave.
@@ -137,19 +138,19 @@ fn a_mask_of_everything_is_no_mask() {
 fn erosion_leaves_maps_that_account_for_the_change_and_can_mask() {
     for name in ["droplets", "thermal"] {
         let mut eroded = after(bowl(), name, json!({ "strength": 0.7 }));
-        let [wear, sediment] = ["wear", "sediment"].map(|map| eroded.erosion_map(map).unwrap());
+        let [wear, sediment] = [Channel::WEAR, Channel::SEDIMENT].map(|channel| eroded.channel(channel).unwrap());
         eroded.heights.zip(&wear, |height, wear| height + wear);
         eroded.heights.zip(&sediment, |height, sediment| height - sediment);
         assert_near(&eroded.heights.values, &bowl().heights.values, 1e-4);
     }
     let eroded = after(rough(129, 129, 30.0), "rivers", json!({}));
-    let flow = eroded.erosion_map("flow").unwrap();
+    let flow = eroded.channel(Channel::FLOW).unwrap();
     let marked = after(
         eroded.try_clone().unwrap(),
         "normalize",
         json!({ "min": -9e3, "max": -9e3, "mask": { "by": "flow", "min": 5e5 } }),
     );
-    assert!(flow.range()[1] > 1e6 && eroded.erosion_map("sediment").unwrap().range()[1] > 1.0);
+    assert!(flow.range()[1] > 1e6 && eroded.channel(Channel::SEDIMENT).unwrap().range()[1] > 1.0);
     assert!(marked.heights.values.iter().zip(flow.values).all(|(&height, flow)| (height == -9e3) == (flow >= 5e5)));
 }
 
@@ -191,7 +192,7 @@ fn wide_land_with_valleys_of_its_own_stays_recognizable() {
 #[test]
 fn every_preset_is_the_same_land_at_another_size() {
     for preset in PRESETS.iter().filter(|preset| preset.name != "flat") {
-        let project = Project::from_preset(preset.name, 3, None).unwrap();
+        let project = crate::driving::preset(preset.name, 3, 1025);
         let (coarse, fine) = (built(&project, 513.0), built(&project, 2049.0));
         let difference = root_mean_square(shared_differences(&coarse.heights, &fine.heights)) / relief(&fine);
         assert!(difference < 0.02, "{}: {difference}", preset.name);
@@ -200,11 +201,10 @@ fn every_preset_is_the_same_land_at_another_size() {
 
 /// The 99th percentile of the change beyond three radii of a hill added beneath the erosion, as a share of the relief.
 fn reach_of_an_edit(preset: &str, seed: u32) -> f32 {
-    let mut project = Project::from_preset(preset, seed, None).unwrap();
+    let mut project = crate::driving::preset(preset, seed, 1025);
     let (before, extent) = (built(&project, 257.0), project.frame().extent());
     let [x, y] = [0.618, 0.37].map(|step| extent * (0.25 + 0.5 * (f64::from(seed) * step).fract()));
-    let is_rivers = |content: &Content| matches!(content, Content::Operation(applied) if applied.operation == "rivers");
-    let index = project.document().layers.iter().position(|layer| is_rivers(&layer.content));
+    let index = project.document().layers.iter().position(|layer| layer.is(Category::Erode));
     add(
         &mut project,
         "hill",

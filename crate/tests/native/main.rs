@@ -5,11 +5,15 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod driving;
 mod erosion;
 mod filters;
 mod generators;
+mod golden;
+mod land;
 mod masks;
 mod project;
+mod reframing;
 mod registry;
 mod sketching;
 mod surface;

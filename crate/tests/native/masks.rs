@@ -49,3 +49,14 @@ fn generators_blend_with_the_old_heights() {
         assert_eq!(terrain.heights.level(), Some((6.0 + expected) / 2.0), "{blend}");
     }
 }
+
+#[test]
+fn masks_combine() {
+    let slope = || drawn(5, 2, |column, _| column as f32);
+    let high = json!({ "by": "height", "min": 4, "softness": 4 });
+    let low = json!({ "by": "height", "max": 2 });
+    let combined = |mask: Value| weights(slope, mask)[..5].to_vec();
+    assert_near(&combined(json!({ "all": [high, low] })), &[0.0, 0.15625, 0.5, 0.0, 0.0], 1e-5);
+    assert_near(&combined(json!({ "any": [high, low] })), &[1.0, 1.0, 1.0, 0.84375, 1.0], 1e-5);
+    assert_near(&combined(json!({ "not": { "any": [high, low] } })), &[0.0, 0.0, 0.0, 0.15625, 0.0], 1e-5);
+}

@@ -1,82 +1,83 @@
+//! Editing, undo, saving and the terrain on show always agree with a fresh build.
+
 use proptest::prelude::*;
 use serde_json::{Value, json};
-use terrasketch::field::Terrain;
-use terrasketch::operations::Assets;
-use terrasketch::project::{Change, Project, Recipe, SharedCache, saving};
+use terrasketch::Project;
+use terrasketch::build::Built;
+use terrasketch::document::Change;
+use terrasketch::edit::Given;
+use terrasketch::project::EditOptions;
+use terrasketch::saving;
 use terrasketch::steps::{Progress, finish};
 
 use crate::common::*;
+use crate::driving::*;
 
-pub fn add(project: &mut Project, operation: &str, parameters: Value, index: Option<usize>) -> u32 {
-    project.add_layer(&json!({ "operation": operation, "parameters": parameters }), index, Assets::new()).unwrap()
-}
+const KINDS: u8 = 31;
 
-pub fn hills(size: usize) -> Project {
-    let mut project = Project::new(&json!({ "size": size, "extent": 1000, "aspect": 4.0 / 3.0 })).unwrap();
-    add(&mut project, "noise", json!({ "octaves": 4 }), None);
-    project.clear_history();
-    project
-}
-
-pub fn draw(project: &mut Project, settings: Value, samples: impl IntoIterator<Item = [f64; 3]>) {
-    project.refresh().unwrap();
-    project.begin_stroke(&settings).unwrap();
-    samples.into_iter().for_each(|[x, y, time]| project.move_stroke(&json!({ "x": x, "y": y, "time": time })).unwrap());
-}
-
-pub fn shown(project: &mut Project) -> Vec<u32> {
-    project.refresh().unwrap();
-    bits(&project.live().unwrap().terrain)
-}
-
-/// As a worker builds it: from JSON, with nothing cached.
-pub fn fresh(project: &Project, size: Option<f64>) -> Terrain {
-    let recipe = project.recipe(size).unwrap();
-    let document = serde_json::from_str(&serde_json::to_string(&recipe.document).unwrap()).unwrap();
-    finish(Recipe { document, ..recipe }.build(SharedCache::default(), Progress::default())).unwrap().terrain
-}
-
-pub const BRUSHES: [&str; 10] =
-    ["hill", "flatten", "ramp", "ridge", "smooth", "roughen", "terrace", "stamp", "erode", "material"];
-
-fn edit(project: &mut Project, (kind, pick, x, y): (u8, usize, f64, f64)) {
+fn random_edit(project: &mut Project, (kind, pick, x, y): (u8, usize, f64, f64)) {
+    let layers = project.document().layers.all();
     let count = project.document().layers.len();
-    let layer = project.document().layers.get(pick % count.max(1)).map(|layer| (layer.id, layer.visible));
-    let brush = json!({ "brush": BRUSHES[pick % 10], "radius": 90, "target": (["detail", "shape"][pick / 10 % 2]) });
+    let layer = layers.get(pick % layers.len().max(1)).map(|layer| (layer.id, layer.visible));
+    let group = layers.iter().filter(|layer| layer.members().is_some()).map(|layer| layer.id).nth(pick % 2);
+    let outermost =
+        project.document().layers[..].get(pick % count.max(1)).filter(|layer| layer.visible).map(|layer| layer.id);
+    let target = ["detail", "shape"][pick / 10 % 2];
+    let brush = json!({ "brush": BRUSHES[pick % 10], "radius": 90, "target": target, "addErosion": pick % 3 == 0 });
     let change = |project: &mut Project, id, changes: Value| {
-        project.update_layer(id, &changes, Assets::new(), pick % 4 == 0).unwrap()
+        let options = EditOptions { amend: pick % 4 == 0, ..EditOptions::default() };
+        try_edit(project, json!({ "updateLayer": { "id": id, "changes": changes } }), options).unwrap();
     };
+    let masks = [
+        json!({ "by": "slope" }),
+        json!({ "by": "noise" }),
+        json!({ "any": [{ "by": "height", "min": 0 }, { "not": { "by": "noise" } }] }),
+    ];
     match (kind, layer) {
         (0..=4, _) => {
             draw(project, brush, [[x, y, 0.0], [y, x, 100.0], [x + 70.0, y, 400.0]]);
             if kind == 4 { project.cancel_stroke() } else { project.end_stroke().unwrap() }
         }
-        (5, _) => drop(add(project, ["hill", "pad"][pick % 2], json!({ "x": x, "y": y }), Some(pick % (count + 1)))),
-        (6 | 7, _) => drop(add(project, ["smooth", "terrace", "jaggie", "path", "rivers"][pick % 5], json!({}), None)),
+        (5, _) => _ = add(project, ["hill", "pad"][pick % 2], json!({ "x": x, "y": y }), Some(pick % (count + 1))),
+        (6, _) => _ = add(project, ["smooth", "terrace", "jaggie", "rivers"][pick % 4], json!({}), None),
+        (7, _) => _ = add(project, "path", json!({ "maxGrade": ([0.001, 5.0][pick % 2]) }), None),
         (8, Some((id, visible))) => change(project, id, json!({ "visible": !visible })),
-        (9, Some((id, _))) => project.move_layer(id, pick / 7 % count).unwrap(),
-        (10, Some((id, _))) => project.remove_layer(id).unwrap(),
-        (11, _) => project.reseed(pick as u32).unwrap(),
-        (12, _) => project.update(&json!({ "size": 90 + pick % 20, "seaLevel": x / 50.0 }), false).unwrap(),
+        (9, Some((id, _))) => {
+            _ = edit(project, json!({ "moveLayer": { "id": id, "position": { "index": pick / 7 % count } } }))
+        }
+        (10, Some((id, _))) => _ = edit(project, json!({ "removeLayer": { "id": id } })),
+        (11, _) => reseed(project, pick as u32),
+        (12, _) => update(project, json!({ "size": 90 + pick % 20, "seaLevel": x / 50.0 })),
         (13, Some((id, _))) => change(project, id, json!({ "strength": y / 800.0, "name": format!("{pick}") })),
-        (14, Some((id, _))) => change(project, id, json!({ "mask": { "by": (["slope", "noise"][pick % 2]) } })),
+        (14, Some((id, _))) => change(project, id, json!({ "mask": masks[pick % 3] })),
         (15, Some((id, _))) => {
-            draw(
+            sculpt(
                 project,
                 json!({ "brush": "mask", "layer": id, "radius": 200, "invert": pick % 2 == 0 }),
                 [[x, y, 0.0]],
             );
-            project.end_stroke().unwrap();
         }
-        (16, Some((id, _))) => drop(project.duplicate_layer(id).unwrap()),
-        (17, Some((id, true))) => drop(project.bake_layer(id).unwrap()),
-        (18, _) => project
-            .crop(&json!({ "x": x / 4.0 - 100.0, "y": y / 4.0 - 100.0, "width": 900, "height": 600 + pick / 3 }))
-            .unwrap(),
-        (19, _) => project.update(&json!({ "extent": 800 + pick / 2 }), false).unwrap(),
-        (20, _) => drop(project.set_marker(None, &json!({ "x": x, "y": y }), false).unwrap()),
-        (21..=24, _) => drop(project.undo().unwrap()),
-        _ => drop(project.redo().unwrap()),
+        (16, Some((id, _))) => _ = edit(project, json!({ "duplicateLayer": { "id": id } })),
+        (17, _) => _ = outermost.map(|id| project.bake_layer(id).unwrap()),
+        (18, _) => {
+            crop(project, json!({ "x": x / 4.0 - 100.0, "y": y / 4.0 - 100.0, "width": 900, "height": 600 + pick / 3 }))
+        }
+        (19, _) => update(project, json!({ "extent": 800 + pick / 2 })),
+        (20, _) => _ = edit(project, json!({ "addMarker": { "marker": { "x": x, "y": y } } })),
+        (21, _) => _ = edit(project, json!({ "addGroup": { "group": { "strength": ([1.0, 0.6][pick % 2]) } } })),
+        (22 | 23, Some((id, _))) => {
+            // A group cannot go within itself.
+            let into_group = json!({ "moveLayer": { "id": id, "position": { "index": 0, "group": group } } });
+            _ = try_edit(project, into_group, EditOptions::default());
+        }
+        (24, _) => {
+            project.begin_transaction();
+            add(project, "pad", json!({ "x": x, "y": y }), None);
+            reseed(project, 1);
+            project.end_transaction(pick % 2 == 0).unwrap();
+        }
+        (25..=28, _) => _ = project.undo().unwrap(),
+        _ => _ = project.redo().unwrap(),
     }
 }
 
@@ -85,50 +86,62 @@ fn pass_changes(from: &mut Project, to: &mut Project) {
     for Change { command, assets } in from.take_changes() {
         let assets: Value =
             assets.iter().map(|(id, terrain)| (&id.asset, saving::encode_asset(terrain).unwrap())).collect();
-        let parcel = json!({ "version": saving::VERSION, "command": command, "assets": assets });
-        to.apply(saving::decode_change(&parcel.to_string()).unwrap()).unwrap();
+        let change = json!({ "version": saving::VERSION, "command": command, "assets": assets });
+        to.apply(saving::decode_change(&change.to_string()).unwrap()).unwrap();
     }
+}
+
+/// The heights, channels, features and warnings.
+fn are_alike(one: &Built, other: &Built) -> bool {
+    bits(&one.terrain) == bits(&other.terrain)
+        && one.terrain.channels == other.terrain.channels
+        && one.report == other.report
+}
+
+fn on_show(project: &mut Project) -> Built {
+    project.refresh().unwrap();
+    project.live().unwrap().built.try_clone().unwrap()
 }
 
 proptest! {
     #![proptest_config(crate::seeded(60))]
 
     #[test]
-    fn edits_equal_a_fresh_build_and_undo_and_save_exactly(edits in proptest::collection::vec((0..27_u8, 0..1000_usize, -50.0..1050.0, 0.0..800.0), 1..30)) {
-        let (mut project, mut copy) = (hills(97), hills(97));
-        let first = (project.document().clone(), shown(&mut project));
+    fn edits_equal_a_fresh_build_and_undo_and_save_exactly(edits in proptest::collection::vec((0..KINDS, 0..1000_usize, -50.0..1050.0, 0.0..800.0), 1..30)) {
+        let mut project = hills(97);
+        let mut copy = hills(97);
+        let first_document = project.document().clone();
+        let first = on_show(&mut project);
         project.take_changes();
         for step in edits {
-            edit(&mut project, step);
+            random_edit(&mut project, step);
             pass_changes(&mut project, &mut copy);
-            prop_assert!(shown(&mut project) == bits(&fresh(&project, None)));
+            prop_assert!(are_alike(&on_show(&mut project), &built_afresh(&project, None)));
         }
-        let (last, mut undone) = (shown(&mut project), 0);
+        let last = on_show(&mut project);
         let [whole, recipe] = [true, false].map(|heights| Project::open(&project.save(heights).unwrap(), "it").unwrap());
         for mut other in [copy, whole, recipe] {
-            prop_assert!(other.document() == project.document() && shown(&mut other) == last);
-            prop_assert!(bits(&fresh(&other, Some(50.0))) == bits(&fresh(&project, Some(50.0))));
+            prop_assert!(other.document() == project.document() && are_alike(&on_show(&mut other), &last));
+            prop_assert_eq!(other.warnings(), project.warnings());
+            prop_assert!(are_alike(&built_afresh(&other, Some(50.0)), &built_afresh(&project, Some(50.0))));
         }
-        while project.undo().unwrap() {
-            undone += 1;
-        }
-        prop_assert!((project.document().clone(), shown(&mut project)) == first);
+        let undone = std::iter::repeat_with(|| project.undo().unwrap()).take_while(|&is_done| is_done).count();
+        prop_assert!(*project.document() == first_document && are_alike(&on_show(&mut project), &first));
         (0..undone).for_each(|_| assert!(project.redo().unwrap()));
-        prop_assert!(shown(&mut project) == last);
+        prop_assert!(are_alike(&on_show(&mut project), &last));
     }
 }
 
 #[test]
 fn a_stroke_and_its_undo_touch_only_their_own_ground() {
     let mut project = hills(1025);
-    draw(&mut project, json!({ "radius": 20 }), []);
-    project.live().unwrap().changed = Default::default();
-    project.move_stroke(&json!({ "x": 500, "y": 400 })).unwrap();
-    project.end_stroke().unwrap();
+    project.refresh().unwrap();
+    project.take_changed();
+    sculpt(&mut project, json!({ "radius": 20 }), [[500.0, 400.0, 0.0]]);
     for step in [Project::undo, Project::redo] {
         assert!(step(&mut project).unwrap() && project.is_current());
     }
-    let changed = project.live().unwrap().changed;
+    let changed = project.take_changed();
     assert!((40..=128).contains(&changed.width) && (40..=128).contains(&changed.height));
 }
 
@@ -138,7 +151,7 @@ fn a_ray_meets_the_ground_as_it_was_before_the_stroke() {
     project.refresh().unwrap();
     let aim = |project: &Project| project.cast_ray([500.0, 900.0, 1300.0], [0.0, -1.0, -1.0]).unwrap();
     let [x, y, z] = aim(&project);
-    assert_near(&[y as f32], &[project.live().unwrap().terrain.height_at(x, z)], 1e-3);
+    assert_near(&[y as f32], &[project.shown().unwrap().height_at(x, z)], 1e-3);
     draw(&mut project, json!({}), [[x, z, 0.0], [x, z, 2000.0]]);
     assert_near(&aim(&project), &[x, y, z], 1e-3);
     project.end_stroke().unwrap();
@@ -150,26 +163,100 @@ fn a_ray_meets_the_ground_as_it_was_before_the_stroke() {
 fn a_layer_that_counts_cells_stays_editable_at_another_size() {
     let mut project = hills(65);
     let id = add(&mut project, "droplets", json!({}), None);
-    project.update(&json!({ "size": 4097 }), false).unwrap();
-    assert_eq!(project.update_layer(id, &json!({ "parameters": { "seed": 2 } }), Assets::new(), false), Ok(()));
+    update(&mut project, json!({ "size": 4097 }));
+    change(&mut project, id, json!({ "parameters": { "seed": 2 } }));
+    assert_eq!(project.document().layers[1].applied().unwrap().parameters()["seed"], 2);
 }
 
 #[test]
 fn a_build_that_arrives_late_keeps_the_strokes_made_meanwhile() {
     let mut project = hills(97);
     project.refresh().unwrap();
-    project.reseed(9).unwrap();
-    project.expect_build();
-    let under_way = project.recipe(None).unwrap();
+    reseed(&mut project, 9);
+    let stroke_count = project.stroke_count();
+    let under_way = project.recipe();
     for x in [300, 600] {
-        project.begin_stroke(&json!({})).unwrap();
-        project.move_stroke(&json!({ "x": x, "y": 300 })).unwrap();
+        project.begin_stroke(Given::default()).unwrap();
+        project.move_stroke(Given::unchecked(json!({ "x": x, "y": 300 }))).unwrap();
         if x == 300 {
             project.end_stroke().unwrap();
         }
     }
-    project.show(finish(under_way.build(SharedCache::default(), Progress::default())).unwrap()).unwrap();
+    let built = finish(under_way.build(project.frame(), None, Progress::default())).unwrap();
+    project.show(built, stroke_count).unwrap();
     project.end_stroke().unwrap();
     assert!(project.is_current());
     assert_eq!(shown(&mut project), bits(&fresh(&project, None)));
+}
+
+#[test]
+fn a_refused_transaction_leaves_undo_and_redo_as_they_were() {
+    let mut project = hills(9);
+    let id = add(&mut project, "hill", json!({ "height": 10 }), None);
+    change(&mut project, id, json!({ "name": "Second" }));
+    project.undo().unwrap();
+    let before = project.document().clone();
+    project.begin_transaction();
+    let amended = json!({ "updateLayer": { "id": id, "changes": { "strength": 0.5 } } });
+    try_edit(&mut project, amended, EditOptions { amend: true, ..EditOptions::default() }).unwrap();
+    project.end_transaction(false).unwrap();
+    assert!(*project.document() == before && project.redo().unwrap());
+    assert_eq!(project.document().layers[1].name, "Second");
+}
+
+#[test]
+fn names_are_never_blank_and_default_ones_never_repeat() {
+    let mut project = hills(9);
+    let [first, ..] = [(); 3].map(|()| add(&mut project, "hill", json!({}), None));
+    let mark = |project: &mut Project| edit(project, json!({ "addMarker": { "marker": { "x": 0, "y": 0 } } }));
+    let [marker, _] = [(); 2].map(|()| mark(&mut project));
+    edit(&mut project, json!({ "removeMarker": { "id": marker } }));
+    mark(&mut project);
+    for _ in 0..2 {
+        edit(&mut project, json!({ "duplicateLayer": { "id": first } }));
+    }
+    let document = project.document();
+    let names =
+        document.layers.iter().map(|layer| &layer.name).chain(document.markers.iter().map(|marker| &marker.name));
+    let expected = ["Noise", "Hill", "Hill copy 2", "Hill copy", "Hill 2", "Hill 3", "Marker 2", "Marker 3"];
+    assert_eq!(names.collect::<Vec<_>>(), expected);
+    for blank in [
+        json!({ "updateLayer": { "id": first, "changes": { "name": " " } } }),
+        json!({ "update": { "changes": { "name": "" } } }),
+    ] {
+        let refusal = try_edit(&mut project, blank, EditOptions::default()).unwrap_err();
+        assert_eq!(refusal.to_string(), "name must be some text, but is empty");
+    }
+}
+
+#[test]
+fn a_group_mixes_what_its_layers_do_as_one() {
+    let mut project = level(json!({ "size": 11, "extent": 100 }));
+    let group = edit(&mut project, json!({ "addGroup": { "group": { "strength": 0.5 } } })).unwrap();
+    let mut last = 0;
+    for (operation, parameters) in
+        [("flatten", json!({ "elevation": 40, "radius": 500 })), ("clamp", json!({ "max": 30 }))]
+    {
+        let layer = json!({ "operation": operation, "parameters": parameters });
+        last = edit(&mut project, json!({ "addLayer": { "layer": layer, "position": { "group": group } } })).unwrap();
+    }
+    assert_eq!(project.build(None).unwrap().terrain.heights.level(), Some(15.0));
+    change(&mut project, last, json!({ "parameters": { "max": 20 } }));
+    assert_eq!(project.build(None).unwrap().terrain.heights.level(), Some(10.0));
+    change(&mut project, group, json!({ "visible": false }));
+    assert_eq!(project.build(None).unwrap().terrain.heights.level(), Some(0.0));
+}
+
+#[test]
+fn the_cache_keeps_erosion_over_newer_work_that_is_cheap() {
+    let mut project = preset("hills", 1, 65);
+    let eroded = project.build(None).unwrap().key;
+    let erosion = project.document().layers[3].id;
+    change(&mut project, erosion, json!({ "visible": false }));
+    let top = add(&mut project, "terrace", json!({}), None);
+    for step in 1..=300 {
+        change(&mut project, top, json!({ "parameters": { "step": step } }));
+        project.build(None).unwrap();
+    }
+    assert!(project.recipe().cache.get(eroded).is_some());
 }

@@ -5,9 +5,9 @@ use proptest::sample::select;
 use proptest::test_runner::TestRunner;
 use serde_json::{Map, Value, json};
 use terrasketch::Result;
-use terrasketch::field::{Grid, Rectangle, Terrain};
+use terrasketch::field::{Grid, Rectangle, Region, Terrain};
 use terrasketch::operations::parameter::{AssetId, Kind, Number, Parameter};
-use terrasketch::operations::{Assets, Call, Category, Context, Entry, mask_rules, registry};
+use terrasketch::operations::{Assets, Call, Category, Context, Entry, Reach, Transform, mask_rules, registry};
 use terrasketch::steps::finish;
 
 use crate::common::*;
@@ -65,11 +65,16 @@ fn with(parameters: &Value, name: &str, value: Value) -> Value {
 }
 
 fn run(start: &Terrain, entry: &Entry, parameters: &Value) -> (Terrain, Result<Rectangle>) {
+    run_in(None, start, entry, parameters)
+}
+
+fn run_in(home: Option<Region>, start: &Terrain, entry: &Entry, parameters: &Value) -> (Terrain, Result<Rectangle>) {
     let weights = drawn(7, 6, |column, row| ((column * 3 + row) % 5) as f32 / 4.0);
     let assets: Assets = [("weights", weights), ("zeros", blank(2, 2, 1.0))]
         .map(|(id, grid)| (AssetId { asset: id.into() }, grid.into()))
         .into();
-    let (mut terrain, context) = (start.try_clone().unwrap(), Context { assets: Some(&assets), ..Context::default() });
+    let mut terrain = start.try_clone().unwrap();
+    let context = Context { assets: Some(&assets), home, ..Context::default() };
     let result =
         Call::new(&entry.name, parameters, start.frame()).and_then(|call| finish(call.run(&mut terrain, &context)));
     (terrain, result)
@@ -164,4 +169,72 @@ fn defaults_do_something_on_any_map() {
             assert!(result.is_ok() && terrain.heights != start.heights, "{}", entry.name);
         }
     }
+}
+
+/// Brings the ends of wide ranges in, as a shape at the farthest place cannot be counted from another corner.
+fn on_the_map(value: &Value) -> Value {
+    match value {
+        Value::Number(number) => {
+            number.as_f64().filter(|number| number.abs() >= 1e6).map_or(value.clone(), |far| json!(45.0 * far.signum()))
+        }
+        Value::Array(items) => items.iter().map(on_the_map).collect(),
+        Value::Object(fields) => fields.iter().map(|(name, field)| (name.clone(), on_the_map(field))).collect(),
+        _ => value.clone(),
+    }
+}
+
+/// Runs an operation on a window and its reach alone, and on a map whose other ground has been replaced.
+/// Gives whether there was any such ground.
+fn check_reach(entry: &Entry, parameters: &Value, window: Rectangle) -> Result<bool, TestCaseError> {
+    let start = rough(120, 110, 1.0);
+    let frame = start.frame();
+    let Ok(call) = Call::new(&entry.name, &with(&on_the_map(parameters), "mask", Value::Null), frame) else {
+        return Ok(false);
+    };
+    let cells = match entry.reach(&call.values, frame) {
+        Reach::Point => 0,
+        Reach::Distance(metres) => metres.ceil().min(1e6) as usize,
+        Reach::Map => return Ok(false),
+    };
+    let within = window.grown(cells, frame.whole());
+    let (whole, Ok(_)) = run(&start, entry, &call.values.clone().into()) else { return Ok(false) };
+    let expected = whole.heights.crop(window).unwrap();
+    let part = Terrain::of(start.heights.crop(within).unwrap(), 1.0);
+
+    let mut other = drawn(frame.width, frame.height, |column, row| ((column * 7 + row * 13) % 50) as f32 * 9.0 - 200.0);
+    other.heights.paste(&part.heights, within.column, within.row);
+    let (other, _) = run(&other, entry, &call.values.clone().into());
+    prop_assert!(other.heights.crop(window).unwrap() == expected, "it read ground beyond its reach");
+
+    let origin = [within.column as f64, within.row as f64];
+    let mut values = call.values;
+    Transform::seen_from(origin).operation(entry, &mut values);
+    let (alone, _) = run_in(Some(Region::of(frame).seen_from(origin)), &part, entry, &values.into());
+    let inner = Rectangle { column: window.column - within.column, row: window.row - within.row, ..window };
+    let gaps =
+        alone.heights.crop(inner).unwrap().values.into_iter().zip(&expected.values).map(|(one, other)| one - other);
+    // A wide blur samples the window in other places than the map.
+    let [low, high] = whole.heights.range();
+    prop_assert!(root_mean_square(gaps) <= 2e-3 * low.abs().max(high.abs()), "it depends on where the borders are");
+    Ok(within != frame.whole())
+}
+
+#[test]
+fn every_operation_stays_within_its_reach() {
+    let mut local = 0;
+    for entry in registry() {
+        let windows =
+            (0..60_usize, 0..60_usize).prop_map(|(column, row)| Rectangle { column, row, width: 14, height: 11 });
+        let checked = std::cell::Cell::new(0);
+        let outcome = TestRunner::new(crate::seeded(60)).run(
+            &(object(&entry.parameters, true), windows),
+            |(parameters, window)| {
+                check_reach(entry, &parameters, window)
+                    .map(|is_checked| checked.set(checked.get() + u32::from(is_checked)))
+            },
+        );
+        outcome.unwrap_or_else(|failure| panic!("{}: {failure}", entry.name));
+        local += u32::from(checked.get() > 0);
+    }
+    assert!(local >= 14, "only {local} operations were checked");
 }

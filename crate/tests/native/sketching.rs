@@ -1,12 +1,15 @@
 //! Brushes, paths, pads and layers, as a level designer uses them.
 
-use serde_json::{Value, json};
-use terrasketch::field::{Terrain, gaussian};
-use terrasketch::operations::{Assets, Category, apply, registry};
-use terrasketch::project::Project;
+use serde_json::json;
+use terrasketch::field::{Channel, Terrain, gaussian};
+use terrasketch::operations::parameter::Point;
+use terrasketch::operations::{Category, apply, registry};
+use terrasketch::project::measuring::{self, Measurement, Walker};
+use terrasketch::project::{Warning, state::State};
+use terrasketch::{Edit, Project};
 
 use crate::common::*;
-use crate::project::{BRUSHES, add, draw, fresh, hills, shown};
+use crate::driving::*;
 
 fn differences<'a>(a: &'a Terrain, b: &'a Terrain) -> impl Iterator<Item = f32> + 'a {
     a.heights.values.iter().zip(&b.heights.values).map(|(a, b)| a - b)
@@ -70,9 +73,9 @@ fn the_rate_of_events_does_not_change_a_stroke() {
     }
 }
 
-fn line(project: &mut Project, id: u32) -> Value {
+fn line(project: &mut Project, id: u32) -> Measurement {
     project.refresh().unwrap();
-    project.measure_layer(id).unwrap()
+    measuring::measure_layer(project, id).unwrap()
 }
 
 #[test]
@@ -84,8 +87,8 @@ fn a_road_keeps_its_grade_and_a_pad_stays_level_whatever_lies_beneath() {
     let road = add(&mut project, "path", json!({ "points": points, "width": 12, "maxGrade": 0.12 }), None);
     let mut levels = Vec::new();
     for seed in 0..6 {
-        project.reseed(seed).unwrap();
-        let steepest = line(&mut project, road)["steepest"].as_f64().unwrap();
+        reseed(&mut project, seed);
+        let steepest = line(&mut project, road).steepest;
         assert!((0.05..0.1225).contains(&steepest), "seed {seed}: {steepest}");
         assert_eq!(project.warnings(), []);
         let (terrain, course) = (fresh(&project, None), project.scenery().roads[0].points.clone());
@@ -122,11 +125,11 @@ fn a_road_that_cannot_climb_says_so() {
 
     let mut project = hills(257);
     let road = add(&mut project, "path", json!({ "maxGrade": 0.001 }), None);
-    assert!(line(&mut project, road)["steepest"].as_f64().unwrap() < 0.0011);
+    assert!(line(&mut project, road).steepest < 0.0011);
     assert!(
-        matches!(&project.warnings()[..], [(Some(id), message)] if *id == road && message.contains("cannot climb"))
+        matches!(&project.warnings()[..], [Warning { layer: Some(id), message }] if *id == road && message.contains("cannot climb"))
     );
-    project.update_layer(road, &json!({ "parameters": { "maxGrade": null } }), Assets::new(), false).unwrap();
+    change(&mut project, road, json!({ "parameters": { "maxGrade": null } }));
     line(&mut project, road);
     assert_eq!(project.warnings(), []);
 }
@@ -136,8 +139,8 @@ fn a_river_never_rises() {
     for seed in 0..6 {
         let mut project = hills(513);
         add(&mut project, "path", json!({ "profile": "river" }), None);
-        project.reseed(seed).unwrap();
-        let terrain = fresh(&project, None);
+        reseed(&mut project, seed);
+        let terrain = project.build(None).unwrap().terrain;
         let bed: Vec<_> = project.scenery().rivers[0].points.iter().map(|&[x, y]| terrain.height_at(x, y)).collect();
         assert!(bed.windows(2).all(|pair| pair[1] <= pair[0] + 1e-3) && bed.len() > 50, "seed {seed}");
     }
@@ -145,11 +148,11 @@ fn a_river_never_rises() {
 
 #[test]
 fn any_layer_takes_a_strength_and_a_painted_mask() {
-    let mut project = Project::new(&json!({ "size": 101, "extent": 1000 })).unwrap();
+    let mut project = level(json!({ "size": 101, "extent": 1000 }));
     draw(&mut project, json!({ "brush": "flatten", "elevation": 40, "radius": 5000 }), [[500.0, 500.0, 0.0]]);
     project.end_stroke().unwrap();
     let (id, at) = (project.document().layers[0].id, |project: &Project, x| fresh(project, None).height_at(x, 500.0));
-    project.update_layer(id, &json!({ "strength": 0.25 }), Assets::new(), false).unwrap();
+    change(&mut project, id, json!({ "strength": 0.25 }));
     assert_eq!(at(&project, 100.0), 10.0);
     for (x, invert, radius) in [(300.0, false, 300), (350.0, true, 40)] {
         draw(
@@ -160,18 +163,18 @@ fn any_layer_takes_a_strength_and_a_painted_mask() {
         project.end_stroke().unwrap();
     }
     assert_eq!([200.0, 350.0, 800.0].map(|x| at(&project, x)), [10.0, 0.0, 0.0]);
-    project.clear_mask(id).unwrap();
+    project.edit(Edit::ClearMask { id: terrasketch::edit::Id(id) }).unwrap();
     assert_eq!(at(&project, 800.0), 10.0);
 }
 
 fn island() -> Project {
-    let mut project = Project::from_preset("island", 3, Some(129.0)).unwrap();
+    let mut project = preset("island", 3, 129);
     for target in ["shape", "detail"] {
         draw(&mut project, json!({ "target": target }), [[3000.0, 3000.0, 0.0], [5000.0, 3500.0, 200.0]]);
         project.end_stroke().unwrap();
     }
     add(&mut project, "path", json!({}), None);
-    project.set_marker(None, &json!({ "x": 4000, "y": 5000 }), false).unwrap();
+    edit(&mut project, json!({ "addMarker": { "marker": { "x": 4000, "y": 5000 } } }));
     project
 }
 
@@ -179,17 +182,18 @@ fn island() -> Project {
 fn baking_and_cropping_keep_the_land() {
     let mut project = island();
     let whole = fresh(&project, None);
-    project.crop(&json!({ "x": 2500, "y": 1250, "width": 4000, "height": 5000 })).unwrap();
+    crop(&mut project, json!({ "x": 2500, "y": 1250, "width": 4000, "height": 5000 }));
     let kept =
         whole.heights.crop(terrasketch::field::Rectangle { column: 40, row: 20, width: 65, height: 81 }).unwrap();
     assert_near(&fresh(&project, None).heights.values, &kept.values, 1e-3);
-    assert_eq!([project.document().markers[0].x, project.document().markers[0].y], [1500.0, 3750.0]);
+    let marker = &State::of(&project).markers[0];
+    assert_eq!([marker.x, marker.y], [1500.0, 3750.0]);
 
     let (before, erosion) = (shown(&mut project), project.document().layers[5].id);
     project.bake_layer(erosion).unwrap();
     assert_eq!((project.document().layers.len(), shown(&mut project)), (3, before));
-    assert!(fresh(&project, None).erosion.is_some());
-    project.crop(&json!({ "x": -2500, "y": -1250, "width": 8000, "height": 8000 })).unwrap();
+    assert!(!fresh(&project, None).channels.is_empty());
+    crop(&mut project, json!({ "x": -2500, "y": -1250, "width": 8000, "height": 8000 }));
     assert_near(&fresh(&project, None).heights.values, &whole.heights.values, 1e-3);
 }
 
@@ -197,7 +201,7 @@ fn baking_and_cropping_keep_the_land() {
 fn new_ground_continues_the_border_and_can_be_sketched_on() {
     let mut project = island();
     let whole = fresh(&project, None);
-    project.crop(&json!({ "x": -4000, "width": 12_000, "height": 8000 })).unwrap();
+    crop(&mut project, json!({ "x": -4000, "width": 12_000, "height": 8000 }));
     let wide = fresh(&project, None);
     // The erosion runs again and cuts other valleys, so only the large shapes are compared.
     let moved = drawn(129, 129, |column, row| wide.heights.at(64 + column, row) - whole.heights.at(column, row));
@@ -211,7 +215,7 @@ fn new_ground_continues_the_border_and_can_be_sketched_on() {
     draw(&mut project, json!({ "target": "shape", "radius": 1200 }), [[1500.0, 2000.0, 0.0], [1500.0, 2000.0, 800.0]]);
     project.end_stroke().unwrap();
     let sketched = fresh(&project, None);
-    assert!(sketched.height_at(1500.0, 2000.0) > 100.0 && sketched.erosion_map("wear").unwrap().at(26, 34) > 0.0);
+    assert!(sketched.height_at(1500.0, 2000.0) > 100.0 && sketched.channel(Channel::WEAR).unwrap().at(26, 34) > 0.0);
 }
 
 #[test]
@@ -219,10 +223,10 @@ fn a_new_extent_scales_everything() {
     let mut project = island();
     let baked = project.document().layers[1].id;
     project.bake_layer(baked).unwrap();
-    project.update(&json!({ "seaLevel": 8 }), false).unwrap();
+    update(&mut project, json!({ "seaLevel": 8 }));
     let mut expected = fresh(&project, None);
     expected.heights.map(|height| height / 4.0);
-    project.update(&json!({ "extent": 2000 }), false).unwrap();
+    update(&mut project, json!({ "extent": 2000 }));
     let (small, document) = (fresh(&project, None), project.document());
     assert!(root_mean_square(differences(&small, &expected)) < 0.002 * relief(&expected));
     assert_eq!((small.frame().extent(), document.settings.sea_level, document.markers[0].x), (2000.0, 2.0, 1000.0));
@@ -243,7 +247,7 @@ fn a_new_extent_leaves_ratios_alone() {
         add(&mut project, name, parameters.clone(), None);
         let mut expected = fresh(&project, None);
         expected.heights.scale(2.0);
-        project.update(&json!({ "extent": 2000 }), false).unwrap();
+        update(&mut project, json!({ "extent": 2000 }));
         let gap = root_mean_square(differences(&fresh(&project, None), &expected));
         assert!(gap < 1e-4 * root_mean_square(expected.heights.values.iter().copied()), "{name} {parameters}: {gap}");
     }
@@ -252,8 +256,8 @@ fn a_new_extent_leaves_ratios_alone() {
 #[test]
 fn a_new_extent_scales_the_look_and_the_grid() {
     let options = json!({ "extent": 1000, "snowLine": 300, "treeLine": 200, "rockSlope": 40, "grid": 10 });
-    let mut project = Project::new(&options).unwrap();
-    project.update(&json!({ "extent": 3000, "treeLine": 250 }), false).unwrap();
+    let mut project = level(options);
+    update(&mut project, json!({ "extent": 3000, "treeLine": 250 }));
     let (grid, style) = (project.document().settings.grid, &project.document().settings.style.read);
     assert_eq!(
         (grid, style.snow_line, style.tree_line, style.rock_slope),
@@ -263,20 +267,25 @@ fn a_new_extent_scales_the_look_and_the_grid() {
 
 #[test]
 fn ground_is_reachable_only_where_a_way_leads() {
-    let mut project = Project::new(&json!({ "size": 101, "extent": 100, "seaLevel": -1 })).unwrap();
+    let mut project = level(json!({ "size": 101, "extent": 100, "seaLevel": -1, "rainfall": 0 }));
     add(&mut project, "flatten", json!({ "x": 70, "y": 50, "radius": 20, "elevation": 8 }), None);
     add(&mut project, "flatten", json!({ "x": 20, "y": 80, "radius": 10, "elevation": -2 }), None);
     let states = |project: &mut Project| {
         project.refresh().unwrap();
-        let states = project.walkable(&json!({ "maxSlope": 30, "from": { "x": 5, "y": 5 } })).unwrap().1;
+        let states = measuring::walkable(
+            project,
+            Walker { max_slope: 30.0, from: Some(Point { x: 5.0, y: 5.0, elevation: 0.0 }) },
+        )
+        .unwrap()
+        .1;
         [(95, 95), (70, 50), (90, 50), (20, 80)].map(|(column, row)| states[row * 101 + column])
     };
     assert_eq!(states(&mut project), [2, 1, 0, 0]);
     let end = |x, elevation| json!({ "x": x, "y": 50, "elevation": elevation });
     let ramp = add(&mut project, "ramp", json!({ "from": end(25, 0), "to": end(55, 8), "radius": 8 }), None);
     assert_eq!(states(&mut project), [2, 2, 0, 0]);
-    let measured = project.measure_layer(ramp).unwrap();
-    let figures = ["distance", "rise", "grade", "overGround"].map(|name| measured[name].as_f64().unwrap());
+    let measured = line(&mut project, ramp);
+    let figures = [measured.distance, measured.rise, measured.grade, measured.over_ground];
     assert_near(&figures, &[30.0, 8.0, 8.0 / 30.0, 30_f64.hypot(8.0)], 1e-3);
 }
 
@@ -288,14 +297,15 @@ fn history_and_saved_ground_stay_within_their_limits() {
         draw(&mut project, json!({ "radius": radius }), [[f64::from(index % 997), 375.0, 0.0]]);
         project.end_stroke().unwrap();
     }
-    let [history, ground, _] = project.memory();
+    let history = project.memory().history;
+    let ground = project.memory().stroke_undo;
     assert!(history < 4 << 20 && (100 << 20..=128 << 20).contains(&ground), "{history}, {ground}");
-    project.live().unwrap().changed = Default::default();
-    assert!(project.undo().unwrap() && project.is_current() && project.live().unwrap().changed.width <= 128);
+    project.take_changed();
+    assert!(project.undo().unwrap() && project.is_current() && project.take_changed().width <= 128);
 
     for round in 0..60 {
-        project.set_trace(Some(&vec![round; 3 << 20]), &Value::Null).unwrap();
+        project.edit(Edit::SetTrace { picture: Some(vec![round; 3 << 20]), region: None }).unwrap();
     }
-    assert!((100 << 20..=128 << 20).contains(&project.memory()[0]));
+    assert!((100 << 20..=128 << 20).contains(&project.memory().history));
     assert!(project.undo().unwrap() && project.document().trace.as_ref().unwrap().bytes().unwrap()[0] == 58);
 }

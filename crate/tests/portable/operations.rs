@@ -97,8 +97,8 @@ fn radial_scale_raises_a_ring() {
 
 #[test]
 fn ramp_blends_at_its_border() {
-    let parameters =
-        json!({ "from": { "x": 2, "y": 4, "elevation": 0 }, "to": { "x": 10, "y": 4, "elevation": 8 }, "radius": 4 });
+    let end = |x: i32, elevation: i32| json!({ "x": x, "y": 4, "elevation": elevation });
+    let parameters = json!({ "from": end(2, 0), "to": end(10, 8), "radius": 4, "ends": "square" });
     let heights = after(level(13, 9, 10.0), "ramp", parameters).heights;
     assert_eq!(heights.at(6, 7), 7.0);
     assert_near(heights.row(4), &[10.0, 10.0, 0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 10.0, 10.0], 1e-5);

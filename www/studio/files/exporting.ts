@@ -7,7 +7,6 @@ import {
   type ExportPlan,
   exportFormats,
   type FormatInfo,
-  type ImportStep,
   type Project,
   planExport,
   type TaskOptions,
@@ -48,8 +47,6 @@ export class Exporting {
   /** The label of the figure that was last copied. */
   copied: string | undefined;
   readonly #options: OptionsByFormat;
-  /** The steps of the last export to each engine. */
-  readonly #previous: Partial<Record<ExportFormat, ImportStep[]>> = {};
   #done: (Omit<Export, "files"> & { file: string }) | undefined;
   #heights: { min: number; max: number } | undefined;
 
@@ -103,7 +100,8 @@ export class Exporting {
     const { project, format, keptRange } = this;
     const heights = format.options.includes("keep") ? this.#measure() : undefined;
     const land = heights && { ...heights, seaLevel: project.seaLevel, keptRange };
-    return planExport(project.frame, format.name, { ...this.options, previous: this.#previous[format.name] }, land);
+    const previous = project.exportSteps[format.name];
+    return planExport(project.frame, format.name, { ...this.options, previous }, land);
   }
 
   async run(): Promise<void> {
@@ -125,7 +123,7 @@ export class Exporting {
     const { files, range } = this.plan();
     const zip = format.group === "engine" || files.length > 1;
     // With the plan's range, the numbers on show are the export's.
-    const request = { ...options, keep: range ?? undefined, previous: this.#previous[format.name], zip };
+    const request = { ...options, keep: range ?? undefined, zip };
     const {
       files: [file],
       ...facts
@@ -133,7 +131,6 @@ export class Exporting {
     if (!file) return;
     const name = `${stemOf(project.name)}_${file.name.replace(/^terrain_/, "")}`;
     session.deliver({ ...facts, files: [{ name, bytes: file.bytes }] }, format.name);
-    if (format.options.includes("previous")) this.#previous[format.name] = facts.steps;
     const areChoicesSame = this.format === format && JSON.stringify(this.options) === JSON.stringify(options);
     if (areChoicesSame) this.#done = { ...facts, notes: shownNotes(facts, range), file: name };
     this.#options[format.name] = { ...this.#options[format.name], refit: undefined };

@@ -2,16 +2,9 @@
 
 import { encode } from "../../core/encode.js";
 import { engine } from "../../core/engine.js";
-import {
-  AmbiguousFileError,
-  type Heightmap,
-  type Placement,
-  type ReadOptions,
-  type TaskOptions,
-  Terrain,
-} from "../../library/index.js";
-import { runAlone } from "../../worker/client.js";
-import type { PackedTerrain } from "../../worker/messages.js";
+import { withQuestion } from "../../core/heightmap.js";
+import { type Heightmap, type Placement, type ReadOptions, type TaskOptions, Terrain } from "../../library/index.js";
+import { callAlone } from "../../worker/client.js";
 
 const MOST_BYTES = 2 ** 30;
 
@@ -39,15 +32,9 @@ export async function readFiles(
     );
   }
   const contents = await Promise.all(files.map(async (file) => new Uint8Array(await file.arrayBuffer())));
-  const parameters = [contents, names, encode(options), encode(placement)];
-  type Result = [string, PackedTerrain, Uint8Array<ArrayBuffer>];
-  const [facts, packed, pixels] = await runAlone<Result>(
-    () => ({ kind: "call", name: "read_terrain", parameters }),
-    task,
-  );
-  const { message, question, map, range, preview } = JSON.parse(facts);
-  if (question) throw new AmbiguousFileError(message, question.guess, question.entries);
-  const terrain = new Terrain(engine().TerrainHandle.unpack(packed));
+  const reading = callAlone("read_terrain", [contents, names, encode(options), encode(placement)], task);
+  const { map, range, preview, pixels, ...read } = await reading.catch((error) => Promise.reject(withQuestion(error)));
+  const terrain = new Terrain(engine().TerrainHandle.unpack(read.terrain));
   const notes = [...map.notes];
   if (terrain.width < map.width) notes.push(`It was reduced to ${terrain.width} × ${terrain.height} to fit.`);
   if (map.unit === "meter" && !map.cellSize && !placement?.cellSize) {

@@ -38,7 +38,6 @@ export function cropForm(session: Session): TemplateResult {
     session.edit(() => {
       if (region.width <= 0 || region.height <= 0) throw new Error("that would take away the whole map");
       session.crop(region);
-      session.view.frame("angled");
       session.set({ dialog: undefined });
     });
   return html`<p class="hint">Add ground to a side, or take it away with a negative number. The land that stays is unchanged, but extending runs the erosion again.</p>

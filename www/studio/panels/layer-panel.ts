@@ -19,6 +19,7 @@ const DRAGGED = "application/x-terrasketch-layer";
 const KINDS = {
   import: "A heightmap, stretched over the map.",
   strokes: "Brush strokes, kept in metres.",
+  group: "Layers that share a strength and a mask.",
   operation: "",
 };
 

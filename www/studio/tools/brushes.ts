@@ -16,7 +16,6 @@ import {
   Waves,
 } from "lucide";
 import { type BrushSettings, brushParameters, type Layer, operations, type Project } from "../../library/index.js";
-import { freeName } from "../names.js";
 import type { Session } from "../session.js";
 import { button } from "../widgets.js";
 import { settingControls } from "./settings.js";
@@ -39,25 +38,6 @@ interface Brush {
 
 const isErosion = (layer: Layer) =>
   operations.some(({ name, category }) => name === layer.operation && category === "erode");
-
-/** A sketch is meant to be eroded, so the first one brings its erosion with it. */
-function addErosion(project: Project): void {
-  const laid = project.layers.findIndex(
-    ({ operation, visible }) => visible && (operation === "path" || operation === "pad"),
-  );
-  const index = laid < 0 ? project.layers.length : laid;
-  const sketch = project.layers[index - 1];
-  if (sketch && /^Sculpting( \d+)?$/.test(sketch.name))
-    project.updateLayer(sketch.id, { name: freeName("Sketch", project.layers) });
-  project.addLayer(
-    {
-      operation: "rivers",
-      name: freeName("Erosion", project.layers),
-      parameters: { talus: 36, sediment: 0.8, softness: 0.2 },
-    },
-    { index },
-  );
-}
 
 function targetChoice(session: Session): TemplateResult {
   const option = (title: string, target: string) =>
@@ -117,21 +97,15 @@ function brush({ size, settings, shows, more, ...tool }: Brush): Tool {
         ...chosen,
         invert,
         layer,
+        addErosion: true,
         ...(isSmoothing && { brush: "smooth", target: "detail" }),
       });
-      const needsErosion = chosen.target === "shape" && !isSmoothing && !project.layers.some(isErosion);
       return {
         move(touch) {
           stroke.moveTo({ ...touch, ...(settings.brush === "stamp" && project.snap(touch)), time: performance.now() });
           if (layer !== undefined) session.drapes.invalidate();
         },
-        end() {
-          if (!needsErosion) return stroke.end();
-          project.together(() => {
-            stroke.end();
-            addErosion(project);
-          });
-        },
+        end: () => stroke.end(),
         cancel() {
           stroke.cancel();
           session.drapes.invalidate();

@@ -112,22 +112,15 @@ export const pad: Tool = {
       project.layers.find(
         ({ operation, parameters }) => operation === "pad" && parameters?.x === place.x && parameters.y === place.y,
       );
-    const lay = () => {
-      const roads = project.layers.filter(({ parameters }) => parameters?.profile === "road");
-      const id = project.addLayer({
-        operation: "pad",
-        name: freeName("Pad", project.layers),
-        parameters: { ...session.settings, ...place },
-      } as NewLayer);
-      // A road meets only the pads beneath it.
-      for (const road of roads) project.moveLayer(road.id, project.layers.length - 1);
-      return id;
-    };
+    const lay = () =>
+      project.addLayer({ operation: "pad", parameters: { ...session.settings, ...place } } as NewLayer, {
+        meetRoads: true,
+      });
     return {
       move(touch) {
         place = snapped(project, touch);
       },
-      end: () => session.select(laidAlready()?.id ?? project.together(lay)),
+      end: () => session.select(laidAlready()?.id ?? lay()),
       cancel: () => {},
     };
   },
@@ -158,7 +151,7 @@ export const ramp: Tool = {
         const [from, to] = line.map((place) => ({ ...place, elevation: heightAt(project, place) }));
         if (!from || !to) return session.set({ draft: { points: line } });
         const parameters = { from, to, radius, border: falloff };
-        session.select(project.addLayer({ operation: "ramp", name: freeName("Ramp", project.layers), parameters }));
+        session.select(project.addLayer({ operation: "ramp", parameters }));
       },
       cancel: () => stroke.cancel(),
     };

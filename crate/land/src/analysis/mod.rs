@@ -5,5 +5,6 @@ mod flood;
 pub mod neighbors;
 pub mod occlusion;
 pub mod palette;
+pub mod preview;
 pub mod slope;
 pub mod walk;

@@ -10,14 +10,18 @@ pub const REACHABLE: u8 = 2;
 /// Larger maps are looked at on every second or fourth sample, to keep the answer quick.
 const LARGEST: usize = 2049;
 
+/// What covers the ground.
+pub struct Water<'a> {
+    pub sea_level: f32,
+    /// The level of any lake in each square block of the map.
+    pub lake_levels: &'a Grid,
+    /// A block's side in metres.
+    pub block_size: f64,
+}
+
 /// One of the three constants for each sample of the frame that is given back. Ground is walkable if it is dry and no
 /// steeper than `max_slope` degrees. With no `start`, all of that counts as reachable.
-pub fn walkable(
-    terrain: &Terrain,
-    sea_level: f32,
-    max_slope: f32,
-    start: Option<[f64; 2]>,
-) -> Result<(Frame, Vec<u8>)> {
+pub fn walkable(terrain: &Terrain, water: &Water, max_slope: f32, start: Option<[f64; 2]>) -> Result<(Frame, Vec<u8>)> {
     let frame = terrain.frame().with_size(terrain.frame().size().min(LARGEST));
     let (Frame { width, height, cell_size }, step) = (frame, frame.cell_size / terrain.cell_size);
     let nearest = |index: usize, samples: usize| ((index as f64 * step + 0.5) as usize).min(samples - 1);
@@ -28,8 +32,14 @@ pub fn walkable(
     let ground = Terrain::of(heights, cell_size);
     let (slopes, mut states) = (slope::slope(&ground, frame.whole())?, filled(width * height, BLOCKED)?);
     let open = if start.is_some() { CUT_OFF } else { REACHABLE };
-    for (state, (&slope, &height)) in states.iter_mut().zip(slopes.values.iter().zip(&ground.heights.values)) {
-        *state = open * u8::from(slope <= max_slope && height >= sea_level);
+    let block = |index: usize, blocks: usize| ((index as f64 * cell_size / water.block_size) as usize).min(blocks - 1);
+    let blocks: Vec<_> = (0..width).map(|column| block(column, water.lake_levels.width)).collect();
+    for (row, line) in states.chunks_mut(width).enumerate() {
+        let lakes = water.lake_levels.row(block(row, water.lake_levels.height));
+        let samples = slopes.row(row).iter().zip(ground.heights.row(row)).zip(&blocks);
+        for (state, ((&slope, &height), &block)) in line.iter_mut().zip(samples) {
+            *state = open * u8::from((slope <= max_slope) & (height >= water.sea_level) & (height >= lakes[block]));
+        }
     }
     let index = |metres: f64, samples: usize| ((metres / cell_size).round() as usize).min(samples - 1);
     let mut seeds: Vec<_> = start.map(|[x, y]| (index(x, width), index(y, height))).into_iter().collect();

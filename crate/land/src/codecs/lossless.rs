@@ -2,17 +2,21 @@
 
 use std::hash::{DefaultHasher, Hasher};
 use std::io::{Read, Write};
-use std::sync::Arc;
 
 use super::{Cause, damaged};
-use crate::field::{ErosionMaps, reserved};
+use crate::field::{Channel, reserved};
 use crate::operations::prelude::*;
 use crate::steps::{Progress, Work};
+
+/// The channels of an entry that does not name its own, as those of format 1 do not.
+const UNNAMED: &str = "flow wear sediment";
+const MOST_NAME_BYTES: u64 = 4096;
 
 /// Names a terrain by its content, so that it is held once however often it is given.
 pub fn asset_id(terrain: &Terrain) -> AssetId {
     let mut hasher = DefaultHasher::new();
     hasher.write_u64(terrain.cell_size.to_bits());
+    hasher.write(names(terrain).as_bytes());
     for grid in terrain.grids() {
         hasher.write_u32(grid.width as u32);
         hasher.write(bytemuck::cast_slice(&grid.values));
@@ -26,7 +30,12 @@ pub fn checksum(terrain: &Terrain) -> u32 {
 }
 
 pub fn length(terrain: &Terrain) -> u64 {
-    12 + terrain.grids().map(|grid| 8 + grid.bytes() as u64).sum::<u64>()
+    12 + terrain.grids().map(|grid| 8 + grid.bytes() as u64).sum::<u64>() + names(terrain).len() as u64
+}
+
+fn names(terrain: &Terrain) -> String {
+    let names = terrain.channels.iter().map(|(channel, _)| channel.name()).collect::<Vec<_>>().join(" ");
+    if names == UNNAMED { String::new() } else { names }
 }
 
 pub fn write<'a>(
@@ -56,7 +65,7 @@ pub fn write<'a>(
                 }
             }
         }
-        Ok(())
+        sink.write_all(names(terrain).as_bytes())
     })
 }
 
@@ -66,12 +75,17 @@ pub fn read(source: &mut dyn Read, length: u64) -> Result<Terrain, Cause> {
         let mut bytes = [0; 4];
         source.read_exact(&mut bytes).map(|()| u32::from_le_bytes(bytes)).map_err(damaged)
     };
-    let (cell_size, count) = (f64::from_bits(u64::from(word()?) | u64::from(word()?) << 32), word()?);
-    let heights = read_grid(source, length)?;
-    let mut terrain = Terrain::of(heights, cell_size);
-    if count == 4 {
-        let mut map = || read_grid(source, length);
-        terrain.erosion = Some(Arc::new(ErosionMaps { flow: map()?, wear: map()?, sediment: map()? }));
+    let cell_size = f64::from_bits(u64::from(word()?) | u64::from(word()?) << 32);
+    let channel_count = (word()? as usize).wrapping_sub(1);
+    if channel_count > Channel::all().count() {
+        return Err(damaged("a grid has channels that this version does not know"));
+    }
+    let mut terrain = Terrain::of(read_grid(source, length)?, cell_size);
+    let grids = (0..channel_count).map(|_| read_grid(source, length)).collect::<Result<Vec<_>, _>>()?;
+    let mut names = String::new();
+    source.take(MOST_NAME_BYTES).read_to_string(&mut names).map_err(damaged)?;
+    for (name, grid) in if names.is_empty() { UNNAMED } else { &names }.split(' ').zip(grids) {
+        terrain.channels.set(Channel::named(name).map_err(damaged)?, grid);
     }
     // Reading to the end also makes a zip entry check its checksum.
     if self::length(&terrain) != length || source.read(&mut [0]).map_err(damaged)? > 0 {

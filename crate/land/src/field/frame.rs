@@ -9,6 +9,7 @@ pub const MAX_SIDE: usize = 8193;
 pub const CELL_SIZES: std::ops::RangeInclusive<f64> = 1e-4..=1e6;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct Frame {
     pub width: usize,

@@ -47,6 +47,11 @@ fn there_and_back(samples: usize, sigma: f64) -> (Taps, Taps) {
     (there, back)
 }
 
+/// The farthest that [`blur`] carries a value, in samples. Interpolating reaches two sparse samples farther.
+pub fn reach(sigma: f64) -> f64 {
+    (REACH * sigma).ceil() + if sigma < SPARSE_FROM { 0.0 } else { 2.0 * SPACING * sigma + 1.0 }
+}
+
 /// `sigma` is in samples.
 pub fn blur(grid: &mut Grid, sigma: f64) -> Result<()> {
     if sigma < 0.1 || grid.level().is_some() {

@@ -1,6 +1,7 @@
 //! The height grid, and the ways of reading it that every other module shares.
 
 mod band;
+pub mod channel;
 pub mod curves;
 mod frame;
 pub mod gaussian;
@@ -9,16 +10,21 @@ pub mod lanes;
 mod outward;
 pub mod parallel;
 pub mod random;
+mod raster;
 mod ray;
 mod rectangle;
+mod region;
 pub mod resample;
 pub mod separable;
 mod terrain;
 pub mod window;
 
 pub use band::{Band, Rows};
+pub use channel::{Channel, Channels};
 pub use frame::{CELL_SIZES, Frame, MAX_SIDE};
 pub use grid::{Grid, corners, filled, reserved, zeroed_bytes};
 pub use outward::continue_outward;
+pub use raster::Raster;
 pub use rectangle::Rectangle;
-pub use terrain::{ErosionMaps, HEIGHT_LIMIT, Terrain};
+pub use region::Region;
+pub use terrain::{HEIGHT_LIMIT, Terrain};

@@ -2,8 +2,8 @@
 //!
 //! How work is divided must never show in its result.
 
+use std::cell::Cell;
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock};
 
 use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
@@ -16,8 +16,11 @@ pub const HAS_THREADS: bool = cfg!(any(not(target_arch = "wasm32"), target_featu
 const LEAST_BAND: usize = 1 << 16;
 
 static POOL: OnceLock<ThreadPool> = OnceLock::new();
-/// While work is being shared, any work inside it stays on its own thread.
-static IS_SHARING: AtomicBool = AtomicBool::new(false);
+
+thread_local! {
+    /// While a thread does its part of shared work, any work inside that stays on it.
+    static IS_SHARING: Cell<bool> = const { Cell::new(false) };
+}
 
 /// Adds `helpers` threads to the calling one. `spawn` must see to it that each is run.
 pub fn start(helpers: usize, spawn: impl Fn(ThreadBuilder)) {
@@ -32,7 +35,7 @@ pub fn start(helpers: usize, spawn: impl Fn(ThreadBuilder)) {
 
 /// The threads that work would be shared among, the calling one included.
 pub fn threads() -> usize {
-    let is_free = HAS_THREADS && !IS_SHARING.load(Ordering::Relaxed);
+    let is_free = HAS_THREADS && !IS_SHARING.get();
     POOL.get().filter(|_| is_free).map_or(1, |pool| pool.current_num_threads() + 1)
 }
 
@@ -40,12 +43,16 @@ pub fn threads() -> usize {
 #[inline(never)]
 fn together(count: usize, work: &(dyn Fn() + Sync)) {
     match POOL.get() {
-        Some(pool) if HAS_THREADS && count > 1 && !IS_SHARING.swap(true, Ordering::Relaxed) => {
-            pool.in_place_scope(|scope| {
-                (0..pool.current_num_threads().min(count - 1)).for_each(|_| scope.spawn(|_| work()));
+        Some(pool) if count > 1 && threads() > 1 => {
+            let take_part = || {
+                IS_SHARING.set(true);
                 work();
+                IS_SHARING.set(false);
+            };
+            pool.in_place_scope(|scope| {
+                (0..pool.current_num_threads().min(count - 1)).for_each(|_| scope.spawn(|_| take_part()));
+                take_part();
             });
-            IS_SHARING.store(false, Ordering::Relaxed);
         }
         _ => work(),
     }

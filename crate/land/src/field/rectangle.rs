@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+/// One that is empty has no width or height.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Rectangle {
     pub column: usize,
     pub row: usize,
@@ -25,6 +27,11 @@ impl Rectangle {
 
     pub fn rows(self) -> Range<usize> {
         self.row..self.row + self.height
+    }
+
+    /// Its samples, for estimates of time. Starting a row takes about as long as 16 of them.
+    pub fn work(self) -> f64 {
+        (self.width + 16) as f64 * self.height as f64
     }
 
     pub fn union(self, other: Self) -> Self {

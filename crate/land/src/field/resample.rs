@@ -44,6 +44,21 @@ pub fn linear(source: &Grid, width: usize, height: usize) -> Result<Grid> {
     resize(source, width, height, |inputs, outputs| stretched(inputs, outputs, Border::Repeat, 1.0, tent))
 }
 
+#[derive(Clone, Copy)]
+pub enum Interpolation {
+    Linear,
+    Cubic,
+}
+
+impl Interpolation {
+    pub fn resample(self, source: &Grid, width: usize, height: usize) -> Result<Grid> {
+        match self {
+            Self::Linear => linear(source, width, height),
+            Self::Cubic => cubic(source, width, height),
+        }
+    }
+}
+
 /// Samples laid anywhere over a grid that covers `outer` metres, corner on corner.
 pub struct Inset {
     pub frame: Frame,
@@ -53,15 +68,14 @@ pub struct Inset {
 }
 
 impl Inset {
-    pub fn cubic(&self, grid: &Grid) -> Result<Grid> {
-        self.read(grid, Grid::cubic)
+    pub fn read(&self, grid: &Grid, interpolation: Interpolation) -> Result<Grid> {
+        match interpolation {
+            Interpolation::Linear => self.read_by(grid, Grid::linear),
+            Interpolation::Cubic => self.read_by(grid, Grid::cubic),
+        }
     }
 
-    pub fn linear(&self, grid: &Grid) -> Result<Grid> {
-        self.read(grid, Grid::linear)
-    }
-
-    fn read(&self, grid: &Grid, at: impl Fn(&Grid, f32x4, f32x4) -> f32x4 + Sync) -> Result<Grid> {
+    fn read_by(&self, grid: &Grid, at: impl Fn(&Grid, f32x4, f32x4) -> f32x4 + Sync) -> Result<Grid> {
         let Self { frame: Frame { width, height, cell_size }, origin: [x, y], outer } = *self;
         let (across, down) = ((grid.width - 1) as f64 / outer[0], (grid.height - 1) as f64 / outer[1]);
         Grid::from_lanes(width, height, |column, row| {
@@ -75,6 +89,6 @@ impl Terrain {
     /// The same land on another grid.
     pub fn resampled(&self, frame: Frame) -> Result<Self> {
         let heights = cubic(&self.heights, frame.width, frame.height)?;
-        Ok(Self { heights, cell_size: frame.cell_size, erosion: self.erosion.clone() })
+        Ok(Self { heights, cell_size: frame.cell_size, channels: self.channels.clone() })
     }
 }

@@ -1,11 +1,9 @@
 //! Heights in metres, on square cells.
 
-use std::sync::Arc;
-
 use wide::u32x4;
 
 use super::lanes::{self, LANES, splat};
-use super::{Frame, Grid, Rectangle, parallel};
+use super::{Channel, Channels, Frame, Grid, Rectangle, parallel};
 use crate::{Error, Result};
 
 /// Far beyond any land, yet small enough that squared slopes fit a float.
@@ -16,47 +14,7 @@ pub struct Terrain {
     /// JavaScript looks at this memory, so operations write into it and never swap it for another.
     pub heights: Grid,
     pub cell_size: f64,
-    pub erosion: Option<Arc<ErosionMaps>>,
-}
-
-/// What erosion left behind. Each grid covers the map corner on corner, at a resolution of its own.
-#[derive(Debug, PartialEq)]
-pub struct ErosionMaps {
-    /// The area that drained through each place, in square metres.
-    pub flow: Grid,
-    /// Ground removed, in metres.
-    pub wear: Grid,
-    /// Ground laid down, in metres.
-    pub sediment: Grid,
-}
-
-impl ErosionMaps {
-    pub fn all(&self) -> [&Grid; 3] {
-        [&self.flow, &self.wear, &self.sediment]
-    }
-
-    /// For the same land, `scale` times as large.
-    pub fn scaled(&self, scale: f32) -> Result<Self> {
-        let times = |grid: &Grid, factor: f32| {
-            let mut copy = grid.try_clone()?;
-            copy.scale(factor);
-            Ok::<_, Error>(copy)
-        };
-        Ok(Self {
-            flow: times(&self.flow, scale * scale)?,
-            wear: times(&self.wear, scale)?,
-            sediment: times(&self.sediment, scale)?,
-        })
-    }
-
-    pub fn named(&self, name: &str) -> Result<&Grid> {
-        match name {
-            "flow" => Ok(&self.flow),
-            "wear" => Ok(&self.wear),
-            "sediment" => Ok(&self.sediment),
-            _ => Err(Error::unknown("erosion map", name, ["flow", "wear", "sediment"])),
-        }
-    }
+    pub channels: Channels,
 }
 
 impl Terrain {
@@ -66,16 +24,27 @@ impl Terrain {
     }
 
     pub fn of(heights: Grid, cell_size: f64) -> Self {
-        Self { heights, cell_size, erosion: None }
+        Self { heights, cell_size, channels: Channels::default() }
     }
 
     pub fn try_clone(&self) -> Result<Self> {
-        Ok(Self { heights: self.heights.try_clone()?, cell_size: self.cell_size, erosion: self.erosion.clone() })
+        Ok(Self { heights: self.heights.try_clone()?, cell_size: self.cell_size, channels: self.channels.clone() })
     }
 
-    /// The heights, then any erosion maps.
+    /// The heights, then the channels.
     pub fn grids(&self) -> impl Iterator<Item = &Grid> {
-        std::iter::once(&self.heights).chain(self.erosion.iter().flat_map(|maps| maps.all()))
+        std::iter::once(&self.heights).chain(self.channels.iter().map(|(_, grid)| grid))
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.grids().map(Grid::bytes).sum()
+    }
+
+    /// The same land, `scale` times as large.
+    pub fn scaled(&self, scale: f64) -> Result<Self> {
+        let mut heights = self.heights.try_clone()?;
+        heights.scale(scale as f32);
+        Ok(Self { heights, cell_size: self.cell_size * scale, channels: self.channels.scaled(scale as f32)? })
     }
 
     pub fn frame(&self) -> Frame {
@@ -87,11 +56,11 @@ impl Terrain {
         self.heights.linear(splat((x / self.cell_size) as f32), splat((y / self.cell_size) as f32)).to_array()[0]
     }
 
-    /// One of the erosion maps, at this terrain's resolution.
-    pub fn erosion_map(&self, name: &str) -> Result<Grid> {
-        let missing = || Error::Refused(format!("there is no {name} map until rivers, droplets or thermal has run"));
-        let maps = self.erosion.as_ref().ok_or_else(missing)?;
-        super::resample::linear(maps.named(name)?, self.heights.width, self.heights.height)
+    /// A channel at this terrain's resolution.
+    pub fn channel(&self, channel: Channel) -> Result<Grid> {
+        let source = channel.declared().source;
+        let missing = || Error::Refused(format!("there is no {} map until {source} has run", channel.name()));
+        channel.resampled(self.channels.get(channel).ok_or_else(missing)?, self.frame())
     }
 
     pub fn check(&self) -> Result<()> {

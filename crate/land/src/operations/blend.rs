@@ -2,10 +2,11 @@
 
 use serde_json::{Map, Value, json};
 
+use super::Mask;
 use super::operation::AnyOperation;
 use super::parameter::{Choices, Kind, field};
 use super::prelude::*;
-use crate::field::HEIGHT_LIMIT;
+use crate::field::{Channels, HEIGHT_LIMIT};
 
 choices! {
     pub enum Combine { Add, Subtract, Multiply, Divide, Min, Max }
@@ -26,10 +27,10 @@ impl Combine {
     }
 }
 
+#[derive(Debug, Clone, PartialEq)]
 pub struct Blend {
     pub strength: f32,
-    /// A resolved rule.
-    pub mask: Option<Value>,
+    pub mask: Option<Mask>,
     /// With none, the new heights replace the old.
     pub combine: Option<Combine>,
 }
@@ -49,7 +50,7 @@ impl Blend {
 
     pub fn read(values: &Map<String, Value>) -> Self {
         let combine = values.get("blend").is_some_and(|blend| blend != "replace").then(|| field(values, "blend"));
-        Self { strength: field(values, "strength"), mask: values.get("mask").cloned(), combine }
+        Self { strength: field(values, "strength"), mask: values.get("mask").map(Mask::from_resolved), combine }
     }
 
     /// Blends any change to the whole map, as [`run_blended`] does an operation's.
@@ -59,12 +60,17 @@ impl Blend {
         context: &Context<'_>,
         change: impl AsyncFnOnce(&mut Terrain) -> Result<()>,
     ) -> Result<()> {
-        let (area, category) = (terrain.heights.whole(), Category::Generate);
-        let [weights, old] = self.prepare(category, area, terrain, context)?;
-        change(terrain).await?;
-        if let Some(old) = old {
-            self.mix(&mut terrain.heights, area, &old, context.weights.or(weights.as_ref()), category);
+        let area = terrain.heights.whole();
+        let [weights, old] = self.prepare(Category::Generate, area, terrain, context)?;
+        if self.strength == 0.0 {
+            return Ok(());
         }
+        let old_channels = terrain.channels.clone();
+        change(terrain).await?;
+        let Some(old) = old else { return Ok(()) };
+        let weights = context.weights.or(weights.as_ref());
+        self.mix(&mut terrain.heights, area, &old, weights, Category::Generate);
+        terrain.channels = old_channels.blended(&terrain.channels, self.strength, weights, terrain.frame())?;
         Ok(())
     }
 
@@ -81,11 +87,8 @@ impl Blend {
         if category != Category::Generate || !keeps_all {
             terrain.check_in(area)?;
         }
-        let weights = self
-            .mask
-            .as_ref()
-            .filter(|_| context.weights.is_none())
-            .map(|rule| super::mask::weights(rule, terrain, area, context));
+        let mask = self.mask.as_ref().filter(|_| context.weights.is_none());
+        let weights = mask.map(|mask| mask.weights(terrain, area, context));
         let old = (!keeps_all).then(|| terrain.heights.crop(area));
         Ok([weights.transpose().map_err(|error| error.within("mask"))?, old.transpose()?])
     }
@@ -123,8 +126,8 @@ pub async fn run_blended(
     operation.start(terrain, &Context { weights, strength: blend.strength, ..context.clone() }).await?;
     match old {
         Some(old) => blend.mix(&mut terrain.heights, area, &old, weights, category),
-        // The eroded land is gone, and its maps with it.
-        None if category == Category::Generate => terrain.erosion = None,
+        // The eroded land is gone, and its channels with it.
+        None if category == Category::Generate => terrain.channels = Channels::default(),
         None => {}
     }
     Ok(area)

@@ -13,11 +13,11 @@ mod transform;
 mod validate;
 
 pub use blend::{Blend, run_blended};
-pub use mask::rules as mask_rules;
-pub use operation::{AnyOperation, Assets, Category, Context, Operation};
+pub use mask::{Mask, rules as mask_rules};
+pub use operation::{AnyOperation, Assets, Category, Context, Operation, Reach};
 pub use registry::{Call, Entry, entry, registry};
 pub use transform::Transform;
-pub use validate::{read, resolve};
+pub use validate::{check_revision, read, resolve, values_of};
 
 use crate::field::{Rectangle, Terrain};
 
@@ -27,12 +27,17 @@ pub fn apply(terrain: &mut Terrain, name: &str, parameters: &serde_json::Value) 
     crate::steps::finish(call.run(terrain, &Context::default()))
 }
 
+/// As [`apply`], with typed parameters.
+pub fn run<T: Operation + serde::Serialize>(terrain: &mut Terrain, operation: &T) -> crate::Result<Rectangle> {
+    apply(terrain, &parameter::camel_case(T::NAME), &values_of(operation))
+}
+
 /// What nearly every operation's file needs.
 pub mod prelude {
     pub use wide::f32x4;
 
     pub use super::parameter::{Amount::*, AssetId, Parameter, Point, choices, parameters};
-    pub use super::{Category, Context, Operation};
+    pub use super::{Category, Context, Operation, Reach};
     pub use crate::field::lanes::{self, splat};
     pub use crate::field::{Frame, Grid, Rectangle, Terrain};
     pub use crate::{Error, Result};

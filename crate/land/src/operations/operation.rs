@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::parameter::{AssetId, Parameters};
 use super::shape::pad::Pad;
-use crate::field::{Frame, Grid, Rectangle, Terrain};
+use crate::field::{Frame, Grid, Rectangle, Region, Terrain};
 use crate::steps::{Progress, Work};
 use crate::{Error, Result};
 
@@ -23,6 +23,17 @@ pub enum Category {
     Erode,
 }
 
+/// What an operation needs to work out one sample.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Reach {
+    /// Its own height and place.
+    Point,
+    /// The ground within so many metres, along each axis.
+    Distance(f64),
+    /// All of the map, or where its borders are.
+    Map,
+}
+
 /// Masks, strength and blending are applied around `run`, which knows nothing of them.
 #[expect(async_fn_in_trait, reason = "jobs stay on the thread that made them")]
 pub trait Operation: Parameters + 'static {
@@ -32,8 +43,9 @@ pub trait Operation: Parameters + 'static {
     /// Whether the result depends on the cell size, so that a layer must run at its own.
     const COUNTS_CELLS: bool = false;
     /// Whether a layer of it also works on ground that is added to the map later. Others keep to their own.
-    const SPREADS: bool = matches!(Self::CATEGORY, Category::Erode);
-    /// Raise this with any change to what erosion computes, so that saved projects keep their land.
+    const SPREADS: bool = matches!(Self::CATEGORY, Category::Shape);
+    /// What given parameters build is part of the file format, and golden hashes hold it. So improve an operation
+    /// with a parameter whose migrated value gives the old land. Raise this only where that cannot be done.
     const REVISION: u32 = 1;
 
     /// Refuses parameters that are each in range but wrong together.
@@ -46,6 +58,16 @@ pub trait Operation: Parameters + 'static {
         frame.whole()
     }
 
+    fn reach(&self, _frame: Frame) -> Reach {
+        Reach::Map
+    }
+
+    /// About the nanoseconds that it takes.
+    fn cost(&self, frame: Frame) -> f64 {
+        let each = if Self::CATEGORY == Category::Shape { 4.0 } else { 25.0 };
+        each * self.area(frame).work()
+    }
+
     /// May fail only before its first write.
     async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()>;
 }
@@ -55,6 +77,8 @@ pub trait AnyOperation {
     fn category(&self) -> Category;
     fn any_area(&self, frame: Frame) -> Rectangle;
     fn checked_area(&self, frame: Frame) -> Result<Rectangle>;
+    fn any_reach(&self, frame: Frame) -> Reach;
+    fn any_cost(&self, frame: Frame) -> f64;
     fn start<'a>(&'a self, terrain: &'a mut Terrain, context: &'a Context) -> Work<'a, Result<()>>;
 }
 
@@ -71,6 +95,14 @@ impl<T: Operation> AnyOperation for T {
         self.check(frame).map(|()| self.area(frame))
     }
 
+    fn any_reach(&self, frame: Frame) -> Reach {
+        self.reach(frame)
+    }
+
+    fn any_cost(&self, frame: Frame) -> f64 {
+        self.cost(frame)
+    }
+
     fn start<'a>(&'a self, terrain: &'a mut Terrain, context: &'a Context) -> Work<'a, Result<()>> {
         Box::pin(self.run(terrain, context))
     }
@@ -84,6 +116,8 @@ pub struct Context<'a> {
     pub assets: Option<&'a Assets>,
     /// The project's, for operations that were not given one.
     pub sea_level: Option<f32>,
+    /// The ground that a layer was made for, from the terrain's corner, where the terrain is other than that.
+    pub home: Option<Region>,
     /// The pads beneath a layer, which a road must meet and leave level.
     pub pads: &'a [Pad],
     /// A project's. It takes a fault that the work can go on despite, so that new land never stops a build.
@@ -96,6 +130,17 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
+    /// Where the terrain's corner lies in patterns, which count from the home's.
+    pub fn offset(&self) -> [f64; 2] {
+        self.home.map_or([0.0; 2], |home| home.corner().map(|metres| -metres))
+    }
+
+    /// The height at a place. Ground beyond the home is not looked at, so that extending a map moves no road or pad.
+    pub fn ground(&self, terrain: &Terrain, place: [f64; 2]) -> f64 {
+        let [x, y] = self.home.map_or(place, |home| home.nearest(place));
+        terrain.height_at(x, y).into()
+    }
+
     /// With no one to take a warning, it is an error.
     pub fn warn(&self, error: Error) -> Result<()> {
         self.on_warning.map(|warn| warn(error.to_string())).ok_or(error)

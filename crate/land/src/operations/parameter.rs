@@ -101,12 +101,23 @@ pub struct Parameter {
     pub fallback: Option<Fallback>,
     /// Folded away in the studio.
     pub advanced: bool,
+    /// What a layer that was stored before this parameter existed gets, which builds the land that it did then.
+    #[serde(skip)]
+    pub former: Option<Value>,
 }
 
 impl Parameter {
     #[cold]
     pub fn of(kind: Kind) -> Self {
-        Self { name: String::new(), title: String::new(), help: String::new(), kind, fallback: None, advanced: false }
+        Self {
+            name: String::new(),
+            title: String::new(),
+            help: String::new(),
+            kind,
+            fallback: None,
+            advanced: false,
+            former: None,
+        }
     }
 
     #[cold]
@@ -205,6 +216,10 @@ impl Parameter {
         Self::of(Kind::Point { fields: fields.map(|(name, field)| field.named(name, "")).into() })
     }
 
+    pub fn place() -> Self {
+        Self::point([("x", Self::east(0.0)), ("y", Self::south(0.0))])
+    }
+
     /// Places on the map, each with an elevation or none. `default` holds shares of the way east and south.
     pub fn points(default: &'static [[f64; 2]]) -> Self {
         let elevation = Self::height(Amount::Fixed(0.0)).automatic("the ground's");
@@ -259,6 +274,10 @@ impl Parameter {
         self.edit(|number| number.sets_height = true)
     }
 
+    pub fn formerly(self, value: Value) -> Self {
+        Self { former: Some(value), ..self }
+    }
+
     pub fn advanced(self) -> Self {
         Self { advanced: true, ..self }
     }
@@ -305,6 +324,12 @@ pub struct Point {
     pub elevation: f32,
 }
 
+impl Point {
+    pub fn place(self) -> [f64; 2] {
+        [self.x, self.y]
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct AssetId {
@@ -320,6 +345,11 @@ pub trait Parameters: Sized {
 
     /// `values` must have been resolved against [`Self::declared`].
     fn from_resolved(values: &Map<String, Value>) -> Self;
+
+    /// Every parameter at its default for a map. Refused if one has none.
+    fn defaults(frame: Frame) -> crate::Result<Self> {
+        super::read(&Value::Null, frame)
+    }
 }
 
 #[inline(never)]
@@ -337,7 +367,8 @@ macro_rules! parameters {
         }
     ) => {
         $(#[doc = $summary])+
-        #[derive(Debug, Clone, PartialEq)]
+        #[derive(Debug, Clone, PartialEq, serde::Serialize)]
+        #[serde(rename_all = "camelCase")]
         pub struct $name {
             $($(#[doc = $help])+ pub $field: $type,)*
         }

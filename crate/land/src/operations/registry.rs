@@ -2,13 +2,13 @@
 
 use std::sync::LazyLock;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::blend::{Blend, run_blended};
 use super::operation::AnyOperation;
-use super::parameter::{AssetId, Parameter, camel_case, title};
-use super::{Assets, Category, Context, Operation, erode, filter, generate, resolve, shape};
+use super::parameter::{Parameter, camel_case, title};
+use super::{Category, Context, Operation, Reach, erode, filter, generate, resolve, shape};
 use crate::field::{Frame, Rectangle, Terrain};
 use crate::{Error, Result};
 
@@ -105,6 +105,23 @@ pub struct Call {
     pub area: Rectangle,
 }
 
+impl Entry {
+    /// `values` must be resolved.
+    pub fn reach(&self, values: &Values, frame: Frame) -> Reach {
+        (self.read)(values).any_reach(frame)
+    }
+
+    /// About the nanoseconds that it takes. `values` must be resolved.
+    pub fn cost(&self, values: &Values, frame: Frame) -> f64 {
+        (self.read)(values).any_cost(frame)
+    }
+
+    /// What it may change. `values` must be resolved.
+    pub fn area(&self, values: &Values, frame: Frame) -> Rectangle {
+        (self.read)(values).any_area(frame)
+    }
+}
+
 impl Call {
     pub fn new(name: &str, parameters: &Value, frame: Frame) -> Result<Self> {
         let entry = entry(name)?;
@@ -113,23 +130,10 @@ impl Call {
         Ok(Self { entry, values, area })
     }
 
-    /// Refuses grids that [`Self::run`] would refuse, for a call that is kept to run later.
-    pub fn check_assets(&self, assets: &Assets) -> Result<()> {
-        let context = Context { assets: Some(assets), ..Context::default() };
-        let asset =
-            |name: &str, value: &Value| AssetId::deserialize(value).ok().map(|id| context.asset(name, &id)).transpose();
-        for (name, value) in &self.values {
-            asset(name, value)?;
-            if let Some(image) = asset(name, &value["image"])? {
-                super::mask::check_weights(&image.heights).map_err(|error| error.within(name))?;
-            }
-        }
-        Ok(())
-    }
-
     /// Dropping this part-way leaves the terrain part-changed, so a job that can be cancelled runs on a copy.
     pub async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<Rectangle> {
-        let (operation, blend) = ((self.entry.read)(&self.values), Blend::read(&self.values));
+        let operation = (self.entry.read)(&self.values);
+        let blend = Blend::read(&self.values);
         run_blended(&*operation, &blend, terrain, context).await.map_err(|error| error.within(&self.entry.name))
     }
 }

@@ -2,26 +2,45 @@
 
 use serde_json::{Map, Value, json};
 
-use super::mask_rules;
+use super::mask::each_rule;
 use super::parameter::{Kind, Number, Parameter};
+use super::{Category, Entry, mask_rules};
+use crate::field::Region;
 
-/// Scales about the north-west corner, heights too, and then shifts.
+/// Scales about the origin, heights too, and then shifts.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Transform {
     pub scale: f64,
     /// Metres east and south.
     pub shift: [f64; 2],
+    /// Rounds places to micrometres, so that a number that was typed and shifted comes back as it was typed.
+    pub rounds: bool,
 }
 
 impl Transform {
     pub const NONE: Self = Self::shifting([0.0; 2]);
 
     pub const fn shifting(shift: [f64; 2]) -> Self {
-        Self { scale: 1.0, shift }
+        Self { scale: 1.0, shift, rounds: false }
+    }
+
+    pub const fn scaling(scale: f64) -> Self {
+        Self { scale, ..Self::NONE }
+    }
+
+    /// Makes places count from `origin`.
+    pub fn seen_from(origin: [f64; 2]) -> Self {
+        Self::shifting(origin.map(|metres| -metres))
     }
 
     pub fn place(self, place: [f64; 2]) -> [f64; 2] {
-        [0, 1].map(|axis| place[axis] * self.scale + self.shift[axis])
+        let moved = [0, 1].map(|axis| place[axis] * self.scale + self.shift[axis]);
+        if self.rounds { moved.map(|metres| (metres * 1e6).round() / 1e6) } else { moved }
+    }
+
+    pub fn region(self, region: Region) -> Region {
+        let [x, y] = self.place(region.corner());
+        Region { x, y, width: region.width * self.scale, height: region.height * self.scale }
     }
 
     pub fn apply(self, declared: &[Parameter], values: &mut Map<String, Value>) {
@@ -43,11 +62,21 @@ impl Transform {
         }
     }
 
-    pub fn mask(self, rule: &mut Value) {
-        let declared = mask_rules().iter().find(|declared| rule["by"] == declared.name);
-        if let Some((declared, values)) = declared.zip(rule.as_object_mut()) {
-            self.apply(&declared.parameters, values);
+    /// Only a shape's x and y are a place on the ground. Other operations are placed by their home.
+    pub fn operation(self, entry: &Entry, values: &mut Map<String, Value>) {
+        let own = if entry.category == Category::Shape { self } else { Self::scaling(self.scale) };
+        if own != Self::NONE {
+            own.apply(&entry.parameters, values);
         }
+    }
+
+    pub fn mask(self, mask: &mut Value) {
+        each_rule(mask, &mut |rule| {
+            let declared = mask_rules().iter().find(|declared| rule["by"] == declared.name);
+            if let Some((declared, values)) = declared.zip(rule.as_object_mut()) {
+                self.apply(&declared.parameters, values);
+            }
+        });
     }
 
     fn number(self, name: &str, number: &Number, is_ratio: bool, value: &mut Value) {

@@ -1,6 +1,6 @@
 //! Checks what a caller gave against what was declared, and fills in the rest.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::parameter::{AssetId, Fallback, Kind, Number, Parameter, Parameters};
@@ -27,6 +27,31 @@ pub fn resolve(declared: &[Parameter], given: &Value, frame: Frame) -> Result<Ma
 /// Options of any kind of call, checked as an operation's are.
 pub fn read<T: Parameters>(given: &Value, frame: Frame) -> Result<T> {
     Ok(T::from_resolved(&resolve(&T::declared(), given, frame)?))
+}
+
+/// The reverse of [`read`].
+pub fn values_of<T: Parameters + Serialize>(parameters: &T) -> Value {
+    let mut values = serde_json::to_value(parameters).expect("plain data");
+    // A `Point` always has an elevation, which only some parameters take.
+    for parameter in T::declared() {
+        let (Kind::Point { fields } | Kind::Curve { fields, .. }) = &parameter.kind else { continue };
+        let points = match &mut values[&parameter.name] {
+            Value::Array(points) => points.as_mut_slice(),
+            point => std::slice::from_mut(point),
+        };
+        for point in points.iter_mut().filter_map(Value::as_object_mut) {
+            point.retain(|name, _| fields.iter().any(|field| field.name == *name));
+        }
+    }
+    values
+}
+
+/// Refuses what a later release made, which this one would build wrongly.
+pub fn check_revision(revision: u32, newest: u32) -> Result<()> {
+    match (1..=newest).contains(&revision) {
+        true => Ok(()),
+        false => Err(Error::Refused(format!("revision {revision} is from another version of Terrasketch"))),
+    }
 }
 
 fn check_names(declared: &[Parameter], given: &Value) -> Result<()> {

@@ -38,6 +38,8 @@ parameters! {
         mode: Mode = Parameter::choice(Mode::Both),
         /// `shape` goes beneath erosion, which then follows the stroke. `detail` lands on top, exactly as drawn.
         target: Target = Parameter::choice(Target::Detail),
+        /// Makes a `shape` stroke add an erosion layer above itself, if the map has none.
+        add_erosion: Option<bool> = Parameter::flag(false).automatic("false"),
         /// The height from one of terrace's benches to the next.
         step: Option<f64> = Parameter::length(Fixed(1.0), 0.03).automatic("a tenth of the radius"),
         /// What stamp presses into the ground.
@@ -63,6 +65,22 @@ impl Brush {
 }
 
 impl Tool {
+    /// Raise this with any change to what a brush does, and keep what the earlier ones did for stored strokes.
+    pub fn revision(self) -> u32 {
+        match self {
+            Self::Hill | Self::Ramp | Self::Ridge | Self::Roughen | Self::Erode => 2,
+            _ => 1,
+        }
+    }
+
+    /// About the nanoseconds that a dab takes for each sample that it covers.
+    pub(super) fn cost(self) -> f64 {
+        match self {
+            Self::Hill | Self::Ridge | Self::Roughen | Self::Smooth | Self::Erode => 8.0,
+            _ => 3.0,
+        }
+    }
+
     pub fn changes_heights(self) -> bool {
         !matches!(self, Self::Mask | Self::Material)
     }

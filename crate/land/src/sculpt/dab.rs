@@ -5,7 +5,8 @@ use crate::field::{gaussian, random};
 use crate::operations::filter::terrace::Terrace;
 use crate::operations::generate::noise::Noise;
 use crate::operations::prelude::*;
-use crate::operations::shape::{flatten::Flatten, hill::Hill, ramp::Ramp, reshape, stamp::Stamp};
+use crate::operations::shape::ramp::{Ends, Ramp};
+use crate::operations::shape::{flatten::Flatten, hill::Hill, reshape, stamp::Stamp};
 use crate::operations::{AnyOperation, Blend, run_blended};
 use crate::steps::finish;
 
@@ -15,34 +16,42 @@ const RIDGE_RISE: f64 = 0.034;
 const ROUGHNESS: f64 = 0.014;
 const STAMP_RISE: f64 = 0.7;
 const SMOOTHING: f64 = 0.12;
+/// A ridge's peaks and saddles alternate about once a radius.
+const DABS_A_PEAK: usize = 9;
 
-impl Brush {
-    /// `dab` is the `index`th of a stroke that began with `start`.
-    pub(super) fn press(
-        &self,
-        index: usize,
-        dab: &Dab,
-        start: &Dab,
-        terrain: &mut Terrain,
-        touch: Touch,
-    ) -> Result<()> {
-        let area = terrain.frame().around(dab.x, dab.y, self.radius);
-        if self.roughness == 0.0 || area.is_empty() || !matches!(self.brush, Tool::Hill | Tool::Ridge) {
-            return self.press_evenly(index, dab, start, terrain, touch);
+/// One dab, counted from the corner of the terrain that it is pressed into.
+pub(super) struct Press<'a> {
+    pub brush: &'a Brush,
+    pub revision: u32,
+    /// Its place in the stroke.
+    pub index: usize,
+    pub dab: Dab,
+    /// The stroke's first dab.
+    pub start: Dab,
+    /// Where the terrain's corner lies in the brush's bumps. They are fixed to the ground, so that overlapping dabs
+    /// deepen the same ones instead of averaging out.
+    pub offset: [f64; 2],
+}
+
+impl Press<'_> {
+    pub fn apply(&self, terrain: &mut Terrain, touch: Touch) -> Result<()> {
+        let Brush { brush, radius, roughness, .. } = *self.brush;
+        let area = self.area(terrain);
+        if roughness == 0.0 || area.is_empty() || !matches!(brush, Tool::Hill | Tool::Ridge) {
+            return self.apply_evenly(terrain, touch);
         }
         let before = terrain.heights.crop(area)?;
-        let bumps = Noise { persistence: 0.6, ..Noise::plain(5, 1.5 * self.radius, 3) }.over(terrain.frame(), area)?;
-        self.press_evenly(index, dab, start, terrain, touch)?;
+        let noise = Noise { persistence: 0.6, ..Noise::plain(5, 1.5 * radius, 3) };
+        let bumps = noise.moved(self.offset).over(terrain.frame(), area)?;
+        self.apply_evenly(terrain, touch)?;
+        let west = ((area.column as f64 * terrain.cell_size - self.dab.x) / radius) as f32;
+        let step = (terrain.cell_size / radius) as f32;
         for (index, row) in area.rows().enumerate() {
-            let south = ((row as f64 * terrain.cell_size - dab.y) / self.radius) as f32;
-            let (west, step) = (
-                ((area.column as f64 * terrain.cell_size - dab.x) / self.radius) as f32,
-                (terrain.cell_size / self.radius) as f32,
-            );
+            let south = ((row as f64 * terrain.cell_size - self.dab.y) / radius) as f32;
             lanes::update(&mut terrain.heights.row_mut(row)[area.columns()], |at, height| {
                 // Most of all toward the rim, which is what draws the coast.
                 let east = lanes::counting(at) * step + west;
-                let unevenness = (0.5 + 5.0 * lanes::min(east * east + south * south, splat(0.5))) * self.roughness;
+                let unevenness = (0.5 + 5.0 * lanes::min(east * east + south * south, splat(0.5))) * roughness;
                 let old = before.lanes(at, index);
                 old + (height - old) * lanes::rough_exp2(bumps.lanes(at, index) * unevenness)
             });
@@ -50,73 +59,93 @@ impl Brush {
         Ok(())
     }
 
-    fn press_evenly(&self, index: usize, dab: &Dab, start: &Dab, terrain: &mut Terrain, touch: Touch) -> Result<()> {
-        let (&Self { radius, falloff, outline, mode, form, .. }, &Dab { x, y, elevation, pressure }) = (self, dab);
-        let (force, frame) = (self.force() * pressure, terrain.frame());
-        let rise = |share: f64| (share * radius) as f32 * if self.invert { -force } else { force };
-        let area = frame.around(x, y, radius);
-        let changed = match self.brush {
-            Tool::Hill => {
-                // The bell does the fading. A wide taper would leave a ring where it begins.
-                let (sigma, falloff) = (Some(radius * (0.5 - 0.26 * f64::from(falloff))), 0.25 * falloff);
-                return lay(
-                    &Hill { x, y, radius, height: rise(HILL_RISE), sigma, falloff, outline },
-                    1.0,
-                    terrain,
-                    touch,
-                );
-            }
+    fn apply_evenly(&self, terrain: &mut Terrain, touch: Touch) -> Result<()> {
+        let Brush { brush, radius, falloff, outline, mode, form, step, .. } = *self.brush;
+        let Dab { x, y, elevation, .. } = self.dab;
+        let frame = terrain.frame();
+        let area = self.area(terrain);
+        let changed = match brush {
+            Tool::Hill => return lay(&self.hill(), 1.0, terrain, touch),
             Tool::Flatten => {
-                return lay(&Flatten { x, y, radius, elevation, mode, falloff, outline }, force, terrain, touch);
+                return lay(&Flatten { x, y, radius, elevation, mode, falloff, outline }, self.force(), terrain, touch);
             }
             Tool::Ramp => {
-                let [from, to] = [start, dab].map(|&Dab { x, y, elevation, .. }| Point { x, y, elevation });
-                let ramp = Ramp { from, to, radius, border: falloff };
-                return ramp.check(frame).and_then(|()| lay(&ramp, self.force(), terrain, touch));
+                let [from, to] = [self.start, self.dab].map(|Dab { x, y, elevation, .. }| Point { x, y, elevation });
+                let ends = if self.revision == 1 { Ends::Square } else { Ends::Round };
+                let ramp = Ramp { from, to, radius, border: falloff, ends };
+                return ramp.check(frame).and_then(|()| lay(&ramp, self.brush.force(), terrain, touch));
             }
             Tool::Stamp => {
-                let height = rise(STAMP_RISE);
+                let height = self.rise(STAMP_RISE);
                 let stamp = Stamp { form, image: None, x, y, radius, height, rotation: 0.0, aspect: 1.0, falloff };
                 return lay(&stamp, 1.0, terrain, touch);
             }
-            Tool::Ridge => return self.raise_crest(index, dab, rise(RIDGE_RISE), terrain, touch),
+            Tool::Ridge => return self.raise_crest(terrain, touch),
             Tool::Mask | Tool::Material => return Ok(()),
             _ if area.is_empty() => return Ok(()),
             Tool::Smooth => blurred(terrain, area, SMOOTHING * radius)?,
             Tool::Roughen => {
-                // Fixed to the map, so that overlapping dabs deepen the same bumps instead of averaging out.
-                let mut bumps = Noise::plain(7, 0.6 * radius, 4).over(frame, area)?;
+                let mut bumps = Noise::plain(7, 0.6 * radius, 4).moved(self.offset).over(frame, area)?;
                 bumps.zip(&terrain.heights.crop(area)?, |bump, height| height + bump * (ROUGHNESS * radius) as f32);
                 bumps
             }
             Tool::Terrace => {
-                let (step, mut part) =
-                    (self.step.unwrap_or(radius / 10.0), Terrain::of(terrain.heights.crop(area)?, 1.0));
-                finish(Terrace { step: step as f32, sharpness: 0.2, offset: 0.0 }.run(&mut part, &Context::default()))?;
+                let terrace = Terrace { step: step.unwrap_or(radius / 10.0) as f32, sharpness: 0.2, offset: 0.0 };
+                let mut part = Terrain::of(terrain.heights.crop(area)?, 1.0);
+                finish(terrace.run(&mut part, &Context::default()))?;
                 part.heights
             }
-            Tool::Erode => super::erode::worn(terrain, area, [x, y], radius)?,
+            Tool::Erode => super::erode::worn(self, terrain, area)?,
         };
         touch(terrain, area)?;
+        let west = (area.column as f64 * frame.cell_size - x) as f32;
+        let force = self.force();
         for (line, row) in changed.rows().zip(area.rows()) {
-            let (west, south) = (area.column as f64 * frame.cell_size - x, row as f64 * frame.cell_size - y);
+            let south = (row as f64 * frame.cell_size - y) as f32;
             lanes::update(&mut terrain.heights.row_mut(row)[area.columns()], |at, height| {
-                let weight = self.weight(lanes::counting(at) * frame.cell_size as f32 + west as f32, south as f32);
+                let weight = self.brush.weight(lanes::counting(at) * frame.cell_size as f32 + west, south);
                 lanes::mix(height, lanes::load(line, at), weight * force)
             });
         }
         Ok(())
     }
 
+    fn area(&self, terrain: &Terrain) -> Rectangle {
+        terrain.frame().around(self.dab.x, self.dab.y, self.brush.radius)
+    }
+
+    fn force(&self) -> f32 {
+        self.brush.force() * self.dab.pressure
+    }
+
+    /// In metres, from a share of the radius.
+    fn rise(&self, share: f64) -> f32 {
+        (share * self.brush.radius) as f32 * if self.brush.invert { -self.force() } else { self.force() }
+    }
+
+    /// The bell does the fading, and is narrower the more of it there is.
+    fn hill(&self) -> Hill {
+        let Brush { radius, falloff, outline, .. } = *self.brush;
+        let fading = f64::from(falloff);
+        let (width, falloff) = match self.revision {
+            1 => (0.5 - 0.26 * fading, Some(0.25 * falloff)),
+            _ => (0.24 + 0.76 * (1.0 - fading) * (1.0 - fading), None),
+        };
+        let Dab { x, y, .. } = self.dab;
+        Hill { x, y, radius, height: self.rise(HILL_RISE), sigma: Some(radius * width), falloff, outline }
+    }
+
     /// A spike whose copies along a line add up to a sharp crest with hollow flanks.
-    fn raise_crest(&self, index: usize, dab: &Dab, rise: f32, terrain: &mut Terrain, touch: Touch) -> Result<()> {
-        // Peaks and saddles alternate about once a radius.
-        let (knot, between) = (index / 9, (index % 9) as f32 / 9.0);
+    fn raise_crest(&self, terrain: &mut Terrain, touch: Touch) -> Result<()> {
+        let knot = self.index / DABS_A_PEAK;
+        let between = (self.index % DABS_A_PEAK) as f32 / DABS_A_PEAK as f32;
         let swell = random::at(knot, 0, 3) * (1.0 - between) + random::at(knot + 1, 0, 3) * between;
-        let (area, peak) = (terrain.frame().around(dab.x, dab.y, self.radius), rise * (1.0 + 0.45 * swell));
-        let (scale, bluntness) = (1.0 / self.radius as f32, 0.4 - 0.4 * self.falloff + 0.1);
+        let peak = self.rise(RIDGE_RISE) * (1.0 + 0.45 * swell);
+        let scale = 1.0 / self.brush.radius as f32;
+        let bluntness = 0.4 - 0.4 * self.brush.falloff + 0.1;
+        let area = self.area(terrain);
         touch(terrain, area)?;
-        reshape(terrain, area, [dab.x, dab.y, self.radius], |east, south, height| {
+        reshape(terrain, area, [self.dab.x, self.dab.y, self.brush.radius], |east, south, height| {
             let out = lanes::saturate((east * east + south * south).sqrt() * scale);
             height + (1.0 - out) * (0.7 + bluntness) * peak / (out + bluntness)
         });

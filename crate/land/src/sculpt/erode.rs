@@ -1,5 +1,6 @@
 //! The erode brush: rain runs down a small grid of its own, and cuts gullies where it gathers.
 
+use super::dab::Press;
 use crate::analysis::drainage;
 use crate::field::gaussian;
 use crate::operations::generate::noise::Noise;
@@ -11,16 +12,22 @@ const FINENESS: f64 = 16.0;
 const REACH: usize = 23;
 const SIDE: usize = 2 * REACH + 2;
 const CUTTING: f32 = 0.3;
+/// The bumps repeat after this many cells.
+const PERIOD: f64 = 65_536.0;
 
-/// `area` of the terrain after one shower around `center`.
-pub fn worn(terrain: &Terrain, area: Rectangle, center: [f64; 2], radius: f64) -> Result<Grid> {
-    let (frame, cell_size) = (terrain.frame(), radius / FINENESS);
-    // The grid is fixed to the map, so that each dab deepens the gullies of the last.
-    let [column, row] = center.map(|metres| ((metres / cell_size).floor() - REACH as f64).max(0.0));
-    let scale = (cell_size / frame.cell_size) as f32;
+/// `area` of the terrain after one shower.
+pub(super) fn worn(press: &Press, terrain: &Terrain, area: Rectangle) -> Result<Grid> {
+    let cell_size = press.brush.radius / FINENESS;
+    // The grid is fixed to the ground, so that each dab deepens the gullies of the last.
+    let center = [press.dab.x + press.offset[0], press.dab.y + press.offset[1]];
+    let least = if press.revision == 1 { 0.0 } else { f64::MIN };
+    let [column, row] = center.map(|metres| ((metres / cell_size).floor() - REACH as f64).max(least));
+    // Its corner in its own cells, from the terrain's.
+    let west = (column - press.offset[0] / cell_size) as f32;
+    let north = (row - press.offset[1] / cell_size) as f32;
+    let scale = (cell_size / terrain.cell_size) as f32;
     let mut ground = Grid::from_lanes(SIDE, SIDE, |across, down| {
-        let (x, y) = (lanes::counting(across) + column as f32, splat(down as f32 + row as f32));
-        terrain.heights.cubic(x * scale, y * scale)
+        terrain.heights.cubic((lanes::counting(across) + west) * scale, splat(down as f32 + north) * scale)
     })?;
     // Water that saw the finest detail would take another way at another resolution.
     gaussian::blur(&mut ground, 1.2)?;
@@ -29,10 +36,9 @@ pub fn worn(terrain: &Terrain, area: Rectangle, center: [f64; 2], radius: f64) -
         let (east, south) = (at(1.0, 0.0) - at(-1.0, 0.0), at(0.0, 1.0) - at(0.0, -1.0));
         lanes::min((east * east + south * south).sqrt() * 0.5, splat(cell_size as f32))
     })?;
-    let window = Rectangle { column: column as usize % 65_536, row: row as usize % 65_536, width: SIDE, height: SIDE };
-    let own = Frame { width: 1 << 17, height: 1 << 17, cell_size: 1.0 };
+    let own = Frame { width: SIDE, height: SIDE, cell_size: 1.0 };
     // On a smooth face, these bumps give the water somewhere to gather.
-    let mut bumps = Noise::plain(11, 7.0, 2).over(own, window)?;
+    let mut bumps = Noise::plain(11, 7.0, 2).moved([column % PERIOD, row % PERIOD]).over(own, own.whole())?;
     bumps.zip(&slopes, |bump, slope| bump * slope * 0.45);
     ground.zip(&bumps, |height, bump| height + bump);
     let mut cut = drainage::flow(&ground, 1.0, f32::MIN)?;
@@ -42,8 +48,8 @@ pub fn worn(terrain: &Terrain, area: Rectangle, center: [f64; 2], radius: f64) -
     mean.zip(&cut, |mean, cut| cut - 0.8 * mean);
     gaussian::blur(&mut mean, 0.6)?;
     Grid::from_lanes(area.width, area.height, |across, down| {
-        let x = lanes::counting(area.column + across) / scale - column as f32;
-        let y = splat((area.row + down) as f32 / scale - row as f32);
+        let x = lanes::counting(area.column + across) / scale - west;
+        let y = splat((area.row + down) as f32 / scale - north);
         terrain.heights.lanes(area.column + across, area.row + down) - mean.cubic(x, y)
     })
 }

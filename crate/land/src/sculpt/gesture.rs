@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::stroke::MAX_DABS;
 use super::{Brush, Dab, Stroke, Tool};
 use crate::operations::prelude::*;
+use crate::operations::read;
 
 /// The milliseconds between dabs of a pointer held still.
 const INTERVAL: f64 = 80.0;
@@ -35,8 +36,9 @@ pub struct Gesture {
 
 impl Gesture {
     pub fn new(settings: &Value, frame: Frame) -> Result<Self> {
+        let brush: Brush = read(settings, frame)?;
         let stroke = Stroke::new(settings, frame)?;
-        Ok(Self { brush: stroke.brush(), stroke, last: None, due: 0.0 })
+        Ok(Self { brush, stroke, last: None, due: 0.0 })
     }
 
     /// Adds the dabs up to `sample`, or moves a stamp or a ramp's far end there. `ground` is the height under it.

@@ -9,4 +9,4 @@ mod stroke;
 
 pub use brush::{Brush, Material, Target, Tool};
 pub use gesture::{Gesture, Sample};
-pub use stroke::{Dab, Stroke, Touch};
+pub use stroke::{Dab, Stroke, Touch, first_revision};

@@ -4,6 +4,7 @@ use super::rules::{Mix, Site};
 use super::works::Works;
 use super::{Rules, Scenery, Survey};
 use crate::analysis::slope::gradient;
+use crate::field::Channel;
 use crate::field::lanes::LANES;
 use crate::field::random::stream;
 use crate::field::window::Window;
@@ -59,8 +60,9 @@ impl<'a> Ground<'a> {
 
     fn visit_band(&self, frame: Frame, stride: usize, area: Rectangle, first_row: usize, visit: Visit) -> Result<()> {
         let heights = self.gather(&self.terrain.heights, stride, area)?;
-        let erosion = match &self.terrain.erosion {
-            Some(maps) => Some([self.gather(&maps.flow, stride, area)?, self.gather(&maps.sediment, stride, area)?]),
+        let channel = |channel| self.terrain.channels.get(channel);
+        let erosion = match channel(Channel::FLOW).zip(channel(Channel::SEDIMENT)) {
+            Some((flow, sediment)) => Some([self.gather(flow, stride, area)?, self.gather(sediment, stride, area)?]),
             None => None,
         };
         let extent = self.terrain.frame().extent();

@@ -18,6 +18,7 @@ pub const WATER: usize = 7;
 
 /// A style with nothing left automatic.
 #[derive(Debug, Clone, Copy, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct Rules {
     pub country: Country,

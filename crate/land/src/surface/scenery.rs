@@ -15,12 +15,14 @@ pub struct Scenery {
     pub rivers: Vec<Route>,
     pub pads: Vec<Plot>,
     pub markers: Vec<Marker>,
-    /// Strokes of the material brush, oldest first.
+    /// Strokes of the material brush, oldest first. They alone count from the document's origin, not the map's corner.
     pub paint: Vec<Arc<Stroke>>,
+    /// Where the map's corner lies among them.
+    pub origin: [f64; 2],
 }
 
 /// A road's or a river's course. Its heights are the terrain's.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Route {
     pub name: String,
     pub width: f64,
@@ -29,7 +31,8 @@ pub struct Route {
 }
 
 /// The level part of a building pad.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Plot {
     pub name: String,
     pub x: f64,
@@ -45,6 +48,7 @@ pub struct Plot {
 
 /// A named place, in metres east and south.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(deny_unknown_fields)]
 pub struct Marker {
     pub id: u32,

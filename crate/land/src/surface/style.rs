@@ -48,6 +48,7 @@ impl Default for Scenery {
             pads: vec![],
             markers: vec![],
             paint: vec![],
+            origin: [0.0; 2],
         }
     }
 }

@@ -12,9 +12,12 @@ use crate::field::{Frame, Grid, Rectangle, Terrain, filled};
 const BLOCKS: usize = 256;
 /// The level of a block that holds no lake.
 const DRY: f32 = -1e30;
+/// Resampling leaves a plain at sea level this far beneath it, as a share of the extent.
+const ROUNDING: f32 = 1e-6;
 const FEWEST_LAKE_BLOCKS: usize = 14;
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Lake {
     pub level: f32,
     /// The blocks that hold it.
@@ -46,7 +49,7 @@ impl Survey {
         let mut survey = Self {
             base: ((low / unit).round() * unit).max(sea),
             relief: (relief / unit).round() * unit,
-            has_sea: low < sea,
+            has_sea: low < sea - ROUNDING * extent,
             lakes: vec![],
             levels: Grid { values: filled(floors.values.len(), DRY)?, ..floors },
             block_size: step as f64 * frame.cell_size,

@@ -13,6 +13,7 @@ const CLAY: [u32; 2] = [0xb5a595; 2];
 
 /// Colors are sRGB, as 0xRRGGBB.
 #[derive(Debug, Clone, Copy, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Country {
     /// Two tones of each of [`super::MATERIALS`].
     pub tones: [[u32; 2]; 8],
@@ -26,6 +27,7 @@ pub struct Country {
     /// How much of the grassland has blades.
     pub turf: f32,
     /// The kinds of tree on low ground and near the tree line.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "[string, string]"))]
     pub trees: [TreeKind; 2],
     /// Shares of the land's relief.
     pub tree_line: f32,

@@ -35,6 +35,7 @@ pub struct Tree {
 
 /// The square tiles in which a map's trees are worked out.
 #[derive(Debug, Clone, Copy, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct Lattice {
     pub across: usize,

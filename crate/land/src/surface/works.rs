@@ -2,6 +2,7 @@
 
 use super::rules::{self, DIRT, FOREST, Mix, WATER, above};
 use super::{Plot, Scenery};
+use crate::field::Raster;
 use crate::operations::prelude::*;
 use crate::sculpt::Material;
 
@@ -81,12 +82,13 @@ fn layer(slot: &mut Option<Grid>, area: Rectangle) -> Result<&mut Grid> {
 impl Works {
     pub fn new(scenery: &Scenery, frame: Frame, area: Rectangle) -> Result<Self> {
         let mut works = Self { painted: Default::default(), built: Default::default() };
+        let raster = Raster { frame, origin: scenery.origin };
         for stroke in &scenery.paint {
-            let reach = stroke.area(0, frame).intersection(area);
+            let reach = stroke.area(0, raster).intersection(area);
             if reach.is_empty() {
                 continue;
             }
-            let (brush, cover) = (stroke.brush(), stroke.cover(frame, reach)?);
+            let (brush, cover) = (stroke.brush(), stroke.cover(raster, reach)?);
             let painted = (!brush.invert).then(|| index_of(brush.material));
             if let Some(material) = painted {
                 layer(&mut works.painted[material], area)?;

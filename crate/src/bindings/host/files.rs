@@ -1,42 +1,43 @@
 //! Files, in and out.
 
-use js_sys::{Array, Float32Array, Reflect, Uint8Array};
+use js_sys::{Float32Array, Uint8Array};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use wasm_bindgen::prelude::*;
 
 use super::bytes_from;
-use crate::analysis::slope;
+use crate::analysis::preview::shaded;
 use crate::bindings::packing::pack;
 use crate::bindings::terrain::Size;
-use crate::bindings::{TerrainHandle, grid_from, options, parse, text};
-use crate::field::{Frame, Terrain};
+use crate::bindings::{TerrainHandle, bytes, floats, grid_from, options, parse, plain, with};
+use crate::field::Frame;
 use crate::formats::{self, Heightmap, MAX_FILE_BYTES, Reader, Unit, Unread};
 use crate::{Error, Result};
 
 const PREVIEW_SIZE: usize = 384;
 
 /// A heightmap without its heights.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, tsify::Tsify)]
 #[serde(rename_all = "camelCase")]
 struct Description {
     width: usize,
     height: usize,
+    /// Fractions run from 0 to 1, and have no size in metres yet.
+    #[tsify(type = r#""meter" | "fraction""#)]
     unit: Unit,
+    /// Metres between samples, east and south.
     #[serde(skip_serializing_if = "Option::is_none")]
     cell_size: Option<[f64; 2]>,
+    /// The gap between the levels of an 8-bit source. `Terrain.from` can remove the terraces that it leaves.
     #[serde(skip_serializing_if = "Option::is_none")]
     step: Option<f32>,
-    #[serde(default)]
+    /// What the reader had to decide, in words for the user.
     notes: Vec<String>,
 }
 
-/// An ambiguous file's error has the JSON of its question.
 impl From<Unread> for JsValue {
     fn from(Unread { error, question }: Unread) -> Self {
-        let error = Self::from(error);
-        question.inspect(|question| _ = Reflect::set(&error, &"question".into(), &text(question).into()));
-        error
+        with(error.into(), &[("question", plain(&question))])
     }
 }
 
@@ -57,38 +58,30 @@ impl Description {
     }
 }
 
-/// Reads one file, or tiles. Gives JSON for the description, then the heights.
-#[wasm_bindgen]
-pub fn read_heightmap(files: Vec<Uint8Array>, names: Vec<String>, options: &str) -> Result<Array, Unread> {
+/// Reads one file, or tiles. An ambiguous file's error has a `question`.
+#[wasm_bindgen(unchecked_return_type = "Description & { heights: Float32Array }")]
+pub fn read_heightmap(files: Vec<Uint8Array>, names: Vec<String>, options: &str) -> Result<JsValue, Unread> {
     let map = read(files, names, options)?;
-    Ok(Array::of2(&text(&Description::of(&map)).into(), &Float32Array::from(map.heights.values.as_slice())))
+    Ok(with(plain(&Description::of(&map)), &[("heights", floats(&map.heights.values))]))
 }
 
-/// All the slow work of opening files in the studio, for a worker. Gives JSON for the description or for a question,
-/// then the packed terrain and the shading of a small copy.
-#[wasm_bindgen]
-pub fn read_terrain(files: Vec<Uint8Array>, names: Vec<String>, reading: &str, placement: &str) -> Result<Array> {
-    let mut map = match read(files, names, reading) {
-        Ok(map) => map,
-        Err(Unread { error, question: None }) => return Err(error),
-        Err(Unread { error, question }) => {
-            return Ok(Array::of1(&text(&json!({ "message": error.to_string(), "question": question })).into()));
-        }
-    };
+/// All the slow work of opening files in the studio, for a worker. `pixels` shade a small copy, whose frame is `preview`.
+#[wasm_bindgen(
+    unchecked_return_type = "{ map: Description; range: [number, number]; terrain: Packed; preview: Frame; pixels: Uint8Array<ArrayBuffer> }"
+)]
+pub fn read_terrain(
+    files: Vec<Uint8Array>,
+    names: Vec<String>,
+    reading: &str,
+    placement: &str,
+) -> Result<JsValue, Unread> {
+    let mut map = read(files, names, reading)?;
     let description = Description::of(&map);
     map.cell_size = map.cell_size.or(map.plausible_cell_size());
     let terrain = map.into_terrain(&options(placement)?)?;
     let small = terrain.resampled(terrain.frame().with_size(PREVIEW_SIZE))?;
     let facts = json!({ "map": description, "range": terrain.heights.range(), "preview": small.frame() });
-    Ok(Array::of3(&text(&facts).into(), &pack(&terrain), &Uint8Array::from(preview(&small)?.as_slice())))
-}
-
-/// RGBA bytes: brighter where it is higher, and lit from the north-west.
-fn preview(terrain: &Terrain) -> Result<Vec<u8>> {
-    let ([low, high], light) = (terrain.heights.range(), slope::hillshade(terrain, 45.0, 315.0)?);
-    let grey =
-        |(height, light): (&f32, f32)| (20.0 + 110.0 * (height - low) / (high - low).max(1e-20) + 125.0 * light) as u8;
-    Ok(terrain.heights.values.iter().zip(light.values).map(grey).flat_map(|grey| [grey, grey, grey, 255]).collect())
+    Ok(with(plain(&facts), &[("terrain", pack(&(), [&terrain]).into()), ("pixels", bytes(&shaded(&small)?))]))
 }
 
 #[wasm_bindgen]
@@ -103,15 +96,14 @@ pub fn terrain_from_heightmap(description: &str, heights: &Float32Array, placeme
     Heightmap { heights, unit, cell_size, step, notes }.into_terrain(&options(placement)?).map(TerrainHandle::from)
 }
 
-#[wasm_bindgen]
-pub fn export_formats() -> String {
-    text(&formats::FORMATS.as_slice())
+#[wasm_bindgen(unchecked_return_type = "FormatInfo[]")]
+pub fn export_formats() -> JsValue {
+    plain(&formats::FORMATS.as_slice())
 }
 
-#[wasm_bindgen]
-pub fn plan_export(frame: &str, format: &str, export_options: &str, land: &str) -> Result<String> {
+#[wasm_bindgen(unchecked_return_type = "ExportPlan")]
+pub fn plan_export(frame: &str, format: &str, export_options: &str, land: &str) -> Result<JsValue> {
     let land = (land != "null").then(|| options(land)).transpose()?;
     let Size { width, height, cell_size } = options(frame)?;
-    formats::plan_export(Frame::new(width, height, cell_size)?, format, &parse(export_options)?, land)
-        .map(|plan| text(&plan))
+    Ok(plain(&formats::plan_export(Frame::new(width, height, cell_size)?, format, &parse(export_options)?, land)?))
 }

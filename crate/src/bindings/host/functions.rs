@@ -4,11 +4,16 @@ use serde_json::json;
 use wasm_bindgen::prelude::*;
 
 use crate::bindings::{options, text};
-use crate::field::{curves, random};
+use crate::document::Mixing;
+use crate::edit::{Crop, Position, Seeded, map_parameters};
+use crate::field::{Channel, curves, random};
 use crate::operations::parameter::Parameters;
 use crate::operations::prelude::*;
 use crate::operations::{mask_rules, registry};
+use crate::project::presets::{PRESETS, Preset};
+use crate::project::{Target, measuring::Walker};
 use crate::sculpt::Brush;
+use crate::surface::Style;
 
 parameters! {
     /// How closely a LOESS fit follows its points.
@@ -29,9 +34,25 @@ parameters! {
 /// All that is declared, as JSON.
 #[wasm_bindgen]
 pub fn declarations() -> String {
-    text(
-        &json!({ "operations": registry(), "masks": mask_rules(), "presets": crate::project::PRESETS.each_ref().map(|preset| preset.describe()), "options": crate::formats::declared_options(), "brush": Brush::declared(), "map": crate::project::map_parameters(), "style": crate::surface::Style::declared(), "mixing": crate::operations::Blend::declared_for(Category::Filter), "walker": crate::project::Walker::declared() }),
-    )
+    let mut options = crate::formats::declared_options();
+    options.extend([
+        ("Crop", Crop::declared()),
+        ("Position", Position::declared()),
+        ("Seeded", Seeded::declared()),
+        ("Target", Target::declared()),
+    ]);
+    text(&json!({
+        "operations": registry(),
+        "masks": mask_rules(),
+        "channels": Vec::from_iter(Channel::all().map(Channel::name)),
+        "presets": PRESETS.each_ref().map(Preset::describe),
+        "options": options,
+        "brush": Brush::declared(),
+        "map": map_parameters(),
+        "style": Style::declared(),
+        "mixing": Mixing::declared(),
+        "walker": Walker::declared(),
+    }))
 }
 
 #[wasm_bindgen]

@@ -1,10 +1,9 @@
 //! The calls that a host makes on its own thread, and the reading of files.
 
 mod files;
+mod follower;
 mod functions;
-mod planning;
 mod project;
-mod saving;
 mod surface;
 mod terrain;
 

@@ -1,214 +1,258 @@
 //! A project held by JavaScript.
 
-use serde_json::{Value, json};
-
+use js_sys::{Array, Uint8Array};
 use wasm_bindgen::prelude::*;
 
-use crate::bindings::mirror::Target;
-use crate::bindings::{AssetBundle, TerrainHandle, options, parse, text};
+use super::bytes_from;
+use super::follower::Follower;
+use crate::bindings::packing::{Packed, exported, pack, unpack, unpack_built};
+use crate::bindings::{AssetBundle, TerrainHandle, bytes, decode, floats, object, options, parse, plain, text, with};
+use crate::document::{Change, Content};
+use crate::edit::{Given, Id};
 use crate::operations::prelude::*;
-use crate::project::{Content, Layer, Live, Project};
-
-parameters! {
-    /// A place in the stack.
-    pub struct Position {
-        /// Counted from the bottom.
-        index: Option<usize> = Parameter::count(0, 0, u32::MAX).automatic("the top"),
-    }
-}
-
-parameters! {
-    /// A seed for a whole project.
-    pub struct Seeded {
-        /// Another number gives other land.
-        seed: u32 = Parameter::seed(),
-    }
-}
-
-parameters! {
-    /// Which of a preset's endless maps.
-    pub struct Variant {
-        /// Another number gives other land.
-        seed: u32 = Parameter::seed(),
-        /// Samples along each side.
-        size: Option<f64> = Parameter::side().automatic("1025"),
-    }
-}
-
-pub(super) fn id_of(things: &str, id: &str) -> Result<u32> {
-    id.parse().map_err(|_| Error::invalid("id", format!("that of one of the project's {things}"), id))
-}
-
-fn layer_id(id: &str) -> Result<u32> {
-    id_of("layers", id)
-}
-
-fn summary(layer: &Layer) -> Value {
-    let mut summary = match &layer.content {
-        Content::Operation(applied) => {
-            json!({ "kind": "operation", "operation": applied.operation, "parameters": layer.parameters() })
-        }
-        Content::Import(_) => json!({ "kind": "import" }),
-        Content::Strokes(strokes) => json!({ "kind": "strokes", "strokeCount": strokes.len() }),
-    };
-    let shared = json!({ "id": layer.id, "name": layer.name, "visible": layer.visible, "maskStrokeCount": layer.mask_strokes.len() });
-    for (name, value) in shared.as_object().into_iter().flatten().chain(&layer.mixing.values) {
-        summary[name] = value.clone();
-    }
-    summary
-}
+use crate::project::presets::{self, Variant};
+use crate::project::state::State;
+use crate::project::{EditOptions, Target, measuring};
+use crate::saving::{self, Unpacked};
+use crate::{Edit, Project};
 
 #[wasm_bindgen]
-pub struct ProjectHandle(pub(super) Project);
+pub struct ProjectHandle {
+    pub(super) project: Project,
+    follower: Follower,
+}
 
-impl ProjectHandle {
-    pub(super) fn live(&mut self) -> Result<&mut Live> {
-        self.0.live().ok_or_else(|| Error::Refused("the project has not been built yet".into()))
+impl From<Project> for ProjectHandle {
+    fn from(mut project: Project) -> Self {
+        project.take_changes();
+        Self { project, follower: Follower::default() }
     }
+}
+
+fn given<T: crate::Parameters>(text: &str) -> Result<Given<T>> {
+    parse(text).map(Given::unchecked)
+}
+
+/// The slow part of opening a file, for a worker.
+#[wasm_bindgen]
+pub fn unpack_project(file: &Uint8Array, name: &str) -> Result<Packed> {
+    let Unpacked { manifest, grids } = Unpacked::read(&bytes_from(file)?, name)?;
+    Ok(pack(&(manifest, Vec::from_iter(grids.keys())), grids.values().map(|terrain| &**terrain)))
 }
 
 #[wasm_bindgen]
 impl ProjectHandle {
     #[wasm_bindgen(constructor)]
     pub fn new(options: &str) -> Result<Self> {
-        Project::new(&parse(options)?).map(Self)
+        Project::new(given(options)?).map(Self::from)
     }
 
     pub fn from_preset(name: &str, variant: &str) -> Result<Self> {
         let Variant { seed, size } = options(variant)?;
-        Project::from_preset(name, seed, size).map(Self)
+        presets::project(name, seed, size).map(Self::from)
     }
 
     pub fn from_terrain(source: &TerrainHandle, name: &str) -> Result<Self> {
-        let mut bundle = AssetBundle::new(true);
-        bundle.add_terrain(source, false)?;
-        let (id, terrain) = bundle.assets.pop_first().expect("just added");
-        Project::from_terrain(id, terrain, name).map(Self)
+        Project::from_terrain(source.terrain.try_clone()?, name).map(Self::from)
     }
 
-    /// The settings, the layers without their strokes, and the state of the history.
-    pub fn state(&self) -> String {
-        let (document, frame) = (self.0.document(), self.0.frame());
-        let layers: Vec<_> = document.layers.iter().map(summary).collect();
-        let trace =
-            document.trace.as_ref().map(|trace| json!({ "region": trace.region, "length": trace.picture.len() }));
-        text(
-            &json!({ "settings": document.settings, "extent": frame.extent(), "layers": layers, "markers": document.markers,
-                "trace": trace, "exportRanges": document.export_ranges, "paintStrokeCount": document.paint.len(), "canUndo": self.0.can_undo(), "canRedo": self.0.can_redo() }),
-        )
+    pub fn from_link(link: &str) -> Result<Self> {
+        Project::from_link(link).map(Self::from)
     }
 
-    pub fn strokes(&self, id: &str) -> Result<String> {
-        let document = self.0.document();
-        match &document.layers[document.index_of(layer_id(id)?)?].content {
-            Content::Strokes(strokes) => Ok(text(strokes)),
-            _ => Ok("[]".into()),
-        }
+    pub fn open(file: &Uint8Array, name: &str) -> Result<Self> {
+        Project::open(&bytes_from(file)?, name).map(Self::from)
     }
 
-    pub fn add_layer(&mut self, layer: &str, position: &str, bundle: &AssetBundle) -> Result<u32> {
-        self.0.add_layer(&parse(layer)?, options::<Position>(position)?.index, bundle.assets.clone())
+    pub fn from_unpacked(packed: &Packed, name: &str) -> Result<Self> {
+        let ((manifest, names), terrains): ((_, Vec<String>), _) = unpack(packed)?;
+        let grids = names.into_iter().zip(terrains.into_iter().map(Into::into)).collect();
+        Project::from_opened(Unpacked { manifest, grids }.open(name)?).map(Self::from)
     }
 
-    pub fn update_layer(&mut self, id: &str, changes: &str, bundle: &AssetBundle, amend: bool) -> Result<()> {
-        self.0.update_layer(layer_id(id)?, &parse(changes)?, bundle.assets.clone(), amend)
+    // Reading
+
+    #[wasm_bindgen(unchecked_return_type = "State")]
+    pub fn state(&self) -> JsValue {
+        plain(&State::of(&self.project))
     }
 
-    pub fn move_layer(&mut self, id: &str, position: &str) -> Result<()> {
-        let index =
-            options::<Position>(position)?.index.ok_or_else(|| Error::invalid("index", "a whole number", "missing"))?;
-        self.0.move_layer(layer_id(id)?, index)
+    #[wasm_bindgen(unchecked_return_type = "StrokeData[]")]
+    pub fn strokes(&self, id: &str) -> Result<JsValue> {
+        let document = self.project.document();
+        Ok(match &document.layers.get(decode::<Id>(id)?.0)?.content {
+            Content::Strokes(strokes) => plain(&strokes.transformed(document.settings.to_map())),
+            _ => Array::new().into(),
+        })
     }
 
-    pub fn remove_layer(&mut self, id: &str) -> Result<()> {
-        self.0.remove_layer(layer_id(id)?)
+    #[wasm_bindgen(unchecked_return_type = "Warning[]")]
+    pub fn warnings(&self) -> JsValue {
+        plain(&self.project.warnings())
     }
 
-    pub fn reseed(&mut self, seed: &str) -> Result<()> {
-        self.0.reseed(options::<Seeded>(seed)?.seed)
+    #[wasm_bindgen(unchecked_return_type = "Memory")]
+    pub fn memory(&self) -> JsValue {
+        plain(&self.project.memory())
     }
 
-    pub fn update(&mut self, changes: &str, amend: bool) -> Result<()> {
-        self.0.update(&parse(changes)?, amend)
+    pub fn trace_picture(&self) -> Result<Vec<u8>> {
+        self.project.document().trace.as_ref().map_or(Ok(Vec::new()), |trace| trace.bytes())
     }
 
-    pub fn undo(&mut self) -> Result<bool> {
-        self.0.undo()
+    #[wasm_bindgen(unchecked_return_type = "Measurement")]
+    pub fn measure(&self, places: Vec<String>) -> Result<JsValue> {
+        let places = places.iter().map(|place| options(place)).collect::<Result<Vec<_>>>()?;
+        Ok(plain(&measuring::measure(&self.project, &places)?))
     }
 
-    pub fn redo(&mut self) -> Result<bool> {
-        self.0.redo()
+    #[wasm_bindgen(unchecked_return_type = "Measurement")]
+    pub fn measure_layer(&self, id: &str) -> Result<JsValue> {
+        Ok(plain(&measuring::measure_layer(&self.project, decode::<Id>(id)?.0)?))
     }
 
-    pub fn clear_history(&mut self) {
-        self.0.clear_history();
+    #[wasm_bindgen(unchecked_return_type = "Frame & { states: Uint8Array }")]
+    pub fn walkable(&self, walker: &str) -> Result<JsValue> {
+        let (frame, states) = measuring::walkable(&self.project, given(walker)?.read(self.project.frame())?)?;
+        Ok(with(plain(&frame), &[("states", bytes(&states))]))
     }
 
-    pub fn begin_stroke(&mut self, settings: &str) -> Result<()> {
-        self.0.begin_stroke(&parse(settings)?)
+    #[wasm_bindgen(unchecked_return_type = "{ width: number; height: number; weights: Float32Array }")]
+    pub fn mask_preview(&self, id: &str) -> Result<JsValue> {
+        let Grid { width, height, values } = measuring::mask_preview(&self.project, decode::<Id>(id)?.0)?;
+        Ok(object(&[("width", width.into()), ("height", height.into()), ("weights", floats(&values))]))
     }
 
-    pub fn move_stroke(&mut self, sample: &str) -> Result<()> {
-        self.0.move_stroke(&parse(sample)?)
+    // Editing
+
+    pub fn edit(&mut self, edit: &str, bundle: &AssetBundle, amend: bool) -> Result<Option<u32>> {
+        self.project.edit_with(decode(edit)?, EditOptions { amend, assets: bundle.assets.clone() })
     }
 
-    pub fn end_stroke(&mut self) -> Result<()> {
-        self.0.end_stroke()
-    }
-
-    pub fn cancel_stroke(&mut self) {
-        self.0.cancel_stroke();
-    }
-
-    pub fn build(&self, target: &str) -> Result<TerrainHandle> {
-        Ok(self.0.build(options::<Target>(target)?.size)?.terrain.into())
-    }
-
-    pub fn is_current(&self) -> bool {
-        self.0.is_current()
-    }
-
-    pub fn slow_key(&self) -> u64 {
-        self.0.slow_key()
-    }
-
-    pub fn refresh(&mut self) -> Result<()> {
-        self.0.refresh()
-    }
-
-    pub fn expect_build(&mut self) {
-        self.0.expect_build();
-    }
-
-    pub fn crop(&mut self, region: &str) -> Result<()> {
-        self.0.crop(&parse(region)?)
-    }
-
-    pub fn duplicate_layer(&mut self, id: &str) -> Result<u32> {
-        self.0.duplicate_layer(layer_id(id)?)
+    /// Apart from the other edits, as a picture is too large for JSON.
+    pub fn set_trace(&mut self, picture: Option<Vec<u8>>, region: &str) -> Result<()> {
+        let region = decode(region).map_err(|error| error.within("the region is not valid"))?;
+        self.project.edit(Edit::SetTrace { picture, region }).map(drop)
     }
 
     pub fn bake_layer(&mut self, id: &str) -> Result<u32> {
-        self.0.bake_layer(layer_id(id)?)
+        self.project.bake_layer(decode::<Id>(id)?.0)
     }
 
-    pub fn clear_mask(&mut self, id: &str) -> Result<()> {
-        self.0.clear_mask(layer_id(id)?)
+    pub fn apply(&mut self, change: &str) -> Result<()> {
+        self.project.apply(saving::decode_change(change)?)
     }
 
-    pub fn clear_paint(&mut self) -> Result<()> {
-        self.0.clear_paint()
+    pub fn travel(&mut self, is_redo: bool) -> Result<bool> {
+        if is_redo { self.project.redo() } else { self.project.undo() }
     }
 
-    pub fn history_depth(&self) -> usize {
-        self.0.history_depth()
+    pub fn begin_transaction(&mut self) {
+        self.project.begin_transaction();
     }
 
-    pub fn join_history(&mut self, depth: usize, is_kept: bool) -> Result<()> {
-        self.0.join_history(depth, is_kept)
+    pub fn end_transaction(&mut self, is_kept: bool) -> Result<()> {
+        self.project.end_transaction(is_kept)
     }
 
-    pub fn memory(&self) -> Vec<usize> {
-        self.0.memory().into()
+    pub fn clear_history(&mut self) {
+        self.project.clear_history();
+    }
+
+    pub fn begin_stroke(&mut self, brush: &str) -> Result<()> {
+        self.project.begin_stroke(given(brush)?)
+    }
+
+    pub fn move_stroke(&mut self, sample: &str) -> Result<()> {
+        self.project.move_stroke(given(sample)?)
+    }
+
+    pub fn end_stroke(&mut self, is_kept: bool) -> Result<()> {
+        if is_kept { self.project.end_stroke() } else { Ok(self.project.cancel_stroke()) }
+    }
+
+    /// Those since the last call. A command is left as JSON, as most are never read.
+    #[wasm_bindgen(unchecked_return_type = "{ version: number; command: string; assets: string[] }[]")]
+    pub fn take_changes(&mut self) -> Vec<JsValue> {
+        let describe = |Change { command, assets }| {
+            let ids: Array = assets.into_keys().map(|id: AssetId| JsValue::from(id.asset)).collect();
+            let fields =
+                [("version", saving::VERSION.into()), ("command", text(&command).into()), ("assets", ids.into())];
+            self.follower.follow(command);
+            object(&fields)
+        };
+        self.project.take_changes().into_iter().map(describe).collect()
+    }
+
+    pub fn encode_asset(&self, asset: String) -> Result<String> {
+        let gone = || Error::Refused("this change's heightmap has left the project: read it in the listener".into());
+        saving::encode_asset(self.project.assets().get(&AssetId { asset }).ok_or_else(gone)?)
+    }
+
+    // Building on this thread
+
+    pub fn build(&mut self, target: &str) -> Result<TerrainHandle> {
+        Ok(self.project.build(options::<Target>(target)?.size)?.terrain.into())
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Export")]
+    pub fn export(&mut self, format: &str, options: &str) -> Result<JsValue> {
+        self.project.export(format, &parse(options)?).map(exported)
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Uint8Array<ArrayBuffer>")]
+    pub fn save(&self, heights: bool) -> Result<JsValue> {
+        Ok(bytes(&self.project.save(heights)?))
+    }
+
+    pub fn link(&mut self) -> Result<String> {
+        self.project.to_link()
+    }
+
+    pub fn refresh(&mut self) -> Result<()> {
+        self.project.refresh()
+    }
+
+    // Building in a worker
+
+    /// What the project's own worker lacks.
+    pub fn update_mirror(&mut self, is_new: bool) -> Packed {
+        if is_new {
+            self.follower = Follower::default();
+        }
+        self.follower.update(&self.project)
+    }
+
+    /// The same for a worker that does one task.
+    pub fn whole(&self) -> Packed {
+        Follower::default().update(&self.project)
+    }
+
+    pub fn is_current(&self) -> bool {
+        self.project.is_current()
+    }
+
+    pub fn slow_key(&self) -> u64 {
+        self.project.slow_key()
+    }
+
+    pub fn stroke_count(&self) -> u32 {
+        self.project.stroke_count()
+    }
+
+    pub fn show(&mut self, built: &Packed, stroke_count: u32) -> Result<()> {
+        self.project.show(unpack_built(built)?, stroke_count)
+    }
+
+    pub fn finish_build(&mut self, built: &Packed) -> Result<TerrainHandle> {
+        unpack_built(built).inspect(|built| self.project.finish_build(built)).map(|built| built.terrain.into())
+    }
+
+    pub fn finish_bake(&mut self, id: u32, built: &Packed) -> Result<u32> {
+        self.project.finish_bake(id, unpack_built(built)?)
+    }
+
+    pub fn finish_export(&mut self, record: &Packed) -> Result<()> {
+        self.project.finish_export(unpack(record)?.0)
     }
 }

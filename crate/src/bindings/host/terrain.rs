@@ -1,15 +1,15 @@
 //! What a host can measure on a terrain, or make from it.
 
-use js_sys::{Array, Float32Array, Uint32Array};
+use js_sys::{Float32Array, Uint32Array};
 use wasm_bindgen::prelude::*;
 
 use super::whole_number;
 use crate::analysis::{drainage, neighbors, occlusion, slope};
 use crate::bindings::packing::exported;
-use crate::bindings::{TerrainHandle, options, parse};
-use crate::formats::Mesh;
+use crate::bindings::{TerrainHandle, floats, object, options, parse};
+use crate::document::check_metres;
+use crate::field::Channel;
 use crate::operations::prelude::*;
-use crate::project::check_metres;
 use crate::steps::finish;
 
 parameters! {
@@ -41,13 +41,14 @@ impl TerrainHandle {
 #[wasm_bindgen]
 impl TerrainHandle {
     pub fn resample(&self, size: &str) -> Result<Self> {
-        let (Resolution { width, height }, old) = (options(size)?, self.terrain.frame());
-        let frame = Frame::new(width, height, old.far_corner()[0] / (width - 1.0))?;
+        let Resolution { width, height } = options(size)?;
+        let frame = Frame::new(width, height, self.terrain.frame().far_corner()[0] / (width - 1.0))?;
         self.checked()?.resampled(frame).map(Self::from)
     }
 
     pub fn analyze(&self, name: &str, sun: &str) -> Result<Float32Array> {
-        let (terrain, whole) = (self.checked()?, self.terrain.heights.whole());
+        let terrain = self.checked()?;
+        let whole = terrain.heights.whole();
         let grid = match name {
             "slope" => slope::slope(terrain, whole),
             "aspect" => slope::aspect(terrain),
@@ -61,53 +62,51 @@ impl TerrainHandle {
         Ok(grid?.values.as_slice().into())
     }
 
-    pub fn erosion_map(&self, name: &str) -> Result<Float32Array> {
-        Ok(self.terrain.erosion_map(name)?.values.as_slice().into())
+    pub fn channel(&self, name: &str) -> Result<Float32Array> {
+        Ok(self.terrain.channel(Channel::named(name)?)?.values.as_slice().into())
     }
 
-    /// The sum around a sample, and the number of samples in it.
-    pub fn neighbors(&self, column: f64, row: f64, size: f64) -> Result<Vec<f64>> {
+    #[wasm_bindgen(unchecked_return_type = "{ sum: number; mean: number }")]
+    pub fn neighbors(&self, column: f64, row: f64, size: f64) -> Result<JsValue> {
         let heights = &self.terrain.heights;
-        let (column, row) =
-            (whole_number("column", column, 0..heights.width)?, whole_number("row", row, 0..heights.height)?);
+        let column = whole_number("column", column, 0..heights.width)?;
+        let row = whole_number("row", row, 0..heights.height)?;
         let size = whole_number("size", size, 1..1 << 20)?;
         self.terrain.check_in(neighbors::square(heights, column, row, size))?;
         let (sum, count) = neighbors::sum_and_count(heights, column, row, size);
-        Ok(vec![sum, count as f64])
+        Ok(object(&[("sum", sum.into()), ("mean", (sum / count as f64).into())]))
     }
 
-    pub fn range(&self) -> Result<Vec<f32>> {
-        Ok(self.checked()?.heights.range().into())
+    #[wasm_bindgen(unchecked_return_type = "{ min: number; max: number }")]
+    pub fn range(&self) -> Result<JsValue> {
+        let [min, max] = self.checked()?.heights.range();
+        Ok(object(&[("min", min.into()), ("max", max.into())]))
     }
 
     pub fn height_at(&self, x: f64, y: f64) -> Result<f32> {
         check_metres("x", x).and(check_metres("y", y))?;
-        let [east, south] = self.terrain.frame().far_corner();
-        self.terrain.check_in(self.terrain.frame().around(
-            x.clamp(0.0, east),
-            y.clamp(0.0, south),
-            self.terrain.cell_size,
-        ))?;
+        let frame = self.terrain.frame();
+        let [east, south] = crate::field::Region::of(frame).nearest([x, y]);
+        self.terrain.check_in(frame.around(east, south, frame.cell_size))?;
         Ok(self.terrain.height_at(x, y))
     }
 
-    pub fn export(&self, format: &str, options: &str) -> Result<Array> {
-        let source = crate::formats::Source { terrain: &self.terrain, scenery: None, kept_range: None };
+    #[wasm_bindgen(unchecked_return_type = "Export")]
+    pub fn export(&self, format: &str, options: &str) -> Result<JsValue> {
+        let source =
+            crate::formats::Source { terrain: &self.terrain, scenery: None, kept_range: None, notes: Vec::new() };
         finish(crate::formats::export(source, format, &parse(options)?, Default::default())).map(exported)
     }
 
-    pub fn mesh(&self, detail: &str) -> Result<Array> {
-        meshed(&finish(crate::formats::mesh(self.checked()?, &options(detail)?, Default::default()))?)
+    #[wasm_bindgen(unchecked_return_type = "Mesh")]
+    pub fn mesh(&self, detail: &str) -> Result<JsValue> {
+        let mesh = finish(crate::formats::mesh(self.checked()?, &options(detail)?, Default::default()))?;
+        Ok(object(&[
+            ("positions", floats(mesh.positions.as_flattened())),
+            ("normals", floats(mesh.normals()?.as_flattened())),
+            ("uvs", floats(mesh.uvs()?.as_flattened())),
+            ("indices", Uint32Array::from(mesh.triangles.as_flattened()).into()),
+            ("maxError", mesh.max_error.into()),
+        ]))
     }
-}
-
-/// The positions, normals, texture coordinates, indices and greatest error.
-fn meshed(mesh: &Mesh) -> Result<Array> {
-    Ok(Array::of5(
-        &Float32Array::from(mesh.positions.as_flattened()),
-        &Float32Array::from(mesh.normals()?.as_flattened()),
-        &Float32Array::from(mesh.uvs()?.as_flattened()),
-        &Uint32Array::from(mesh.triangles.as_flattened()),
-        &mesh.max_error.into(),
-    ))
 }

@@ -15,7 +15,7 @@ use serde_json::Value;
 
 pub use catalog::FORMATS;
 use catalog::Format;
-pub use options::Options;
+pub use options::{Options, PREVIOUS};
 use parts::Workshop;
 pub use plan::{Land, plan_export};
 use recipe::{Order, Step};
@@ -46,6 +46,8 @@ pub struct Source<'a> {
     /// A bare terrain has none.
     pub scenery: Option<&'a Scenery>,
     pub kept_range: Option<[f64; 2]>,
+    /// What building it had to say.
+    pub notes: Vec<String>,
 }
 
 /// The share of an export's progress that comes before its files are zipped.
@@ -73,6 +75,7 @@ pub async fn export(source: Source<'_>, format: &str, options: &Value, progress:
 
     let earlier = source.kept_range.or(order.options.keep).filter(|_| order.keeps_range());
     let mut recipe = changes::recipe_after(&order, earlier);
+    recipe.notes.extend(source.notes);
     let bare = Scenery::default();
     let mut workshop = Workshop::new(&order, terrain, source.scenery.unwrap_or(&bare), values);
     let writing = progress.part(0.0, if order.options.zip { BEFORE_ZIP } else { 1.0 });

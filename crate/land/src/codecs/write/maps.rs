@@ -1,7 +1,7 @@
 //! The pictures and measurements that go with the heights. Each is made for the whole map, so tiles have no seams.
 
 use crate::analysis::{drainage, occlusion, slope};
-use crate::field::{reserved, window};
+use crate::field::{Channel, reserved, window};
 use crate::operations::prelude::*;
 use crate::steps::{Progress, Work};
 use crate::surface::{Ground, MATERIALS};
@@ -31,12 +31,12 @@ impl Measure {
             Self::Hillshade => slope::hillshade(terrain, sun[0], sun[1]),
             Self::Slope => slope::slope(terrain, whole),
             Self::Sky => occlusion::occlusion(terrain),
-            Self::Flow if terrain.erosion.is_none() => {
+            Self::Flow if terrain.channels.get(Channel::FLOW).is_none() => {
                 drainage::flow(&terrain.heights, terrain.cell_size, sea.unwrap_or(f32::MIN))
             }
-            Self::Flow => terrain.erosion_map("flow"),
-            Self::Wear => terrain.erosion_map("wear"),
-            Self::Sediment => terrain.erosion_map("sediment"),
+            Self::Flow => terrain.channel(Channel::FLOW),
+            Self::Wear => terrain.channel(Channel::WEAR),
+            Self::Sediment => terrain.channel(Channel::SEDIMENT),
         }?;
         let cell = (terrain.cell_size * terrain.cell_size) as f32;
         match self {

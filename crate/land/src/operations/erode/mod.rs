@@ -4,13 +4,8 @@ pub mod droplets;
 pub mod rivers;
 pub mod thermal;
 
-use std::sync::Arc;
-
 use super::prelude::*;
-use crate::field::{ErosionMaps, resample};
-
-/// The erosion maps' greatest size, which keeps them small beside a large terrain.
-const LARGEST_MAP: usize = 2049;
+use crate::field::{Channel, resample};
 
 /// Refuses a call whose parameters, each in range, would together take more than several minutes.
 fn check_work(what: &str, work: f64, most: f64) -> Result<()> {
@@ -26,7 +21,7 @@ fn commit(
     flow: Option<Grid>,
     sediment: Option<Grid>,
 ) -> Result<()> {
-    let frame = terrain.frame().with_size(terrain.frame().size().min(LARGEST_MAP));
+    let frame = Channel::frame_for(terrain.frame());
     let resized = |grid: &Grid| resample::linear(grid, frame.width, frame.height);
     let fit = |grid: Grid| if grid.whole() == frame.whole() { Ok(grid) } else { resized(&grid) };
     let gain = |from: &Grid, to: &Grid| {
@@ -34,20 +29,17 @@ fn commit(
             lanes::max(to.lanes(column, row) - from.lanes(column, row), f32x4::ZERO)
         })?)
     };
-    let mut maps = ErosionMaps {
-        flow: flow.map_or_else(|| Grid::new(frame.width, frame.height), fit)?,
-        wear: gain(eroded, &terrain.heights)?,
-        sediment: sediment.map_or_else(|| gain(&terrain.heights, eroded), fit)?,
-    };
+    let flow = flow.map_or_else(|| Grid::new(frame.width, frame.height), fit)?;
+    let mut wear = gain(eroded, &terrain.heights)?;
+    let mut sediment = sediment.map_or_else(|| gain(&terrain.heights, eroded), fit)?;
+    wear.scale(context.strength);
+    sediment.scale(context.strength);
 
-    maps.wear.scale(context.strength);
-    maps.sediment.scale(context.strength);
-    if let Some(earlier) = &terrain.erosion {
-        maps.flow.zip(&resized(&earlier.flow)?, lanes::max);
-        maps.wear.add(&resized(&earlier.wear)?);
-        maps.sediment.add(&resized(&earlier.sediment)?);
-    }
+    let mut channels = terrain.channels.clone();
+    channels.accumulate(Channel::FLOW, flow, frame)?;
+    channels.accumulate(Channel::WEAR, wear, frame)?;
+    channels.accumulate(Channel::SEDIMENT, sediment, frame)?;
     terrain.heights.paste(eroded, 0, 0);
-    terrain.erosion = Some(Arc::new(maps));
+    terrain.channels = channels;
     Ok(())
 }

@@ -26,6 +26,14 @@ impl Operation for Thermal {
         super::check_work("iterations × samples", self.iterations as f64 * (frame.width * frame.height) as f64, 1e11)
     }
 
+    fn reach(&self, frame: Frame) -> Reach {
+        Reach::Distance(self.iterations as f64 * frame.cell_size)
+    }
+
+    fn cost(&self, frame: Frame) -> f64 {
+        (1.5 * self.iterations as f64 + 10.0) * frame.whole().work()
+    }
+
     async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()> {
         let (mut heights, steepest) =
             (terrain.heights.try_clone()?, (libm::tan(self.talus.to_radians()) * terrain.cell_size) as f32);

@@ -15,6 +15,10 @@ impl Operation for Blur {
     const CATEGORY: Category = Category::Filter;
     const SPREADS: bool = true;
 
+    fn reach(&self, frame: Frame) -> Reach {
+        Reach::Distance(gaussian::reach(self.sigma / frame.cell_size) * frame.cell_size)
+    }
+
     async fn run(&self, terrain: &mut Terrain, _: &Context<'_>) -> Result<()> {
         gaussian::blur(&mut terrain.heights, self.sigma / terrain.cell_size)
     }

@@ -21,6 +21,10 @@ impl Operation for Clamp {
         check_order(["min", "max"], self.min, self.max)
     }
 
+    fn reach(&self, _: Frame) -> Reach {
+        if self.min.is_some() || self.max.is_some() { Reach::Point } else { Reach::Map }
+    }
+
     async fn run(&self, terrain: &mut Terrain, _: &Context<'_>) -> Result<()> {
         let third = || {
             let [low, high] = terrain.heights.range();

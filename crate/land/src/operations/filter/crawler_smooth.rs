@@ -24,6 +24,10 @@ impl Operation for CrawlerSmooth {
         check_order(["minHeight", "maxHeight"], self.min_height, self.max_height)
     }
 
+    fn cost(&self, frame: Frame) -> f64 {
+        3.0 * self.passes as f64 * frame.whole().work()
+    }
+
     async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()> {
         let (low, high) = (self.min_height.unwrap_or(f32::MIN), self.max_height.unwrap_or(f32::MAX));
         for pass in 0..self.passes {

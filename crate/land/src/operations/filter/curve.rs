@@ -31,6 +31,14 @@ impl Operation for Curve {
         check_order(["min", "max"], self.min, self.max)
     }
 
+    fn reach(&self, _: Frame) -> Reach {
+        if self.min.is_some() && self.max.is_some() { Reach::Point } else { Reach::Map }
+    }
+
+    fn cost(&self, frame: Frame) -> f64 {
+        self.points.len() as f64 * frame.whole().work()
+    }
+
     async fn run(&self, terrain: &mut Terrain, _: &Context<'_>) -> Result<()> {
         let [low, high] = terrain.heights.range();
         let (low, high) = (self.min.unwrap_or(low), self.max.unwrap_or(high));

@@ -22,6 +22,10 @@ impl Operation for RoughenSmooth {
     const CATEGORY: Category = Category::Filter;
     const COUNTS_CELLS: bool = true;
 
+    fn reach(&self, frame: Frame) -> Reach {
+        Reach::Distance(frame.cell_size * if self.neighbors == 24 { 2.0 } else { 1.0 })
+    }
+
     async fn run(&self, terrain: &mut Terrain, _: &Context<'_>) -> Result<()> {
         let roughen = self.roughen;
         let rule = move |height: f32x4, mean: f32x4| match roughen {
@@ -59,9 +63,11 @@ fn with_borders(
     rule: impl Fn(f32x4, f32x4) -> f32x4 + Sync,
     inner: impl FnOnce(&mut Grid),
 ) {
-    let borders = parallel::map_bands(heights.whole(), |band| border_means(heights, band.rows(), reach, has_diagonals));
+    let band_height = parallel::band_height(heights.width, heights.height);
+    let bands = (0..heights.height).step_by(band_height).map(|first| first..heights.height.min(first + band_height));
+    let borders = parallel::map(bands, |rows| border_means(heights, rows, reach, has_diagonals));
     inner(heights);
-    let length = parallel::band_height(heights.width, heights.height) * heights.width;
+    let length = band_height * heights.width;
     parallel::each(heights.values.chunks_mut(length).zip(borders), |(band, borders)| {
         for (cell, height, mean) in borders {
             band[cell] = rule(splat(height), splat(mean)).to_array()[0];

@@ -16,6 +16,14 @@ impl Operation for Smooth {
     const SPREADS: bool = true;
     const COUNTS_CELLS: bool = true;
 
+    fn reach(&self, frame: Frame) -> Reach {
+        Reach::Distance(self.passes as f64 * frame.cell_size)
+    }
+
+    fn cost(&self, frame: Frame) -> f64 {
+        1.2 * self.passes as f64 * frame.whole().work()
+    }
+
     async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()> {
         for pass in 0..self.passes {
             toward_neighbors(&mut terrain.heights, |height, mean| (height + mean) * 0.5);

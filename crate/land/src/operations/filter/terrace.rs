@@ -18,6 +18,10 @@ impl Operation for Terrace {
     const CATEGORY: Category = Category::Filter;
     const SPREADS: bool = true;
 
+    fn reach(&self, _: Frame) -> Reach {
+        Reach::Point
+    }
+
     async fn run(&self, terrain: &mut Terrain, _: &Context<'_>) -> Result<()> {
         // The share of each step that the cliff takes, and the slope that the bench gives up.
         let (cliff, levelling) = ((1.0 - self.sharpness).max(1e-4), (2.0 * self.sharpness).min(1.0));

@@ -32,6 +32,10 @@ impl Operation for Bicubic {
         check_order(["min", "max"], Some(self.min), Some(self.max))
     }
 
+    fn cost(&self, frame: Frame) -> f64 {
+        2.0 * self.octaves.len() as f64 * frame.whole().work()
+    }
+
     async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()> {
         let frame = terrain.frame();
         let (mut sum, mut line) = (Grid::new(frame.width, frame.height)?, vec![0.0; frame.width]);

@@ -34,6 +34,10 @@ impl Operation for Faults {
     const CATEGORY: Category = Category::Generate;
     const SOURCE: Option<&str> = Some("Krten, Generating Realistic Terrain (1994)");
 
+    fn cost(&self, frame: Frame) -> f64 {
+        3.0 * self.count as f64 * frame.height as f64 + 10.0 * frame.whole().work()
+    }
+
     async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()> {
         let frame = terrain.frame();
         let faults = self.faults(frame);

@@ -38,6 +38,10 @@ impl Operation for Loess {
         check_order(["min", "max"], Some(self.min), Some(self.max))
     }
 
+    fn cost(&self, frame: Frame) -> f64 {
+        20.0 * (self.passes + 1) as f64 * frame.whole().work()
+    }
+
     async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()> {
         let frame = terrain.frame();
         let mut land = Grid::new(frame.width, frame.height)?;

@@ -41,7 +41,7 @@ parameters! {
         /// How many times finer each octave is than the one before.
         lacunarity: f64 = Parameter::number(2.0, 1.0, 4.0).advanced(),
         /// Where the map's north-west corner lies in the endless noise.
-        offset: Point = Parameter::point([("x", Parameter::east(0.0)), ("y", Parameter::south(0.0))]).advanced(),
+        offset: Point = Parameter::place().advanced(),
         /// Makes opposite borders equal, so that the map tiles. Wavelengths are rounded to fit.
         wrap: bool = Parameter::flag(false).advanced(),
     }
@@ -52,9 +52,20 @@ impl Operation for Noise {
     const SOURCE: Option<&str> =
         Some("Perlin, Improving Noise (2002); Worley, A Cellular Texture Basis Function (1996)");
 
+    fn reach(&self, _: Frame) -> Reach {
+        if self.wrap { Reach::Map } else { Reach::Point }
+    }
+
+    fn cost(&self, frame: Frame) -> f64 {
+        let each = if self.warp > 0.0 { 12.0 } else { 3.0 };
+        let octaves = self.octaves.unwrap_or(frame.size().ilog2());
+        each * f64::from(octaves) * frame.whole().work()
+    }
+
     async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()> {
         let frame = terrain.frame();
-        let (sum, step) = (Sum::new(self, frame, frame.whole()), BAND * parallel::pieces());
+        let sum = Sum::new(&self.clone().moved(context.offset()), frame, frame.whole());
+        let step = BAND * parallel::pieces();
         for (index, rows) in terrain.heights.values.chunks_mut(step * frame.width).enumerate() {
             sum.fill(index * step, rows);
             context.progress.reach((index + 1) * step, frame.height).await;
@@ -79,6 +90,11 @@ impl Noise {
             offset: Point::default(),
             wrap: false,
         }
+    }
+
+    /// For a map whose corner lies so many metres farther east and south in it.
+    pub fn moved(self, [east, south]: [f64; 2]) -> Self {
+        Self { offset: Point { x: self.offset.x + east, y: self.offset.y + south, elevation: 0.0 }, ..self }
     }
 
     /// The noise over part of a map.

@@ -36,6 +36,10 @@ impl Operation for Particles {
     const CATEGORY: Category = Category::Generate;
     const SOURCE: Option<&str> = Some("Shankel, Fractal Terrain Generation: Particle Deposition (2000)");
 
+    fn cost(&self, frame: Frame) -> f64 {
+        200.0 * self.count as f64 + 5.0 * frame.whole().work()
+    }
+
     async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()> {
         let frame = terrain.frame().with_size(SIZE);
         let (mut heap, mut random) = (Grid::new(frame.width, frame.height)?, sequence(self.seed));

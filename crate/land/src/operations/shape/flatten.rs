@@ -34,6 +34,10 @@ impl Operation for Flatten {
         frame.around(self.x, self.y, self.radius)
     }
 
+    fn reach(&self, _: Frame) -> Reach {
+        Reach::Point
+    }
+
     async fn run(&self, terrain: &mut Terrain, _: &Context<'_>) -> Result<()> {
         let floor = splat(if self.mode == Mode::Shave { f32::MIN } else { self.elevation });
         let ceiling = splat(if self.mode == Mode::Fill { f32::MAX } else { self.elevation });

@@ -52,7 +52,12 @@ pub fn reshape(
 /// 1 in the middle of a disc, falling over the outer `falloff` share of its radius, and 0 outside.
 #[inline(always)]
 fn taper(east: f32x4, south: f32, radius: f32, falloff: f32) -> f32x4 {
-    let inside = radius - (east * east + south * south).sqrt();
+    taper_at((east * east + south * south).sqrt(), radius, falloff)
+}
+
+#[inline(always)]
+fn taper_at(distance: f32x4, radius: f32, falloff: f32) -> f32x4 {
+    let inside = radius - distance;
     if falloff * radius < 1e-30 {
         inside.simd_ge(0.0) & f32x4::ONE
     } else {

@@ -51,19 +51,19 @@ impl Pad {
         self.shoulder.unwrap_or(self.width / 2.0)
     }
 
-    fn reach(&self) -> f64 {
+    fn radius(&self) -> f64 {
         let [width, length] = self.sides();
         libm::hypot(width, length) / 2.0 + self.shoulder()
     }
 
     /// Over the same places at every resolution.
-    fn mean_ground(&self, terrain: &Terrain) -> f32 {
+    fn mean_ground(&self, terrain: &Terrain, context: &Context) -> f32 {
         let ((sine, cosine), [width, length]) = (libm::sincos(self.rotation.to_radians()), self.sides());
         let lattice = (-5..=5).flat_map(|row| (-5..=5).map(move |column| [column, row].map(|at| f64::from(at) / 11.0)));
         let heights: Vec<_> = lattice
             .filter(|[across, down]| self.shape == Shape::Rectangle || across * across + down * down <= 0.25)
             .map(|[across, down]| (across * width, down * length))
-            .map(|(x, y)| f64::from(terrain.height_at(self.x + x * cosine - y * sine, self.y + x * sine + y * cosine)))
+            .map(|(x, y)| context.ground(terrain, [self.x + x * cosine - y * sine, self.y + x * sine + y * cosine]))
             .collect();
         (heights.iter().sum::<f64>() / heights.len() as f64) as f32
     }
@@ -71,16 +71,19 @@ impl Pad {
 
 impl Operation for Pad {
     const CATEGORY: Category = Category::Shape;
-    const SPREADS: bool = true;
 
     fn area(&self, frame: Frame) -> Rectangle {
-        frame.around(self.x, self.y, self.reach() + 2.0 * frame.cell_size)
+        frame.around(self.x, self.y, self.radius() + 2.0 * frame.cell_size)
     }
 
-    async fn run(&self, terrain: &mut Terrain, _: &Context<'_>) -> Result<()> {
-        let level = splat(self.elevation.unwrap_or_else(|| self.mean_ground(terrain)));
+    fn reach(&self, frame: Frame) -> Reach {
+        Reach::Distance(2.0 * (self.radius() + frame.cell_size))
+    }
+
+    async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()> {
+        let level = splat(self.elevation.unwrap_or_else(|| self.mean_ground(terrain, context)));
         let (outside, shoulder) = (self.outside(), (self.shoulder() as f32).max(1e-20));
-        reshape(terrain, self.area(terrain.frame()), [self.x, self.y, self.reach()], |east, south, height| {
+        reshape(terrain, self.area(terrain.frame()), [self.x, self.y, self.radius()], |east, south, height| {
             lanes::mix(height, level, lanes::ease(1.0 - outside(east, south) / shoulder))
         });
         Ok(())

@@ -46,6 +46,10 @@ impl Operation for RadialScale {
         }
     }
 
+    fn reach(&self, _: Frame) -> Reach {
+        Reach::Point
+    }
+
     async fn run(&self, terrain: &mut Terrain, _: &Context<'_>) -> Result<()> {
         let (rings, smoothness) = (self.frequency as f32, self.smoothness.max(1e-20));
         let rings_a_metre = (f64::from(self.frequency) / (self.max_distance - self.min_distance)).min(1e20) as f32;

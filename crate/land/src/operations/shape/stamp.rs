@@ -40,6 +40,10 @@ impl Operation for Stamp {
         frame.around(self.x, self.y, self.radius * if self.image.is_some() { sine.abs() + cosine.abs() } else { 1.0 })
     }
 
+    fn reach(&self, _: Frame) -> Reach {
+        Reach::Point
+    }
+
     async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()> {
         let Some(id) = &self.image else {
             self.press(terrain, |x, y| self.form.profile(lanes::min((x * x + y * y).sqrt(), f32x4::ONE)));

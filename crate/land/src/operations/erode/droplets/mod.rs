@@ -58,8 +58,11 @@ impl Operation for Droplets {
                 self.radius,
             ));
         }
-        let work = self.count(frame) as f64 * self.lifetime as f64 * cells.max(3.0) * cells.max(3.0);
-        super::check_work("count × lifetime × (radius in cells, at least 3)²", work, 3e10)
+        super::check_work("count × lifetime × (radius in cells, at least 3)²", self.work(frame), 3e10)
+    }
+
+    fn cost(&self, frame: Frame) -> f64 {
+        2.0 * self.work(frame) + 10.0 * frame.whole().work()
     }
 
     async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()> {
@@ -109,6 +112,11 @@ impl Operation for Droplets {
 impl Droplets {
     fn count(&self, frame: Frame) -> usize {
         self.count.unwrap_or(frame.width * frame.height / 3)
+    }
+
+    fn work(&self, frame: Frame) -> f64 {
+        let cells = (self.radius / frame.cell_size).max(3.0);
+        self.count(frame) as f64 * self.lifetime as f64 * cells * cells
     }
 
     fn rounds(&self, frame: Frame) -> usize {

@@ -6,6 +6,7 @@
 mod carve;
 mod land;
 mod levels;
+mod plains;
 mod turned;
 
 use self::land::Land;
@@ -32,12 +33,18 @@ parameters! {
         softness: f32 = Parameter::share(0.1),
         /// Rivers end here, and the deep sea floor is left alone.
         sea_level: Option<f32> = Parameter::height(Fixed(0.0)).automatic("the project's, or no sea").advanced(),
+        /// Rivers run out over the level ground that the land stands on. Without this they cut into it.
+        keep_plains: bool = Parameter::flag(true).formerly(false.into()).advanced(),
     }
 }
 
 impl Operation for Rivers {
     const CATEGORY: Category = Category::Erode;
     const SOURCE: Option<&str> = Some("Whipple and Tucker, Dynamics of the Stream-Power River Incision Model (1999)");
+
+    fn cost(&self, frame: Frame) -> f64 {
+        300.0 * frame.whole().work()
+    }
 
     async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()> {
         let sea = self.sea_level.or(context.sea_level).unwrap_or(NO_SEA);
@@ -46,7 +53,9 @@ impl Operation for Rivers {
             return super::commit(terrain, context, &terrain.heights.try_clone()?, nothing()?, nothing()?);
         }
         // A plain that lies exactly at sea level is land. As a shore, every rounding error on it would be an island.
-        let is_plain_at_sea = terrain.heights.range()[0] == sea;
+        let is_lowest_at_sea = terrain.heights.range()[0] == sea;
+        let plains = if self.keep_plains { plains::find(&terrain.heights) } else { Vec::new() };
+        let shore = if is_lowest_at_sea || plains.contains(&sea) { NO_SEA } else { sea };
         let levels = levels::plan(terrain.frame(), self.valley_size);
         let mut pyramid: Vec<Grid> = Vec::new();
         for level in levels.iter().rev().skip(1) {
@@ -57,8 +66,7 @@ impl Operation for Rivers {
             )?);
         }
         let inputs: Vec<_> = pyramid.iter().rev().chain([&terrain.heights]).collect();
-        let mut land =
-            Land::new(self, if is_plain_at_sea { NO_SEA } else { sea }, context.weights, levels[0], &inputs)?;
+        let mut land = Land::new(self, shore, context.weights, levels[0], &inputs)?;
 
         let detailed = inputs[levels.iter().position(|level| level.holds_floors).unwrap_or(0)];
         let (total, mut spent) = (levels.iter().map(|level| level.cost()).sum::<f32>(), 0.0);
@@ -71,9 +79,10 @@ impl Operation for Rivers {
             spent += level.cost();
         }
         let Land { mut map, flow, sediment, .. } = land;
-        if is_plain_at_sea {
+        if is_lowest_at_sea {
             map.map(|height| lanes::max(height, splat(sea)));
         }
+        plains.into_iter().for_each(|plain| plains::restore(&mut map, &terrain.heights, plain));
         super::commit(terrain, context, &map, flow.map(|flow| flow.heights), sediment)
     }
 }

@@ -39,7 +39,7 @@ impl Path {
     }
 
     pub(super) fn heights(&self, course: &[Station], terrain: &Terrain, context: &Context) -> Result<Vec<f64>> {
-        let ground: Vec<f64> = course.iter().map(|at| terrain.height_at(at.place[0], at.place[1]).into()).collect();
+        let ground: Vec<f64> = course.iter().map(|at| context.ground(terrain, at.place)).collect();
         let (given, mut levels) = (self.given(course), ground.clone());
         for _ in 0..24 {
             let mut before = levels[0];
@@ -84,7 +84,7 @@ impl Path {
     fn on_pads(&self, course: &[Station], terrain: &Terrain, context: &Context) -> Vec<Pin> {
         let (mut pins, margin) = (Vec::new(), 2.0 * self.half_width(terrain.frame()) as f32);
         for pad in context.pads.iter().rev() {
-            let (outside, level) = (pad.outside(), terrain.height_at(pad.x, pad.y).into());
+            let (outside, level) = (pad.outside(), context.ground(terrain, [pad.x, pad.y]));
             let is_on =
                 |[x, y]: [f64; 2]| outside(splat((x - pad.x) as f32), (y - pad.y) as f32).to_array()[0] <= margin;
             pins.extend((0..course.len()).filter(|&at| is_on(course[at].place)).map(|at| (at, level)));

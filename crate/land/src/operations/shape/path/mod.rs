@@ -3,7 +3,7 @@
 mod course;
 mod heights;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 pub use self::course::Station;
 use crate::operations::prelude::*;
@@ -12,7 +12,7 @@ choices! {
     pub enum Profile { Road, River }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Waypoint {
     pub x: f64,
     pub y: f64,
@@ -52,7 +52,6 @@ impl Path {
 
 impl Operation for Path {
     const CATEGORY: Category = Category::Shape;
-    const SPREADS: bool = true;
 
     fn check(&self, _: Frame) -> Result<()> {
         for (index, pair) in self.points.windows(2).enumerate() {
@@ -72,6 +71,18 @@ impl Operation for Path {
             places.reduce(|a, b| [pick(a[0], b[0]), pick(a[1], b[1])]).unwrap_or_default().map(|end| end + margin)
         };
         frame.covering(corner(f64::min, -reach), corner(f64::max, reach))
+    }
+
+    fn reach(&self, frame: Frame) -> Reach {
+        let length = self.course().last().map_or(0.0, |end| end.along);
+        Reach::Distance(length + self.half_width(frame) + self.shoulder() + 2.0 * frame.cell_size)
+    }
+
+    fn cost(&self, frame: Frame) -> f64 {
+        let course = self.course();
+        let stretch = course[1].along + 2.0 * (self.half_width(frame) + self.shoulder());
+        let samples = frame.covering([0.0; 2], [stretch; 2]).work();
+        course.len() as f64 * (2.0 * samples + frame.height as f64)
     }
 
     async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()> {

@@ -1,0 +1,198 @@
+//! The named grids that lie on a terrain beside its heights.
+//!
+//! A channel is declared here alone. Masks, baking, cropping, scaling, saving and the workers all follow from that.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::lanes::{self, splat};
+use super::resample::Interpolation;
+use super::{Frame, Grid, Raster};
+use crate::{Error, Result};
+
+/// A channel's greatest size, which keeps it small beside a large terrain.
+const LARGEST: usize = 2049;
+
+pub struct Declaration {
+    pub name: &'static str,
+    pub help: &'static str,
+    pub unit: &'static str,
+    /// About the greatest value that a mask would ask for, on a map of 1 km.
+    pub usual_most: f64,
+    /// The operations that leave it, for messages.
+    pub source: &'static str,
+    /// The power of a length that it grows with when the land is scaled.
+    pub dimension: u8,
+    pub interpolation: Interpolation,
+    /// How what an operation leaves meets what is there.
+    pub accumulation: Accumulation,
+    /// What it fades toward where land that lacks it is blended in.
+    pub background: f32,
+}
+
+pub enum Accumulation {
+    Sum,
+    Greatest,
+}
+
+const EROSION: &str = "rivers, droplets or thermal";
+
+const DECLARED: &[Declaration] = &[
+    Declaration {
+        name: "flow",
+        help: "The area that drained through a place during erosion.",
+        unit: "m²",
+        usual_most: 1e6,
+        source: EROSION,
+        dimension: 2,
+        interpolation: Interpolation::Linear,
+        accumulation: Accumulation::Greatest,
+        background: 0.0,
+    },
+    Declaration {
+        name: "wear",
+        help: "The depth that erosion removed.",
+        unit: "m",
+        usual_most: 20.0,
+        source: EROSION,
+        dimension: 1,
+        interpolation: Interpolation::Linear,
+        accumulation: Accumulation::Sum,
+        background: 0.0,
+    },
+    Declaration {
+        name: "sediment",
+        help: "The depth that erosion laid down.",
+        unit: "m",
+        usual_most: 5.0,
+        source: EROSION,
+        dimension: 1,
+        interpolation: Interpolation::Linear,
+        accumulation: Accumulation::Sum,
+        background: 0.0,
+    },
+];
+
+/// One of the declarations above.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Channel(usize);
+
+impl Channel {
+    pub const FLOW: Self = Self(0);
+    pub const WEAR: Self = Self(1);
+    pub const SEDIMENT: Self = Self(2);
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..DECLARED.len()).map(Self)
+    }
+
+    pub fn named(name: &str) -> Result<Self> {
+        let found = Self::all().find(|channel| channel.name() == name);
+        found.ok_or_else(|| Error::unknown("erosion map", name, Self::all().map(Self::name)))
+    }
+
+    pub fn declared(self) -> &'static Declaration {
+        &DECLARED[self.0]
+    }
+
+    pub fn name(self) -> &'static str {
+        self.declared().name
+    }
+
+    /// The grid that a terrain of `frame` keeps its channels on.
+    pub fn frame_for(frame: Frame) -> Frame {
+        frame.with_size(frame.size().min(LARGEST))
+    }
+
+    pub fn resampled(self, grid: &Grid, frame: Frame) -> Result<Grid> {
+        self.declared().interpolation.resample(grid, frame.width, frame.height)
+    }
+}
+
+/// Each grid covers its terrain corner on corner, at a resolution of its own. Copies share them.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Channels(BTreeMap<Channel, Arc<Grid>>);
+
+impl Channels {
+    pub fn get(&self, channel: Channel) -> Option<&Grid> {
+        self.0.get(&channel).map(Arc::as_ref)
+    }
+
+    pub fn set(&mut self, channel: Channel, grid: Grid) {
+        self.0.insert(channel, Arc::new(grid));
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Channel, &Grid)> {
+        self.0.iter().map(|(&channel, grid)| (channel, grid.as_ref()))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Whether one is an untouched copy of the other.
+    pub fn are_shared_with(&self, other: &Self) -> bool {
+        self.0.keys().eq(other.0.keys()) && self.0.values().zip(other.0.values()).all(|(a, b)| Arc::ptr_eq(a, b))
+    }
+
+    /// Adds what an operation has left, which lies on `frame`.
+    pub fn accumulate(&mut self, channel: Channel, mut grid: Grid, frame: Frame) -> Result<()> {
+        if let Some(earlier) = self.get(channel) {
+            let earlier = channel.resampled(earlier, frame)?;
+            match channel.declared().accumulation {
+                Accumulation::Sum => grid.add(&earlier),
+                Accumulation::Greatest => grid.zip(&earlier, lanes::max),
+            }
+        }
+        self.set(channel, grid);
+        Ok(())
+    }
+
+    /// These, moved toward `new` by `strength` times the `weights` of a terrain of `frame`.
+    pub fn blended(&self, new: &Self, strength: f32, weights: Option<&Grid>, frame: Frame) -> Result<Self> {
+        if self.are_shared_with(new) {
+            return Ok(self.clone());
+        }
+        let frame = Channel::frame_for(frame);
+        let resized = |weights| Interpolation::Linear.resample(weights, frame.width, frame.height);
+        let weights = weights.map(resized).transpose()?;
+        let mut blended = Self::default();
+        for channel in Channel::all().filter(|channel| self.0.contains_key(channel) || new.0.contains_key(channel)) {
+            let mut grid = self.filled_in(channel, frame)?;
+            let target = new.filled_in(channel, frame)?;
+            grid.update(|column, row, old| {
+                let weight = weights.as_ref().map_or(splat(1.0), |weights| weights.lanes(column, row));
+                lanes::mix(old, target.lanes(column, row), weight * strength)
+            });
+            blended.set(channel, grid);
+        }
+        Ok(blended)
+    }
+
+    /// For the same land, `scale` times as large.
+    pub fn scaled(&self, scale: f32) -> Result<Self> {
+        self.map(|channel, grid| {
+            let mut copy = grid.try_clone()?;
+            copy.scale((0..channel.declared().dimension).map(|_| scale).product());
+            Ok(copy)
+        })
+    }
+
+    /// These lie on `from`. Beyond it, they repeat its border.
+    pub fn moved(&self, from: Raster, to: Raster) -> Result<Self> {
+        let inset = from.inset(Raster { frame: Channel::frame_for(to.frame), ..to });
+        self.map(|channel, grid| inset.read(grid, channel.declared().interpolation))
+    }
+
+    fn filled_in(&self, channel: Channel, frame: Frame) -> Result<Grid> {
+        match self.get(channel) {
+            Some(grid) => channel.resampled(grid, frame),
+            None => Grid::level_at(frame.width, frame.height, channel.declared().background),
+        }
+    }
+
+    fn map(&self, change: impl Fn(Channel, &Grid) -> Result<Grid>) -> Result<Self> {
+        let changed = self.iter().map(|(channel, grid)| Ok((channel, Arc::new(change(channel, grid)?))));
+        changed.collect::<Result<_>>().map(Self)
+    }
+}

@@ -1,0 +1,86 @@
+//! Estimates how long a build takes, so that one which asks too much is refused before it starts.
+
+use super::{Action, Plan, Stage, runs_of};
+use crate::document::{Content, Document, Layer, Strokes};
+use crate::field::{Frame, Raster};
+use crate::operations::Transform;
+use crate::{Error, Result};
+
+const NANOSECONDS_A_MINUTE: f64 = 6e10;
+/// Nanoseconds for each sample that is copied or resampled.
+const COPYING: f64 = 6.0;
+
+/// The most work that a document may ask for at its own size.
+#[derive(Clone, Copy)]
+pub struct Budget {
+    minutes: f64,
+    holder: &'static str,
+}
+
+impl Budget {
+    pub const PROJECT: Self = Self { minutes: 10.0, holder: "a project" };
+    /// Less, as a link is built the moment that it is followed.
+    pub const LINK: Self = Self { minutes: 2.0, holder: "a link" };
+
+    pub fn allows(self, cost: f64) -> bool {
+        cost <= self.minutes * NANOSECONDS_A_MINUTE
+    }
+
+    /// Weighs the first `steps` steps, or with none all of them and the paint.
+    pub fn check(self, document: &Document, steps: Option<usize>) -> Result<()> {
+        let frame = document.settings.frame;
+        let plan = Plan::new(document, frame);
+        let paint = if steps.is_none() { strokes_cost(&document.paint, frame) } else { 0.0 };
+        let steps = 0..steps.unwrap_or(plan.steps.len());
+        let costs: Vec<_> = steps.map(|steps| cost_of(&plan, Stage::after(steps))).collect();
+        let total = costs.iter().sum::<f64>() + paint;
+        if self.allows(total) {
+            return Ok(());
+        }
+        let slowest =
+            costs.iter().zip(&plan.steps).filter(|(cost, _)| **cost > paint).max_by(|a, b| a.0.total_cmp(b.0));
+        let slowest = slowest.and_then(|(_, step)| step.layer()).map_or("Paint", |layer| &layer.name);
+        Err(Error::Refused(format!(
+            "the map would take about {} minutes to build, and {} may ask for {}: lower its size, or lighten \"{slowest}\"",
+            (total / NANOSECONDS_A_MINUTE).ceil(),
+            self.holder,
+            self.minutes,
+        )))
+    }
+}
+
+/// About the nanoseconds from `stage` to the end of its step, on one thread.
+pub fn cost_of(plan: &Plan, stage: Stage) -> f64 {
+    let step = &plan.steps[stage.steps];
+    let raster = plan.raster(stage.steps);
+    if let Some(strokes) = step.strokes() {
+        return strokes.iter().skip(stage.strokes).map(|stroke| stroke.cost(raster.frame)).sum();
+    }
+    let copy = COPYING * raster.frame.whole().work();
+    let (Action::Run(layer) | Action::Close { group: layer, .. }) = step.action else { return copy };
+    let runs = runs_of(layer, raster);
+    let nested = runs.len() - 1;
+    let skipped = if layer.home.as_ref().is_some_and(|home| home.spreads) { 0 } else { nested };
+    runs.into_iter().skip(skipped).map(|raster| layer_cost(layer, raster)).sum::<f64>() + nested as f64 * copy
+}
+
+fn layer_cost(layer: &Layer, Raster { frame, origin }: Raster) -> f64 {
+    let copy = COPYING * frame.whole().work();
+    let (work, area, own) = match &layer.content {
+        Content::Operation(applied) => {
+            let own = applied.frame_for(frame);
+            let values = applied.transformed_parameters(Transform::seen_from(origin));
+            // A stamp's image is read whole, however small it is laid.
+            let resampling = if own != frame || applied.assets().next().is_some() { 2.0 * copy } else { 0.0 };
+            (applied.entry().cost(&values, own) + resampling, applied.entry().area(&values, own), own)
+        }
+        Content::Strokes(strokes) => (strokes_cost(strokes, frame) + copy, frame.whole(), frame),
+        Content::Import(_) | Content::Group(_) => (copy, frame.whole(), frame),
+    };
+    let masked = if layer.mask().is_some_and(|mask| mask.reads_a_grid()) { own.whole() } else { area };
+    work + layer.mask().map_or(0.0, |mask| mask.cost() * masked.work()) + strokes_cost(&layer.mask_strokes, own)
+}
+
+fn strokes_cost(strokes: &Strokes, frame: Frame) -> f64 {
+    strokes.iter().map(|stroke| stroke.cost(frame)).sum()
+}

@@ -1,0 +1,82 @@
+//! Part-built results by key, so that a build starts at the first changed layer.
+//!
+//! What goes first is what would cost least to build again for its size, and in time whatever is not used: GreedyDual-Size
+//! (Cao and Irani, Cost-Aware WWW Proxy Caching Algorithms, 1997).
+
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use super::Built;
+
+const MAX_BYTES: usize = 384 << 20;
+const MAX_ENTRIES: usize = 256;
+
+/// Its copies are one cache, so that builds which take turns on a thread share their work.
+#[derive(Clone, Default)]
+pub struct SharedCache(Arc<Mutex<Cache>>);
+
+#[derive(Default)]
+struct Cache {
+    /// The least recently used comes first, and so goes first in a tie.
+    entries: Vec<Entry>,
+    /// The worth of the last entry that was let go. A used entry starts from this, and so overtakes idle ones.
+    floor: f64,
+}
+
+struct Entry {
+    built: Arc<Built>,
+    /// About the nanoseconds that building it from nothing takes.
+    cost: f64,
+    worth: f64,
+}
+
+impl SharedCache {
+    /// A result, and its cost.
+    pub fn get(&self, key: u64) -> Option<(Arc<Built>, f64)> {
+        let mut cache = self.lock();
+        let index = cache.entries.iter().position(|entry| entry.built.key == key)?;
+        let Entry { built, cost, .. } = cache.entries.remove(index);
+        cache.push(built.clone(), cost);
+        Some((built, cost))
+    }
+
+    pub fn keep(&self, built: &Built, cost: f64) {
+        let Some(room) = MAX_BYTES.checked_sub(built.terrain.bytes()) else { return };
+        if self.get(built.key).is_some() {
+            return;
+        }
+        let mut cache = self.lock();
+        while cache.entries.len() >= MAX_ENTRIES || cache.bytes() > room {
+            cache.evict();
+        }
+        // Without memory for a copy, the build simply goes on uncached.
+        if let Ok(copy) = built.try_clone() {
+            cache.push(Arc::new(copy), cost);
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.lock().bytes()
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Cache> {
+        self.0.lock().expect("no build has panicked")
+    }
+}
+
+impl Cache {
+    fn bytes(&self) -> usize {
+        self.entries.iter().map(|entry| entry.built.terrain.bytes()).sum()
+    }
+
+    fn push(&mut self, built: Arc<Built>, cost: f64) {
+        let worth = self.floor + cost / built.terrain.bytes() as f64;
+        self.entries.push(Entry { built, cost, worth });
+    }
+
+    fn evict(&mut self) {
+        let least = (0..self.entries.len()).min_by(|&a, &b| self.entries[a].worth.total_cmp(&self.entries[b].worth));
+        if let Some(index) = least {
+            self.floor = self.entries.remove(index).worth;
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! A document as the steps that build it.
+//!
+//! Each stage of the plan has a lineage, which hashes everything up to it, and a key, which adds the resolution.
+//! Equal keys mean equal results, so caches and the terrain on show never need to be told what changed.
+//!
+//! Once a map has been cropped or extended, each layer keeps to the ground that it was made for, its home, so that the
+//! land stays as it was. Such layers are built on a canvas that holds every home, and the map is then cut from it.
+
+use crate::document::{Content, Document, Home, Layer, Strokes, chain, chain_region};
+use crate::field::{Frame, Raster, Region};
+use crate::operations::Category;
+use crate::{Error, Result};
+
+pub struct Step<'a> {
+    pub action: Action<'a>,
+    /// The lineage after it.
+    pub lineage: u64,
+}
+
+#[derive(Clone, Copy)]
+pub enum Action<'a> {
+    /// Any layer but a group.
+    Run(&'a Layer),
+    /// Comes before a group's layers.
+    Open(&'a Layer),
+    /// Mixes what they did with the terrain as it was at the step `opened`.
+    Close { group: &'a Layer, opened: usize },
+    /// Cuts the map from the canvas.
+    Cut,
+}
+
+/// So many steps, and then so many strokes of the next.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Stage {
+    pub steps: usize,
+    pub strokes: usize,
+}
+
+impl Stage {
+    pub fn after(steps: usize) -> Self {
+        Self { steps, strokes: 0 }
+    }
+}
+
+pub struct Plan<'a> {
+    pub steps: Vec<Step<'a>>,
+    pub map: Raster,
+    pub sea_level: f32,
+    canvas: Raster,
+    /// How many steps are built on the canvas.
+    on_canvas: usize,
+    /// The lineage of the level ground that the first step starts from.
+    start: u64,
+}
+
+/// How many of the outermost layers, hidden ones included, lie on the canvas, and the ground that their homes cover.
+fn homes(layers: &[Layer]) -> Option<(usize, Region)> {
+    let mut found: Option<(usize, Region)> = None;
+    for (index, layer) in layers.iter().enumerate() {
+        if !layer.visible || (layer.home.is_none() && layer.members().is_none()) {
+            continue;
+        }
+        let within = layer.members().and_then(|members| homes(members)).map(|(_, region)| region);
+        for home in layer.home.iter().flat_map(Home::regions).chain(within) {
+            found = Some((index + 1, found.map_or(home, |(_, region)| region.union(home))));
+        }
+    }
+    found
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(document: &'a Document, frame: Frame) -> Self {
+        let settings = &document.settings;
+        let map = Raster { frame, origin: settings.origin };
+        let homes = homes(&document.layers);
+        let shape = chain_region(0, Raster { frame: settings.base_frame(), ..map }.region());
+        let mut plan = Self {
+            steps: Vec::with_capacity(document.layers.len() + 1),
+            map,
+            sea_level: settings.sea_level,
+            canvas: homes.map_or(map, |(_, region)| map.holding(region)),
+            on_canvas: 0,
+            start: homes.map_or(shape, |(_, region)| chain_region(shape, region)),
+        };
+        let (beneath, above) = document.layers.split_at(homes.map_or(0, |(count, _)| count));
+        plan.add(beneath);
+        if !beneath.is_empty() {
+            plan.on_canvas = plan.steps.len();
+            plan.steps.push(Step { action: Action::Cut, lineage: chain(plan.lineage_at(plan.on_canvas), 0) });
+        }
+        plan.add(above);
+        plan
+    }
+
+    /// The canvas at the document's own size, and how many of the outermost layers lie on it, hidden ones included.
+    pub fn canvas_of(document: &Document) -> (Raster, usize) {
+        let map = document.settings.map();
+        homes(&document.layers).map_or((map, 0), |(count, region)| (map.holding(region), count))
+    }
+
+    fn add(&mut self, layers: &'a [Layer]) {
+        let mut lineage = self.lineage_at(self.steps.len());
+        for layer in layers {
+            if !layer.visible {
+                continue;
+            }
+            let before = lineage;
+            let mut action = Action::Run(layer);
+            // Features and warnings name their layer, so its id is part of what it builds.
+            let identity = u64::from(layer.id) << 32 | u64::from(layer.revision);
+            lineage = match &layer.content {
+                Content::Operation(applied) => chain(before, applied.hash(self.sea_level) ^ identity),
+                Content::Import(asset) => asset.asset.bytes().map(u64::from).fold(chain(before, identity), chain),
+                Content::Strokes(strokes) => strokes.hash_after(before, strokes.len()),
+                Content::Group(members) => {
+                    action = Action::Close { group: layer, opened: self.steps.len() };
+                    self.steps.push(Step { action: Action::Open(layer), lineage });
+                    self.add(members);
+                    self.lineage_at(self.steps.len())
+                }
+            };
+            if let Some(home) = &layer.home {
+                lineage = home.hash_after(lineage);
+            }
+            if !layer.is_unmixed() {
+                let mixed = chain(chain(before, lineage), layer.mixing.hash());
+                lineage = layer.mask_strokes.hash_after(mixed, layer.mask_strokes.len());
+            }
+            self.steps.push(Step { action, lineage });
+        }
+    }
+
+    pub fn lineage_at(&self, steps: usize) -> u64 {
+        steps.checked_sub(1).map_or(self.start, |last| self.steps[last].lineage)
+    }
+
+    pub fn lineage(&self, stage: Stage) -> u64 {
+        let before = self.lineage_at(stage.steps);
+        let strokes = self.steps.get(stage.steps).and_then(Step::strokes);
+        strokes.map_or(before, |strokes| strokes.hash_after(before, stage.strokes))
+    }
+
+    pub fn key_of(&self, stage: Stage) -> u64 {
+        let Frame { width, height, cell_size } = self.map.frame;
+        [width as u64, height as u64, cell_size.to_bits()].into_iter().fold(self.lineage(stage), chain)
+    }
+
+    /// The key of the finished terrain.
+    pub fn key(&self) -> u64 {
+        self.key_of(Stage::after(self.steps.len()))
+    }
+
+    /// What the terrain lies on after so many steps.
+    pub fn raster(&self, steps: usize) -> Raster {
+        if self.on_canvas > 0 && steps <= self.on_canvas { self.canvas } else { self.map }
+    }
+
+    /// How many steps reach up to a layer's end, or with none to the plan's.
+    pub fn count_to(&self, layer: Option<u32>) -> Result<usize> {
+        let Some(id) = layer else { return Ok(self.steps.len()) };
+        let index = self.steps.iter().position(|step| step.layer().is_some_and(|layer| layer.id == id));
+        index.map(|index| index + 1).ok_or_else(|| Error::invalid("id", "that of a visible layer", id))
+    }
+
+    /// Every stage from the end of `steps` steps back to the start.
+    pub fn stages_back(&self, steps: usize) -> impl Iterator<Item = Stage> {
+        let within =
+            move |steps: usize| (0..self.steps[steps].pieces()).rev().map(move |strokes| Stage { steps, strokes });
+        std::iter::once(Stage::after(steps)).chain((0..steps).rev().flat_map(within))
+    }
+
+    pub fn next(&self, stage: Stage) -> Stage {
+        match stage.strokes + 1 < self.steps[stage.steps].pieces() {
+            true => Stage { strokes: stage.strokes + 1, ..stage },
+            false => Stage::after(stage.steps + 1),
+        }
+    }
+
+    /// Whether the step's cost is set by its own area.
+    pub fn is_quick(&self, index: usize) -> bool {
+        let step = &self.steps[index];
+        index >= self.on_canvas
+            && match step.action {
+                Action::Run(layer) => step.strokes().is_some() || layer.is(Category::Shape),
+                Action::Open(group) | Action::Close { group, .. } => group.is_unmixed(),
+                Action::Cut => false,
+            }
+    }
+
+    /// The key after the last step that is not quick.
+    pub fn slow_key(&self) -> u64 {
+        let last = (0..self.steps.len()).rfind(|&index| !self.is_quick(index));
+        self.key_of(Stage::after(last.map_or(0, |last| last + 1)))
+    }
+}
+
+impl<'a> Step<'a> {
+    /// The layer that it finishes.
+    pub fn layer(&self) -> Option<&'a Layer> {
+        match self.action {
+            Action::Run(layer) | Action::Close { group: layer, .. } => Some(layer),
+            Action::Open(_) | Action::Cut => None,
+        }
+    }
+
+    /// Its strokes, if each can be painted and undone by itself.
+    pub fn strokes(&self) -> Option<&'a Strokes> {
+        match self.layer()? {
+            layer @ Layer { content: Content::Strokes(strokes), home: None, .. } if layer.is_unmixed() => Some(strokes),
+            _ => None,
+        }
+    }
+
+    pub fn pieces(&self) -> usize {
+        self.strokes().map_or(1, |strokes| strokes.len().max(1))
+    }
+}

@@ -1,0 +1,312 @@
+//! The changes that a document can take. Each gives back the one that reverses it exactly.
+
+use std::mem::replace;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::hashed::stroke_bytes;
+use super::settings::check_region;
+use super::{
+    Applied, Content, Document, Hashed, Home, Layer, Mixing, Resolved, Settings, Slot, Strokes, Trace, check_metres,
+};
+use crate::operations::Assets;
+use crate::sculpt::Stroke;
+use crate::surface::Marker;
+use crate::{Error, Result};
+
+/// A command, with the grids that it brings into the document.
+#[derive(Clone)]
+pub struct Change {
+    pub command: Command,
+    pub assets: Assets,
+}
+
+impl From<Command> for Change {
+    fn from(command: Command) -> Self {
+        Self { command, assets: Assets::new() }
+    }
+}
+
+/// One of a document's lists of strokes.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Onto {
+    Layer(u32),
+    Mask(u32),
+    Paint,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Command {
+    InsertLayer {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        group: Option<u32>,
+        index: usize,
+        layer: Layer,
+    },
+    RemoveLayer {
+        id: u32,
+    },
+    /// Leaves strokes out, so that its size does not grow with them.
+    ChangeLayer {
+        id: u32,
+        name: String,
+        visible: bool,
+        mixing: Hashed<Resolved<Mixing>>,
+        applied: Option<Arc<Applied>>,
+    },
+    MoveLayer {
+        id: u32,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        group: Option<u32>,
+        index: usize,
+    },
+    SetHome {
+        id: u32,
+        home: Option<Home>,
+    },
+    PushStroke {
+        onto: Onto,
+        stroke: Arc<Stroke>,
+    },
+    PopStroke {
+        onto: Onto,
+    },
+    SetStrokes {
+        onto: Onto,
+        strokes: Strokes,
+    },
+    ChangeSettings {
+        settings: Settings,
+    },
+    SetMarker {
+        marker: Marker,
+    },
+    RemoveMarker {
+        id: u32,
+    },
+    SetTrace {
+        trace: Option<Arc<Trace>>,
+    },
+    /// A record of an export. On its own, undo passes over it.
+    KeepRange {
+        format: String,
+        range: Option<[f64; 2]>,
+        /// With none, those that are kept stay.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        steps: Option<Value>,
+    },
+    Together {
+        commands: Vec<Command>,
+    },
+}
+
+impl Command {
+    pub fn inserting(Slot { group, index }: Slot, layer: Layer) -> Self {
+        Self::InsertLayer { group, index, layer }
+    }
+
+    pub fn moving(id: u32, Slot { group, index }: Slot) -> Self {
+        Self::MoveLayer { id, group, index }
+    }
+
+    pub fn changing(layer: &Layer) -> Self {
+        let applied = if let Content::Operation(applied) = &layer.content { Some(applied.clone()) } else { None };
+        let Layer { id, visible, .. } = *layer;
+        Self::ChangeLayer { id, name: layer.name.clone(), visible, mixing: layer.mixing.clone(), applied }
+    }
+
+    /// One command that does them all, if there are any.
+    pub fn joining(mut commands: Vec<Self>) -> Option<Self> {
+        if commands.len() > 1 { Some(Self::Together { commands }) } else { commands.pop() }
+    }
+
+    /// Whether this changes the one thing that `other` does, as the moves of one drag do.
+    pub fn has_subject_of(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::ChangeLayer { id, .. }, Self::ChangeLayer { id: other, .. }) => id == other,
+            (Self::SetMarker { marker }, Self::SetMarker { marker: other }) => marker.id == other.id,
+            (Self::ChangeSettings { .. }, Self::ChangeSettings { .. }) => true,
+            (Self::Together { commands }, _) => commands.iter().any(|command| command.has_subject_of(other)),
+            _ => false,
+        }
+    }
+
+    /// Whether it names any grid.
+    pub fn has_assets(&self) -> bool {
+        match self {
+            Self::InsertLayer { layer, .. } => !layer.assets().is_empty(),
+            Self::ChangeLayer { mixing, applied, .. } => {
+                let has_image = mixing.read.0.mask.iter().any(|mask| mask.images().next().is_some());
+                has_image || applied.iter().any(|applied| applied.assets().next().is_some())
+            }
+            Self::Together { commands } => commands.iter().any(Self::has_assets),
+            _ => false,
+        }
+    }
+
+    /// The greatest id that it brings in, or zero.
+    pub fn last_id(&self) -> u32 {
+        match self {
+            Self::InsertLayer { layer, .. } => layer.id.max(layer.members().map_or(0, |members| members.last_id())),
+            Self::SetMarker { marker } => marker.id,
+            Self::Together { commands } => commands.iter().map(Self::last_id).max().unwrap_or(0),
+            _ => 0,
+        }
+    }
+
+    /// A generous estimate of the memory that it holds.
+    pub fn bytes(&self) -> usize {
+        1024 + match self {
+            Self::InsertLayer { layer, .. } => layer_bytes(layer),
+            Self::ChangeLayer { name, applied, .. } => name.len() + applied.as_deref().map_or(0, applied_bytes),
+            Self::PushStroke { stroke, .. } => stroke_bytes(stroke),
+            Self::SetStrokes { strokes, .. } => strokes.bytes(),
+            Self::SetTrace { trace } => trace.as_ref().map_or(0, |trace| trace.picture.len()),
+            Self::Together { commands } => commands.iter().map(Self::bytes).sum(),
+            _ => 0,
+        }
+    }
+}
+
+fn applied_bytes(applied: &Applied) -> usize {
+    applied.parameters().values().map(|value| 256 * value.as_array().map_or(1, Vec::len)).sum()
+}
+
+fn layer_bytes(layer: &Layer) -> usize {
+    let content = match &layer.content {
+        Content::Operation(applied) => applied_bytes(applied),
+        Content::Import(_) => layer.features.iter().map(|feature| feature.footprint.bytes()).sum(),
+        Content::Strokes(strokes) => strokes.bytes(),
+        Content::Group(members) => members.iter().map(layer_bytes).sum(),
+    };
+    layer.name.len() + layer.mask_strokes.bytes() + content
+}
+
+impl Document {
+    /// Checks one that was read, by making it again from commands.
+    pub fn checked(self) -> Result<Self> {
+        let Self { settings, layers, markers, paint, trace, export_ranges, export_steps } = self;
+        let mut document = Self { paint, export_steps, ..Self::new(settings.clone()) };
+        document.apply(Command::ChangeSettings { settings })?;
+        document.apply(Command::SetTrace { trace })?;
+        for (index, layer) in layers.iter().enumerate() {
+            document.apply(Command::InsertLayer { group: None, index, layer: layer.clone() })?;
+        }
+        for marker in markers {
+            document.apply(Command::SetMarker { marker })?;
+        }
+        for (format, range) in export_ranges {
+            document.apply(Command::KeepRange { format, range: Some(range), steps: None })?;
+        }
+        Ok(document)
+    }
+
+    /// Gives the command that reverses this one. A refused command changes nothing.
+    pub fn apply(&mut self, command: Command) -> Result<Command> {
+        Ok(match command {
+            Command::InsertLayer { group, index, layer } => {
+                let id = layer.id;
+                self.layers.insert(Slot { group, index }, layer)?;
+                Command::RemoveLayer { id }
+            }
+            Command::RemoveLayer { id } => {
+                let (slot, layer) = self.layers.remove(id)?;
+                Command::inserting(slot, layer)
+            }
+            Command::ChangeLayer { id, name, visible, mixing, applied } => {
+                let layer = self.layers.get_mut(id)?;
+                let reverse = Command::changing(layer);
+                if let (Content::Operation(old), Some(applied)) = (&mut layer.content, applied) {
+                    *old = applied;
+                }
+                layer.name = name;
+                layer.visible = visible;
+                layer.mixing = mixing;
+                reverse
+            }
+            Command::MoveLayer { id, group, index } => {
+                let (from, layer) = self.layers.remove(id)?;
+                if let Err(error) = self.layers.insert(Slot { group, index }, layer.clone()) {
+                    return self.layers.insert(from, layer).and(Err(error));
+                }
+                Command::moving(id, from)
+            }
+            Command::SetHome { id, home } => {
+                home.iter().try_for_each(Home::check)?;
+                Command::SetHome { id, home: replace(&mut self.layers.get_mut(id)?.home, home) }
+            }
+            Command::PushStroke { onto, stroke } => {
+                self.strokes(onto)?.push(stroke);
+                Command::PopStroke { onto }
+            }
+            Command::PopStroke { onto } => {
+                let empty = || Error::Refused("there is no stroke to take away".into());
+                Command::PushStroke { onto, stroke: self.strokes(onto)?.pop().ok_or_else(empty)? }
+            }
+            Command::SetStrokes { onto, strokes } => {
+                Command::SetStrokes { onto, strokes: replace(self.strokes(onto)?, strokes) }
+            }
+            Command::ChangeSettings { settings } => {
+                settings.check()?;
+                Command::ChangeSettings { settings: replace(&mut self.settings, settings) }
+            }
+            Command::SetMarker { marker } => self.set_marker(marker)?,
+            Command::RemoveMarker { id } => {
+                let index = self.marker_index(id)?;
+                Command::SetMarker { marker: self.markers.remove(index) }
+            }
+            Command::SetTrace { trace } => {
+                trace.as_ref().map_or(Ok(()), |trace| check_region(trace.region))?;
+                Command::SetTrace { trace: replace(&mut self.trace, trace) }
+            }
+            Command::KeepRange { format, range, steps } => {
+                let old = match range {
+                    Some([min, max]) if min >= max => {
+                        return Err(Error::invalid("an export's range", "rising", format!("[{min}, {max}]")));
+                    }
+                    Some(range) => self.export_ranges.insert(format.clone(), range),
+                    None => self.export_ranges.remove(&format),
+                };
+                let steps = steps.and_then(|steps| self.export_steps.insert(format.clone(), steps));
+                Command::KeepRange { format, range: old, steps }
+            }
+            Command::Together { commands } => {
+                let mut changed = self.clone();
+                let reverses = commands.into_iter().map(|command| changed.apply(command));
+                let mut reverses = reverses.collect::<Result<Vec<_>>>()?;
+                *self = changed;
+                reverses.reverse();
+                Command::Together { commands: reverses }
+            }
+        })
+    }
+
+    fn set_marker(&mut self, marker: Marker) -> Result<Command> {
+        let id = marker.id;
+        check_metres("x", marker.x)?;
+        check_metres("y", marker.y)?;
+        if id > i32::MAX as u32 {
+            return Err(Error::invalid("id", "below 2³¹", id));
+        }
+        Ok(match self.markers.binary_search_by_key(&id, |marker| marker.id) {
+            Ok(index) => Command::SetMarker { marker: replace(&mut self.markers[index], marker) },
+            Err(index) => {
+                self.markers.insert(index, marker);
+                Command::RemoveMarker { id }
+            }
+        })
+    }
+
+    fn strokes(&mut self, onto: Onto) -> Result<&mut Strokes> {
+        let (Onto::Layer(id) | Onto::Mask(id)) = onto else { return Ok(&mut self.paint) };
+        match (onto, self.layers.get_mut(id)?) {
+            (Onto::Mask(_), layer) => Ok(&mut layer.mask_strokes),
+            (_, Layer { content: Content::Strokes(strokes), .. }) => Ok(strokes),
+            _ => Err(Error::invalid("id", "that of a layer of strokes", id)),
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! One layer of the stack.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::{Applied, Feature, Hashed, Home, Resolved, Stack, Strokes};
+use crate::operations::parameter::Parameters;
+use crate::operations::prelude::*;
+use crate::operations::{Blend, Mask, Transform};
+use crate::sculpt::first_revision;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Layer {
+    pub id: u32,
+    pub name: String,
+    pub visible: bool,
+    /// That of its operation when it was added. Each stroke has its own too.
+    #[serde(default = "first_revision")]
+    pub revision: u32,
+    pub mixing: Hashed<Resolved<Mixing>>,
+    /// Painted over the mask.
+    pub mask_strokes: Strokes,
+    pub home: Option<Home>,
+    /// The roads, rivers and pads that were baked into it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub features: Vec<Feature>,
+    pub content: Content,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Content {
+    Operation(Arc<Applied>),
+    /// A terrain, stretched over the map.
+    Import(AssetId),
+    Strokes(Strokes),
+    /// Layers that share a strength and a mask.
+    Group(Stack),
+}
+
+impl Content {
+    /// The one that a new layer gets.
+    pub fn revision(&self) -> u32 {
+        if let Self::Operation(applied) = self { applied.entry().revision } else { 1 }
+    }
+}
+
+/// The strength and mask that any layer has.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Mixing(pub Blend);
+
+impl Mixing {
+    pub const NAMES: [&str; 2] = ["strength", "mask"];
+}
+
+impl Parameters for Mixing {
+    const NAME: &str = "Mixing";
+    const HELP: &str = "How much of a layer is kept, and where.";
+
+    fn declared() -> Vec<Parameter> {
+        Blend::declared_for(Category::Filter)
+    }
+
+    fn from_resolved(values: &Map<String, Value>) -> Self {
+        Self(Blend::read(values))
+    }
+}
+
+impl Layer {
+    pub fn new(id: u32, name: String, content: Content) -> Self {
+        Self {
+            id,
+            name,
+            visible: true,
+            revision: content.revision(),
+            mixing: Hashed::new(Resolved::try_from(Value::Null).expect("the defaults")),
+            mask_strokes: Strokes::default(),
+            home: None,
+            features: Vec::new(),
+            content,
+        }
+    }
+
+    pub fn applied(&self) -> Option<&Applied> {
+        if let Content::Operation(applied) = &self.content { Some(applied) } else { None }
+    }
+
+    /// A group's layers.
+    pub fn members(&self) -> Option<&Stack> {
+        if let Content::Group(members) = &self.content { Some(members) } else { None }
+    }
+
+    pub fn is(&self, category: Category) -> bool {
+        self.applied().is_some_and(|applied| applied.entry().category == category)
+    }
+
+    pub fn blend(&self) -> &Blend {
+        &self.mixing.read.0
+    }
+
+    pub fn mask(&self) -> Option<&Mask> {
+        self.blend().mask.as_ref()
+    }
+
+    pub fn is_masked(&self) -> bool {
+        self.mask().is_some() || !self.mask_strokes.is_empty()
+    }
+
+    /// Whether all of its change is kept, everywhere.
+    pub fn is_unmixed(&self) -> bool {
+        self.blend().strength == 1.0 && !self.is_masked()
+    }
+
+    /// Its strength and its mask, moved and scaled.
+    pub fn transformed_mixing(&self, transform: Transform) -> Map<String, Value> {
+        let mut mixing = self.mixing.values.clone();
+        if let Some(mask) = mixing.get_mut("mask") {
+            transform.mask(mask);
+        }
+        mixing
+    }
+
+    /// An operation's parameters with the strength and the mask, moved and scaled.
+    pub fn parameters(&self, transform: Transform) -> Map<String, Value> {
+        let mut parameters = self.transformed_mixing(transform);
+        parameters.extend(self.applied().into_iter().flat_map(|applied| applied.transformed_parameters(transform)));
+        parameters
+    }
+
+    /// With those of a group's layers.
+    pub fn assets(&self) -> Vec<AssetId> {
+        let mut assets = match &self.content {
+            Content::Operation(applied) => applied.assets().map(|(_, id)| id).collect(),
+            Content::Import(id) => vec![id.clone()],
+            Content::Strokes(_) => Vec::new(),
+            Content::Group(members) => members.iter().flat_map(Self::assets).collect(),
+        };
+        assets.extend(self.mask().into_iter().flat_map(Mask::images).cloned());
+        assets
+    }
+
+    /// Whether it passes `test`, or a visible layer within it does. A hidden layer never does.
+    pub fn shows(&self, test: &impl Fn(&Self) -> bool) -> bool {
+        let within = |members: &Stack| members.iter().any(|member| member.shows(test));
+        self.visible && (test(self) || self.members().is_some_and(within))
+    }
+}

@@ -1,0 +1,130 @@
+//! The parts of a document that are not layers: the map's place and size, its sea, its look and its traced picture.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::field::{Frame, Raster, Region};
+use crate::operations::parameter::{FAR, Parameters};
+use crate::operations::{Transform, resolve};
+use crate::surface::Style;
+use crate::{Error, Result};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Settings {
+    pub name: String,
+    pub frame: Frame,
+    /// The frame that the map's shape was set at, if its size has changed since. Each size rounds the shorter side to
+    /// whole cells, so all are worked out from this one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub base_frame: Option<Frame>,
+    /// The map's north-west corner.
+    #[serde(default)]
+    pub origin: [f64; 2],
+    pub sea_level: f32,
+    /// The spacing that places snap to, or zero.
+    pub grid: f64,
+    pub style: Resolved<Style>,
+}
+
+impl Settings {
+    pub fn new(name: String, frame: Frame) -> Self {
+        let style = Resolved::try_from(Value::Null).expect("every setting has a default");
+        Self { name, frame, base_frame: None, origin: [0.0; 2], sea_level: 0.0, grid: 0.0, style }
+    }
+
+    pub fn map(&self) -> Raster {
+        Raster { frame: self.frame, origin: self.origin }
+    }
+
+    /// With no `size`, the map's own.
+    pub fn frame_at(&self, size: Option<f64>) -> Result<Frame> {
+        size.map_or(Ok(self.frame), |size| self.frame.checked_with_size(size))
+    }
+
+    /// The map's shape, in terms that a change of size leaves alone.
+    pub fn base_frame(&self) -> Frame {
+        self.base_frame.unwrap_or(self.frame)
+    }
+
+    /// For places that users give, which count from the map's corner.
+    pub fn to_document(&self) -> Transform {
+        Transform::shifting(self.origin)
+    }
+
+    /// For places that users are given.
+    pub fn to_map(&self) -> Transform {
+        Transform { rounds: self.origin != [0.0; 2], ..Transform::seen_from(self.origin) }
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        for Frame { width, height, cell_size } in [self.frame, self.base_frame()] {
+            Frame::new(width as f64, height as f64, cell_size)?;
+        }
+        check_region(self.map().region())?;
+        check_metres("seaLevel", self.sea_level.into())?;
+        check_metres("grid", self.grid)
+    }
+}
+
+/// A picture to draw over.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Trace {
+    /// A picture file, in base64. The engine never decodes it.
+    pub picture: String,
+    pub region: Region,
+}
+
+impl Trace {
+    pub fn new(picture: &[u8], region: Region) -> Self {
+        Self { picture: STANDARD.encode(picture), region }
+    }
+
+    pub fn bytes(&self) -> Result<Vec<u8>> {
+        let damaged = |cause| Error::Refused(format!("the traced picture is damaged: {cause}"));
+        STANDARD.decode(&self.picture).map_err(damaged)
+    }
+}
+
+/// Values that are known to fit a declaration.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Value", into = "Value", bound = "T: Parameters + Clone")]
+pub struct Resolved<T> {
+    pub values: Map<String, Value>,
+    pub read: T,
+}
+
+impl<T: Parameters> Resolved<T> {
+    pub fn new(given: &Value, frame: Frame) -> Result<Self> {
+        // The second pass is what reading it back does, so a copy has the same hash.
+        resolve(&T::declared(), given, frame).and_then(|values| Value::from(values).try_into())
+    }
+}
+
+impl<T: Parameters> TryFrom<Value> for Resolved<T> {
+    type Error = Error;
+
+    fn try_from(given: Value) -> Result<Self> {
+        resolve(&T::declared(), &given, Frame::UNIT).map(|values| Self { read: T::from_resolved(&values), values })
+    }
+}
+
+impl<T> From<Resolved<T>> for Value {
+    fn from(resolved: Resolved<T>) -> Self {
+        resolved.values.into()
+    }
+}
+
+pub fn check_metres(name: &str, metres: f64) -> Result<()> {
+    if metres.abs() <= FAR { Ok(()) } else { Err(Error::invalid(name, format!("within ±{FAR} m"), metres)) }
+}
+
+pub(super) fn check_region(Region { x, y, width, height }: Region) -> Result<()> {
+    if width.min(height) <= 0.0 {
+        return Err(Error::invalid("a region's sides", "above zero", width.min(height)));
+    }
+    // A map's sides can be a hundred times the farthest position.
+    [x, y, width / 100.0, height / 100.0].into_iter().try_for_each(|metres| check_metres("a region", metres))
+}

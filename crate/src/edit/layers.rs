@@ -1,0 +1,222 @@
+//! Edits to what a layer is.
+
+use std::sync::Arc;
+
+use serde_json::{Map, Value, json};
+
+use super::draft::checked_name;
+use super::stacking::{self, Position};
+use super::{Draft, LayerChanges, NewLayer};
+use crate::build::{Built, Plan};
+use crate::codecs::lossless::asset_id;
+use crate::document::{Applied, Command, Content, Hashed, Home, Layer, Mixing, Onto, Resolved, Slot, Stack, Strokes};
+use crate::field::Region;
+use crate::field::random::stream;
+use crate::operations::mask::each_rule;
+use crate::operations::prelude::*;
+use crate::operations::{Call, Entry, entry};
+
+parameters! {
+    /// A seed for a whole project.
+    pub struct Seeded {
+        /// Another number gives other land.
+        seed: u32 = Parameter::seed(),
+    }
+}
+
+pub fn add(draft: &mut Draft, mut fields: NewLayer, position: Position) -> Result<()> {
+    let (title, content) = match (fields.operation.take(), fields.terrain.take()) {
+        (None, Some(terrain)) => ("Heightmap", Content::Import(terrain)),
+        (Some(operation), None) => {
+            let entry = entry(&operation)?;
+            let applied = applied_of(draft, entry, draft.frame().cell_size, &fields.parameters, Map::new())?;
+            (entry.title.as_str(), Content::Operation(applied))
+        }
+        (None, None) => return Err(Error::invalid("operation", "an operation's name", "missing")),
+        (Some(operation), Some(_)) => return Err(Error::invalid("operation", "left out beside a terrain", operation)),
+    };
+    add_content(draft, title, content, fields, position)
+}
+
+pub fn add_group(draft: &mut Draft, fields: LayerChanges, position: Position) -> Result<()> {
+    fields.check_no_content()?;
+    add_content(draft, "Group", Content::Group(Stack::default()), fields, position)
+}
+
+fn add_content(
+    draft: &mut Draft,
+    title: &str,
+    content: Content,
+    fields: LayerChanges,
+    position: Position,
+) -> Result<()> {
+    let name = fields.name.map_or_else(|| Ok(draft.free_layer_name(title)), checked_name)?;
+    let mut layer = Layer::new(draft.new_id(), name, content);
+    layer.visible = fields.visible.unwrap_or(true);
+    set_mixing(draft, &mut layer, &fields.parameters)?;
+    check_assets(draft, &layer)?;
+    stacking::insert(draft, layer, position)
+}
+
+pub fn update(draft: &mut Draft, id: u32, changes: LayerChanges) -> Result<()> {
+    changes.check_no_content()?;
+    let LayerChanges { name, visible, parameters, .. } = changes;
+    let old = draft.layer(id)?;
+    let mut layer = old.clone();
+    layer.name = name.map(checked_name).transpose()?.unwrap_or(layer.name);
+    layer.visible = visible.unwrap_or(layer.visible);
+    if !parameters.is_empty() {
+        if let Content::Operation(applied) = &mut layer.content {
+            let kept = applied.parameters().clone();
+            *applied = applied_of(draft, applied.entry(), applied.cell_size(), &parameters, kept)?;
+        }
+        set_mixing(draft, &mut layer, &parameters)?;
+        check_assets(draft, &layer)?;
+    }
+    if layer.applied() != old.applied() {
+        take_in_map(draft, &layer);
+    }
+    if Command::changing(&layer) != Command::changing(old) {
+        draft.push(Command::changing(&layer));
+    }
+    Ok(())
+}
+
+/// Checks parameters that count from the map's corner, and lays them over those that are `kept`.
+fn applied_of(
+    draft: &Draft,
+    entry: &'static Entry,
+    cell_size: f64,
+    given: &Map<String, Value>,
+    kept: Map<String, Value>,
+) -> Result<Arc<Applied>> {
+    let settings = &draft.document.settings;
+    let mut all = kept.clone();
+    settings.to_map().operation(entry, &mut all);
+    all.extend(given.clone());
+    let mut values = Call::new(&entry.name, &all.into(), Applied::frame_of(entry, cell_size, settings.frame))?.values;
+    settings.to_document().operation(entry, &mut values);
+    // Shifting there and back could round them.
+    values.extend(kept.into_iter().filter(|(name, _)| !given.contains_key(name)));
+    Applied::new(entry, &values.into(), cell_size).map(Arc::new)
+}
+
+/// Takes the strength and the mask from `given`. For any layer but an operation, that must hold nothing else.
+fn set_mixing(draft: &Draft, layer: &mut Layer, given: &Map<String, Value>) -> Result<()> {
+    let mut given = given.clone();
+    given.retain(|name, _| layer.applied().is_none() || Mixing::NAMES.contains(&name.as_str()));
+    if given.is_empty() {
+        return Ok(());
+    }
+    let mut resolved = Resolved::<Mixing>::new(&given.clone().into(), draft.frame())?.values;
+    if let Some(mask) = resolved.get_mut("mask") {
+        each_rule(mask, &mut |rule| pin_image(draft, rule));
+        draft.document.settings.to_document().mask(mask);
+    }
+    resolved.extend(layer.mixing.values.clone().into_iter().filter(|(name, _)| !given.contains_key(name)));
+    layer.mixing = Hashed::new(Value::from(resolved).try_into()?);
+    Ok(())
+}
+
+/// A new picture is of the map, which after a crop is other ground than its layer is built on.
+fn pin_image(draft: &Draft, rule: &mut Value) {
+    let is_new = draft.brought.keys().any(|id| rule["image"]["asset"] == id.asset);
+    if is_new && draft.document.layers.all().iter().any(|layer| layer.home.is_some()) {
+        for (name, [x, y]) in [("northWest", [0.0; 2]), ("southEast", draft.frame().far_corner())] {
+            if rule[name].is_null() {
+                rule[name] = json!({ "x": x, "y": y });
+            }
+        }
+    }
+}
+
+/// Refuses now the grids that the next build would refuse.
+fn check_assets(draft: &Draft, layer: &Layer) -> Result<()> {
+    let named = layer.assets();
+    let find = |id: AssetId| draft.brought.get(&id).or(draft.held.get(&id)).map(|terrain| (id, terrain.clone()));
+    let assets = named.into_iter().filter_map(find).collect();
+    let context = Context { assets: Some(&assets), ..Context::default() };
+    if let Content::Import(terrain) = &layer.content {
+        context.asset("terrain", terrain)?;
+    }
+    for (name, id) in layer.applied().into_iter().flat_map(Applied::assets) {
+        context.asset(name, &id)?;
+    }
+    layer.mask().map_or(Ok(()), |mask| mask.check_images(&context).map_err(|error| error.within("mask")))
+}
+
+/// A road or a pad that is moved on to ground which was added since must follow that ground.
+fn take_in_map(draft: &mut Draft, layer: &Layer) {
+    let is_free = layer.is(Category::Shape) && !layer.mask().is_some_and(|mask| mask.has_pattern());
+    let map = draft.document.settings.map();
+    if let Some(home) = layer.home.as_ref().filter(|home| is_free && home.spreads && !map.lies_within(home.region)) {
+        let home = Home { spreads: true, ..Home::at(home.regions().fold(map.region(), Region::union)) };
+        draft.push(Command::SetHome { id: layer.id, home: Some(home) });
+    }
+}
+
+pub fn remove(draft: &mut Draft, id: u32) -> Result<()> {
+    draft.push(Command::RemoveLayer { id });
+    Ok(())
+}
+
+pub fn clear_mask(draft: &mut Draft, id: u32) -> Result<()> {
+    let mut layer = draft.layer(id)?.clone();
+    layer.mixing = Hashed::new(json!({ "strength": layer.mixing.values["strength"] }).try_into()?);
+    draft.push(Command::changing(&layer));
+    draft.push(Command::SetStrokes { onto: Onto::Mask(id), strokes: Strokes::default() });
+    Ok(())
+}
+
+pub fn duplicate(draft: &mut Draft, id: u32) -> Result<()> {
+    let slot = draft.document.layers.slot_of(id)?;
+    let old = draft.layer(id)?;
+    let name = draft.free_layer_name(&format!("{} copy", old.name));
+    let layer = Layer { name, ..with_new_ids(draft, old) };
+    draft.push(Command::inserting(Slot { index: slot.index + 1, ..slot }, layer));
+    Ok(())
+}
+
+fn with_new_ids(draft: &mut Draft, layer: &Layer) -> Layer {
+    let mut copy = Layer { id: draft.new_id(), ..layer.clone() };
+    if let Content::Group(members) = &mut copy.content {
+        *members = members.iter().map(|member| with_new_ids(draft, member)).collect();
+    }
+    copy
+}
+
+pub fn reseed(draft: &mut Draft, Seeded { seed }: Seeded) -> Result<()> {
+    let is_seeded = |layer: &&Layer| layer.applied().is_some_and(|applied| applied.parameters().contains_key("seed"));
+    for (index, layer) in draft.document.layers.all().into_iter().filter(is_seeded).enumerate() {
+        let mut layer = layer.clone();
+        if let Content::Operation(applied) = &mut layer.content {
+            *applied = applied.with("seed", json!(stream(seed, index as u32) % 1_000_000))?.into();
+        }
+        draft.push(Command::changing(&layer));
+    }
+    Ok(())
+}
+
+/// Replaces a layer and the visible ones beneath it by `built`, which must be what they build at the map's size.
+pub fn bake(draft: &mut Draft, id: u32, built: Built) -> Result<()> {
+    let document = draft.document;
+    let Slot { group: None, index: top } = document.layers.slot_of(id)? else {
+        return Err(Error::Refused("a layer in a group cannot be baked by itself: bake the group".into()));
+    };
+    let plan = Plan::new(document, draft.frame());
+    let steps = plan.count_to(Some(id))?;
+    if plan.key_of(crate::build::Stage::after(steps)) != built.key {
+        return Err(Error::Refused("the layers changed while they were being baked".into()));
+    }
+    let (baked, hidden): (Vec<_>, Vec<_>) = document.layers[..=top].iter().partition(|layer| layer.visible);
+    baked.iter().for_each(|layer| draft.push(Command::RemoveLayer { id: layer.id }));
+
+    let asset = asset_id(&built.terrain);
+    let name = draft.free_layer_name(&format!("{} (baked)", document.layers[top].name));
+    let mut layer = Layer::new(draft.new_id(), name, Content::Import(asset.clone()));
+    layer.home = Some(plan.raster(steps)).filter(|&raster| raster != plan.map).map(|raster| Home::at(raster.region()));
+    layer.features = built.report.named_features(document);
+    draft.brought.insert(asset, Arc::new(built.terrain));
+    draft.push(Command::InsertLayer { group: None, index: hidden.len(), layer });
+    Ok(())
+}

@@ -1,0 +1,148 @@
+//! A new map's settings, and edits to those, to the paint and to the traced picture.
+
+use std::sync::Arc;
+
+use serde_json::{Map, Value};
+
+use super::{Draft, Given, reframe};
+use crate::document::{Command, Content, Document, Onto, Resolved, Settings, Strokes, Trace};
+use crate::field::{MAX_SIDE, Region};
+use crate::operations::parameter::Parameters;
+use crate::operations::prelude::*;
+use crate::operations::{Transform, resolve, values_of};
+use crate::surface::Style;
+
+const MAX_PICTURE_BYTES: usize = 8 << 20;
+const USUAL_SIZE: f64 = 1025.0;
+const USUAL_EXTENT: f64 = 8000.0;
+
+parameters! {
+    /// Changes to a map's settings.
+    pub struct MapChanges {
+        /// Samples along the longer side.
+        size: Option<f64> = Parameter::side().automatic("unchanged"),
+        /// The longer side. Changing it scales everything, heights too.
+        extent: Option<f64> = Parameter::length(Fixed(1.0), 2.0).automatic("unchanged"),
+        /// The height of the sea.
+        sea_level: Option<f32> = Parameter::height(Fixed(0.0)).automatic("unchanged"),
+        /// The spacing of the grid that places snap to. Zero is no grid.
+        grid: Option<f64> = Parameter::distance(Fixed(0.0), 0.05).automatic("unchanged"),
+    }
+}
+
+impl MapChanges {
+    pub const NONE: Self = Self { size: None, extent: None, sea_level: None, grid: None };
+}
+
+impl Given<MapChanges> {
+    pub fn styled(mut self, style: &Style) -> Self {
+        for (name, value) in values_of(style).as_object().into_iter().flatten() {
+            self.0[name] = value.clone();
+        }
+        self
+    }
+
+    /// A new map's width over its height.
+    pub fn aspect(mut self, aspect: f64) -> Self {
+        self.0["aspect"] = aspect.into();
+        self
+    }
+}
+
+/// All that an update takes but the name.
+pub fn map_parameters() -> Vec<Parameter> {
+    MapChanges::declared().into_iter().chain(Style::declared()).collect()
+}
+
+pub fn new_settings(mut options: Given<MapChanges>) -> Result<Settings> {
+    let name = options.take_name()?.unwrap_or_else(|| "Untitled".into());
+    let most_aspect = (MAX_SIDE - 1) as f64;
+    let mut declared = map_parameters();
+    declared.push(Parameter::number(1.0, 1.0 / most_aspect, most_aspect).named("aspect", ""));
+    let values = resolve(&declared, &options.0, Frame::UNIT)?;
+    let MapChanges { size, extent, sea_level, grid } = MapChanges::from_resolved(&values);
+    let intervals = size.unwrap_or(USUAL_SIZE) - 1.0;
+    let aspect = values["aspect"].as_f64().unwrap_or(1.0);
+    let [width, height] = [aspect, 1.0 / aspect].map(|share| (intervals * share.min(1.0)).round().max(1.0) + 1.0);
+    let frame = Frame::new(width, height, extent.unwrap_or(USUAL_EXTENT) / intervals)?;
+    Ok(Settings {
+        sea_level: sea_level.unwrap_or(0.0),
+        grid: grid.unwrap_or(0.0),
+        style: restyled(Map::new(), &options.0, frame)?,
+        ..Settings::new(name, frame)
+    })
+}
+
+fn restyled(mut style: Map<String, Value>, given: &Value, frame: Frame) -> Result<Resolved<Style>> {
+    for Parameter { name, .. } in Style::declared() {
+        style.extend(given.get(&name).map(|value| (name, value.clone())));
+    }
+    Resolved::new(&style.into(), frame)
+}
+
+pub fn update(draft: &mut Draft, mut changes: Given<MapChanges>) -> Result<()> {
+    let old = &draft.document.settings;
+    let name = changes.take_name()?.unwrap_or_else(|| old.name.clone());
+    let MapChanges { size, extent, sea_level, grid } =
+        MapChanges::from_resolved(&resolve(&map_parameters(), &changes.0, old.frame)?);
+    let scale = extent.map_or(1.0, |extent| extent / old.frame.extent());
+    let transform = Transform::scaling(scale);
+    let scaled = |frame: Frame| Frame { cell_size: frame.cell_size * scale, ..frame };
+    let base_frame = scaled(old.base_frame());
+    let frame = match size.filter(|&size| size != old.frame.size() as f64) {
+        Some(size) => scaled(old.base_frame().checked_with_size(size)?),
+        None => scaled(old.frame),
+    };
+    let mut style = old.style.values.clone();
+    transform.apply(&Style::declared(), &mut style);
+    let scaled_sea = old.sea_level * scale as f32;
+    let settings = Settings {
+        name,
+        frame,
+        base_frame: (base_frame != frame).then_some(base_frame),
+        origin: transform.place(old.origin),
+        sea_level: sea_level.unwrap_or(scaled_sea),
+        grid: grid.unwrap_or(old.grid * scale),
+        style: restyled(style, &changes.0, frame)?,
+    };
+    if settings == *old {
+        return Ok(());
+    }
+    let fixes = if settings.sea_level == scaled_sea { Vec::new() } else { fix_sea(draft.document)? };
+    if scale == 1.0 {
+        fixes.into_iter().for_each(|fix| draft.push(fix));
+    } else {
+        let mut document = draft.document.clone();
+        document.apply(Command::Together { commands: fixes })?;
+        reframe::scale(draft, &document, scale)?;
+    }
+    draft.push(Command::ChangeSettings { settings });
+    Ok(())
+}
+
+/// The sea moves and the land stays: each layer that was shaped by the sea keeps to the level that it had.
+fn fix_sea(document: &Document) -> Result<Vec<Command>> {
+    let mut commands = Vec::new();
+    for layer in document.layers.all() {
+        if let Some(applied) = layer.applied().and_then(|applied| applied.with_fixed_sea(document.settings.sea_level)) {
+            let mut layer = layer.clone();
+            layer.content = Content::Operation(applied?.into());
+            commands.push(Command::changing(&layer));
+        }
+    }
+    Ok(commands)
+}
+
+pub fn clear_paint(draft: &mut Draft) -> Result<()> {
+    draft.push(Command::SetStrokes { onto: Onto::Paint, strokes: Strokes::default() });
+    Ok(())
+}
+
+pub fn set_trace(draft: &mut Draft, picture: Option<&[u8]>, region: Option<Region>) -> Result<()> {
+    if let Some(picture) = picture.filter(|picture| picture.len() > MAX_PICTURE_BYTES) {
+        return Err(Error::invalid("the picture", format!("at most {MAX_PICTURE_BYTES} bytes"), picture.len()));
+    }
+    let region = draft.document.settings.to_document().region(region.unwrap_or(Region::of(draft.frame())));
+    draft.push(Command::SetTrace { trace: picture.map(|picture| Arc::new(Trace::new(picture, region))) });
+    Ok(())
+}

@@ -1,0 +1,142 @@
+//! Changes a map's extent: by cropping and extending, or by scaling everything.
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use super::Draft;
+use crate::build::{Plan, runs_of};
+use crate::codecs::lossless::asset_id;
+use crate::document::{Applied, Command, Content, Document, Feature, Hashed, Home, Layer, Onto, Settings, Trace};
+use crate::field::Raster;
+use crate::operations::Transform;
+use crate::operations::prelude::*;
+use crate::surface::Marker;
+
+parameters! {
+    /// The ground that a map keeps. It may reach beyond the map.
+    pub struct Crop {
+        /// The new west border, east of the old.
+        x: f64 = Parameter::east(0.0),
+        /// The new north border, south of the old.
+        y: f64 = Parameter::south(0.0),
+        /// From west to east.
+        width: f64 = Parameter::length(Fixed(1.0), 2.0).required(),
+        /// From north to south.
+        height: f64 = Parameter::length(Fixed(1.0), 2.0).required(),
+    }
+}
+
+/// Moves the map over the document's ground. Nothing on that moves: each layer is only told where it was made for.
+pub fn crop(draft: &mut Draft, Crop { x, y, width, height }: Crop) -> Result<()> {
+    let document = draft.document;
+    let old = document.settings.map();
+    let cell_size = old.frame.cell_size;
+    let [x, y, width, height] = [x, y, width, height].map(|metres| (metres / cell_size).round());
+    let frame = Frame::new(width + 1.0, height + 1.0, cell_size).map_err(|error| error.within("in samples"))?;
+    let new = Raster { frame, origin: [old.origin[0] + x * cell_size, old.origin[1] + y * cell_size] };
+    if new == old {
+        return Ok(());
+    }
+    let (canvas, on_canvas) = Plan::canvas_of(document);
+    for (index, layer) in document.layers.iter().enumerate() {
+        settle(draft, layer, if index < on_canvas { canvas } else { old }, new);
+    }
+    let settings = Settings { frame, base_frame: None, origin: new.origin, ..document.settings.clone() };
+    draft.push(Command::ChangeSettings { settings });
+    Ok(())
+}
+
+/// Gives a layer that is built on `ground` the home that keeps its land as it is.
+fn settle(draft: &mut Draft, layer: &Layer, ground: Raster, map: Raster) {
+    layer
+        .members()
+        .into_iter()
+        .flat_map(|members| members.iter())
+        .for_each(|member| settle(draft, member, ground, map));
+    // On the samples that it has now, which a new corner could otherwise round another way. A hidden layer's home
+    // may reach beyond the ground.
+    let canvas = layer.home.iter().flat_map(Home::regions).fold(ground, Raster::holding);
+    let mut regions: Vec<_> = runs_of(layer, canvas).into_iter().map(Raster::region).collect();
+    let mut region = regions.pop().expect("the canvas is among them");
+    let can_spread = match &layer.content {
+        Content::Operation(applied) => applied.entry().spreads,
+        Content::Import(_) => false,
+        Content::Strokes(_) | Content::Group(_) => true,
+    };
+    let has_spread = layer.home.as_ref().is_some_and(|home| home.spreads);
+    let home = if layer.is(Category::Erode) {
+        // Water must cross the old border, so erosion runs again over all of the ground, unless a pattern holds it.
+        if !layer.mask().is_some_and(|mask| mask.has_pattern()) && !map.lies_within(region) {
+            region = region.union(map.region());
+        }
+        Home::at(region)
+    } else if has_spread || (can_spread && regions.is_empty()) {
+        Home { region, spreads: true, spread_over: regions.into_iter().rev().collect() }
+    } else {
+        Home::at(region)
+    };
+    if layer.home.as_ref() != Some(&home) {
+        draft.push(Command::SetHome { id: layer.id, home: Some(home) });
+    }
+}
+
+/// Scales all of `document` but its settings.
+pub fn scale(draft: &mut Draft, document: &Document, scale: f64) -> Result<()> {
+    let transform = Transform::scaling(scale);
+    for (index, layer) in document.layers.iter().enumerate() {
+        let layer = scaled(draft, layer, transform)?;
+        draft.push(Command::RemoveLayer { id: layer.id });
+        draft.push(Command::InsertLayer { group: None, index, layer });
+    }
+    draft.push(Command::SetStrokes { onto: Onto::Paint, strokes: document.paint.transformed(transform) });
+    for marker in &document.markers {
+        let [x, y] = transform.place([marker.x, marker.y]);
+        draft.push(Command::SetMarker { marker: Marker { x, y, ..marker.clone() } });
+    }
+    if let Some(trace) = &document.trace {
+        let trace = Trace { region: transform.region(trace.region), picture: trace.picture.clone() };
+        draft.push(Command::SetTrace { trace: Some(Arc::new(trace)) });
+    }
+    // Every number in the engine changes anyway, so the next export chooses a round range afresh.
+    for format in document.export_ranges.keys() {
+        draft.push(Command::KeepRange { format: format.clone(), range: None, steps: None });
+    }
+    Ok(())
+}
+
+fn scaled(draft: &mut Draft, layer: &Layer, transform: Transform) -> Result<Layer> {
+    let content = match &layer.content {
+        Content::Operation(applied) => {
+            let mut parameters = applied.transformed_parameters(transform);
+            for (name, id) in applied.assets() {
+                parameters[name] = json!(scaled_asset(draft, &id, transform.scale)?);
+            }
+            let cell_size = applied.cell_size() * transform.scale;
+            Content::Operation(Applied::new(applied.entry(), &parameters.into(), cell_size)?.into())
+        }
+        Content::Import(id) => Content::Import(scaled_asset(draft, id, transform.scale)?),
+        Content::Strokes(strokes) => Content::Strokes(strokes.transformed(transform)),
+        Content::Group(members) => {
+            Content::Group(members.iter().map(|member| scaled(draft, member, transform)).collect::<Result<_>>()?)
+        }
+    };
+    let feature =
+        |feature: &Feature| Feature { footprint: feature.footprint.transformed(transform).into(), ..*feature };
+    Ok(Layer {
+        name: layer.name.clone(),
+        mixing: Hashed::new(Value::from(layer.transformed_mixing(transform)).try_into()?),
+        mask_strokes: layer.mask_strokes.transformed(transform),
+        home: layer.home.as_ref().map(|home| home.transformed(transform)),
+        features: layer.features.iter().map(feature).collect(),
+        content,
+        ..*layer
+    })
+}
+
+fn scaled_asset(draft: &mut Draft, id: &AssetId, scale: f64) -> Result<AssetId> {
+    let terrain = draft.held[id].scaled(scale)?;
+    let id = asset_id(&terrain);
+    draft.brought.insert(id.clone(), Arc::new(terrain));
+    Ok(id)
+}

@@ -1,0 +1,181 @@
+//! Keeps the terrain on show, its scenery and any stroke under way in step with a document.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use super::journal::Journal;
+use super::live::Live;
+use super::stroke::ActiveStroke;
+use crate::build::{Built, Plan, Report, Runner};
+use crate::document::{Document, Onto, Strokes, chain, hash_of};
+use crate::edit::add_stroke;
+use crate::field::{Raster, Rectangle};
+use crate::operations::Assets;
+use crate::sculpt::Sample;
+use crate::surface::Scenery;
+use crate::{Error, Result};
+
+#[derive(Default)]
+pub struct Surface {
+    live: Option<Live>,
+    stroke: Option<ActiveStroke>,
+    /// How many strokes have ended on it.
+    stroke_count: u32,
+    /// The paint that the view has been told of.
+    paint: Strokes,
+    /// Worked out when it is asked for.
+    scenery: OnceCell<Arc<Scenery>>,
+}
+
+fn ended() -> Error {
+    Error::Refused("this stroke has ended".into())
+}
+
+fn unbuilt() -> Error {
+    Error::Refused("the project has not been built yet".into())
+}
+
+/// The document's plan at the size of what is on show, which may be a coarse preview.
+fn plan_for<'a>(document: &'a Document, live: &Live) -> Plan<'a> {
+    Plan::new(document, document.settings.frame.with_size(live.built.terrain.frame().size()))
+}
+
+fn catch_up(live: &mut Live, journal: &Journal) -> bool {
+    live.catch_up(&Runner { plan: &plan_for(journal.document(), live), assets: journal.assets() })
+}
+
+impl Surface {
+    pub fn live(&self) -> Result<&Live> {
+        self.live.as_ref().ok_or_else(unbuilt)
+    }
+
+    /// What has changed since the last call.
+    pub fn take_changed(&mut self) -> Rectangle {
+        self.live.as_mut().map(|live| std::mem::take(&mut live.changed)).unwrap_or_default()
+    }
+
+    /// The result on show, unless a stroke is part-way through it.
+    pub fn finished(&self) -> Option<&Built> {
+        self.live.as_ref().filter(|_| self.stroke.is_none()).map(|live| &live.built)
+    }
+
+    /// Whether it holds every edit, at the document's size.
+    pub fn is_current(&self, document: &Document) -> bool {
+        self.live.as_ref().is_some_and(|live| live.built.key == Plan::new(document, document.settings.frame).key())
+    }
+
+    pub fn stroke(&self) -> Option<&ActiveStroke> {
+        self.stroke.as_ref()
+    }
+
+    pub fn stroke_count(&self) -> u32 {
+        self.stroke_count
+    }
+
+    /// With nothing on show, the features are those of `fallback`.
+    pub fn scenery(&self, document: &Document, fallback: &Report) -> Arc<Scenery> {
+        let Some(live) = &self.live else { return Arc::new(fallback.scenery(document)) };
+        let work_out = || {
+            let mut scenery = live.built.report.scenery(document);
+            let painted = self.stroke.as_ref().and_then(|stroke| stroke.bound_for(Onto::Paint));
+            scenery.paint.extend(painted.cloned().map(Arc::new));
+            Arc::new(scenery)
+        };
+        self.scenery.get_or_init(work_out).clone()
+    }
+
+    /// Shows a build that began when there were `stroke_count` strokes, with those made since. One that would hide a
+    /// stroke is dropped.
+    pub fn show(&mut self, built: Built, stroke_count: u32, journal: &Journal) -> Result<()> {
+        let mut live = Live::new(built);
+        let hides_a_stroke = !catch_up(&mut live, journal) && stroke_count != self.stroke_count;
+        if hides_a_stroke || self.is_current(journal.document()) {
+            return Ok(());
+        }
+        if let Some(stroke) = &mut self.stroke {
+            stroke.repaint(&mut live)?;
+        }
+        self.live = Some(live);
+        self.paint = journal.document().paint.clone();
+        self.scenery.take();
+        Ok(())
+    }
+
+    /// Does at once what can be done quickly after an edit.
+    pub fn follow(&mut self, journal: &Journal) {
+        let Some(live) = &mut self.live else { return };
+        catch_up(live, journal);
+        let document = journal.document();
+        let raster = Raster { frame: live.built.terrain.frame(), origin: document.settings.origin };
+        let shared = self.paint.shared_with(&document.paint);
+        let repainted = self.paint.iter().skip(shared).chain(document.paint.iter().skip(shared));
+        live.changed = repainted.map(|stroke| stroke.area(0, raster)).fold(live.changed, Rectangle::union);
+        self.paint = document.paint.clone();
+        self.scenery.take();
+    }
+
+    pub fn check_idle(&self) -> Result<()> {
+        let busy = || Error::Refused("a stroke is under way: end or cancel it first".into());
+        self.stroke.as_ref().map_or(Ok(()), |_| Err(busy()))
+    }
+
+    pub fn begin_stroke(&mut self, stroke: ActiveStroke) {
+        self.stroke = Some(stroke);
+    }
+
+    pub fn move_stroke(&mut self, sample: Sample) -> Result<()> {
+        let (stroke, live) = self.stroke.as_mut().zip(self.live.as_mut()).ok_or_else(ended)?;
+        let first = stroke.extend(sample, live)?;
+        if stroke.onto == Some(Onto::Paint) && stroke.gesture.stroke.dabs.len() > first {
+            self.scenery.take();
+        }
+        // A stroke that ran out of memory part-way is not the stroke in its dabs.
+        stroke.paint(first, live).inspect_err(|_| self.cancel_stroke())
+    }
+
+    pub fn cancel_stroke(&mut self) {
+        if let Some((stroke, live)) = self.stroke.take().zip(self.live.as_mut()) {
+            stroke.abandon(live);
+            self.scenery.take();
+        }
+    }
+
+    pub fn end_stroke(&mut self, journal: &mut Journal) -> Result<()> {
+        let ActiveStroke { gesture, patch, onto, .. } = self.stroke.take().ok_or_else(ended)?;
+        let live = self.live.as_mut().ok_or_else(unbuilt)?;
+        if !gesture.has_effect() {
+            return Ok(());
+        }
+        let stroke = Arc::new(gesture.stroke);
+        if let Some(onto) = onto {
+            journal.perform(crate::document::Command::PushStroke { onto, stroke }.into(), false)?;
+            self.follow(journal);
+            return Ok(());
+        }
+        let was_current = live.built.key == plan_for(journal.document(), live).key();
+        let mut draft = journal.draft(Assets::new());
+        let is_on_top = add_stroke(&mut draft, &gesture.brush, stroke.clone())?;
+        if let Some(change) = draft.into_change() {
+            journal.perform(change, false)?;
+        }
+        let key = match was_current && is_on_top {
+            true => plan_for(journal.document(), live).key(),
+            // The clay on show is no terrain that the document builds, and gets a key that none has.
+            false => chain(live.built.key, hash_of(&stroke)),
+        };
+        live.advance(key, patch);
+        self.stroke_count = self.stroke_count.wrapping_add(1);
+        Ok(())
+    }
+
+    /// Where a ray meets the terrain on show. A stroke under way is left out: ground that rose toward the eye would
+    /// draw the brush after it.
+    pub fn cast_ray(&self, origin: [f64; 3], direction: [f64; 3]) -> Option<[f64; 3]> {
+        let live = self.live.as_ref()?;
+        let terrain = &live.built.terrain;
+        terrain.frame().cast_ray(origin, direction, live.bounds, |x, y| match &self.stroke {
+            Some(stroke) => stroke.patch.height_before(terrain, x, y),
+            None => terrain.height_at(x, y),
+        })
+    }
+}
