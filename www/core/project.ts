@@ -156,12 +156,12 @@ export abstract class EditableProject extends ProjectState {
       end: () => {
         const handle = whileActive();
         this.#stroke = undefined;
-        this.edited(handle.end_stroke(true));
+        this.edited(handle.end_stroke());
       },
       cancel: () => {
         if (this.#stroke !== stroke) return;
         this.#stroke = undefined;
-        this[inner].end_stroke(false);
+        this[inner].cancel_stroke();
         this.syncSurface();
       },
     };

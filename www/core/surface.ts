@@ -3,7 +3,7 @@
 import { copyHeights } from "./copy.js";
 import { encode } from "./encode.js";
 import { engine, floatsAt } from "./engine.js";
-import type { Findings, Probe, ProjectHandle, SurfaceState, SurveyHandle } from "./generated/terrasketch.js";
+import type { Findings, OverviewHandle, Probe, ProjectHandle, SurfaceState } from "./generated/terrasketch.js";
 import { Handle } from "./handle.js";
 import type { Frame, Rectangle } from "./types.js";
 
@@ -45,8 +45,8 @@ export class Surface {
   }
 
   /** Looks over the whole map as it is now, for its lakes and its tree and snow lines. Dispose of the result. */
-  survey(): Survey {
-    return new Survey(this.#project);
+  survey(): Overview {
+    return new Overview(this.#project);
   }
 
   /** Copies a rectangle of the heights, or all, to the same places in a host's own array of the same size. */
@@ -66,15 +66,15 @@ export class Surface {
 }
 
 /** The ground's materials, water and trees, as exports have them. It reads the heights afresh at each call. */
-export class Survey {
+export class Overview {
   readonly findings: Findings;
   readonly #project: Handle<ProjectHandle>;
-  readonly #handle: Handle<SurveyHandle>;
+  readonly #handle: Handle<OverviewHandle>;
 
   /** @internal */
   constructor(project: Handle<ProjectHandle>) {
     this.#project = project;
-    this.#handle = new Handle(new (engine().SurveyHandle)(project.inner), "Survey");
+    this.#handle = new Handle(new (engine().OverviewHandle)(project.inner), "Survey");
     this.findings = this.#handle.inner.findings(project.inner);
   }
 
@@ -84,7 +84,7 @@ export class Survey {
   }
 
   /** The part of the color map that an earlier survey of the same frame would give otherwise. */
-  changedSince(earlier: Survey): Rectangle {
+  changedSince(earlier: Overview): Rectangle {
     return this.#handle.inner.changed_since(this.#project.inner, earlier.#handle.inner);
   }
 

@@ -16,7 +16,7 @@ pub mod operations;
 
 pub mod sculpt;
 
-pub mod surface;
+pub mod materials;
 
 pub mod codecs;
 

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
-use crate::document::{Document, Feature, Footprint};
+use crate::document::{Document, Feature, Geometry};
 use crate::field::Terrain;
-use crate::surface::Scenery;
+use crate::materials::Scenery;
 
 #[derive(Debug)]
 pub struct Built {
@@ -46,11 +46,11 @@ impl Report {
     pub fn named_features(&self, document: &Document) -> Vec<Feature> {
         let names: BTreeMap<_, _> = document.layers.all().into_iter().map(|layer| (layer.id, &layer.name)).collect();
         let named = |feature: &Feature| {
-            let footprint = match feature.layer.and_then(|id| names.get(&id)) {
-                Some(name) => Footprint::clone(&feature.footprint).named(name).into(),
-                None => feature.footprint.clone(),
+            let geometry = match feature.layer.and_then(|id| names.get(&id)) {
+                Some(name) => Geometry::clone(&feature.geometry).named(name).into(),
+                None => feature.geometry.clone(),
             };
-            Feature { layer: None, is_laid: feature.is_laid, footprint }
+            Feature { layer: None, is_laid: feature.is_laid, geometry }
         };
         self.features.iter().map(named).collect()
     }
@@ -69,10 +69,10 @@ impl Report {
             origin: document.settings.origin,
         };
         for feature in self.named_features(document).iter().filter(|feature| feature.is_laid) {
-            match feature.footprint.transformed(to_map) {
-                Footprint::Road(route) => scenery.roads.push(route),
-                Footprint::River(route) => scenery.rivers.push(route),
-                Footprint::Pad(plot) => scenery.pads.push(plot),
+            match feature.geometry.transformed(to_map) {
+                Geometry::Road(route) => scenery.roads.push(route),
+                Geometry::River(route) => scenery.rivers.push(route),
+                Geometry::Pad(plot) => scenery.pads.push(plot),
             }
         }
         scenery

@@ -172,7 +172,7 @@ impl LayerRun<'_> {
         let parameters = self.layer.parameters(Transform::seen_from(raster.origin));
         let call = Call::new(&applied.entry().name, &parameters.into(), own)?;
         let features = if applied.entry().name == "path" { self.features } else { &[] };
-        let pads: Vec<_> = features.iter().filter_map(|feature| feature.footprint.pad(raster.origin)).collect();
+        let pads: Vec<_> = features.iter().filter_map(|feature| feature.geometry.pad(raster.origin)).collect();
         let warn = |warning| self.warning.set(Some(warning));
         let run = async |terrain: &mut Terrain| {
             let weights = painted_mask(self.layer, raster.origin, terrain, call.area, context)?;

@@ -11,9 +11,9 @@ use super::settings::check_region;
 use super::{
     Applied, Content, Document, Hashed, Home, Layer, Mixing, Resolved, Settings, Slot, Strokes, Trace, check_metres,
 };
+use crate::materials::Marker;
 use crate::operations::Assets;
 use crate::sculpt::Stroke;
-use crate::surface::Marker;
 use crate::{Error, Result};
 
 /// A command, with the grids that it brings into the document.
@@ -179,7 +179,7 @@ fn applied_bytes(applied: &Applied) -> usize {
 fn layer_bytes(layer: &Layer) -> usize {
     let content = match &layer.content {
         Content::Operation(applied) => applied_bytes(applied),
-        Content::Import(_) => layer.features.iter().map(|feature| feature.footprint.bytes()).sum(),
+        Content::Import(_) => layer.features.iter().map(|feature| feature.geometry.bytes()).sum(),
         Content::Strokes(strokes) => strokes.bytes(),
         Content::Group(members) => members.iter().map(layer_bytes).sum(),
     };

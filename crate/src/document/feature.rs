@@ -5,10 +5,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Layer, check_metres};
+use crate::materials::{Plot, Route};
 use crate::operations::Transform;
 use crate::operations::shape::pad::{Pad, Shape};
 use crate::operations::shape::path::{Path, Profile};
-use crate::surface::{Plot, Route};
 use crate::{Error, Result};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -18,12 +18,12 @@ pub struct Feature {
     pub layer: Option<u32>,
     /// A pad of no strength is not on the ground, though roads still meet it.
     pub is_laid: bool,
-    pub footprint: Arc<Footprint>,
+    pub geometry: Arc<Geometry>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub enum Footprint {
+pub enum Geometry {
     Road(Route),
     River(Route),
     Pad(Plot),
@@ -32,10 +32,10 @@ pub enum Footprint {
 impl Feature {
     /// What a layer lays, or holds from before it was baked.
     pub fn all_of(layer: &Layer) -> impl Iterator<Item = Self> {
-        let own = Footprint::of(layer).map(|footprint| Self {
+        let own = Geometry::of(layer).map(|geometry| Self {
             layer: Some(layer.id),
             is_laid: true,
-            footprint: Arc::new(footprint),
+            geometry: Arc::new(geometry),
         });
         let is_laid = layer.blend().strength != 0.0;
         let baked = layer.features.iter().cloned();
@@ -43,7 +43,7 @@ impl Feature {
     }
 }
 
-impl Footprint {
+impl Geometry {
     fn of(layer: &Layer) -> Option<Self> {
         let applied = layer.applied()?;
         if let Some(path) = applied.read::<Path>() {
@@ -70,8 +70,8 @@ impl Footprint {
     }
 
     pub fn transformed(&self, transform: Transform) -> Self {
-        let mut footprint = self.clone();
-        match &mut footprint {
+        let mut geometry = self.clone();
+        match &mut geometry {
             Self::Road(route) | Self::River(route) => {
                 route.width *= transform.scale;
                 route.points.iter_mut().for_each(|point| *point = transform.place(*point));
@@ -82,7 +82,7 @@ impl Footprint {
                 plot.length *= transform.scale;
             }
         }
-        footprint
+        geometry
     }
 
     /// The pad that roads must meet, counted from `origin`.

@@ -19,15 +19,15 @@ use serde_json::Value;
 
 pub use applied::Applied;
 pub use command::{Change, Command, Onto};
-pub use feature::{Feature, Footprint};
+pub use feature::{Feature, Geometry};
 pub use hashed::{Hashed, Strokes, chain, hash_of};
 pub use home::{Home, chain_region};
 pub use layer::{Content, Layer, Mixing};
 pub use settings::{Resolved, Settings, Trace, check_metres};
 pub use stack::{Slot, Stack};
 
+use crate::materials::Marker;
 use crate::operations::parameter::AssetId;
-use crate::surface::Marker;
 use crate::{Error, Result};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

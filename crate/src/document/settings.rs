@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::field::{Frame, Raster, Region};
+use crate::materials::Style;
 use crate::operations::parameter::{FAR, Parameters};
 use crate::operations::{Transform, resolve};
-use crate::surface::Style;
 use crate::{Error, Result};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -102,7 +102,7 @@ impl Stack {
         ids.push(layer.id);
         check_revision(layer.revision, layer.content.revision())?;
         layer.home.iter().try_for_each(Home::check)?;
-        layer.features.iter().try_for_each(|feature| feature.footprint.check())?;
+        layer.features.iter().try_for_each(|feature| feature.geometry.check())?;
         let mut members = layer.members().into_iter().flat_map(|members| members.iter());
         members.try_for_each(|member| self.check_new(member, depth + 1, ids))
     }

@@ -7,10 +7,10 @@ use serde_json::{Map, Value};
 use super::{Draft, Given, reframe};
 use crate::document::{Command, Content, Document, Onto, Resolved, Settings, Strokes, Trace};
 use crate::field::{MAX_SIDE, Region};
+use crate::materials::Style;
 use crate::operations::parameter::Parameters;
 use crate::operations::prelude::*;
 use crate::operations::{Transform, resolve, values_of};
-use crate::surface::Style;
 
 const MAX_PICTURE_BYTES: usize = 8 << 20;
 const USUAL_SIZE: f64 = 1025.0;

@@ -3,8 +3,8 @@
 use super::draft::numbered;
 use super::{Draft, Given};
 use crate::document::Command;
+use crate::materials::Marker;
 use crate::operations::prelude::*;
-use crate::surface::Marker;
 
 parameters! {
     /// A place on the map, or off it.

@@ -9,9 +9,9 @@ use crate::build::{Plan, runs_of};
 use crate::codecs::lossless::asset_id;
 use crate::document::{Applied, Command, Content, Document, Feature, Hashed, Home, Layer, Onto, Settings, Trace};
 use crate::field::Raster;
+use crate::materials::Marker;
 use crate::operations::Transform;
 use crate::operations::prelude::*;
-use crate::surface::Marker;
 
 parameters! {
     /// The ground that a map keeps. It may reach beyond the map.
@@ -121,8 +121,7 @@ fn scaled(draft: &mut Draft, layer: &Layer, transform: Transform) -> Result<Laye
             Content::Group(members.iter().map(|member| scaled(draft, member, transform)).collect::<Result<_>>()?)
         }
     };
-    let feature =
-        |feature: &Feature| Feature { footprint: feature.footprint.transformed(transform).into(), ..*feature };
+    let feature = |feature: &Feature| Feature { geometry: feature.geometry.transformed(transform).into(), ..*feature };
     Ok(Layer {
         name: layer.name.clone(),
         mixing: Hashed::new(Value::from(layer.transformed_mixing(transform)).try_into()?),

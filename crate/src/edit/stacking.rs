@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::Draft;
 use crate::build::Plan;
-use crate::document::{Applied, Command, Content, Footprint, Home, Layer, Onto, Slot};
+use crate::document::{Applied, Command, Content, Geometry, Home, Layer, Onto, Slot};
 use crate::operations::prelude::*;
 use crate::operations::shape::pad::Pad;
 use crate::operations::shape::path::{Path, Profile};
@@ -65,7 +65,7 @@ pub fn add_stroke(draft: &mut Draft, brush: &Brush, stroke: Arc<Stroke>) -> Resu
     let is_shaping = brush.target == Target::Shape;
     let needs_erosion = is_shaping && brush.add_erosion == Some(true) && !layers.all().into_iter().any(is_erosion);
     // Shaping goes beneath erosion, and beneath paths and pads so that they stay true.
-    let follows_shaping = |layer: &Layer| layer.shows(&|layer| is_erosion(layer) || Footprint::is_laid_by(layer));
+    let follows_shaping = |layer: &Layer| layer.shows(&|layer| is_erosion(layer) || Geometry::is_laid_by(layer));
     let above = layers.iter().position(follows_shaping).filter(|_| is_shaping);
     let mut index = above.unwrap_or(layers.len());
     let title = if above.is_some() || needs_erosion { SKETCH } else { SCULPTING };

@@ -8,10 +8,10 @@ use crate::build::painted_mask;
 use crate::document::{Applied, Onto};
 use crate::edit::Place;
 use crate::field::resample::{Inset, Interpolation};
+use crate::materials::Overview;
 use crate::operations::prelude::*;
 use crate::operations::shape::{path::Path, ramp::Ramp};
 use crate::operations::{Blend, Transform};
-use crate::surface::Survey;
 
 const MASK_SIZE: usize = 385;
 /// Heights taken between two places.
@@ -49,8 +49,8 @@ pub struct Measurement {
 pub fn walkable(project: &Project, Walker { max_slope, from }: Walker) -> Result<(Frame, Vec<u8>)> {
     let terrain = project.shown()?;
     let scenery = project.scenery();
-    let survey = Survey::new(terrain, &scenery)?;
-    let water = Water { sea_level: scenery.sea_level, lake_levels: &survey.levels, block_size: survey.block_size };
+    let overview = Overview::new(terrain, &scenery)?;
+    let water = Water { sea_level: scenery.sea_level, lake_levels: &overview.levels, block_size: overview.block_size };
     walk::walkable(terrain, &water, max_slope, from.map(Point::place))
 }
 

@@ -31,12 +31,12 @@ use crate::document::{Change, Command, Content, Document, Layer, Onto, Settings}
 use crate::edit::{self, Draft, Edit, Given, MapChanges};
 use crate::field::{Frame, Rectangle, Terrain};
 use crate::formats::Export;
+use crate::materials::Scenery;
 use crate::operations::Assets;
 use crate::operations::parameter::{AssetId, Parameter, parameters};
 use crate::saving::{self, Opened, Unpacked};
 use crate::sculpt::{Brush, Sample, Stroke};
 use crate::steps::{Progress, finish};
-use crate::surface::Scenery;
 
 pub struct Project {
     journal: Journal,

@@ -8,8 +8,8 @@ use serde_json::{Map, Value};
 use super::Project;
 use crate::document::{self, Content};
 use crate::field::{Frame, Region};
+use crate::materials::Marker;
 use crate::operations::Transform;
-use crate::surface::Marker;
 
 #[derive(Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]

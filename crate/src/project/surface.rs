@@ -10,9 +10,9 @@ use crate::build::{Built, Plan, Report, Runner};
 use crate::document::{Document, Onto, Strokes, chain, hash_of};
 use crate::edit::add_stroke;
 use crate::field::{Raster, Rectangle};
+use crate::materials::Scenery;
 use crate::operations::Assets;
 use crate::sculpt::Sample;
-use crate::surface::Scenery;
 use crate::{Error, Result};
 
 #[derive(Default)]

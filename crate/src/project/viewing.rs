@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use super::Project;
 use crate::analysis::slope::{normal, slope};
+use crate::materials::{Lake, LandCover, Lattice, Overview, Rules, color_frame, strided, verge};
 use crate::operations::prelude::*;
-use crate::surface::{Ground, Lake, Lattice, Rules, Survey, color_frame, strided, verge};
 
 #[derive(Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -92,22 +92,22 @@ pub struct Blocks {
 }
 
 impl Findings {
-    pub fn of(project: &Project, survey: &Survey) -> Result<Self> {
+    pub fn of(project: &Project, overview: &Overview) -> Result<Self> {
         let frame = project.shown()?.frame();
         let scenery = project.scenery();
         Ok(Self {
-            rules: Rules::new(&scenery, survey, frame),
+            rules: Rules::new(&scenery, overview, frame),
             sea_level: scenery.sea_level,
             verge: verge(frame),
-            lakes: survey.lakes.clone(),
-            blocks: Blocks { width: survey.levels.width, height: survey.levels.height, size: survey.block_size },
+            lakes: overview.lakes.clone(),
+            blocks: Blocks { width: overview.levels.width, height: overview.levels.height, size: overview.block_size },
             lattice: Lattice::of(frame),
         })
     }
 }
 
-/// See [`Ground::texels`]. With no `stride`, the color map's own.
-pub fn texels(project: &Project, survey: &Survey, area: Rectangle, stride: Option<usize>) -> Result<Vec<u8>> {
+/// See [`LandCover::texels`]. With no `stride`, the color map's own.
+pub fn texels(project: &Project, overview: &Overview, area: Rectangle, stride: Option<usize>) -> Result<Vec<u8>> {
     let terrain = project.shown()?;
     let stride = stride.unwrap_or(color_frame(terrain.frame()).1);
     let whole = strided(terrain.frame(), stride).0.whole();
@@ -116,5 +116,5 @@ pub fn texels(project: &Project, survey: &Survey, area: Rectangle, stride: Optio
     if area.is_empty() || !fits(column, width, whole.width) || !fits(row, height, whole.height) {
         return Err(Error::invalid("the rectangle", "inside the color map", serde_json::json!(area)));
     }
-    Ground::new(terrain, &project.scenery(), survey).texels(stride, area)
+    LandCover::new(terrain, &project.scenery(), overview).texels(stride, area)
 }

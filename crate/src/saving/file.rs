@@ -184,7 +184,7 @@ fn open(Unpacked { manifest, grids }: Unpacked) -> Result<Opened, Cause> {
         let terrain = grid(&output.name())?;
         // One whose warnings are not known is built again, to the same heights.
         let Some(mut report) = output.report.or_else(|| report_of(&plan, steps)) else { continue };
-        report.features.iter().try_for_each(|feature| feature.footprint.check()).map_err(damaged)?;
+        report.features.iter().try_for_each(|feature| feature.geometry.check()).map_err(damaged)?;
         for warning in &mut report.warnings {
             warning.lineage = plan.lineage_at(plan.count_to(Some(warning.layer)).map_err(damaged)?);
         }

@@ -12,11 +12,11 @@ mod generators;
 mod golden;
 mod land;
 mod masks;
+mod materials;
 mod project;
 mod reframing;
 mod registry;
 mod sketching;
-mod surface;
 
 use proptest::test_runner::{Config, RngSeed};
 

@@ -7,13 +7,13 @@ use crate::bindings::{options, text};
 use crate::document::Mixing;
 use crate::edit::{Crop, Position, Seeded, map_parameters};
 use crate::field::{Channel, curves, random};
+use crate::materials::Style;
 use crate::operations::parameter::Parameters;
 use crate::operations::prelude::*;
 use crate::operations::{mask_rules, registry};
 use crate::project::presets::{PRESETS, Preset};
 use crate::project::{Target, measuring::Walker};
 use crate::sculpt::Brush;
-use crate::surface::Style;
 
 parameters! {
     /// How closely a LOESS fit follows its points.

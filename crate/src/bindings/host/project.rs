@@ -167,8 +167,12 @@ impl ProjectHandle {
         self.project.move_stroke(given(sample)?)
     }
 
-    pub fn end_stroke(&mut self, is_kept: bool) -> Result<()> {
-        if is_kept { self.project.end_stroke() } else { Ok(self.project.cancel_stroke()) }
+    pub fn end_stroke(&mut self) -> Result<()> {
+        self.project.end_stroke()
+    }
+
+    pub fn cancel_stroke(&mut self) {
+        self.project.cancel_stroke();
     }
 
     /// Those since the last call. A command is left as JSON, as most are never read.

@@ -6,18 +6,18 @@ use web_sys::ImageData;
 use super::project::ProjectHandle;
 use super::whole_number;
 use crate::bindings::{TerrainHandle, plain, text};
+use crate::materials::{LandCover, Lattice, Overview, Tree, color_frame, thumbnail};
 use crate::operations::prelude::*;
 use crate::project::viewing::{self, Findings, Probe, SurfaceState};
-use crate::surface::{Ground, Lattice, Survey, Tree, color_frame, thumbnail};
 
 #[wasm_bindgen]
-pub struct SurveyHandle(Survey);
+pub struct OverviewHandle(Overview);
 
 #[wasm_bindgen]
-impl SurveyHandle {
+impl OverviewHandle {
     #[wasm_bindgen(constructor)]
     pub fn new(of: &ProjectHandle) -> Result<Self> {
-        Survey::new(of.project.shown()?, &of.project.scenery()).map(Self)
+        Overview::new(of.project.shown()?, &of.project.scenery()).map(Self)
     }
 
     pub fn levels(&self) -> Vec<f32> {
@@ -47,7 +47,7 @@ impl SurveyHandle {
         let terrain = of.project.shown()?;
         let Lattice { across, down, .. } = Lattice::of(terrain.frame());
         let tile = whole_number("the tile", tile, 0..across * down)?;
-        let trees = Ground::new(terrain, &of.project.scenery(), &self.0).trees([tile % across, tile / across])?;
+        let trees = LandCover::new(terrain, &of.project.scenery(), &self.0).trees([tile % across, tile / across])?;
         let numbers = |Tree { x, y, elevation, height, rotation, kind }| {
             [x, y, elevation, height, rotation, f32::from(kind as u8)]
         };
@@ -57,7 +57,7 @@ impl SurveyHandle {
 
 #[wasm_bindgen]
 pub fn grain(is_lumpy: bool, size: usize, first_row: usize, rows: usize) -> Result<Vec<u8>> {
-    crate::surface::grain(is_lumpy, size, first_row..first_row + rows)
+    crate::materials::grain(is_lumpy, size, first_row..first_row + rows)
 }
 
 #[wasm_bindgen]

@@ -20,9 +20,9 @@ use parts::Workshop;
 pub use plan::{Land, plan_export};
 use recipe::{Order, Step};
 
+use crate::materials::Scenery;
 use crate::operations::prelude::*;
 use crate::steps::Progress;
-use crate::surface::Scenery;
 
 pub struct File {
     pub name: String,

@@ -9,9 +9,9 @@ use super::layout::Tile;
 use super::recipe::Order;
 use crate::codecs::write::{Axes, Codec, Map, Pixels, Position, control, features, glb, obj, stl};
 use crate::codecs::{Detail, mesh};
+use crate::materials::{self, LandCover, Overview, Scenery};
 use crate::operations::prelude::*;
 use crate::steps::Progress;
-use crate::surface::{self, Ground, Scenery, Survey};
 
 /// The shares of a file's progress that go to drawing its picture, and to making its mesh.
 const DRAWING: f32 = 0.6;
@@ -62,7 +62,7 @@ pub struct Workshop<'a> {
     terrain: &'a Terrain,
     scenery: &'a Scenery,
     values: &'a Grid,
-    survey: OnceCell<Survey>,
+    overview: OnceCell<Overview>,
     /// The last map drawn. A recipe lists all of one map's files together.
     drawn: Option<(Map, Vec<u8>)>,
     /// Settings that are known only once a file is made.
@@ -71,7 +71,7 @@ pub struct Workshop<'a> {
 
 impl<'a> Workshop<'a> {
     pub fn new(order: &'a Order, terrain: &'a Terrain, scenery: &'a Scenery, values: &'a Grid) -> Self {
-        Self { order, terrain, scenery, values, survey: OnceCell::new(), drawn: None, learned: Vec::new() }
+        Self { order, terrain, scenery, values, overview: OnceCell::new(), drawn: None, learned: Vec::new() }
     }
 
     pub fn finish(self) -> Vec<(String, Value)> {
@@ -111,16 +111,16 @@ impl<'a> Workshop<'a> {
         Ok(Pixels { bytes, whole: self.terrain.heights.whole(), channels: map.channels() })
     }
 
-    fn ground(&self) -> Result<Ground<'_>> {
-        let survey = match self.survey.get() {
-            Some(survey) => survey,
-            None => Survey::new(self.terrain, self.scenery).map(|survey| self.survey.get_or_init(|| survey))?,
+    fn ground(&self) -> Result<LandCover<'_>> {
+        let overview = match self.overview.get() {
+            Some(overview) => overview,
+            None => Overview::new(self.terrain, self.scenery).map(|overview| self.overview.get_or_init(|| overview))?,
         };
-        Ok(Ground::new(self.terrain, self.scenery, survey))
+        Ok(LandCover::new(self.terrain, self.scenery, overview))
     }
 
     async fn texture(&self, progress: &Progress) -> Result<Vec<u8>> {
-        let (width, height, bytes) = surface::color_map(self.terrain, self.scenery)?;
+        let (width, height, bytes) = materials::color_map(self.terrain, self.scenery)?;
         let whole = Rectangle { column: 0, row: 0, width, height };
         Pixels { bytes: &bytes, whole, channels: 4 }.write(whole, 0..3, None, progress).await
     }

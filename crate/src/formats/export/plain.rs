@@ -5,7 +5,7 @@ use serde_json::json;
 use super::parts::{Content, Shape};
 use super::recipe::{Order, Recipe};
 use crate::codecs::write::{Axes, Codec, Green, Map, obj};
-use crate::surface::MATERIALS;
+use crate::materials::MATERIALS;
 
 pub fn heights(order: &Order, recipe: &mut Recipe, codec: Codec) {
     let layout = order.layout;

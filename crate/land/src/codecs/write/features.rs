@@ -6,8 +6,8 @@ use super::clip::Clip;
 use super::tidy;
 use crate::Result;
 use crate::field::Terrain;
+use crate::materials::{LandCover, Lattice, Route, Scenery, TreeKind};
 use crate::steps::{Progress, Work};
-use crate::surface::{Ground, Lattice, Route, Scenery, TreeKind};
 
 #[derive(Clone, Copy)]
 pub struct Axes {
@@ -98,7 +98,7 @@ struct Tree {
 pub fn write<'a>(
     terrain: &'a Terrain,
     scenery: &'a Scenery,
-    ground: &'a Ground,
+    ground: &'a LandCover,
     axes: Axes,
     progress: &'a Progress,
 ) -> Work<'a, Result<Vec<u8>>> {

@@ -2,9 +2,9 @@
 
 use crate::analysis::{drainage, occlusion, slope};
 use crate::field::{Channel, reserved, window};
+use crate::materials::{LandCover, MATERIALS};
 use crate::operations::prelude::*;
 use crate::steps::{Progress, Work};
-use crate::surface::{Ground, MATERIALS};
 
 choices! { pub enum Green { North, South } }
 
@@ -75,7 +75,7 @@ impl Map {
     pub fn draw<'a>(
         self,
         terrain: &'a Terrain,
-        ground: &'a Ground,
+        ground: &'a LandCover,
         progress: &'a Progress,
     ) -> Work<'a, Result<Vec<u8>>> {
         Box::pin(async move {

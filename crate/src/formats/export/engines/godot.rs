@@ -7,7 +7,7 @@ use crate::formats::export::layout::{Layout, Tile};
 use crate::formats::export::parts::Content;
 use crate::formats::export::plain;
 use crate::formats::export::recipe::{Order, Recipe, number, vector};
-use crate::surface::MATERIALS;
+use crate::materials::MATERIALS;
 
 /// The regions that fit east or south of the origin.
 pub const MOST_REGIONS: usize = 16;

@@ -8,7 +8,7 @@ use crate::formats::export::parts::Content;
 use crate::formats::export::plain;
 use crate::formats::export::range::BINARY_REACH;
 use crate::formats::export::recipe::{Order, Recipe, vector};
-use crate::surface::MATERIALS;
+use crate::materials::MATERIALS;
 
 pub fn unity(order: &Order, recipe: &mut Recipe) {
     let layout = order.layout;

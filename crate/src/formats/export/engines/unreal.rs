@@ -8,7 +8,7 @@ use crate::formats::export::parts::Content;
 use crate::formats::export::plain;
 use crate::formats::export::range::BINARY_REACH;
 use crate::formats::export::recipe::{Order, Recipe, number, vector};
-use crate::surface::MATERIALS;
+use crate::materials::MATERIALS;
 
 const CENTIMETRES: f64 = 100.0;
 

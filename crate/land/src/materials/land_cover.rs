@@ -1,8 +1,8 @@
 //! Measures a rectangle of a terrain, and puts it to the rules.
 
+use super::footprints::Footprints;
 use super::rules::{Mix, Site};
-use super::works::Works;
-use super::{Rules, Scenery, Survey};
+use super::{Overview, Rules, Scenery};
 use crate::analysis::slope::gradient;
 use crate::field::Channel;
 use crate::field::lanes::LANES;
@@ -37,16 +37,16 @@ pub fn strided(frame: Frame, stride: usize) -> (Frame, usize) {
 pub(super) type Visit<'a> = &'a mut dyn FnMut(usize, usize, [f32x4; 2], &Mix);
 
 /// A terrain under its scenery. What it gives for a place does not depend on the rectangle that was asked for.
-pub struct Ground<'a> {
+pub struct LandCover<'a> {
     pub(super) terrain: &'a Terrain,
     pub(super) scenery: &'a Scenery,
-    pub(super) survey: &'a Survey,
+    pub(super) overview: &'a Overview,
     pub rules: Rules,
 }
 
-impl<'a> Ground<'a> {
-    pub fn new(terrain: &'a Terrain, scenery: &'a Scenery, survey: &'a Survey) -> Self {
-        Self { terrain, scenery, survey, rules: Rules::new(scenery, survey, terrain.frame()) }
+impl<'a> LandCover<'a> {
+    pub fn new(terrain: &'a Terrain, scenery: &'a Scenery, overview: &'a Overview) -> Self {
+        Self { terrain, scenery, overview, rules: Rules::new(scenery, overview, terrain.frame()) }
     }
 
     /// Visits `area` of `frame`, which has a place for each `stride` samples.
@@ -70,7 +70,7 @@ impl<'a> Ground<'a> {
             Noise { persistence: 0.62, ..Noise::plain(seed, wavelength * extent, octaves) }.over(frame, area)
         };
         let noises = [noise(stream(self.rules.tree_seed, 0), 0.12, 4)?, noise(2, 0.16, 3)?, noise(3, 0.014, 3)?];
-        let (works, cell) = (Works::new(self.scenery, frame, area)?, frame.cell_size);
+        let (footprints, cell) = (Footprints::new(self.scenery, frame, area)?, frame.cell_size);
         for row in 0..area.height {
             for column in (0..area.width).step_by(LANES) {
                 let around = window(&heights, column, row);
@@ -83,11 +83,11 @@ impl<'a> Ground<'a> {
                     erosion: erosion.as_ref().map(|[flow, sediment]| {
                         [spread(window(flow, column, row)), sediment.lanes(column + 1, row + 1)]
                     }),
-                    lake_level: self.survey.levels_from(area.column + column, area.row + row, cell),
+                    lake_level: self.overview.levels_from(area.column + column, area.row + row, cell),
                     noise: noises.each_ref().map(|noise| noise.lanes(column, row)),
                 };
                 let mut mix = self.rules.mix(&site);
-                works.lay_over(&mut mix, column, row);
+                footprints.lay_over(&mut mix, column, row);
                 visit(column, first_row + row, site.gradient, &mix);
             }
         }

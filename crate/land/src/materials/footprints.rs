@@ -67,7 +67,7 @@ impl Footprint<'_> {
 }
 
 /// How much of each material lies over nature's, in one rectangle. Most rectangles have none.
-pub struct Works {
+pub struct Footprints {
     painted: [Option<Grid>; 8],
     built: [Option<Grid>; 8],
 }
@@ -79,9 +79,9 @@ fn layer(slot: &mut Option<Grid>, area: Rectangle) -> Result<&mut Grid> {
     })
 }
 
-impl Works {
+impl Footprints {
     pub fn new(scenery: &Scenery, frame: Frame, area: Rectangle) -> Result<Self> {
-        let mut works = Self { painted: Default::default(), built: Default::default() };
+        let mut footprints = Self { painted: Default::default(), built: Default::default() };
         let raster = Raster { frame, origin: scenery.origin };
         for stroke in &scenery.paint {
             let reach = stroke.area(0, raster).intersection(area);
@@ -91,9 +91,9 @@ impl Works {
             let (brush, cover) = (stroke.brush(), stroke.cover(raster, reach)?);
             let painted = (!brush.invert).then(|| index_of(brush.material));
             if let Some(material) = painted {
-                layer(&mut works.painted[material], area)?;
+                layer(&mut footprints.painted[material], area)?;
             }
-            for (material, grid) in works.painted.iter_mut().enumerate() {
+            for (material, grid) in footprints.painted.iter_mut().enumerate() {
                 let (Some(grid), target) = (grid, splat(f32::from(painted == Some(material)))) else { continue };
                 for (row, shares) in reach.rows().zip(cover.rows()) {
                     let line = &mut grid.row_mut(row - area.row)[reach.column - area.column..][..reach.width];
@@ -107,7 +107,7 @@ impl Works {
             let [from, to] = footprint.bounds(2.0 * cell + verge);
             let reach = frame.covering(from, to).intersection(area);
             for row in reach.rows() {
-                let line = layer(&mut works.built[material], area)?.row_mut(row - area.row);
+                let line = layer(&mut footprints.built[material], area)?.row_mut(row - area.row);
                 for column in reach.columns() {
                     // A track narrower than this would break into beads.
                     let outside = footprint.distance(column as f64 * cell, row as f64 * cell, 1.3 * cell) / cell;
@@ -118,7 +118,7 @@ impl Works {
                 }
             }
         }
-        Ok(works)
+        Ok(footprints)
     }
 
     /// `column` and `row` count from the rectangle's corner.

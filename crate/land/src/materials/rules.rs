@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::theme::Country;
-use super::{Scenery, Survey};
+use super::{Overview, Scenery};
 use crate::field::lanes::{ease, lerp, max, min, saturate};
 use crate::operations::prelude::*;
 
@@ -99,8 +99,8 @@ fn wave(value: f32x4) -> f32x4 {
 }
 
 impl Rules {
-    pub fn new(Scenery { style, sea_level, .. }: &Scenery, survey: &Survey, frame: Frame) -> Self {
-        let (country, &Survey { base, relief, has_sea, .. }) = (style.theme.country(), survey);
+    pub fn new(Scenery { style, sea_level, .. }: &Scenery, overview: &Overview, frame: Frame) -> Self {
+        let (country, &Overview { base, relief, has_sea, .. }) = (style.theme.country(), overview);
         let (rock_slope, extent) = (style.rock_slope.unwrap_or(country.rock_slope), frame.extent() as f32);
         Self {
             country,

@@ -8,7 +8,7 @@ use crate::Result;
 use crate::analysis::drainage::{Drainage, neighbors};
 use crate::field::{Frame, Grid, Rectangle, Terrain, filled};
 
-/// Blocks along the longer side. Few enough to survey again after every stroke.
+/// Blocks along the longer side. Few enough to look over again after every stroke.
 const BLOCKS: usize = 256;
 /// The level of a block that holds no lake.
 const DRY: f32 = -1e30;
@@ -25,7 +25,7 @@ pub struct Lake {
 }
 
 #[derive(Debug, PartialEq)]
-pub struct Survey {
+pub struct Overview {
     /// Where the land starts and how far it rises, rounded so that few edits move the tree and snow lines.
     pub base: f32,
     pub relief: f32,
@@ -37,7 +37,7 @@ pub struct Survey {
     pub block_size: f64,
 }
 
-impl Survey {
+impl Overview {
     pub fn new(terrain: &Terrain, scenery: &Scenery) -> Result<Self> {
         let (frame, sea) = (terrain.frame(), scenery.sea_level);
         let step = (frame.size() - 1).div_ceil(BLOCKS);
@@ -46,7 +46,7 @@ impl Survey {
         // Low country has no tree line, however its few metres are spread.
         let relief = (high - low.max(sea)).max((0.12 * extent).min(1200.0));
         let unit = f32::from_bits(relief.to_bits() & 0x7f80_0000) / 8.0;
-        let mut survey = Self {
+        let mut overview = Self {
             base: ((low / unit).round() * unit).max(sea),
             relief: (relief / unit).round() * unit,
             has_sea: low < sea - ROUNDING * extent,
@@ -56,9 +56,9 @@ impl Survey {
         };
         let rainfall = scenery.style.rainfall();
         if rainfall > 0.0 && floors.width.min(floors.height) > 2 {
-            survey.fill_basins(&floors, sea, 0.25 * rainfall * rainfall, (0.0006 * extent).min(10.0))?;
+            overview.fill_basins(&floors, sea, 0.25 * rainfall * rainfall, (0.0006 * extent).min(10.0))?;
         }
-        Ok(survey)
+        Ok(overview)
     }
 
     /// The level of the lake at a place in metres, or one far below any ground.
@@ -78,9 +78,9 @@ impl Survey {
         f32x4::from_array(std::array::from_fn(level))
     }
 
-    /// The part of `frame` whose ground is other than it was under an `earlier` survey.
+    /// The part of `frame` whose ground is other than it was under an `earlier` overview.
     pub fn changed_since(&self, earlier: &Self, frame: Frame) -> Rectangle {
-        let outline = |survey: &Self| (survey.base, survey.relief, survey.has_sea, survey.levels.whole());
+        let outline = |overview: &Self| (overview.base, overview.relief, overview.has_sea, overview.levels.whole());
         if outline(self) != outline(earlier) {
             return frame.whole();
         }

@@ -3,7 +3,7 @@
 use wide::u32x4;
 
 use super::rules::{DIRT, FOREST, ROCK, SAND, SCREE, SNOW, WATER};
-use super::{Ground, Scenery, Survey, color_frame, strided};
+use super::{LandCover, Overview, Scenery, color_frame, strided};
 use crate::analysis::slope::sunlight;
 use crate::field::filled;
 use crate::field::lanes::LANES;
@@ -30,7 +30,7 @@ pub(super) fn store_pixels(line: &mut [u8], column: usize, channels: [f32x4; 4])
     }
 }
 
-impl Ground<'_> {
+impl LandCover<'_> {
     /// Three RGBA pictures of `area` of a [`strided`] grid, one after another: the color and the weight of water; the
     /// normal's parts east and south, with forest and rock; and sand, dirt, scree and snow. What is left is grass.
     pub fn texels(&self, stride: usize, area: Rectangle) -> Result<Vec<u8>> {
@@ -78,7 +78,7 @@ impl Ground<'_> {
         self.visit((frame, 1), area, &mut |column, row, [east, north], mix| {
             let (across, down) = (area.column + column, area.row + row);
             let level =
-                lanes::max(self.survey.levels_from(across, down, frame.cell_size), splat(self.scenery.sea_level));
+                lanes::max(self.overview.levels_from(across, down, frame.cell_size), splat(self.scenery.sea_level));
             let depth = level - self.terrain.heights.lanes(across, down);
             let water = lanes::ease(depth / film) * lanes::saturate(0.6 + depth / deep);
             let [red, green, blue] = self.rules.color(mix);
@@ -106,17 +106,17 @@ impl Ground<'_> {
 
 /// The width, height and RGBA bytes of the view's own color map, unlit and without sea or lakes.
 pub fn color_map(terrain: &Terrain, scenery: &Scenery) -> Result<(usize, usize, Vec<u8>)> {
-    let survey = Survey::new(terrain, scenery)?;
+    let overview = Overview::new(terrain, scenery)?;
     let (frame, stride) = color_frame(terrain.frame());
-    Ok((frame.width, frame.height, Ground::new(terrain, scenery, &survey).colors((frame, stride), frame.whole())?))
+    Ok((frame.width, frame.height, LandCover::new(terrain, scenery, &overview).colors((frame, stride), frame.whole())?))
 }
 
-/// [`Ground::weights`], for one rectangle. For several, keep a [`Ground`].
+/// [`LandCover::weights`], for one rectangle. For several, keep a [`LandCover`].
 pub fn weights(terrain: &Terrain, scenery: &Scenery, area: Rectangle) -> Result<Vec<Grid>> {
-    Ground::new(terrain, scenery, &Survey::new(terrain, scenery)?).weights(area)
+    LandCover::new(terrain, scenery, &Overview::new(terrain, scenery)?).weights(area)
 }
 
 /// RGBA bytes of a small terrain from above, shaded, with its sea and lakes.
 pub fn thumbnail(terrain: &Terrain, scenery: &Scenery) -> Result<Vec<u8>> {
-    Ground::new(terrain, scenery, &Survey::new(terrain, scenery)?).relief(terrain.heights.whole())
+    LandCover::new(terrain, scenery, &Overview::new(terrain, scenery)?).relief(terrain.heights.whole())
 }

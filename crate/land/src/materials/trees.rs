@@ -3,8 +3,8 @@
 use serde::Serialize;
 use wide::u32x4;
 
-use super::works::{Footprint, verge};
-use super::{Ground, Scenery, Survey, color_frame};
+use super::footprints::{Footprint, verge};
+use super::{LandCover, Overview, Scenery, color_frame};
 use crate::field::random::{self, stream};
 use crate::operations::prelude::*;
 
@@ -55,15 +55,15 @@ impl Lattice {
 
 /// Every tree on a map: at most 768², and the same that the view draws.
 pub fn trees(terrain: &Terrain, scenery: &Scenery) -> Result<Vec<Tree>> {
-    let (survey, Lattice { across, down, .. }) = (Survey::new(terrain, scenery)?, Lattice::of(terrain.frame()));
-    let (ground, mut trees) = (Ground::new(terrain, scenery, &survey), vec![]);
+    let (overview, Lattice { across, down, .. }) = (Overview::new(terrain, scenery)?, Lattice::of(terrain.frame()));
+    let (ground, mut trees) = (LandCover::new(terrain, scenery, &overview), vec![]);
     for tile in 0..across * down {
         trees.extend(ground.trees([tile % across, tile / across])?);
     }
     Ok(trees)
 }
 
-impl Ground<'_> {
+impl LandCover<'_> {
     /// The trees in the tile at a column and row of the [`Lattice`].
     pub fn trees(&self, tile: [usize; 2]) -> Result<Vec<Tree>> {
         let (side, (frame, stride)) = (Lattice::of(self.terrain.frame()).tile_size, color_frame(self.terrain.frame()));
@@ -106,7 +106,7 @@ impl Ground<'_> {
             // Trees are stunted toward the tree line, and younger at the wood's edge.
             let height =
                 grown * (0.6 + 0.4 * size) * (0.75 - 2.5 * exposure).clamp(0.65, 1.0) * (0.8 + 0.2 * growth.min(1.0));
-            let is_dry = elevation >= self.survey.level_at(x, y).max(self.scenery.sea_level);
+            let is_dry = elevation >= self.overview.level_at(x, y).max(self.scenery.sea_level);
             is_dry.then_some(Tree {
                 x: x as f32,
                 y: y as f32,

@@ -2,9 +2,9 @@
 
 use serde_json::json;
 use terrasketch::field::{Frame, Grid, Rectangle, Terrain};
+use terrasketch::materials::rules::{DIRT, ROCK, SAND, SNOW, WATER};
+use terrasketch::materials::*;
 use terrasketch::operations::{apply, parameter::Choices, read};
-use terrasketch::surface::rules::{DIRT, ROCK, SAND, SNOW, WATER};
-use terrasketch::surface::*;
 
 fn shaped(size: usize, cell_size: f64, height: impl Fn(f32, f32) -> f32) -> Terrain {
     let metres = |index: usize| (index as f64 * cell_size) as f32;
@@ -48,8 +48,8 @@ fn weights_sum_to_one_whatever_the_rectangle() {
 #[test]
 fn the_color_map_and_the_weights_are_the_views() {
     let (terrain, scenery) = (eroded(), styled(json!({ "theme": "alpine" })));
-    let survey = Survey::new(&terrain, &scenery).unwrap();
-    let texels = Ground::new(&terrain, &scenery, &survey).texels(1, terrain.heights.whole()).unwrap();
+    let overview = Overview::new(&terrain, &scenery).unwrap();
+    let texels = LandCover::new(&terrain, &scenery, &overview).texels(1, terrain.heights.whole()).unwrap();
     let ((width, height, colors), weights) = (color_map(&terrain, &scenery).unwrap(), all_weights(&terrain, &scenery));
     assert_eq!((width, height), (150, 141));
     for cell in 0..width * height {
@@ -68,8 +68,8 @@ fn the_relief_is_lit_from_the_north_west_and_has_its_sea_in_any_rectangle() {
     let whole = thumbnail(&cone, &clay).unwrap();
     let pixel = |column: usize, row: usize| &whole[4 * (row * 65 + column)..][..4];
     assert!(pixel(22, 22)[0] > pixel(42, 42)[0] + 60 && pixel(0, 0) == [26, 88, 124, 255]);
-    let survey = Survey::new(&cone, &clay).unwrap();
-    let part = Ground::new(&cone, &clay, &survey).relief(Rectangle { column: 3, row: 20, width: 62, height: 1 });
+    let overview = Overview::new(&cone, &clay).unwrap();
+    let part = LandCover::new(&cone, &clay, &overview).relief(Rectangle { column: 3, row: 20, width: 62, height: 1 });
     assert_eq!(part.unwrap(), whole[4 * (20 * 65 + 3)..4 * 21 * 65]);
 }
 
@@ -126,7 +126,8 @@ fn roads_rivers_and_pads_are_bare_and_move_no_other_tree() {
 #[test]
 fn a_basin_holds_a_level_lake_that_grows_with_the_rain_but_never_spills() {
     let bowl = shaped(129, 10.0, |x, y| 50.0 + 0.2 * (x - 640.0).hypot(y - 640.0));
-    let lakes = |terrain, rainfall: f32| Survey::new(terrain, &styled(json!({ "rainfall": rainfall }))).unwrap().lakes;
+    let lakes =
+        |terrain, rainfall: f32| Overview::new(terrain, &styled(json!({ "rainfall": rainfall }))).unwrap().lakes;
     let ([small], [large]) = (&lakes(&bowl, 0.5)[..], &lakes(&bowl, 1.0)[..]) else { panic!("one lake each") };
     assert!(60.0 < small.level && small.level + 10.0 < large.level && lakes(&bowl, 0.0).is_empty());
     let wet = styled(json!({ "rainfall": 1, "woodland": 1 }));
