@@ -122,6 +122,8 @@ function maskControl(
     session.changed();
   };
   const edit: Change<Values> = (field, isContinued) => change({ ...value, ...field }, isContinued);
+  // A picture's corners are set for it when it is chosen.
+  const shown = rule?.parameters.filter(({ kind }) => kind !== "point") ?? [];
   return html`${row(parameter, select(parameter.title, ["none", ...maskRules.map(({ name }) => name)], value?.by ?? "none", choose))}
-  ${rule && value ? html`<fieldset aria-label="Mask rule"><p class="hint">${plainText(rule.help)}</p>${controls(session, rule.parameters, value, edit)}</fieldset>` : nothing}`;
+  ${rule && value ? html`<fieldset aria-label="Mask rule"><p class="hint">${plainText(rule.help)}</p>${controls(session, shown, value, edit)}</fieldset>` : nothing}`;
 }
