@@ -1,30 +1,10 @@
-// Each reader and writer, and the mesh beside delatin.
+// Each reader and writer.
 
-import Delatin from "delatin";
 import { gzipSync, zipSync } from "fflate";
 import { exportFormats, Project, readHeightmap, readTiles } from "terrasketch";
 import { bmp, srtm, throughGdal } from "../files.js";
-import { against, atMost, heading, median, within } from "./measure.js";
+import { heading, median, within } from "./measure.js";
 import { fractal } from "./peers.js";
-
-const TRIANGLES = 450_000;
-
-async function mesh() {
-  heading("Mesh");
-  const terrain = fractal(1025);
-  const heights = terrain.heights.slice();
-  const { maxError } = terrain.mesh({ maxTriangles: TRIANGLES });
-  const theirs = () => {
-    const net = new Delatin(heights, 1025, 1025);
-    net.run(maxError);
-    return net;
-  };
-  const time = await median(() => terrain.mesh({ maxError }));
-  against("`mesh`, 1025², about 450,000 triangles", time, ["delatin", await median(theirs)], 2);
-  const [count, theirCount] = [terrain.mesh({ maxError }).indices.length, theirs().triangles.length];
-  atMost("`mesh` triangles at the same error, against delatin's", (100 * count) / theirCount, 102, "%");
-  terrain.dispose();
-}
 
 async function readers(y) {
   heading("Reading, 1025²");
@@ -65,7 +45,6 @@ async function writers(y) {
 }
 
 export async function files(y) {
-  await mesh();
   await readers(y);
   await writers(y);
 }

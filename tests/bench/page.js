@@ -6,7 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { root } from "../../scripts/shell.js";
 import { startBrowser } from "../page/studio.js";
-import { atMost, heading, within } from "./measure.js";
+import { atMost, heading, percentile, within } from "./measure.js";
 
 function gzippedKilobytes(ending) {
   const folder = join(root, "dist", "site");
@@ -33,7 +33,8 @@ function watchWithoutDrawing() {
 
 /** Runs in the page. Gives the time from a slider's event until other heights are ready to draw. */
 function slideAndWait({ shadowRoot, project }, value) {
-  const [slider, start] = [shadowRoot.querySelector("[aria-label='Amplitude slider']"), performance.now()];
+  const slider = shadowRoot.querySelector("[aria-label='Amplitude slider']");
+  const start = performance.now();
   Object.assign(slider, { value }).dispatchEvent(new Event("input"));
   return new Promise((resolve) =>
     project.addEventListener("surface", () => resolve(performance.now() - start), { once: true }),
@@ -61,7 +62,11 @@ export async function page(y) {
     await studio.idle();
     loads.push(await studio.page.evaluate(() => marks));
   }
-  const middle = (name) => loads.map((marks) => marks[name]).sort((a, b) => a - b)[2];
+  const middle = (name) =>
+    percentile(
+      loads.map((marks) => marks[name]),
+      0.5,
+    );
   within("Load to first terrain", middle("first"), ["Y", y], 2);
   within("Load to finished terrain", middle("finished"), ["Y", y], 6);
   atMost("Longest task while loading (0 if under 50 ms)", middle("longestTask"), 50, "ms");
@@ -71,7 +76,7 @@ export async function page(y) {
     await studio.press("Ridges");
     waits.push(await studio.read(slideAndWait, 100 + 20 * move));
   }
-  within("Slider on a generator under erosion, to a coarse preview", waits.sort((a, b) => a - b)[4], ["Y", y], 0.5);
+  within("Slider on a generator under erosion, to a coarse preview", percentile(waits, 0.5), ["Y", y], 0.5);
 
   await studio.read((element) => element.project.update({ size: 4097 }));
   await studio.idle();
@@ -96,12 +101,7 @@ export async function page(y) {
     ].map((place) => place.map((share) => share * extent)),
     { steps: 40 },
   );
-  const delays = (await studio.page.evaluate(() => delays)).sort((a, b) => a - b);
-  atMost(
-    "Pointer event to heights, 4097², during a build, 95th percentile",
-    delays[Math.floor(0.95 * delays.length)],
-    8,
-    "ms",
-  );
+  const delays = await studio.page.evaluate(() => window.delays);
+  atMost("Pointer event to heights, 4097², during a build, 95th percentile", percentile(delays, 0.95), 8, "ms");
   await browser.close();
 }

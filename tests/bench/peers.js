@@ -2,16 +2,20 @@
 
 import { createRequire } from "node:module";
 import { setTimeout } from "node:timers/promises";
+import Delatin from "delatin";
 import * as fastPng from "fast-png";
 import FastNoiseLite from "fastnoise-lite";
 import { createNoise2D } from "simplex-noise";
 import { readHeightmap, Terrain } from "terrasketch";
-import { against, atMost, heading, median } from "./measure.js";
+import { against, heading, median, sizeAgainst } from "./measure.js";
 
 const SIDE = 1024;
 const OCTAVES = 8;
 /** In cells. The eighth octave is then three cells long. */
 const WAVELENGTH = 384;
+const TRIANGLES = 450_000;
+/** V8 goes on compiling opencv-js in the background, and would slow whichever was timed first. */
+const COMPILING_MILLISECONDS = 5000;
 const output = new Float32Array(SIDE * SIDE);
 
 export function fractal(side) {
@@ -27,7 +31,9 @@ export function timeSimplexNoise() {
     for (let row = 0; row < SIDE; row++) {
       for (let column = 0; column < SIDE; column++) {
         let sum = 0;
-        for (let octave = 0, frequency = 1 / WAVELENGTH, amplitude = 1; octave < OCTAVES; octave++) {
+        let frequency = 1 / WAVELENGTH;
+        let amplitude = 1;
+        for (let octave = 0; octave < OCTAVES; octave++) {
           sum += amplitude * noise(column * frequency, row * frequency);
           frequency *= 2;
           amplitude /= 2;
@@ -51,6 +57,22 @@ function timeFastNoiseLite(type) {
   });
 }
 
+async function mesh() {
+  const terrain = fractal(1025);
+  const heights = terrain.heights.slice();
+  const { maxError } = terrain.mesh({ maxTriangles: TRIANGLES });
+  const theirs = () => {
+    const net = new Delatin(heights, 1025, 1025);
+    net.run(maxError);
+    return net;
+  };
+  const time = await median(() => terrain.mesh({ maxError }));
+  against("`mesh`, 1025², about 450,000 triangles", time, ["delatin", await median(theirs)], 2);
+  const count = terrain.mesh({ maxError }).indices.length / 3;
+  sizeAgainst("`mesh` at the same error", count, ["delatin", theirs().triangles.length / 3], "triangles", 102);
+  terrain.dispose();
+}
+
 export async function peers(y) {
   heading("Beside a peer");
   const small = new Terrain({ width: SIDE, height: SIDE });
@@ -60,11 +82,12 @@ export async function peers(y) {
   against("`noise`, cellular", await noise("cellular"), ["fastnoise-lite", await timeFastNoiseLite("Cellular")], 10);
 
   const cv = await createRequire(import.meta.url)("@techstark/opencv-js");
-  const [terrain, source, target] = [fractal(2048), new cv.Mat(2048, 2048, cv.CV_32F), new cv.Mat()];
+  const terrain = fractal(2048);
+  const source = new cv.Mat(2048, 2048, cv.CV_32F);
+  const target = new cv.Mat();
   const original = terrain.heights.slice();
   source.data32F.set(original);
-  // V8 goes on compiling opencv-js in the background, and would slow whichever was timed first.
-  await setTimeout(5000);
+  await setTimeout(COMPILING_MILLISECONDS);
   const ours = (work) => median(work, () => terrain.heights.set(original));
   const opencv = async (work) => ["opencv-js", await median(work, () => source.data32F.set(original))];
   against(
@@ -116,6 +139,7 @@ export async function peers(y) {
     ["fast-png", await median(() => fastPng.decode(theirs))],
     3,
   );
-  atMost("`png16` size, against fast-png's", file.length / 1024, theirs.length / 1024, "KB");
+  sizeAgainst("`png16` size", file.length / 1024, ["fast-png", theirs.length / 1024], "KB", 100);
   for (const used of [small, terrain]) used.dispose();
+  await mesh();
 }

@@ -7,7 +7,12 @@ import { join } from "node:path";
 import { brushParameters, Project, presets } from "terrasketch";
 import { root } from "../../scripts/shell.js";
 import { draw } from "../helpers.js";
-import { atMost, heading, median, within } from "./measure.js";
+import { atMost, heading, median, percentile, within } from "./measure.js";
+
+/** Half a frame, which leaves the other half for drawing. */
+const POINTER_MILLISECONDS = 8;
+/** Ten times the layers may take this many times as long. */
+const MOST_LAYER_GROWTH = 12;
 
 function rough(size) {
   const project = new Project({ size });
@@ -30,7 +35,12 @@ export async function brushes(y) {
       return performance.now() - start;
     });
     stroke.cancel();
-    atMost(`\`${settings.brush}\`${settings.roughness ? ", rough" : ""}`, delays.sort((a, b) => a - b)[190], 8, "ms");
+    atMost(
+      `\`${settings.brush}\`${settings.roughness ? ", rough" : ""}`,
+      percentile(delays, 0.95),
+      POINTER_MILLISECONDS,
+      "ms",
+    );
   }
   project.dispose();
 
@@ -46,12 +56,41 @@ export async function brushes(y) {
         [((index * 37) % 7000) + 500, (index * 91) % 8000],
       );
     for (let index = 0; index < count; index++) stroke(index);
-    times.push(await median(() => [stroke(50), project.undo()]));
+    const strokeAndUndo = () => {
+      stroke(50);
+      project.undo();
+    };
+    times.push(await median(strokeAndUndo));
     project.dispose();
   }
   within("With 10 strokes before it", times[0], ["Y", y]);
   // The allowance is for the noise between two measurements.
   within("With 2,000", times[1], ["ten", times[0]], 1.2);
+}
+
+async function timeAdding(count, isBuilt) {
+  let project;
+  const startAfresh = () => {
+    project?.dispose();
+    project = new Project({ size: 257 });
+    if (isBuilt) project.refreshNow();
+  };
+  const add = () => {
+    for (let index = 0; index < count; index++) project.addLayer({ operation: "hill" });
+  };
+  const time = await median(add, startAfresh);
+  project.dispose();
+  return time;
+}
+
+export async function layers(y) {
+  heading("Adding layers, 257²");
+  for (const isBuilt of [false, true]) {
+    const state = isBuilt ? "with a built surface" : "with no surface";
+    const hundred = await timeAdding(100, isBuilt);
+    within(`100, ${state}`, hundred, ["Y", y]);
+    within(`1,000, ${state}`, await timeAdding(1000, isBuilt), ["hundred", hundred], MOST_LAYER_GROWTH);
+  }
 }
 
 export async function projects(y) {
@@ -66,15 +105,20 @@ export async function projects(y) {
   const project = Project.fromPreset("island");
   const road = project.addLayer({ operation: "path", parameters: { width: 25 } });
   await project.refresh();
-  const [file, link] = [project.save(), project.toLink()];
+  const file = project.save();
+  const link = project.toLink();
   let width = 25;
-  await row(
-    "Change a road, and `refresh`",
-    () => [project.updateLayer(road, { parameters: { width: 25 + (width++ % 9) } }), project.refresh()][1],
-  );
+  await row("Change a road, and `refresh`", () => {
+    width++;
+    project.updateLayer(road, { parameters: { width: 25 + (width % 9) } });
+    return project.refresh();
+  });
   await row("`saveAsync`", () => project.saveAsync());
   await row("`Project.open`", () => Project.open(file).dispose());
-  await row("`toLink` and `fromLink`", () => [project.toLink(), Project.fromLink(link).dispose()]);
+  await row("`toLink` and `fromLink`", () => {
+    project.toLink();
+    Project.fromLink(link).dispose();
+  });
   await row("`bakeLayerAsync`, and undo", () => project.bakeLayerAsync(road).then(() => project.undo()));
   await project.refresh();
   await row("`walkable`", () => project.walkable({ from: { x: 4000, y: 4000 } }));

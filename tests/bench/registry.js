@@ -17,26 +17,27 @@ const POINTWISE_OR_3X3 = [
   "merge",
 ];
 
+/** In Y. A shape's time goes by its size, and so it has none. */
+function targetOf({ name, category }) {
+  if (name === "diamondSquare") return 0.06;
+  return category === "shape" ? undefined : 1;
+}
+
 export async function registry(y) {
   heading("With defaults, 2049²");
   const terrain = fractal(2049);
   const original = terrain.heights.slice();
   const restore = () => terrain.heights.set(original);
-  const [unit, copy] = [
-    ["Y", y],
-    ["copy", await median(restore)],
-  ];
+  const unit = ["Y", y];
+  const copy = ["copy", await median(restore)];
   for (const { name, category } of operations.filter(({ category }) => category !== "erode")) {
     const time = await median(() => terrain.apply(name), restore);
     if (POINTWISE_OR_3X3.includes(name)) within(`\`${name}\``, time, copy, 10);
-    else within(`\`${name}\``, time, unit, name === "diamondSquare" ? 0.06 : category === "shape" ? undefined : 1);
+    else within(`\`${name}\``, time, unit, targetOf({ name, category }));
   }
-  for (const options of [{ fractal: "ridged" }, { wrap: true }, { warp: 300 }]) {
-    within(
-      `\`noise\`, ${Object.keys(options)[0] === "fractal" ? "ridged" : Object.keys(options)[0]}`,
-      await median(() => terrain.noise(options)),
-      unit,
-    );
+  const variants = { ridged: { fractal: "ridged" }, wrap: { wrap: true }, warp: { warp: 300 } };
+  for (const [title, options] of Object.entries(variants)) {
+    within(`\`noise\`, ${title}`, await median(() => terrain.noise(options)), unit);
   }
   restore();
   for (const name of ["slope", "aspect", "hillshade", "curvature", "flow", "occlusion"]) {

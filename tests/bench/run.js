@@ -1,4 +1,4 @@
-// `npm run bench [-- SUITE...]`: prints Markdown tables. See docs/speed.md for the method.
+// `npm run bench [-- SUITE...]`: prints Markdown tables, and last the one for docs/speed.md, which gives the method.
 
 import { cpus } from "node:os";
 import { init } from "terrasketch";
@@ -6,7 +6,7 @@ import { files } from "./files.js";
 import { summarize } from "./measure.js";
 import { page } from "./page.js";
 import { peers, timeSimplexNoise } from "./peers.js";
-import { brushes, projects } from "./project.js";
+import { brushes, layers, projects } from "./project.js";
 import { realism } from "./realism.js";
 import { dabs, erosion, registry } from "./registry.js";
 import { growth, scale } from "./scale.js";
@@ -20,6 +20,7 @@ const suites = {
   erosion,
   registry,
   brushes,
+  layers,
   projects,
   page,
   view,
@@ -34,6 +35,7 @@ if (unknown) throw new Error(`there is no suite "${unknown}"; the choices are ${
 
 await init();
 const y = await timeSimplexNoise();
-console.log(`${cpus()[0].model}, ${cpus().length} cores, Node ${process.versions.node}. Y is ${Math.round(y)} ms.`);
+const machine = `${cpus()[0].model} with ${cpus().length} cores and Node ${process.versions.node}`;
+console.log(`${machine}. Y is ${Math.round(y)} ms.`);
 for (const name of chosen) await suites[name](y);
-summarize();
+summarize(machine);

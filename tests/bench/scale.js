@@ -45,9 +45,11 @@ export function scale(y) {
 
 if (process.argv[1] === here) {
   await init();
-  const [times, peak] = [[], () => process.resourceUsage().maxRSS / 2 ** 20];
+  const times = [];
+  const peak = () => process.resourceUsage().maxRSS / 2 ** 20;
   const timed = async (name, work) => {
-    const [start, result] = [performance.now(), await work()];
+    const start = performance.now();
+    const result = await work();
     times.push([name, performance.now() - start, peak(), process.memoryUsage.rss() / 2 ** 30]);
     globalThis.gc();
     return result;

@@ -2,17 +2,21 @@
 
 import { serveIsolated } from "../page/isolated.js";
 import { startBrowser } from "../page/studio.js";
-import { against, heading, within } from "./measure.js";
+import { faster, heading, percentile, within } from "./measure.js";
 
 const SIDE = 4097;
+const TIMING_MILLISECONDS = 2000;
+const FEWEST_PAIRS = 3;
+/** How many times as fast two threads should be. */
+const GAIN = 1.7;
 const WORK = [
-  ["noise", {}, 1.7],
-  ["smooth", { passes: 10 }, 1.7],
-  ["blur", { sigma: 4 }, 1.7],
-  ["terrace", {}, 1.7],
-  ["warp", {}, 1.7],
+  ["noise", {}, GAIN],
+  ["smooth", { passes: 10 }, GAIN],
+  ["blur", { sigma: 4 }, GAIN],
+  ["terrace", {}, GAIN],
+  ["warp", {}, GAIN],
   ["thermal", { iterations: 10 }],
-  ["droplets", {}, 1.7],
+  ["droplets", {}, GAIN],
   ["rivers", {}],
 ];
 
@@ -26,11 +30,12 @@ async function timeInWorker(origin) {
     if (module) {
       await engines.load(module, pool);
       land = new engines.engine.TerrainHandle(JSON.stringify({ width: side, height: side, cellSize: 2 }));
-      land.apply("noise", "{}", new engines.engine.AssetBundle());
+      land.apply("noise", "{}", new engines.engine.AssetBundle(false));
       return postMessage(0);
     }
-    const [terrain, start] = [land.duplicate(), performance.now()];
-    terrain.apply(name, JSON.stringify(parameters), new engines.engine.AssetBundle());
+    const terrain = land.duplicate();
+    const start = performance.now();
+    terrain.apply(name, JSON.stringify(parameters), new engines.engine.AssetBundle(false));
     postMessage(performance.now() - start);
     terrain.free();
   };
@@ -46,7 +51,8 @@ async function prepare([script, side]) {
       worker.postMessage(message, transfer);
     });
   const compile = (name) => WebAssembly.compileStreaming(fetch(`/package/core/generated/${name}_bg.wasm`));
-  const [module, { port1, port2 }] = [await compile("terrasketch"), new MessageChannel()];
+  const module = await compile("terrasketch");
+  const { port1, port2 } = new MessageChannel();
   ask(helper, { line: port1 }, [port1]);
   await ask(plain, { module, side });
   await ask(threaded, { module, side, pool: { module: await compile("threaded"), helpers: [port2] } }, [port2]);
@@ -57,7 +63,8 @@ async function prepare([script, side]) {
 async function timeBuild(size) {
   const { init, Project } = await import("/package/library/index.js");
   await init();
-  const [project, start] = [Project.fromPreset("alpine"), performance.now()];
+  const project = Project.fromPreset("alpine");
+  const start = performance.now();
   const terrain = await project.buildAsync({ size });
   const time = performance.now() - start;
   for (const used of [terrain, project]) used.dispose();
@@ -67,23 +74,19 @@ async function timeBuild(size) {
 /** The medians of pairs of times, after a warm-up. */
 async function medians(timePair) {
   const pairs = [await timePair()];
-  for (const end = performance.now() + 2000; pairs.length < 4 || performance.now() < end; )
-    pairs.push(await timePair());
-  return [0, 1].map(
-    (which) =>
-      pairs
-        .slice(1)
-        .map((pair) => pair[which])
-        .sort((a, b) => a - b)[(pairs.length - 1) >> 1],
-  );
+  const end = performance.now() + TIMING_MILLISECONDS;
+  while (pairs.length <= FEWEST_PAIRS || performance.now() < end) pairs.push(await timePair());
+  const timesOf = (which) => pairs.slice(1).map((pair) => pair[which]);
+  return [0, 1].map((which) => percentile(timesOf(which), 0.5));
 }
 
 export async function threads() {
   heading("On two threads");
-  const [browser, isolated] = [await startBrowser(), await serveIsolated()];
+  const browser = await startBrowser();
+  const isolated = await serveIsolated();
   const open = async ({ origin }) => (await browser.open({ address: `${origin}/site/icon.svg` })).page;
   const report = (work, [alone, shared], target) =>
-    target ? against(work, shared, ["one thread", alone], target) : within(work, shared, ["of one thread", alone]);
+    target ? faster(work, shared, ["one thread", alone], target) : within(work, shared, ["of one thread", alone]);
   try {
     const page = await open(isolated);
     const timer = await page.evaluateHandle(prepare, [String(timeInWorker), SIDE]);

@@ -14,8 +14,10 @@ function countCalls() {
     counts.calls++;
     counts.triangles += instances * (mode === gl.TRIANGLES ? vertices / 3 : vertices - 2);
   };
-  gl.drawArrays = gl.drawArraysInstanced = (mode, _first, vertices, instances) => draw(mode, vertices, instances);
-  gl.drawElements = gl.drawElementsInstanced = (mode, count, _type, _at, instances) => draw(mode, count, instances);
+  gl.drawArrays = (mode, _first, vertices, instances) => draw(mode, vertices, instances);
+  gl.drawArraysInstanced = gl.drawArrays;
+  gl.drawElements = (mode, count, _type, _at, instances) => draw(mode, count, instances);
+  gl.drawElementsInstanced = gl.drawElements;
   const texel = (format, type) => (format === gl.RED ? 1 : 4) * (type === gl.FLOAT ? 4 : 1);
   const uploads = {
     bufferData: (_target, data) => data.byteLength,
@@ -50,7 +52,8 @@ export async function view() {
     const radius = cells * shown.frame.cellSize;
     sculpt({ brush: "hill", radius }, [4000 - radius, 4000], [4000 + radius, 4000]);
   };
-  const [frames, strokes] = [{}, {}];
+  const frames = {};
+  const strokes = {};
   console.log(
     "\n| The view at 1440 × 900 | Map | Quality | Draw calls | Triangles | Of them, ground | Uploaded |\n|---|---|---|---|---|---|---|",
   );
@@ -67,14 +70,16 @@ export async function view() {
         console.log(`| ${[work, `${size}²`, quality, ...numbers, `${Math.round(bytes / 1024)} KB`].join(" | ")} |`);
         return { ground, bytes };
       };
-      await run((view, quality) => view.adjust({ quality }) ?? view.setCamera("orbit"), quality);
+      await run((view, quality) => view.adjust({ quality }), quality);
+      await run((view) => view.setCamera("orbit"));
       frames[size] = await row("A frame of the whole map", (view) => view.adjust({}));
       strokes[size] = await row(
         `A stroke of radius ${STROKE_RADIUS_CELLS} cells, and its frames`,
         stroke,
         STROKE_RADIUS_CELLS,
       );
-      await run((view) => shown.undo() && view.setCamera("walk"));
+      await run(() => shown.undo());
+      await run((view) => view.setCamera("walk"));
       await row("A frame on foot", (view) => view.adjust({}));
     }
   }
