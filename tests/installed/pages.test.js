@@ -7,16 +7,16 @@ import { after, test } from "node:test";
 import { promisify } from "node:util";
 import * as vite from "vite";
 import webpack from "webpack";
+import { startCheapBrowser } from "../page/cheap.js";
 import { ISOLATING, serveIsolated } from "../page/isolated.js";
-import { serveFolder, startBrowser } from "../page/studio.js";
+import { serveFolder } from "../page/studio.js";
 import { installHost } from "./host.js";
 
-const [host, browser] = [installHost(), await startBrowser()];
-const [files, isolated, elsewhere] = [
-  await serveFolder(host.folder),
-  await serveIsolated(host.folder),
-  await serveFolder(host.folder, { "Access-Control-Allow-Origin": "*" }),
-];
+const host = installHost();
+const browser = await startCheapBrowser();
+const files = await serveFolder(host.folder);
+const isolated = await serveIsolated(host.folder);
+const elsewhere = await serveFolder(host.folder, { "Access-Control-Allow-Origin": "*" });
 after(async () => {
   await Promise.all([browser, files, isolated, elsewhere].map((server) => server.close()));
   host.remove();
@@ -26,7 +26,7 @@ const editor = join(host.folder, "three-editor");
 
 /** The example needs the wasm and the worker, so it shows that a bundler has found both. */
 async function checkEditor(address) {
-  const { page, problems } = await browser.open({ address });
+  const { page, problems, screenshot } = await browser.open({ address });
   const read = () =>
     page.evaluate(async () => {
       const { project, props, ground } = await window.editor;
@@ -47,7 +47,7 @@ async function checkEditor(address) {
     [raised.bytes, raised.prop, raised.mesh, raised.ground > before.ground + 1],
     [2 * 129 * 129, raised.ground, raised.ground, true],
   );
-  await page.screenshot({ path: "test-results/three-editor.png" });
+  await screenshot("three-editor");
   await page.getByRole("button", { name: "Undo" }).click();
   assert.deepEqual([await read(), problems], [before, []]);
   await page.close();
@@ -64,7 +64,8 @@ async function checkThreads(address) {
   const isSame = await page.evaluate(async () => {
     const { project } = await window.editor;
     await project.refresh();
-    const [shared, alone] = [await project.buildAsync({ size: 1025 }), project.build({ size: 1025 })];
+    const shared = await project.buildAsync({ size: 1025 });
+    const alone = project.build({ size: 1025 });
     const heights = alone.heights;
     return shared.heights.every((height, index) => height === heights[index]);
   });

@@ -5,14 +5,15 @@ import { after, test } from "node:test";
 import { init, Project } from "terrasketch";
 import { heightsOf, png } from "../helpers.js";
 import { chooser } from "../random.js";
-import { skipDrawing, startBrowser } from "./studio.js";
+import { startCheapBrowser } from "./cheap.js";
 
 await init();
-const browser = await startBrowser();
+const browser = await startCheapBrowser();
 after(() => browser.close());
 
 const COUNT = Number(process.env.ACTIONS ?? 150);
 const SEED = Number(process.env.SEED ?? 1);
+const MOST_MEBIBYTES = 200;
 const OPERATIONS = [
   "noise",
   "rivers",
@@ -140,21 +141,22 @@ test(`${COUNT} random actions leave no error and no stuck progress, and end on t
   const listen = () => {
     addEventListener(
       "error",
-      ({ detail }) => detail && detail.error.name !== "AbortError" && console.info(detail.error.message),
+      ({ detail }) => {
+        if (detail && detail.error.name !== "AbortError") console.info(detail.error.message);
+      },
       { capture: true },
     );
   };
   const studio = await browser.open({
     viewport: { width: 1100, height: 460 },
-    before: (page) => skipDrawing(page).then(() => page.addInitScript(listen)),
+    before: (page) => page.addInitScript(listen),
   });
   const { page, problems } = studio;
   const random = chooser(SEED);
   const memory = [];
-  page.on(
-    "console",
-    (message) => message.type() === "info" && !REFUSALS.test(message.text()) && problems.push(message.text()),
-  );
+  page.on("console", (message) => {
+    if (message.type() === "info" && !REFUSALS.test(message.text())) problems.push(message.text());
+  });
   await studio.start("Island", 129);
   const actions = actionsFor(studio, random);
   const inspector = await page.context().newCDPSession(page);
@@ -175,6 +177,6 @@ test(`${COUNT} random actions leave no error and no stuck progress, and end on t
     memory.push(Math.round((engine + (await inspector.send("Runtime.getHeapUsage")).usedSize) / 2 ** 20));
   }
   context.diagnostic(`MiB in the page: ${memory.join(", ")}`);
-  assert.ok(Math.max(...memory) < 200);
+  assert.ok(Math.max(...memory) < MOST_MEBIBYTES);
   await page.close();
 });

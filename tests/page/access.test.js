@@ -1,15 +1,15 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import axe from "axe-core";
-import { skipDrawing, startBrowser } from "./studio.js";
+import { startCheapBrowser } from "./cheap.js";
 
-const browser = await startBrowser();
+const browser = await startCheapBrowser();
 after(() => browser.close());
 
 const DIALOGS = ["New", "Open", "Share", "Export", "Add layer", "Crop or extend", "Help"];
 
 test("axe-core finds nothing serious in any panel or dialog", async () => {
-  const studio = await browser.open({ before: skipDrawing });
+  const studio = await browser.open();
   const { page } = studio;
   await studio.start("Canyon", 129);
   await page.evaluate(axe.source);
@@ -38,7 +38,7 @@ test("axe-core finds nothing serious in any panel or dialog", async () => {
 });
 
 test("Tab reaches every control, and a road is laid and moved with no pointer", async () => {
-  const studio = await browser.open({ before: skipDrawing });
+  const studio = await browser.open();
   const { page } = studio;
   await studio.start("Hills", 129);
   const keys = async (...names) => {

@@ -1,24 +1,60 @@
-// Opens the site on a tiny map, with the scene drawn only while a test asks for it. Software rendering is slow.
+// Opens the studio on a tiny map, and draws only where a test reads pixels. Software rendering is slow.
 
-/** Runs in the page. Shadows are still worked out, as they are kept from frame to frame. */
-function economize(attributes) {
-  const prototype = WebGL2RenderingContext.prototype;
-  for (const name of ["drawArrays", "drawArraysInstanced", "drawElementsInstanced", "blitFramebuffer"]) {
-    const draw = prototype[name];
-    prototype[name] = function (...values) {
-      const isScene = name === "drawElementsInstanced" || this.isEnabled(this.DEPTH_TEST);
-      if (window.isDrawing || !isScene) draw.apply(this, values);
+import { startBrowser } from "./studio.js";
+
+const TINY_SIZE = 33;
+/** With SCREENSHOTS=1 everything is drawn, and the tests leave pictures in test-results for people to look at. */
+const KEEPS_SCREENSHOTS = Boolean(process.env.SCREENSHOTS);
+
+/** Runs in the page. A draw that is left out still goes to WebGL with no vertices, so that its state is checked. */
+function limitDrawing(drawing) {
+  const gl = WebGL2RenderingContext.prototype;
+  const isWanted = (context, name) => {
+    if (window.isDrawing) return true;
+    // Shadows are kept from frame to frame, so a page that will be read needs them all along.
+    const isScene = name === "drawElementsInstanced" || context.isEnabled(gl.DEPTH_TEST);
+    return drawing === "asked" && !isScene;
+  };
+  const countPositions = { drawArrays: 2, drawArraysInstanced: 2, drawElementsInstanced: 1 };
+  for (const [name, position] of Object.entries(countPositions)) {
+    const draw = gl[name];
+    gl[name] = function (...values) {
+      draw.apply(this, isWanted(this, name) ? values : values.with(position, 0));
     };
   }
-  // This comes after the page is parsed, and before its script runs.
-  const setAttributes = () => {
-    for (const [name, value] of Object.entries(attributes))
-      document.querySelector("terrain-studio")?.setAttribute(name, value);
+  const { blitFramebuffer } = gl;
+  gl.blitFramebuffer = function (...values) {
+    if (isWanted(this, "blitFramebuffer")) blitFramebuffer.apply(this, values);
   };
-  document.addEventListener("readystatechange", setAttributes, { once: true });
 }
 
-/** Takes a page or a context, before it loads. Set `window.isDrawing` to see the scene. */
-export function makeCheap(page, attributes = {}) {
-  return page.addInitScript(economize, { size: 33, ...attributes });
+/** Runs in the page. Gives the studio those of `attributes` that its page has not. */
+function setAttributes(attributes) {
+  const set = () => {
+    const element = document.querySelector("terrain-studio");
+    for (const [name, value] of Object.entries(attributes)) {
+      if (element && !element.hasAttribute(name)) element.setAttribute(name, value);
+    }
+  };
+  // This comes after the page is parsed, and before its script runs.
+  document.addEventListener("readystatechange", set, { once: true });
+}
+
+/**
+ * Like `startBrowser`, with two more options for `open`. `attributes` go on the studio. `drawing` is "never", "always",
+ * or "asked": while the test has set `window.isDrawing`.
+ */
+export async function startCheapBrowser() {
+  const browser = await startBrowser();
+  const open = async ({ attributes = { size: TINY_SIZE }, drawing = "never", before, ...options } = {}) => {
+    const economize = async (page) => {
+      await page.addInitScript(setAttributes, attributes);
+      if (drawing !== "always" && !KEEPS_SCREENSHOTS) await page.addInitScript(limitDrawing, drawing);
+      await before?.(page);
+    };
+    const studio = await browser.open({ ...options, before: economize });
+    if (!KEEPS_SCREENSHOTS) studio.screenshot = async () => {};
+    return studio;
+  };
+  return { ...browser, open };
 }

@@ -4,9 +4,10 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { root } from "../../scripts/shell.js";
-import { serveFolder, startBrowser } from "./studio.js";
+import { startCheapBrowser } from "./cheap.js";
+import { serveFolder } from "./studio.js";
 
-const browser = await startBrowser();
+const browser = await startCheapBrowser();
 after(() => browser.close());
 
 /** A host's page, with the script's exports as `window.terrasketch`. */

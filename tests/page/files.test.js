@@ -5,9 +5,9 @@ import { after, test } from "node:test";
 import { unzipSync } from "fflate";
 import { asciiGrid, hills, largestGap, raw, valuesOf } from "../files.js";
 import { png } from "../helpers.js";
-import { startBrowser } from "./studio.js";
+import { startCheapBrowser } from "./cheap.js";
 
-const site = await startBrowser();
+const site = await startCheapBrowser();
 after(() => site.close());
 const studio = await site.open({
   viewport: { width: 1000, height: 700 },

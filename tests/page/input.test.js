@@ -3,9 +3,9 @@
 import assert from "node:assert/strict";
 import { after, beforeEach, test } from "node:test";
 import { png } from "../helpers.js";
-import { skipDrawing, startBrowser } from "./studio.js";
+import { startCheapBrowser } from "./cheap.js";
 
-const browser = await startBrowser();
+const browser = await startCheapBrowser();
 after(() => browser.close());
 
 const HOST = `<!doctype html><link rel="icon" href="data:,"><body style="margin: 0">
@@ -15,10 +15,7 @@ const HOST = `<!doctype html><link rel="icon" href="data:,"><body style="margin:
 const studio = await browser.open({
   address: `${browser.origin}/host`,
   viewport: { width: 1200, height: 750 },
-  async before(page) {
-    await skipDrawing(page);
-    await page.route("**/host", (route) => route.fulfill({ contentType: "text/html", body: HOST }));
-  },
+  before: (page) => page.route("**/host", (route) => route.fulfill({ contentType: "text/html", body: HOST })),
 });
 const { page } = studio;
 const dialog = page.getByRole("dialog");

@@ -4,19 +4,17 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { withManifest } from "../helpers.js";
-import { makeCheap } from "./cheap.js";
-import { startBrowser } from "./studio.js";
+import { startCheapBrowser } from "./cheap.js";
 
-const browser = await startBrowser();
+const browser = await startCheapBrowser();
 after(() => browser.close());
 
 /** Tabs of one browser, which share their storage. `prepare` runs in each before it loads. */
 async function profile(prepare) {
   const context = await browser.browser.newContext({ viewport: { width: 1100, height: 600 } });
-  await makeCheap(context, { preset: "hills" });
   if (prepare) await context.addInitScript(prepare);
   const open = async (options) => {
-    const studio = await browser.open({ context, ...options });
+    const studio = await browser.open({ context, attributes: { size: 33, preset: "hills" }, ...options });
     await studio.idle();
     return studio;
   };
@@ -113,7 +111,9 @@ test("a tab keeps its untouched preset, and a duplicated tab what it showed, wha
   assert.equal(await reload(untouched), "Hills");
 
   const noted = await original.page.evaluate(() => ({ ...sessionStorage }));
-  const inherit = (noted) => sessionStorage.length > 0 || Object.assign(sessionStorage, noted);
+  const inherit = (noted) => {
+    if (sessionStorage.length === 0) Object.assign(sessionStorage, noted);
+  };
   const duplicate = await open({ before: (page) => page.addInitScript(inherit, noted) });
   await rename(original, "Two");
   assert.equal(await reload(duplicate), "One");
@@ -286,7 +286,7 @@ test("a file and a link open elsewhere; damaged ones are refused and leave the o
   const mangled = await open({ address: link.slice(0, -9) });
   assert.match(await message(mangled), /Cannot read the link: it was cut short/);
   assert.deepEqual(await mangled.heights(), heights);
-  const elsewhere = await browser.open({ address: link, before: makeCheap });
+  const elsewhere = await browser.open({ address: link });
   await elsewhere.idle();
   assert.deepEqual(
     [await elsewhere.heights(), await strokes(elsewhere), new URL(elsewhere.page.url()).hash],

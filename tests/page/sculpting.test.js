@@ -3,9 +3,9 @@ import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { decode } from "fast-png";
 import { png } from "../helpers.js";
-import { startBrowser } from "./studio.js";
+import { startCheapBrowser } from "./cheap.js";
 
-const browser = await startBrowser();
+const browser = await startCheapBrowser();
 after(() => browser.close());
 
 const [WIDTH, HEIGHT] = [241, 181];
@@ -83,21 +83,28 @@ test("open a PNG, raise a hill, flatten, lay a ramp, undo, redo and download", a
 });
 
 test("the picture agrees with the pointer: north is up, and the ring and the hill are drawn under it", async () => {
-  const studio = await browser.open({ deviceScaleFactor: 2, viewport: { width: 1100, height: 500 } });
+  const studio = await browser.open({ deviceScaleFactor: 2, viewport: { width: 1100, height: 500 }, drawing: "asked" });
   const { page } = studio;
   await studio.start("Flat", 129);
   await studio.press("Detail");
   await page.keyboard.press("t");
-  const [middle, pointer] = [await studio.locate(2000, 2000), await studio.locate(3000, 1000)];
+  const middle = await studio.locate(2000, 2000);
+  const pointer = await studio.locate(3000, 1000);
   assert.ok(pointer.x > middle.x + 50 && pointer.y < middle.y - 50);
 
   const colorsAround = async ({ x, y }) =>
     decode(await page.screenshot({ clip: { x: x - 2, y: y - 2, width: 4, height: 4 } }));
   const redness = ({ data, channels }) => Math.max(...data.filter((_, index) => index % channels === 0));
+  await studio.read(({ view }) => {
+    window.isDrawing = true;
+    view.adjust({});
+  });
+  await studio.idle();
   const bare = redness(await colorsAround(pointer));
   await page.mouse.move(pointer.x, pointer.y);
   await studio.idle();
   assert.ok(redness(await colorsAround(pointer)) > Math.max(240, bare + 30), "the ring's center");
+  await page.evaluate("window.isDrawing = false");
   assert.match(await page.locator("footer").innerText(), /East (2,99\d|3,00\d) m\s+South (99\d|1,00\d) m/);
 
   await studio.drag([[3000, 1000]]);

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { png } from "../helpers.js";
-import { skipDrawing, startBrowser } from "./studio.js";
+import { startCheapBrowser } from "./cheap.js";
 
-const browser = await startBrowser();
+const browser = await startCheapBrowser();
 after(() => browser.close());
 
 const layerNames = (studio) => studio.read(({ project }) => project.layers.map(({ name }) => name));
@@ -112,7 +112,7 @@ test("sketch an island, lay a road to a pad, change the erosion and reload: all 
 });
 
 test("each brush, with mouse, pen and finger", async () => {
-  const studio = await browser.open({ hasTouch: true, before: skipDrawing });
+  const studio = await browser.open({ hasTouch: true });
   const { page } = studio;
   await studio.start("Hills", 129);
   const lastStroke = () => studio.read(({ project }) => project.strokesOf(project.layers.at(-1).id).at(-1));

@@ -10,6 +10,10 @@ import sirv from "sirv";
 import { browserFlags, setUpBrowser } from "../../scripts/browser.js";
 import { root } from "../../scripts/shell.js";
 
+const VIEWPORT = { width: 1100, height: 700 };
+/** Long enough for a busy machine that draws in software. */
+const PATIENCE_MILLISECONDS = 90_000;
+
 export async function serveFolder(folder, headers = {}) {
   const setHeaders = (response) => response.setHeaders(new Map(Object.entries(headers)));
   const onNoMatch = (request, response) => response.writeHead(request.url === "/favicon.ico" ? 204 : 404).end();
@@ -31,24 +35,14 @@ export async function startBrowser() {
   };
 }
 
-/** A `before` for tests that read no pixels. Drawing in software would take most of their time. */
-export function skipDrawing(page) {
-  return page.addInitScript(() => {
-    for (const name of ["drawArrays", "drawArraysInstanced", "drawElementsInstanced"])
-      WebGL2RenderingContext.prototype[name] = () => {};
-  });
-}
-
 async function openStudio(browser, origin, { before, context, address = `${origin}/site/`, ...options } = {}) {
-  const page = await (context?.newPage() ?? browser.newPage({ viewport: { width: 1100, height: 700 }, ...options }));
-  page.setDefaultTimeout(90_000);
+  const page = await (context?.newPage() ?? browser.newPage({ viewport: VIEWPORT, ...options }));
+  page.setDefaultTimeout(PATIENCE_MILLISECONDS);
   const problems = [];
   page.on("pageerror", (error) => problems.push(error.message));
-  page.on(
-    "console",
-    (message) =>
-      (message.type() === "error" || /GL_INVALID|WebGL: /.test(message.text())) && problems.push(message.text()),
-  );
+  page.on("console", (message) => {
+    if (message.type() === "error" || /GL_INVALID|WebGL: /.test(message.text())) problems.push(message.text());
+  });
   await before?.(page);
   await page.goto(address);
   const element = page.locator("terrain-studio");

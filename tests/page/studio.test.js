@@ -3,10 +3,10 @@ import { after, test } from "node:test";
 import { decode } from "fast-png";
 import { init, operations, Project } from "terrasketch";
 import { fingerprints, nativeFingerprints } from "../helpers.js";
-import { startBrowser } from "./studio.js";
+import { startCheapBrowser } from "./cheap.js";
 
 await init();
-const browser = await startBrowser();
+const browser = await startCheapBrowser();
 after(() => browser.close());
 
 async function smallMap(studio, generator = "Noise") {
@@ -27,10 +27,17 @@ test("the unbundled package gives the native bits in Chromium", async () => {
 });
 
 test("the page opens on a preset with sea and land, and New offers each preset and generator", async () => {
-  const studio = await browser.open();
+  const studio = await browser.open({ attributes: {}, drawing: "asked" });
   const { page } = studio;
   await studio.idle();
-  const { data, width, channels } = decode(await studio.screenshot("start"));
+  await studio.read(({ view }) => {
+    window.isDrawing = true;
+    view.adjust({});
+  });
+  await studio.idle();
+  const { data, width, channels } = decode(await page.screenshot());
+  await page.evaluate("window.isDrawing = false");
+  await studio.screenshot("start");
   const colorAt = async (...place) => {
     const { x, y } = await studio.locate(...place);
     return data.subarray(channels * (Math.round(y) * width + Math.round(x)));
@@ -151,7 +158,7 @@ test("controls edit their layer: a drag is one undo step, and a refused value is
 });
 
 test("a long build shows a coarse result, and can be cancelled", async () => {
-  const studio = await browser.open();
+  const studio = await browser.open({ attributes: { size: 129 } });
   const { page } = studio;
   await studio.idle();
   await page.getByLabel("Map", { exact: true }).getByLabel("Size").selectOption("8193 samples");
@@ -159,7 +166,7 @@ test("a long build shows a coarse result, and can be cancelled", async () => {
   await studio.press("Cancel");
   assert.match(await page.locator("footer").innerText(), /out of date/);
   await studio.press("Undo");
-  assert.deepEqual(await studio.read(({ project }) => [project.surface.frame.width, project.isCurrent]), [1025, true]);
+  assert.deepEqual(await studio.read(({ project }) => [project.surface.frame.width, project.isCurrent]), [129, true]);
   await page.close();
 });
 

@@ -4,21 +4,29 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { root } from "../../scripts/shell.js";
+import { startCheapBrowser } from "./cheap.js";
 import { serveIsolated } from "./isolated.js";
-import { serveFolder, startBrowser } from "./studio.js";
+import { serveFolder } from "./studio.js";
 
-const [browser, isolated] = [await startBrowser(), await serveIsolated()];
+const browser = await startCheapBrowser();
+const isolated = await serveIsolated();
 after(() => Promise.all([browser.close(), isolated.close()]));
 
-/** An empty page with the library as `window.library`. It claims three cores, whatever the machine has. */
+/** What each page claims, whatever the machine has. */
+const CORES = 3;
+
+/** An empty page with the library as `window.library`. */
 async function open(origin) {
-  const [downloads, workers] = [[], []];
+  const downloads = [];
+  const workers = [];
   const opened = await browser.open({
     address: `${origin}/site/icon.svg`,
     async before(page) {
-      page.on("request", (request) => request.url().endsWith(".wasm") && downloads.push(request.url()));
+      page.on("request", (request) => {
+        if (request.url().endsWith(".wasm")) downloads.push(request.url());
+      });
       page.on("worker", (worker) => workers.push(worker));
-      await page.addInitScript(() => Object.defineProperty(navigator, "hardwareConcurrency", { value: 3 }));
+      await page.addInitScript((value) => Object.defineProperty(navigator, "hardwareConcurrency", { value }), CORES);
     },
   });
   await opened.page.evaluate(async () => {
@@ -40,35 +48,77 @@ async function open(origin) {
 const allClosed = (page) =>
   Promise.all(page.workers().map((worker) => new Promise((end) => worker.once("close", end))));
 
+/** Runs in the page. Each helper's call to join its pool waits in `window.held` until the test passes it on. */
+function holdHelpers() {
+  window.held = [];
+  const { postMessage } = Worker.prototype;
+  Worker.prototype.postMessage = function (request, transfer) {
+    if (request.type !== "help") return postMessage.call(this, request, transfer);
+    const { port1, port2 } = new MessageChannel();
+    request.line.onmessage = ({ data }) => held.push({ memory: data.memory, release: () => port1.postMessage(data) });
+    postMessage.call(this, { ...request, line: port2 }, [port2]);
+  };
+}
+
+// The plain engine gives the same bits too, so the other tests would pass with helpers that did nothing.
+test("the helpers share the worker's memory, and its work waits for them", async () => {
+  const { page, problems } = await open(isolated.origin);
+  await page.evaluate(holdHelpers);
+  await page.evaluate(() => {
+    window.sharing = smoothed(1025).then((isSame) => {
+      window.isDone = true;
+      return isSame;
+    });
+  });
+  await page.waitForFunction(() => held.length === 2);
+  assert.ok(await page.evaluate(() => held.every(({ memory }) => memory.buffer instanceof SharedArrayBuffer)));
+  // These are too small for threads. Between them they start later, and do more, than the task that is held.
+  for (let round = 0; round < 3; round++) assert.ok(await page.evaluate(() => smoothed(999)));
+  assert.equal(await page.evaluate(() => window.isDone), undefined);
+  await page.evaluate(() => {
+    for (const helper of held) helper.release();
+  });
+  assert.equal(await page.evaluate(() => sharing), true);
+  assert.deepEqual(problems, []);
+  await page.close();
+});
+
 test("every operation and preset gives the same bits on three threads as on one", async () => {
   const { page, problems, downloads, workers } = await open(isolated.origin);
   const { different, count } = await page.evaluate(async () => {
     const { operations, presets, Project, Terrain } = library;
-    const [land, different] = [new Terrain({ width: 1001, height: 333, cellSize: 8 }), []];
-    const compare = (name, ...terrains) => {
-      if (hash(terrains[0].heights) !== hash(terrains[1].heights)) different.push(name);
-      for (const terrain of terrains) terrain.dispose();
+    const land = new Terrain({ width: 1001, height: 333, cellSize: 8 });
+    const different = [];
+    const compare = (name, alone, shared) => {
+      if (hash(alone.heights) !== hash(shared.heights)) different.push(name);
+      alone.dispose();
+      shared.dispose();
     };
     land.noise({ seed: 3 });
     for (const { name } of operations) {
-      const [alone, shared] = [land.clone(), land.clone()];
+      const alone = land.clone();
+      const shared = land.clone();
       const sharing = shared.applyAsync(name);
       alone.apply(name);
       await sharing;
       compare(name, alone, shared);
     }
     for (const { name } of presets) {
-      const project = Project.fromPreset(name, { size: 1025 });
-      const sharing = project.buildAsync();
+      // Two projects, so that neither build can be the other's, from a cache.
+      const [alone, shared] = [0, 1].map(() => Project.fromPreset(name, { size: 1025, aspect: 3 }));
+      const sharing = shared.buildAsync();
       await new Promise((resolve) => setTimeout(resolve));
-      compare(name, project.build(), await sharing);
-      project.dispose();
+      compare(name, alone.build(), await sharing);
+      alone.dispose();
+      shared.dispose();
     }
     return { different, count: operations.length + presets.length };
   });
-  assert.deepEqual([different, problems, downloads.length, count > 35], [[], [], 2, true]);
+  assert.deepEqual(different, []);
+  assert.deepEqual(problems, []);
+  assert.equal(downloads.length, 2);
   // A short task may be over before the test hears of its helpers.
-  assert.ok(workers.length > 2 * count, `${workers.length} workers for ${count} tasks`);
+  assert.ok(workers.length > (CORES - 1) * count, `${workers.length} workers for ${count} tasks`);
   await allClosed(page);
   await page.close();
 });
@@ -93,7 +143,8 @@ test("only a large map on an isolated page pays for threads, and an abort stops 
   assert.deepEqual([workers.length, downloads.length, isShared], [4, 2, false]);
 
   const reason = await page.evaluate(() => {
-    const [terrain, stop] = [new library.Terrain({ width: 1025, height: 1025 }), new AbortController()];
+    const terrain = new library.Terrain({ width: 1025, height: 1025 });
+    const stop = new AbortController();
     terrain.noise();
     const options = { signal: stop.signal, onProgress: () => stop.abort("enough") };
     return terrain.applyAsync("thermal", { iterations: 10_000 }, options).catch((reason) => reason);

@@ -5,22 +5,22 @@ import { readFileSync } from "node:fs";
 import { after, beforeEach, test } from "node:test";
 import { decode } from "fast-png";
 import { init, Project, palette } from "terrasketch";
-import { makeCheap } from "./cheap.js";
-import { startBrowser } from "./studio.js";
+import { startCheapBrowser } from "./cheap.js";
 import { difference, pictureOf, viewOf } from "./view.js";
 
 await init();
-const browser = await startBrowser();
+const browser = await startCheapBrowser();
 after(() => browser.close());
-const showing = (panels) => (page) => makeCheap(page, { panels });
-const studio = await browser.open({ viewport: { width: 480, height: 360 }, before: showing("view") });
+const showing = (panels) => ({ attributes: { size: 33, panels }, drawing: "asked" });
+const studio = await browser.open({ viewport: { width: 480, height: 360 }, ...showing("view") });
 const { page } = studio;
 const view = viewOf(studio);
 await studio.idle();
 
 beforeEach(() =>
   view.run((view) => {
-    view.tint = view.trace = undefined;
+    view.tint = undefined;
+    view.trace = undefined;
     view.adjust({ mode: "landscape", clouds: 0, quality: "fast", sun: { altitude: 27, azimuth: 255 } });
     view.setCamera("orbit");
   }),
@@ -153,13 +153,19 @@ test("no background shows through the ground, at any distance or on foot", async
     { size: 700, aspect: 1.7, extent: 4000, seaLevel: -5000, theme: "clay" },
     noise({ amplitude: 150, persistence: 0.58 }),
   );
-  await view.run(
-    (view) => Object.assign(view, { tint: new ImageData(Uint8ClampedArray.of(255, 0, 255, 255), 1) }) && 0,
-  );
+  await view.run((view) => {
+    view.tint = new ImageData(Uint8ClampedArray.of(255, 0, 255, 255), 1);
+  });
   const moves = [
     () => {},
-    (view) => view.moveCamera((camera) => [camera.zoom(0.3), camera.orbit(150, -40)]),
-    (view) => view.moveCamera((camera) => [camera.zoom(0.25), camera.orbit(300, -20)]),
+    (view) => {
+      view.moveCamera((camera) => camera.zoom(0.3));
+      view.moveCamera((camera) => camera.orbit(150, -40));
+    },
+    (view) => {
+      view.moveCamera((camera) => camera.zoom(0.25));
+      view.moveCamera((camera) => camera.orbit(300, -20));
+    },
     (view) => view.moveCamera((camera) => camera.zoom(0.2, [3990, 0, 2340])),
     (view) => view.setCamera("walk"),
     (view) => view.moveCamera((camera) => camera.orbit(900, -150)),
@@ -363,7 +369,10 @@ test("after a lost context the picture returns, one quality lower, with the edit
     const canvas = element.shadowRoot.querySelector("canvas.view");
     const context = canvas.getContext("webgl2").getExtension("WEBGL_lose_context");
     const happen = (name, cause) =>
-      new Promise((resolve) => canvas.addEventListener(name, () => setTimeout(resolve)) ?? cause());
+      new Promise((resolve) => {
+        canvas.addEventListener(name, () => setTimeout(resolve));
+        cause();
+      });
     await happen("webglcontextlost", () => context.loseContext());
     sculpt({ brush: "hill", radius: 500, strength: 1 }, [1400, 1400]);
     await happen("webglcontextrestored", () => context.restoreContext());
@@ -454,7 +463,7 @@ test("on a steep slope, at a pixel ratio of 2, the ring and the stroke land unde
   const sharp = await browser.open({
     deviceScaleFactor: 2,
     viewport: { width: 400, height: 400 },
-    before: showing(""),
+    ...showing(""),
   });
   await sharp.read(async (element) => {
     await element.idle();
