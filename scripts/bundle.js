@@ -4,7 +4,7 @@ import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { ENGINE_FILES, generated } from "./engine.js";
-import { fail, root, runPackage, say } from "./shell.js";
+import { fail, packageCommand, root, run, say } from "./shell.js";
 
 const ENGINES = ["terrasketch", "threaded"];
 
@@ -12,14 +12,14 @@ const ENGINES = ["terrasketch", "threaded"];
 export function shrinkEngines() {
   say("Shrinking the engines");
   for (const wasm of ENGINES.map((name) => join(generated, `${name}_bg.wasm`))) {
-    runPackage("binaryen/bin/wasm-opt", "--reorder-functions-by-name", "--strip-debug", wasm, "-o", wasm);
+    run(...packageCommand("binaryen/bin/wasm-opt", "--reorder-functions-by-name", "--strip-debug", wasm, "-o", wasm));
   }
 }
 
 export function buildPackage() {
   say("Checking types and writing dist/package");
   rmSync(join(root, "dist", "package"), { recursive: true, force: true });
-  runPackage("typescript/bin/tsc");
+  run(...packageCommand("typescript/bin/tsc"));
   for (const name of ENGINES.flatMap((engine) => ENGINE_FILES.map((ending) => engine + ending))) {
     cpSync(join(generated, name), join(root, "dist", "package", "core", "generated", name));
   }
@@ -27,10 +27,8 @@ export function buildPackage() {
 
 export async function buildSite() {
   say("Writing dist/site");
-  const [{ default: webpack }, { default: configure }] = [
-    await import("webpack"),
-    await import("../webpack.config.js"),
-  ];
+  const { default: webpack } = await import("webpack");
+  const { default: configure } = await import("../webpack.config.js");
   const result = await promisify(webpack)(configure({}, { mode: "production" }));
   if (result.hasErrors() || result.hasWarnings()) fail(result.toString("errors-warnings"));
   cpSync(join(root, "www", "site", "static"), join(root, "dist", "site"), { recursive: true });

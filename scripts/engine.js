@@ -1,11 +1,9 @@
 // Compiles the crate to wasm, and writes the TypeScript that derives from its declarations.
 
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { output, root, run, say } from "./shell.js";
+import { attemptAlongside, output, root, run, runAlongside, say } from "./shell.js";
 import { setUpRustSource, TARGET } from "./toolchain.js";
 import { typeScriptFor } from "./typings.js";
 
@@ -14,14 +12,20 @@ export const generated = join(root, "www", "core", "generated");
 /** What wasm-bindgen writes for each of the two engines, after its name. */
 export const ENGINE_FILES = [".js", ".d.ts", "_bg.wasm"];
 
-const BUILD = ["build", "--locked", "--package", "terrasketch", "--target", TARGET];
+const BUILD = ["cargo", "build", "--locked", "--quiet", "--package", "terrasketch", "--lib", "--target", TARGET];
+/**
+ * The test harness turns on more features of some dependencies. Building it with the quick engine lets the wasm tests
+ * use the very same artifacts, which would otherwise be compiled a second time.
+ */
+const WITH_TESTS = ["--test", "portable"];
+const MOST_MEMORY_BYTES = 2 ** 32;
 const THREAD_FLAGS = [
   "-Ctarget-feature=+simd128,+atomics,+bulk-memory",
-  ...["--shared-memory", "--import-memory", `--max-memory=${2 ** 32}`].map((flag) => `-Clink-arg=${flag}`),
+  ...["--shared-memory", "--import-memory", `--max-memory=${MOST_MEMORY_BYTES}`].map((flag) => `-Clink-arg=${flag}`),
   ...["__wasm_init_tls", "__tls_size", "__tls_align", "__tls_base"].map((name) => `-Clink-arg=--export=${name}`),
 ];
 
-function targetFolder() {
+export function targetFolder() {
   return JSON.parse(output("cargo", "metadata", "--no-deps", "--format-version=1")).target_directory;
 }
 
@@ -32,8 +36,13 @@ function bind(name, folder, profile) {
 
 /** The plain engine also stands in for the threaded one, until that is built. `profile` is Cargo's. */
 export async function buildEngine(profile) {
-  say("Compiling the engine");
-  run("cargo", ...BUILD, "--profile", profile);
+  const tests = profile === "quick" ? WITH_TESTS : [];
+  await runAlongside("Compiling the engine. The first time takes a few minutes", [
+    ...BUILD,
+    ...tests,
+    "--profile",
+    profile,
+  ]);
   bind("terrasketch", targetFolder(), profile);
   for (const ending of ENGINE_FILES)
     cpSync(join(generated, `terrasketch${ending}`), join(generated, `threaded${ending}`));
@@ -43,22 +52,20 @@ export async function buildEngine(profile) {
   writeFileSync(join(generated, "declared.ts"), typeScriptFor(JSON.parse(glue.declarations())));
 }
 
-/**
- * Compiles the threaded engine on another core beside the plain one. It leans on unstable parts of Rust, so a
- * toolchain that cannot make it only leaves the plain engine in its place.
- */
+/** Whether it could be compiled. It leans on unstable parts of Rust. */
+async function compileThreaded(profile, folder) {
+  if (!setUpRustSource()) return false;
+  say("Compiling the threaded engine");
+  const command = [...BUILD, "--profile", profile, "--target-dir", folder, "-Zbuild-std=panic_abort,std"];
+  return attemptAlongside(command, { RUSTC_BOOTSTRAP: "1", RUSTFLAGS: THREAD_FLAGS.join(" ") });
+}
+
+/** Compiles both engines at once. A toolchain that cannot make the threaded one leaves the plain one in its place. */
 export async function buildEngines(profile) {
   // A folder of its own, or each engine's flags would undo the other's build.
   const folder = join(targetFolder(), "threaded");
-  const compile = async () => {
-    say("Compiling the threaded engine in the background");
-    const env = { ...process.env, RUSTC_BOOTSTRAP: "1", RUSTFLAGS: THREAD_FLAGS.join(" ") };
-    const words = [...BUILD, "--profile", profile, "--quiet", "--target-dir", folder, "-Zbuild-std=panic_abort,std"];
-    const [status] = await once(spawn("cargo", words, { cwd: root, env, stdio: "inherit" }), "exit");
-    return status === 0;
-  };
-  const isCompiled = setUpRustSource() && compile();
+  const compiling = compileThreaded(profile, folder);
   await buildEngine(profile);
-  if (await isCompiled) bind("threaded", folder, profile);
+  if (await compiling) bind("threaded", folder, profile);
   else say("This Rust cannot build the threaded engine, so all work will run on one thread");
 }

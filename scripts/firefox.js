@@ -3,8 +3,8 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { WASM_TEST_SECONDS, WASM_TESTS } from "./checks.js";
 import { fail, output, run, say } from "./shell.js";
-import { TARGET } from "./toolchain.js";
 import { checkStudio, startSession } from "./webdriver.js";
 
 if (!output("geckodriver", "--version"))
@@ -12,8 +12,8 @@ if (!output("geckodriver", "--version"))
 await import("./build.js");
 
 say("Testing the crate as wasm in Firefox");
-Object.assign(process.env, { GECKODRIVER: "geckodriver", WASM_BINDGEN_TEST_TIMEOUT: "300" });
-run("cargo", "test", "--locked", "--target", TARGET, "--test", "portable");
+Object.assign(process.env, { GECKODRIVER: "geckodriver", WASM_BINDGEN_TEST_TIMEOUT: WASM_TEST_SECONDS });
+run(...WASM_TESTS);
 
 say("Testing the page in Firefox");
 const driver = spawn("geckodriver", ["--port", "0", "--websocket-port", "0"]);

@@ -61,7 +61,9 @@ function* cases() {
 function record(name, edit) {
   const project = new Project({ size: 81, extent: 960, seaLevel: -20 });
   const changes = [];
-  project.addEventListener("change", ({ command }) => command && changes.push(command));
+  project.addEventListener("change", ({ command }) => {
+    if (command) changes.push(command);
+  });
   project.addLayer({ operation: "noise", parameters: { seed: 3, octaves: 4 } });
   // The ground beneath is the file's first line.
   if (name !== "ground") changes.length = 0;

@@ -1,7 +1,8 @@
-// Runs programs from the repository's root. This file and toolchain.js must work before `npm ci` has run.
+// Runs programs from the repository's root. Nothing in scripts may load an npm package before `setUp` has run.
 
-import { spawnSync } from "node:child_process";
-import { delimiter, join } from "node:path";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
@@ -30,9 +31,40 @@ export function output(program, ...words) {
   return result.status === 0 ? result.stdout.trim() : undefined;
 }
 
-/** Runs a script from node_modules with this Node, which needs no shell on any system. */
-export function runPackage(script, ...words) {
-  run(process.execPath, join(root, "node_modules", script), ...words);
+const running = new Set();
+process.once("exit", () => {
+  for (const child of running) child.kill();
+});
+
+/** Like `attempt`, while other work goes on. What it prints is held back until it ends, so that it stays in one piece. */
+export async function attemptAlongside([program, ...words], variables = {}) {
+  const env = { ...process.env, ...variables };
+  const child = spawn(program, words, { cwd: root, env, stdio: ["ignore", "pipe", "pipe"] });
+  const printed = [];
+  for (const stream of [child.stdout, child.stderr]) stream.on("data", (chunk) => printed.push(chunk));
+  running.add(child);
+  const [status] = await once(child, "close");
+  running.delete(child);
+  // A pipe takes it a part at a time, and an exit would drop the rest.
+  await new Promise((resolve) => process.stderr.write(Buffer.concat(printed), resolve));
+  return status === 0;
+}
+
+export async function runAlongside(title, command, variables) {
+  say(title);
+  if (!(await attemptAlongside(command, variables))) fail(`Failed: ${command.join(" ")}`);
+}
+
+/** The command for a script in node_modules. It names this Node, and so needs no shell on any system. */
+export function packageCommand(script, ...words) {
+  return [process.execPath, join(root, "node_modules", script), ...words];
+}
+
+/** The command for npm, which on Windows is otherwise a batch file that only a shell can run. */
+export function npmCommand(...words) {
+  const besideNode = join(dirname(process.execPath), "node_modules", "npm", "bin", "npm-cli.js");
+  const script = process.env.npm_execpath ?? (process.platform === "win32" ? besideNode : undefined);
+  return script ? [process.execPath, script, ...words] : ["npm", ...words];
 }
 
 export function putFirstOnPath(folder) {

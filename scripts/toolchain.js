@@ -1,9 +1,9 @@
 // Finds or installs the npm packages, a Rust that targets wasm, and the wasm-bindgen tools.
 
-import { createHash } from "node:crypto";
-import { existsSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { setUpPackages } from "./packages.js";
 import { attempt, fail, output, putFirstOnPath, root, run, say } from "./shell.js";
 
 export const TARGET = "wasm32-unknown-unknown";
@@ -14,20 +14,6 @@ export const cache =
   process.env.TERRASKETCH_CACHE ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "terrasketch");
 
 const conda = join(cache, `rust-${CONDA_RUST}`);
-
-function setUpPackages() {
-  const stamp = join(root, "node_modules", ".terrasketch-lock");
-  const lock = createHash("sha256")
-    .update(readFileSync(join(root, "package-lock.json")))
-    .digest("hex");
-  if (existsSync(stamp) && readFileSync(stamp, "utf8") === lock) return;
-  // `npm install` has just installed them, and is now building the package.
-  if (process.env.npm_lifecycle_event === "prepare" && existsSync(join(root, "node_modules", "webpack"))) return;
-  say("Installing the npm packages");
-  const npm = process.env.npm_execpath ? [process.execPath, process.env.npm_execpath] : ["npm"];
-  run(...npm, "ci", "--include=dev", "--ignore-scripts");
-  writeFileSync(stamp, lock);
-}
 
 function hasTarget() {
   const folder = output("rustc", "--print", "target-libdir", "--target", TARGET);

@@ -29,7 +29,8 @@ export function defaultOf(parameter) {
   }
   if (defaultPlace) {
     const share = defaultPlace[0] ?? defaultPlace[1];
-    return share === 0 ? "0" : `${share * 100}% of the way ${defaultPlace[0] === null ? "south" : "east"}`;
+    const direction = defaultPlace[0] === null ? "south" : "east";
+    return share === 0 ? "0" : `${share * 100}% of the way ${direction}`;
   }
   if ("default" in parameter) return JSON.stringify(parameter.default);
   return fields?.map((field) => `${field.name}: ${defaultOf(field)}`).join(", ");

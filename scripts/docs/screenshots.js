@@ -15,7 +15,8 @@ function approach({ view, project }, { place, zoom, turn }) {
 
 /** Runs in the page. Draws each shot into its own tile of a canvas, and puts that on the page. */
 async function drawGallery(element, { shots, across }) {
-  const [{ view }, source] = [element, element.shadowRoot.querySelector("canvas.view")];
+  const { view } = element;
+  const source = element.shadowRoot.querySelector("canvas.view");
   const sheet = document.createElement("canvas");
   const width = innerWidth / across;
   const height = Math.round((width * source.clientHeight) / source.clientWidth);

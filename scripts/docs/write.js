@@ -10,25 +10,24 @@ import { reference } from "./reference.js";
 import { writeGallery, writeStudio } from "./screenshots.js";
 
 const GAP = 4;
+const WHITE = 255;
 const pictures = join(root, "docs", "pictures");
 
 /** Hillshades of terrains of one size, in rows of `across`. Each is shaded in full and then halved. */
 function writeHillshades(name, terrains, across = terrains.length) {
   const [{ width: side }] = terrains;
   const [tileWidth, tileHeight] = [side >> 1, terrains[0].height >> 1];
-  const [width, height] = [
-    across * (tileWidth + GAP) - GAP,
-    Math.ceil(terrains.length / across) * (tileHeight + GAP) - GAP,
-  ];
-  const data = new Uint8Array(width * height).fill(255);
+  const width = across * (tileWidth + GAP) - GAP;
+  const height = Math.ceil(terrains.length / across) * (tileHeight + GAP) - GAP;
+  const data = new Uint8Array(width * height).fill(WHITE);
   terrains.forEach((terrain, index) => {
     const light = terrain.hillshade({ altitude: 50 });
     const corner = Math.floor(index / across) * (tileHeight + GAP) * width + (index % across) * (tileWidth + GAP);
     for (let row = 0; row < tileHeight; row++) {
       for (let column = 0; column < tileWidth; column++) {
         const cell = 2 * (row * side + column);
-        data[corner + row * width + column] =
-          63.75 * (light[cell] + light[cell + 1] + light[cell + side] + light[cell + side + 1]);
+        const mean = (light[cell] + light[cell + 1] + light[cell + side] + light[cell + side + 1]) / 4;
+        data[corner + row * width + column] = WHITE * mean;
       }
     }
   });

@@ -3,12 +3,12 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { decode } from "fast-png";
 import { root } from "../../scripts/shell.js";
-import { env, installHost } from "./host.js";
+import { copyBuild, env, installHost, npm } from "./host.js";
 
 const host = installHost();
 after(() => host.remove());
@@ -62,6 +62,22 @@ test("publint and Are the Types Wrong find nothing", () => {
     "--no-definitely-typed",
   );
   assert.equal(typed.status, 0, typed.stdout);
+});
+
+test("npm refuses to pack a release in which the plain engine stands in for the threaded one", () => {
+  const source = inHost("unthreaded");
+  copyBuild(source);
+  const engine = (name) => join(source, "dist", "package", "core", "generated", `${name}_bg.wasm`);
+  cpSync(engine("terrasketch"), engine("threaded"));
+  const { status, stderr } = npm(source, "pack");
+  assert.notEqual(status, 0);
+  assert.match(stderr, /A release needs the threaded engine/);
+  assert.ok(!readdirSync(source).some((name) => name.endsWith(".tgz")));
+  assert.equal(npm(source, "run", "prepare").status, 0, "a checkout may go without it");
+});
+
+test("npm finds the command by its name", () => {
+  assert.match(npm(host.folder, "exec", "--offline", "--", "terrasketch", "--help").stdout, /terrasketch generate/);
 });
 
 test("the command generates, describes and exports, and never overwrites unasked", () => {
@@ -144,6 +160,7 @@ test("the command explains itself, and its exit code tells misuse from failure",
 
 test("the command serves the studio, and nothing outside it", async () => {
   const server = spawn(process.execPath, [host.command, "--port", "0"], { env });
+  const ended = once(server, "exit");
   try {
     const address = String(await once(server.stdout, "data")).match(/http\S+/)[0];
     const page = await fetch(address);
@@ -155,5 +172,6 @@ test("the command serves the studio, and nothing outside it", async () => {
     assert.match(command("--port", new URL(address).port).stderr, /is in use/);
   } finally {
     server.kill();
+    await ended;
   }
 });
