@@ -39,22 +39,32 @@ function cellQueue(key) {
   };
 }
 
-/** Share of land lying in closed basins, deeper than 0.2% of the land's relief. */
+/** As a share of the land's relief. A shallower basin does not count. */
+const LEAST_POND_DEPTH = 0.002;
+
+/** Share of land lying in closed basins. */
 function pondedShare(heights, width, height, sea) {
   const water = Float32Array.from(heights);
   const seen = new Uint8Array(heights.length);
   const queue = cellQueue(water);
-  let [low, high, land, ponded] = [Infinity, -Infinity, 0, 0];
+  let low = Infinity;
+  let high = -Infinity;
+  let land = 0;
+  let ponded = 0;
   heights.forEach((z, cell) => {
     const [x, y] = [cell % width, Math.floor(cell / width)];
-    if (z > sea) [low, high, land] = [Math.min(low, z), Math.max(high, z), land + 1];
+    if (z > sea) {
+      low = Math.min(low, z);
+      high = Math.max(high, z);
+      land++;
+    }
     if (z > sea && x > 0 && y > 0 && x < width - 1 && y < height - 1) return;
     seen[cell] = 1;
     queue.push(cell);
   });
   while (!queue.isEmpty()) {
     const cell = queue.pop();
-    if (water[cell] - heights[cell] > 0.002 * (high - low)) ponded++;
+    if (water[cell] - heights[cell] > LEAST_POND_DEPTH * (high - low)) ponded++;
     for (const [dx, dy] of NEIGHBORS) {
       const [x, y] = [(cell % width) + dx, Math.floor(cell / width) + dy];
       const next = y * width + x;
@@ -69,7 +79,9 @@ function pondedShare(heights, width, height, sea) {
 
 /** How strongly slopes face along the grid's axes and diagonals: 0 is none, 1 is all. */
 function gridBias(heights, width, height, sea) {
-  let [fourfold, eightfold, total] = [0, 0, 0];
+  let fourfold = 0;
+  let eightfold = 0;
+  let total = 0;
   for (let y = 1; y < height - 1; y++) {
     for (let x = 1; x < width - 1; x++) {
       const z = (dx, dy) => heights[(y + dy) * width + x + dx];
@@ -77,7 +89,8 @@ function gridBias(heights, width, height, sea) {
       // Scharr weights: the estimate itself favors no direction.
       const east = 3 * (z(1, -1) + z(1, 1) - z(-1, -1) - z(-1, 1)) + 10 * (z(1, 0) - z(-1, 0));
       const south = 3 * (z(-1, 1) + z(1, 1) - z(-1, -1) - z(1, -1)) + 10 * (z(0, 1) - z(0, -1));
-      const [slope, aspect] = [Math.hypot(east, south), Math.atan2(south, east)];
+      const slope = Math.hypot(east, south);
+      const aspect = Math.atan2(south, east);
       fourfold += slope * Math.cos(4 * aspect);
       eightfold += slope * Math.cos(8 * aspect);
       total += slope;
@@ -88,7 +101,9 @@ function gridBias(heights, width, height, sea) {
 
 /** Kurtosis of curvature: 3 for noise, higher where smooth faces meet in crests and channels. */
 function crispness(heights, width, height, sea) {
-  let [second, fourth, count] = [0, 0, 0];
+  let second = 0;
+  let fourth = 0;
+  let count = 0;
   for (let y = 2; y < height - 2; y++) {
     for (let x = 2; x < width - 2; x++) {
       const cell = y * width + x;

@@ -86,7 +86,8 @@ test("exports come back within half a step, through another library", () => {
     // Large enough that the PNG needs many chunks.
     const terrain = new Terrain({ width: 701, height: 400, cellSize: 2 });
     shape(terrain);
-    const [picture, raw] = [terrain.export("png16"), terrain.export("r16")];
+    const picture = terrain.export("png16");
+    const raw = terrain.export("r16");
     const { data, width, height, depth, channels } = decode(picture.files[0].bytes, { checkCrc: true });
     assert.deepEqual([width, height, depth, channels], [701, 400, 16, 1]);
     assert.ok(Buffer.from(data.buffer).equals(raw.files[0].bytes), name);
@@ -110,7 +111,8 @@ test("a chosen range is kept, and a project adds its sea level", () => {
 test("erosion maps export as pictures", () => {
   const terrain = Project.fromPreset("hills").build({ size: 129 });
   for (const name of ["flow", "wear", "sediment"]) {
-    const [{ files, settings }, map] = [terrain.export(name), terrain.erosionMap(name)];
+    const { files, settings } = terrain.export(name);
+    const map = terrain.erosionMap(name);
     const largest = Math.max(...map);
     assert.equal(decode(files[0].bytes).data[map.indexOf(largest)], 65535);
     assert.equal(settings.max.toPrecision(5), (name === "flow" ? Math.log10(largest) : largest).toPrecision(5));

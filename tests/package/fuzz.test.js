@@ -97,7 +97,8 @@ function confuse(json, { below, among }) {
   };
   walk(json);
   for (let edits = 1 + below(3); edits > 0; edits--) {
-    const [[holder, key], [donor, name]] = [among(slots), among(slots)];
+    const [holder, key] = among(slots);
+    const [donor, name] = among(slots);
     const scaled = typeof holder[key] === "number" ? holder[key] * among([-1, 0.001, 3, 1000]) : holder[key];
     holder[key] = structuredClone(among([among(VALUES), among(VALUES), scaled, scaled, donor[name], undefined]));
   }
@@ -111,11 +112,9 @@ function exported(...formats) {
 }
 
 const fixture = (name) => readFileSync(new URL(`../fixtures/version-1/${name}`, import.meta.url));
-const [file, link, autosave] = [
-  fixture("project.terrasketch"),
-  fixture("link.txt").toString().trim(),
-  JSON.parse(fixture("autosave.json")),
-];
+const file = fixture("project.terrasketch");
+const link = fixture("link.txt").toString().trim();
+const autosave = JSON.parse(fixture("autosave.json"));
 
 function useHeightmap({ name, bytes }) {
   const map = readHeightmap(bytes, { name });
@@ -195,13 +194,12 @@ const TARGETS = {
 
 for (const [title, [make, use]] of Object.entries(TARGETS)) {
   test(`fuzzing ${title}`, (context) => {
-    const [deadline, first] = [
-      performance.now() + 1000 * (process.env.FUZZ_SECONDS ?? 0),
-      Number(process.env.FUZZ_SEED ?? 0),
-    ];
+    const deadline = performance.now() + 1000 * (process.env.FUZZ_SECONDS ?? 0);
+    const first = Number(process.env.FUZZ_SEED ?? 0);
     const counts = { taken: 0, refused: 0, slowest: [0, 0] };
     for (let seed = first; seed < first + QUICK_CASES || performance.now() < deadline; seed++) {
-      const [input, start] = [make(chooser(seed)), performance.now()];
+      const input = make(chooser(seed));
+      const start = performance.now();
       try {
         use(input);
         counts.taken++;

@@ -11,7 +11,8 @@ const slope = () => Float32Array.from({ length: 65 * 33 }, (_, cell) => (cell % 
 const SIZE = { width: 65, height: 33, cellSize: 2 };
 
 test("a host sculpts its own array through rays, strokes and changed rectangles", () => {
-  const [own, project] = [slope(), Project.fromHeights(slope(), SIZE)];
+  const own = slope();
+  const project = Project.fromHeights(slope(), SIZE);
   const surface = project.refreshNow();
   project.addEventListener("surface", ({ rectangle }) => surface.copyTo(own, rectangle));
   const [x, y, z] = surface.castRay([40, 500, 30], [0, -1, 0]);
@@ -40,10 +41,9 @@ test("two copies stay the same by passing commands as JSON, both ways", async ()
     [first, second],
     [second, first],
   ]) {
-    from.addEventListener(
-      "change",
-      ({ source, command }) => source !== "apply" && command && to.apply(JSON.parse(JSON.stringify(command))),
-    );
+    from.addEventListener("change", ({ source, command }) => {
+      if (source !== "apply" && command) to.apply(JSON.parse(JSON.stringify(command)));
+    });
   }
   draw(first, { brush: "flatten" }, [20, 20], [60, 30]);
   const id = second.addLayer({ operation: "noise", mask: slope().map((height) => height / 100) });
@@ -70,7 +70,8 @@ test("two copies stay the same by passing commands as JSON, both ways", async ()
 
 test("a command that does not fit is refused, and changes nothing", () => {
   const project = Project.fromHeights(slope(), SIZE);
-  const [{ layers }, [{ id }]] = [project, project.layers];
+  const { layers } = project;
+  const [{ id }] = project.layers;
   const layer = { id: 9, name: "", visible: true, mixing: {}, maskStrokes: [], content: { import: { asset: "0" } } };
   for (const [command, cause] of [
     [{ removeLayer: { id: 77 } }, /id must be that of one of the project's layers/],
@@ -86,9 +87,16 @@ test("a command that does not fit is refused, and changes nothing", () => {
 
 test("edits made together are one undo step, or none if one is refused", () => {
   const project = new Project({ size: 9 });
-  project.together(() => [project.addLayer({ operation: "hill" }), project.addMarker({ x: 0, y: 0 })]);
+  project.together(() => {
+    project.addLayer({ operation: "hill" });
+    project.addMarker({ x: 0, y: 0 });
+  });
   assert.throws(
-    () => project.together(() => [project.addLayer({ operation: "noise" }), project.removeLayer(99)]),
+    () =>
+      project.together(() => {
+        project.addLayer({ operation: "noise" });
+        project.removeLayer(99);
+      }),
     /id must be/,
   );
   assert.deepEqual([project.layers.length, project.markers.length, project.canRedo], [1, 1, false]);
@@ -110,7 +118,8 @@ test("the ruler and the grid", () => {
 });
 
 test("exports and files are made in the worker, with progress and an abort", async () => {
-  const [project, shares] = [Project.fromPreset("hills", { size: 129 }), []];
+  const project = Project.fromPreset("hills", { size: 129 });
+  const shares = [];
   const exported = await project.exportAsync("unity", { onProgress: (share) => shares.push(share) });
   assert.deepEqual(
     [exported, shares.at(-1), Object.keys(project.exportRanges)],

@@ -7,7 +7,8 @@ async function exhaust() {
   const { init, Project, Terrain } = await import("terrasketch");
   await init();
   const project = Project.fromPreset("island", { size: 129 });
-  const [before, outcomes] = [project.save(), []];
+  const before = project.save();
+  const outcomes = [];
   const attempt = async (work) => outcomes.push(await (async () => work())().then(() => "done", String));
   // The first fails at its first grid, and the second part-way through erosion.
   for (const size of [8193, 2049]) {

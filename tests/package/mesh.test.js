@@ -29,7 +29,8 @@ function measure({ positions, indices }, { heights, width, height, cellSize }) {
     row: Math.round(z / cellSize),
     y,
   }));
-  let [area, error] = [0, 0];
+  let area = 0;
+  let error = 0;
   for (const triangle of triples(indices)) {
     const [a, b, c] = Array.from(triangle, (index) => corners[index]);
     assert.ok(turn(a, b, c) > 0);
@@ -166,7 +167,8 @@ test("a print does not leak: each edge joins two triangles, none is empty, and n
     }
     assert.equal(edges.size, position.count);
     assert.ok([...edges].every((edge) => edges.has(edge.split(" ").reverse().join(" "))));
-    const [scale, { min, max }] = [200 / ((terrain.width - 1) * terrain.cellSize), terrain.range()];
+    const scale = 200 / ((terrain.width - 1) * terrain.cellSize);
+    const { min, max } = terrain.range();
     const mean = terrain.heights.reduce((a, b) => a + b) / terrain.heights.length;
     assert.ok(Math.abs(volume / (200 * settings.size.y * (4 + 2 * scale * (mean - min))) - 1) < 0.02);
     assert.ok(Math.abs(settings.size.z - (4 + 2 * scale * (max - min))) < 1e-6);

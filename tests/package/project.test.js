@@ -71,7 +71,8 @@ test("strokes are data in metres, and land at the same place at any size", () =>
 
 test("a stroke under way blocks other edits, and cancelling it leaves no trace", () => {
   const project = Project.fromPreset("hills", { size: 65 });
-  const [before, stroke] = [heightsOf(project), project.beginStroke({ brush: "hill" })];
+  const before = heightsOf(project);
+  const stroke = project.beginStroke({ brush: "hill" });
   stroke.moveTo({ x: 2000, y: 2000 });
   assert.notDeepEqual(project.surface.heights, before);
   assert.throws(() => project.undo(), /a stroke is under way/);
@@ -95,7 +96,8 @@ test("a shaping stroke goes beneath the erosion, and a detail stroke on top", ()
 test("a project keeps its own copy of the grids that it is given", async () => {
   const terrain = new Terrain({ width: 40, height: 25, cellSize: 3 });
   terrain.noise();
-  const [project, original] = [Project.fromTerrain(terrain), terrain.heights.slice()];
+  const project = Project.fromTerrain(terrain);
+  const original = terrain.heights.slice();
   project.addLayer({ operation: "merge", parameters: { b: terrain, mask: new Float32Array(1000).fill(1) } });
   terrain.dispose();
   assert.deepEqual(
@@ -114,7 +116,9 @@ test("every preset builds in the worker exactly as on this thread", async () => 
 });
 
 test("a build reports progress, can be aborted, and the next one works", async () => {
-  const [project, stop, shares] = [Project.fromPreset("alpine"), new AbortController(), []];
+  const project = Project.fromPreset("alpine");
+  const stop = new AbortController();
+  const shares = [];
   await assert.rejects(project.buildAsync({ size: 4097, signal: stop.signal, onProgress: () => stop.abort() }), {
     name: "AbortError",
   });
@@ -126,7 +130,8 @@ test("a build reports progress, can be aborted, and the next one works", async (
 });
 
 test("refresh shows a coarse result first, and ends on the newest edit with the strokes made meanwhile", async () => {
-  const [project, sizes] = [Project.fromPreset("island", { size: 2049 }), []];
+  const project = Project.fromPreset("island", { size: 2049 });
+  const sizes = [];
   const first = project.refresh();
   project.addEventListener("surface", () => sizes.push(project.surface.frame.width));
   await new Promise((resolve) => project.addEventListener("surface", resolve, { once: true }));

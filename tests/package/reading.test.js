@@ -206,7 +206,8 @@ test("SRTM tiles arrive at their true size", () => {
 test("ASCII grids read the same however they were saved", () => {
   const heightAt = (column, row) => (column === 2 && row === 1 ? -9999 : 987.25 + 9.5 * column - 400 * row);
   const clean = asciiGrid(5, 4, heightAt, { cellsize: 12.5, NODATA_value: -9999 });
-  const [header, body] = [clean.split("\n").slice(0, 6), clean.split("\n").slice(6).join("\n")];
+  const header = clean.split("\n").slice(0, 6);
+  const body = clean.split("\n").slice(6).join("\n");
   const headed = (rest) => `${header.join("\n")}\n${rest}`;
   const wide = Buffer.from(`\ufeff${clean}`, "utf16le");
   const variants = {
@@ -391,11 +392,10 @@ test("tiles join by their coordinates or their names, with shared borders or wit
 test("files that are cut short, empty, wrongly named or too large are refused, with no large allocation", () => {
   const terrain = filled(new Terrain({ width: 70, height: 45 }), hills);
   const [exr, tiff, picture] = ["exr", "tiff", "png8"].map((format) => terrain.export(format).files[0]);
-  const [jpeg, bitmap] = [throughGdal(picture, "land.jpg"), { name: "land.bmp", bytes: bmp(70, 45, () => 7) }];
-  const [zip, gzip] = [
-    { name: "land.zip", bytes: zipSync({ "a.asc": survey.bytes }) },
-    { name: "land.gz", bytes: gzipSync(survey.bytes) },
-  ];
+  const jpeg = throughGdal(picture, "land.jpg");
+  const bitmap = { name: "land.bmp", bytes: bmp(70, 45, () => 7) };
+  const zip = { name: "land.zip", bytes: zipSync({ "a.asc": survey.bytes }) };
+  const gzip = { name: "land.gz", bytes: gzipSync(survey.bytes) };
   const deflated = throughGdal(survey, "land.tif", ...options("COMPRESS=DEFLATE", "BLOCKYSIZE=45"));
   const files = [
     exr,

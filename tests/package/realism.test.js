@@ -5,10 +5,16 @@ import { presetScores } from "../landforms.js";
 
 await init();
 
+const SEEDS = 5;
+const MOST_PONDED = 0.02;
+const MOST_GRID_BIAS = 0.03;
+const CRISPNESS = { least: 4, most: 20 };
+
 for (const name of ["alpine", "island", "hills"]) {
   test(`${name} drains, favors no direction, and is as crisp as real land`, () => {
-    const scores = presetScores(name, 5);
-    const { ponded, gridBias, crispness } = scores;
-    assert.ok(ponded <= 0.02 && gridBias <= 0.03 && crispness >= 4 && crispness <= 20, JSON.stringify(scores));
+    const { ponded, gridBias, crispness } = presetScores(name, SEEDS);
+    assert.ok(ponded <= MOST_PONDED, `ponded ${ponded}`);
+    assert.ok(gridBias <= MOST_GRID_BIAS, `grid bias ${gridBias}`);
+    assert.ok(crispness >= CRISPNESS.least && crispness <= CRISPNESS.most, `crispness ${crispness}`);
   });
 }

@@ -23,7 +23,8 @@ const contents = (project) => {
 };
 
 test("a file, and a link, give back every layer and every bit", async () => {
-  const [project, patch] = [sketch(), new Terrain({ width: 9, height: 7 })];
+  const project = sketch();
+  const patch = new Terrain({ width: 9, height: 7 });
   patch.noise();
   project.addLayer({ terrain: patch, strength: 0.1 });
   project.setTrace(Uint8Array.of(1, 2, 3));
@@ -45,7 +46,8 @@ test("a file, and a link, give back every layer and every bit", async () => {
 
 test("erosion from another revision keeps its stored land until a layer beneath it is edited", async () => {
   const [ours, theirs] = [1, 2].map((seed) => Project.fromPreset("island", { seed, size: 65 }));
-  const [file, other] = [unzipSync(ours.save()), unzipSync(theirs.save())];
+  const file = unzipSync(ours.save());
+  const other = unzipSync(theirs.save());
   const older = withManifest(zipSync({ ...other, "project.json": file["project.json"] }), ({ outputs }) =>
     Object.assign(outputs[0], { revision: 0 }),
   );
@@ -91,7 +93,10 @@ test("a damaged, oversized or newer file is refused by name", () => {
   ]) {
     assert.throws(
       () => Project.open(bytes, { name: "x.terrasketch" }),
-      ({ message }) => assert.match(message, cause) ?? message.startsWith("cannot read x.terrasketch: "),
+      ({ message }) => {
+        assert.match(message, cause);
+        return message.startsWith("cannot read x.terrasketch: ");
+      },
     );
   }
 });

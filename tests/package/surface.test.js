@@ -32,7 +32,8 @@ test("paint covers the ground and clears its trees, and erasing or undoing bring
     stroke.end();
     return look(project);
   };
-  const [wild, sandy] = [look(project), paint({ material: "sand", radius: 150 })];
+  const wild = look(project);
+  const sandy = paint({ material: "sand", radius: 150 });
   assert.deepEqual([wild.sand, within(wild.trees, 110) > 300, sandy.sand, within(sandy.trees, 110)], [0, true, 255, 0]);
   assert.deepEqual(paint({ invert: true, radius: 300 }), wild);
   project.undo();

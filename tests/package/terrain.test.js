@@ -14,7 +14,8 @@ function rough(width = 33, height = 21) {
 
 /** Makes wasm memory grow, which empties every earlier view. */
 function growMemory(terrain) {
-  const [view, held] = [terrain.heights, []];
+  const view = terrain.heights;
+  const held = [];
   while (view.length > 0) held.push(new Terrain({ width: 2049, height: 2049 }));
   return held;
 }
@@ -47,14 +48,16 @@ test("a mask that views wasm memory survives the growth that copying it causes",
 
 test("each operation is a method, the same as apply", () => {
   for (const { name } of operations) {
-    const [a, b] = [rough(), rough()];
+    const a = rough();
+    const b = rough();
     assert.deepEqual(a[name](), b.apply(name));
     assert.deepEqual(a.heights, b.heights, name);
   }
 });
 
 test("a shape gives its rectangle, and copyTo copies just that", () => {
-  const [terrain, own] = [new Terrain({ width: 9, height: 5 }), new Float32Array(45).fill(-1)];
+  const terrain = new Terrain({ width: 9, height: 5 });
+  const own = new Float32Array(45).fill(-1);
   const changed = terrain.flatten({ x: 7, y: 0, radius: 1, elevation: 3 });
   assert.deepEqual(changed, { column: 6, row: 0, width: 3, height: 2 });
   terrain.copyTo(own, changed);
@@ -63,7 +66,8 @@ test("a shape gives its rectangle, and copyTo copies just that", () => {
 });
 
 test("merge aligns by centers, and either input may be the terrain itself", () => {
-  const [terrain, small] = [new Terrain({ width: 5, height: 2 }), new Terrain({ width: 2, height: 2 })];
+  const terrain = new Terrain({ width: 5, height: 2 });
+  const small = new Terrain({ width: 2, height: 2 });
   terrain.heights.fill(12);
   small.heights.set([2, 0, 3, 4]);
   terrain.merge({ a: terrain, b: small, operation: "divide", weightA: 2 });
@@ -170,9 +174,14 @@ test("use after dispose is a clear error, and disposing twice is harmless", () =
 
 test("erosion reports progress, and cancelling it leaves the terrain as it was", async () => {
   for (const name of ["rivers", "droplets", "thermal"]) {
-    const [terrain, shares, stop] = [rough(700, 600), [], new AbortController()];
-    const [before, direct] = [terrain.heights.slice(), terrain.clone()];
-    const onProgress = (share) => share > 0.2 && stop.abort();
+    const terrain = rough(700, 600);
+    const shares = [];
+    const stop = new AbortController();
+    const before = terrain.heights.slice();
+    const direct = terrain.clone();
+    const onProgress = (share) => {
+      if (share > 0.2) stop.abort();
+    };
     await assert.rejects(terrain.applyAsync(name, {}, { signal: stop.signal, onProgress }), { name: "AbortError" });
     assert.deepEqual(terrain.heights, before);
 
