@@ -37,6 +37,15 @@ function circles(imports) {
   return found;
 }
 
+/** The imports among the files under a folder, by their paths within it. */
+function within(folder, imports) {
+  const isInside = (path) => path.startsWith(`${folder}/`);
+  const inner = (path) => path.slice(folder.length + 1);
+  const inside = [...imports].filter(([path]) => isInside(path));
+  assert.ok(inside.length > 20);
+  return new Map(inside.map(([path, targets]) => [inner(path), targets.filter(isInside).map(inner)]));
+}
+
 function rustImports(tree) {
   const modulesIn = (code) =>
     [...code.matchAll(/\bcrate::([a-z_]+)|\b(?:wasm_bindgen|js_sys|web_sys)::/g)].map(([, name]) => name ?? "bindings");
@@ -64,6 +73,19 @@ test("the TypeScript keeps its order", () => {
   assert.deepEqual(strays(typeScriptImports(), order), []);
 });
 
-test("no TypeScript files import each other in a circle", { todo: true }, () => {
+test("the studio keeps its order, so that only the element knows the whole session", () => {
+  const parts = ["common", "storage", "state", "controls", "files", "tools", "handles", "input", "view", "panels"];
+  const element = ["styles", "session", "first-project", "events", "studio", "element"];
+  assert.deepEqual(strays(within("studio", typeScriptImports()), [...parts, ...element]), []);
+});
+
+test("the view keeps its order", () => {
+  const pieces = ["shaders", "gl", "box", "queue", "quality", "daylight", "charts", "camera", "programs", "pictures"];
+  const terrain = ["heights", "forest", "land", "stage", "patches", "viewpoint"];
+  const drawing = ["scene", "renderer", "pacer", "loop", "steering", "view"];
+  assert.deepEqual(strays(within("view", typeScriptImports()), [...pieces, ...terrain, ...drawing]), []);
+});
+
+test("no TypeScript files import each other in a circle", () => {
   assert.deepEqual(circles(typeScriptImports()), []);
 });

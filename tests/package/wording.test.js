@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { init, operations, Project, Terrain } from "terrasketch";
-import { plainText, worded } from "../../dist/package/studio/wording.js";
+import { plainText, worded } from "../../dist/package/studio/common/wording.js";
 
 await init();
 

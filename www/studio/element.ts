@@ -1,6 +1,7 @@
 // Importing this defines <terrain-studio>. Where there is no DOM it does nothing.
 
-import { type StudioEvents, TerrainStudio } from "./studio.js";
+import type { StudioEvents } from "./events.js";
+import { TerrainStudio } from "./studio.js";
 
 if (globalThis.document && !customElements.get("terrain-studio"))
   customElements.define("terrain-studio", TerrainStudio);

@@ -5,7 +5,6 @@ import {
   init,
   type PresetName,
   Project,
-  type ProjectCommand,
   type SaveOptions,
   type Terrain,
   type TerrainOptions,
@@ -13,38 +12,21 @@ import {
 import { View } from "../view/view.js";
 import { pause } from "../worker/pause.js";
 import { startSpare } from "../worker/thread.js";
-import { Focus } from "./focus.js";
-import { drawOverlay } from "./handles/overlay.js";
-import { Keyboard } from "./keys.js";
-import { Latest } from "./latest.js";
-import { type First, firstProject } from "./opening.js";
-import { frame, PANELS } from "./panels/frame.js";
-import { Pointer } from "./pointer.js";
-import { watchPresses } from "./presses.js";
-import { openFiles, takeLink } from "./projects.js";
+import { deferred } from "./common/deferred.js";
+import { Latest } from "./common/latest.js";
+import { worded } from "./common/wording.js";
+import type { StudioEvents } from "./events.js";
+import { type First, firstProject } from "./first-project.js";
+import { drawGizmos } from "./handles/gizmos.js";
+import { Focus } from "./input/focus.js";
+import { Keyboard } from "./input/keys.js";
+import { watchPage } from "./input/page.js";
+import { Pointer } from "./input/pointer.js";
+import { watchPresses } from "./input/presses.js";
+import { layout, PANELS } from "./panels/layout.js";
 import { Session } from "./session.js";
-import { Keeper } from "./storage/keeper.js";
+import { BrowserStorage } from "./storage/browser-storage.js";
 import { studioStyles } from "./styles/index.js";
-import { worded } from "./wording.js";
-
-export interface StudioEvents {
-  /** The first project is open. */
-  ready: CustomEvent<{ project: Project }>;
-  /** The project was edited, or another was opened. */
-  change: CustomEvent<{
-    project: Project;
-    source: "open" | "edit" | "undo" | "redo" | "apply";
-    command?: ProjectCommand;
-  }>;
-  /** Something was refused. The user is told too. */
-  error: CustomEvent<{ error: Error }>;
-  /** Files are about to be downloaded. `preventDefault` stops that, and leaves them to the host. */
-  export: CustomEvent<{
-    format: string;
-    files: { name: string; bytes: Uint8Array<ArrayBuffer> }[];
-    settings?: Record<string, unknown>;
-  }>;
-}
 
 const FIRST_MAP = ["preset", "seed", "size"];
 
@@ -86,14 +68,14 @@ export class TerrainStudio extends LitElement {
 
   /** The open project. Edits made to it show in the studio. One that the host sets stays the host's to dispose of. */
   get project(): Project | undefined {
-    return this.#session?.project ?? this.#given;
+    return this.#session?.editor.project ?? this.#given;
   }
 
   set project(project: Project) {
     if (!(project instanceof Project)) throw new Error(`project must be a Project, but is ${typeof project}`);
     this.#openings.begin();
     if (!this.#session) this.#given = project;
-    else if (project !== this.#session.project) this.#session.replace(project, { isBorrowed: true });
+    else if (project !== this.#session.editor.project) this.#session.opener.replace({ project, isBorrowed: true });
   }
 
   /** @internal For the tests and the benchmark. */
@@ -118,12 +100,12 @@ export class TerrainStudio extends LitElement {
 
   /** The open project as a `.terrasketch` file. */
   async save(options?: SaveOptions): Promise<Uint8Array<ArrayBuffer>> {
-    return (await this.#started()).project.saveAsync(options);
+    return (await this.#started()).editor.project.saveAsync(options);
   }
 
   /** A copy of the finished heights, by default at the project's own size. */
   async readHeights(options?: { size?: number }): Promise<Required<TerrainOptions> & { heights: Float32Array }> {
-    const terrain: Terrain = await (await this.#started()).project.buildAsync(options);
+    const terrain: Terrain = await (await this.#started()).editor.project.buildAsync(options);
     const { width, height, cellSize } = terrain;
     const heights = terrain.heights.slice();
     terrain.dispose();
@@ -139,7 +121,7 @@ export class TerrainStudio extends LitElement {
 
   /** Where on the screen the ground at metres east and south is drawn, in a pointer event's client coordinates. */
   locate(x: number, y: number): { x: number; y: number } | undefined {
-    const pixel = this.#session?.locate({ x, y });
+    const pixel = this.#session?.projection.locate({ x, y });
     const box = this.#canvas?.getBoundingClientRect();
     return pixel && box && { x: box.left + pixel.x, y: box.top + pixel.y };
   }
@@ -210,34 +192,36 @@ export class TerrainStudio extends LitElement {
     const session = this.#session;
     const request = this.#presetRequest;
     this.#presetRequest = undefined;
-    if (request && !request.aborted) session?.attempt(() => session.replace(this.#fromPreset()));
+    if (request && !request.aborted)
+      session?.activity.attempt(() => session.opener.replace({ project: this.#fromPreset() }));
   }
 
   override render() {
-    const notice = html`<p class="notice" role="status">${this.#failure ? worded(this.#failure.message) : "Loading…"}</p>`;
-    return frame(this.#session, this.#session ? nothing : notice, {
+    const text = this.#failure ? worded(this.#failure.message) : "Loading…";
+    const notice = html`<p class="notice" role="status">${text}</p>`;
+    return layout(this.#session, this.#session ? nothing : notice, {
       panels: PANELS.slice(0, this.#panelCount).filter((name) => this.panels?.split(/[\s,]+/).includes(name) ?? true),
       hasLinks: this.links === true,
     });
   }
 
   override updated(): void {
-    this.#session?.drapes.update();
+    this.#session?.toolbox.updateOverlays();
     this.#focus.restore();
-    this.#drawOverlay();
+    this.#drawGizmos();
   }
 
   get #canvas(): HTMLCanvasElement | null {
     return this.renderRoot?.querySelector("canvas.view") ?? null;
   }
 
-  get #overlay(): SVGElement {
-    return this.renderRoot.querySelector(".overlay") as SVGElement;
+  get #gizmos(): SVGElement {
+    return this.renderRoot.querySelector(".gizmos") as SVGElement;
   }
 
-  #drawOverlay(): void {
+  #drawGizmos(): void {
     this.#focus.note();
-    if (this.#session) drawOverlay(this.#session, this.#overlay);
+    if (this.#session) drawGizmos(this.#session, this.#gizmos);
     this.#focus.restore();
   }
 
@@ -257,7 +241,7 @@ export class TerrainStudio extends LitElement {
     try {
       const project = await read(request);
       if (request.aborted) project.dispose();
-      else session.replace(project);
+      else session.opener.replace({ project });
     } catch (error) {
       if (error !== request.reason) throw error;
     }
@@ -272,24 +256,20 @@ export class TerrainStudio extends LitElement {
     pause()
       .then(() => startSpare(signal))
       .catch(() => {});
-    const [keeper] = await Promise.all([Keeper.open(this.autosave ?? undefined), init(), this.updateComplete]);
-    const { project, opening, refusal }: First = this.#given
-      ? { project: this.#given, opening: { isBorrowed: true } }
-      : await firstProject(keeper, this.links === true, () => this.#fromPreset());
-    // The worker builds while this thread sets WebGL up. The session takes the build over, and reports any failure.
+    const [storage] = await Promise.all([BrowserStorage.open(this.autosave ?? undefined), init(), this.updateComplete]);
+    const { opening, refusal }: First = this.#given
+      ? { opening: { project: this.#given, isBorrowed: true } }
+      : await firstProject(storage, this.links === true, () => this.#fromPreset());
+    const { project } = opening;
+    // The worker builds while this thread sets WebGL up. The session joins the build, and reports any failure.
     project.refresh().catch(() => {});
     await pause();
     const abandon = () => {
-      keeper.close();
+      storage.close();
       if (!opening.isBorrowed) project.dispose();
     };
     if (signal.aborted) return abandon();
-    const canvas = Object.assign(document.createElement("canvas"), {
-      className: "view",
-      tabIndex: 0,
-      role: "application",
-      ariaLabel: "Terrain",
-    });
+    const canvas = createCanvas();
     this.renderRoot.querySelector(".stage")?.prepend(canvas);
     let view: View;
     try {
@@ -299,16 +279,23 @@ export class TerrainStudio extends LitElement {
       throw error;
     }
     const emit = (name: keyof StudioEvents, detail: object) => this.#session === undefined || this.#emit(name, detail);
-    const session = new Session(view, keeper, { changed: () => this.requestUpdate(), emit, openings: this.#openings });
-    session.replace(project, opening);
+    const session = new Session(view, storage, { redraw: () => this.requestUpdate(), emit, openings: this.#openings });
+    session.opener.replace(opening);
     this.#session = session;
     // The host may have given one while the autosave was being read.
-    if (this.#given && this.#given !== project) session.replace(this.#given, { isBorrowed: true });
+    if (this.#given && this.#given !== project) session.opener.replace({ project: this.#given, isBorrowed: true });
     this.#given = undefined;
-    if (refusal) session.attempt(() => Promise.reject(refusal));
+    if (refusal) session.activity.attempt(() => Promise.reject(refusal));
     this.#listen(session, canvas, signal);
     // Focusing lays the page out, which is quick before there are panels.
     if (this.autofocus) canvas.focus();
+    await this.#showPanels();
+    if (signal.aborted) return;
+    this.#starting.resolve();
+    this.#emit("ready", { project: session.editor.project });
+  }
+
+  async #showPanels(): Promise<void> {
     while (this.#panelCount < PANELS.length) {
       await pause();
       this.#panelCount++;
@@ -316,36 +303,22 @@ export class TerrainStudio extends LitElement {
       // Measuring lays this panel out now, and not all of them in one frame.
       await pause().then(() => this.getBoundingClientRect());
     }
-    if (signal.aborted) return;
-    this.#starting.resolve();
-    this.#emit("ready", { project: session.project });
   }
 
   #listen(session: Session, canvas: HTMLCanvasElement, signal: AbortSignal): void {
-    watchPresses(this.renderRoot as ShadowRoot, session, signal);
-    new Keyboard(this, session, new Pointer(canvas, this.#overlay, session, signal), signal);
-    session.view.addEventListener("draw", () => this.#drawOverlay(), { signal });
-    const drop = (event: DragEvent) => {
-      event.preventDefault();
-      if (event.type === "drop") openFiles(session, [...(event.dataTransfer?.files ?? [])], "drop");
-    };
-    for (const name of ["dragover", "drop"] as const) this.addEventListener(name, drop, { signal });
-    const warn = (event: Event) => session.keeper.isOn && session.wouldLoseWork && event.preventDefault();
-    window.addEventListener("beforeunload", warn, { signal });
-    const follow = () => {
-      const project = this.links ? takeLink() : undefined;
-      if (project) session.open(project);
-    };
-    window.addEventListener("hashchange", () => session.attempt(follow), { signal });
+    watchPresses(this.renderRoot as ShadowRoot, session.activity, signal);
+    const pointer = new Pointer(canvas, this.#gizmos, session, signal);
+    new Keyboard(this, session, pointer, signal);
+    session.view.addEventListener("draw", () => this.#drawGizmos(), { signal });
+    watchPage(this, session, signal);
   }
 }
 
-function deferred(): { promise: Promise<void>; resolve(): void; reject(error: unknown): void } {
-  let settlers = { resolve: () => {}, reject: (_error: unknown) => {} };
-  const promise = new Promise<void>((resolve, reject) => {
-    settlers = { resolve, reject };
-  });
-  // A host that never asks whether the studio is ready must not get an unhandled rejection.
-  promise.catch(() => {});
-  return { promise, ...settlers };
+function createCanvas(): HTMLCanvasElement {
+  const canvas = document.createElement("canvas");
+  canvas.className = "view";
+  canvas.tabIndex = 0;
+  canvas.role = "application";
+  canvas.ariaLabel = "Terrain";
+  return canvas;
 }

@@ -12,6 +12,12 @@ import { findViewpoint } from "./viewpoint.js";
 
 export type { Ring, Settings, Trace };
 
+/** CSS pixels right and down from the top left corner of the view. */
+export interface Pixel {
+  x: number;
+  y: number;
+}
+
 const OPENING: Settings = {
   mode: "landscape",
   palette: "terrain",
@@ -173,7 +179,7 @@ export class View extends EventTarget {
   }
 
   /** The CSS pixel at which a point is drawn, unless it is behind the camera or the globe. */
-  locate(point: Vector): { x: number; y: number } | undefined {
+  locate(point: Vector): Pixel | undefined {
     const { x, y, isAhead } = this.camera.project(point);
     return isAhead ? { x, y } : undefined;
   }

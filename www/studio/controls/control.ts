@@ -4,11 +4,14 @@ import { html, nothing, type TemplateResult } from "lit";
 import { Upload, X } from "lucide";
 import { sizeOf } from "../../core/frame.js";
 import { maskRules, type ParameterInfo } from "../../library/index.js";
-import { chooseFile, readTerrain } from "../files/index.js";
-import type { Session } from "../session.js";
-import { button, plainText } from "../widgets.js";
+import { chooseFile } from "../common/browser.js";
+import { EXTENT_OVER_RELIEF, readTerrain } from "../common/reading.js";
+import { button, iconButton, type Redraw } from "../common/widgets.js";
+import { plainText } from "../common/wording.js";
+import type { Activity } from "../state/activity.js";
+import type { Editor } from "../state/editor.js";
 import { curveControl } from "./curve.js";
-import { flagField, row, select } from "./fields.js";
+import { advancedSection, flagField, row, select } from "./fields.js";
 import { numberControl } from "./number.js";
 import { pointsControl } from "./points.js";
 import { textBox } from "./typing.js";
@@ -17,9 +20,15 @@ export type Values = Readonly<Record<string, unknown>>;
 /** `isContinued` is true for each move of a drag after its first. */
 export type Change<Value> = (value: Value, isContinued: boolean) => void;
 
+export interface ControlParts {
+  activity: Activity;
+  editor: Editor;
+  redraw: Redraw;
+}
+
 /** The controls for a list of parameters, with the advanced ones folded away. */
 export function controls(
-  session: Session,
+  parts: ControlParts,
   parameters: readonly ParameterInfo[],
   values: Values,
   change: Change<Values>,
@@ -28,18 +37,23 @@ export function controls(
     parameters
       .filter((parameter) => parameter.advanced === advanced)
       .map((parameter) =>
-        control(session, parameter, values[parameter.name], (value, isContinued) =>
+        control(parts, parameter, values[parameter.name], (value, isContinued) =>
           change({ [parameter.name]: value }, isContinued),
         ),
       );
   const folded = each(true);
-  return html`${each(false)}${folded.length > 0 ? html`<details><summary>Advanced</summary>${folded}</details>` : nothing}`;
+  return html`${each(false)}${advancedSection(folded)}`;
 }
 
-function control(session: Session, parameter: ParameterInfo, value: unknown, change: Change<unknown>): TemplateResult {
+function control(
+  parts: ControlParts,
+  parameter: ParameterInfo,
+  value: unknown,
+  change: Change<unknown>,
+): TemplateResult {
   switch (parameter.kind) {
     case "number":
-      return numberControl(parameter, value as number | undefined, session.project.frame, change);
+      return numberControl(parameter, value as number | undefined, parts.editor.project.frame, change);
     case "numbers":
       return row(parameter, listInput(parameter, value as number[] | undefined, change));
     case "flag":
@@ -51,16 +65,16 @@ function control(session: Session, parameter: ParameterInfo, value: unknown, cha
       );
     case "point": {
       const edit: Change<Values> = (field, isContinued) => change({ ...(value as Values), ...field }, isContinued);
-      return group(parameter, controls(session, parameter.fields, value as Values, edit));
+      return group(parameter, controls(parts, parameter.fields, value as Values, edit));
     }
     case "points":
       return pointsControl(parameter, value as Record<string, number>[], change);
     case "curve":
       return group(parameter, curveControl(value as { x: number; y: number }[], parameter.count, change));
     case "asset":
-      return assetControl(session, parameter, value, change);
+      return assetControl(parts, parameter, value, change);
     case "mask":
-      return maskControl(session, parameter, value as Values | undefined, change);
+      return maskControl(parts, parameter, value as Values | undefined, change);
   }
 }
 
@@ -77,39 +91,41 @@ function listInput(parameter: ParameterInfo, value: number[] | undefined, change
 }
 
 /** Asks for a picture, and hands it over stretched to the project's grid. */
-function chooseGrid(session: Session, isMask: boolean, use: (grid: unknown) => void): void {
-  const { frame, extent } = session.project;
+function chooseGrid(parts: ControlParts, isMask: boolean, use: (grid: unknown) => void): void {
+  const { frame, extent } = parts.editor.project;
   chooseFile((file) =>
-    session.attempt(async () => {
-      const { terrain } = await readTerrain(file, { min: 0, max: isMask ? 1 : extent / 6 });
+    parts.activity.attempt(async () => {
+      const { terrain } = await readTerrain(file, { min: 0, max: isMask ? 1 : extent / EXTENT_OVER_RELIEF });
       const scale = (sizeOf(frame) - 1) / (sizeOf(terrain) - 1);
       const side = (samples: number) => Math.max(2, Math.round((samples - 1) * scale) + 1);
       const grid = isMask ? terrain : terrain.resample({ width: side(terrain.width), height: side(terrain.height) });
       use(grid);
-      for (const used of [terrain, grid]) used.dispose();
+      terrain.dispose();
+      grid.dispose();
     }),
   );
 }
 
 function assetControl(
-  session: Session,
+  parts: ControlParts,
   parameter: ParameterInfo,
   value: unknown,
   change: Change<unknown>,
 ): TemplateResult {
   const isWeights = parameter.automatic === undefined;
-  const choose = () => chooseGrid(session, isWeights, (grid) => change(grid, false));
+  const choose = () => chooseGrid(parts, isWeights, (grid) => change(grid, false));
+  const clear = iconButton(`Use ${parameter.automatic}`, X, () => change(null, false));
   return html`<div class="row" title=${plainText(parameter.help)}>
     <span>${parameter.title}</span>
     <span class="pair">
       ${button(value ? "Replace…" : "Choose a file…", choose, { icon: Upload })}
-      ${value && !isWeights ? button(`Use ${parameter.automatic}`, () => change(null, false), { icon: X, isCompact: true }) : nothing}
+      ${value && !isWeights ? clear : nothing}
     </span>
   </div>`;
 }
 
 function maskControl(
-  session: Session,
+  parts: ControlParts,
   parameter: ParameterInfo,
   value: Values | undefined,
   change: Change<unknown>,
@@ -117,13 +133,21 @@ function maskControl(
   const rule = maskRules.find(({ name }) => name === value?.by);
   const choose = (by: string) => {
     const picture = maskRules.find(({ name }) => name === by)?.parameters.find(({ kind }) => kind === "asset");
-    if (picture) chooseGrid(session, true, (grid) => change({ by, [picture.name]: grid }, false));
+    if (picture) chooseGrid(parts, true, (grid) => change({ by, [picture.name]: grid }, false));
     else change(by === "none" ? null : { by }, false);
-    session.changed();
+    parts.redraw();
   };
   const edit: Change<Values> = (field, isContinued) => change({ ...value, ...field }, isContinued);
   // A picture's corners are set for it when it is chosen.
   const shown = rule?.parameters.filter(({ kind }) => kind !== "point") ?? [];
-  return html`${row(parameter, select(parameter.title, ["none", ...maskRules.map(({ name }) => name)], value?.by ?? "none", choose))}
-  ${rule && value ? html`<fieldset aria-label="Mask rule"><p class="hint">${plainText(rule.help)}</p>${controls(session, shown, value, edit)}</fieldset>` : nothing}`;
+  const names = ["none", ...maskRules.map(({ name }) => name)];
+  const choice = row(parameter, select(parameter.title, names, value?.by ?? "none", choose));
+  const fields =
+    rule &&
+    value &&
+    html`<fieldset aria-label="Mask rule">
+      <p class="hint">${plainText(rule.help)}</p>
+      ${controls(parts, shown, value, edit)}
+    </fieldset>`;
+  return html`${choice}${fields ?? nothing}`;
 }

@@ -6,7 +6,7 @@ import { Plus } from "lucide";
 import { clamp } from "../../core/frame.js";
 import { Terrain } from "../../library/index.js";
 import { ARROWS } from "../../view/steering.js";
-import { button } from "../widgets.js";
+import { button } from "../common/widgets.js";
 
 interface Point {
   x: number;
@@ -14,6 +14,9 @@ interface Point {
 }
 
 const SAMPLES = 65;
+/** The drawing's size, in its own units. */
+const WIDTH = 160;
+const HEIGHT = 100;
 const GAP = 0.01;
 const KEY_STEP = 0.02;
 
@@ -21,7 +24,7 @@ const KEY_STEP = 0.02;
 const dragged = new WeakSet<Element>();
 
 /** The engine draws its own curve, by applying it to an even slope. */
-function trace(points: Point[]): number[] {
+function sampled(points: Point[]): number[] {
   const slope = new Terrain({ width: SAMPLES, height: 2 });
   slope.heights.set(Array.from({ length: SAMPLES }, (_, index) => index / (SAMPLES - 1)));
   slope.curve({ points, min: 0, max: 1 });
@@ -30,7 +33,7 @@ function trace(points: Point[]): number[] {
   return heights;
 }
 
-function placeOf(event: MouseEvent): Point {
+function pointAt(event: MouseEvent): Point {
   const box = ((event.currentTarget as Element).closest("svg") as Element).getBoundingClientRect();
   return { x: (event.clientX - box.left) / box.width, y: (box.bottom - event.clientY) / box.height };
 }
@@ -53,6 +56,7 @@ export function curveControl(
         false,
       );
   };
+  const addAt = (event: PointerEvent) => add(pointAt(event));
   const splitWidest = () => {
     const spans = points.slice(1).map((to, index) => [points[index] as Point, to] as const);
     const [from, to] = spans.reduce((a, b) => (b[1].x - b[0].x > a[1].x - a[0].x ? b : a));
@@ -68,7 +72,7 @@ export function curveControl(
     const drag = (event: PointerEvent) => {
       const target = event.target as Element;
       if (!target.hasPointerCapture(event.pointerId)) return;
-      move(index, placeOf(event), dragged.has(target));
+      move(index, pointAt(event), dragged.has(target));
       dragged.add(target);
     };
     const key = (event: KeyboardEvent) => {
@@ -78,16 +82,16 @@ export function curveControl(
       event.preventDefault();
       move(index, { x: x + KEY_STEP * arrow[0], y: y - KEY_STEP * arrow[1] }, event.repeat);
     };
-    return svg`<circle cx=${160 * x} cy=${100 * (1 - y)} r="4" tabindex="0" role="button"
+    return svg`<circle cx=${WIDTH * x} cy=${HEIGHT * (1 - y)} r="4" tabindex="0" role="button"
       aria-label="Point ${index + 1}, from ${x.toFixed(2)} to ${y.toFixed(2)}"
       @pointerdown=${press} @pointermove=${drag} @dblclick=${remove} @keydown=${key} />`;
   };
   const line = () =>
-    trace(points)
-      .map((y, index) => `${(160 * index) / (SAMPLES - 1)},${100 * (1 - y)}`)
+    sampled(points)
+      .map((y, index) => `${(WIDTH * index) / (SAMPLES - 1)},${HEIGHT * (1 - y)}`)
       .join(" ");
-  return html`<svg class="curve" viewBox="0 0 160 100" @pointerdown=${(event: PointerEvent) => add(placeOf(event))}>
-      <line x1="0" y1="100" x2="160" y2="0" />
+  return html`<svg class="curve" viewBox="0 0 ${WIDTH} ${HEIGHT}" @pointerdown=${addAt}>
+      <line x1="0" y1=${HEIGHT} x2=${WIDTH} y2="0" />
       <polyline points=${guard([points], line)} />
       ${points.map(handle)}
     </svg>

@@ -2,7 +2,7 @@
 
 import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
-import { optionTitle, plainText } from "../wording.js";
+import { optionTitle, plainText } from "../common/wording.js";
 import { type NumberBox, numberBox } from "./typing.js";
 
 interface Field extends NumberBox {
@@ -37,4 +37,9 @@ export function select<Option>(
   return html`<select aria-label=${name} @change=${pick}>
     ${options.map((option) => html`<option .selected=${live(option === value)}>${label(option)}</option>`)}
   </select>`;
+}
+
+/** Folded away, and absent if it would be empty. */
+export function advancedSection(fields: unknown[]): unknown {
+  return fields.length > 0 ? html`<details><summary>Advanced</summary>${fields}</details>` : nothing;
 }

@@ -4,7 +4,7 @@ import { html, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 import { extentOf, sidesOf } from "../../core/frame.js";
 import type { Amount, Frame, NumberInfo, ParameterInfo } from "../../library/index.js";
-import { plainText } from "../wording.js";
+import { plainText } from "../common/wording.js";
 import { numberBox } from "./typing.js";
 
 const SLIDER_STEPS = 200;

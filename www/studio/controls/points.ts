@@ -2,7 +2,7 @@
 
 import { html, type TemplateResult } from "lit";
 import type { ParameterInfo } from "../../library/index.js";
-import { plainText } from "../wording.js";
+import { plainText } from "../common/wording.js";
 import { numberBox } from "./typing.js";
 
 type Point = Record<string, number | undefined>;

@@ -1,5 +1,3 @@
-// The one kind of box to type in. It shows the value in use, but for while the user is typing another.
-
 import { html, nothing, type TemplateResult } from "lit";
 import { Directive, directive, type ElementPart } from "lit/directive.js";
 

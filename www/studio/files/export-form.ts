@@ -11,11 +11,10 @@ import {
   type ParameterInfo,
   planExport,
 } from "../../library/index.js";
-import { flagField, numberField, row, select } from "../controls/fields.js";
-import type { Session } from "../session.js";
-import { button, icon } from "../widgets.js";
-import { worded } from "../wording.js";
-import { type Exporting, exportingOf, TITLES } from "./exporting.js";
+import { button, icon } from "../common/widgets.js";
+import { worded } from "../common/wording.js";
+import { advancedSection, flagField, numberField, row, select } from "../controls/fields.js";
+import { type Exporting, TITLES } from "./exporting.js";
 import { cards, notesOf, roughly } from "./pieces.js";
 
 const USUAL_SIZES = [257, 513, 1025, 2049, 4097, 8193];
@@ -30,8 +29,8 @@ const GROUPS = { heights: "Heights", mesh: "Meshes", map: "Maps" };
 /** The end of the name of a file that belongs to any tile but the first. */
 const OF_LATER_TILE = /_x?(?!0_y?0\.)\d+_y?\d+\.\w+$/;
 
-function picker(state: Exporting): TemplateResult {
-  const { formats, format } = state;
+function picker(exporting: Exporting): TemplateResult {
+  const { formats, format } = exporting;
   const engines = formats.filter(({ group }) => group === "engine");
   const other = {
     value: format.group === "engine" ? (formats[engines.length] as FormatInfo) : format,
@@ -39,16 +38,16 @@ function picker(state: Exporting): TemplateResult {
     help: "Plain heightmaps, meshes and maps",
   };
   const options = [...engines.map((value) => ({ ...value, value })), other];
-  return cards("Export for", options, format, (chosen) => state.choose(chosen));
+  return cards("Export for", options, format, (chosen) => exporting.choose(chosen));
 }
 
-function formatList(state: Exporting): TemplateResult {
+function formatList(exporting: Exporting): TemplateResult {
   const pick = ({ target }: Event) =>
-    state.choose(state.formats.find(({ name }) => name === (target as HTMLSelectElement).value) as FormatInfo);
+    exporting.choose(exporting.formats.find(({ name }) => name === (target as HTMLSelectElement).value) as FormatInfo);
   const option = (format: FormatInfo) =>
-    html`<option value=${format.name} .selected=${live(format === state.format)}>${format.title}</option>`;
+    html`<option value=${format.name} .selected=${live(format === exporting.format)}>${format.title}</option>`;
   const group = ([name, label]: [string, string]) =>
-    html`<optgroup label=${label}>${state.formats.filter(({ group }) => group === name).map(option)}</optgroup>`;
+    html`<optgroup label=${label}>${exporting.formats.filter(({ group }) => group === name).map(option)}</optgroup>`;
   return row(
     { title: "Format" },
     html`<select aria-label="Format" @change=${pick}>${Object.entries(GROUPS).map(group)}</select>`,
@@ -56,7 +55,7 @@ function formatList(state: Exporting): TemplateResult {
 }
 
 /** The plan, or the reason that there is none. */
-function attempt(plan: () => ExportPlan): ExportPlan | Error {
+function planOrRefusal(plan: () => ExportPlan): ExportPlan | Error {
   try {
     return plan();
   } catch (error) {
@@ -64,11 +63,11 @@ function attempt(plan: () => ExportPlan): ExportPlan | Error {
   }
 }
 
-function sizeField(state: Exporting): TemplateResult {
-  const { format, options } = state;
+function sizeField(exporting: Exporting): TemplateResult {
+  const { format, options } = exporting;
   const offered = format.sizes.length > 0 ? format.sizes : (ENGINE_SIZES[format.name] ?? USUAL_SIZES);
   const planAt = (size?: number) =>
-    attempt(() => planExport(state.project.frame, format.name, { tiles: options.tiles, size }));
+    planOrRefusal(() => planExport(exporting.project.frame, format.name, { tiles: options.tiles, size }));
   const plans = new Map([undefined, ...offered].map((size) => [size, planAt(size)]));
   const sizes = [...plans]
     .filter(([size, plan]) => !(plan instanceof Error) || size === (options.size ?? undefined))
@@ -80,20 +79,26 @@ function sizeField(state: Exporting): TemplateResult {
   };
   return row(
     { title: "Size", help: SIZE_HELP },
-    select("Size", sizes, options.size ?? undefined, (size) => state.choose(format, { size }), label),
+    select("Size", sizes, options.size ?? undefined, (size) => exporting.choose(format, { size }), label),
   );
 }
 
-function optionField(state: Exporting, parameter: ParameterInfo): TemplateResult {
+function optionField(exporting: Exporting, parameter: ParameterInfo): TemplateResult {
   const field = { ...parameter, title: TITLES[parameter.name] ?? parameter.title };
-  const value = state.options[parameter.name as keyof ExportOptions] ?? parameter.default;
-  const change = (value: unknown) => state.choose(state.format, { [parameter.name]: value });
+  const value = exporting.options[parameter.name as keyof ExportOptions] ?? parameter.default;
+  const change = (value: unknown) => exporting.choose(exporting.format, { [parameter.name]: value });
   if (parameter.name === "tiles") {
     const label = (count: number) => (count === 1 ? "One piece" : `${count} across`);
     // The size that suited one count of tiles may be too large for the next.
     return row(
       field,
-      select(field.title, TILE_COUNTS, value, (tiles) => state.choose(state.format, { tiles, size: undefined }), label),
+      select(
+        field.title,
+        TILE_COUNTS,
+        value,
+        (tiles) => exporting.choose(exporting.format, { tiles, size: undefined }),
+        label,
+      ),
     );
   }
   if (parameter.kind === "flag") return flagField(field, value === true, change);
@@ -101,16 +106,15 @@ function optionField(state: Exporting, parameter: ParameterInfo): TemplateResult
   return numberField(field, value as number | undefined, change);
 }
 
-function optionFields(state: Exporting): TemplateResult {
-  const isShown = (name: string) => name !== "keep" && (name !== "refit" || state.keptRange !== undefined);
+function optionFields(exporting: Exporting): TemplateResult {
+  const isShown = (name: string) => name !== "keep" && (name !== "refit" || exporting.keptRange !== undefined);
   const taken = optionParameters.ExportParameters.filter(
-    ({ name }) => isShown(name) && state.format.options.some((option) => option === name),
+    ({ name }) => isShown(name) && exporting.format.options.some((option) => option === name),
   );
   const fields = (advanced: boolean) =>
-    taken.filter((parameter) => parameter.advanced === advanced).map((parameter) => optionField(state, parameter));
-  const folded = fields(true);
-  return html`${state.format.group === "engine" ? nothing : formatList(state)}${sizeField(state)}${fields(false)}
-  ${folded.length > 0 ? html`<details><summary>Advanced</summary>${folded}</details>` : nothing}`;
+    taken.filter((parameter) => parameter.advanced === advanced).map((parameter) => optionField(exporting, parameter));
+  return html`${exporting.format.group === "engine" ? nothing : formatList(exporting)}${sizeField(exporting)}${fields(false)}
+  ${advancedSection(fields(true))}`;
 }
 
 function contents({ width, height, cellSize, tiles: [across, down], files, range }: ExportPlan): TemplateResult {
@@ -120,47 +124,54 @@ function contents({ width, height, cellSize, tiles: [across, down], files, range
     <p class="hint">${tiles}${width} × ${height} samples, ${roughly(cellSize)} m apart</p>
     ${range ? html`<p class="hint">Heights from ${roughly(range[0])} to ${roughly(range[1])} m</p>` : nothing}
     <ul class="file-list">
-      ${names.map((name) => html`<li>${name}</li>`)}${tiles ? html`<li>and ${files.length - names.length} for the other tiles</li>` : nothing}
+      ${names.map((name) => html`<li>${name}</li>`)}
+      ${tiles ? html`<li>and ${files.length - names.length} for the other tiles</li>` : nothing}
     </ul>`;
 }
 
-function figure(state: Exporting, { label, value }: ExportPlan["steps"][number]["figures"][number]): TemplateResult {
-  const copy = () =>
-    state.session.attempt(async () => {
-      await navigator.clipboard.writeText(String(value));
-      state.copied = label;
-    });
-  const shown =
-    typeof value === "number"
-      ? html`<button type="button" aria-label="Copy ${label}, ${value}" title="Copy" @click=${copy}>${value}${icon(state.copied === label ? Check : Copy)}</button>`
-      : (value ?? html`<i>after export</i>`);
+function figure(
+  exporting: Exporting,
+  { label, value }: ExportPlan["steps"][number]["figures"][number],
+): TemplateResult {
+  const copier = html`<button type="button" aria-label="Copy ${label}, ${value}" title="Copy"
+    @click=${() => exporting.copy(label, value)}>${value}${icon(exporting.copied === label ? Check : Copy)}</button>`;
+  const shown = typeof value === "number" ? copier : (value ?? html`<i>after export</i>`);
   return html`<div class=${label.endsWith(" X") ? "starts-row" : ""}><dt>${label}</dt><dd>${shown}</dd></div>`;
 }
 
-function guide(state: Exporting, { steps, notes }: Pick<ExportPlan, "steps" | "notes">): TemplateResult {
-  const step = ({ text, figures }: (typeof steps)[number]) =>
-    html`<li>${text}${figures.length > 0 ? html`<dl>${figures.map((each) => figure(state, each))}</dl>` : nothing}</li>`;
-  return html`<h3>${state.format.group === "engine" ? "How to import it" : "How to read it"}</h3>
+function guide(exporting: Exporting, { steps, notes }: Pick<ExportPlan, "steps" | "notes">): TemplateResult {
+  const step = ({ text, figures }: (typeof steps)[number]) => {
+    const list = html`<dl>${figures.map((each) => figure(exporting, each))}</dl>`;
+    return html`<li>${text}${figures.length > 0 ? list : nothing}</li>`;
+  };
+  return html`<h3>${exporting.format.group === "engine" ? "How to import it" : "How to read it"}</h3>
     ${notesOf(notes)}
-    <ol class="file-steps">${steps.length > 0 ? steps.map(step) : html`<li>${state.format.help}.</li>`}</ol>`;
+    <ol class="file-steps">${steps.length > 0 ? steps.map(step) : html`<li>${exporting.format.help}.</li>`}</ol>`;
 }
 
-export function exportForm(session: Session): TemplateResult {
-  const state = exportingOf(session);
-  const { done, format } = state;
-  const plan = attempt(() => state.plan());
+export function exportForm(exporting: Exporting): TemplateResult {
+  const { done, format } = exporting;
+  const plan = planOrRefusal(() => exporting.plan());
   const isRefused = plan instanceof Error;
   const isZip = format.group === "engine" || (!isRefused && plan.files.length > 1);
   const promise = isZip ? "The zip holds these steps too." : "";
+  const advice = isRefused
+    ? html`<p class="error" role="alert">${worded(plan.message, TITLES)}</p>`
+    : guide(exporting, done ?? plan);
+  const run = button(isZip ? "Download zip" : "Download", () => exporting.run(), {
+    icon: Download,
+    isPrimary: true,
+    isDisabled: isRefused || exporting.isRunning,
+  });
   return html`<div class="file-form">
-    ${picker(state)}
+    ${picker(exporting)}
     <div class="file-columns">
-      <div>${optionFields(state)}${isRefused ? nothing : contents(plan)}</div>
-      <div>${isRefused ? html`<p class="error" role="alert">${worded(plan.message, TITLES)}</p>` : guide(state, done ?? plan)}</div>
+      <div>${optionFields(exporting)}${isRefused ? nothing : contents(plan)}</div>
+      <div>${advice}</div>
     </div>
     <div class="actions">
       <p class="hint" role="status">${done ? `Exported ${done.file}.` : promise}</p>
-      ${button(isZip ? "Download zip" : "Download", () => state.run(), { icon: Download, isPrimary: true, isDisabled: isRefused || state.isRunning })}
+      ${run}
     </div>
   </div>`;
 }

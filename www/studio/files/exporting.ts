@@ -11,8 +11,12 @@ import {
   planExport,
   type TaskOptions,
 } from "../../library/index.js";
-import type { Session } from "../session.js";
-import { type Titles, worded } from "../wording.js";
+import type { Deliver } from "../common/browser.js";
+import type { Redraw } from "../common/widgets.js";
+import { type Titles, worded } from "../common/wording.js";
+import type { Activity } from "../state/activity.js";
+import type { Editor } from "../state/editor.js";
+import type { Preferences } from "../storage/preferences.js";
 
 /** What the dialog calls its options, where that is not their declared title. */
 export const TITLES: Titles = {
@@ -40,30 +44,41 @@ function lasting(options: OptionsByFormat = {}): OptionsByFormat {
   return Object.fromEntries(Object.entries(options).map(([format, options]) => [format, only(LASTING, options)]));
 }
 
+interface Parts {
+  activity: Activity;
+  deliver: Deliver;
+  editor: Editor;
+  preferences: Preferences;
+  redraw: Redraw;
+}
+
+/** Lasts as long as the project that is open. */
 export class Exporting {
+  readonly project: Project;
   readonly formats = exportFormats();
   format: FormatInfo;
   isRunning = false;
   /** The label of the figure that was last copied. */
   copied: string | undefined;
+  readonly #parts: Parts;
   readonly #options: OptionsByFormat;
   #done: (Omit<Export, "files"> & { file: string }) | undefined;
   #heights: { min: number; max: number } | undefined;
 
-  constructor(
-    readonly session: Session,
-    readonly project: Project,
-  ) {
-    const { format, options } = (session.keeper.remembered(KEY) ?? {}) as {
+  constructor(parts: Parts) {
+    this.#parts = parts;
+    this.project = parts.editor.project;
+    const { format, options } = (parts.preferences.get(KEY) ?? {}) as {
       format?: string;
       options?: OptionsByFormat;
     };
     this.format = this.formats.find(({ name }) => name === format) ?? (this.formats[0] as FormatInfo);
     this.#options = lasting(options);
-    project.addEventListener("change", () => {
+    const forget = () => {
       this.#done = undefined;
       this.#heights = undefined;
-    });
+    };
+    this.project.addEventListener("change", forget, { signal: parts.editor.closing });
   }
 
   get options(): ExportOptions {
@@ -91,8 +106,15 @@ export class Exporting {
     this.#options[format.name] = { ...options, ...dropping, ...changes };
     this.#done = undefined;
     this.copied = undefined;
-    this.session.keeper.remember(KEY, { format: format.name, options: lasting(this.#options) });
-    this.session.changed();
+    this.#parts.preferences.set(KEY, { format: format.name, options: lasting(this.#options) });
+    this.#parts.redraw();
+  }
+
+  copy(label: string, value: unknown): void {
+    this.#parts.activity.attempt(async () => {
+      await navigator.clipboard.writeText(String(value));
+      this.copied = label;
+    });
   }
 
   /** Throws if the options are refused. */
@@ -105,21 +127,22 @@ export class Exporting {
   }
 
   async run(): Promise<void> {
-    const { session, format } = this;
+    const { activity, redraw } = this.#parts;
+    const { format } = this;
     this.choose(format);
     this.isRunning = true;
-    session.say(undefined);
-    await session.task(`Exporting for ${format.title}`, (task) =>
+    activity.say(undefined);
+    await activity.task(`Exporting for ${format.title}`, (task) =>
       this.#export(task).catch((error) => {
         throw task.signal.aborted ? error : new Error(worded(error.message, TITLES), { cause: error });
       }),
     );
     this.isRunning = false;
-    session.changed();
+    redraw();
   }
 
   async #export(task: TaskOptions): Promise<void> {
-    const { session, project, format, options } = this;
+    const { project, format, options } = this;
     const { files, range } = this.plan();
     const zip = format.group === "engine" || files.length > 1;
     // With the plan's range, the numbers on show are the export's.
@@ -130,7 +153,7 @@ export class Exporting {
     } = await project.exportAsync(format.name, { ...request, ...task });
     if (!file) return;
     const name = `${stemOf(project.name)}_${file.name.replace(/^terrain_/, "")}`;
-    session.deliver({ ...facts, files: [{ name, bytes: file.bytes }] }, format.name);
+    this.#parts.deliver({ ...facts, files: [{ name, bytes: file.bytes }] }, format.name);
     const areChoicesSame = this.format === format && JSON.stringify(this.options) === JSON.stringify(options);
     if (areChoicesSame) this.#done = { ...facts, notes: shownNotes(facts, range), file: name };
     this.#options[format.name] = { ...this.#options[format.name], refit: undefined };
@@ -159,13 +182,4 @@ function shownNotes({ notes, settings }: Omit<Export, "files">, planned: ExportP
 function stemOf(name: string): string {
   const words = name.replace(/\.\w{2,7}$/, "").replace(/[^\p{L}\p{N}]+/gu, "-");
   return words.replace(/^-|-$/g, "") || "terrain";
-}
-
-const states = new WeakMap<Session, Exporting>();
-
-export function exportingOf(session: Session): Exporting {
-  const known = states.get(session);
-  const state = known?.project === session.project ? known : new Exporting(session, session.project);
-  states.set(session, state);
-  return state;
 }

@@ -5,14 +5,21 @@ import { keyed } from "lit/directives/keyed.js";
 import { ref } from "lit/directives/ref.js";
 import { sidesOf } from "../../core/frame.js";
 import { optionParameters } from "../../core/generated/declared.js";
-import type { ParameterInfo, Placement, ReadOptions } from "../../library/index.js";
+import type { Layer, ParameterInfo, Placement, ReadOptions } from "../../library/index.js";
+import { EXTENT_OVER_RELIEF, type Reading } from "../common/reading.js";
+import { button } from "../common/widgets.js";
+import { capitalized, worded } from "../common/wording.js";
 import { flagField, numberField, row, select } from "../controls/fields.js";
-import type { Session } from "../session.js";
-import { button, capitalized } from "../widgets.js";
-import { worded } from "../wording.js";
-import { type Import, importOf, type Use } from "./importing.js";
+import type { Editor } from "../state/editor.js";
+import type { Selection } from "../state/selection.js";
+import type { Import, Importer, Use } from "./importing.js";
 import { type Card, cards, notesOf, roughly } from "./pieces.js";
-import type { Reading } from "./reading.js";
+
+export interface ImportFormParts {
+  editor: Editor;
+  importer: Importer;
+  selection: Selection;
+}
 
 const ACTIONS = { project: "Open", layer: "Add layer", stamp: "Add stamp", mask: "Set mask" };
 const LABELS: Record<string, string> = {
@@ -27,7 +34,7 @@ const LABELS: Record<string, string> = {
   degree: "Degrees",
 };
 
-function uses({ session: { layer } }: Import): Card<Use>[] {
+function usesFor(layer: Layer | undefined): Card<Use>[] {
   return [
     {
       value: "project",
@@ -60,25 +67,25 @@ function readOption(file: Import, parameter: ParameterInfo): TemplateResult {
   return row(parameter, select(parameter.title, [undefined, ...parameter.options], value, change, label));
 }
 
-function placementFields(file: Import): unknown {
+function placementFields(file: Import, mapExtent: number): unknown {
   const { choices, reading } = file;
-  const place = (changes: Placement) => file.read({ placement: { ...choices.placement, ...changes } });
+  const change = (changes: Placement) => file.read({ placement: { ...choices.placement, ...changes } });
   const field = (name: "min" | "max" | "cellSize", usual: number | undefined) => {
     const placeholder = usual === undefined ? undefined : String(Number(usual.toPrecision(5)));
     return numberField({ title: file.titles[name], unit: "m", placeholder }, choices.placement[name], (value) =>
-      place({ [name]: value }),
+      change({ [name]: value }),
     );
   };
   const isFraction = reading?.map.unit === "fraction";
-  const extent = choices.use === "layer" ? file.session.project.extent : reading?.terrain.extent;
-  const [low, high] = isFraction ? [0, extent && (choices.placement.min ?? 0) + extent / 6] : (reading?.range ?? []);
+  const extent = choices.use === "layer" ? mapExtent : reading?.terrain.extent;
+  const white = extent && (choices.placement.min ?? 0) + extent / EXTENT_OVER_RELIEF;
+  const [low, high] = isFraction ? [0, white] : (reading?.range ?? []);
+  const smooth = (removeSteps: boolean) => change({ removeSteps });
   return [
     choices.use === "project" && field("cellSize", reading?.terrain.cellSize),
     ["project", "layer"].includes(choices.use) && [field("min", low), field("max", high)],
     reading?.map.step &&
-      flagField({ title: "Smooth away 8-bit steps" }, choices.placement.removeSteps === true, (removeSteps) =>
-        place({ removeSteps }),
-      ),
+      flagField({ title: "Smooth away 8-bit steps" }, choices.placement.removeSteps === true, smooth),
   ].filter(Boolean);
 }
 
@@ -88,8 +95,10 @@ function preview(reading: Reading | undefined): TemplateResult {
   const paint = (canvas?: Element) =>
     (canvas as HTMLCanvasElement | undefined)?.getContext("2d")?.putImageData(preview, 0, 0);
   const [across, down] = sidesOf(terrain).map(roughly);
+  const canvas = html`<canvas role="img" aria-label="The map, with north up"
+    width=${preview.width} height=${preview.height} ${ref(paint)}></canvas>`;
   return html`<figure class="file-preview">
-    <div>${keyed(preview, html`<canvas role="img" aria-label="The map, with north up" width=${preview.width} height=${preview.height} ${ref(paint)}></canvas>`)}</div>
+    <div>${keyed(preview, canvas)}</div>
     <figcaption class="hint">
       ${map.width} × ${map.height} samples${map.cellSize ? `, ${across} × ${down} m` : ""}<br />
       ${map.unit === "meter" ? `${roughly(range[0])} to ${roughly(range[1])} m high` : ""}
@@ -97,8 +106,8 @@ function preview(reading: Reading | undefined): TemplateResult {
   </figure>`;
 }
 
-export function importForm(session: Session): unknown {
-  const file = importOf(session);
+export function importForm({ editor, importer, selection }: ImportFormParts): unknown {
+  const file = importer.current;
   if (!file) return nothing;
   const { choices, question, reading } = file;
   const isAsked = ({ name }: ParameterInfo) => question !== undefined && name in question.guess;
@@ -107,20 +116,25 @@ export function importForm(session: Session): unknown {
   const pick = (entry: string) => file.read({ options: { ...choices.options, entry } });
   const cause = question && worded(question.message.replace(/^cannot read .*?: /, ""));
   const notes = reading?.notes.filter((note) => !note.includes("256 levels")) ?? [];
+  const doubt = html`<p class="file-note">${cause}. Check the picture, and change the guess if it looks wrong.</p>`;
+  const uses = usesFor(selection.layer);
+  const entries = question?.entries ?? [];
+  const entry = row({ title: "File" }, select("File", entries, choices.options.entry, pick, String));
+  const accept = button(ACTIONS[choices.use], () => file.accept(), { isPrimary: true, isDisabled: !reading });
   return html`<div class="file-form" ${ref(file.whileShown)}>
     <h3 class="file-name">${file.name}</h3>
-    ${question ? html`<p class="file-note">${cause}. Check the picture, and change the guess if it looks wrong.</p>` : nothing}
+    ${question ? doubt : nothing}
     <div class="file-columns">
       ${preview(reading)}
       <div>
-        ${cards("Use as", uses(file), choices.use, (use) => file.read({ use }))}
-        <p class="hint">${uses(file).find(({ value }) => value === choices.use)?.help}</p>
-        ${question?.entries.length ? row({ title: "File" }, select("File", question.entries, choices.options.entry, pick, String)) : nothing}
-        ${fields(optionParameters.ReadParameters.filter(isAsked))}${placementFields(file)}
+        ${cards("Use as", uses, choices.use, (use) => file.read({ use }))}
+        <p class="hint">${uses.find(({ value }) => value === choices.use)?.help}</p>
+        ${entries.length > 0 ? entry : nothing}
+        ${fields(optionParameters.ReadParameters.filter(isAsked))}${placementFields(file, editor.project.extent)}
         <details><summary>How it is read</summary>${fields(others)}</details>
       </div>
     </div>
     ${notesOf(notes.map((note) => worded(note)))}
-    <div class="actions">${button(ACTIONS[choices.use], () => file.accept(), { isPrimary: true, isDisabled: !reading })}</div>
+    <div class="actions">${accept}</div>
   </div>`;
 }

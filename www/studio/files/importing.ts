@@ -7,10 +7,15 @@ import {
   type ReadOptions,
   type TaskOptions,
 } from "../../library/index.js";
-import { freeName } from "../names.js";
-import type { Session } from "../session.js";
-import { type Titles, worded } from "../wording.js";
-import { type Reading, readFiles } from "./reading.js";
+import { freeName } from "../common/names.js";
+import { type Reading, readFiles } from "../common/reading.js";
+import type { Redraw } from "../common/widgets.js";
+import { type Titles, worded } from "../common/wording.js";
+import type { Activity } from "../state/activity.js";
+import type { Dialogs } from "../state/dialogs.js";
+import type { Editor } from "../state/editor.js";
+import type { Opener } from "../state/opener.js";
+import type { Selection } from "../state/selection.js";
 
 export type Use = "project" | "layer" | "stamp" | "mask";
 
@@ -18,6 +23,15 @@ export interface Choices {
   use: Use;
   options: ReadOptions;
   placement: Placement;
+}
+
+interface Parts {
+  activity: Activity;
+  dialogs: Dialogs;
+  editor: Editor;
+  opener: Opener;
+  redraw: Redraw;
+  selection: Selection;
 }
 
 export class Import {
@@ -31,14 +45,16 @@ export class Import {
   #turn = 0;
   /** Gives whether the newest choices could be read. */
   #newest = Promise.resolve(false);
+  readonly #parts: Parts;
+  readonly #files: File[];
 
-  constructor(
-    readonly session: Session,
-    readonly files: File[],
-  ) {}
+  constructor(parts: Parts, files: File[]) {
+    this.#parts = parts;
+    this.#files = files;
+  }
 
   get name(): string {
-    return this.files.length > 1 ? `${this.files.length} tiles` : (this.files[0]?.name ?? "");
+    return this.#files.length > 1 ? `${this.#files.length} tiles` : (this.#files[0]?.name ?? "");
   }
 
   /** What the dialog calls the fields whose declared titles say too little. */
@@ -53,14 +69,14 @@ export class Import {
   /** Reads the files with other choices, and gives whether it could. The newest call wins. */
   read(changes: Partial<Choices> = {}): Promise<boolean> {
     this.choices = { ...this.choices, ...changes };
-    this.session.say(undefined);
+    this.#parts.activity.say(undefined);
     this.#newest = this.#read(++this.#turn);
     return this.#newest;
   }
 
   async #read(turn: number): Promise<boolean> {
     let isRead = false;
-    await this.session.task(`Reading ${this.name}`, async (task) => {
+    await this.#parts.activity.task(`Reading ${this.name}`, async (task) => {
       try {
         const reading = await this.#readOrGuess(task);
         isRead = turn === this.#turn;
@@ -88,7 +104,7 @@ export class Import {
       mask: { min: 0, max: 1, removeSteps },
     };
     try {
-      const reading = await readFiles(this.files, options, placements[use], task);
+      const reading = await readFiles(this.#files, options, placements[use], task);
       return use === "layer" && reading.map.unit === "fraction" && max == null ? this.#fitted(reading) : reading;
     } catch (error) {
       const isNew =
@@ -104,7 +120,7 @@ export class Import {
   /** A picture that is stretched over the map keeps its slopes. */
   #fitted(reading: Reading): Reading {
     const floor = this.choices.placement.min ?? 0;
-    const stretch = this.session.project.extent / reading.terrain.extent;
+    const stretch = this.#parts.editor.project.extent / reading.terrain.extent;
     const [min = 0, max = 0] = reading.range.map((height) => floor + (height - floor) * stretch);
     if (min < max) reading.terrain.normalize({ min, max });
     return { ...reading, range: [min, max] };
@@ -114,34 +130,35 @@ export class Import {
     this.reading?.terrain.dispose();
     this.reading = reading;
     this.#accepted = reading && this.choices;
-    this.session.changed();
+    this.#parts.redraw();
   }
 
   /** Puts the terrain to the chosen use, once a value that was typed just now has been read. */
-  async accept(request = this.choices.use === "project" ? this.session.beginOpening() : undefined): Promise<void> {
+  async accept(request = this.choices.use === "project" ? this.#parts.opener.begin() : undefined): Promise<void> {
     const newest = this.#newest;
     const isRead = this.choices === this.#accepted || (await newest);
-    const { session, reading, name } = this;
+    const { activity, dialogs, editor, opener, selection } = this.#parts;
+    const { reading, name } = this;
     if (!isRead || !reading) return;
     const { terrain, notes, map } = reading;
-    session.edit((project) => {
+    editor.edit((project) => {
       const layerName = freeName(name, project.layers);
       const uses = {
-        project: () => session.open(Project.fromTerrain(terrain, { name }), {}, request),
-        layer: () => session.select(project.addLayer({ terrain, name: layerName })),
+        project: () => opener.open({ project: Project.fromTerrain(terrain, { name }) }, request),
+        layer: () => selection.select(project.addLayer({ terrain, name: layerName })),
         stamp: () =>
-          session.select(project.addLayer({ operation: "stamp", name: layerName, parameters: { image: terrain } })),
+          selection.select(project.addLayer({ operation: "stamp", name: layerName, parameters: { image: terrain } })),
         mask: () => {
           // Making cells square can overshoot.
           terrain.clamp({ min: 0, max: 1 });
-          if (session.layer) project.updateLayer(session.layer.id, { mask: { by: "image", image: terrain } });
+          if (selection.layer) project.updateLayer(selection.layer.id, { mask: { by: "image", image: terrain } });
         },
       };
       uses[this.choices.use]();
-      session.set({ dialog: undefined });
+      dialogs.close();
       const smoothed = map.step && this.choices.placement.removeSteps ? ["They were smoothed away."] : [];
       const said = notes.flatMap((note) => (note.includes("256 levels") ? [note, ...smoothed] : worded(note)));
-      if (said.length > 0) session.say(said.join(" "));
+      if (said.length > 0) activity.say(said.join(" "));
       this.end();
     });
   }
@@ -158,28 +175,27 @@ export class Import {
   }
 }
 
-const imports = new WeakMap<Session, Import>();
+/** Holds the import that is under way. */
+export class Importer {
+  current: Import | undefined;
+  readonly #parts: Parts;
 
-export function importOf(session: Session): Import | undefined {
-  return imports.get(session);
-}
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
 
-/** Opening makes a new project, and asks only if a file is ambiguous. A drop asks what the files are for. */
-export async function importFiles(
-  session: Session,
-  files: File[],
-  how: "open" | "drop",
-  request: AbortSignal,
-): Promise<void> {
-  if (files.length === 0) return;
-  const started = new Import(session, files);
-  imports.get(session)?.end();
-  imports.set(session, started);
-  await session.attempt(async () => {
-    await started.read();
-    if (request.aborted) return started.end();
-    if (!started.reading && !started.question) return;
-    if (how === "drop" || started.question) session.set({ dialog: "import" });
-    else await started.accept(request);
-  });
+  /** Opening makes a new project, and asks only if a file is ambiguous. A drop asks what the files are for. */
+  async start(files: File[], how: "open" | "drop", request: AbortSignal): Promise<void> {
+    const { activity, dialogs } = this.#parts;
+    const started = new Import(this.#parts, files);
+    this.current?.end();
+    this.current = started;
+    await activity.attempt(async () => {
+      await started.read();
+      if (request.aborted) return started.end();
+      if (!started.reading && !started.question) return;
+      if (how === "drop" || started.question) dialogs.open("import");
+      else await started.accept(request);
+    });
+  }
 }

@@ -14,7 +14,7 @@ export interface Handle extends Place {
   remove?(): void;
 }
 
-type Spot = Place & { elevation: number };
+type RampEnd = Place & { elevation: number };
 
 export function markerHandles(project: Project): Handle[] {
   return project.markers.map(({ id, name, x, y }) => ({
@@ -61,22 +61,17 @@ export function layerHandles(project: Project, { id, operation, parameters = {} 
     });
   }
   if (operation === "ramp") {
-    const { from, to, radius } = parameters as { from: Spot; to: Spot; radius: number };
+    const { from, to, radius } = parameters as { from: RampEnd; to: RampEnd; radius: number };
     const aside = { x: (from.y - to.y) / distance(from, to), y: (to.x - from.x) / distance(from, to) };
     const edge = { x: (from.x + to.x) / 2 + aside.x * radius, y: (from.y + to.y) / 2 + aside.y * radius };
-    const ends = (
-      [
-        ["Start", "from", from],
-        ["End", "to", to],
-      ] as const
-    ).flatMap(([title, name, end]) => [
+    const endHandles = (title: string, name: string, end: RampEnd) => [
       handle(title, "point", end, (place) => ({ [name]: { ...end, ...place } })),
       handle(`${title} height`, "height", end, (_, rise) => ({ [name]: { ...end, elevation: end.elevation + rise } })),
-    ]);
+    ];
     const width = (place: Place) => ({
       radius: Math.max(least, Math.abs((place.x - from.x) * aside.x + (place.y - from.y) * aside.y)),
     });
-    return [...ends, handle("Width", "size", edge, width)];
+    return [...endHandles("Start", "from", from), ...endHandles("End", "to", to), handle("Width", "size", edge, width)];
   }
   if (typeof parameters.x !== "number") return [];
 

@@ -4,34 +4,45 @@ import { html, nothing, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { ref } from "lit/directives/ref.js";
 import { X } from "lucide";
-import { exportForm, importForm } from "../files/index.js";
-import type { Session } from "../session.js";
-import { button } from "../widgets.js";
-import { addMenu } from "./add-menu.js";
-import { cropForm } from "./crop-form.js";
+import { button, iconButton } from "../common/widgets.js";
+import { exportForm } from "../files/export-form.js";
+import type { Exporting } from "../files/exporting.js";
+import { type ImportFormParts, importForm } from "../files/import-form.js";
+import type { DialogName } from "../state/dialogs.js";
+import type { Opener } from "../state/opener.js";
+import type { AddMenu } from "./add-menu.js";
+import type { CropForm } from "./crop-form.js";
 import { helpSheet } from "./help-sheet.js";
-import { newForm } from "./new-form.js";
-import { openForm } from "./open-form.js";
-import { shareForm } from "./share-form.js";
-import { taskProgress } from "./status-line.js";
+import type { NewForm } from "./new-form.js";
+import { type OpenFormParts, openForm } from "./open-form.js";
+import { taskProgress } from "./progress.js";
+import { type ShareFormParts, shareForm } from "./share-form.js";
 
-function confirmation(session: Session): TemplateResult {
+export interface DialogParts extends ImportFormParts, OpenFormParts, ShareFormParts {
+  addMenu: AddMenu;
+  cropForm: CropForm;
+  exporting: Exporting;
+  newForm: NewForm;
+  opener: Opener;
+}
+
+function confirmation({ opener }: DialogParts): TemplateResult {
   return html`<p>Your edits to the open map have not been saved, and will be lost.</p>
     <div class="actions">
-      ${button("Keep editing", () => session.answerReplace(false))}
-      ${button("Replace", () => session.answerReplace(true), { isPrimary: true })}
+      ${button("Keep editing", () => opener.answer(false))}
+      ${button("Replace", () => opener.answer(true), { isPrimary: true })}
     </div>`;
 }
 
-const CONTENTS = {
-  new: { title: "New map", content: newForm },
+const CONTENTS: Record<DialogName | "replace", { title: string; content(parts: DialogParts): unknown }> = {
+  new: { title: "New map", content: ({ newForm }) => newForm.render() },
   open: { title: "Open", content: openForm },
   share: { title: "Share", content: shareForm },
-  crop: { title: "Crop or extend", content: cropForm },
+  crop: { title: "Crop or extend", content: ({ cropForm }) => cropForm.render() },
   help: { title: "Help", content: helpSheet },
   import: { title: "Import", content: importForm },
-  export: { title: "Export", content: exportForm },
-  add: { title: "Add a layer", content: addMenu },
+  export: { title: "Export", content: ({ exporting }) => exportForm(exporting) },
+  add: { title: "Add a layer", content: ({ addMenu }) => addMenu.render() },
   replace: { title: "Replace this map?", content: confirmation },
 };
 
@@ -64,11 +75,12 @@ function isOnBackdrop({ target, currentTarget, clientX, clientY }: MouseEvent): 
   return target === currentTarget && (clientX < left || clientX > right || clientY < top || clientY > bottom);
 }
 
-export function dialog(session: Session): unknown {
-  const name = session.pending ? "replace" : session.dialog;
+export function dialog(parts: DialogParts): unknown {
+  const { activity, dialogs, opener } = parts;
+  const name = opener.isAsking ? "replace" : dialogs.shown;
   if (!name) return nothing;
   const { title, content } = CONTENTS[name];
-  const close = () => (name === "replace" ? session.answerReplace(false) : session.set({ dialog: undefined }));
+  const close = () => (name === "replace" ? opener.answer(false) : dialogs.close());
   const closeOnBackdrop = (event: MouseEvent) => {
     if (!isOnBackdrop(event)) return;
     // The press would take the focus out of the studio.
@@ -77,11 +89,12 @@ export function dialog(session: Session): unknown {
   };
   return keyed(
     name,
-    html`<dialog class=${name} aria-label=${title} ${ref(manage)} @close=${close} @mousedown=${closeOnBackdrop} @keydown=${confirmOnEnter}>
+    html`<dialog class=${name} aria-label=${title} ${ref(manage)}
+      @close=${close} @mousedown=${closeOnBackdrop} @keydown=${confirmOnEnter}>
       <div tabindex="-1">
-        <div class="heading"><h2>${title}</h2>${button("Close", close, { icon: X, isCompact: true })}</div>
-        ${content(session)}${taskProgress(session)}
-        ${session.message?.isError ? html`<p class="error" role="alert">${session.message.text}</p>` : nothing}
+        <div class="heading"><h2>${title}</h2>${iconButton("Close", X, close)}</div>
+        ${content(parts)}${taskProgress(activity)}
+        ${activity.message?.isError ? html`<p class="error" role="alert">${activity.message.text}</p>` : nothing}
       </div>
     </dialog>`,
   );

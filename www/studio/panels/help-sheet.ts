@@ -28,10 +28,12 @@ const SHORTCUTS = {
 export function helpSheet(): TemplateResult {
   const shortcut = ([action, ...keys]: string[]) =>
     html`<dt>${action}</dt><dd>${keys.map((key) => html`<kbd>${key}</kbd>`)}</dd>`;
+  const column = ([title, rows]: [string, string[][]]) =>
+    html`<div><h3>${title}</h3><dl>${rows.map(shortcut)}</dl></div>`;
   return html`<ol class="steps">
       <li><b>Sketch.</b> Raise lumps with Hill and Ridge. Erosion turns them into land.</li>
       <li><b>Build.</b> Lay pads, roads and rivers. They stay true when the land changes.</li>
       <li><b>Export.</b> Pick your engine, and type in the numbers shown.</li>
     </ol>
-    <div class="columns">${Object.entries(SHORTCUTS).map(([title, rows]) => html`<div><h3>${title}</h3><dl>${rows.map(shortcut)}</dl></div>`)}</div>`;
+    <div class="columns">${Object.entries(SHORTCUTS).map(column)}</div>`;
 }

@@ -3,25 +3,30 @@
 import { html, type TemplateResult } from "lit";
 import { Crop } from "lucide";
 import { mapParameters, type ParameterInfo } from "../../library/index.js";
-import { controls, type Values } from "../controls/control.js";
+import { typedName } from "../common/names.js";
+import { button } from "../common/widgets.js";
+import { type ControlParts, controls, type Values } from "../controls/control.js";
 import { numberField, row, select } from "../controls/fields.js";
 import { textBox } from "../controls/typing.js";
-import { typedName } from "../names.js";
-import type { Session } from "../session.js";
-import { button } from "../widgets.js";
+import type { CropForm } from "./crop-form.js";
 
 export const SIZES = [129, 257, 513, 1025, 2049, 4097, 8193];
 export const EXTENT = mapParameters.find(({ name }) => name === "extent") as ParameterInfo;
 /** How far the sea's slider goes beyond the land, as a share of the extent. */
 const SEA_MARGIN = 0.005;
 
-export function mapControls(session: Session): TemplateResult {
-  const { name, size, extent, seaLevel, grid, frame, surface } = session.project;
+export interface MapParts extends ControlParts {
+  cropForm: CropForm;
+}
+
+export function mapControls(parts: MapParts): TemplateResult {
+  const { cropForm, editor } = parts;
+  const { project } = editor;
+  const { name, size, extent, seaLevel, grid, frame, surface } = project;
   const sizes = [...new Set([...SIZES, size])].sort((a, b) => a - b);
-  const { project } = session;
   const change = (changes: Values, isContinued = false) =>
-    session.editByDrag(isContinued, (options) => project.update(changes, options));
-  const rename = (text: string) => session.edit(() => project.update({ name: typedName(text, "map") }));
+    editor.editByDrag(isContinued, (options) => project.update(changes, options));
+  const rename = (text: string) => editor.edit(() => project.update({ name: typedName(text, "map") }));
   const [low = 0, high = 0] = surface?.bounds ?? [];
   // The sea's slider spans the land, where the declared one would span a quarter of the extent.
   const reach = [
@@ -33,21 +38,20 @@ export function mapControls(session: Session): TemplateResult {
     .map((parameter) =>
       parameter.name === "seaLevel" ? { ...parameter, slider: reach as [number, number] } : parameter,
     );
-  const crop = () => session.set({ dialog: "crop", margins: { west: 0, east: 0, north: 0, south: 0 } });
+  const sizeChoice = select(
+    "Size",
+    sizes,
+    size,
+    (chosen) => change({ size: chosen }),
+    (samples) => `${samples} samples`,
+  );
+  const sizeHelp = `${Number(frame.cellSize.toPrecision(3))} m between samples`;
+  const scale = (extent = Number.NaN) => change({ extent });
   return html`<section aria-label="Map">
-    <div class="heading"><h2>Map</h2>${button("Crop or extend", crop, { icon: Crop })}</div>
+    <div class="heading"><h2>Map</h2>${button("Crop or extend", () => cropForm.open(), { icon: Crop })}</div>
     ${row({ title: "Name" }, textBox({ title: "Name" }, name, rename))}
-    ${row(
-      { title: "Size", help: `${Number(frame.cellSize.toPrecision(3))} m between samples` },
-      select(
-        "Size",
-        sizes,
-        size,
-        (chosen) => change({ size: chosen }),
-        (samples) => `${samples} samples`,
-      ),
-    )}
-    ${numberField({ ...EXTENT, placeholder: "" }, Number(extent.toPrecision(7)), (extent = Number.NaN) => change({ extent }))}
-    ${controls(session, sliders, { seaLevel, grid }, change)}
+    ${row({ title: "Size", help: sizeHelp }, sizeChoice)}
+    ${numberField({ ...EXTENT, placeholder: "" }, Number(extent.toPrecision(7)), scale)}
+    ${controls(parts, sliders, { seaLevel, grid }, change)}
   </section>`;
 }

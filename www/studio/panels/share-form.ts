@@ -3,34 +3,49 @@
 import { html, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { Copy, Save } from "lucide";
-import { saveProject } from "../projects.js";
-import type { Session } from "../session.js";
-import { button } from "../widgets.js";
-import { worded } from "../wording.js";
-import { progressBar } from "./status-line.js";
+import { button } from "../common/widgets.js";
+import { worded } from "../common/wording.js";
+import type { ProjectFiles } from "../files/project-files.js";
+import type { Activity } from "../state/activity.js";
+import type { Builds } from "../state/builds.js";
+import type { Dialogs } from "../state/dialogs.js";
+import type { Editor } from "../state/editor.js";
+import { buildProgress } from "./progress.js";
 
-function linkOrFile(session: Session): TemplateResult {
+export interface ShareFormParts {
+  activity: Activity;
+  builds: Builds;
+  dialogs: Dialogs;
+  editor: Editor;
+  projectFiles: ProjectFiles;
+}
+
+function linkOrFile({ activity, dialogs, editor, projectFiles }: ShareFormParts): TemplateResult {
   try {
-    const link = session.project.toLink(location.href);
+    const link = editor.project.toLink(location.href);
     const copy = () =>
-      session.edit(async () => {
+      activity.perform(async () => {
         await navigator.clipboard.writeText(link);
-        session.set({ dialog: undefined });
-        session.say("The link is copied.");
+        dialogs.close();
+        activity.say("The link is copied.");
       });
+    const selectAll = ({ target }: Event) => (target as HTMLInputElement).select();
     return html`<p class="hint">The whole project is in the link itself. Nothing is uploaded.</p>
-      <input type="text" class="link" readonly aria-label="Link" .value=${link} @focus=${({ target }: Event) => (target as HTMLInputElement).select()} />
+      <input type="text" class="link" readonly aria-label="Link" .value=${link} @focus=${selectAll} />
       <div class="actions">${button("Copy the link", copy, { icon: Copy, isPrimary: true })}</div>`;
   } catch (error) {
     return html`<p>There is no link. ${worded((error as Error).message)}. Send the file instead.</p>
-      <div class="actions">${button("Save a file", () => saveProject(session), { icon: Save, isPrimary: true })}</div>`;
+      <div class="actions">${button("Save a file", () => projectFiles.save(), { icon: Save, isPrimary: true })}</div>`;
   }
 }
 
-export function shareForm(session: Session): unknown {
-  const { project, progress } = session;
+export function shareForm(parts: ShareFormParts): unknown {
+  const { builds, editor } = parts;
   // A link holds a checksum of the heights, so they must be built first.
-  if (project.isCurrent) return guard([project.layers], () => linkOrFile(session));
-  if (progress !== undefined) return progressBar("Building", progress, () => session.cancelBuild());
-  return html`<div class="actions"><p class="hint">The map must be built first.</p>${button("Build", () => session.refresh(), { isPrimary: true })}</div>`;
+  if (editor.project.isCurrent) return guard([editor.project.layers], () => linkOrFile(parts));
+  const offer = html`<div class="actions">
+    <p class="hint">The map must be built first.</p>
+    ${button("Build", () => builds.refresh(), { isPrimary: true })}
+  </div>`;
+  return buildProgress(builds) ?? offer;
 }

@@ -2,34 +2,40 @@
 
 import { html, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
-import type { Session } from "../session.js";
+import type { View } from "../../view/view.js";
+import { button } from "../common/widgets.js";
 import { toolGroups, tools } from "../tools/index.js";
 import type { Tool } from "../tools/tool.js";
-import { button } from "../widgets.js";
+import type { Toolbox } from "../tools/toolbox.js";
 
-export function toolPanel(session: Session): TemplateResult {
-  const { tool: active } = session;
+/** The keys from 1 up to this choose tools. */
+const LAST_KEY = 9;
+
+export function toolPanel({ toolbox, view }: { toolbox: Toolbox; view: View }): TemplateResult {
+  const active = toolbox.tool;
   const choice = (tool: Tool) => {
     const key = tools.indexOf(tool) + 1;
     const choose = (event: MouseEvent) => {
-      session.choose(tool);
+      toolbox.choose(tool);
       // After a click the keys are for the map. From the keyboard, Tab goes on to the settings.
-      if (event.detail > 0) session.view.focus();
+      if (event.detail > 0) view.focus();
     };
     return button(tool.title, choose, {
       icon: tool.icon,
       isPressed: tool === active,
-      hint: key > 9 ? tool.hint : `${tool.hint} (key ${key})`,
+      hint: key > LAST_KEY ? tool.hint : `${tool.hint} (key ${key})`,
     });
   };
+  const group = ([title, members]: [string, Tool[]]) =>
+    html`<div role="group" aria-label=${title}><small aria-hidden="true">${title}</small>${members.map(choice)}</div>`;
   return html`<div class="tools">
     <nav class="rail" aria-label="Tools">
-      ${Object.entries(toolGroups).map(([title, members]) => html`<div role="group" aria-label=${title}><small aria-hidden="true">${title}</small>${members.map(choice)}</div>`)}
+      ${Object.entries(toolGroups).map(group)}
     </nav>
     <section class="tool-settings" aria-label="Tool settings" tabindex="-1">
       <h2>${active.title}</h2>
       <p class="hint">${active.hint}</p>
-      ${keyed(active, active.panel(session))}
+      ${keyed(active, active.panel(toolbox.context))}
     </section>
   </div>`;
 }

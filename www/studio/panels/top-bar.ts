@@ -15,29 +15,45 @@ import {
   Undo2,
 } from "lucide";
 import { randomSeed } from "../../library/index.js";
-import { saveProject, showRecent } from "../projects.js";
-import type { Session } from "../session.js";
-import { button, icon } from "../widgets.js";
+import { button, icon, iconButton } from "../common/widgets.js";
+import type { ProjectFiles } from "../files/project-files.js";
+import type { RecentProjects } from "../files/recent-projects.js";
+import type { DialogName, Dialogs } from "../state/dialogs.js";
+import type { Editor } from "../state/editor.js";
+import type { LayerSheet } from "../state/layer-sheet.js";
 
-export function topBar(session: Session, hasLinks: boolean): TemplateResult {
-  const { canUndo, canRedo, layers } = session.project;
+export interface TopBarParts {
+  dialogs: Dialogs;
+  editor: Editor;
+  layerSheet: LayerSheet;
+  projectFiles: ProjectFiles;
+  recentProjects: RecentProjects;
+}
+
+export function topBar(parts: TopBarParts, hasLinks: boolean): TemplateResult {
+  const { dialogs, editor, layerSheet, projectFiles, recentProjects } = parts;
+  const { canUndo, canRedo, layers } = editor.project;
   const hasSeed = layers.some(({ parameters }) => parameters?.seed !== undefined);
+  const undo = () => editor.edit((project) => project.undo());
+  const redo = () => editor.edit((project) => project.redo());
+  const reseed = () => editor.edit((project) => project.reseed(randomSeed()));
+  const opening = (name: DialogName) => () => dialogs.open(name);
   return html`<header>
     <h1>${icon(MountainSnow)}<span>Terrasketch</span></h1>
-    ${button("New", () => session.set({ dialog: "new" }), { icon: FilePlus2, hint: "a preset, or a blank map" })}
-    ${button("Open", () => showRecent(session), { icon: FolderOpen, hint: "a project or a heightmap (Ctrl+O)" })}
-    ${button("Save", () => saveProject(session), { icon: Save, hint: "the project as a file (Ctrl+S)" })}
-    ${hasLinks ? button("Share", () => session.set({ dialog: "share" }), { icon: Link, hint: "the project as a link" }) : nothing}
+    ${button("New", opening("new"), { icon: FilePlus2, hint: "a preset, or a blank map" })}
+    ${button("Open", () => recentProjects.show(), { icon: FolderOpen, hint: "a project or a heightmap (Ctrl+O)" })}
+    ${button("Save", () => projectFiles.save(), { icon: Save, hint: "the project as a file (Ctrl+S)" })}
+    ${hasLinks ? button("Share", opening("share"), { icon: Link, hint: "the project as a link" }) : nothing}
     <hr />
-    ${button("Undo", () => session.edit((project) => project.undo()), { icon: Undo2, isCompact: true, hint: "Ctrl+Z", isDisabled: !canUndo })}
-    ${button("Redo", () => session.edit((project) => project.redo()), { icon: Redo2, isCompact: true, hint: "Ctrl+Shift+Z", isDisabled: !canRedo })}
+    ${iconButton("Undo", Undo2, undo, { hint: "Ctrl+Z", isDisabled: !canUndo })}
+    ${iconButton("Redo", Redo2, redo, { hint: "Ctrl+Shift+Z", isDisabled: !canRedo })}
     <hr />
-    ${button("New seed", () => session.edit((project) => project.reseed(randomSeed())), { icon: Dices, hint: "other land of the same kind", isDisabled: !hasSeed })}
+    ${button("New seed", reseed, { icon: Dices, hint: "other land of the same kind", isDisabled: !hasSeed })}
     <span class="gap"></span>
     <span class="narrow-only">
-      ${button("Layers", () => session.set({ showsLayers: !session.showsLayers }), { icon: Layers, isPressed: session.showsLayers })}
+      ${button("Layers", () => layerSheet.toggle(), { icon: Layers, isPressed: layerSheet.isOpen })}
     </span>
-    <span class="wide-only">${button("Help", () => session.set({ dialog: "help" }), { icon: CircleHelp, isCompact: true, hint: "key ?" })}</span>
-    ${button("Export", () => session.set({ dialog: "export" }), { icon: Download, isPrimary: true, hint: "for your engine (Ctrl+E)" })}
+    <span class="wide-only">${iconButton("Help", CircleHelp, opening("help"), { hint: "key ?" })}</span>
+    ${button("Export", opening("export"), { icon: Download, isPrimary: true, hint: "for your engine (Ctrl+E)" })}
   </header>`;
 }

@@ -1,7 +1,7 @@
 // Every style sheet of the element.
 
-import { fileStyles } from "../files/index.js";
-import { viewStyles } from "../view/index.js";
+import { fileStyles } from "../files/styles.js";
+import { viewStyles } from "../view/styles.js";
 import { controlStyles } from "./controls.js";
 import { dialogStyles } from "./dialogs.js";
 import { layoutStyles } from "./layout.js";

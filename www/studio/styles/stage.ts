@@ -14,11 +14,11 @@ export const stageStyles = css`
   .crosshair::before { width: 22px; height: 2px; }
   .crosshair::after { width: 2px; height: 22px; }
 
-  .overlay { position: absolute; width: 100%; height: 100%; pointer-events: none; user-select: none; touch-action: none; }
-  .overlay polyline { fill: none; stroke: var(--accent); stroke-width: 2; stroke-dasharray: 6 4; }
-  .overlay text { fill: #fff; stroke: #000b; stroke-width: 3; stroke-linejoin: round; paint-order: stroke; font-weight: 600; }
-  .overlay .other { text-anchor: middle; pointer-events: all; cursor: pointer; }
-  .overlay .other:hover, .dot { fill: var(--accent); }
+  .gizmos { position: absolute; width: 100%; height: 100%; pointer-events: none; user-select: none; touch-action: none; }
+  .gizmos polyline { fill: none; stroke: var(--accent); stroke-width: 2; stroke-dasharray: 6 4; }
+  .gizmos text { fill: #fff; stroke: #000b; stroke-width: 3; stroke-linejoin: round; paint-order: stroke; font-weight: 600; }
+  .gizmos .other { text-anchor: middle; pointer-events: all; cursor: pointer; }
+  .gizmos .other:hover, .dot { fill: var(--accent); }
   .handle { fill: var(--accent); stroke: #201504; stroke-width: 1.5; pointer-events: all; cursor: grab; outline: none; }
   .handle text { pointer-events: none; }
   .handle .reach { fill: none; stroke: none; }

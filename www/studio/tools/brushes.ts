@@ -16,10 +16,8 @@ import {
   Waves,
 } from "lucide";
 import { type BrushSettings, brushParameters, type Layer, operations, type Project } from "../../library/index.js";
-import type { Session } from "../session.js";
-import { button } from "../widgets.js";
-import { settingControls } from "./settings.js";
-import { sized, type Tool } from "./tool.js";
+import { button } from "../common/widgets.js";
+import { sized, type Tool, type ToolContext } from "./tool.js";
 
 /** A sketch rises unevenly, so that its coast is not the brush's outline. Detail lands exactly as drawn. */
 const ROUGHNESS = 0.7;
@@ -33,33 +31,41 @@ interface Brush {
   settings: BrushSettings;
   /** The parameters that it shows, after those that all share. */
   shows: (keyof BrushSettings)[];
-  more?(session: Session): unknown;
+  more?(context: ToolContext): unknown;
 }
 
 const isErosion = (layer: Layer) =>
   operations.some(({ name, category }) => name === layer.operation && category === "erode");
 
-function targetChoice(session: Session): TemplateResult {
-  const option = (title: string, target: string) =>
-    button(title, () => session.adjust({ target, roughness: target === "shape" ? ROUGHNESS : 0 }), {
-      isPressed: session.settings.target === target,
-    });
-  const meaning =
-    session.settings.target === "shape"
-      ? "Erosion carves each stroke into real land."
-      : "Lands on top, exactly as drawn.";
-  return html`<div class="segments" role="group" aria-label="Where strokes go">${option("Shape", "shape")}${option("Detail", "detail")}</div>
+function targetChoice({ settings }: ToolContext): TemplateResult {
+  const chosen = settings.values.target;
+  const option = (title: string, target: string) => {
+    const choose = () => settings.adjust({ target, roughness: target === "shape" ? ROUGHNESS : 0 });
+    return button(title, choose, { isPressed: chosen === target });
+  };
+  const meaning = chosen === "shape" ? "Erosion carves each stroke into real land." : "Lands on top, exactly as drawn.";
+  return html`<div class="segments" role="group" aria-label="Where strokes go">
+      ${option("Shape", "shape")}${option("Detail", "detail")}
+    </div>
     <p class="hint">${meaning}</p>`;
 }
 
 /** Ctrl and Shift, for a screen with no keys. */
-function toggles(session: Session): TemplateResult {
-  const { invert, brush } = session.settings;
+function toggles({ modifiers, settings }: ToolContext): TemplateResult {
+  const { invert, brush } = settings.values;
+  const { isSmoothing } = modifiers;
   const isPaint = brush === "mask" || brush === "material";
-  const inverse = isPaint ? "Erase" : "Dig";
+  const inverter = button(isPaint ? "Erase" : "Dig", () => settings.adjust({ invert: !invert }), {
+    isPressed: invert === true,
+    hint: "or hold Ctrl",
+  });
+  const smoother = button("Smooth instead", () => modifiers.setSmoothing(!isSmoothing), {
+    isPressed: isSmoothing,
+    hint: "or hold Shift",
+  });
   return html`<div class="toggles">
-    ${invert === undefined ? nothing : button(inverse, () => session.adjust({ invert: !invert }), { isPressed: invert === true, hint: "or hold Ctrl" })}
-    ${isPaint || brush === "smooth" ? nothing : button("Smooth instead", () => session.set({ isSmoothing: !session.isSmoothing }), { isPressed: session.isSmoothing, hint: "or hold Shift" })}
+    ${invert === undefined ? nothing : inverter}
+    ${isPaint || brush === "smooth" ? nothing : smoother}
   </div>`;
 }
 
@@ -73,7 +79,7 @@ function brush({ size, settings, shows, more, ...tool }: Brush): Tool {
       const isSettled = project.layers.length > 0 && !project.layers.some(isErosion);
       const target = settings.target && isSettled ? "detail" : settings.target;
       return {
-        radius: sized(project, size, 3),
+        radius: sized(project, size),
         strength: 0.5,
         falloff: 0.5,
         outline: "round",
@@ -82,14 +88,15 @@ function brush({ size, settings, shows, more, ...tool }: Brush): Tool {
         ...(isSettled && { roughness: 0 }),
       };
     },
-    panel: (session) =>
-      html`${settings.target ? targetChoice(session) : nothing}
-      ${settingControls(session, ["radius", "strength", ...shows])}${toggles(session)}${more?.(session)}`,
-    press(session, _touch, keys) {
-      const { project } = session;
-      const chosen = session.settings as BrushSettings;
+    panel: (context) =>
+      html`${settings.target ? targetChoice(context) : nothing}
+      ${context.settings.controls(["radius", "strength", ...shows])}${toggles(context)}${more?.(context)}`,
+    press(context, _touch, keys) {
+      const { editor, overlays, selection } = context;
+      const { project } = editor;
+      const chosen = context.settings.values as BrushSettings;
       const invert = Boolean(chosen.invert) !== keys.isInverted;
-      const layer = settings.brush === "mask" ? session.selectedLayer : undefined;
+      const layer = settings.brush === "mask" ? selection.id : undefined;
       if (settings.brush === "mask" && layer === undefined)
         throw new Error("select the layer whose mask you want to paint");
       const isSmoothing = keys.isSmoothing && !isPaint;
@@ -103,12 +110,12 @@ function brush({ size, settings, shows, more, ...tool }: Brush): Tool {
       return {
         move(touch) {
           stroke.moveTo({ ...touch, ...(settings.brush === "stamp" && project.snap(touch)), time: performance.now() });
-          if (layer !== undefined) session.drapes.invalidate();
+          if (layer !== undefined) overlays.invalidate();
         },
         end: () => stroke.end(),
         cancel() {
           stroke.cancel();
-          session.drapes.invalidate();
+          overlays.invalidate();
         },
       };
     },
@@ -142,9 +149,9 @@ export const brushes = [
     size: 0.04,
     settings: { brush: "flatten", strength: 1, mode: "both", target: "detail" },
     shows: ["falloff", "outline", "mode", "elevation"],
-    more: (session) =>
-      button("Pick a height", () => session.set({ picks: "elevation" }), {
-        isPressed: session.picks !== undefined,
+    more: ({ modifiers }) =>
+      button("Pick a height", () => modifiers.setPickingHeight(true), {
+        isPressed: modifiers.isPickingHeight,
         hint: "then click the ground",
       }),
   }),
@@ -163,8 +170,8 @@ export const brushes = [
     size: 0.04,
     settings: { brush: "smooth", target: "detail" },
     shows: ["falloff", "outline"],
-    more: (session) =>
-      button("Smooth the whole map", () => session.edit((project) => session.select(smoothAll(project)))),
+    more: ({ editor, selection }) =>
+      button("Smooth the whole map", () => editor.edit((project) => selection.select(smoothAll(project)))),
   }),
   brush({
     title: "Erode",
@@ -207,10 +214,10 @@ export const paint = brush({
   size: 0.025,
   settings: { brush: "material", strength: 1, material: "forest", invert: false },
   shows: ["falloff", "outline", "material"],
-  more: (session) =>
-    button("Clear all paint", () => session.edit((project) => project.clearPaint()), {
+  more: ({ editor }) =>
+    button("Clear all paint", () => editor.edit((project) => project.clearPaint()), {
       icon: Eraser,
-      isDisabled: session.project.paintStrokeCount === 0,
+      isDisabled: editor.project.paintStrokeCount === 0,
     }),
 });
 
@@ -221,5 +228,6 @@ export const mask = brush({
   size: 0.08,
   settings: { brush: "mask", strength: 1, invert: false },
   shows: ["falloff", "outline"],
-  more: ({ layer }) => html`<p class="hint">${layer ? html`On <b>${layer.name}</b>` : "Select a layer first."}</p>`,
+  more: ({ selection: { layer } }) =>
+    html`<p class="hint">${layer ? html`On <b>${layer.name}</b>` : "Select a layer first."}</p>`,
 });

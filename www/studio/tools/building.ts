@@ -2,99 +2,111 @@
 
 import { html, nothing } from "lit";
 import { Check, Droplets, Route, SquareDashed, TriangleRight } from "lucide";
-import { brushParameters, type NewLayer, operations, type Place, type Project } from "../../library/index.js";
-import { freeName } from "../names.js";
-import type { Session } from "../session.js";
-import { button } from "../widgets.js";
-import { settingControls } from "./settings.js";
-import { distance, lineFrom, sized, snapped, type Tool } from "./tool.js";
+import { brushParameters, type NewLayer, operations, type Place } from "../../library/index.js";
+import { freeName } from "../common/names.js";
+import { button } from "../common/widgets.js";
+import { distance, lineFrom, sized, snapped, type Tool, type ToolContext } from "./tool.js";
 
 const MOST_POINTS = 256;
 /** How far apart a drawn line's points lie, at least. */
 const SPACING = { widths: 3, pixels: 45 };
+/** As shares of that spacing: a point that repeats the last, a press that has become a drag, and a stub at the end. */
+const SHARES = { repeat: 1 / 10, drag: 1 / 3, stub: 1 / 2 };
+/** The tools' first sizes, as shares of the extent. */
+const SIZES = { road: 0.003, river: 0.005, pad: 0.03, ramp: 0.015 };
+const LEAST_PAD_CELLS = 8;
 
 const declared = (operation: string) => operations.find(({ name }) => name === operation)?.parameters ?? [];
-const heightAt = (project: Project, { x, y }: Place) => project.surface?.probe(x, y).height ?? 0;
 
 /** Writes the draft to its layer, which the second point creates. */
-function layPath(session: Session, profile: "road" | "river", title: string): void {
-  const { project, draft } = session;
+function layPath(context: ToolContext, profile: "road" | "river", title: string): void {
+  const { draft, editor, projection, selection, settings } = context;
+  const { project } = editor;
+  const heightAt = (place: Place) => projection.heightAt(place) ?? 0;
   const first = draft.points[0];
   const last = draft.points.at(-1);
   if (!first || !last || draft.points.length < 2) return;
-  const isUphill = profile === "river" && heightAt(project, last) > heightAt(project, first);
+  const isUphill = profile === "river" && heightAt(last) > heightAt(first);
   const points = isUphill ? draft.points.toReversed() : draft.points;
   if (draft.layer === undefined) {
-    const parameters = { ...session.settings, profile, points };
+    const parameters = { ...settings.values, profile, points };
     draft.layer = project.addLayer({ operation: "path", name: freeName(title, project.layers), parameters });
   } else {
     project.updateLayer(draft.layer, { parameters: { points } });
   }
-  session.set({ selectedLayer: draft.layer, showsHandles: true });
+  selection.selectWhileDrawing(draft.layer);
 }
 
-function pathTool(profile: "road" | "river", tool: Pick<Tool, "title" | "icon" | "hint">, width: number): Tool {
+function pathTool(profile: "road" | "river", tool: Pick<Tool, "title" | "icon" | "hint">): Tool {
   return {
     ...tool,
     parameters: declared("path"),
     snapsToMarkers: true,
-    defaults: (project) => ({ width: sized(project, width, 3) }),
-    panel: (session) =>
-      html`${settingControls(session, profile === "road" ? ["width", "maxGrade"] : ["width"])}
-      ${session.draft.points.length > 0 ? button("Finish", () => session.endDraft(), { icon: Check, hint: "Enter or Escape" }) : nothing}`,
-    press(session, start) {
-      const { project, draft } = session;
+    defaults: (project) => ({ width: sized(project, SIZES[profile]) }),
+    panel({ draft, settings }) {
+      const names = profile === "road" ? ["width", "maxGrade"] : ["width"];
+      const finish = button("Finish", () => draft.clear(), { icon: Check, hint: "Enter or Escape" });
+      return html`${settings.controls(names)}${draft.isEmpty ? nothing : finish}`;
+    },
+    press(context, start) {
+      const { draft, editor, projection, settings } = context;
+      const { project } = editor;
       // The layer may have been edited or undone since the last click.
       const laid = project.layers.find(({ id }) => id === draft.layer)?.parameters?.points as Place[] | undefined;
       const end = draft.points.at(-1);
       const isReversed =
         laid && end && profile === "river" && distance(laid[0] as Place, end) < distance(laid.at(-1) as Place, end);
       if (laid) draft.points = isReversed ? laid.toReversed() : [...laid];
-      else if (draft.layer !== undefined) Object.assign(draft, { points: [], layer: undefined });
+      else if (draft.layer !== undefined) draft.clear();
       const before = [...draft.points];
-      const spacing = Math.max(SPACING.widths * Number(session.settings.width), session.reach(start, SPACING.pixels));
+      const spacing = Math.max(
+        SPACING.widths * Number(settings.values.width),
+        projection.metresAcross(SPACING.pixels, start),
+      );
       let last = snapped(project, start);
       let isDrawn = false;
       const add = (place: Place, least: number) => {
         const previous = draft.points.at(-1);
         if (draft.points.length < MOST_POINTS && (!previous || distance(previous, place) > least))
-          draft.points.push(place);
+          draft.set([...draft.points, place], draft.layer);
       };
-      add(last, spacing / 10);
+      add(last, SHARES.repeat * spacing);
       return {
         move(touch) {
           last = snapped(project, touch);
-          isDrawn ||= distance(start, touch) > spacing / 3;
+          isDrawn ||= distance(start, touch) > SHARES.drag * spacing;
           add(last, spacing);
-          session.changed();
         },
         end() {
           // The line ends where it was let go, in place of a point just short of that.
-          if (draft.points.length > before.length + 1 && distance(draft.points.at(-1) as Place, last) < spacing / 2)
+          if (
+            draft.points.length > before.length + 1 &&
+            distance(draft.points.at(-1) as Place, last) < SHARES.stub * spacing
+          )
             draft.points.pop();
-          add(last, spacing / 10);
+          add(last, SHARES.repeat * spacing);
           // A second click on the last point finishes the line, as a drag does.
           const isFinished = isDrawn || draft.points.length === before.length;
-          if (draft.points.length > before.length) layPath(session, profile, tool.title);
-          if (isFinished) session.endDraft();
+          if (draft.points.length > before.length) layPath(context, profile, tool.title);
+          if (isFinished) draft.clear();
         },
-        cancel: () => Object.assign(draft, { points: before }),
+        cancel: () => draft.set(before, draft.layer),
       };
     },
   };
 }
 
-export const road = pathTool(
-  "road",
-  { title: "Road", icon: Route, hint: "Draw a line, or click from point to point. Then drag its handles." },
-  0.003,
-);
+export const road = pathTool("road", {
+  title: "Road",
+  icon: Route,
+  hint: "Draw a line, or click from point to point. Then drag its handles.",
+});
 
-export const river = pathTool(
-  "river",
-  { title: "River", icon: Droplets, hint: "Draw a line, or click from point to point. It flows downhill." },
-  0.005,
-);
+export const river = pathTool("river", {
+  title: "River",
+  icon: Droplets,
+  hint: "Draw a line, or click from point to point. It flows downhill.",
+});
 
 export const pad: Tool = {
   title: "Pad",
@@ -102,10 +114,10 @@ export const pad: Tool = {
   hint: "Click to level a plot to build on.",
   parameters: declared("pad"),
   snapsToMarkers: true,
-  defaults: (project) => ({ shape: "rectangle", width: sized(project, 0.03, 8) }),
-  panel: (session) => settingControls(session, ["shape", "width"]),
-  press(session, start) {
-    const { project } = session;
+  defaults: (project) => ({ shape: "rectangle", width: sized(project, SIZES.pad, LEAST_PAD_CELLS) }),
+  panel: ({ settings }) => settings.controls(["shape", "width"]),
+  press({ editor, selection, settings }, start) {
+    const { project } = editor;
     let place = snapped(project, start);
     // As by the second half of a double click.
     const laidAlready = () =>
@@ -113,14 +125,14 @@ export const pad: Tool = {
         ({ operation, parameters }) => operation === "pad" && parameters?.x === place.x && parameters.y === place.y,
       );
     const lay = () =>
-      project.addLayer({ operation: "pad", parameters: { ...session.settings, ...place } } as NewLayer, {
+      project.addLayer({ operation: "pad", parameters: { ...settings.values, ...place } } as NewLayer, {
         meetRoads: true,
       });
     return {
       move(touch) {
         place = snapped(project, touch);
       },
-      end: () => session.select(laidAlready()?.id ?? lay()),
+      end: () => selection.select(laidAlready()?.id ?? lay()),
       cancel: () => {},
     };
   },
@@ -132,12 +144,13 @@ export const ramp: Tool = {
   hint: "Drag from one point to another, or click both, to lay an even slope.",
   parameters: brushParameters,
   snapsToMarkers: true,
-  defaults: (project) => ({ radius: sized(project, 0.015, 3), falloff: 0.5 }),
-  panel: (session) => settingControls(session, ["radius", "falloff"]),
-  press(session, touch) {
-    const { project } = session;
-    const { radius, falloff } = session.settings as { radius: number; falloff: number };
-    const lineTo = lineFrom(session, touch);
+  defaults: (project) => ({ radius: sized(project, SIZES.ramp), falloff: 0.5 }),
+  panel: ({ settings }) => settings.controls(["radius", "falloff"]),
+  press(context, touch) {
+    const { draft, editor, projection, selection, settings } = context;
+    const { project } = editor;
+    const { radius, falloff } = settings.values as { radius: number; falloff: number };
+    const lineTo = lineFrom(context, touch);
     let line = lineTo(touch);
     // The stroke is only the preview. What stays is a layer, with handles.
     const stroke = project.beginStroke({ brush: "ramp", radius, falloff });
@@ -148,10 +161,10 @@ export const ramp: Tool = {
       },
       end() {
         stroke.cancel();
-        const [from, to] = line.map((place) => ({ ...place, elevation: heightAt(project, place) }));
-        if (!from || !to) return session.set({ draft: { points: line } });
+        const [from, to] = line.map((place) => ({ ...place, elevation: projection.heightAt(place) ?? 0 }));
+        if (!from || !to) return draft.set(line);
         const parameters = { from, to, radius, border: falloff };
-        session.select(project.addLayer({ operation: "ramp", parameters }));
+        selection.select(project.addLayer({ operation: "ramp", parameters }));
       },
       cancel: () => stroke.cancel(),
     };

@@ -8,17 +8,16 @@ import {
   type Marker,
   type Measurement,
   type ParameterInfo,
-  type Place,
   type Project,
   walkerParameters,
 } from "../../library/index.js";
+import { chooseFile } from "../common/browser.js";
+import { typedName } from "../common/names.js";
+import { button, iconButton, metres } from "../common/widgets.js";
 import { flagField } from "../controls/fields.js";
 import { textBox } from "../controls/typing.js";
-import { chooseFile } from "../files/index.js";
-import { typedName } from "../names.js";
-import type { Session } from "../session.js";
-import { button, metres } from "../widgets.js";
-import { settingControls } from "./settings.js";
+import type { Editor } from "../state/editor.js";
+import type { ToolSettings } from "./settings.js";
 import { lineFrom, type Tool } from "./tool.js";
 
 const PICTURE_SIZE = 2048;
@@ -33,15 +32,16 @@ export function readout({ distance, rise, grade, steepest }: Measurement, extent
   </dl>`;
 }
 
-function markerRow(session: Session, { id, name }: Marker): TemplateResult {
+function markerRow(editor: Editor, { id, name }: Marker): TemplateResult {
   const rename = (text: string) =>
-    session.edit((project) => {
+    editor.edit((project) => {
       const others = project.markers.filter((marker) => marker.id !== id);
       project.updateMarker(id, { name: typedName(text, "marker", others) });
     });
+  const remove = () => editor.edit((project) => project.removeMarker(id));
   return html`<div class="pair marker-row">
     ${textBox({ title: "Marker name" }, name, rename)}
-    ${button(`Delete ${name}`, () => session.edit((project) => project.removeMarker(id)), { icon: Trash2, isCompact: true })}
+    ${iconButton(`Delete ${name}`, Trash2, remove)}
   </div>`;
 }
 
@@ -51,13 +51,13 @@ export const marker: Tool = {
   hint: "Click to name a place. Markers go out with the export.",
   parameters: [],
   defaults: () => ({}),
-  panel: (session) =>
+  panel: ({ editor }) =>
     repeat(
-      session.project.markers,
+      editor.project.markers,
       ({ id }) => id,
-      (marker) => markerRow(session, marker),
+      (marker) => markerRow(editor, marker),
     ),
-  press({ project }, start) {
+  press({ editor: { project } }, start) {
     const place = project.snap(start);
     // As by the second half of a double click, on a grid.
     const isTaken = project.markers.some(({ x, y }) => x === place.x && y === place.y);
@@ -72,42 +72,44 @@ export const ruler: Tool = {
   parameters: [],
   snapsToMarkers: true,
   defaults: () => ({}),
-  panel: ({ project, draft }) =>
+  panel: ({ editor: { project }, draft }) =>
     draft.points.length > 1 && project.surface ? readout(project.measure(...draft.points), project.extent) : nothing,
-  press(session, touch) {
-    const lineTo = lineFrom(session, touch);
+  press(context, touch) {
+    const lineTo = lineFrom(context, touch);
     return {
-      move: (touch) => session.set({ draft: { points: lineTo(touch) } }),
+      move: (touch) => context.draft.set(lineTo(touch)),
       end: () => {},
-      cancel: () => session.endDraft(),
+      cancel: () => context.draft.clear(),
     };
   },
 };
 
-/** Where Reach's walker starts, while its colors are on show. */
-export function walkStart(session: Session): Place | undefined {
-  const { from, isKept } = session.settingsOf(walk);
-  return session.tool === walk || isKept ? (from as Place | undefined) : undefined;
-}
+const clearStart = (settings: ToolSettings) => settings.adjust({ from: undefined });
 
-const clearStart = (session: Session) => session.adjust({ from: undefined });
-
-export const walk: Tool = {
+export const reach: Tool = {
   title: "Reach",
   icon: Footprints,
   hint: "Click where the player starts, to see where they can walk.",
   parameters: walkerParameters,
   snapsToMarkers: true,
   defaults: () => ({ maxSlope: 30 }),
-  panel(session) {
-    const { isKept, from } = session.settings;
-    return html`${settingControls(session, ["maxSlope"])}
-      ${flagField({ title: "Show with other tools" }, isKept === true, (isKept) => session.adjust({ isKept }))}
-      ${button("Clear the start", () => clearStart(session), { icon: X, hint: "Escape", isDisabled: !from })}
-      <ul class="key"><li class="reachable">Reachable</li><li class="cut-off">Walkable, but cut off</li><li class="blocked">Too steep, or a lake</li></ul>`;
+  panel({ settings }) {
+    const { isKept, from } = settings.values;
+    return html`${settings.controls(["maxSlope"])}
+      ${flagField({ title: "Show with other tools" }, isKept === true, (isKept) => settings.adjust({ isKept }))}
+      ${button("Clear the start", () => clearStart(settings), { icon: X, hint: "Escape", isDisabled: !from })}
+      <ul class="key">
+        <li class="reachable">Reachable</li>
+        <li class="cut-off">Walkable, but cut off</li>
+        <li class="blocked">Too steep, or a lake</li>
+      </ul>`;
   },
-  press: (session, { x, y }) => ({ move: () => {}, end: () => session.adjust({ from: { x, y } }), cancel: () => {} }),
-  escape: clearStart,
+  press: ({ settings }, { x, y }) => ({
+    move: () => {},
+    end: () => settings.adjust({ from: { x, y } }),
+    cancel: () => {},
+  }),
+  escape: ({ settings }) => clearStart(settings),
 };
 
 /** Keeps a small copy, fitted inside the map without stretching. */
@@ -146,9 +148,10 @@ export const trace: Tool = {
   hint: "Lay a map or a sketch on the ground, and draw over it with any tool.",
   parameters: [OPACITY],
   defaults: () => ({ opacity: 0.6 }),
-  panel(session) {
-    const choose = () => chooseFile((file) => session.edit((project) => layPicture(project, file)), "image/*");
-    const remove = button("Remove picture", () => session.edit((project) => project.setTrace(null)), { icon: Trash2 });
-    return html`${button("Choose a picture…", choose, { icon: Upload })}${session.project.trace ? [settingControls(session, ["opacity"]), remove] : nothing}`;
+  panel({ editor, settings }) {
+    const choose = () => chooseFile((file) => editor.edit((project) => layPicture(project, file)), "image/*");
+    const remove = button("Remove picture", () => editor.edit((project) => project.setTrace(null)), { icon: Trash2 });
+    const whileLaid = editor.project.trace ? [settings.controls(["opacity"]), remove] : nothing;
+    return html`${button("Choose a picture…", choose, { icon: Upload })}${whileLaid}`;
   },
 };

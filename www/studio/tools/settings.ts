@@ -1,17 +1,56 @@
-// Controls for the active tool's settings.
+// One tool's settings: its defaults for the open project, and what the user has changed.
 
 import type { TemplateResult } from "lit";
-import { controls, type Values } from "../controls/control.js";
-import type { Session } from "../session.js";
+import { clamp } from "../../core/frame.js";
+import type { ParameterInfo, Place, Project } from "../../library/index.js";
+import { type ControlParts, controls, type Values } from "../controls/control.js";
+import type { Reframe } from "../state/reframing.js";
 
-/** An emptied field goes back to the tool's own default. */
-export function settingControls(session: Session, names: readonly string[]): TemplateResult {
-  const { tool } = session;
-  const parameters = names.flatMap((name) => tool.parameters.filter((parameter) => parameter.name === name));
-  const adjust = (changes: Values) =>
-    session.edit((project) => {
-      const defaults = tool.defaults(project);
-      for (const [name, value] of Object.entries(changes)) session.adjust({ [name]: value ?? defaults[name] });
-    });
-  return controls(session, parameters, session.settings, adjust);
+export interface DeclaredSettings {
+  parameters: readonly ParameterInfo[];
+  /** Their values in a new project. */
+  defaults(project: Project): Values;
+}
+
+export class ToolSettings {
+  readonly #declared: DeclaredSettings;
+  readonly #parts: ControlParts;
+  #changed: Record<string, unknown> = {};
+
+  constructor(declared: DeclaredSettings, parts: ControlParts) {
+    this.#declared = declared;
+    this.#parts = parts;
+  }
+
+  get values(): Values {
+    return { ...this.#declared.defaults(this.#parts.editor.project), ...this.#changed };
+  }
+
+  adjust(changes: Values): void {
+    this.#changed = { ...this.#changed, ...changes };
+    this.#parts.redraw();
+  }
+
+  /** Puts lengths and places in the map's new metres. */
+  reframe({ scale, move }: Reframe): void {
+    for (const parameter of this.#declared.parameters) {
+      const value = this.#changed[parameter.name];
+      if (value === undefined) continue;
+      if (parameter.kind === "point") this.#changed[parameter.name] = move(value as Place);
+      if (parameter.kind === "number" && parameter.unit === "m")
+        this.#changed[parameter.name] = clamp(Number(value) * scale, parameter.min, parameter.max);
+    }
+  }
+
+  /** An emptied field goes back to the tool's own default. */
+  controls(names: readonly string[]): TemplateResult {
+    const declared = this.#declared;
+    const parameters = names.flatMap((name) => declared.parameters.filter((parameter) => parameter.name === name));
+    const adjust = (changes: Values) =>
+      this.#parts.editor.edit((project) => {
+        const defaults = declared.defaults(project);
+        for (const [name, value] of Object.entries(changes)) this.adjust({ [name]: value ?? defaults[name] });
+      });
+    return controls(this.#parts, parameters, this.values, adjust);
+  }
 }

@@ -1,14 +1,20 @@
 // What a tool on the rail is.
 
 import type { IconNode } from "lucide";
-import { clamp } from "../../core/frame.js";
-import type { ParameterInfo, Place, Project } from "../../library/index.js";
-import type { Values } from "../controls/control.js";
-import type { Reframe } from "../reframing.js";
-import type { Session } from "../session.js";
+import type { Place, Project } from "../../library/index.js";
+import type { DraftLine } from "../state/draft-line.js";
+import type { Editor } from "../state/editor.js";
+import type { Overlays } from "../state/overlays.js";
+import type { Projection } from "../state/projection.js";
+import type { Selection } from "../state/selection.js";
+import type { Modifiers } from "./modifiers.js";
+import type { DeclaredSettings, ToolSettings } from "./settings.js";
 
 /** A press that moves less than this is a click. */
 export const CLICK_PIXELS = 3;
+
+/** No tool starts smaller than this. */
+const LEAST_CELLS = 3;
 
 export interface Touch extends Place {
   pressure: number;
@@ -30,22 +36,29 @@ export interface Drag {
   cancel(): void;
 }
 
-export interface Tool {
+/** All that a tool can read and change. */
+export interface ToolContext {
+  draft: DraftLine;
+  editor: Editor;
+  modifiers: Modifiers;
+  overlays: Overlays;
+  projection: Projection;
+  selection: Selection;
+  settings: ToolSettings;
+}
+
+export interface Tool extends DeclaredSettings {
   title: string;
   icon: IconNode;
   hint: string;
-  /** What its settings are declared as. */
-  parameters: readonly ParameterInfo[];
   /** Whether a press near a marker is a press at it. Otherwise it drags the marker. */
   snapsToMarkers?: boolean;
-  /** Its settings in a new project. */
-  defaults(project: Project): Values;
   /** Its controls, beside the rail. */
-  panel(session: Session): unknown;
+  panel(context: ToolContext): unknown;
   /** With none, a drag moves the camera. */
-  press?(session: Session, touch: Touch, keys: Keys): Drag;
+  press?(context: ToolContext, touch: Touch, keys: Keys): Drag;
   /** Clears what it has put on the map, other than the draft. */
-  escape?(session: Session): void;
+  escape?(context: ToolContext): void;
 }
 
 export const distance = (from: Place, to: Place) => Math.hypot(to.x - from.x, to.y - from.y);
@@ -56,11 +69,11 @@ export function snapped(project: Project, { x, y, isOnMarker }: Touch): Place {
 }
 
 /** A line's two ends, from one drag or from two clicks. After a first click it has only one. */
-export function lineFrom(session: Session, press: Touch): (touch: Touch) => Place[] {
-  const { project, draft } = session;
+export function lineFrom({ draft, editor, projection }: ToolContext, press: Touch): (touch: Touch) => Place[] {
+  const { project } = editor;
   const clicked = draft.points.length === 1 ? draft.points[0] : undefined;
   const pressed = snapped(project, press);
-  const slack = session.reach(pressed, CLICK_PIXELS);
+  const slack = projection.metresAcross(CLICK_PIXELS, pressed);
   return (touch) => {
     const end = snapped(project, touch);
     const start = [pressed, clicked].find((place) => place && distance(place, end) > slack);
@@ -68,20 +81,7 @@ export function lineFrom(session: Session, press: Touch): (touch: Touch) => Plac
   };
 }
 
-/** A tool's settings, with their lengths and places in the map's new metres. */
-export function reframed({ parameters }: Tool, settings: Values, { scale, move }: Reframe): Values {
-  const changed = { ...settings };
-  for (const parameter of parameters) {
-    const value = settings[parameter.name];
-    if (value === undefined) continue;
-    if (parameter.kind === "point") changed[parameter.name] = move(value as Place);
-    if (parameter.kind === "number" && parameter.unit === "m")
-      changed[parameter.name] = clamp(Number(value) * scale, parameter.min, parameter.max);
-  }
-  return changed;
-}
-
 /** A round number near a share of the extent, and no less than so many cells. */
-export function sized(project: Project, share: number, cells = 0): number {
+export function sized(project: Project, share: number, cells = LEAST_CELLS): number {
   return Number(Math.max(share * project.extent, cells * project.frame.cellSize).toPrecision(2));
 }

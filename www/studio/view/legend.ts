@@ -1,12 +1,15 @@
 // Says what the colors or lines of a map mode mean.
 
 import { html, nothing, svg, type TemplateResult } from "lit";
+import type { Project } from "../../library/index.js";
 import { contourInterval, type Scale, scaleOf } from "../../view/charts.js";
-import type { Session } from "../session.js";
-import { metres } from "../widgets.js";
+import type { View } from "../../view/view.js";
+import { metres } from "../common/widgets.js";
 import { MODE_TITLES } from "./cards.js";
 
 const BANDS = 64;
+/** Heights that span fewer metres than this are labelled with more decimals. */
+const LOW_RELIEF = 20;
 
 /** The ramps side by side, each as wide as the other. */
 function strip({ sea, colors }: Scale): TemplateResult {
@@ -21,7 +24,7 @@ function strip({ sea, colors }: Scale): TemplateResult {
   return html`<svg viewBox="0 0 ${fills.length} 1" preserveAspectRatio="none" aria-hidden="true">${bands}</svg>`;
 }
 
-export function legend({ view, project }: Session): TemplateResult | typeof nothing {
+export function legend(view: View, project: Project): TemplateResult | typeof nothing {
   const { mode, palette, mapSun } = view.settings;
   if (mode === "landscape" || !view.shown) return nothing;
   const { bounds, seaLevel } = view.shown;
@@ -30,7 +33,9 @@ export function legend({ view, project }: Session): TemplateResult | typeof noth
   const [low] = (scale?.sea ?? scale)?.range ?? bounds;
   const [, high] = scale?.range ?? bounds;
   const middle = scale?.sea ? seaLevel : (low + high) / 2;
-  const heights = [low, middle, high].map((height) => metres(height, high - low < 20 ? high - low : project.extent));
+  const heights = [low, middle, high].map((height) =>
+    metres(height, high - low < LOW_RELIEF ? high - low : project.extent),
+  );
   const sun = `Sun from ${Math.round(mapSun.azimuth)}°, ${Math.round(mapSun.altitude)}° above the horizon.`;
   const round = (value: number) =>
     `${Number(value.toPrecision(2)).toLocaleString("en", { maximumFractionDigits: 9 })} m`;

@@ -3,23 +3,31 @@
 import { html, type TemplateResult } from "lit";
 import { RotateCcw } from "lucide";
 import { type ParameterInfo, styleParameters } from "../../library/index.js";
-import { controls, type Values } from "../controls/control.js";
-import type { Session } from "../session.js";
-import { button } from "../widgets.js";
+import type { View } from "../../view/view.js";
+import { iconButton } from "../common/widgets.js";
+import { type ControlParts, controls, type Values } from "../controls/control.js";
 
-export function lookControls(session: Session): TemplateResult {
-  const { project } = session;
-  const { shown } = session.view;
+/** The relief counts as no less than the first share of the extent. The sliders reach the others of it from the lowest ground. */
+const SLIDERS = { leastRelief: 0.1, below: 0.1, above: 1.3 };
+
+export interface LookParts extends ControlParts {
+  view: View;
+}
+
+export function lookControls(parts: LookParts): TemplateResult {
+  const { editor, view } = parts;
+  const { project } = editor;
+  const { shown } = view;
   const style = project.style as Values;
   const change = (changes: Values, isContinued: boolean) =>
-    session.editByDrag(isContinued, (options) => project.update(changes, options));
+    editor.editByDrag(isContinued, (options) => project.update(changes, options));
   // The two lines slide over this map's own heights, and a little beyond.
   const [low, high] = shown?.bounds ?? [0, 0];
-  const reach = Math.max(high - low, session.project.extent / 10);
+  const relief = Math.max(high - low, SLIDERS.leastRelief * project.extent);
   const parameters = styleParameters.map(
     (parameter): ParameterInfo =>
       parameter.kind === "number" && parameter.unit === "m"
-        ? { ...parameter, slider: [low - 0.1 * reach, low + 1.3 * reach] }
+        ? { ...parameter, slider: [low - SLIDERS.below * relief, low + SLIDERS.above * relief] }
         : parameter,
   );
   // One that is automatic shows what it came to, so that a drag starts from there.
@@ -29,16 +37,12 @@ export function lookControls(session: Session): TemplateResult {
     Number(Number((shown?.rules as Values | undefined)?.[name] ?? 0).toPrecision(3)),
   ]);
   const reset = () => change(Object.fromEntries(automatic.map((name) => [name, null])), false);
+  const isAutomatic = automatic.every((name) => style[name] === undefined);
   return html`<section aria-label="Look">
     <div class="heading">
       <h2>Look</h2>
-      ${button("Reset the look", reset, {
-        icon: RotateCcw,
-        isCompact: true,
-        hint: "let the theme decide again",
-        isDisabled: automatic.every((name) => style[name] === undefined),
-      })}
+      ${iconButton("Reset the look", RotateCcw, reset, { hint: "let the theme decide again", isDisabled: isAutomatic })}
     </div>
-    ${controls(session, parameters, { ...Object.fromEntries(found), ...style }, change)}
+    ${controls(parts, parameters, { ...Object.fromEntries(found), ...style }, change)}
   </section>`;
 }

@@ -1,15 +1,15 @@
 // Puts the library's messages, which name parameters as code does, into the words on screen.
 
+import { optionParameters } from "../../core/generated/declared.js";
 import {
   brushParameters,
   mapParameters,
   maskRules,
   mixingParameters,
   operations,
-  optionParameters,
   type ParameterInfo,
   walkerParameters,
-} from "../library/index.js";
+} from "../../library/index.js";
 
 /** What a form calls its parameters, where that is not their declared title. */
 export type Titles = Readonly<Record<string, string>>;

@@ -1,11 +1,11 @@
 // What must happen between a press anywhere in the studio and the thing that was pressed.
 
-import { commitTyped, type RefusalEvent } from "./controls/typing.js";
-import type { Session } from "./session.js";
+import { commitTyped, type RefusalEvent } from "../controls/typing.js";
+import type { Activity } from "../state/activity.js";
 
 const DOUBLE_MILLISECONDS = 500;
 const DOUBLE_PIXELS = { mouse: 5, other: 20 };
-const MAP = "canvas.view, .overlay *";
+const MAP = "canvas.view, .gizmos *";
 /** These act on what was typed, so they must not go ahead with the old value when the new one is refused. */
 const USERS_OF_FIELDS = `${MAP}, dialog .primary, .gallery button`;
 
@@ -15,7 +15,7 @@ function isDouble(first: PointerEvent, second: PointerEvent): boolean {
   return second.timeStamp - first.timeStamp < DOUBLE_MILLISECONDS && apart <= slack;
 }
 
-export function watchPresses(root: ShadowRoot, session: Session, signal: AbortSignal): void {
+export function watchPresses(root: ShadowRoot, activity: Activity, signal: AbortSignal): void {
   let last: { press: PointerEvent; target: Element } | undefined;
   let isIgnored = false;
 
@@ -29,9 +29,9 @@ export function watchPresses(root: ShadowRoot, session: Session, signal: AbortSi
 
   /** A field is left only after the press has been heard, which is too late for it. */
   const takeTyped = (press: PointerEvent, target: Element) => {
-    const said = session.message;
+    const said = activity.message;
     if (target === root.activeElement || !commitTyped(root.activeElement)) return;
-    isIgnored = session.message !== said && session.message?.isError === true && target.matches(USERS_OF_FIELDS);
+    isIgnored = activity.message !== said && activity.message?.isError === true && target.matches(USERS_OF_FIELDS);
     // The new value may move the button from under the pointer.
     if (target.matches("button")) target.setPointerCapture(press.pointerId);
   };
@@ -58,5 +58,5 @@ export function watchPresses(root: ShadowRoot, session: Session, signal: AbortSi
   const options = { signal, capture: true };
   root.addEventListener("pointerdown", hear, options);
   for (const name of ["mousedown", "click", "dblclick"]) root.addEventListener(name, ignore, options);
-  root.addEventListener("refusal", (event) => session.refuse((event as RefusalEvent).error), { signal });
+  root.addEventListener("refusal", (event) => activity.refuse((event as RefusalEvent).error), { signal });
 }

@@ -4,7 +4,8 @@ import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { createElement, type IconNode } from "lucide";
 
-export { capitalized, plainText } from "./wording.js";
+/** Asks for the panels to be drawn again. */
+export type Redraw = () => void;
 
 export function icon(shape: IconNode): unknown {
   return guard([shape], () =>
@@ -39,6 +40,16 @@ export function button(
   >
     ${options.icon ? icon(options.icon) : nothing}${options.isCompact ? nothing : html`<span>${label}</span>`}
   </button>`;
+}
+
+/** One that shows only its icon. */
+export function iconButton(
+  label: string,
+  icon: IconNode,
+  onClick: (event: MouseEvent) => void,
+  options?: ButtonOptions,
+): TemplateResult {
+  return button(label, onClick, { ...options, icon, isCompact: true });
 }
 
 /** With as many decimals as a map of that extent needs. */

@@ -1,17 +1,8 @@
 // The work that a studio has under way, and what it has to say about it.
 
-import type { TaskOptions } from "../library/index.js";
-import type { Latest } from "./latest.js";
-import { worded } from "./wording.js";
-
-export interface Host {
-  /** Draws the panels again. */
-  changed(): void;
-  /** Fires one of the element's events, and gives whether no listener cancelled it. */
-  emit(name: "change" | "error" | "export", detail: object): boolean;
-  /** The requests to open a project, the host's and the user's alike. */
-  openings: Latest;
-}
+import type { TaskOptions } from "../../library/index.js";
+import type { Redraw } from "../common/widgets.js";
+import { worded } from "../common/wording.js";
 
 export interface Running {
   label: string;
@@ -24,31 +15,29 @@ export class Activity {
   message: { text: string; isError: boolean } | undefined;
   /** The newest is last. */
   readonly running: Running[] = [];
-  protected readonly host: Host;
+  readonly #redraw: Redraw;
+  readonly #onRefusal: (error: Error) => void;
   #attempts = 0;
 
-  constructor(host: Host) {
-    this.host = host;
+  constructor(redraw: Redraw, onRefusal: (error: Error) => void) {
+    this.#redraw = redraw;
+    this.#onRefusal = onRefusal;
   }
 
   get isIdle(): boolean {
     return this.#attempts === 0;
   }
 
-  changed(): void {
-    this.host.changed();
-  }
-
   say(text: string | undefined): void {
     this.message = text ? { text, isError: false } : undefined;
-    this.changed();
+    this.#redraw();
   }
 
   /** Tells the user why something was not done, and the host in the library's own words. */
   refuse(error: Error): void {
     this.message = { text: worded(error.message), isError: true };
-    this.host.emit("error", { error });
-    this.changed();
+    this.#onRefusal(error);
+    this.#redraw();
   }
 
   /** Runs a user's action. If it is refused, the reason is shown. */
@@ -60,7 +49,17 @@ export class Activity {
       if ((error as Error).name !== "AbortError") this.refuse(error as Error);
     }
     this.#attempts--;
-    this.changed();
+    this.#redraw();
+  }
+
+  /** As `attempt`, for an action after which whatever was said about the last one no longer holds. */
+  perform(action: () => unknown): void {
+    this.message = undefined;
+    this.attempt(action);
+  }
+
+  stopTasks(): void {
+    for (const { stop } of this.running) stop.abort();
   }
 
   /** As `attempt`, for long work, with progress and Cancel. */
@@ -68,10 +67,10 @@ export class Activity {
     const running = { label, share: 0, stop: new AbortController() };
     const onProgress = (share: number) => {
       running.share = share;
-      this.changed();
+      this.#redraw();
     };
     this.running.push(running);
-    this.changed();
+    this.#redraw();
     return this.attempt(async () => {
       try {
         await work({ signal: running.stop.signal, onProgress });

@@ -1,30 +1,38 @@
 // Who gets a key: the control that has the focus, if it has a use for it, and otherwise the studio.
 
-import { commitTyped, isEdited } from "./controls/typing.js";
+import { commitTyped, isEdited } from "../controls/typing.js";
+import type { Activity } from "../state/activity.js";
+import type { Cursor } from "../state/cursor.js";
+import type { DraftLine } from "../state/draft-line.js";
 import type { Pointer } from "./pointer.js";
-import type { Session } from "./session.js";
-import { commandFor, shortcutFor } from "./shortcuts.js";
+import { commandFor, type ShortcutParts, shortcutFor } from "./shortcuts.js";
 
 const TEXT = "textarea, input:not([type=range], [type=checkbox], [type=radio])";
 const TAKES_ARROWS = "select, textarea, input:not([type=checkbox])";
 /** These show that the user aims with the keyboard. The others are as much a mouse user's. */
 const AIMING = /^(Tab|Enter|Escape|Arrow|Page)/;
 
+export interface KeyboardParts extends ShortcutParts {
+  activity: Activity;
+  cursor: Cursor;
+  draft: DraftLine;
+}
+
 export class Keyboard {
-  readonly #session: Session;
+  readonly #parts: KeyboardParts;
   readonly #pointer: Pointer;
   /** Whether the focus was last moved by Tab. If it was by a click, the user has no more use for that control. */
   #isTabbing = false;
 
-  constructor(host: HTMLElement, session: Session, pointer: Pointer, signal: AbortSignal) {
-    this.#session = session;
+  constructor(host: HTMLElement, parts: KeyboardParts, pointer: Pointer, signal: AbortSignal) {
+    this.#parts = parts;
     this.#pointer = pointer;
     const letGo = () => {
       pointer.isSpaceHeld = false;
     };
     const point = ({ type }: Event) => {
       if (type === "pointerdown") this.#isTabbing = false;
-      if (session.isAiming) session.set({ isAiming: false });
+      parts.cursor.setAiming(false);
     };
     host.addEventListener("keydown", (event) => this.#hear(event), { signal });
     host.addEventListener("keyup", (event) => this.#hear(event), { signal });
@@ -42,17 +50,17 @@ export class Keyboard {
     if (!(target instanceof Element) || target.closest("dialog") || event.defaultPrevented) return;
     if (this.#take(event, target)) event.preventDefault();
     if (!AIMING.test(event.key)) return;
-    if (!this.#session.isAiming) this.#session.set({ isAiming: true });
+    this.#parts.cursor.setAiming(true);
     if (target.matches("canvas.view")) this.#pointer.aim();
   }
 
   /** Gives whether the key was the studio's. */
   #take(event: KeyboardEvent, target: Element): boolean {
-    const session = this.#session;
+    const { view } = this.#parts;
     if (event.code === "Space") return this.#holdSpace(event, target);
-    if (!target.matches(TAKES_ARROWS) && session.view.steer(event)) {
+    if (!target.matches(TAKES_ARROWS) && view.steer(event)) {
       // A walker goes on until the key is let go, which only the map is sure to hear.
-      if (session.view.camera.mode === "walk") session.view.focus();
+      if (view.camera.mode === "walk") view.focus();
       return true;
     }
     const action = event.type === "keydown" ? this.#actionFor(event, target) : undefined;
@@ -70,7 +78,6 @@ export class Keyboard {
   }
 
   #actionFor(event: KeyboardEvent, target: Element): (() => unknown) | undefined {
-    const session = this.#session;
     const pointer = this.#pointer;
     if (pointer.isBusy) return event.key === "Escape" ? () => pointer.abandon() : undefined;
     if (event.key === "Escape") return () => this.#escape(target);
@@ -79,27 +86,28 @@ export class Keyboard {
     if (event.key === "Enter" && target.matches("canvas.view")) return () => event.repeat || pointer.enter(event);
     if (isCommand) return this.#commandFor(event, target);
     const isTyping = target.matches(TEXT) || (this.#isTabbing && target.matches("select"));
-    return isTyping ? undefined : shortcutFor(event, session);
+    return isTyping ? undefined : shortcutFor(event, this.#parts);
   }
 
   #commandFor(event: KeyboardEvent, target: Element): (() => unknown) | undefined {
-    const session = this.#session;
-    const command = commandFor(event, session);
+    const { activity } = this.#parts;
+    const command = commandFor(event, this.#parts);
     if (!command || !isEdited(target)) return command;
     // While the user types, undo and redo are the text's.
     if (/^[zy]$/i.test(event.key)) return undefined;
     return () => {
-      session.say(undefined);
+      activity.say(undefined);
       commitTyped(target);
-      if (!session.message?.isError) command();
+      if (!activity.message?.isError) command();
     };
   }
 
   /** From anywhere, it is also the way back to the map. */
   #escape(target: Element): void {
-    const session = this.#session;
-    session.set({ draft: { points: [] }, picks: undefined });
-    if (target.matches("canvas.view")) session.tool.escape?.(session);
-    session.view.focus();
+    const { draft, toolbox, view } = this.#parts;
+    draft.clear();
+    toolbox.modifiers.setPickingHeight(false);
+    if (target.matches("canvas.view")) toolbox.tool.escape?.(toolbox.context);
+    view.focus();
   }
 }

@@ -2,16 +2,27 @@
 
 import type { Export } from "../../library/index.js";
 
-function choose(options: { multiple?: boolean; accept?: string }, use: (files: File[]) => void): void {
+/** The browser reads a download's blob some time after the click. */
+const BLOB_LIFE_MILLISECONDS = 60_000;
+
+/** Offers files to the host, and downloads them unless it takes them. */
+export type Deliver = (exported: Pick<Export, "files">, format: string) => void;
+
+function choose({ multiple = false, accept = "" }, use: (files: File[]) => void): void {
+  const input = document.createElement("input");
+  input.type = "file";
+  input.multiple = multiple;
   // No list of types by default: a heightmap is known by its content, and phones grey out the endings that they do not know.
-  const input = Object.assign(document.createElement("input"), { type: "file", ...options });
+  input.accept = accept;
   input.style.display = "none";
   input.onclick = (event) => event.stopPropagation();
-  input.onchange = input.oncancel = (event) => {
+  const finish = (event: Event) => {
     event.stopPropagation();
     input.remove();
     if (event.type === "change" && input.files?.length) use([...input.files]);
   };
+  input.onchange = finish;
+  input.oncancel = finish;
   // iOS may collect an input that is not on the page while its picker is open, and the pick with it.
   document.body.append(input);
   input.click();
@@ -26,8 +37,9 @@ export function chooseFiles(use: (files: File[]) => void): void {
 }
 
 export function download({ name, bytes }: Export["files"][number]): void {
-  const href = URL.createObjectURL(new Blob([bytes]));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  // The browser reads the blob some time after the click.
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([bytes]));
+  link.download = name;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), BLOB_LIFE_MILLISECONDS);
 }

@@ -1,6 +1,6 @@
 // Makes one undo step of a drag's edits, and of nothing else.
 
-import type { EditOptions, Project } from "../library/index.js";
+import type { EditOptions, Project } from "../../library/index.js";
 
 /** All that a slider or a handle can change. */
 function contentOf({ layers, markers, seaLevel, grid, style }: Project): string {

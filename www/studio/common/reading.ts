@@ -7,6 +7,8 @@ import { type Heightmap, type Placement, type ReadOptions, type TaskOptions, Ter
 import { callAlone } from "../../worker/client.js";
 
 const MOST_BYTES = 2 ** 30;
+/** A picture gives no heights, so its white is set this many times lower than it is wide. */
+export const EXTENT_OVER_RELIEF = 6;
 
 export interface Reading {
   terrain: Terrain;

@@ -4,13 +4,14 @@ import type { Project } from "../../library/index.js";
 import { Autosave, type Origin, replay } from "./autosave.js";
 import { type Entry, ProjectDatabase, versionOf } from "./database.js";
 import { EntryLocks } from "./locks.js";
+import { Preferences } from "./preferences.js";
 
 /** What a tab notes in place of an entry's id, while it shows the preset that it started with. */
 const UNTOUCHED_PRESET = "";
 
-export class Keeper {
+export class BrowserStorage {
+  readonly preferences: Preferences;
   readonly #key: string | undefined;
-  readonly #remembered = new Map<string, unknown>();
   readonly #locks: EntryLocks;
   #database: ProjectDatabase | undefined;
   #refusal: Error | undefined;
@@ -19,17 +20,18 @@ export class Keeper {
 
   private constructor(key: string | undefined) {
     this.#key = key;
+    this.preferences = new Preferences(key);
     this.#locks = new EntryLocks(key ?? "");
   }
 
-  static async open(key: string | undefined): Promise<Keeper> {
-    const keeper = new Keeper(key);
+  static async open(key: string | undefined): Promise<BrowserStorage> {
+    const storage = new BrowserStorage(key);
     try {
-      keeper.#database = key === undefined ? undefined : await ProjectDatabase.open(key);
+      storage.#database = key === undefined ? undefined : await ProjectDatabase.open(key);
     } catch (error) {
-      keeper.#refusal = error as Error;
+      storage.#refusal = error as Error;
     }
-    return keeper;
+    return storage;
   }
 
   get isOn(): boolean {
@@ -56,12 +58,13 @@ export class Keeper {
   }
 
   /** With no id, what this tab last had open; and in a new tab, the newest. */
-  async restore(id?: string): Promise<[Project, Origin] | undefined> {
+  async restore(id?: string): Promise<{ project: Project; origin: Origin } | undefined> {
     if (!this.#database) return undefined;
     const wanted = id ?? (await this.#lastOpen());
     const own = await this.#takeOne(await this.#alike(wanted));
     const stored = await this.#database.read(own ?? wanted);
-    return stored && [await replay(stored), { ...stored, isCopy: own === undefined, isUntouched: true }];
+    if (!stored) return undefined;
+    return { project: await replay(stored), origin: { ...stored, isCopy: own === undefined, isUntouched: true } };
   }
 
   async forget(id: string): Promise<void> {
@@ -83,16 +86,6 @@ export class Keeper {
     this.#noteOpen();
   }
 
-  remembered(name: string): unknown {
-    if (!this.#remembered.has(name)) this.#remembered.set(name, this.#stored("localStorage", name));
-    return this.#remembered.get(name);
-  }
-
-  remember(name: string, value: unknown): void {
-    this.#remembered.set(name, value);
-    this.#stored("localStorage", name, value);
-  }
-
   close(): void {
     this.#autosave?.stop();
     this.#database?.close();
@@ -100,15 +93,15 @@ export class Keeper {
   }
 
   async #lastOpen(): Promise<string> {
-    const noted = this.#stored("sessionStorage", "open");
+    const noted = this.preferences.getForTab("open");
     if (typeof noted === "string") return noted;
     const [newest] = (await this.#database?.list()) ?? [];
-    if (!newest) this.#stored("sessionStorage", "open", UNTOUCHED_PRESET);
+    if (!newest) this.preferences.setForTab("open", UNTOUCHED_PRESET);
     return newest?.id ?? UNTOUCHED_PRESET;
   }
 
   #noteOpen(): void {
-    this.#stored("sessionStorage", "open", this.#autosave?.keptAs);
+    this.preferences.setForTab("open", this.#autosave?.keptAs);
   }
 
   /** An entry's id, and then those of its unedited copies. */
@@ -132,17 +125,5 @@ export class Keeper {
     this.#hasAskedToPersist = true;
     // Neither plain HTTP nor WebKitGTK has it.
     navigator.storage?.persist?.().catch(() => {});
-  }
-
-  /** Reads a preference, after writing it if one is given. Losing one is harmless, so a refusal is not reported. */
-  #stored(storage: "localStorage" | "sessionStorage", name: string, value?: unknown): unknown {
-    if (!this.isOn) return undefined;
-    const key = `terrasketch ${this.#key} ${name}`;
-    try {
-      if (value !== undefined) window[storage].setItem(key, JSON.stringify(value));
-      return JSON.parse(window[storage].getItem(key) ?? "null") ?? undefined;
-    } catch {
-      return undefined;
-    }
   }
 }

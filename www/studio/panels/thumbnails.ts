@@ -1,14 +1,14 @@
 // Pictures of the presets for the chosen seed, built one after another in a worker.
 
-import type { Project } from "../library/index.js";
-import type { Session } from "./session.js";
+import type { Project } from "../../library/index.js";
+import type { Activity } from "../state/activity.js";
 
 const SIZE = 193;
 
 const started = new WeakSet<HTMLCanvasElement>();
 let queue: Promise<unknown> = Promise.resolve();
 
-export function paintThumbnail(session: Session, canvas: HTMLCanvasElement, make: (size: number) => Project): void {
+export function paintThumbnail(activity: Activity, canvas: HTMLCanvasElement, make: (size: number) => Project): void {
   if (started.has(canvas)) return;
   started.add(canvas);
   const paint = async () => {
@@ -17,7 +17,8 @@ export function paintThumbnail(session: Session, canvas: HTMLCanvasElement, make
     const project = make(SIZE);
     try {
       const terrain = await project.buildAsync();
-      Object.assign(canvas, { width: SIZE, height: SIZE });
+      canvas.width = SIZE;
+      canvas.height = SIZE;
       canvas.getContext("2d")?.putImageData(project.picture(terrain), 0, 0);
       terrain.dispose();
     } finally {
@@ -25,5 +26,5 @@ export function paintThumbnail(session: Session, canvas: HTMLCanvasElement, make
     }
   };
   const turn = queue.then(paint);
-  queue = session.attempt(() => turn);
+  queue = activity.attempt(() => turn);
 }

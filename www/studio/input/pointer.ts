@@ -1,22 +1,26 @@
 // Mouse, pen and touch on the map: one pointer uses the tool or a handle, and the other buttons or two fingers move the camera.
 
-import { clamp } from "../core/frame.js";
-import type { Place as Pixel } from "../library/index.js";
-import { dragHandle, type Gesture, touchAt, useTool } from "./gestures.js";
-import type { Handle } from "./handles/handles.js";
-import { handleAt, markerAt } from "./handles/picking.js";
-import type { Session } from "./session.js";
-import type { Touch } from "./tools/tool.js";
+import { clamp } from "../../core/frame.js";
+import type { Pixel } from "../../view/view.js";
+import type { Handle } from "../handles/handles.js";
+import { handleAt, markerAt } from "../handles/picking.js";
+import type { Cursor } from "../state/cursor.js";
+import type { Touch } from "../tools/tool.js";
+import { dragHandle, type Gesture, type GestureParts, touchAt, useTool } from "./gestures.js";
 
 /** How often a pointer held still tells the stroke that time has passed. */
 const HOLD_MILLISECONDS = 40;
 const WHEEL = { pixelsALine: 30, mostPixels: 300, zoomAPixel: 0.0015 };
 
+export interface PointerParts extends GestureParts {
+  cursor: Cursor;
+}
+
 export class Pointer {
   isSpaceHeld = false;
   readonly #canvas: HTMLCanvasElement;
-  readonly #overlay: SVGElement;
-  readonly #session: Session;
+  readonly #gizmos: SVGElement;
+  readonly #parts: PointerParts;
   readonly #pressed = new Map<number, Pixel>();
   #drag: "orbit" | "pan" | undefined;
   #active: { gesture: Gesture; over: AbortController } | undefined;
@@ -24,12 +28,12 @@ export class Pointer {
   #held: { handle: Handle; isAgain: boolean } | undefined;
   #wasByKeyboard = false;
 
-  constructor(canvas: HTMLCanvasElement, overlay: SVGElement, session: Session, signal: AbortSignal) {
+  constructor(canvas: HTMLCanvasElement, gizmos: SVGElement, parts: PointerParts, signal: AbortSignal) {
     this.#canvas = canvas;
-    this.#overlay = overlay;
-    this.#session = session;
+    this.#gizmos = gizmos;
+    this.#parts = parts;
     // What is drawn over the map is part of it. Which handle is meant goes by distance, not by which lies on top.
-    for (const part of [canvas, overlay] as GlobalEventHandlers[]) {
+    for (const part of [canvas, gizmos] as GlobalEventHandlers[]) {
       part.addEventListener("pointerdown", (event) => this.#press(event), { signal });
       part.addEventListener("pointermove", (event) => this.#move(event), { signal });
       part.addEventListener("pointerleave", () => this.#hover(undefined), { signal });
@@ -49,7 +53,7 @@ export class Pointer {
   }
 
   get isOverMap(): boolean {
-    return this.#canvas.matches(":hover") || this.#overlay.matches(":hover");
+    return this.#canvas.matches(":hover") || this.#gizmos.matches(":hover");
   }
 
   abandon(): void {
@@ -63,13 +67,13 @@ export class Pointer {
 
   /** Clicks the middle of the view, or finishes a road or a river that the pointer was laying. */
   enter(event: KeyboardEvent): void {
-    const session = this.#session;
-    if (session.draft.layer !== undefined && !this.#wasByKeyboard) {
-      session.endDraft();
+    const { draft } = this.#parts;
+    if (draft.layer !== undefined && !this.#wasByKeyboard) {
+      draft.clear();
       return;
     }
     this.#wasByKeyboard = true;
-    const touch = touchAt(session, this.#middle);
+    const touch = touchAt(this.#parts, this.#middle);
     if (touch) this.#useTool(event, touch);
     this.#finish((gesture) => gesture.end());
   }
@@ -84,10 +88,9 @@ export class Pointer {
   }
 
   #press(event: PointerEvent): void {
-    const session = this.#session;
     const pixel = this.#pixel(event);
     const isPlain = event.button === 0 && !event.altKey && !this.isSpaceHeld && this.#pressed.size === 0;
-    const handle = isPlain ? handleAt(session, pixel) : undefined;
+    const handle = isPlain ? handleAt(this.#parts, pixel) : undefined;
     this.#held = handle && { handle, isAgain: handle.key === this.#held?.handle.key };
     this.#wasByKeyboard = false;
     this.#focus(handle);
@@ -95,35 +98,36 @@ export class Pointer {
     if (isPlain && !handle && (event.target as Element).matches(".other")) return;
     this.#canvas.setPointerCapture(event.pointerId);
     this.#pressed.set(event.pointerId, pixel);
-    const touch = isPlain && session.tool.press ? touchAt(session, pixel, pressureOf(event)) : undefined;
+    const touch =
+      isPlain && this.#parts.toolbox.tool.press ? touchAt(this.#parts, pixel, pressureOf(event)) : undefined;
     // A second finger shows that the first was the start of a gesture, not a stroke.
     if (this.#pressed.size > 1) this.abandon();
-    else if (handle) this.#begin(() => dragHandle(session, handle, pixel));
+    else if (handle) this.#begin(() => dragHandle(this.#parts, handle, pixel));
     else if (touch) this.#useTool(event, touch);
     else this.#drag = event.button === 1 || this.isSpaceHeld ? "pan" : "orbit";
   }
 
   #focus(handle: Handle | undefined): void {
-    const drawn = handle && this.#overlay.querySelector<SVGElement>(`[data-key="${handle.key}"]`);
+    const drawn = handle && this.#gizmos.querySelector<SVGElement>(`[data-key="${handle.key}"]`);
     (drawn ?? this.#canvas).focus({ preventScroll: true });
   }
 
   #useTool({ ctrlKey, metaKey, shiftKey }: PointerEvent | KeyboardEvent, touch: Touch): void {
-    const keys = { isInverted: ctrlKey || metaKey, isSmoothing: shiftKey || this.#session.isSmoothing };
-    this.#begin(() => useTool(this.#session, touch, keys));
+    const keys = { isInverted: ctrlKey || metaKey, isSmoothing: shiftKey || this.#parts.toolbox.modifiers.isSmoothing };
+    this.#begin(() => useTool(this.#parts, touch, keys));
   }
 
   #begin(start: () => Gesture | undefined): void {
-    const session = this.#session;
-    session.view.moveCamera();
-    session.edit(() => {
+    const { editor, view } = this.#parts;
+    view.moveCamera();
+    editor.edit(() => {
       const gesture = start();
       if (!gesture) return;
       const over = new AbortController();
       const hold = () => this.#advance(() => gesture.hold?.());
       const timer = setInterval(hold, HOLD_MILLISECONDS);
       over.signal.addEventListener("abort", () => clearInterval(timer));
-      session.closing?.addEventListener("abort", () => this.abandon(), { signal: over.signal });
+      editor.closing.addEventListener("abort", () => this.abandon(), { signal: over.signal });
       this.#active = { gesture, over };
       hold();
     });
@@ -145,7 +149,7 @@ export class Pointer {
     const active = this.#active;
     this.#active = undefined;
     active?.over.abort();
-    if (active) this.#session.attempt(() => ending(active.gesture));
+    if (active) this.#parts.activity.attempt(() => ending(active.gesture));
   }
 
   #move(event: PointerEvent): void {
@@ -157,27 +161,27 @@ export class Pointer {
     if (before && other) {
       this.#moveTwoFingers(before, pixel, other);
     } else if (before && drag) {
-      this.#session.view.moveCamera((camera) => camera[drag](pixel.x - before.x, pixel.y - before.y));
+      this.#parts.view.moveCamera((camera) => camera[drag](pixel.x - before.x, pixel.y - before.y));
     } else {
       if (before) this.#advance(() => this.#active?.gesture.move(pixel, pressureOf(event)));
-      this.#hover(pixel, before ? this.#held?.handle : handleAt(this.#session, pixel));
+      this.#hover(pixel, before ? this.#held?.handle : handleAt(this.#parts, pixel));
     }
   }
 
   /** Over a handle there is no brush. */
   #hover(pixel: Pixel | undefined, handle?: Handle): void {
-    const session = this.#session;
-    const place = pixel && !handle ? touchAt(session, pixel) : undefined;
-    const ground = place && session.project.surface?.probe(place.x, place.y);
-    const near = handle ?? (pixel && markerAt(session, pixel));
-    session.set({ cursor: place && ground && { x: place.x, y: place.y, ...ground }, nearHandle: near?.key });
+    const { cursor, editor } = this.#parts;
+    const place = pixel && !handle ? touchAt(this.#parts, pixel) : undefined;
+    const probe = place && editor.project.surface?.probe(place.x, place.y);
+    const near = handle ?? (pixel && markerAt(this.#parts, pixel));
+    cursor.moveTo(place && probe && { x: place.x, y: place.y, ...probe }, near?.key);
   }
 
   /** The first click of the two may have placed the handle, and then it stays. */
   #removeHeld(): void {
     const held = this.#held;
     this.#held = undefined;
-    if (held?.isAgain) this.#session.edit(() => held.handle.remove?.());
+    if (held?.isAgain) this.#parts.editor.edit(() => held.handle.remove?.());
   }
 
   /** Pinching zooms, twisting turns, and moving together pans. */
@@ -185,7 +189,7 @@ export class Pointer {
     const spread = ({ x, y }: Pixel) => Math.max(1, Math.hypot(x - other.x, y - other.y));
     const angle = ({ x, y }: Pixel) => Math.atan2(y - other.y, x - other.x);
     this.#drag = "orbit";
-    this.#session.view.moveCamera((camera) => {
+    this.#parts.view.moveCamera((camera) => {
       camera.zoom(spread(from) / spread(to));
       camera.turn(angle(to) - angle(from));
       camera.pan((to.x - from.x) / 2, (to.y - from.y) / 2);
@@ -200,7 +204,7 @@ export class Pointer {
 
   #zoom(event: WheelEvent): void {
     event.preventDefault();
-    const { view } = this.#session;
+    const { view } = this.#parts;
     const { x, y } = this.#pixel(event);
     const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : WHEEL.pixelsALine);
     const factor = Math.exp(clamp(pixels, -WHEEL.mostPixels, WHEEL.mostPixels) * WHEEL.zoomAPixel);

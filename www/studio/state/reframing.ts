@@ -1,7 +1,7 @@
 // How the metres that the studio holds must change when the map is scaled or cropped, or that is undone.
 
-import { extentOf, sidesOf } from "../core/frame.js";
-import type { Frame, Place, Project } from "../library/index.js";
+import { extentOf, sidesOf } from "../../core/frame.js";
+import type { Frame, Place, Project } from "../../library/index.js";
 
 export interface Reframe {
   scale: number;

@@ -1,0 +1,70 @@
+// Opens and saves whole projects for the user.
+
+import { LINK_PREFIX } from "../../core/project.js";
+import { Project } from "../../library/index.js";
+import type { Deliver } from "../common/browser.js";
+import type { Activity } from "../state/activity.js";
+import type { Editor } from "../state/editor.js";
+import type { Opener } from "../state/opener.js";
+import type { Importer } from "./importing.js";
+
+const EXTENSION = ".terrasketch";
+const MOST_BYTES = 2 ** 31 - 1;
+const SIGNATURE_BYTES = 64;
+const UNFIT_FOR_FILE_NAMES = /[\p{C}/\\:*?"<>|]/gu;
+
+interface Parts {
+  activity: Activity;
+  deliver: Deliver;
+  editor: Editor;
+  importer: Importer;
+  opener: Opener;
+}
+
+export class ProjectFiles {
+  readonly #parts: Parts;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  /** A project, or else heightmaps. */
+  open(files: File[], how: "open" | "drop"): void {
+    const { activity, importer, opener } = this.#parts;
+    const [first] = files;
+    if (!first) return;
+    const request = opener.begin();
+    activity.perform(async () => {
+      const start = new Uint8Array(await first.slice(0, SIGNATURE_BYTES).arrayBuffer());
+      request.throwIfAborted();
+      if (!Project.isFile(start, first.name)) return importer.start(files, how, request);
+      if (first.size > MOST_BYTES) throw new Error(`cannot read ${first.name}: it is larger than 2 GiB`);
+      const file = new Uint8Array(await first.arrayBuffer());
+      await activity.task("Opening", async ({ signal, onProgress }) => {
+        const options = { name: first.name, signal: AbortSignal.any([signal, request]), onProgress };
+        opener.open({ project: await Project.openAsync(file, options), origin: { file } }, request);
+      });
+    });
+  }
+
+  save(): void {
+    const { activity, deliver, editor } = this.#parts;
+    const { project } = editor;
+    activity.say(undefined);
+    activity.task("Saving", async (options) => {
+      const { name, layers } = project;
+      const bytes = await project.saveAsync(options);
+      const stem = name.replace(UNFIT_FOR_FILE_NAMES, "_") || "map";
+      deliver({ files: [{ name: `${stem}${EXTENSION}`, bytes }] }, "terrasketch");
+      if (project === editor.project && layers === project.layers) editor.isEdited = false;
+    });
+  }
+}
+
+/** The project in the page's address, which is then taken out of it so that a reload keeps later edits. */
+export function takeLink(): Project | undefined {
+  const { href, hash, pathname, search } = location;
+  if (!hash.startsWith(LINK_PREFIX)) return undefined;
+  history.replaceState(history.state, "", pathname + search);
+  return Project.fromLink(href);
+}

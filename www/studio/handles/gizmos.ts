@@ -1,0 +1,122 @@
+// Draws handles, markers and the line being drawn over the view, and lets the keyboard move them.
+
+import { nothing, render, svg } from "lit";
+import { classMap } from "lit/directives/class-map.js";
+import { repeat } from "lit/directives/repeat.js";
+import type { Place, Project } from "../../library/index.js";
+import { ARROWS } from "../../view/steering.js";
+import type { Pixel } from "../../view/view.js";
+import { metres } from "../common/widgets.js";
+import type { Cursor } from "../state/cursor.js";
+import { toolGroups } from "../tools/index.js";
+import { percent, ruler } from "../tools/planning.js";
+import { type Handle, layerHandles } from "./handles.js";
+import {
+  HEAD_PIXELS,
+  isTarget,
+  type PickingParts,
+  pixelOf,
+  REACH_PIXELS,
+  STALK_PIXELS,
+  shownHandles,
+} from "./picking.js";
+
+interface Parts extends PickingParts {
+  cursor: Cursor;
+}
+
+const KEY_PIXELS = 8;
+/** How far a measurement stands off its line's end, and a layer's name above its handle. */
+const MEASUREMENT_PIXELS = 10;
+const NAME_PIXELS = 26;
+
+const SHAPES = {
+  point: svg`<circle r="6" />`,
+  insert: svg`<circle r="3.5" />`,
+  size: svg`<rect x="-5" y="-5" width="10" height="10" rx="2" />`,
+  height: svg`<line y1="7" y2=${STALK_PIXELS - 7} /><path d="M0-8 6 0 0 8-6 0z" />`,
+  marker: svg`<path d="M0 0C-2-6-8-10-8-16a8 8 0 0 1 16 0C8-10 2-6 0 0z" />`,
+};
+
+export function drawGizmos(parts: Parts, container: SVGElement): void {
+  const { draft, editor, toolbox } = parts;
+  if (!editor.project.surface) return void render(nothing, container);
+  const names = toolGroups.Build.includes(toolbox.tool) && draft.isEmpty ? drawNames(parts) : nothing;
+  const handles = repeat(
+    shownHandles(parts),
+    ({ key }) => key,
+    (handle) => drawHandle(parts, handle),
+  );
+  render(svg`${drawDraft(parts)}${drawStart(parts)}${names}${handles}`, container);
+}
+
+function drawDraft({ cursor, draft, editor, projection, toolbox: { tool } }: Parts): unknown {
+  const isFinished = tool === ruler && draft.points.length > 1;
+  const line = cursor.place && !draft.isEmpty && !isFinished ? [...draft.points, cursor.place] : draft.points;
+  const pixels = line.flatMap((place) => projection.locate(place) ?? []);
+  const end = pixels.at(-1);
+  return svg`<polyline points=${pixels.map(({ x, y }) => `${x},${y}`).join(" ")} />
+    ${pixels.map(({ x, y }) => svg`<circle class="dot" cx=${x} cy=${y} r="3" />`)}
+    ${tool === ruler && line.length > 1 && end ? drawMeasurement(editor.project, line, end) : nothing}`;
+}
+
+function drawMeasurement(project: Project, line: Place[], { x, y }: Pixel): unknown {
+  const { distance, grade } = project.measure(...line);
+  const text = `${metres(distance, project.extent)} · ${percent(grade)}`;
+  return svg`<text x=${x + MEASUREMENT_PIXELS} y=${y - MEASUREMENT_PIXELS}>${text}</text>`;
+}
+
+/** Where Reach's walker sets out from. */
+function drawStart({ projection, toolbox }: Parts): unknown {
+  const start = toolbox.walker?.from;
+  const pixel = start && projection.locate(start);
+  if (!pixel) return nothing;
+  return svg`<g class="start" transform="translate(${pixel.x} ${pixel.y})">
+    <circle r="7" /><circle r="1.5" /><text y="22">Start</text>
+  </g>`;
+}
+
+/** A name to click on each path, pad and ramp that is not selected. */
+function drawNames({ editor: { project }, projection, selection }: Parts): unknown {
+  const selected = selection.showsHandles ? selection.id : undefined;
+  return project.layers.map((layer) => {
+    const isOffered = layer.visible && ["path", "pad", "ramp"].includes(layer.operation ?? "") && layer.id !== selected;
+    const handles = isOffered ? layerHandles(project, layer) : [];
+    const handle = handles[layer.operation === "path" ? handles.length >> 1 : 0];
+    const pixel = handle && projection.locate(handle);
+    if (!pixel) return nothing;
+    const select = () => selection.select(layer.id);
+    return svg`<text class="other" x=${pixel.x} y=${pixel.y - NAME_PIXELS} @click=${select}>${layer.name}</text>`;
+  });
+}
+
+function drawHandle(parts: Parts, handle: Handle): unknown {
+  const pixel = pixelOf(parts.projection, handle);
+  if (!pixel) return nothing;
+  const states = {
+    handle: true,
+    [handle.kind]: true,
+    near: handle.key === parts.cursor.nearHandle,
+    target: isTarget(parts.toolbox.tool, handle),
+  };
+  return svg`<g class=${classMap(states)} transform="translate(${pixel.x} ${pixel.y})" role="button" tabindex="0"
+    data-key=${handle.key} aria-label=${handle.name} @keydown=${(event: KeyboardEvent) => nudge(parts, handle, event)}>
+    <title>${handle.name}: drag it, or use the arrow keys${handle.remove ? ". Delete removes it" : ""}</title>
+    <circle class="reach" r=${REACH_PIXELS} cy=${handle.kind === "marker" ? -HEAD_PIXELS : 0} />${SHAPES[handle.kind]}
+    ${handle.label ? svg`<text x="12" y="-12">${handle.label}</text>` : nothing}
+  </g>`;
+}
+
+function nudge({ editor, projection }: Parts, handle: Handle, event: KeyboardEvent): void {
+  const { project } = editor;
+  const arrow = ARROWS[event.key];
+  const [right, down] = arrow ?? [0, 0];
+  const step = project.grid || projection.metresAcross(KEY_PIXELS, handle);
+  const place: Place = { x: handle.x + right * step, y: handle.y + down * step };
+  if (arrow || (event.key === "Enter" && handle.kind === "insert")) {
+    editor.editByDrag(event.repeat, (options) => handle.move(project.snap(place), options, -down * step));
+  } else if (event.key === "Delete" || event.key === "Backspace") {
+    editor.edit(() => handle.remove?.());
+  } else return;
+  event.preventDefault();
+}

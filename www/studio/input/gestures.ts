@@ -1,0 +1,85 @@
+// What a press on the map does until it is let go: it uses the tool, or drags a handle.
+
+import { extentOf } from "../../core/frame.js";
+import type { Project } from "../../library/index.js";
+import type { Pixel, View } from "../../view/view.js";
+import type { Handle } from "../handles/handles.js";
+import { markerAt, type PickingParts } from "../handles/picking.js";
+import type { Activity } from "../state/activity.js";
+import { CLICK_PIXELS, type Keys, type Touch } from "../tools/tool.js";
+
+export interface GestureParts extends PickingParts {
+  activity: Activity;
+  view: View;
+}
+
+export interface Gesture {
+  move(pixel: Pixel, pressure: number): void;
+  /** Time has passed. */
+  hold?(): void;
+  end(): void;
+  cancel(): void;
+}
+
+/** The ground under a pixel, or the marker there if the tool snaps to it. */
+export function touchAt(parts: GestureParts, pixel: Pixel, pressure = 1, level?: number): Touch | undefined {
+  const marker = markerAt(parts, pixel);
+  if (marker) return { x: marker.x, y: marker.y, pressure, isOnMarker: true };
+  const hit = parts.view.pick(pixel.x, pixel.y, level);
+  return hit && { x: hit[0], y: hit[2], pressure };
+}
+
+/** After a new Extent, the old map is on show until the build, and its metres mean other ground. */
+function isInOldMetres(project: Project): boolean {
+  const shown = project.surface?.frame ?? project.frame;
+  return Math.abs(extentOf(shown) - project.extent) > shown.cellSize;
+}
+
+export function useTool(parts: GestureParts, start: Touch, keys: Keys): Gesture | undefined {
+  const { activity, editor, projection, toolbox } = parts;
+  if (isInOldMetres(editor.project)) {
+    activity.say("The tools wait until the map is built at its new extent.");
+    return undefined;
+  }
+  if (toolbox.modifiers.isPickingHeight) {
+    toolbox.settings.adjust({ elevation: projection.heightAt(start) });
+    toolbox.modifiers.setPickingHeight(false);
+    return undefined;
+  }
+  const drag = toolbox.tool.press?.(toolbox.context, start, keys);
+  if (!drag) return undefined;
+  const level = projection.heightAt(start);
+  let touch = start;
+  return {
+    move(pixel, pressure) {
+      touch = touchAt(parts, pixel, pressure, level) ?? touch;
+      drag.move(touch);
+    },
+    hold: () => drag.move(touch),
+    end: () => drag.end(),
+    cancel: () => drag.cancel(),
+  };
+}
+
+/** The handle keeps the parameters as they were at the press, so each move is made from those. */
+export function dragHandle(parts: GestureParts, handle: Handle, press: Pixel): Gesture {
+  const { editor, projection, view } = parts;
+  const { project } = editor;
+  const start = projection.locate(handle) ?? press;
+  const level = projection.heightAt(handle);
+  const metresAPixel = projection.metresAcross(1, handle);
+  let hasMoved = false;
+  return {
+    move(pixel) {
+      const right = pixel.x - press.x;
+      const down = pixel.y - press.y;
+      const hit = view.pick(start.x + right, start.y + down, level);
+      if (!hit || (!hasMoved && Math.hypot(right, down) < CLICK_PIXELS)) return;
+      const place = project.snap({ x: hit[0], y: hit[2] });
+      editor.editByDrag(hasMoved, (options) => handle.move(place, options, -down * metresAPixel));
+      hasMoved = true;
+    },
+    end: () => {},
+    cancel: () => hasMoved && editor.takeDragBack(),
+  };
+}

@@ -1,0 +1,69 @@
+// Asks for the open project to be built, and keeps the progress to show. The project decides which build runs.
+
+import type { Project } from "../../library/index.js";
+import type { Redraw } from "../common/widgets.js";
+import { worded } from "../common/wording.js";
+import type { Activity } from "./activity.js";
+import type { Editor } from "./editor.js";
+
+interface Parts {
+  activity: Activity;
+  editor: Editor;
+  redraw: Redraw;
+}
+
+export class Builds {
+  readonly #parts: Parts;
+  /** The studio's calls of `refresh` that have not ended. */
+  #waiting = 0;
+  #share = 0;
+  #warned = "";
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  /** From 0 to 1, while a build runs. */
+  get progress(): number | undefined {
+    return this.#waiting > 0 && !this.#parts.editor.project.isCurrent ? this.#share : undefined;
+  }
+
+  /** Call when another project has been opened. */
+  restart(): void {
+    this.#share = 0;
+    this.refresh();
+  }
+
+  refresh(): void {
+    const { activity, editor, redraw } = this.#parts;
+    const { project, closing } = editor;
+    const onProgress = (share: number) => {
+      this.#share = share;
+      redraw();
+    };
+    this.#waiting++;
+    redraw();
+    activity.attempt(async () => {
+      const [outcome] = await Promise.allSettled([project.refresh({ signal: closing, onProgress })]);
+      this.#waiting--;
+      // The calls end together, so the last speaks for them all.
+      if (this.#waiting > 0 || closing.aborted) return;
+      this.#share = 0;
+      if (outcome.status === "rejected") throw outcome.reason;
+      this.#warn(project);
+    });
+  }
+
+  /** Stops the build, even if the host has asked for it too. */
+  cancel(): void {
+    this.#parts.editor.project.cancelRefresh();
+  }
+
+  /** Each warning is said once. Its layer goes on showing it. */
+  #warn({ warnings: [warning], layers }: Project): void {
+    const layer = layers.find(({ id }) => id === warning?.layer);
+    const text = warning ? `${layer?.name ?? "Note"}: ${worded(warning.message)}.` : "";
+    if (text && text !== this.#warned) this.#parts.activity.say(text);
+    this.#warned = text;
+  }
+}

@@ -1,0 +1,98 @@
+// The active tool, each tool's settings, and what they put on the map.
+
+import type { Place, WalkerSettings } from "../../library/index.js";
+import type { Ring } from "../../view/view.js";
+import type { ControlParts } from "../controls/control.js";
+import type { DraftLine } from "../state/draft-line.js";
+import type { LayerSheet } from "../state/layer-sheet.js";
+import type { Overlays, Tint } from "../state/overlays.js";
+import type { Projection } from "../state/projection.js";
+import type { Reframe } from "../state/reframing.js";
+import type { Selection } from "../state/selection.js";
+import { hill, mask } from "./brushes.js";
+import { Modifiers } from "./modifiers.js";
+import { reach, trace } from "./planning.js";
+import { ToolSettings } from "./settings.js";
+import type { Tool, ToolContext } from "./tool.js";
+
+interface Parts extends ControlParts {
+  draft: DraftLine;
+  layerSheet: LayerSheet;
+  overlays: Overlays;
+  projection: Projection;
+  selection: Selection;
+}
+
+export class Toolbox {
+  tool: Tool = hill;
+  readonly modifiers: Modifiers;
+  readonly #parts: Parts;
+  readonly #settings = new Map<Tool, ToolSettings>();
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+    this.modifiers = new Modifiers(parts.redraw);
+  }
+
+  /** The active tool's. */
+  get settings(): ToolSettings {
+    return this.#settingsOf(this.tool);
+  }
+
+  /** What the active tool works with. */
+  get context(): ToolContext {
+    const { draft, editor, overlays, projection, selection } = this.#parts;
+    return { draft, editor, overlays, projection, selection, settings: this.settings, modifiers: this.modifiers };
+  }
+
+  /** Reach's walker, while its colors are on show. */
+  get walker(): WalkerSettings | undefined {
+    const { maxSlope, from, isKept } = this.#settingsOf(reach).values;
+    return this.tool === reach || isKept ? ({ maxSlope, from } as WalkerSettings) : undefined;
+  }
+
+  choose(tool: Tool): void {
+    const { draft, layerSheet, selection } = this.#parts;
+    this.tool = tool;
+    this.modifiers.reset();
+    draft.clear();
+    selection.hideHandles();
+    layerSheet.close();
+  }
+
+  /** Call when another project has been opened. */
+  reset(): void {
+    this.#settings.clear();
+    this.tool = hill;
+    this.modifiers.reset();
+  }
+
+  reframe(reframe: Reframe): void {
+    for (const settings of this.#settings.values()) settings.reframe(reframe);
+  }
+
+  /** The outline of the active tool, if it has a size. */
+  ringAt({ x, y }: Place): Ring | undefined {
+    const { values } = this.settings;
+    const radius = Number(values.radius ?? Number(values.width ?? 0) / 2);
+    const isSquare = values.outline === "square" || values.shape === "rectangle";
+    return radius > 0 ? { x, y, radius, falloff: Number(values.falloff ?? 0), isSquare } : undefined;
+  }
+
+  updateOverlays(): void {
+    this.#parts.overlays.update(this.#tint, Number(this.#settingsOf(trace).values.opacity));
+  }
+
+  get #tint(): Tint | undefined {
+    const { layer } = this.#parts.selection;
+    if (this.tool === mask && layer) return { maskOf: layer.id };
+    const { walker } = this;
+    return walker && { walker };
+  }
+
+  #settingsOf(tool: Tool): ToolSettings {
+    const settings = this.#settings.get(tool) ?? new ToolSettings(tool, this.#parts);
+    this.#settings.set(tool, settings);
+    return settings;
+  }
+}
