@@ -8,6 +8,10 @@ import { fail } from "./shell.js";
 
 /** Colored and transparent pictures have no one right height. */
 const ONLY_OPENED = /basn3p08|basi3p04|basn4a16|tbwn0g16/;
+/** As a share of the greatest height: what 32-bit floats lose. */
+const ROUNDING = 1e-6;
+/** As a share of the cell size. Degrees are turned into metres in slightly different ways. */
+const CELL_SIZE_SLACK = 0.01;
 
 /** The figures in `readHeightmap`'s units, and how far from them it may be. */
 function wanted(name, stored) {
@@ -18,7 +22,7 @@ function wanted(name, stored) {
   const heights = { min: truth.min / largest, max: truth.max / largest, mean: truth.mean / largest };
   return {
     heights: { ...heights, ...Object.fromEntries(Object.entries(truth.corners).map(corner)) },
-    slack: (stored.max_rgb_spread ?? 0) / largest + 1e-6 * Math.max(-heights.min, heights.max),
+    slack: (stored.max_rgb_spread ?? 0) / largest + ROUNDING * Math.max(-heights.min, heights.max),
     voids: stored.undeclared_nodata?.count ?? stored.nodata_count + (stored.nan_count ?? 0),
   };
 }
@@ -46,7 +50,12 @@ function differences(name, stored, map) {
       value,
       want.slack,
     ]),
-    ...(stored.cell_meters ?? []).map((metres, axis) => ["cell size", cellSize?.[axis], metres, metres / 100]),
+    ...(stored.cell_meters ?? []).map((metres, axis) => [
+      "cell size",
+      cellSize?.[axis],
+      metres,
+      CELL_SIZE_SLACK * metres,
+    ]),
   ];
   return checks
     .filter(([, value, right, slack]) => !Object.is(value, right) && !(Math.abs(value - right) <= slack))

@@ -8,6 +8,13 @@ import { root } from "../../scripts/shell.js";
 import { startBrowser } from "../page/studio.js";
 import { atMost, heading, percentile, within } from "./measure.js";
 
+const LOADS = 5;
+const SLIDER_MOVES = 9;
+/** The browser is still busy making a new tab for about this long. */
+const NEW_TAB_MILLISECONDS = 1000;
+/** The driver's first question costs the page time, so a load is left alone for this long. */
+const LOAD_MILLISECONDS = 2000;
+
 function gzippedKilobytes(ending) {
   const folder = join(root, "dist", "site");
   const files = readdirSync(folder).filter((name) => name.endsWith(ending));
@@ -54,11 +61,12 @@ export async function page(y) {
   const browser = await startBrowser();
   const loads = [];
   let studio;
-  for (let load = 0; load < 5; load++) {
+  for (let load = 0; load < LOADS; load++) {
     await studio?.page.close();
-    // The browser is still busy making the tab, and the driver's first question costs the page time too.
-    studio = await browser.open({ before: (page) => sleep(1000).then(() => page.addInitScript(watchWithoutDrawing)) });
-    await sleep(2000);
+    studio = await browser.open({
+      before: (page) => sleep(NEW_TAB_MILLISECONDS).then(() => page.addInitScript(watchWithoutDrawing)),
+    });
+    await sleep(LOAD_MILLISECONDS);
     await studio.idle();
     loads.push(await studio.page.evaluate(() => marks));
   }
@@ -72,7 +80,7 @@ export async function page(y) {
   atMost("Longest task while loading (0 if under 50 ms)", middle("longestTask"), 50, "ms");
 
   const waits = [];
-  for (let move = 0; move < 9; move++) {
+  for (let move = 0; move < SLIDER_MOVES; move++) {
     await studio.press("Ridges");
     waits.push(await studio.read(slideAndWait, 100 + 20 * move));
   }

@@ -11,6 +11,8 @@ import { atMost, heading, median, percentile, within } from "./measure.js";
 
 /** Half a frame, which leaves the other half for drawing. */
 const POINTER_MILLISECONDS = 8;
+/** The same time, allowing for the noise between two measurements. */
+const AS_LONG = 1.2;
 /** Ten times the layers may take this many times as long. */
 const MOST_LAYER_GROWTH = 12;
 
@@ -64,8 +66,7 @@ export async function brushes(y) {
     project.dispose();
   }
   within("With 10 strokes before it", times[0], ["Y", y]);
-  // The allowance is for the noise between two measurements.
-  within("With 2,000", times[1], ["ten", times[0]], 1.2);
+  within("With 2,000", times[1], ["ten", times[0]], AS_LONG);
 }
 
 async function timeAdding(count, isBuilt) {

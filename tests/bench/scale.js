@@ -9,6 +9,9 @@ import { fractal } from "./peers.js";
 
 const here = fileURLToPath(import.meta.url);
 
+/** How many times as long a cell of the large map may take. */
+const MOST_GROWTH = 1.5;
+
 const GROWING = {
   "`noise`": (terrain) => terrain.noise(),
   "`blur`": (terrain) => terrain.blur(),
@@ -31,7 +34,7 @@ export async function growth() {
       times.push((1e6 * (await median(() => work(terrain), restore))) / original.length);
       restore();
     }
-    within(name, times[0], ["small", times[1]], 1.5);
+    within(name, times[0], ["small", times[1]], MOST_GROWTH);
   }
   for (const terrain of maps) terrain.dispose();
 }

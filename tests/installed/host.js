@@ -45,10 +45,11 @@ export function copyBuild(folder) {
 function packInto(folder) {
   const source = join(folder, "source");
   copyBuild(source);
-  const { status, stdout, stderr } = npm(source, "pack", "--json", "--pack-destination", folder);
+  const { status, stderr } = npm(source, "pack", "--pack-destination", folder);
   assert.equal(status, 0, stderr);
   rmSync(source, { recursive: true });
-  return join(folder, JSON.parse(stdout)[0].filename);
+  const { name, version } = readJson(root, "package.json");
+  return join(folder, `${name}-${version}.tgz`);
 }
 
 export function installHost() {

@@ -192,6 +192,9 @@ const TARGETS = {
   ],
 };
 
+/** Inputs that are all taken, or all refused, would test little. */
+const FEWEST_OF_EACH = 10;
+
 for (const [title, [make, use]] of Object.entries(TARGETS)) {
   test(`fuzzing ${title}`, (context) => {
     const deadline = performance.now() + 1000 * (process.env.FUZZ_SECONDS ?? 0);
@@ -214,6 +217,6 @@ for (const [title, [make, use]] of Object.entries(TARGETS)) {
       if (performance.now() - start > counts.slowest[1]) counts.slowest = [seed, Math.round(performance.now() - start)];
     }
     context.diagnostic(JSON.stringify(counts));
-    assert.ok(counts.taken > 10 && counts.refused > 10);
+    assert.ok(counts.taken > FEWEST_OF_EACH && counts.refused > FEWEST_OF_EACH);
   });
 }
