@@ -2,7 +2,7 @@
 
 import { join } from "node:path";
 import { buildPackage } from "./bundle.js";
-import { checkFormat, lintAsWasm, lintNatively, testInNode } from "./checks.js";
+import { checkFormat, lintNatively, lintWhileCompiling, testInNode } from "./checks.js";
 import { buildEngine } from "./engine.js";
 import { root, say } from "./shell.js";
 import { setUp, setUpLinters } from "./toolchain.js";
@@ -11,18 +11,15 @@ import { setUp, setUpLinters } from "./toolchain.js";
 const QUICK_TESTS = ["project", "saving", "stored", "golden", "host", "scheduler", "view", "wording", "order"];
 
 async function checkPackage() {
+  await buildEngine("quick");
   buildPackage();
   const files = QUICK_TESTS.map((name) => join(root, "tests", "package", `${name}.test.js`));
   await testInNode("Running the quick tests", files);
 }
 
-async function checkEngine() {
-  await buildEngine("quick");
-  await Promise.all([lintAsWasm(), checkPackage()]);
-}
-
 setUp();
 setUpLinters();
 checkFormat();
-await Promise.all([lintNatively(), checkEngine()]);
+lintWhileCompiling();
+await Promise.all([lintNatively(), checkPackage()]);
 say("The quick checks passed. `npm test` runs them all");

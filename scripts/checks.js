@@ -11,14 +11,11 @@ import { targetFolder } from "./engine.js";
 import { fail, packageCommand, root, run, runAlongside, say } from "./shell.js";
 import { TARGET } from "./toolchain.js";
 
-const CLIPPY = ["cargo", "clippy", "--locked", "--quiet", "--all-targets"];
-const DENY_WARNINGS = ["--", "--deny", "warnings"];
-/** The quick engine's own profile, so that what it has compiled is used again. */
-const AS_THE_ENGINE = ["--target", TARGET, "--profile", "quick"];
 /** Each file of page tests has a browser, and more than this would only wait for memory. */
 const MOST_TEST_FILES_AT_ONCE = 6;
 
-export const WASM_TESTS = ["cargo", "test", "--locked", "--quiet", ...AS_THE_ENGINE, "--test", "portable"];
+/** They have the quick engine's profile, and so use what it has compiled. */
+export const WASM_TESTS = ["cargo", "test", "--locked", "--target", TARGET, "--profile", "quick", "--test", "portable"];
 export const WASM_TEST_SECONDS = "300";
 
 export function checkFormat() {
@@ -27,12 +24,19 @@ export function checkFormat() {
   run(...packageCommand("@biomejs/biome/bin/biome", "ci", "--error-on-warnings"));
 }
 
-export function lintNatively() {
-  return runAlongside("Linting the crate", [...CLIPPY, ...DENY_WARNINGS]);
+/**
+ * From now on clippy compiles our two crates, and a warning fails the build. That lints them for each target that is
+ * built, where `cargo clippy` would go through every dependency once more for each.
+ */
+export function lintWhileCompiling() {
+  process.env.RUSTC_WORKSPACE_WRAPPER = "clippy-driver";
+  process.env.CLIPPY_ARGS = "-Dwarnings";
 }
 
-export function lintAsWasm() {
-  return runAlongside("Linting the crate as wasm", [...CLIPPY, ...AS_THE_ENGINE, ...DENY_WARNINGS]);
+/** For when nothing is built natively. */
+export function lintNatively() {
+  const command = ["cargo", "clippy", "--locked", "--quiet", "--all-targets", "--", "--deny", "warnings"];
+  return runAlongside("Linting the crate natively", command);
 }
 
 export function testNatively() {

@@ -57,7 +57,9 @@ async function compileThreaded(profile, folder) {
   if (!setUpRustSource()) return false;
   say("Compiling the threaded engine");
   const command = [...BUILD, "--profile", profile, "--target-dir", folder, "-Zbuild-std=panic_abort,std"];
-  return attemptAlongside(command, { RUSTC_BOOTSTRAP: "1", RUSTFLAGS: THREAD_FLAGS.join(" ") });
+  // Never through clippy, as Rust warns that atomics are unstable.
+  const variables = { RUSTC_BOOTSTRAP: "1", RUSTFLAGS: THREAD_FLAGS.join(" "), RUSTC_WORKSPACE_WRAPPER: "" };
+  return attemptAlongside(command, variables);
 }
 
 /** Compiles both engines at once. A toolchain that cannot make the threaded one leaves the plain one in its place. */

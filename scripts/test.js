@@ -1,22 +1,13 @@
 // `npm test`: every check and test. Work that shares no build folder goes on at once, so that no core waits.
 
+import { availableParallelism } from "node:os";
 import { setUpBrowser } from "./browser.js";
 import { buildPackage, buildSite } from "./bundle.js";
-import { checkFormat, lintAsWasm, lintNatively, testAsWasm, testFiles, testInNode, testNatively } from "./checks.js";
+import { checkFormat, lintWhileCompiling, testAsWasm, testFiles, testInNode, testNatively } from "./checks.js";
 import { buildEngines } from "./engine.js";
 import { setUpGdal } from "./gdal.js";
 import { say } from "./shell.js";
 import { setUp, setUpLinters } from "./toolchain.js";
-
-async function checkNatively() {
-  await lintNatively();
-  await testNatively();
-}
-
-async function checkAsWasm() {
-  await lintAsWasm();
-  await testAsWasm();
-}
 
 async function checkPackage() {
   buildPackage();
@@ -28,7 +19,7 @@ async function checkPackage() {
 
 async function checkEngines() {
   await buildEngines("quick");
-  await Promise.all([checkAsWasm(), checkPackage()]);
+  await Promise.all([testAsWasm(), checkPackage()]);
 }
 
 setUp();
@@ -36,5 +27,8 @@ setUpLinters();
 setUpGdal();
 setUpBrowser();
 checkFormat();
-await Promise.all([checkNatively(), checkEngines()]);
+lintWhileCompiling();
+// Three builds run at once, and would slow each other if each took every core.
+process.env.CARGO_BUILD_JOBS ??= String(Math.ceil(availableParallelism() / 2));
+await Promise.all([testNatively(), checkEngines()]);
 say("Every check passed");
