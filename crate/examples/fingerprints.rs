@@ -20,7 +20,8 @@ fn variants(entry: &Entry) -> Vec<Value> {
 }
 
 fn main() -> terrasketch::Result<()> {
-    let (frame, mut cases) = (Frame::new(150.0, 150.0, 30.0)?, Vec::new());
+    let frame = Frame::new(150.0, 150.0, 30.0)?;
+    let mut cases = Vec::new();
     for entry in registry() {
         for parameters in variants(entry) {
             let steps = [("noise", json!({ "seed": 3, "warp": 200 })), (entry.name.as_str(), parameters)];
@@ -28,11 +29,8 @@ fn main() -> terrasketch::Result<()> {
             for (name, parameters) in &steps {
                 apply(&mut terrain, name, parameters)?;
             }
-            let hash = terrain
-                .heights
-                .values
-                .iter()
-                .fold(0_u32, |hash, height| (hash.rotate_left(5) ^ height.to_bits()).wrapping_mul(0x0100_0193));
+            let mix = |hash: u32, height: &f32| (hash.rotate_left(5) ^ height.to_bits()).wrapping_mul(0x0100_0193);
+            let hash = terrain.heights.values.iter().fold(0, mix);
             cases.push(json!({ "frame": frame, "steps": steps, "hash": hash }));
         }
     }

@@ -8,7 +8,8 @@ use zip::ZipArchive;
 
 use crate::codecs::Cause;
 use crate::codecs::read::{
-    self, BEST_COMPRESSION, Coordinates, MAX_FILE_BYTES, Place, Question, Request, Sheet, Tiles, Values, extension,
+    self, BEST_COMPRESSION, CoordinateSystem, Georeference, MAX_FILE_BYTES, Mosaic, Question, ReadRequest, Sheet,
+    ValueUnit, extension,
 };
 
 /// A zip of gzipped tiles is two deep. Deeper ones only multiply the work.
@@ -17,7 +18,7 @@ const DEEPEST: usize = 2;
 const HEIGHT_WORDS: [&str; 5] = ["height", "dem", "dsm", "dtm", "elev"];
 
 /// Reads any file. `nesting` counts the archives around it.
-pub fn read(bytes: &[u8], name: &str, request: &Request, nesting: usize) -> Result<Sheet, Cause> {
+pub fn read(bytes: &[u8], name: &str, request: &ReadRequest, nesting: usize) -> Result<Sheet, Cause> {
     let unpacked = match bytes {
         [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => read_zip(bytes, request, nesting),
         [0x1f, 0x8b, 8, ..] => read_gzip(bytes, name, request, nesting),
@@ -38,17 +39,18 @@ fn unpack(source: impl Read, expected: usize, format: &str, nesting: usize) -> R
     }
 }
 
-fn read_gzip(bytes: &[u8], name: &str, request: &Request, nesting: usize) -> Result<Sheet, Cause> {
+fn read_gzip(bytes: &[u8], name: &str, request: &ReadRequest, nesting: usize) -> Result<Sheet, Cause> {
     // The last four bytes of a whole file are its unpacked length; those of a cut one are anything.
     let stated = bytes.last_chunk().map_or(usize::MAX, |length| u32::from_le_bytes(*length) as usize);
     if stated > MAX_FILE_BYTES || stated / BEST_COMPRESSION > bytes.len() {
         return Err("the gzip file is cut short, or unpacks to more than 1 GiB".into());
     }
     let inner = unpack(MultiGzDecoder::new(bytes), stated.min(bytes.len().saturating_mul(8)), "gzip", nesting)?;
-    read(&inner, if extension(name) == "gz" { &name[..name.len() - 3] } else { name }, request, nesting + 1)
+    let inner_name = if extension(name) == "gz" { &name[..name.len() - 3] } else { name };
+    read(&inner, inner_name, request, nesting + 1)
 }
 
-fn read_zip(bytes: &[u8], request: &Request, nesting: usize) -> Result<Sheet, Cause> {
+fn read_zip(bytes: &[u8], request: &ReadRequest, nesting: usize) -> Result<Sheet, Cause> {
     let damaged = |cause| Cause::from(format!("the zip file is cut short, damaged or not supported ({cause})"));
     let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     let names: Vec<String> =
@@ -72,24 +74,22 @@ fn read_zip(bytes: &[u8], request: &Request, nesting: usize) -> Result<Sheet, Ca
     if total > MAX_FILE_BYTES as u64 {
         return Err("it unpacks to more than 1 GiB".into());
     }
-    let mut tiles = Tiles::default();
+    let mut mosaic = Mosaic::default();
     for &index in &chosen {
-        let (entry, name) = (zip.by_index(index).map_err(damaged)?, &names[index]);
+        let entry = zip.by_index(index).map_err(damaged)?;
+        let name = &names[index];
         let size = entry.size();
         // One byte more than is stated, so that the checksum at the end is reached.
-        let inner = unpack(
-            entry.take(size + 1),
-            (size as usize).min(bytes.len().saturating_mul(BEST_COMPRESSION)),
-            "zip",
-            nesting,
-        )?;
+        let source = entry.take(size + 1);
+        let expected = (size as usize).min(bytes.len().saturating_mul(BEST_COMPRESSION));
+        let inner = unpack(source, expected, "zip", nesting)?;
         let sheet = read(&inner, name, request, nesting + 1).map_err(|cause| match cause.is::<Question>() {
             true => cause,
             false => format!("{name}: {cause}").into(),
         })?;
-        tiles.add(name, sheet)?;
+        mosaic.add(name, sheet)?;
     }
-    let mut sheet = tiles.join().map_err(|cause| Question {
+    let mut sheet = mosaic.join().map_err(|cause| Question {
         cause: format!(
             "it holds {} heightmaps, and {cause}. Give entry, such as \"{}\"",
             chosen.len(),
@@ -115,15 +115,16 @@ fn restore(sheet: &mut Sheet, settings: &Value) {
         return;
     };
     // Blender's EXR holds fractions, and every other file of floats holds metres.
-    if sheet.values == Values::Fractions || settings["midlevel"].is_number() {
+    if sheet.values == ValueUnit::Fractions || settings["midlevel"].is_number() {
         sheet.stretch(min, max);
     }
     if settings["flipVertically"] == false {
         read::flip(&mut sheet.heights);
         sheet.notes.retain(|note| note != read::UNITY_NOTE);
     }
-    sheet.values = Values::Lengths(1.0);
-    sheet.place = Some(Place { first: [0.0; 2], step: [cell_size; 2], coordinates: Coordinates::Lengths(1.0) });
+    sheet.values = ValueUnit::Lengths(1.0);
+    sheet.georeference =
+        Some(Georeference { first: [0.0; 2], step: [cell_size; 2], system: CoordinateSystem::Lengths(1.0) });
 }
 
 /// How likely an entry is to hold the heights, if it can at all.

@@ -5,7 +5,7 @@ mod export;
 mod reader;
 mod zip;
 
-pub use export::{Export, FORMATS, File, Land, PREVIOUS, Source, export, plan_export, prepare_export};
+pub use export::{Export, FORMATS, File, LandSummary, PREVIOUS, Source, export, plan_export, prepare_export};
 pub use reader::{Reader, Unread};
 pub use zip::Sink;
 

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::archive::read;
 use crate::Error;
-use crate::codecs::read::{Question, Request, Tiles, settle};
+use crate::codecs::read::{Mosaic, Question, ReadRequest, settle};
 use crate::codecs::{Cause, Heightmap};
 
 /// Why nothing was read.
@@ -22,23 +22,23 @@ impl From<Error> for Unread {
 
 /// Reads one file, or several tiles that join into one map.
 pub struct Reader {
-    request: Request,
-    tiles: Tiles,
+    request: ReadRequest,
+    mosaic: Mosaic,
 }
 
 impl Reader {
     pub fn new(options: &Value) -> crate::Result<Self> {
-        Ok(Self { request: Request::new(options)?, tiles: Tiles::default() })
+        Ok(Self { request: ReadRequest::new(options)?, mosaic: Mosaic::default() })
     }
 
     pub fn add(&mut self, bytes: &[u8], name: &str) -> Result<(), Unread> {
-        let added = read(bytes, name, &self.request, 0).and_then(|sheet| self.tiles.add(name, sheet));
+        let added = read(bytes, name, &self.request, 0).and_then(|sheet| self.mosaic.add(name, sheet));
         added.map_err(|cause| unread(name, cause))
     }
 
     pub fn finish(self) -> Result<Heightmap, Unread> {
-        let name = self.tiles.name();
-        self.tiles.join().and_then(|sheet| settle(sheet, &self.request.options)).map_err(|cause| unread(&name, cause))
+        let name = self.mosaic.name();
+        self.mosaic.join().and_then(|sheet| settle(sheet, &self.request.options)).map_err(|cause| unread(&name, cause))
     }
 }
 

@@ -38,7 +38,8 @@ impl Seek for Sink {
 }
 
 pub async fn write(files: Vec<File>, progress: &Progress) -> Result<Vec<u8>> {
-    let (total, mut done) = (files.iter().map(|file| file.bytes.len()).sum::<usize>(), 0);
+    let total = files.iter().map(|file| file.bytes.len()).sum::<usize>();
+    let mut done = 0;
     let mut zip = ZipWriter::new(Sink::default());
     for File { name, bytes } in files {
         let is_text = [".json", ".txt", ".asc", ".obj"].iter().any(|ending| name.ends_with(ending));

@@ -53,7 +53,8 @@ pub fn shared_differences<'a>(coarse: &'a Grid, fine: &'a Grid) -> impl Iterator
 pub fn assert_near<T: Copy + Into<f64>>(actual: &[T], expected: &[T], tolerance: f64) {
     assert_eq!(actual.len(), expected.len());
     for (index, (&actual, &expected)) in actual.iter().zip(expected).enumerate() {
-        let (actual, expected) = (actual.into(), expected.into());
+        let actual = actual.into();
+        let expected = expected.into();
         assert!((actual - expected).abs() <= tolerance, "item {index} is {actual}, not {expected}");
     }
 }

@@ -60,7 +60,8 @@ fn thermal_and_droplets_conserve_volume_with_or_without_a_mask() {
         .flat_map(|name| [Value::Null, json!({ "by": "noise" })].map(|mask| (name, mask)))
     {
         let eroded = after(bowl(), name, json!({ "mask": mask }));
-        let (moved, lost) = (moved(&eroded, &bowl()), volume(&bowl()) - volume(&eroded));
+        let moved = moved(&eroded, &bowl());
+        let lost = volume(&bowl()) - volume(&eroded);
         assert!(moved > 500.0 && lost.abs() < 1e-3 * moved, "{name} {mask}: moved {moved}, lost {lost}");
     }
 }
@@ -73,8 +74,8 @@ fn drops_that_run_off_the_map_only_remove_ground() {
 
 #[test]
 fn endless_rain_wears_the_land_down_and_no_further() {
-    let ([low, high], worn) =
-        (rough(20, 20, 1.0).heights.range(), after(rough(20, 20, 1.0), "droplets", json!({ "count": 1_000_000 })));
+    let [low, high] = rough(20, 20, 1.0).heights.range();
+    let worn = after(rough(20, 20, 1.0), "droplets", json!({ "count": 1_000_000 }));
     assert!(
         worn.heights.values.iter().all(|height| (low - 0.25 * (high - low)..high).contains(height)),
         "{:?}",
@@ -105,7 +106,8 @@ fn level_maps_and_the_sea_floor_are_left_alone() {
 fn rivers_carve_the_same_at_any_datum() {
     let mut sunk = rough(97, 65, 50.0);
     sunk.heights.map(|height| height - 3000.0);
-    let (mut sunk, usual) = (after(sunk, "rivers", json!({})), after(rough(97, 65, 50.0), "rivers", json!({})));
+    let mut sunk = after(sunk, "rivers", json!({}));
+    let usual = after(rough(97, 65, 50.0), "rivers", json!({}));
     sunk.heights.map(|height| height + 3000.0);
     assert!(root_mean_square(shared_differences(&sunk.heights, &usual.heights)) < 0.01 * relief(&usual));
 }
@@ -193,7 +195,8 @@ fn wide_land_with_valleys_of_its_own_stays_recognizable() {
 fn every_preset_is_the_same_land_at_another_size() {
     for preset in PRESETS.iter().filter(|preset| preset.name != "flat") {
         let project = crate::driving::preset(preset.name, 3, 1025);
-        let (coarse, fine) = (built(&project, 513.0), built(&project, 2049.0));
+        let coarse = built(&project, 513.0);
+        let fine = built(&project, 2049.0);
         let difference = root_mean_square(shared_differences(&coarse.heights, &fine.heights)) / relief(&fine);
         assert!(difference < 0.02, "{}: {difference}", preset.name);
     }
@@ -202,7 +205,8 @@ fn every_preset_is_the_same_land_at_another_size() {
 /// The 99th percentile of the change beyond three radii of a hill added beneath the erosion, as a share of the relief.
 fn reach_of_an_edit(preset: &str, seed: u32) -> f32 {
     let mut project = crate::driving::preset(preset, seed, 1025);
-    let (before, extent) = (built(&project, 257.0), project.frame().extent());
+    let before = built(&project, 257.0);
+    let extent = project.frame().extent();
     let [x, y] = [0.618, 0.37].map(|step| extent * (0.25 + 0.5 * (f64::from(seed) * step).fract()));
     let index = project.document().layers.iter().position(|layer| layer.is(Category::Erode));
     add(

@@ -17,7 +17,8 @@ fn roughen_smooth_matches_its_definition() {
         let old = grainy(width, height).heights;
         let expected = drawn(width, height, |column, row| {
             let is_neighbor = |cell: &usize| {
-                let (across, down) = (column.abs_diff(cell % width), row.abs_diff(cell / width));
+                let across = column.abs_diff(cell % width);
+                let down = row.abs_diff(cell / width);
                 across + down > 0
                     && if neighbors == 4 { across + down == 1 } else { across.max(down) <= neighbors / 16 + 1 }
             };

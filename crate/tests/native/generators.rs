@@ -33,7 +33,9 @@ fn adjoining_noise_maps_share_their_border() {
             parameters["offset"] = json!({ "x": 3e6 + x, "y": y - 777.0 });
             after(blank(38, 150, 2.5), "noise", parameters.clone()).heights
         };
-        let (home, east, south) = (tile(0.0, 0.0), tile(92.5, 0.0), tile(0.0, 372.5));
+        let home = tile(0.0, 0.0);
+        let east = tile(92.5, 0.0);
+        let south = tile(0.0, 372.5);
         assert_eq!(column(&home, 37), column(&east, 0));
         assert_eq!(home.row(149), south.row(0));
         assert_ne!(home, east);

@@ -47,10 +47,12 @@ fn weights_sum_to_one_whatever_the_rectangle() {
 
 #[test]
 fn the_color_map_and_the_weights_are_the_views() {
-    let (terrain, scenery) = (eroded(), styled(json!({ "theme": "alpine" })));
+    let terrain = eroded();
+    let scenery = styled(json!({ "theme": "alpine" }));
     let overview = Overview::new(&terrain, &scenery).unwrap();
     let texels = LandCover::new(&terrain, &scenery, &overview).texels(1, terrain.heights.whole()).unwrap();
-    let ((width, height, colors), weights) = (color_map(&terrain, &scenery).unwrap(), all_weights(&terrain, &scenery));
+    let (width, height, colors) = color_map(&terrain, &scenery).unwrap();
+    let weights = all_weights(&terrain, &scenery);
     assert_eq!((width, height), (150, 141));
     for cell in 0..width * height {
         assert_eq!(colors[4 * cell..][..3], texels[4 * cell..][..3]);
@@ -63,8 +65,8 @@ fn the_color_map_and_the_weights_are_the_views() {
 
 #[test]
 fn the_relief_is_lit_from_the_north_west_and_has_its_sea_in_any_rectangle() {
-    let (cone, clay) =
-        (shaped(65, 10.0, |x, y| 150.0 - 0.5 * (x - 320.0).hypot(y - 320.0)), styled(json!({ "theme": "clay" })));
+    let cone = shaped(65, 10.0, |x, y| 150.0 - 0.5 * (x - 320.0).hypot(y - 320.0));
+    let clay = styled(json!({ "theme": "clay" }));
     let whole = thumbnail(&cone, &clay).unwrap();
     let pixel = |column: usize, row: usize| &whole[4 * (row * 65 + column)..][..4];
     assert!(pixel(22, 22)[0] > pixel(42, 42)[0] + 60 && pixel(0, 0) == [26, 88, 124, 255]);
@@ -87,7 +89,8 @@ fn the_lines_and_the_rock_slope_lie_where_they_are_set() {
 
 #[test]
 fn trees_stand_on_dry_ground_by_seed_and_density() {
-    let (terrain, scenery) = (eroded(), styled(json!({ "woodland": 1 })));
+    let terrain = eroded();
+    let scenery = styled(json!({ "woodland": 1 }));
     let all = trees(&terrain, &scenery).unwrap();
     assert!(all.len() > 3000 && terrain.heights.range()[0] < -20.0);
     for tree in &all {
@@ -103,11 +106,13 @@ fn trees_stand_on_dry_ground_by_seed_and_density() {
 #[test]
 fn roads_rivers_and_pads_are_bare_and_move_no_other_tree() {
     // Cells far wider than the road: trees must keep off it all the same.
-    let (terrain, wild) = (shaped(33, 32.0, |_, _| 10.0), styled(json!({ "woodland": 1 })));
+    let terrain = shaped(33, 32.0, |_, _| 10.0);
+    let wild = styled(json!({ "woodland": 1 }));
     let route = |points: &[[f64; 2]]| vec![Route { name: String::new(), width: 6.0, points: points.into() }];
     let pad =
         Plot { name: String::new(), x: 704.0, y: 704.0, width: 300.0, length: 60.0, rotation: 45.0, is_round: false };
-    let (roads, rivers) = (route(&[[0.0, 320.0], [1024.0, 320.0]]), route(&[[128.0, 0.0], [128.0, 1024.0]]));
+    let roads = route(&[[0.0, 320.0], [1024.0, 320.0]]);
+    let rivers = route(&[[128.0, 0.0], [128.0, 1024.0]]);
     let settled = Scenery { roads, rivers, pads: vec![pad], ..wild.clone() };
     let shares = all_weights(&terrain, &settled);
     assert_eq!([shares[DIRT].at(20, 10), shares[WATER].at(4, 20), shares[DIRT].at(24, 24)].map(f32::round), [1.0; 3]);
@@ -117,7 +122,8 @@ fn roads_rivers_and_pads_are_bare_and_move_no_other_tree() {
         let [along, across] = [tree.x + tree.y - 1408.0, tree.x - tree.y].map(|part| part.abs() / 2.0_f32.sqrt());
         ((tree.y - 320.0).abs() - 3.0).min((tree.x - 128.0).abs() - 3.0).min((along - 150.0).max(across - 30.0))
     };
-    let (mut before, after) = (trees(&terrain, &wild).unwrap(), trees(&terrain, &settled).unwrap());
+    let mut before = trees(&terrain, &wild).unwrap();
+    let after = trees(&terrain, &settled).unwrap();
     assert!(before.iter().filter(|tree| clearance(tree) < 0.0).count() > 200);
     before.retain(|tree| clearance(tree) >= 4.0);
     assert!(before == after);
@@ -128,7 +134,8 @@ fn a_basin_holds_a_level_lake_that_grows_with_the_rain_but_never_spills() {
     let bowl = shaped(129, 10.0, |x, y| 50.0 + 0.2 * (x - 640.0).hypot(y - 640.0));
     let lakes =
         |terrain, rainfall: f32| Overview::new(terrain, &styled(json!({ "rainfall": rainfall }))).unwrap().lakes;
-    let ([small], [large]) = (&lakes(&bowl, 0.5)[..], &lakes(&bowl, 1.0)[..]) else { panic!("one lake each") };
+    let [small] = &lakes(&bowl, 0.5)[..] else { panic!("one lake in light rain") };
+    let [large] = &lakes(&bowl, 1.0)[..] else { panic!("one lake in heavy rain") };
     assert!(60.0 < small.level && small.level + 10.0 < large.level && lakes(&bowl, 0.0).is_empty());
     let wet = styled(json!({ "rainfall": 1, "woodland": 1 }));
     assert!(trees(&bowl, &wet).unwrap().iter().all(|tree| tree.elevation >= large.level));

@@ -207,9 +207,13 @@ fn a_refused_transaction_leaves_undo_and_redo_as_they_were() {
 #[test]
 fn names_are_never_blank_and_default_ones_never_repeat() {
     let mut project = hills(9);
-    let [first, ..] = [(); 3].map(|()| add(&mut project, "hill", json!({}), None));
+    let first = add(&mut project, "hill", json!({}), None);
+    for _ in 0..2 {
+        add(&mut project, "hill", json!({}), None);
+    }
     let mark = |project: &mut Project| edit(project, json!({ "addMarker": { "marker": { "x": 0, "y": 0 } } }));
-    let [marker, _] = [(); 2].map(|()| mark(&mut project));
+    let marker = mark(&mut project);
+    mark(&mut project);
     edit(&mut project, json!({ "removeMarker": { "id": marker } }));
     mark(&mut project);
     for _ in 0..2 {

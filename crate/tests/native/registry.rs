@@ -27,8 +27,8 @@ fn number(number: &Number, name: &str) -> BoxedStrategy<Value> {
 
 fn object(parameters: &[Parameter], may_be_absent: bool) -> BoxedStrategy<Value> {
     let field = |parameter: &Parameter| {
-        let (name, absent) =
-            (parameter.name.clone(), if may_be_absent && parameter.fallback.is_some() { 0.4 } else { 0.0 });
+        let name = parameter.name.clone();
+        let absent = if may_be_absent && parameter.fallback.is_some() { 0.4 } else { 0.0 };
         (proptest::bool::weighted(absent), value(parameter))
             .prop_map(move |(absent, value)| (!absent).then(|| (name.clone(), value)))
     };

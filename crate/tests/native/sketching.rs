@@ -91,12 +91,15 @@ fn a_road_keeps_its_grade_and_a_pad_stays_level_whatever_lies_beneath() {
         let steepest = line(&mut project, road).steepest;
         assert!((0.05..0.1225).contains(&steepest), "seed {seed}: {steepest}");
         assert_eq!(project.warnings(), []);
-        let (terrain, course) = (fresh(&project, None), project.scenery().roads[0].points.clone());
+        let terrain = fresh(&project, None);
+        let course = project.scenery().roads[0].points.clone();
         for [x, y] in [[780.0, 200.0], [825.0, 215.0], [795.0, 220.0], [770.0, 175.0]] {
             assert_eq!(terrain.height_at(x, y), terrain.height_at(800.0, 200.0));
         }
         for ends in course.windows(3).step_by(9) {
-            let ([x, y], east, south) = (ends[1], ends[2][0] - ends[0][0], ends[2][1] - ends[0][1]);
+            let [x, y] = ends[1];
+            let east = ends[2][0] - ends[0][0];
+            let south = ends[2][1] - ends[0][1];
             let [left, right] = [-3.0, 3.0]
                 .map(|side| side / east.hypot(south))
                 .map(|side| terrain.height_at(x - south * side, y + east * side));
@@ -151,7 +154,8 @@ fn any_layer_takes_a_strength_and_a_painted_mask() {
     let mut project = level(json!({ "size": 101, "extent": 1000 }));
     draw(&mut project, json!({ "brush": "flatten", "elevation": 40, "radius": 5000 }), [[500.0, 500.0, 0.0]]);
     project.end_stroke().unwrap();
-    let (id, at) = (project.document().layers[0].id, |project: &Project, x| fresh(project, None).height_at(x, 500.0));
+    let id = project.document().layers[0].id;
+    let at = |project: &Project, x| fresh(project, None).height_at(x, 500.0);
     change(&mut project, id, json!({ "strength": 0.25 }));
     assert_eq!(at(&project, 100.0), 10.0);
     for (x, invert, radius) in [(300.0, false, 300), (350.0, true, 40)] {
@@ -189,9 +193,11 @@ fn baking_and_cropping_keep_the_land() {
     let marker = &State::of(&project).markers[0];
     assert_eq!([marker.x, marker.y], [1500.0, 3750.0]);
 
-    let (before, erosion) = (shown(&mut project), project.document().layers[5].id);
+    let before = shown(&mut project);
+    let erosion = project.document().layers[5].id;
     project.bake_layer(erosion).unwrap();
-    assert_eq!((project.document().layers.len(), shown(&mut project)), (3, before));
+    assert_eq!(project.document().layers.len(), 3);
+    assert_eq!(shown(&mut project), before);
     assert!(!fresh(&project, None).channels.is_empty());
     crop(&mut project, json!({ "x": -2500, "y": -1250, "width": 8000, "height": 8000 }));
     assert_near(&fresh(&project, None).heights.values, &whole.heights.values, 1e-3);
@@ -227,7 +233,8 @@ fn a_new_extent_scales_everything() {
     let mut expected = fresh(&project, None);
     expected.heights.map(|height| height / 4.0);
     update(&mut project, json!({ "extent": 2000 }));
-    let (small, document) = (fresh(&project, None), project.document());
+    let small = fresh(&project, None);
+    let document = project.document();
     assert!(root_mean_square(differences(&small, &expected)) < 0.002 * relief(&expected));
     assert_eq!((small.frame().extent(), document.settings.sea_level, document.markers[0].x), (2000.0, 2.0, 1000.0));
 }
@@ -258,7 +265,8 @@ fn a_new_extent_scales_the_look_and_the_grid() {
     let options = json!({ "extent": 1000, "snowLine": 300, "treeLine": 200, "rockSlope": 40, "grid": 10 });
     let mut project = level(options);
     update(&mut project, json!({ "extent": 3000, "treeLine": 250 }));
-    let (grid, style) = (project.document().settings.grid, &project.document().settings.style.read);
+    let grid = project.document().settings.grid;
+    let style = &project.document().settings.style.read;
     assert_eq!(
         (grid, style.snow_line, style.tree_line, style.rock_slope),
         (30.0, Some(900.0), Some(250.0), Some(40.0))
@@ -298,8 +306,8 @@ fn history_and_saved_ground_stay_within_their_limits() {
         project.end_stroke().unwrap();
     }
     let history = project.memory().history;
-    let ground = project.memory().stroke_undo;
-    assert!(history < 4 << 20 && (100 << 20..=128 << 20).contains(&ground), "{history}, {ground}");
+    let stroke_undo = project.memory().stroke_undo;
+    assert!(history < 4 << 20 && (100 << 20..=128 << 20).contains(&stroke_undo), "{history}, {stroke_undo}");
     project.take_changed();
     assert!(project.undo().unwrap() && project.is_current() && project.take_changed().width <= 128);
 

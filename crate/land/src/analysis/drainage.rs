@@ -9,6 +9,9 @@ use crate::Result;
 use crate::field::lanes::{self, splat};
 use crate::field::{Grid, filled};
 
+/// How far a filled basin would rise across the whole map, as a share of the relief.
+const FLAT_RISE: f32 = 1e-3;
+
 pub struct Drainage {
     /// The land cells, each after every cell that it drains to.
     pub order: Vec<u32>,
@@ -23,7 +26,8 @@ pub struct Drainage {
 /// A cell's neighbors east, south, west and north, then the diagonal clockwise from each.
 #[inline(always)]
 pub fn neighbors(cell: usize, width: usize) -> [[usize; 4]; 2] {
-    let (north, south) = (cell - width, cell + width);
+    let north = cell - width;
+    let south = cell + width;
     [[cell + 1, south, cell - 1, north], [south + 1, south - 1, north - 1, north + 1]]
 }
 
@@ -31,7 +35,9 @@ pub fn neighbors(cell: usize, width: usize) -> [[usize; 4]; 2] {
 #[inline(always)]
 pub fn around(values: &[f32], cell: usize, width: usize) -> [f32x4; 2] {
     let three = |middle: usize| -> [f32; 3] { values[middle - 1..middle + 2].try_into().expect("three values") };
-    let ([a, b, c], [d, _, f], [g, h, i]) = (three(cell - width), three(cell), three(cell + width));
+    let [a, b, c] = three(cell - width);
+    let [d, _, f] = three(cell);
+    let [g, h, i] = three(cell + width);
     [f32x4::from_array([f, h, d, b]), f32x4::from_array([i, g, a, c])]
 }
 
@@ -40,12 +46,14 @@ impl Drainage {
     /// about `flat_rise` a cell from its spill.
     pub fn new(heights: &Grid, is_land: &[bool], rain: Vec<f32>, flat_rise: f32) -> Result<Self> {
         let (order, filled) = flood(heights, is_land, flat_rise)?;
-        let (mut area, mut ways, width) = (rain, crate::field::filled(filled.len(), 0)?, heights.width);
+        let mut area = rain;
+        let mut ways = crate::field::filled(filled.len(), 0)?;
+        let width = heights.width;
         for cell in order.iter().rev().map(|&cell| cell as usize) {
             let [axes, diagonals] = around(&filled, cell, width);
             let lowest = lanes::least(lanes::min(axes, diagonals));
-            ways[cell] = (axes.simd_eq(lowest).to_bitmask() | diagonals.simd_eq(lowest).to_bitmask() << 4)
-                .trailing_zeros() as u8;
+            let lowest_ways = axes.simd_eq(lowest).to_bitmask() | diagonals.simd_eq(lowest).to_bitmask() << 4;
+            ways[cell] = lowest_ways.trailing_zeros() as u8;
             // Cubed slopes gather water into channels, yet let it spread on a smooth face.
             let scale = 1.0 / (filled[cell] - lowest + 1e-30);
             let share = |others: f32x4, nearness: f32| {
@@ -55,8 +63,8 @@ impl Drainage {
             let shares = [share(axes, 1.0), share(diagonals, FRAC_1_SQRT_2)];
             let [a, b, c, d] = (shares[0] + shares[1]).to_array();
             let scale = area[cell] / ((a + b) + (c + d) + 1e-30);
-            let ([east, south, west, north], [south_east, south_west, north_west, north_east]) =
-                ((shares[0] * scale).to_array(), (shares[1] * scale).to_array());
+            let [east, south, west, north] = (shares[0] * scale).to_array();
+            let [south_east, south_west, north_west, north_east] = (shares[1] * scale).to_array();
             let mut add = |middle: usize, parts: [f32; 3]| {
                 area[middle - 1..middle + 2].iter_mut().zip(parts).for_each(|(area, part)| *area += part)
             };
@@ -77,7 +85,7 @@ pub fn flow(heights: &Grid, cell_size: f64, sea: f32) -> Result<Grid> {
         is_land[cell] = heights.values[cell] > sea;
     }
     let [low, high] = heights.range();
-    let flat_rise = 1e-3 * (high - low) / width.max(height) as f32;
+    let flat_rise = FLAT_RISE * (high - low) / width.max(height) as f32;
     let rain = filled(width * height, (cell_size * cell_size) as f32)?;
     Ok(Grid { width, height, values: Drainage::new(heights, &is_land, rain, flat_rise)?.area })
 }

@@ -21,17 +21,30 @@ const FLOODED: u8 = 4;
 #[inline(always)]
 fn entry(height: f32, cell: usize) -> u64 {
     let bits = height.to_bits();
-    u64::from(bits ^ ((bits as i32 >> 31) as u32 | 1 << 31)) << 32 | cell as u64
+    // A negative float has all its bits flipped, and any other only its sign.
+    let flips = (bits as i32 >> 31) as u32 | 1 << 31;
+    u64::from(bits ^ flips) << 32 | cell as u64
+}
+
+/// From 0.2 to 2.2, by a hash of the cell. An uneven rise makes water wander across flats.
+#[inline(always)]
+fn unevenness(cell: usize) -> f32 {
+    let bits = (cell as u32).wrapping_mul(0x9e37_79b1).rotate_left(13).wrapping_mul(0x2c1b_3c6d);
+    0.2 + (bits >> 24) as f32 / 128.0
 }
 
 /// A radix sort on the height's bits, which keeps equal heights in the order of their cells.
 fn sorted(mut entries: Vec<u64>) -> Result<Vec<u64>> {
     const DIGIT: usize = 11;
     let digit = |entry: u64, pass: usize| (entry >> (32 + DIGIT * pass)) as usize % (1 << DIGIT);
-    let (mut counts, mut other) = ([[0_u32; 1 << DIGIT]; 3], filled(entries.len(), 0)?);
+    let mut counts = [[0_u32; 1 << DIGIT]; 3];
+    let mut other = filled(entries.len(), 0)?;
     entries.iter().for_each(|&entry| (0..3).for_each(|pass| counts[pass][digit(entry, pass)] += 1));
     for (pass, places) in counts.iter_mut().enumerate() {
-        places.iter_mut().fold(0, |before, count| before + std::mem::replace(count, before));
+        let mut before = 0;
+        for count in places.iter_mut() {
+            before += std::mem::replace(count, before);
+        }
         for &entry in &entries {
             let place = &mut places[digit(entry, pass)];
             other[*place as usize] = entry;
@@ -71,17 +84,14 @@ impl Flood {
     }
 
     fn spill(&mut self, cell: usize) {
-        let (level, padding) = (self.filled[cell], self.width + 1);
+        let level = self.filled[cell];
+        let padding = self.width + 1;
         for (ways, distance) in neighbors(cell + padding, self.width).into_iter().zip([1.0, SQRT_2]) {
             for padded in ways {
                 if self.states[padded] == SUNKEN {
                     let next = padded - padding;
-                    // An uneven rise makes water wander across flats.
-                    let uneven = 0.2
-                        + ((next as u32).wrapping_mul(0x9e37_79b1).rotate_left(13).wrapping_mul(0x2c1b_3c6d) >> 24)
-                            as f32
-                            / 128.0;
-                    self.filled[next] = (level + self.flat_rise * distance * uneven).max(level.next_up());
+                    let rise = self.flat_rise * distance * unevenness(next);
+                    self.filled[next] = (level + rise).max(level.next_up());
                     self.states[padded] = QUEUED;
                     self.queue.push(Reverse(entry(self.filled[next], next)));
                 }
@@ -102,7 +112,8 @@ impl Flood {
 
 /// The land cells in order, and the heights with basins filled. Each land cell ends up above a neighbor.
 pub fn flood(heights: &Grid, is_land: &[bool], flat_rise: f32) -> Result<(Vec<u32>, Vec<f32>)> {
-    let (width, count) = (heights.width, is_land.len());
+    let width = heights.width;
+    let count = is_land.len();
     let mut flood = Flood {
         width,
         flat_rise,
@@ -112,7 +123,8 @@ pub fn flood(heights: &Grid, is_land: &[bool], flat_rise: f32) -> Result<(Vec<u3
     };
     // Outlets count only where they touch land, which for a moment stands in the states.
     flood.states[width + 1..].iter_mut().zip(is_land).for_each(|(state, &is_land)| *state = is_land.into());
-    let (mut entries, mut order) = (reserved(count)?, reserved(count)?);
+    let mut entries = reserved(count)?;
+    let mut order = reserved(count)?;
     entries.extend(
         (0..count)
             .filter(|&cell| is_land[cell] || flood.states_around(cell) != 0)

@@ -12,11 +12,8 @@ pub fn sum_and_count(grid: &Grid, column: usize, row: usize, size: usize) -> (f6
     let area = square(grid, column, row, size);
     let mut sum = 0.0;
     for line in area.rows() {
-        sum += area
-            .columns()
-            .filter(|&at| (at, line) != (column, row))
-            .map(|at| f64::from(grid.at(at, line)))
-            .sum::<f64>();
+        let others = area.columns().filter(|&at| (at, line) != (column, row));
+        sum += others.map(|at| f64::from(grid.at(at, line))).sum::<f64>();
     }
     (sum, area.width * area.height - 1)
 }

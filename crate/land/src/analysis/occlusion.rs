@@ -5,6 +5,8 @@ use crate::field::lanes;
 use crate::field::{Grid, Terrain, resample};
 
 const DIRECTIONS: usize = 12;
+/// A grid up to this size has no coarser one to look farther.
+const COARSEST: usize = 16;
 type Horizon = [Grid; DIRECTIONS];
 /// Each grid looks this many of its own cells away; the next, at half the resolution, looks farther.
 const DISTANCES: [f64; 2] = [2.0, 3.0];
@@ -28,8 +30,8 @@ pub fn occlusion(terrain: &Terrain) -> Result<Grid> {
 /// The tangent of the horizon's elevation in each direction.
 fn horizon(terrain: &Terrain) -> Result<Horizon> {
     let frame = terrain.frame();
-    let far =
-        (frame.size() > 16).then(|| horizon(&terrain.resampled(frame.with_size(frame.size() / 2 + 1))?)).transpose()?;
+    let coarser = || horizon(&terrain.resampled(frame.with_size(frame.size() / 2 + 1))?);
+    let far = (frame.size() > COARSEST).then(coarser).transpose()?;
     let mut rises = Vec::new();
     for direction in 0..DIRECTIONS {
         let mut rise = match &far {
@@ -49,13 +51,15 @@ fn look(terrain: &Terrain, direction: usize, rise: &mut Grid) {
     for distance in DISTANCES {
         let (east, south) = ((distance * cosine).round(), (distance * sine).round());
         let scale = (1.0 / (libm::hypot(east, south) * terrain.cell_size)) as f32;
-        let (first, shifted) = ((-east).max(0.0) as usize, east.max(0.0) as usize);
+        let first = (-east).max(0.0) as usize;
+        let shifted = east.max(0.0) as usize;
         let length = heights.width.saturating_sub(first + shifted);
         for row in (0..heights.height).filter(|_| length > 0) {
             let Some(other) = row.checked_add_signed(south as isize).filter(|&row| row < heights.height) else {
                 continue;
             };
-            let (here, there) = (&heights.row(row)[first..], &heights.row(other)[shifted..]);
+            let here = &heights.row(row)[first..];
+            let there = &heights.row(other)[shifted..];
             lanes::update(&mut rise.row_mut(row)[first..first + length], |at, highest| {
                 lanes::max(highest, (lanes::load(there, at) - lanes::load(here, at)) * scale)
             });

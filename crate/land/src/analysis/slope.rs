@@ -71,8 +71,11 @@ pub fn aspect(terrain: &Terrain) -> Result<Grid> {
 
 /// Gives the share of sunlight that ground with a [`gradient`] catches. The sun's angles are in degrees.
 pub fn sunlight(altitude: f64, azimuth: f64) -> impl Fn(f32x4, f32x4) -> f32x4 + Sync + Copy {
-    let ((up, level), (sine, cosine)) = (libm::sincos(altitude.to_radians()), libm::sincos(azimuth.to_radians()));
-    let (up, sun_east, sun_north) = (up as f32, (level * sine) as f32, (level * cosine) as f32);
+    let (up, level) = libm::sincos(altitude.to_radians());
+    let (sine, cosine) = libm::sincos(azimuth.to_radians());
+    let up = up as f32;
+    let sun_east = (level * sine) as f32;
+    let sun_north = (level * cosine) as f32;
     #[inline(always)]
     move |east, north| {
         lanes::saturate((up - east * sun_east - north * sun_north) / (1.0 + east * east + north * north).sqrt())

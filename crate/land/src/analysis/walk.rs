@@ -23,20 +23,22 @@ pub struct Water<'a> {
 /// steeper than `max_slope` degrees. With no `start`, all of that counts as reachable.
 pub fn walkable(terrain: &Terrain, water: &Water, max_slope: f32, start: Option<[f64; 2]>) -> Result<(Frame, Vec<u8>)> {
     let frame = terrain.frame().with_size(terrain.frame().size().min(LARGEST));
-    let (Frame { width, height, cell_size }, step) = (frame, frame.cell_size / terrain.cell_size);
+    let Frame { width, height, cell_size } = frame;
+    let step = frame.cell_size / terrain.cell_size;
     let nearest = |index: usize, samples: usize| ((index as f64 * step + 0.5) as usize).min(samples - 1);
     let heights = Grid::from_rows(width, height, |row, line| {
         let source = terrain.heights.row(nearest(row, terrain.heights.height));
         line.iter_mut().enumerate().for_each(|(column, height)| *height = source[nearest(column, source.len())]);
     })?;
-    let ground = Terrain::of(heights, cell_size);
-    let (slopes, mut states) = (slope::slope(&ground, frame.whole())?, filled(width * height, BLOCKED)?);
+    let sampled = Terrain::of(heights, cell_size);
+    let slopes = slope::slope(&sampled, frame.whole())?;
+    let mut states = filled(width * height, BLOCKED)?;
     let open = if start.is_some() { CUT_OFF } else { REACHABLE };
     let block = |index: usize, blocks: usize| ((index as f64 * cell_size / water.block_size) as usize).min(blocks - 1);
     let blocks: Vec<_> = (0..width).map(|column| block(column, water.lake_levels.width)).collect();
     for (row, line) in states.chunks_mut(width).enumerate() {
         let lakes = water.lake_levels.row(block(row, water.lake_levels.height));
-        let samples = slopes.row(row).iter().zip(ground.heights.row(row)).zip(&blocks);
+        let samples = slopes.row(row).iter().zip(sampled.heights.row(row)).zip(&blocks);
         for (state, ((&slope, &height), &block)) in line.iter_mut().zip(samples) {
             *state = open * u8::from((slope <= max_slope) & (height >= water.sea_level) & (height >= lakes[block]));
         }

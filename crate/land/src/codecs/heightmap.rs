@@ -58,7 +58,8 @@ const USUAL_SPREAD: f64 = 6.0;
 impl Heightmap {
     /// For heights in metres that cells of 1 m would make needles of.
     pub fn plausible_cell_size(&self) -> Option<[f64; 2]> {
-        let ([low, high], cells) = (self.heights.range(), self.heights.width.max(self.heights.height) - 1);
+        let [low, high] = self.heights.range();
+        let cells = self.heights.width.max(self.heights.height) - 1;
         let size = (USUAL_SPREAD * f64::from(high - low) / cells as f64).round().min(*CELL_SIZES.end());
         (self.unit == Unit::Meter && size > 1.0).then_some([size; 2])
     }

@@ -11,6 +11,7 @@ use crate::steps::{Progress, Work};
 /// The channels of an entry that does not name its own, as those of format 1 do not.
 const UNNAMED: &str = "flow wear sediment";
 const MOST_NAME_BYTES: u64 = 4096;
+const ROWS_BETWEEN_PAUSES: usize = 32;
 
 /// Names a terrain by its content, so that it is held once however often it is given.
 pub fn asset_id(terrain: &Terrain) -> AssetId {
@@ -46,10 +47,12 @@ pub fn write<'a>(
     Box::pin(async move {
         sink.write_all(&terrain.cell_size.to_le_bytes())?;
         sink.write_all(&(terrain.grids().count() as u32).to_le_bytes())?;
-        let (mut written, all) = (0, length(terrain) as usize);
+        let mut written = 0;
+        let all = length(terrain) as usize;
         for grid in terrain.grids() {
             sink.write_all(bytemuck::cast_slice(&[grid.width, grid.height].map(|side| (side as u32).to_le_bytes())))?;
-            let (mut above, mut planes) = (vec![0; grid.width], vec![0; 4 * grid.width]);
+            let mut above = vec![0; grid.width];
+            let mut planes = vec![0; 4 * grid.width];
             for (row, line) in grid.rows().enumerate() {
                 let mut west = 0_u32;
                 for (column, (value, above)) in line.iter().zip(&mut above).enumerate() {
@@ -60,7 +63,7 @@ pub fn write<'a>(
                 }
                 sink.write_all(&planes)?;
                 written += planes.len();
-                if row % 32 == 31 {
+                if (row + 1).is_multiple_of(ROWS_BETWEEN_PAUSES) {
                     progress.reach(written, all).await;
                 }
             }
@@ -84,7 +87,8 @@ pub fn read(source: &mut dyn Read, length: u64) -> Result<Terrain, Cause> {
     let grids = (0..channel_count).map(|_| read_grid(source, length)).collect::<Result<Vec<_>, _>>()?;
     let mut names = String::new();
     source.take(MOST_NAME_BYTES).read_to_string(&mut names).map_err(damaged)?;
-    for (name, grid) in if names.is_empty() { UNNAMED } else { &names }.split(' ').zip(grids) {
+    let names = if names.is_empty() { UNNAMED } else { &names };
+    for (name, grid) in names.split(' ').zip(grids) {
         terrain.channels.set(Channel::named(name).map_err(damaged)?, grid);
     }
     // Reading to the end also makes a zip entry check its checksum.
@@ -103,7 +107,9 @@ fn read_grid(source: &mut dyn Read, length: u64) -> Result<Grid, Cause> {
     if 4 * (width * height) as u64 > length {
         return Err(damaged("a grid is cut short"));
     }
-    let (mut values, mut above, mut planes) = (reserved(width * height)?, vec![0_u32; width], vec![0; 4 * width]);
+    let mut values = reserved(width * height)?;
+    let mut above = vec![0_u32; width];
+    let mut planes = vec![0; 4 * width];
     for _ in 0..height {
         source.read_exact(&mut planes).map_err(damaged)?;
         let mut down = 0_u32;

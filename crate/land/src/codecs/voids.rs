@@ -35,7 +35,8 @@ fn relax(grid: &mut Grid, is_void: &[bool]) {
     let (width, height) = (grid.width, grid.height);
     let rows: Vec<_> = is_void.chunks(width).enumerate().filter(|(_, line)| line.contains(&true)).collect();
     for &(row, line) in (0..SWEEPS).flat_map(|_| &rows) {
-        let (north, south) = (row.saturating_sub(1), (row + 1).min(height - 1));
+        let north = row.saturating_sub(1);
+        let south = (row + 1).min(height - 1);
         for column in (0..width).filter(|&column| line[column]) {
             let beside = grid.at(column.saturating_sub(1), row) + grid.at((column + 1).min(width - 1), row);
             grid.values[row * width + column] = (beside + grid.at(column, north) + grid.at(column, south)) / 4.0;

@@ -33,13 +33,15 @@ impl Band<'_> {
     /// One of its own rows, and the row south of that.
     pub fn row_and_next(&mut self, row: usize) -> (&mut [f32], &[f32]) {
         let (line, rest) = self.values[(row - self.rows.start) * self.width..].split_at_mut(self.width);
-        (line, &if rest.is_empty() { &self.beside[1][..] } else { rest }[..self.width])
+        let next = if rest.is_empty() { &self.beside[1][..] } else { rest };
+        (line, &next[..self.width])
     }
 }
 
 impl Rows for Band<'_> {
     fn nearest_row(&self, row: usize) -> &[f32] {
-        let ([north, south], own) = (&self.beside, self.rows.start * self.width..self.rows.end * self.width);
+        let [north, south] = &self.beside;
+        let own = self.rows.start * self.width..self.rows.end * self.width;
         let at = (row * self.width).clamp(own.start - north.len(), own.end + south.len() - self.width);
         let rest = if at < own.start {
             &north[north.len() - (own.start - at)..]
@@ -80,10 +82,11 @@ impl Grid {
 
     /// Does `work(row, its values)` on every row of `area`, counted from its first, in any order.
     pub fn each_row_of(&mut self, area: Rectangle, work: &(dyn Fn(usize, &mut [f32]) + Sync)) {
-        let (width, height) = (self.width, parallel::band_height(area.width, area.height));
-        let bands = self.values[area.row * width..][..area.height * width].chunks_mut(height * width);
+        let width = self.width;
+        let band_height = parallel::band_height(area.width, area.height);
+        let bands = self.values[area.row * width..][..area.height * width].chunks_mut(band_height * width);
         parallel::each(bands.enumerate(), |(index, band)| {
-            let lines = (index * height..).zip(band.chunks_exact_mut(width));
+            let lines = (index * band_height..).zip(band.chunks_exact_mut(width));
             lines.for_each(|(row, line)| work(row, &mut line[area.columns()]));
         });
     }

@@ -49,7 +49,9 @@ pub fn cubic_interpolate(xs: &[f64], ys: &[f64], step: f64) -> Result<Vec<f64>> 
 pub fn loess_weights(xs: &[f64], at: f64, nearest: usize) -> (usize, Vec<f64>) {
     let nearest = nearest.clamp(1, xs.len());
     let above = xs.partition_point(|&x| x < at);
-    let (mut first, mut end, mut reach) = (above, above, 0.0);
+    let mut first = above;
+    let mut end = above;
+    let mut reach = 0.0;
     // Points tied with the farthest come along, so that the fit favors neither side.
     loop {
         let left = first.checked_sub(1).map_or(f64::INFINITY, |index| at - xs[index]);
@@ -58,7 +60,11 @@ pub fn loess_weights(xs: &[f64], at: f64, nearest: usize) -> (usize, Vec<f64>) {
             break;
         }
         reach = left.min(right);
-        if left <= right { first -= 1 } else { end += 1 }
+        if left <= right {
+            first -= 1;
+        } else {
+            end += 1;
+        }
     }
     let offsets: Vec<_> = xs[first..end].iter().map(|x| if reach > 0.0 { (x - at) / reach } else { 0.0 }).collect();
     let cube = |value: f64| value * value * value;

@@ -22,7 +22,8 @@ impl Frame {
     pub const UNIT: Self = Self { width: 2, height: 2, cell_size: 1.0 };
     /// Sides are floats so that a host's 2.5 or −1 is refused, not rounded.
     pub fn new(width: f64, height: f64, cell_size: f64) -> Result<Self> {
-        let (width, height) = (Self::side("width", width)?, Self::side("height", height)?);
+        let width = Self::side("width", width)?;
+        let height = Self::side("height", height)?;
         if !CELL_SIZES.contains(&cell_size) {
             let allowed = format!("from {} to {} m", CELL_SIZES.start(), CELL_SIZES.end());
             return Err(Error::invalid("cellSize", allowed, cell_size));
@@ -80,7 +81,8 @@ impl Frame {
             let end = ((to / self.cell_size + 1e-9).floor() + 1.0).clamp(0.0, samples as f64) as usize;
             (first, end.saturating_sub(first))
         };
-        let ((column, width), (row, height)) = (span(west, east, self.width), span(north, south, self.height));
+        let (column, width) = span(west, east, self.width);
+        let (row, height) = span(north, south, self.height);
         if width == 0 || height == 0 { Rectangle::EMPTY } else { Rectangle { column, row, width, height } }
     }
 

@@ -11,6 +11,8 @@ const REACH: f64 = 3.0;
 const SPACING: f64 = 0.75;
 /// From this sigma on, sampling sparsely is the faster way.
 const SPARSE_FROM: f64 = 2.5;
+/// A narrower blur gives the neighbors no weight that would show.
+const LEAST_SIGMA: f64 = 0.1;
 
 /// Weights centered on `center(output)`, which may lie between samples or off the line.
 fn taps(inputs: usize, outputs: usize, sigma: f64, center: impl Fn(usize) -> f64) -> Taps {
@@ -54,15 +56,17 @@ pub fn reach(sigma: f64) -> f64 {
 
 /// `sigma` is in samples.
 pub fn blur(grid: &mut Grid, sigma: f64) -> Result<()> {
-    if sigma < 0.1 || grid.level().is_some() {
+    if sigma < LEAST_SIGMA || grid.level().is_some() {
         return Ok(());
     }
     if sigma < SPARSE_FROM {
         let [across, down] = [grid.width, grid.height].map(|side| taps(side, side, sigma, |output| output as f64));
         return filter_in_place(grid, &across, &down);
     }
-    let (across, down) = (there_and_back(grid.width, sigma), there_and_back(grid.height, sigma));
-    filter_into(&filtered(grid, &across.0, &down.0)?, &across.1, &down.1, grid)
+    let (across, back_across) = there_and_back(grid.width, sigma);
+    let (down, back_down) = there_and_back(grid.height, sigma);
+    let sparse = filtered(grid, &across, &down)?;
+    filter_into(&sparse, &back_across, &back_down, grid)
 }
 
 pub fn blurred(grid: &Grid, sigma: f64) -> Result<Grid> {

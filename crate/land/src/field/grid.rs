@@ -180,11 +180,13 @@ impl Grid {
     }
 
     fn range_of(&self, area: Rectangle) -> [f32; 2] {
-        let (mut low, mut high) = ([splat(f32::INFINITY); 4], [splat(f32::NEG_INFINITY); 4]);
+        let mut low = [splat(f32::INFINITY); 4];
+        let mut high = [splat(f32::NEG_INFINITY); 4];
         for row in area.rows() {
             let (blocks, tail) = self.row(row)[area.columns()].as_chunks::<{ 4 * LANES }>();
             let mut include = |chain: usize, values| {
-                (low[chain], high[chain]) = (lanes::min(low[chain], values), lanes::max(high[chain], values));
+                low[chain] = lanes::min(low[chain], values);
+                high[chain] = lanes::max(high[chain], values);
             };
             for block in blocks {
                 (0..4).for_each(|chain| include(chain, lanes::load(block, chain * LANES)));
@@ -211,9 +213,10 @@ impl Grid {
             let first = lanes::min(position.floor(), splat((samples - 2) as f32));
             (lanes::whole(first), position - first)
         };
-        let ((column, across), (row, down)) = (split(x, self.width), split(y, self.height));
-        let [a, b, c, d] =
-            corners(&self.values, self.width, (row * wide::i32x4::splat(self.width as i32) + column).to_array());
+        let (column, across) = split(x, self.width);
+        let (row, down) = split(y, self.height);
+        let cells = row * wide::i32x4::splat(self.width as i32) + column;
+        let [a, b, c, d] = corners(&self.values, self.width, cells.to_array());
         lerp(lerp(a, b, across), lerp(c, d, across), down)
     }
 
@@ -222,8 +225,10 @@ impl Grid {
     pub fn cubic(&self, x: f32x4, y: f32x4) -> f32x4 {
         let x = lanes::clamp(x, 0.0, (self.width - 1) as f32);
         let y = lanes::clamp(y, 0.0, (self.height - 1) as f32);
-        let (columns, rows) = (lanes::whole(x.floor()).to_array(), lanes::whole(y.floor()).to_array());
-        let (across, down) = (catmull_rom(x - x.floor()), f32x4::transpose(catmull_rom(y - y.floor())));
+        let columns = lanes::whole(x.floor()).to_array();
+        let rows = lanes::whole(y.floor()).to_array();
+        let across = catmull_rom(x - x.floor());
+        let down = f32x4::transpose(catmull_rom(y - y.floor()));
         let mut lines = [f32x4::ZERO; LANES];
         for lane in 0..LANES {
             let [a, b, c, d] = self.sixteen(columns[lane] as usize, rows[lane] as usize);

@@ -55,7 +55,9 @@ pub fn update(values: &mut [f32], mut kernel: impl FnMut(usize, f32x4) -> f32x4)
             *group = kernel(first + index * LANES, f32x4::from_array(*group)).to_array();
         }
     }
-    padded.inspect(|padded| store(tail, 0, f32x4::from_array(*padded)));
+    if let Some(padded) = padded {
+        store(tail, 0, f32x4::from_array(padded));
+    }
 }
 
 /// Gives `a` unless `b` is greater. In wasm `fast_max` is defined as exactly that, and is one instruction.
@@ -125,7 +127,8 @@ pub fn atan2(y: f32x4, x: f32x4) -> f32x4 {
     use std::f32::consts::{FRAC_PI_2, PI};
     const SERIES: [f32; 8] =
         [-0.016_165_737, 0.042_909_615, -0.075_289_64, 0.106_562_64, -0.142_089, 0.199_935_51, -0.333_331_45, 1.0];
-    let (across, up) = (x.abs(), y.abs());
+    let across = x.abs();
+    let up = y.abs();
     let ratio = min(across, up) / max(max(across, up), splat(f32::MIN_POSITIVE));
     let angle = ratio * SERIES.iter().fold(splat(0.002_866_225_7), |sum, &term| sum * (ratio * ratio) + term);
     let angle = up.simd_gt(across).select(FRAC_PI_2 - angle, angle);

@@ -14,6 +14,8 @@ use super::Rectangle;
 pub const HAS_THREADS: bool = cfg!(any(not(target_arch = "wasm32"), target_feature = "atomics"));
 /// Waking a thread takes about as long as a light kernel does on this many samples.
 const LEAST_BAND: usize = 1 << 16;
+/// Several for each thread, so that none waits long for the last.
+const PIECES_A_THREAD: usize = 4;
 
 static POOL: OnceLock<ThreadPool> = OnceLock::new();
 
@@ -60,7 +62,8 @@ fn together(count: usize, work: &(dyn Fn() + Sync)) {
 
 /// Does `work` on every item, in any order.
 pub fn each<Item>(items: impl ExactSizeIterator<Item = Item> + Send, work: impl Fn(Item) + Sync) {
-    let (count, items) = (items.len(), Mutex::new(items));
+    let count = items.len();
+    let items = Mutex::new(items);
     let next = || items.lock().expect("no thread has panicked").next();
     together(count, &|| std::iter::from_fn(next).for_each(&work));
 }
@@ -75,14 +78,17 @@ pub fn map<Item, Output: Send>(
     outputs.into_iter().flatten().collect()
 }
 
-/// How many pieces to share at once: several for each thread, so that none waits long for the last.
+/// How many pieces to share at once. Another thread may start the pool at any time, so two calls of this, or of
+/// anything that divides work by it, need not agree.
 pub fn pieces() -> usize {
-    if threads() > 1 { 4 * threads() } else { 1 }
+    let threads = threads();
+    if threads > 1 { PIECES_A_THREAD * threads } else { 1 }
 }
 
 /// The rows in each band of a grid that is worth dividing, and otherwise all of them.
 pub fn band_height(width: usize, height: usize) -> usize {
-    height.div_ceil(pieces().min(width * height / LEAST_BAND).max(1)).max(1)
+    let count = pieces().min(width * height / LEAST_BAND).max(1);
+    height.div_ceil(count).max(1)
 }
 
 /// What `work` gives for each band of `area`, from north to south.
@@ -92,6 +98,7 @@ pub fn map_bands<Output: Send>(area: Rectangle, work: impl Fn(Rectangle) -> Outp
 
 /// Divides rows of `width` samples into bands.
 pub fn bands(rows: Range<usize>, width: usize) -> impl ExactSizeIterator<Item = Range<usize>> {
-    let (height, end) = (band_height(width, rows.len()), rows.end);
+    let height = band_height(width, rows.len());
+    let end = rows.end;
     rows.step_by(height).map(move |first| first..end.min(first + height))
 }

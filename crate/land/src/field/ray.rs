@@ -2,6 +2,9 @@
 
 use super::Frame;
 
+/// How often the step in which the ray enters the ground is halved.
+const BISECTIONS: usize = 40;
+
 impl Frame {
     /// The first point at which the ray enters the ground, in glTF's axes: x east, y up, z south.
     /// `range` must hold every height. A ray that meets the cut side first stops there.
@@ -15,11 +18,13 @@ impl Frame {
         let [east, south] = self.far_corner();
         let slack = self.cell_size;
         let bounds = [[0.0, east], [f64::from(range[0]) - slack, f64::from(range[1]) + slack], [0.0, south]];
-        let (mut near, mut far) = (0.0_f64, f64::INFINITY);
+        let mut near = 0.0_f64;
+        let mut far = f64::INFINITY;
         for axis in 0..3 {
             let [a, b] = bounds[axis].map(|bound| (bound - origin[axis]) / direction[axis]);
             if direction[axis] != 0.0 {
-                (near, far) = (near.max(a.min(b)), far.min(a.max(b)));
+                near = near.max(a.min(b));
+                far = far.min(a.max(b));
             } else if !(bounds[axis][0]..=bounds[axis][1]).contains(&origin[axis]) {
                 return None;
             }
@@ -37,9 +42,13 @@ impl Frame {
         let step = (far - near) / count;
         let mut below = (0..=count as usize).map(|index| near + index as f64 * step).find(|&at| is_underground(at))?;
         let mut above = (below - step).max(near);
-        for _ in 0..40 {
+        for _ in 0..BISECTIONS {
             let middle = (above + below) / 2.0;
-            *(if is_underground(middle) { &mut below } else { &mut above }) = middle;
+            if is_underground(middle) {
+                below = middle;
+            } else {
+                above = middle;
+            }
         }
         Some(point(below))
     }

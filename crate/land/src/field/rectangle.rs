@@ -38,14 +38,18 @@ impl Rectangle {
         if self.is_empty() || other.is_empty() {
             return if self.is_empty() { other } else { self };
         }
-        let (column, row) = (self.column.min(other.column), self.row.min(other.row));
-        let (east, south) = (self.columns().end.max(other.columns().end), self.rows().end.max(other.rows().end));
+        let column = self.column.min(other.column);
+        let row = self.row.min(other.row);
+        let east = self.columns().end.max(other.columns().end);
+        let south = self.rows().end.max(other.rows().end);
         Self { column, row, width: east - column, height: south - row }
     }
 
     pub fn intersection(self, other: Self) -> Self {
-        let (column, row) = (self.column.max(other.column), self.row.max(other.row));
-        let (east, south) = (self.columns().end.min(other.columns().end), self.rows().end.min(other.rows().end));
+        let column = self.column.max(other.column);
+        let row = self.row.max(other.row);
+        let east = self.columns().end.min(other.columns().end);
+        let south = self.rows().end.min(other.rows().end);
         if east > column && south > row {
             Self { column, row, width: east - column, height: south - row }
         } else {
@@ -55,7 +59,8 @@ impl Rectangle {
 
     /// Grown by `margin` on every side, but kept inside `whole`, which starts at the origin.
     pub fn grown(self, margin: usize, whole: Self) -> Self {
-        let (column, row) = (self.column.saturating_sub(margin), self.row.saturating_sub(margin));
+        let column = self.column.saturating_sub(margin);
+        let row = self.row.saturating_sub(margin);
         let east = (self.columns().end + margin).min(whole.width);
         let south = (self.rows().end + margin).min(whole.height);
         Self { column, row, width: east - column, height: south - row }

@@ -15,7 +15,8 @@ fn stretched(inputs: usize, outputs: usize, border: Border, reach: f64, kernel: 
     let scale = place(1).max(1.0);
     Taps::new(inputs, outputs, border, |output| {
         let center = place(output);
-        let (first, end) = ((center - reach * scale).floor() as isize + 1, (center + reach * scale).ceil() as isize);
+        let first = (center - reach * scale).floor() as isize + 1;
+        let end = (center + reach * scale).ceil() as isize;
         (first, (first..end).map(|input| kernel((input as f64 - center).abs() / scale)).collect())
     })
 }
@@ -77,7 +78,8 @@ impl Inset {
 
     fn read_by(&self, grid: &Grid, at: impl Fn(&Grid, f32x4, f32x4) -> f32x4 + Sync) -> Result<Grid> {
         let Self { frame: Frame { width, height, cell_size }, origin: [x, y], outer } = *self;
-        let (across, down) = ((grid.width - 1) as f64 / outer[0], (grid.height - 1) as f64 / outer[1]);
+        let across = (grid.width - 1) as f64 / outer[0];
+        let down = (grid.height - 1) as f64 / outer[1];
         Grid::from_lanes(width, height, |column, row| {
             let east = counting(column) * (cell_size * across) as f32 + (x * across) as f32;
             at(grid, east, splat(((y + row as f64 * cell_size) * down) as f32))

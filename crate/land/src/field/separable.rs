@@ -36,7 +36,8 @@ impl Taps {
         let padded = outputs.next_multiple_of(LANES);
         let mut taps = Self { count, outputs, starts: Vec::new(), weights: vec![0.0; padded * count] };
         for ((first, weights), target) in runs.into_iter().zip(taps.weights.chunks_exact_mut(count)) {
-            let (start, total) = (first.min(inputs - count), weights.iter().sum::<f64>());
+            let start = first.min(inputs - count);
+            let total = weights.iter().sum::<f64>();
             target[first - start..].iter_mut().zip(weights).for_each(|(slot, weight)| *slot = (weight / total) as f32);
             taps.starts.push(start);
         }
@@ -127,7 +128,8 @@ impl<'a> Filter<'a> {
 
     #[inline(always)]
     fn filter_columns(&mut self, count: usize) {
-        let (stride, columns) = (self.blocks_in_row * CHAINS, self.columns.as_slice());
+        let stride = self.blocks_in_row * CHAINS;
+        let columns = self.columns.as_slice();
         // No run starts later. Saying so spares a check of the bounds for each.
         let last = columns.len().checked_sub(count).expect("a run within the line");
         let mut lines = self.ring.as_flattened_mut().chunks_exact_mut(stride).skip(self.rows_ready % self.ring_height);
@@ -137,7 +139,8 @@ impl<'a> Filter<'a> {
         for ((starts, weights), ((a, b), (c, d))) in groups.zip(a.zip(b).zip(c.zip(d))) {
             let run =
                 |output: usize| (&weights[output * count..][..count], &columns[starts[output].min(last)..][..count]);
-            let (runs, mut sums) = ([run(0), run(1), run(2), run(3)], [NOTHING; LANES]);
+            let runs = [run(0), run(1), run(2), run(3)];
+            let mut sums = [NOTHING; LANES];
             for tap in 0..count {
                 sums.iter_mut()
                     .zip(runs)
@@ -205,7 +208,8 @@ pub fn filtered(source: &Grid, across: &Taps, down: &Taps) -> Result<Grid> {
         // Rounded weights would leave a ripple on level ground.
         return Grid::level_at(width, height, level);
     }
-    let (mut values, band_height) = (reserved(width * height)?, parallel::band_height(width, height));
+    let mut values = reserved(width * height)?;
+    let band_height = parallel::band_height(width, height);
     let bands = values.spare_capacity_mut()[..width * height].chunks_mut(band_height * width);
     let fill = |(index, band): (usize, &mut [MaybeUninit<f32>])| {
         let mut filter = Filter::new(source, across, down)?;

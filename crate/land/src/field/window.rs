@@ -31,7 +31,8 @@ impl<const SIDE: usize> Sweep<SIDE> {
 
     fn push(&mut self, grid: &dyn Rows, row: usize) {
         self.lines.rotate_left(1);
-        let (line, source) = (&mut self.lines[SIDE - 1], grid.nearest_row(row));
+        let line = &mut self.lines[SIDE - 1];
+        let source = grid.nearest_row(row);
         let missing = Self::REACH.saturating_sub(self.area.column);
         let inside = &source[self.area.column + missing - Self::REACH..];
         let length = inside.len().min(line.len() - missing);
@@ -67,7 +68,8 @@ impl<const SIDE: usize> Sweep<SIDE> {
 
 /// With memcpy, some alignments doubled a sweep's time on an AMD EPYC. Adding zero keeps this from becoming one.
 fn copy(source: &[f32], target: &mut [f32]) {
-    let ((blocks, tail), (targets, target_tail)) = (source.as_chunks::<BLOCK>(), target.as_chunks_mut::<BLOCK>());
+    let (blocks, tail) = source.as_chunks::<BLOCK>();
+    let (targets, target_tail) = target.as_chunks_mut::<BLOCK>();
     for (block, target) in blocks.iter().zip(targets) {
         (0..BLOCK).step_by(LANES).for_each(|at| lanes::store(target, at, lanes::load(block, at) + 0.0));
     }

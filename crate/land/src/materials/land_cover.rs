@@ -17,7 +17,14 @@ pub const MATERIALS: [&str; 8] = ["grass", "forest", "sand", "dirt", "rock", "sc
 /// The color map's greatest size. Finer detail shows through the light alone.
 const LARGEST: usize = 2049;
 /// Rows measured together, which bounds the scratch memory.
-const BAND: usize = 128;
+const BAND_ROWS: usize = 128;
+/// The wavelengths of the rules' noises, as shares of the extent.
+const WOODS_WAVELENGTH: f64 = 0.12;
+const BROAD_WAVELENGTH: f64 = 0.16;
+const FINE_WAVELENGTH: f64 = 0.014;
+const NOISE_PERSISTENCE: f32 = 0.62;
+/// The sharpest ridge or hollow that the rules are told of.
+const SHARPEST_CREST: f32 = 0.5;
 
 /// The grid of a terrain's color map, and how many samples lie between its texels.
 pub fn color_frame(frame: Frame) -> (Frame, usize) {
@@ -27,10 +34,8 @@ pub fn color_frame(frame: Frame) -> (Frame, usize) {
 /// The grid that has a place for each `stride` samples, with that stride.
 pub fn strided(frame: Frame, stride: usize) -> (Frame, usize) {
     let texels = |samples: usize| (samples - 1).div_ceil(stride) + 1;
-    (
-        Frame { width: texels(frame.width), height: texels(frame.height), cell_size: frame.cell_size * stride as f64 },
-        stride,
-    )
+    let cell_size = frame.cell_size * stride as f64;
+    (Frame { width: texels(frame.width), height: texels(frame.height), cell_size }, stride)
 }
 
 /// Takes the column and row of four places, counted from the rectangle's corner, with their slopes and materials.
@@ -51,8 +56,8 @@ impl<'a> LandCover<'a> {
 
     /// Visits `area` of `frame`, which has a place for each `stride` samples.
     pub(super) fn visit(&self, (frame, stride): (Frame, usize), area: Rectangle, visit: Visit) -> Result<()> {
-        for row in area.rows().step_by(BAND) {
-            let band = Rectangle { row, height: BAND.min(area.rows().end - row), ..area };
+        for row in area.rows().step_by(BAND_ROWS) {
+            let band = Rectangle { row, height: BAND_ROWS.min(area.rows().end - row), ..area };
             self.visit_band(frame, stride, band, row - area.row, visit)?;
         }
         Ok(())
@@ -67,10 +72,16 @@ impl<'a> LandCover<'a> {
         };
         let extent = self.terrain.frame().extent();
         let noise = |seed, wavelength: f64, octaves| {
-            Noise { persistence: 0.62, ..Noise::plain(seed, wavelength * extent, octaves) }.over(frame, area)
+            Noise { persistence: NOISE_PERSISTENCE, ..Noise::plain(seed, wavelength * extent, octaves) }
+                .over(frame, area)
         };
-        let noises = [noise(stream(self.rules.tree_seed, 0), 0.12, 4)?, noise(2, 0.16, 3)?, noise(3, 0.014, 3)?];
-        let (footprints, cell) = (Footprints::new(self.scenery, frame, area)?, frame.cell_size);
+        let noises = [
+            noise(stream(self.rules.tree_seed, 0), WOODS_WAVELENGTH, 4)?,
+            noise(2, BROAD_WAVELENGTH, 3)?,
+            noise(3, FINE_WAVELENGTH, 3)?,
+        ];
+        let footprints = Footprints::new(self.scenery, frame, area)?;
+        let cell = frame.cell_size;
         for row in 0..area.height {
             for column in (0..area.width).step_by(LANES) {
                 let around = window(&heights, column, row);
@@ -79,7 +90,7 @@ impl<'a> LandCover<'a> {
                 let site = Site {
                     height,
                     gradient: gradient(around, cell),
-                    crest: lanes::clamp(bend * (1.0 / cell) as f32, -0.5, 0.5),
+                    crest: lanes::clamp(bend * (1.0 / cell) as f32, -SHARPEST_CREST, SHARPEST_CREST),
                     erosion: erosion.as_ref().map(|[flow, sediment]| {
                         [spread(window(flow, column, row)), sediment.lanes(column + 1, row + 1)]
                     }),

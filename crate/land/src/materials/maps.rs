@@ -15,6 +15,13 @@ const DEEP_WATER: f32 = 0.01;
 const WATER_FILM: f32 = 5e-5;
 /// In metres.
 const THICKEST_FILM: f32 = 0.25;
+/// How much of its bed the shallowest water hides.
+const SHALLOWS: f32 = 0.6;
+const SEA_COLOR: [f32; 3] = [26.0, 88.0, 124.0];
+/// The relief's sun in degrees, and the light on ground that it does not reach.
+const SUN_ALTITUDE: f64 = 42.0;
+const SUN_AZIMUTH: f64 = 315.0;
+const AMBIENT_LIGHT: f32 = 0.4;
 
 /// Writes four RGBA pixels into a line, leaving out any past its end. Channels run from 0 to 255.
 #[inline(always)]
@@ -71,7 +78,7 @@ impl LandCover<'_> {
     pub fn relief(&self, area: Rectangle) -> Result<Vec<u8>> {
         let line = 4 * area.width;
         let frame = self.terrain.frame();
-        let light = sunlight(42.0, 315.0);
+        let light = sunlight(SUN_ALTITUDE, SUN_AZIMUTH);
         let deep = DEEP_WATER * frame.extent() as f32;
         let film = (WATER_FILM * frame.extent() as f32).min(THICKEST_FILM);
         let mut bytes = filled(line * area.height, 0)?;
@@ -80,11 +87,11 @@ impl LandCover<'_> {
             let level =
                 lanes::max(self.overview.levels_from(across, down, frame.cell_size), splat(self.scenery.sea_level));
             let depth = level - self.terrain.heights.lanes(across, down);
-            let water = lanes::ease(depth / film) * lanes::saturate(0.6 + depth / deep);
+            let water = lanes::ease(depth / film) * lanes::saturate(SHALLOWS + depth / deep);
             let [red, green, blue] = self.rules.color(mix);
-            let shade = 0.4 + light(east, north);
-            let seen = |ground: f32x4, sea: f32| lanes::lerp(ground * shade, splat(sea), water);
-            let channels = [seen(red, 26.0), seen(green, 88.0), seen(blue, 124.0), splat(255.0)];
+            let shade = AMBIENT_LIGHT + light(east, north);
+            let seen = |land: f32x4, channel: usize| lanes::lerp(land * shade, splat(SEA_COLOR[channel]), water);
+            let channels = [seen(red, 0), seen(green, 1), seen(blue, 2), splat(255.0)];
             store_pixels(&mut bytes[row * line..][..line], column, channels);
         })?;
         Ok(bytes)
@@ -108,7 +115,8 @@ impl LandCover<'_> {
 pub fn color_map(terrain: &Terrain, scenery: &Scenery) -> Result<(usize, usize, Vec<u8>)> {
     let overview = Overview::new(terrain, scenery)?;
     let (frame, stride) = color_frame(terrain.frame());
-    Ok((frame.width, frame.height, LandCover::new(terrain, scenery, &overview).colors((frame, stride), frame.whole())?))
+    let colors = LandCover::new(terrain, scenery, &overview).colors((frame, stride), frame.whole())?;
+    Ok((frame.width, frame.height, colors))
 }
 
 /// [`LandCover::weights`], for one rectangle. For several, keep a [`LandCover`].

@@ -15,6 +15,20 @@ const DRY: f32 = -1e30;
 /// Resampling leaves a plain at sea level this far beneath it, as a share of the extent.
 const ROUNDING: f32 = 1e-6;
 const FEWEST_LAKE_BLOCKS: usize = 14;
+/// Low country has no tree line, however its few metres are spread. So its relief counts as at least this share of
+/// the extent, up to so many metres.
+const LEAST_RELIEF: f32 = 0.12;
+const LEAST_RELIEF_CAP: f32 = 1200.0;
+/// The steps that the base and the relief are rounded to, in each doubling of the relief.
+const RELIEF_STEPS: f32 = 8.0;
+const EXPONENT_BITS: u32 = 0x7f80_0000;
+/// The share of its catchment that a lake covers at full rainfall.
+const WETTEST_LAKE_SHARE: f32 = 0.25;
+/// A lake is at least this share of the extent deep, up to so many metres.
+const LEAST_LAKE_DEPTH: f32 = 0.0006;
+const LEAST_LAKE_DEPTH_CAP: f32 = 10.0;
+/// A block is part of a basin if it lies this share of a lake's least depth below the spill.
+const BASIN_DEPTH: f32 = 0.05;
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -39,13 +53,14 @@ pub struct Overview {
 
 impl Overview {
     pub fn new(terrain: &Terrain, scenery: &Scenery) -> Result<Self> {
-        let (frame, sea) = (terrain.frame(), scenery.sea_level);
+        let frame = terrain.frame();
+        let sea = scenery.sea_level;
         let step = (frame.size() - 1).div_ceil(BLOCKS);
         let (floors, high) = floors(&terrain.heights, step)?;
-        let (low, extent) = (floors.range()[0], frame.extent() as f32);
-        // Low country has no tree line, however its few metres are spread.
-        let relief = (high - low.max(sea)).max((0.12 * extent).min(1200.0));
-        let unit = f32::from_bits(relief.to_bits() & 0x7f80_0000) / 8.0;
+        let low = floors.range()[0];
+        let extent = frame.extent() as f32;
+        let relief = (high - low.max(sea)).max((LEAST_RELIEF * extent).min(LEAST_RELIEF_CAP));
+        let unit = f32::from_bits(relief.to_bits() & EXPONENT_BITS) / RELIEF_STEPS;
         let mut overview = Self {
             base: ((low / unit).round() * unit).max(sea),
             relief: (relief / unit).round() * unit,
@@ -56,7 +71,9 @@ impl Overview {
         };
         let rainfall = scenery.style.rainfall();
         if rainfall > 0.0 && floors.width.min(floors.height) > 2 {
-            overview.fill_basins(&floors, sea, 0.25 * rainfall * rainfall, (0.0006 * extent).min(10.0))?;
+            let share = WETTEST_LAKE_SHARE * rainfall * rainfall;
+            let least_depth = (LEAST_LAKE_DEPTH * extent).min(LEAST_LAKE_DEPTH_CAP);
+            overview.fill_basins(&floors, sea, share, least_depth)?;
         }
         Ok(overview)
     }
@@ -99,9 +116,12 @@ impl Overview {
         let is_land: Vec<_> = (0..floor.len()).map(|block| is_inside(block) && floor[block] > sea).collect();
         let drainage = Drainage::new(floors, &is_land, filled(floor.len(), 1.0)?, 0.0)?;
         let mut is_sunken: Vec<_> =
-            drainage.filled.iter().zip(floor).map(|(spill, floor)| spill - floor > 0.05 * least_depth).collect();
+            drainage.filled.iter().zip(floor).map(|(spill, floor)| spill - floor > BASIN_DEPTH * least_depth).collect();
         for first in 0..floor.len() {
-            let mut basin: Vec<_> = std::mem::take(&mut is_sunken[first]).then_some(first).into_iter().collect();
+            if !std::mem::take(&mut is_sunken[first]) {
+                continue;
+            }
+            let mut basin = vec![first];
             let mut reached = 0;
             while let Some(&block) = basin.get(reached) {
                 let around = neighbors(block, width).into_iter().flatten();
@@ -129,7 +149,8 @@ impl Overview {
 
 /// The lowest height in each block, borders included, so that no valley is dammed; and the highest of all.
 fn floors(heights: &Grid, step: usize) -> Result<(Grid, f32)> {
-    let (mut high, stride) = (f32::MIN, step.div_ceil(4));
+    let mut high = f32::MIN;
+    let stride = step.div_ceil(4);
     let blocks = |samples: usize| (samples - 1).div_ceil(step);
     let floors = Grid::from_rows(blocks(heights.width), blocks(heights.height), |row, line| {
         line.fill(f32::MAX);
@@ -137,8 +158,8 @@ fn floors(heights: &Grid, step: usize) -> Result<(Grid, f32)> {
         for samples in offsets().map(|down| heights.row((row * step + down).min(heights.height - 1))) {
             for (column, floor) in line.iter_mut().enumerate() {
                 for height in offsets().map(|across| samples[(column * step + across).min(heights.width - 1)]) {
-                    (*floor, high) =
-                        (if height < *floor { height } else { *floor }, if height > high { height } else { high });
+                    *floor = if height < *floor { height } else { *floor };
+                    high = if height > high { height } else { high };
                 }
             }
         }

@@ -16,6 +16,43 @@ pub const SCREE: usize = 5;
 pub const SNOW: usize = 6;
 pub const WATER: usize = 7;
 
+/// The level of a sea that is not there.
+const NO_SEA: f32 = -1e30;
+/// Beaches reach this share of the extent above the sea, up to so many metres. A lake's are so many times narrower.
+const BEACH_HEIGHT: f32 = 0.0005;
+const HIGHEST_BEACH: f32 = 6.0;
+const LAKE_BEACH_NARROWING: f32 = 3.0;
+/// In degrees. A right angle has no tangent.
+const STEEPEST_ROCK_SLOPE: f32 = 89.9;
+/// Drained areas, in halvings from the whole map's: about −6 for a main river, and −14 for a gully.
+const UNDRAINED: f32 = -16.0;
+const DAMP_FROM: f32 = -15.0;
+/// A river starts this many halvings down, and so many more at full rainfall.
+const RIVER_HALVINGS: f32 = 6.2;
+const RIVER_HALVINGS_BY_RAIN: f32 = 4.6;
+/// Far enough below a river's start to leave no trace of one.
+const NO_RIVER: f32 = -9.0;
+/// Sediment counts as silt from about this share of the extent deep, on ground that rises less than so much a metre.
+const SILT_DEPTH: f32 = 0.0006;
+const STEEPEST_SILT: f32 = 0.2;
+/// Steeper ground is no shadier or sunnier.
+const FULL_SHADE_SLOPE: f32 = 0.7;
+/// The beds of rock in the land's relief, and the thin ones in each of those.
+const BEDS: f32 = 11.0;
+const THIN_BEDS: f32 = 2.7;
+/// How well ground must suit trees to be wooded, and how much less at full woodland.
+const WOODS_FROM: f32 = 1.78;
+const WOODS_FROM_BY_WOODLAND: f32 = 2.4;
+/// How much of the scree and of the snow a wood hides.
+const SCREE_UNDER_WOODS: f32 = 0.85;
+const SNOW_UNDER_WOODS: f32 = 0.6;
+/// Snow clings up to this rise for each metre, even where rock shows on gentler ground.
+const SNOW_CLINGS: f32 = 0.8;
+/// The share of a river's banks that is gravel.
+const BANK_GRAVEL: f32 = 0.6;
+/// The chance of a tree on the best open ground, at full woodland.
+const LONE_TREES: f32 = 0.09;
+
 /// A style with nothing left automatic.
 #[derive(Debug, Clone, Copy, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -32,14 +69,15 @@ pub struct Rules {
     #[serde(skip)]
     rock_rise: f32,
     #[serde(skip)]
-    land: Land,
+    elevations: Elevations,
     /// The country's tones, by material, tone and channel.
     #[serde(skip)]
     paints: [[[f32x4; 3]; 2]; 8],
 }
 
+/// The heights and lengths that the rules measure against, in metres.
 #[derive(Debug, Clone, Copy)]
-struct Land {
+struct Elevations {
     base: f32,
     relief: f32,
     /// The sea's level, if there is a sea, and how far above it beaches reach.
@@ -100,8 +138,11 @@ fn wave(value: f32x4) -> f32x4 {
 
 impl Rules {
     pub fn new(Scenery { style, sea_level, .. }: &Scenery, overview: &Overview, frame: Frame) -> Self {
-        let (country, &Overview { base, relief, has_sea, .. }) = (style.theme.country(), overview);
-        let (rock_slope, extent) = (style.rock_slope.unwrap_or(country.rock_slope), frame.extent() as f32);
+        let country = style.theme.country();
+        let Overview { base, relief, has_sea, .. } = *overview;
+        let channels = |tone: u32| [16, 8, 0].map(|shift| splat(f32::from((tone >> shift) as u8)));
+        let rock_slope = style.rock_slope.unwrap_or(country.rock_slope);
+        let extent = frame.extent() as f32;
         Self {
             country,
             tree_line: style.tree_line.unwrap_or(base + country.tree_line * relief),
@@ -111,16 +152,14 @@ impl Rules {
             rainfall: style.rainfall(),
             tree_density: style.tree_density,
             tree_seed: style.tree_seed,
-            paints: country
-                .tones
-                .map(|tones| tones.map(|tone| [16, 8, 0].map(|shift| splat(f32::from((tone >> shift) as u8))))),
-            rock_rise: libm::tanf(rock_slope.min(89.9).to_radians()),
+            paints: country.tones.map(|tones| tones.map(channels)),
+            rock_rise: libm::tanf(rock_slope.min(STEEPEST_ROCK_SLOPE).to_radians()),
             // A map that merely starts at sea level has no sea, and so no beach.
-            land: Land {
+            elevations: Elevations {
                 base,
                 relief,
-                sea: if has_sea { *sea_level } else { -1e30 },
-                beach: (0.0005 * extent).min(6.0),
+                sea: if has_sea { *sea_level } else { NO_SEA },
+                beach: (BEACH_HEIGHT * extent).min(HIGHEST_BEACH),
                 extent,
             },
         }
@@ -129,32 +168,33 @@ impl Rules {
     /// How far a height is above the tree line, in shares of the relief.
     #[inline(always)]
     pub fn exposure(&self, height: f32x4) -> f32x4 {
-        (height - self.tree_line) * (1.0 / self.land.relief)
+        (height - self.tree_line) * (1.0 / self.elevations.relief)
     }
 
+    /// Each material has a score, a weighted sum of the site's measures, and is laid where that passes an edge.
     #[inline(always)]
     pub fn mix(&self, site: &Site) -> Mix {
         let Site { height, gradient: [east, north], crest, erosion, lake_level, noise: [woods, broad, fine] } = *site;
-        let (Land { base, relief, sea, beach, extent }, zero) = (self.land, f32x4::ZERO);
+        let Elevations { base, relief, sea, beach, extent } = self.elevations;
+        let zero = f32x4::ZERO;
         let slope = (east * east + north * north).sqrt();
         let altitude = (height - base) * (1.0 / relief);
-        // Halvings from the whole map's area: about −6 for a main river, and −14 for a gully.
-        let [drained, silt] = erosion.map_or([splat(-16.0), zero], |[flow, sediment]| {
+        let [drained, silt] = erosion.map_or([splat(UNDRAINED), zero], |[flow, sediment]| {
             let drained = lanes::rough_log2(max(flow * (1.0 / (extent * extent)), splat(1e-9)));
-            [drained, above(sediment, 0.0006 * extent, 0.0006 * extent) * below(slope, 0.2, 0.12)]
+            let silt_depth = SILT_DEPTH * extent;
+            [drained, above(sediment, silt_depth, silt_depth) * below(slope, STEEPEST_SILT, 0.12)]
         });
-        let damp = above(drained, -15.0, 4.0);
+        let damp = above(drained, DAMP_FROM, 4.0);
         // Ground that rises to the south faces away from the noon sun.
-        let shade = lanes::clamp(-north, -0.7, 0.7);
+        let shade = lanes::clamp(-north, -FULL_SHADE_SLOPE, FULL_SHADE_SLOPE);
         let exposure = self.exposure(height) + broad * 0.04 + fine * 0.025 + crest * 0.12;
         let sheltered = below(exposure, 0.0, 0.05);
 
-        let dryness = saturate(
-            0.34 + broad * 0.2 + fine * 0.1 + crest * 0.7 - damp * 0.3 - shade * 0.2
-                + above(exposure, 0.0, 0.25) * 0.55,
-        );
-        let beds = altitude * 11.0 + broad * 0.12 + fine * 0.03;
-        let bedding = (wave(beds) - 0.5) * 0.8 + (wave(beds * 2.7) - 0.5) * 0.7;
+        let windswept = above(exposure, 0.0, 0.25);
+        let dryness =
+            saturate(0.34 + broad * 0.2 + fine * 0.1 + crest * 0.7 - damp * 0.3 - shade * 0.2 + windswept * 0.55);
+        let beds = altitude * BEDS + broad * 0.12 + fine * 0.03;
+        let bedding = (wave(beds) - 0.5) * 0.8 + (wave(beds * THIN_BEDS) - 0.5) * 0.7;
         let mottle = saturate(0.5 + fine * 0.3 + broad * 0.2);
         let mut mix = Mix {
             weights: [f32x4::ONE, zero, zero, zero, zero, zero, zero, zero],
@@ -171,47 +211,48 @@ impl Rules {
             growth: zero,
         };
 
-        let thrift =
-            woods * 0.36 + fine * 0.1 + min(slope, splat(0.6)) * 1.15 - crest * 0.5 + damp * 0.22 + shade * 0.15
-                - silt * 0.35;
-        let wooded =
-            if self.woodland > 0.0 { above(thrift, 1.78 - 2.4 * self.woodland, 0.12) * sheltered } else { zero };
+        // Woods favor slopes, hollows and damp, shaded ground.
+        let steepness = min(slope, splat(0.6));
+        let suitability =
+            woods * 0.36 + fine * 0.1 + steepness * 1.15 - crest * 0.5 + damp * 0.22 + shade * 0.15 - silt * 0.35;
+        let woods_from = WOODS_FROM - WOODS_FROM_BY_WOODLAND * self.woodland;
+        let wooded = if self.woodland > 0.0 { above(suitability, woods_from, 0.12) * sheltered } else { zero };
         mix.lay(FOREST, wooded);
-        let drifted = max(silt, above(broad * 0.5 + fine * 0.12 - slope * 5.0 + damp * 0.4, -0.05, 0.35));
-        mix.lay(SAND, drifted * (1.0 - wooded) * self.country.drift);
+
+        let drift = self.country.drift;
+        let sandy = broad * 0.5 + fine * 0.12 - slope * 5.0 + damp * 0.4;
+        let drifted = max(silt, above(sandy, -0.05, 0.35));
+        mix.lay(SAND, drifted * (1.0 - wooded) * drift);
+
         // Above the trees less holds the soil, so stone shows on gentler ground.
-        let bare = slope + fine * 0.07 + broad * 0.04 + lanes::clamp(exposure - 0.04, 0.0, 0.4) * 1.1 - self.rock_rise;
-        let loose = above(
-            bare + damp * 0.25 - crest * 0.3 + min(exposure, zero) * 0.6 * (1.0 - self.country.drift),
-            -0.1 - 0.1 * self.country.drift,
-            0.14,
-        );
-        mix.lay(SCREE, loose * (1.0 - 0.85 * wooded));
-        let shore = min(height - sea, (height - lake_level) * 3.0) + fine * (0.25 * beach);
+        let thin_soil = lanes::clamp(exposure - 0.04, 0.0, 0.4);
+        let bare = slope + fine * 0.07 + broad * 0.04 + thin_soil * 1.1 - self.rock_rise;
+        let stony = bare + damp * 0.25 - crest * 0.3 + min(exposure, zero) * 0.6 * (1.0 - drift);
+        let loose = above(stony, -0.1 - 0.1 * drift, 0.14);
+        mix.lay(SCREE, loose * (1.0 - SCREE_UNDER_WOODS * wooded));
+
+        let shore = min(height - sea, (height - lake_level) * LAKE_BEACH_NARROWING) + fine * (0.25 * beach);
         mix.lay(SAND, below(shore, beach, 0.6 * beach));
         mix.lay(ROCK, above(bare + crest * 0.55 - wooded * 0.12, 0.0, 0.11));
 
-        let cold = (height - self.snow_line) * (1.0 / relief) + broad * 0.035 + fine * 0.02 - crest * 0.2
-            + shade * 0.06
-            + damp * 0.04;
-        let sheds =
-            above(slope + crest * 0.5 + fine * 0.12 - min(cold, splat(0.25)) * 2.6, self.rock_rise.max(0.8), 0.14);
-        mix.lay(
-            SNOW,
-            above(cold, 0.0, 0.025) * (1.0 - sheds) * (1.0 - 0.6 * mix.weights[FOREST]) * above(shore, 0.0, beach),
-        );
+        let over_snow_line = (height - self.snow_line) * (1.0 / relief);
+        let cold = over_snow_line + broad * 0.035 + fine * 0.02 - crest * 0.2 + shade * 0.06 + damp * 0.04;
+        let sliding = slope + crest * 0.5 + fine * 0.12 - min(cold, splat(0.25)) * 2.6;
+        let sheds = above(sliding, self.rock_rise.max(SNOW_CLINGS), 0.14);
+        let snowy = above(cold, 0.0, 0.025) * (1.0 - sheds);
+        mix.lay(SNOW, snowy * (1.0 - SNOW_UNDER_WOODS * mix.weights[FOREST]) * above(shore, 0.0, beach));
 
         let flowing = if self.rainfall > 0.0 {
-            drained + 6.2 + 4.6 * self.rainfall - slope * 1.6 - max(crest, zero) * 12.0
+            drained + RIVER_HALVINGS + RIVER_HALVINGS_BY_RAIN * self.rainfall - slope * 1.6 - max(crest, zero) * 12.0
         } else {
-            splat(-9.0)
+            splat(NO_RIVER)
         };
         let ashore = above(height - max(splat(sea), lake_level), -0.5 * beach, 0.5 * beach);
-        mix.lay(SCREE, above(flowing + fine * 0.5, -0.3, 0.7) * ashore * 0.6);
+        mix.lay(SCREE, above(flowing + fine * 0.5, -0.3, 0.7) * ashore * BANK_GRAVEL);
         mix.lay(WATER, above(flowing, 0.2, 0.9) * ashore);
 
-        let lone = sheltered * above(thrift, 0.5, 0.9) * (0.09 * self.woodland.sqrt());
-        let open = mix.weights[GRASS] + mix.weights[SAND] * self.country.drift;
+        let lone = sheltered * above(suitability, 0.5, 0.9) * (LONE_TREES * self.woodland.sqrt());
+        let open = mix.weights[GRASS] + mix.weights[SAND] * drift;
         mix.growth = (mix.weights[FOREST] + open * lone) * below(flowing, -0.9, 0.4);
         mix
     }

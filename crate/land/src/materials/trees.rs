@@ -8,6 +8,12 @@ use super::{LandCover, Overview, Scenery, color_frame};
 use crate::field::random::{self, stream};
 use crate::operations::prelude::*;
 
+/// A tree keeps this share of a cell from each of its sides, and may stand anywhere in the rest.
+const CELL_MARGIN: f64 = 0.04;
+const JITTER: f64 = 0.92;
+/// How fast the lowland's kind of tree takes over below the tree line.
+const KIND_CHANGE: f32 = 2.6;
+
 choices! {
     pub enum TreeKind { Broadleaf, Conifer, Shrub }
 }
@@ -19,6 +25,17 @@ const MOST_TILES: usize = 16;
 const LEAST_SPACING: f64 = 7.0;
 /// The rise for each metre that no tree stands on, even where forest is painted.
 const STEEPEST: f32 = 1.5;
+
+impl TreeKind {
+    /// In metres, fully grown.
+    fn full_height(self) -> f32 {
+        match self {
+            Self::Broadleaf => 19.0,
+            Self::Conifer => 25.0,
+            Self::Shrub => 4.0,
+        }
+    }
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct Tree {
@@ -55,10 +72,12 @@ impl Lattice {
 
 /// Every tree on a map: at most 768², and the same that the view draws.
 pub fn trees(terrain: &Terrain, scenery: &Scenery) -> Result<Vec<Tree>> {
-    let (overview, Lattice { across, down, .. }) = (Overview::new(terrain, scenery)?, Lattice::of(terrain.frame()));
-    let (ground, mut trees) = (LandCover::new(terrain, scenery, &overview), vec![]);
+    let overview = Overview::new(terrain, scenery)?;
+    let Lattice { across, down, .. } = Lattice::of(terrain.frame());
+    let cover = LandCover::new(terrain, scenery, &overview);
+    let mut trees = vec![];
     for tile in 0..across * down {
-        trees.extend(ground.trees([tile % across, tile / across])?);
+        trees.extend(cover.trees([tile % across, tile / across])?);
     }
     Ok(trees)
 }
@@ -66,7 +85,8 @@ pub fn trees(terrain: &Terrain, scenery: &Scenery) -> Result<Vec<Tree>> {
 impl LandCover<'_> {
     /// The trees in the tile at a column and row of the [`Lattice`].
     pub fn trees(&self, tile: [usize; 2]) -> Result<Vec<Tree>> {
-        let (side, (frame, stride)) = (Lattice::of(self.terrain.frame()).tile_size, color_frame(self.terrain.frame()));
+        let side = Lattice::of(self.terrain.frame()).tile_size;
+        let (frame, stride) = color_frame(self.terrain.frame());
         let corner = tile.map(|index| index as f64 * side);
         let area = frame.around(corner[0] + side / 2.0, corner[1] + side / 2.0, side / 2.0 + 1.01 * frame.cell_size);
         if area.width < 2 || area.height < 2 || self.rules.tree_density == 0.0 {
@@ -80,7 +100,8 @@ impl LandCover<'_> {
         let chances = Terrain::of(chances, frame.cell_size);
         let [west, north] = [area.column, area.row].map(|index| index as f64 * frame.cell_size);
 
-        let (spacing, [east, south]) = (side / TILE as f64, self.terrain.frame().far_corner());
+        let spacing = side / TILE as f64;
+        let [east, south] = self.terrain.frame().far_corner();
         let seeds = [1, 2].map(|index| stream(self.rules.tree_seed, index));
         let plant = |cell: usize| {
             let [column, row] = [tile[0] * TILE + cell % TILE, tile[1] * TILE + cell / TILE];
@@ -89,23 +110,23 @@ impl LandCover<'_> {
                 (random::signed(random::hash(columns, u32x4::splat(row as u32), seed)) * 0.5 + 0.5).to_array()
             };
             let [across, down, luck, _] = dice(seeds[0]);
-            let [x, y] = [(column, across), (row, down)]
-                .map(|(index, share)| (index as f64 + 0.04 + 0.92 * f64::from(share)) * spacing);
+            let jittered =
+                |index: usize, share: f32| (index as f64 + CELL_MARGIN + JITTER * f64::from(share)) * spacing;
+            let (x, y) = (jittered(column, across), jittered(row, down));
             let growth = chances.height_at(x - west, y - north);
             if luck >= growth * self.rules.tree_density || x > east || y > south {
                 return None;
             }
-            let (elevation, [size, turn, kind, _]) = (self.terrain.height_at(x, y), dice(seeds[1]));
+            let elevation = self.terrain.height_at(x, y);
+            let [size, turn, kind, _] = dice(seeds[1]);
             let exposure = self.rules.exposure(splat(elevation)).to_array()[0];
-            let kind = self.rules.country.trees[usize::from(kind * kind < 1.0 + 2.6 * exposure)];
-            let grown = match kind {
-                TreeKind::Broadleaf => 19.0,
-                TreeKind::Conifer => 25.0,
-                TreeKind::Shrub => 4.0,
-            };
+            let is_upland = kind * kind < 1.0 + KIND_CHANGE * exposure;
+            let kind = self.rules.country.trees[usize::from(is_upland)];
             // Trees are stunted toward the tree line, and younger at the wood's edge.
-            let height =
-                grown * (0.6 + 0.4 * size) * (0.75 - 2.5 * exposure).clamp(0.65, 1.0) * (0.8 + 0.2 * growth.min(1.0));
+            let by_chance = 0.6 + 0.4 * size;
+            let by_exposure = (0.75 - 2.5 * exposure).clamp(0.65, 1.0);
+            let by_age = 0.8 + 0.2 * growth.min(1.0);
+            let height = kind.full_height() * by_chance * by_exposure * by_age;
             let is_dry = elevation >= self.overview.level_at(x, y).max(self.scenery.sea_level);
             is_dry.then_some(Tree {
                 x: x as f32,
@@ -130,7 +151,8 @@ impl LandCover<'_> {
             }
         }
         let in_blocks = |index: usize| {
-            let (block, within) = (index / (BLOCK * BLOCK), index % (BLOCK * BLOCK));
+            let block = index / (BLOCK * BLOCK);
+            let within = index % (BLOCK * BLOCK);
             let [column, row] = [block % (TILE / BLOCK), block / (TILE / BLOCK)];
             // Back and forth, so that the end of one row of blocks is beside the start of the next.
             let column = if row % 2 == 0 { column } else { TILE / BLOCK - 1 - column };

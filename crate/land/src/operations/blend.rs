@@ -45,7 +45,7 @@ impl Blend {
         let blend = Parameter::one_of(modes, json!("replace")).named("blend", "How the new heights meet the old.");
         let strength = Parameter::share(1.0).named("strength", "How much of the change is kept.");
         let mask = Parameter::of(Kind::Mask).automatic("everywhere").named("mask", "Where the change is kept.");
-        (category == Category::Generate).then_some(blend).into_iter().chain([strength, mask]).collect()
+        if category == Category::Generate { vec![blend, strength, mask] } else { vec![strength, mask] }
     }
 
     pub fn read(values: &Map<String, Value>) -> Self {
@@ -95,7 +95,8 @@ impl Blend {
 
     fn mix(&self, heights: &mut Grid, area: Rectangle, old: &Grid, weights: Option<&Grid>, category: Category) {
         heights.each_row_of(area, &|index, line| {
-            let (old, weights) = (old.row(index), weights.map(|weights| weights.row(index)));
+            let old = old.row(index);
+            let weights = weights.map(|weights| weights.row(index));
             lanes::update(line, |at, new| {
                 let old = lanes::load(old, at);
                 let weight = weights.map_or(splat(1.0), |weights| lanes::load(weights, at));
@@ -114,7 +115,8 @@ pub async fn run_blended(
     terrain: &mut Terrain,
     context: &Context<'_>,
 ) -> Result<Rectangle> {
-    let (area, category) = (operation.any_area(terrain.frame()), operation.category());
+    let area = operation.any_area(terrain.frame());
+    let category = operation.category();
     if area.is_empty() {
         return Ok(Rectangle::EMPTY);
     }

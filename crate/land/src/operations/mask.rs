@@ -16,10 +16,12 @@ use crate::field::{Channel, Region};
 const MOST_PARTS: usize = 64;
 /// Nanoseconds for each sample of the slowest rule.
 const RULE_COST: f64 = 10.0;
+/// The patches' noise is close to normal with a deviation of 0.45, and a logistic curve of this scale to its quantiles.
+const LOGISTIC_SCALE: f32 = 0.27;
 
 parameters! {
     /// Where a measure of the ground lies in a range.
-    pub struct Range {
+    pub struct ValueRange {
         /// The range's lower end.
         min: Option<f32> = Parameter::number(0.0, -1e12, 1e12).automatic("no lower end"),
         /// The range's upper end.
@@ -57,10 +59,10 @@ parameters! {
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Mask {
-    Height(Range),
-    Slope(Range),
-    Curvature(Range),
-    Channel(Channel, Range),
+    Height(ValueRange),
+    Slope(ValueRange),
+    Curvature(ValueRange),
+    Channel(Channel, ValueRange),
     Noise(Patches),
     Image(Image),
     /// The least of its parts.
@@ -71,20 +73,20 @@ pub enum Mask {
 }
 
 #[derive(Serialize)]
-pub struct Rule {
+pub struct MaskRule {
     pub name: &'static str,
     pub help: &'static str,
     pub parameters: Vec<Parameter>,
 }
 
-impl Rule {
+impl MaskRule {
     fn new(name: &'static str, help: &'static str, mut parameters: Vec<Parameter>) -> Self {
         parameters.push(Parameter::flag(false).named("invert", "Keeps the change everywhere else."));
         Self { name, help, parameters }
     }
 
     fn range(name: &'static str, help: &'static str, unit: &'static str, slider: [Amount; 2]) -> Self {
-        let parameters = Range::declared().into_iter().map(|parameter| parameter.measured_in(unit, slider));
+        let parameters = ValueRange::declared().into_iter().map(|parameter| parameter.measured_in(unit, slider));
         Self::new(name, help, parameters.collect())
     }
 
@@ -95,17 +97,17 @@ impl Rule {
     }
 }
 
-pub fn rules() -> &'static [Rule] {
-    static RULES: LazyLock<Vec<Rule>> = LazyLock::new(|| {
+pub fn rules() -> &'static [MaskRule] {
+    static RULES: LazyLock<Vec<MaskRule>> = LazyLock::new(|| {
         let curvature = "Crests are positive, and hollows negative.";
         let mut rules = vec![
-            Rule::range("height", "A range of heights.", "m", [Fixed(0.0), Extent(0.25)]),
-            Rule::range("slope", "A range of slopes.", "°", [Fixed(0.0), Fixed(90.0)]),
-            Rule::range("curvature", curvature, "1/m", [Fixed(-0.05), Fixed(0.05)]),
+            MaskRule::range("height", "A range of heights.", "m", [Fixed(0.0), Extent(0.25)]),
+            MaskRule::range("slope", "A range of slopes.", "°", [Fixed(0.0), Fixed(90.0)]),
+            MaskRule::range("curvature", curvature, "1/m", [Fixed(-0.05), Fixed(0.05)]),
         ];
-        rules.extend(Channel::all().map(Rule::of));
-        rules.push(Rule::new("noise", Patches::HELP, Patches::declared()));
-        rules.push(Rule::new("image", Image::HELP, Image::declared()));
+        rules.extend(Channel::all().map(MaskRule::of));
+        rules.push(MaskRule::new("noise", Patches::HELP, Patches::declared()));
+        rules.push(MaskRule::new("image", Image::HELP, Image::declared()));
         rules
     });
     &RULES
@@ -150,7 +152,7 @@ impl Mask {
     pub fn from_resolved(mask: &Value) -> Self {
         let values = mask.as_object().expect("a resolved mask");
         let parts = |name: &str| mask[name].as_array().into_iter().flatten().map(Self::from_resolved).collect();
-        let range = || Range::from_resolved(values);
+        let range = || ValueRange::from_resolved(values);
         let rule = match mask["by"].as_str() {
             Some("height") => Self::Height(range()),
             Some("slope") => Self::Slope(range()),
@@ -217,7 +219,10 @@ impl Mask {
 
     /// Over `area`, from the terrain as it is before the operation.
     pub fn weights(&self, terrain: &Terrain, area: Rectangle, context: &Context) -> Result<Grid> {
-        let check_neighbors = || terrain.check_in(area.grown(1, terrain.heights.whole()));
+        let measured = |measure: fn(&Terrain, Rectangle) -> Result<Grid>| {
+            terrain.check_in(area.grown(1, terrain.heights.whole()))?;
+            measure(terrain, area)
+        };
         let combined = |parts: &[Self], combine: fn(&mut Grid, &Grid)| {
             let mut weights = parts[0].weights(terrain, area, context)?;
             for part in &parts[1..] {
@@ -227,10 +232,8 @@ impl Mask {
         };
         match self {
             Self::Height(range) => Ok(range.weights(terrain.heights.crop(area)?)),
-            Self::Slope(range) => check_neighbors().and_then(|()| Ok(range.weights(slope::slope(terrain, area)?))),
-            Self::Curvature(range) => {
-                check_neighbors().and_then(|()| Ok(range.weights(slope::curvature(terrain, area)?)))
-            }
+            Self::Slope(range) => Ok(range.weights(measured(slope::slope)?)),
+            Self::Curvature(range) => Ok(range.weights(measured(slope::curvature)?)),
             Self::Channel(channel, range) => Ok(range.weights(terrain.channel(*channel)?.crop(area)?)),
             Self::Noise(patches) => patches.weights(terrain.frame(), area, context),
             Self::Image(image) => image.weights(terrain.frame(), area, context),
@@ -245,7 +248,7 @@ impl Mask {
     }
 }
 
-impl Range {
+impl ValueRange {
     fn weights(&self, mut values: Grid) -> Grid {
         let min = self.min.unwrap_or(f32::MIN);
         let max = self.max.unwrap_or(f32::MAX);
@@ -261,8 +264,7 @@ impl Patches {
     fn weights(&self, frame: Frame, area: Rectangle, context: &Context) -> Result<Grid> {
         let noise = Noise::plain(self.seed, self.wavelength, 4).moved(context.offset());
         let mut field = noise.over(frame, area)?;
-        // The noise is close to normal with a deviation of 0.45, and a logistic curve is close to its quantiles.
-        let threshold = 0.27 * libm::logf((1.0 - self.coverage) / self.coverage).clamp(-30.0, 30.0);
+        let threshold = LOGISTIC_SCALE * libm::logf((1.0 - self.coverage) / self.coverage).clamp(-30.0, 30.0);
         field.map(|noise| lanes::ease(0.5 + (noise - threshold) / self.softness.max(1e-6)));
         Ok(field)
     }

@@ -136,7 +136,7 @@ impl<'a> Context<'a> {
     }
 
     /// The height at a place. Ground beyond the home is not looked at, so that extending a map moves no road or pad.
-    pub fn ground(&self, terrain: &Terrain, place: [f64; 2]) -> f64 {
+    pub fn height_at(&self, terrain: &Terrain, place: [f64; 2]) -> f64 {
         let [x, y] = self.home.map_or(place, |home| home.nearest(place));
         terrain.height_at(x, y).into()
     }

@@ -267,7 +267,10 @@ impl Parameter {
 
     #[cold]
     pub fn measured_in(self, unit: &'static str, slider: [Amount; 2]) -> Self {
-        self.edit(|number| (number.unit, number.slider) = (unit, slider))
+        self.edit(|number| {
+            number.unit = unit;
+            number.slider = slider;
+        })
     }
 
     pub fn upward(self) -> Self {

@@ -129,8 +129,8 @@ impl Number {
     }
 
     fn allowed(&self) -> String {
-        let (kind, space) =
-            (if self.integer { "whole number" } else { "number" }, if self.unit == "m" { " " } else { "" });
+        let kind = if self.integer { "whole number" } else { "number" };
+        let space = if self.unit == "m" { " " } else { "" };
         format!("a {kind} from {} to {}{space}{}", self.min, self.max, self.unit)
     }
 }

@@ -1,7 +1,7 @@
 //! A brush's settings.
 
 use crate::operations::prelude::*;
-use crate::operations::shape::{Outline, flatten::Mode, stamp::Form};
+use crate::operations::shape::{Outline, flatten::FlattenMode, stamp::Form};
 
 choices! {
     pub enum Tool { Hill, Flatten, Ramp, Ridge, Smooth, Roughen, Terrace, Stamp, Erode, Mask, Material }
@@ -35,7 +35,7 @@ parameters! {
         /// The height that flatten levels to.
         elevation: Option<f32> = Parameter::height(Fixed(0.0)).automatic("where the stroke begins"),
         /// `fill` makes flatten only raise, and `shave` only lower.
-        mode: Mode = Parameter::choice(Mode::Both),
+        mode: FlattenMode = Parameter::choice(FlattenMode::Both),
         /// `shape` goes beneath erosion, which then follows the stroke. `detail` lands on top, exactly as drawn.
         target: Target = Parameter::choice(Target::Detail),
         /// Makes a `shape` stroke add an erosion layer above itself, if the map has none.

@@ -18,9 +18,21 @@ const STAMP_RISE: f64 = 0.7;
 const SMOOTHING: f64 = 0.12;
 /// A ridge's peaks and saddles alternate about once a radius.
 const DABS_A_PEAK: usize = 9;
+/// How far its peaks and saddles lie from its mean height, as a share of that.
+const RIDGE_SWELL: f32 = 0.45;
+/// In radii: the bumps of a rough hill or ridge, and those of the roughen brush.
+const UNEVEN_WAVELENGTH: f64 = 1.5;
+const ROUGHEN_WAVELENGTH: f64 = 0.6;
+const UNEVEN_PERSISTENCE: f32 = 0.6;
+/// How uneven a rough dab is at its center, and how fast that grows with the squared share of the way out.
+const UNEVEN_CENTER: f32 = 0.5;
+const UNEVEN_OUTWARD: f32 = 5.0;
+/// A terrace brush with no step has this many benches in a rise of one radius.
+const BENCHES_A_RADIUS: f64 = 10.0;
+const BENCH_SHARPNESS: f32 = 0.2;
 
 /// One dab, counted from the corner of the terrain that it is pressed into.
-pub(super) struct Press<'a> {
+pub(super) struct PlacedDab<'a> {
     pub brush: &'a Brush,
     pub revision: u32,
     /// Its place in the stroke.
@@ -33,7 +45,7 @@ pub(super) struct Press<'a> {
     pub offset: [f64; 2],
 }
 
-impl Press<'_> {
+impl PlacedDab<'_> {
     pub fn apply(&self, terrain: &mut Terrain, touch: Touch) -> Result<()> {
         let Brush { brush, radius, roughness, .. } = *self.brush;
         let area = self.area(terrain);
@@ -41,7 +53,7 @@ impl Press<'_> {
             return self.apply_evenly(terrain, touch);
         }
         let before = terrain.heights.crop(area)?;
-        let noise = Noise { persistence: 0.6, ..Noise::plain(5, 1.5 * radius, 3) };
+        let noise = Noise { persistence: UNEVEN_PERSISTENCE, ..Noise::plain(5, UNEVEN_WAVELENGTH * radius, 3) };
         let bumps = noise.moved(self.offset).over(terrain.frame(), area)?;
         self.apply_evenly(terrain, touch)?;
         let west = ((area.column as f64 * terrain.cell_size - self.dab.x) / radius) as f32;
@@ -51,7 +63,8 @@ impl Press<'_> {
             lanes::update(&mut terrain.heights.row_mut(row)[area.columns()], |at, height| {
                 // Most of all toward the rim, which is what draws the coast.
                 let east = lanes::counting(at) * step + west;
-                let unevenness = (0.5 + 5.0 * lanes::min(east * east + south * south, splat(0.5))) * roughness;
+                let outward = lanes::min(east * east + south * south, splat(0.5));
+                let unevenness = (UNEVEN_CENTER + UNEVEN_OUTWARD * outward) * roughness;
                 let old = before.lanes(at, index);
                 old + (height - old) * lanes::rough_exp2(bumps.lanes(at, index) * unevenness)
             });
@@ -73,7 +86,8 @@ impl Press<'_> {
                 let [from, to] = [self.start, self.dab].map(|Dab { x, y, elevation, .. }| Point { x, y, elevation });
                 let ends = if self.revision == 1 { Ends::Square } else { Ends::Round };
                 let ramp = Ramp { from, to, radius, border: falloff, ends };
-                return ramp.check(frame).and_then(|()| lay(&ramp, self.brush.force(), terrain, touch));
+                ramp.check(frame)?;
+                return lay(&ramp, self.brush.force(), terrain, touch);
             }
             Tool::Stamp => {
                 let height = self.rise(STAMP_RISE);
@@ -85,12 +99,13 @@ impl Press<'_> {
             _ if area.is_empty() => return Ok(()),
             Tool::Smooth => blurred(terrain, area, SMOOTHING * radius)?,
             Tool::Roughen => {
-                let mut bumps = Noise::plain(7, 0.6 * radius, 4).moved(self.offset).over(frame, area)?;
+                let mut bumps = Noise::plain(7, ROUGHEN_WAVELENGTH * radius, 4).moved(self.offset).over(frame, area)?;
                 bumps.zip(&terrain.heights.crop(area)?, |bump, height| height + bump * (ROUGHNESS * radius) as f32);
                 bumps
             }
             Tool::Terrace => {
-                let terrace = Terrace { step: step.unwrap_or(radius / 10.0) as f32, sharpness: 0.2, offset: 0.0 };
+                let step = step.unwrap_or(radius / BENCHES_A_RADIUS) as f32;
+                let terrace = Terrace { step, sharpness: BENCH_SHARPNESS, offset: 0.0 };
                 let mut part = Terrain::of(terrain.heights.crop(area)?, 1.0);
                 finish(terrace.run(&mut part, &Context::default()))?;
                 part.heights
@@ -120,7 +135,8 @@ impl Press<'_> {
 
     /// In metres, from a share of the radius.
     fn rise(&self, share: f64) -> f32 {
-        (share * self.brush.radius) as f32 * if self.brush.invert { -self.force() } else { self.force() }
+        let force = if self.brush.invert { -self.force() } else { self.force() };
+        (share * self.brush.radius) as f32 * force
     }
 
     /// The bell does the fading, and is narrower the more of it there is.
@@ -140,7 +156,7 @@ impl Press<'_> {
         let knot = self.index / DABS_A_PEAK;
         let between = (self.index % DABS_A_PEAK) as f32 / DABS_A_PEAK as f32;
         let swell = random::at(knot, 0, 3) * (1.0 - between) + random::at(knot + 1, 0, 3) * between;
-        let peak = self.rise(RIDGE_RISE) * (1.0 + 0.45 * swell);
+        let peak = self.rise(RIDGE_RISE) * (1.0 + RIDGE_SWELL * swell);
         let scale = 1.0 / self.brush.radius as f32;
         let bluntness = 0.4 - 0.4 * self.brush.falloff + 0.1;
         let area = self.area(terrain);

@@ -11,6 +11,8 @@ use crate::operations::read;
 const INTERVAL: f64 = 80.0;
 /// A longer gap between events is a paused tab or a stopped debugger, not a hand held still.
 const LONGEST_GAP: f64 = 5000.0;
+/// Places are rounded to this many digits below the radius. Finer ones would only make files and links longer.
+const DIGITS: f64 = 3.0;
 
 parameters! {
     /// Where the pointer is.
@@ -41,23 +43,22 @@ impl Gesture {
         Ok(Self { brush, stroke, last: None, due: 0.0 })
     }
 
-    /// Adds the dabs up to `sample`, or moves a stamp or a ramp's far end there. `ground` is the height under it.
-    pub fn move_to(&mut self, sample: Sample, ground: f32) -> Result<()> {
-        // Digits far finer than the brush would only make files and links longer.
-        let fineness = libm::pow(10.0, (3.0 - libm::log10(self.brush.radius)).ceil().max(0.0));
+    /// Adds the dabs up to `sample`, or moves a stamp or a ramp's far end there. `height` is the terrain's there.
+    pub fn move_to(&mut self, sample: Sample, height: f32) -> Result<()> {
+        let fineness = libm::pow(10.0, (DIGITS - libm::log10(self.brush.radius)).ceil().max(0.0));
         let round = |metres: f64| (metres * fineness).round() / fineness;
         let dab = |x, y, elevation, pressure| Dab { x: round(x), y: round(y), elevation, pressure };
         let dabs = &mut self.stroke.dabs;
         match &self.last {
             None => {
                 let chosen = self.brush.elevation.filter(|_| self.brush.brush == Tool::Flatten);
-                dabs.push(dab(sample.x, sample.y, chosen.unwrap_or(ground), sample.pressure));
+                dabs.push(dab(sample.x, sample.y, chosen.unwrap_or(height), sample.pressure));
             }
-            Some(_) if self.brush.brush == Tool::Stamp => dabs[0] = dab(sample.x, sample.y, ground, sample.pressure),
+            Some(_) if self.brush.brush == Tool::Stamp => dabs[0] = dab(sample.x, sample.y, height, sample.pressure),
             Some(_) if self.brush.brush == Tool::Ramp => {
                 dabs.truncate(1);
                 if libm::hypot(round(sample.x) - dabs[0].x, round(sample.y) - dabs[0].y) > 1e-6 {
-                    dabs.push(dab(sample.x, sample.y, ground, sample.pressure));
+                    dabs.push(dab(sample.x, sample.y, height, sample.pressure));
                 }
             }
             Some(last) => {
@@ -68,12 +69,9 @@ impl Gesture {
                 let advance = travel.max(wait);
                 // The slack keeps a dab that falls on the sample itself but for rounding.
                 let count = (self.due + advance + 1e-9).floor();
-                if dabs.len() as f64 + count > MAX_DABS as f64 {
-                    return Err(Error::invalid(
-                        "a stroke",
-                        format!("at most {MAX_DABS} dabs long"),
-                        dabs.len() as f64 + count,
-                    ));
+                let total = dabs.len() as f64 + count;
+                if total > MAX_DABS as f64 {
+                    return Err(Error::invalid("a stroke", format!("at most {MAX_DABS} dabs long"), total));
                 }
                 let elevation = dabs[0].elevation;
                 for index in 1..=count as usize {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::dab::Press;
+use super::dab::PlacedDab;
 use super::{Brush, Tool};
 use crate::field::Raster;
 use crate::operations::parameter::{FAR, Parameters};
@@ -106,8 +106,9 @@ impl Stroke {
         let offset = if self.revision == 1 { raster.region().seen_from(home).corner() } else { origin };
         let first = first.max(usize::from(brush.brush == Tool::Ramp));
         for (index, dab) in self.dabs.iter().enumerate().skip(first) {
-            let [start, dab] = [self.dabs[0], *dab].map(|dab| dab.on(raster));
-            Press { brush: &brush, revision: self.revision, index, dab, start, offset }.apply(terrain, touch)?;
+            let start = self.dabs[0].on(raster);
+            let dab = dab.on(raster);
+            PlacedDab { brush: &brush, revision: self.revision, index, dab, start, offset }.apply(terrain, touch)?;
         }
         Ok(())
     }

@@ -2,14 +2,14 @@
 
 use serde::Serialize;
 
-use super::layout::Fit;
+use super::file_writer::MeshFormat;
+use super::layout::TileShape;
 use super::options::PREVIOUS;
-use super::parts::Shape;
-use super::range::{Rule, Scale};
-use super::recipe::{Order, Recipe};
+use super::plan::{ExportPlan, ExportRequest};
+use super::range::{RangeRule, Rounding};
 use super::{engines, plain};
 use crate::codecs::packing::{TERRAIN_RGB, TERRARIUM};
-use crate::codecs::write::{Codec, Measure};
+use crate::codecs::write::{GridFormat, Measure};
 use crate::field::MAX_SIDE;
 use crate::{Error, Result};
 
@@ -26,29 +26,29 @@ pub struct Format {
     pub sizes: &'static [usize],
     pub largest: usize,
     #[serde(skip)]
-    pub(super) fit: Fit,
+    pub(super) tile_shape: TileShape,
     #[serde(skip)]
-    pub(super) range: Rule,
+    pub(super) range: RangeRule,
     /// What it stores, if not heights.
     #[serde(skip)]
     pub(super) measure: Option<Measure>,
     #[serde(skip)]
-    pub(super) recipe: fn(&Order, &mut Recipe),
+    pub(super) plan: fn(&ExportRequest, &mut ExportPlan),
 }
 
 type Names = [&'static str; 3];
-type Options = &'static [&'static str];
+type OptionNames = &'static [&'static str];
 
-const RANGED: Options = &["tiles", "min", "max"];
-const TILED: Options = &["tiles"];
-const LANDSCAPE: Options = &["tiles", "min", "max", "keep", "refit", PREVIOUS, "maps"];
-const MESH: Options = &["maxError", "maxTriangles", "maps"];
+const RANGED: OptionNames = &["tiles", "min", "max"];
+const TILED: OptionNames = &["tiles"];
+const LANDSCAPE: OptionNames = &["tiles", "min", "max", "keep", "refit", PREVIOUS, "maps"];
+const MESH: OptionNames = &["maxError", "maxTriangles", "maps"];
 
 const fn format(
     group: &'static str,
     [name, title, help]: Names,
-    options: Options,
-    recipe: fn(&Order, &mut Recipe),
+    options: OptionNames,
+    plan: fn(&ExportRequest, &mut ExportPlan),
 ) -> Format {
     Format {
         name,
@@ -58,50 +58,55 @@ const fn format(
         options,
         sizes: &[],
         largest: MAX_SIDE,
-        fit: Fit::Any,
-        range: Rule::Tight,
+        tile_shape: TileShape::Any,
+        range: RangeRule::Tight,
         measure: None,
-        recipe,
+        plan,
     }
 }
 
-const fn engine(names: Names, options: Options, scale: Scale, recipe: fn(&Order, &mut Recipe)) -> Format {
-    Format { range: Rule::Kept(scale), ..format("engine", names, options, recipe) }
+const fn engine(
+    names: Names,
+    options: OptionNames,
+    rounding: Rounding,
+    plan: fn(&ExportRequest, &mut ExportPlan),
+) -> Format {
+    Format { range: RangeRule::Kept(rounding), ..format("engine", names, options, plan) }
 }
 
-const fn measured(names: Names, options: Options, measure: Measure, range: Rule) -> Format {
+const fn measured(names: Names, options: OptionNames, measure: Measure, range: RangeRule) -> Format {
     Format { range, measure: Some(measure), ..format("map", names, options, plain::measure) }
 }
 
 pub static FORMATS: [Format; 30] = [
     Format {
         sizes: &[33, 65, 129, 257, 513, 1025, 2049, 4097],
-        fit: Fit::Squares,
-        ..engine(["unity", "Unity", "RAW heights, splat maps and normals"], LANDSCAPE, Scale::Binary, engines::unity)
+        tile_shape: TileShape::Squares,
+        ..engine(["unity", "Unity", "RAW heights, splat maps and normals"], LANDSCAPE, Rounding::Binary, engines::unity)
     },
     Format {
         sizes: &[127, 253, 505, 1009, 2017, 4033, 8129],
-        fit: Fit::Squares,
+        tile_shape: TileShape::Squares,
         ..engine(
             ["unreal", "Unreal", "16-bit PNG heights, layer weights and normals"],
             LANDSCAPE,
-            Scale::Binary,
+            Rounding::Binary,
             engines::unreal,
         )
     },
     Format {
-        fit: Fit::Regions,
+        tile_shape: TileShape::Regions,
         ..engine(
             ["godot", "Godot", "EXR heights for Terrain3D, with control and color maps"],
             LANDSCAPE,
-            Scale::Plain,
+            Rounding::Plain,
             engines::godot,
         )
     },
     engine(
         ["blender", "Blender", "A textured GLB, and an EXR to displace a grid"],
         &["maxError", "maxTriangles", "min", "max", "keep", "refit", PREVIOUS, "maps"],
-        Scale::Plain,
+        Rounding::Plain,
         engines::blender,
     ),
     Format {
@@ -109,22 +114,22 @@ pub static FORMATS: [Format; 30] = [
         ..engine(
             ["roblox", "Roblox", "A heightmap and a colormap of materials"],
             LANDSCAPE,
-            Scale::Voxels,
+            Rounding::Voxels,
             engines::roblox,
         )
     },
     Format {
         sizes: &[4096],
-        fit: Fit::Squares,
+        tile_shape: TileShape::Squares,
         ..engine(
             ["skylines2", "Cities: Skylines II", "A heightmap that fills the playable area"],
             &["min", "max", "keep", "refit", PREVIOUS, "maps"],
-            Scale::Skylines,
+            Rounding::Skylines,
             engines::skylines,
         )
     },
     Format {
-        range: Rule::Exact,
+        range: RangeRule::Exact,
         ..format(
             "engine",
             ["print", "3D print", "A watertight STL in millimetres, with a base"],
@@ -136,55 +141,55 @@ pub static FORMATS: [Format; 30] = [
         "heights",
         ["png16", "PNG, 16-bit", "Grey, from black at the lowest value to white at the highest"],
         RANGED,
-        |order, recipe| plain::heights(order, recipe, Codec::Png16),
+        |request, plan| plain::heights(request, plan, GridFormat::Png16),
     ),
-    format("heights", ["png8", "PNG, 8-bit", "Grey, in only 256 levels"], RANGED, |order, recipe| {
-        plain::heights(order, recipe, Codec::Png8)
+    format("heights", ["png8", "PNG, 8-bit", "Grey, in only 256 levels"], RANGED, |request, plan| {
+        plain::heights(request, plan, GridFormat::Png8)
     }),
-    format("heights", ["r16", "RAW, 16-bit", "Little-endian, north row first"], RANGED, |order, recipe| {
-        plain::heights(order, recipe, Codec::R16)
+    format("heights", ["r16", "RAW, 16-bit", "Little-endian, north row first"], RANGED, |request, plan| {
+        plain::heights(request, plan, GridFormat::R16)
     }),
-    format("heights", ["r32", "RAW, float", "Metres, little-endian, north row first"], TILED, |order, recipe| {
-        plain::heights(order, recipe, Codec::R32)
+    format("heights", ["r32", "RAW, float", "Metres, little-endian, north row first"], TILED, |request, plan| {
+        plain::heights(request, plan, GridFormat::R32)
     }),
-    format("heights", ["exr", "OpenEXR", "Metres, in one float channel"], TILED, |order, recipe| {
-        plain::heights(order, recipe, Codec::Exr)
+    format("heights", ["exr", "OpenEXR", "Metres, in one float channel"], TILED, |request, plan| {
+        plain::heights(request, plan, GridFormat::Exr)
     }),
-    format("heights", ["tiff", "GeoTIFF", "Metres as floats, with the cell size"], TILED, |order, recipe| {
-        plain::heights(order, recipe, Codec::Tiff)
+    format("heights", ["tiff", "GeoTIFF", "Metres as floats, with the cell size"], TILED, |request, plan| {
+        plain::heights(request, plan, GridFormat::Tiff)
     }),
-    format("heights", ["asc", "ESRI ASCII grid", "Metres as text, with the cell size"], TILED, |order, recipe| {
-        plain::heights(order, recipe, Codec::Ascii)
+    format("heights", ["asc", "ESRI ASCII grid", "Metres as text, with the cell size"], TILED, |request, plan| {
+        plain::heights(request, plan, GridFormat::Ascii)
     }),
     Format {
-        range: Rule::Packed(&TERRAIN_RGB),
+        range: RangeRule::Packed(&TERRAIN_RGB),
         ..format(
             "heights",
             ["terrainRgb", "Terrain-RGB", "Metres packed into colors, in steps of 0.1"],
             TILED,
-            |order, recipe| plain::heights(order, recipe, Codec::Packed),
+            |request, plan| plain::heights(request, plan, GridFormat::Packed),
         )
     },
     Format {
-        range: Rule::Packed(&TERRARIUM),
+        range: RangeRule::Packed(&TERRARIUM),
         ..format(
             "heights",
             ["terrarium", "Terrarium", "Metres packed into colors, in steps of 1/256"],
             TILED,
-            |order, recipe| plain::heights(order, recipe, Codec::Packed),
+            |request, plan| plain::heights(request, plan, GridFormat::Packed),
         )
     },
-    format("mesh", ["glb", "GLB", "glTF in metres, Y up, with its color map inside"], MESH, |order, recipe| {
-        plain::mesh(order, recipe, Shape::Glb)
+    format("mesh", ["glb", "GLB", "glTF in metres, Y up, with its color map inside"], MESH, |request, plan| {
+        plain::mesh(request, plan, MeshFormat::Glb)
     }),
-    format("mesh", ["obj", "OBJ", "Metres, Y up, with a material and a color map"], MESH, |order, recipe| {
-        plain::mesh(order, recipe, Shape::Obj)
+    format("mesh", ["obj", "OBJ", "Metres, Y up, with a material and a color map"], MESH, |request, plan| {
+        plain::mesh(request, plan, MeshFormat::Obj)
     }),
     format(
         "mesh",
         ["stl", "STL", "The bare surface in metres, Z up"],
         &["maxError", "maxTriangles"],
-        |order, recipe| plain::mesh(order, recipe, Shape::Stl),
+        |request, plan| plain::mesh(request, plan, MeshFormat::Stl),
     ),
     format("map", ["color", "Color", "The ground's colors, unlit"], TILED, plain::color),
     format(
@@ -199,18 +204,33 @@ pub static FORMATS: [Format; 30] = [
         ["hillshade", "Hillshade", "The share of sunlight caught"],
         &["tiles", "altitude", "azimuth"],
         Measure::Hillshade,
-        Rule::Fixed([0.0, 1.0]),
+        RangeRule::Fixed([0.0, 1.0]),
     ),
-    measured(["slope", "Slope", "Degrees from level, from 0 to 90"], TILED, Measure::Slope, Rule::Fixed([0.0, 90.0])),
+    measured(
+        ["slope", "Slope", "Degrees from level, from 0 to 90"],
+        TILED,
+        Measure::Slope,
+        RangeRule::Fixed([0.0, 90.0]),
+    ),
     measured(
         ["occlusion", "Occlusion", "The share of the sky in view: hollows are dark"],
         TILED,
         Measure::Sky,
-        Rule::Fixed([0.0, 1.0]),
+        RangeRule::Fixed([0.0, 1.0]),
     ),
-    measured(["flow", "Flow", "The base 10 logarithm of the area drained, in m²"], RANGED, Measure::Flow, Rule::Tight),
-    measured(["wear", "Wear", "The metres that erosion removed"], RANGED, Measure::Wear, Rule::Tight),
-    measured(["sediment", "Sediment", "The metres that erosion laid down"], RANGED, Measure::Sediment, Rule::Tight),
+    measured(
+        ["flow", "Flow", "The base 10 logarithm of the area drained, in m²"],
+        RANGED,
+        Measure::Flow,
+        RangeRule::Tight,
+    ),
+    measured(["wear", "Wear", "The metres that erosion removed"], RANGED, Measure::Wear, RangeRule::Tight),
+    measured(
+        ["sediment", "Sediment", "The metres that erosion laid down"],
+        RANGED,
+        Measure::Sediment,
+        RangeRule::Tight,
+    ),
     format(
         "map",
         ["features", "Trees, roads and markers", "JSON in metres, with x east, y up and z south"],

@@ -7,7 +7,7 @@ use crate::operations::prelude::*;
 
 /// The shapes that a format takes. The map's south or east edge is repeated to fill them.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Fit {
+pub enum TileShape {
     Any,
     Squares,
     /// Whole regions of Terrain3D, which lie side by side and share no border.
@@ -20,7 +20,7 @@ pub struct Layout {
     pub frame: Frame,
     /// Samples along a whole tile.
     pub side: usize,
-    pub fit: Fit,
+    pub tile_shape: TileShape,
 }
 
 #[derive(Clone, Copy)]
@@ -31,7 +31,7 @@ pub struct Tile {
     pub area: Rectangle,
 }
 
-impl Fit {
+impl TileShape {
     /// The samples that a tile shares with the next.
     fn overlap(self) -> usize {
         usize::from(self != Self::Regions)
@@ -41,13 +41,13 @@ impl Fit {
 impl Layout {
     pub fn new(source: Frame, format: &Format, options: &Options) -> Result<Self> {
         let side = choose_side(source, format, options)?;
-        let overlap = format.fit.overlap();
+        let overlap = format.tile_shape.overlap();
         let frame = source.with_size(options.tiles * (side - overlap) + overlap);
         if !CELL_SIZES.contains(&frame.cell_size) {
             let allowed = format!("one that puts the samples {} to {} m apart", CELL_SIZES.start(), CELL_SIZES.end());
             return Err(Error::invalid("size", allowed, side));
         }
-        Ok(Self { frame, side, fit: format.fit })
+        Ok(Self { frame, side, tile_shape: format.tile_shape })
     }
 
     /// The same samples, in at most `tiles` tiles along the longer side.
@@ -57,7 +57,7 @@ impl Layout {
 
     /// Samples from the start of one tile to the start of the next.
     fn stride(&self) -> usize {
-        self.side - self.fit.overlap()
+        self.side - self.tile_shape.overlap()
     }
 
     /// Tiles across and down.
@@ -72,11 +72,11 @@ impl Layout {
     /// All tiles together, with their padding.
     pub fn padded(&self) -> Frame {
         let sides = [self.frame.width, self.frame.height];
-        let [width, height] = match self.fit {
-            Fit::Any => sides,
-            Fit::Squares => self.counts().map(|count| count * self.stride() + 1),
+        let [width, height] = match self.tile_shape {
+            TileShape::Any => sides,
+            TileShape::Squares => self.counts().map(|count| count * self.stride() + 1),
             // Rounding often leaves the shorter side one sample over, which is not worth a row of regions.
-            Fit::Regions => sides.map(|side| (side - 1).next_multiple_of(godot::least_region(self.frame.size()))),
+            TileShape::Regions => sides.map(|side| (side - 1).next_multiple_of(godot::least_region(self.frame.size()))),
         };
         Frame { width, height, ..self.frame }
     }
@@ -123,15 +123,15 @@ fn choose_side(source: Frame, format: &Format, &Options { size, tiles, .. }: &Op
     };
     let squares = Vec::from_iter(format.sizes.iter().copied().filter(|&side| side <= most));
     let too_many = |most: usize| Error::invalid("tiles", format!("at most {most} for {}", format.title), tiles);
-    match (format.fit, size) {
-        (Fit::Squares, Some(size)) if !squares.contains(&size) => {
+    match (format.tile_shape, size) {
+        (TileShape::Squares, Some(size)) if !squares.contains(&size) => {
             let sizes = Vec::from_iter(squares.iter().map(usize::to_string)).join(", ");
             Err(Error::invalid("size", format!("one of {sizes} for {}{of_tiles}", format.title), size))
         }
         (_, Some(size)) if size > most => Err(Error::invalid("size", format!("at most {most}{of_tiles}"), size)),
-        (Fit::Any, _) => Ok(size.unwrap_or(natural.min(most))),
-        (Fit::Squares, _) => Ok(nearest(&squares, size.unwrap_or(natural)).unwrap_or(most)),
-        (Fit::Regions, _) => {
+        (TileShape::Any, _) => Ok(size.unwrap_or(natural.min(most))),
+        (TileShape::Squares, _) => Ok(nearest(&squares, size.unwrap_or(natural)).unwrap_or(most)),
+        (TileShape::Regions, _) => {
             let sides =
                 Vec::from_iter((1..=most).filter(|side| side.is_multiple_of(godot::least_region(tiles * side))));
             nearest(&sides, size.unwrap_or(natural)).ok_or_else(|| too_many(godot::MOST_REGIONS))

@@ -3,22 +3,22 @@
 mod catalog;
 mod changes;
 mod engines;
+mod file_writer;
+mod forecast;
 mod layout;
 mod options;
-mod parts;
 mod plain;
 mod plan;
 mod range;
-mod recipe;
 
 use serde_json::Value;
 
 pub use catalog::FORMATS;
 use catalog::Format;
+use file_writer::FileWriter;
+pub use forecast::{LandSummary, plan_export};
 pub use options::{Options, PREVIOUS};
-use parts::Workshop;
-pub use plan::{Land, plan_export};
-use recipe::{Order, Step};
+use plan::{ExportRequest, ImportStep};
 
 use crate::materials::Scenery;
 use crate::operations::prelude::*;
@@ -33,7 +33,7 @@ pub struct Export {
     pub files: Vec<File>,
     pub settings: Value,
     /// How to import the files, with the numbers to type.
-    pub steps: Vec<Step>,
+    pub steps: Vec<ImportStep>,
     /// What the user should know, such as the numbers that have changed since the last export.
     pub notes: Vec<String>,
     /// The height range that a project should pass to its next export in this format.
@@ -55,46 +55,46 @@ const BEFORE_ZIP: f32 = 0.9;
 
 /// Checks a project's export before it is built. Gives the size to build it at, and the options for [`export`].
 pub fn prepare_export(frame: Frame, format: &str, options: &Value) -> Result<(usize, Value)> {
-    let order = Order::new(frame, format, options, None)?;
+    let request = ExportRequest::new(frame, format, options, None)?;
     let mut options = options.clone();
-    options["size"] = order.options.size.unwrap_or(order.layout.side).into();
-    Ok((order.layout.frame.size(), options))
+    options["size"] = request.options.size.unwrap_or(request.layout.side).into();
+    Ok((request.layout.frame.size(), options))
 }
 
 pub async fn export(source: Source<'_>, format: &str, options: &Value, progress: Progress) -> Result<Export> {
     let sea_level = source.scenery.map(|scenery| scenery.sea_level);
-    let mut order = Order::new(source.terrain.frame(), format, options, sea_level)?;
+    let mut request = ExportRequest::new(source.terrain.frame(), format, options, sea_level)?;
     source.terrain.check()?;
-    let frame = order.layout.frame;
+    let frame = request.layout.frame;
     let resampled = (frame != source.terrain.frame()).then(|| source.terrain.resampled(frame)).transpose()?;
     let terrain = resampled.as_ref().unwrap_or(source.terrain);
-    let sun = [order.options.altitude, order.options.azimuth];
-    let measured = order.format.measure.map(|measure| measure.of(terrain, sun, order.sea_level)).transpose()?;
+    let sun = [request.options.altitude, request.options.azimuth];
+    let measured = request.format.measure.map(|measure| measure.of(terrain, sun, request.sea_level)).transpose()?;
     let values = measured.as_ref().unwrap_or(&terrain.heights);
-    order.set_range(range::choose(&order, values.range().map(f64::from), source.kept_range)?)?;
+    request.set_range(range::choose(&request, values.range().map(f64::from), source.kept_range)?)?;
 
-    let earlier = source.kept_range.or(order.options.keep).filter(|_| order.keeps_range());
-    let mut recipe = changes::recipe_after(&order, earlier);
-    recipe.notes.extend(source.notes);
+    let earlier = source.kept_range.or(request.options.keep).filter(|_| request.keeps_range());
+    let mut plan = changes::plan_after(&request, earlier);
+    plan.notes.extend(source.notes);
     let bare = Scenery::default();
-    let mut workshop = Workshop::new(&order, terrain, source.scenery.unwrap_or(&bare), values);
-    let writing = progress.part(0.0, if order.options.zip { BEFORE_ZIP } else { 1.0 });
+    let mut writer = FileWriter::new(&request, terrain, source.scenery.unwrap_or(&bare), values);
+    let writing = progress.part(0.0, if request.options.zip { BEFORE_ZIP } else { 1.0 });
     let mut files = Vec::new();
-    for (index, part) in recipe.parts.iter().enumerate() {
-        let bytes = workshop.write(part, &writing.nth(index, recipe.parts.len())).await?;
-        files.push(File { name: part.name.clone(), bytes });
-        writing.reach(index + 1, recipe.parts.len()).await;
+    for (index, file) in plan.files.iter().enumerate() {
+        let bytes = writer.write(file, &writing.nth(index, plan.files.len())).await?;
+        files.push(File { name: file.name.clone(), bytes });
+        writing.reach(index + 1, plan.files.len()).await;
     }
-    recipe.settings.extend(workshop.finish());
-    if order.options.zip {
-        files.push(File { name: "README.txt".into(), bytes: recipe.as_text(order.format.title).into() });
+    plan.settings.extend(writer.finish());
+    if request.options.zip {
+        files.push(File { name: "README.txt".into(), bytes: plan.as_text(request.format.title).into() });
         files.push(File {
             name: "settings.json".into(),
-            bytes: serde_json::to_vec_pretty(&recipe.settings).expect("plain data"),
+            bytes: serde_json::to_vec_pretty(&plan.settings).expect("plain data"),
         });
         let bytes = super::zip::write(files, &progress.part(BEFORE_ZIP, 1.0)).await?;
-        files = vec![File { name: order.zip_name(), bytes }];
+        files = vec![File { name: request.zip_name(), bytes }];
     }
-    let kept_range = order.keeps_range().then_some(order.range);
-    Ok(Export { files, settings: recipe.settings.into(), steps: recipe.steps, notes: recipe.notes, kept_range })
+    let kept_range = request.keeps_range().then_some(request.range);
+    Ok(Export { files, settings: plan.settings.into(), steps: plan.steps, notes: plan.notes, kept_range })
 }

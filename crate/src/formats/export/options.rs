@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::Format;
-use super::recipe::Figure;
+use super::plan::Figure;
 use crate::codecs::Detail;
 use crate::codecs::write::Green;
 use crate::operations::prelude::*;

@@ -1,66 +1,216 @@
-//! What a project's export will hold, without building it.
+//! An export on paper: its files, its settings, and the steps that import it.
 
-use serde_json::{Value, json};
+use std::fmt::Write;
 
-use super::recipe::Order;
-use super::{changes, range};
-use crate::operations::prelude::*;
+use serde::Serialize;
+use serde_json::{Map, Value, json};
 
-/// At another size, the land's ends may lie farther out by this share of its range.
-const DRIFT: f64 = 0.02;
-/// Whatever differs in an order with these depends on the heights or on the sea.
-const OTHER_RANGE: [f64; 2] = [-123.0, 4567.0];
-const OTHER_SEA: f32 = 8.0;
+use super::file_writer::{FileContent, PlannedFile};
+use super::layout::{Layout, Tile, TileShape};
+use super::options::previous_figures;
+use super::range::{RangeRule, Rounding};
+use super::{Format, Options, engines};
+use crate::Result;
+use crate::codecs::write::tidy;
+use crate::field::Frame;
 
-parameters! {
-    /// What is known of a project's land.
-    pub struct Land {
-        /// The lowest height.
-        min: f64 = Parameter::height(Fixed(0.0)).required(),
-        /// The highest height.
-        max: f64 = Parameter::height(Fixed(0.0)).required(),
-        /// The height of the sea.
-        sea_level: f32 = Parameter::height(Fixed(0.0)),
-        /// The range that the project keeps for this engine.
-        kept_range: Option<[f64; 2]> = Parameter::height(Fixed(0.0)).list(2, 2).automatic("none"),
+/// All that decides an export but the heights themselves.
+#[derive(Clone)]
+pub struct ExportRequest {
+    pub format: &'static Format,
+    pub options: Options,
+    pub layout: Layout,
+    pub range: [f64; 2],
+    /// A bare terrain has none.
+    pub sea_level: Option<f32>,
+    /// What the last export said to type.
+    pub previous: Option<Vec<Figure>>,
+}
+
+#[derive(Serialize)]
+pub struct ImportStep {
+    pub text: String,
+    pub figures: Vec<Figure>,
+}
+
+/// Something to type into an engine, under the engine's own name for it.
+#[derive(Clone, Serialize)]
+pub struct Figure {
+    pub label: String,
+    pub value: Value,
+}
+
+pub struct ExportPlan {
+    layout: Layout,
+    pub files: Vec<PlannedFile>,
+    pub settings: Map<String, Value>,
+    pub steps: Vec<ImportStep>,
+    pub notes: Vec<String>,
+}
+
+/// A whole number has no decimal point.
+pub fn number(value: f64) -> Value {
+    let value = tidy(value);
+    if value.fract() == 0.0 && value.abs() < 1e15 { json!(value as i64) } else { json!(value) }
+}
+
+impl ExportRequest {
+    /// Its range stands in until the heights are known.
+    pub fn new(frame: Frame, format: &str, given: &Value, sea_level: Option<f32>) -> Result<Self> {
+        let format = Format::named(format)?;
+        let options = Options::read(format, given, frame)?;
+        let layout = Layout::new(frame, format, &options)?;
+        Ok(Self { format, options, layout, range: [0.0, 1.0], sea_level, previous: previous_figures(given)? })
+    }
+
+    /// Roblox takes only so many voxels at once, so the range may call for more tiles.
+    pub fn set_range(&mut self, range: [f64; 2]) -> Result<()> {
+        self.range = range;
+        if matches!(self.format.range, RangeRule::Kept(Rounding::Voxels)) {
+            self.layout = engines::roblox::importable(self.layout, range)?;
+        }
+        Ok(())
+    }
+
+    pub fn zip_name(&self) -> String {
+        format!("terrain_{}.zip", self.format.name)
+    }
+
+    /// The shortest decimal for the sea level's float, or zero.
+    pub fn sea(&self) -> f64 {
+        self.sea_level.and_then(|level| level.to_string().parse().ok()).unwrap_or(0.0)
+    }
+
+    pub fn keeps_range(&self) -> bool {
+        matches!(self.format.range, RangeRule::Kept(_))
+    }
+
+    pub fn plan(&self) -> ExportPlan {
+        let layout = self.layout;
+        let [width, height] = layout.tile_sides();
+        let mut plan =
+            ExportPlan { layout, files: Vec::new(), settings: Map::new(), steps: Vec::new(), notes: Vec::new() };
+        let [min, max] = self.range;
+        plan.set_all(
+            json!({ "min": min, "max": max, "width": width, "height": height, "cellSize": layout.frame.cell_size }),
+        );
+        if self.sea_level.is_some() || self.format.group == "engine" {
+            plan.set("seaLevel", self.sea().into());
+        }
+        if layout.is_tiled() {
+            let describe = |Tile { index: [x, y], area }| json!({ "x": x, "y": y, "column": area.column, "row": area.row, "width": area.width, "height": area.height });
+            plan.set("tiles", layout.tiles().map(describe).collect());
+        }
+        if let Some(edge) = layout.padded_edge() {
+            let shapes = if layout.tile_shape == TileShape::Regions { "whole regions" } else { "squares" };
+            plan.set_all(json!({ "mapWidth": layout.frame.width, "mapHeight": layout.frame.height }));
+            plan.notes.push(format!(
+                "{} takes {shapes}, so the map's {edge} edge is repeated to fill the rest.",
+                self.format.title
+            ));
+        }
+        (self.format.plan)(self, &mut plan);
+        plan
     }
 }
 
-/// Numbers that cannot be known yet are null.
-pub fn plan_export(frame: Frame, format: &str, options: &Value, land: Option<Land>) -> Result<Value> {
-    let sea_level = land.as_ref().map(|land| land.sea_level);
-    let mut order = Order::new(frame, format, options, sea_level.or(Some(0.0)))?;
-    let mut range = None;
-    let mut earlier = None;
-    if let Some(land) = land.filter(|_| order.keeps_range()) {
-        let chosen = range::choose(&order, [land.min, land.max], land.kept_range)?;
-        order.set_range(chosen)?;
-        range = (order.layout.frame == frame || holds_at_any_size(&order, &land)).then_some(chosen);
-        earlier = range.and(land.kept_range.or(order.options.keep));
+impl ExportPlan {
+    pub fn set(&mut self, key: &str, value: Value) {
+        self.settings.insert(key.into(), value);
     }
-    let other =
-        Order { range: range.unwrap_or(OTHER_RANGE), sea_level: sea_level.or(Some(OTHER_SEA)), ..order.clone() };
-    let other = changes::recipe_after(&other, earlier);
-    let mut recipe = changes::recipe_after(&order, earlier);
-    for (figure, _) in recipe.figures_mut().zip(other.figures()).filter(|(one, other)| one.value != other.value) {
-        figure.value = Value::Null;
+
+    pub fn set_all(&mut self, object: Value) {
+        if let Value::Object(object) = object {
+            self.settings.extend(object);
+        }
     }
-    recipe.notes.retain(|note| other.notes.contains(note));
-    let names = match order.options.zip {
-        true => vec![order.zip_name()],
-        false => recipe.parts.into_iter().map(|part| part.name).collect(),
-    };
-    let [width, height] = order.layout.tile_sides();
-    Ok(json!({
-        "width": width, "height": height, "cellSize": order.layout.frame.cell_size, "tiles": order.layout.counts(),
-        "range": range, "files": names, "steps": recipe.steps, "notes": recipe.notes,
-    }))
+
+    /// Sets `key` for each tile, or for the whole map if it is not tiled.
+    pub fn set_for_tiles(&mut self, key: &str, value: &dyn Fn(Tile) -> Value) {
+        for (index, tile) in self.layout.tiles().enumerate() {
+            match self.settings.get_mut("tiles") {
+                Some(tiles) => tiles[index][key] = value(tile),
+                None => self.set(key, value(tile)),
+            }
+        }
+    }
+
+    /// Adds a file for each tile, and gives the first one's name.
+    pub fn add(&mut self, stem: &str, extension: &str, content: FileContent) -> String {
+        let layout = self.layout;
+        self.add_named(&|tile| format!("{stem}{}.{extension}", layout.suffix(tile)), content)
+    }
+
+    pub fn add_named(&mut self, name: &dyn Fn(Tile) -> String, content: FileContent) -> String {
+        let first = self.files.len();
+        self.files.extend(self.layout.tiles().map(|tile| PlannedFile { name: name(tile), tile, content }));
+        self.files[first].name.clone()
+    }
+
+    /// Adds one file, however many tiles there are.
+    pub fn add_once(&mut self, name: &str, content: FileContent) {
+        self.files.push(PlannedFile {
+            name: name.into(),
+            tile: Tile { index: [0; 2], area: self.layout.frame.whole() },
+            content,
+        });
+    }
+
+    pub fn step(&mut self, text: impl Into<String>) -> &mut ImportStep {
+        self.steps.push(ImportStep { text: text.into(), figures: Vec::new() });
+        self.steps.last_mut().expect("the step just added")
+    }
+
+    pub fn figures(&self) -> impl Iterator<Item = &Figure> {
+        self.steps.iter().flat_map(|step| &step.figures)
+    }
+
+    pub fn figures_mut(&mut self) -> impl Iterator<Item = &mut Figure> {
+        self.steps.iter_mut().flat_map(|step| &mut step.figures)
+    }
+
+    /// For a zip's README.
+    pub fn as_text(&self, title: &str) -> String {
+        let mut text = format!("Terrasketch export: {title}\n");
+        for note in &self.notes {
+            _ = write!(text, "\n{note}\n");
+        }
+        for (index, step) in self.steps.iter().enumerate() {
+            _ = write!(text, "\n{}. {}\n", index + 1, step.text);
+            for figure in &step.figures {
+                _ = writeln!(text, "     {}: {}", figure.label, figure.text());
+            }
+        }
+        text + "\nThe same numbers are in settings.json.\n"
+    }
 }
 
-/// An end that the caller gave never moves: land that passes it is refused.
-fn holds_at_any_size(order: &Order, land: &Land) -> bool {
-    let drift = DRIFT * (land.max - land.min);
-    let holds_below = order.options.min.is_some() || order.range[0] <= land.min - drift;
-    let holds_above = order.options.max.is_some() || order.range[1] >= land.max + drift;
-    holds_below && holds_above
+impl Figure {
+    pub fn text(&self) -> String {
+        self.value.as_str().map_or_else(|| self.value.to_string(), String::from)
+    }
+}
+
+impl ImportStep {
+    pub fn number(&mut self, label: &str, value: f64) -> &mut Self {
+        self.figures.push(Figure { label: label.into(), value: number(value) });
+        self
+    }
+
+    /// A setting that is chosen, not typed.
+    pub fn choice(&mut self, label: &str, value: &str) -> &mut Self {
+        self.figures.push(Figure { label: label.into(), value: value.into() });
+        self
+    }
+
+    pub fn vector(&mut self, label: &str, values: [f64; 3]) -> &mut Self {
+        for (axis, value) in ["X", "Y", "Z"].iter().zip(values) {
+            self.number(&format!("{label} {axis}"), value);
+        }
+        self
+    }
+}
+
+pub fn vector([x, y, z]: [f64; 3]) -> Value {
+    json!({ "x": number(x), "y": number(y), "z": number(z) })
 }

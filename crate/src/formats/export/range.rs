@@ -1,7 +1,7 @@
 //! The heights that a file's lowest and highest values stand for.
 
 use super::Options;
-use super::recipe::Order;
+use super::plan::ExportRequest;
 use crate::codecs::packing::Packing;
 use crate::codecs::write::tidy;
 use crate::{Error, Result};
@@ -20,7 +20,7 @@ const ROOM_IN_EXTENTS: f64 = 1.0 / 32.0;
 const DUST: f64 = 1e-6;
 
 #[derive(Clone, Copy)]
-pub enum Rule {
+pub enum RangeRule {
     /// From the lowest value to the highest.
     Tight,
     /// The same, even where the two are one.
@@ -28,12 +28,12 @@ pub enum Rule {
     Fixed([f64; 2]),
     Packed(&'static Packing),
     /// In round numbers. A project's has headroom and is used again, so that props placed in the engine stay put.
-    Kept(Scale),
+    Kept(Rounding),
 }
 
 /// What makes an engine's numbers round.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Scale {
+pub enum Rounding {
     Plain,
     Binary,
     /// Pairs of cells, so that a region's middle lies on the voxel grid too.
@@ -42,9 +42,9 @@ pub enum Scale {
 }
 
 /// Refuses a range that would clip `land`. `kept` is the range that a project keeps.
-pub fn choose(order: &Order, land: [f64; 2], kept: Option<[f64; 2]>) -> Result<[f64; 2]> {
+pub fn choose(request: &ExportRequest, land: [f64; 2], kept: Option<[f64; 2]>) -> Result<[f64; 2]> {
     let [low, high] = land;
-    let Options { min, max, .. } = order.options;
+    let Options { min, max, .. } = request.options;
     // Ends are compared as the floats that heights are, so that 0.1 holds a height set to 0.1.
     if let Some(min) = min.filter(|&min| f64::from(min as f32) > low) {
         return Err(Error::invalid("min", format!("at most the lowest value ({}), or it would clip", low as f32), min));
@@ -56,12 +56,12 @@ pub fn choose(order: &Order, land: [f64; 2], kept: Option<[f64; 2]>) -> Result<[
             max,
         ));
     }
-    let [lowest, highest] = match order.format.range {
-        Rule::Tight => land,
-        Rule::Exact => return Ok(land),
-        Rule::Fixed(range) => range,
-        Rule::Packed(packing) if holds(packing.range(), land) => packing.range(),
-        Rule::Packed(packing) => {
+    let [lowest, highest] = match request.format.range {
+        RangeRule::Tight => land,
+        RangeRule::Exact => return Ok(land),
+        RangeRule::Fixed(range) => range,
+        RangeRule::Packed(packing) if holds(packing.range(), land) => packing.range(),
+        RangeRule::Packed(packing) => {
             let [min, max] = packing.range();
             let given = format!("{} to {} m", low as f32, high as f32);
             return Err(Error::invalid(
@@ -70,7 +70,7 @@ pub fn choose(order: &Order, land: [f64; 2], kept: Option<[f64; 2]>) -> Result<[
                 given,
             ));
         }
-        Rule::Kept(scale) => for_engine(order, scale, land, kept),
+        RangeRule::Kept(rounding) => for_engine(request, rounding, land, kept),
     };
     Ok(match (min.unwrap_or(lowest), max.unwrap_or(highest)) {
         (lowest, highest) if lowest < highest => [lowest, highest],
@@ -85,20 +85,20 @@ fn holds([min, max]: [f64; 2], [low, high]: [f64; 2]) -> bool {
 }
 
 /// A range that the caller asks to `keep` is taken at its word. A project's must still suit the land.
-fn for_engine(order: &Order, scale: Scale, land: [f64; 2], kept: Option<[f64; 2]>) -> [f64; 2] {
-    let Options { min, max, keep, refit, .. } = order.options;
+fn for_engine(request: &ExportRequest, rounding: Rounding, land: [f64; 2], kept: Option<[f64; 2]>) -> [f64; 2] {
+    let Options { min, max, keep, refit, .. } = request.options;
     let Some(kept) = kept.filter(|_| keep.is_none() && !refit) else {
-        return fitted(order, scale, land, keep);
+        return fitted(request, rounding, land, keep);
     };
-    let kept = if scale == Scale::Voxels { on_grid(kept, voxel_grain(order)) } else { kept };
-    let reused = fitted(order, scale, land, Some(kept));
-    let fresh = fitted(order, scale, land, None);
+    let kept = if rounding == Rounding::Voxels { on_grid(kept, voxel_grain(request)) } else { kept };
+    let reused = fitted(request, rounding, land, Some(kept));
+    let fresh = fitted(request, rounding, land, None);
     let span = |[lowest, highest]: [f64; 2]| max.unwrap_or(highest) - min.unwrap_or(lowest);
     if span(reused) > LOOSEST * span(fresh) { fresh } else { reused }
 }
 
-fn voxel_grain(order: &Order) -> f64 {
-    2.0 * order.layout.frame.cell_size
+fn voxel_grain(request: &ExportRequest) -> f64 {
+    2.0 * request.layout.frame.cell_size
 }
 
 pub fn is_on_grid(value: f64, step: f64) -> bool {
@@ -113,28 +113,34 @@ fn on_grid([min, max]: [f64; 2], step: f64) -> [f64; 2] {
 }
 
 /// A range that holds the land, as near to `kept` as can be.
-fn fitted(order: &Order, scale: Scale, land: [f64; 2], kept: Option<[f64; 2]>) -> [f64; 2] {
+fn fitted(request: &ExportRequest, rounding: Rounding, land: [f64; 2], kept: Option<[f64; 2]>) -> [f64; 2] {
     let [low, high] = land;
-    let floor = tidy(order.sea() - SKYLINES_SEA);
-    let usual =
-        kept.or((scale == Scale::Skylines && order.options.min.is_none()).then_some([floor, floor + SKYLINES_SCALE]));
+    let floor = tidy(request.sea() - SKYLINES_SEA);
+    let usual = kept
+        .or((rounding == Rounding::Skylines && request.options.min.is_none())
+            .then_some([floor, floor + SKYLINES_SCALE]));
     if let Some(range) = usual.filter(|&range| holds(range, land)) {
         return range;
     }
     // Even a flat project has room for hills. Only an end that the land has outgrown moves.
-    let room = match order.sea_level {
-        Some(_) => (ROOM_IN_RANGES * (high - low)).max(ROOM_IN_EXTENTS * order.layout.frame.extent()),
+    let room = match request.sea_level {
+        Some(_) => (ROOM_IN_RANGES * (high - low)).max(ROOM_IN_EXTENTS * request.layout.frame.extent()),
         None => 0.0,
     };
     let [kept_min, kept_max] = kept.unwrap_or([f64::INFINITY, f64::NEG_INFINITY]);
     let top = if kept_max >= high { kept_max } else { (high + room).max(low + 1.0) };
-    let bottom = order.options.min.or((kept_min <= low).then_some(kept_min));
-    let grain = match scale {
-        Scale::Voxels => voxel_grain(order),
-        _ => libm::exp10(libm::log10((top - bottom.unwrap_or(low - room / 2.0)).max(1.0) / 10.0).floor()),
+    let bottom = request.options.min.or((kept_min <= low).then_some(kept_min));
+    let grain = match rounding {
+        Rounding::Voxels => voxel_grain(request),
+        _ => {
+            // The power of ten that gives the span two digits.
+            let span = top - bottom.unwrap_or(low - room / 2.0);
+            libm::exp10(libm::log10(span.max(1.0) / 10.0).floor())
+        }
     };
     let min = bottom.unwrap_or(((low - room / 2.0) / grain).floor() * grain);
-    let reach = if scale == Scale::Binary { BINARY_REACH } else { 1.0 };
+    let reach = if rounding == Rounding::Binary { BINARY_REACH } else { 1.0 };
     let span = ((top - min) / reach / grain).ceil() * grain;
-    [min, min + reach * if scale == Scale::Skylines { span.max(SKYLINES_SCALE) } else { span }]
+    let span = if rounding == Rounding::Skylines { span.max(SKYLINES_SCALE) } else { span };
+    [min, min + reach * span]
 }

@@ -56,20 +56,20 @@ pub fn mesh<'a>(terrain: &'a Terrain, detail: &'a Detail, progress: Progress) ->
             (None, None) => ((high - low) * USUAL_ERROR, USUAL_BUDGET),
             (error, budget) => (error.unwrap_or(0.0), budget.unwrap_or(MOST_TRIANGLES as usize)),
         };
-        let mut net = Triangulation::new(heights, max_error);
+        let mut triangulation = Triangulation::new(heights, max_error);
         // An insertion adds at most two triangles.
-        while net.len() + 2 <= budget && net.refine()? {
-            if net.has_earned_pause() {
-                let share = (net.len() as f32 / budget as f32).max(max_error / net.next_error());
+        while triangulation.len() + 2 <= budget && triangulation.refine()? {
+            if triangulation.has_earned_pause() {
+                let share = (triangulation.len() as f32 / budget as f32).max(max_error / triangulation.next_error());
                 progress.reach((share * 1000.0) as usize, 1000).await;
             }
         }
-        let reached = net.max_error();
+        let reached = triangulation.max_error();
         if reached > max_error && detail.max_error.is_some() && detail.max_triangles.is_none() {
             let allowed = format!("at least {reached} m, or the mesh would need more than {MOST_TRIANGLES} triangles");
             return Err(Error::invalid("maxError", allowed, max_error));
         }
-        let (positions, triangles) = index(&net, terrain)?;
+        let (positions, triangles) = index(&triangulation, terrain)?;
         Ok(Mesh { positions, triangles, max_error: reached })
     })
 }
@@ -77,28 +77,31 @@ pub fn mesh<'a>(terrain: &'a Terrain, detail: &'a Detail, progress: Progress) ->
 type Indexed = (Vec<[f32; 3]>, Vec<[u32; 3]>);
 
 /// Numbers the vertices row by row, from a bit for each sample and a count of the bits before each word.
-fn index(net: &Triangulation, terrain: &Terrain) -> Result<Indexed> {
+fn index(triangulation: &Triangulation, terrain: &Terrain) -> Result<Indexed> {
     let heights = &terrain.heights;
-    let cell = |point: scan::Point| point.row() as usize * heights.width + point.column() as usize;
+    let cell = |point: scan::Vertex| point.row() as usize * heights.width + point.column() as usize;
     let mut used = filled(heights.values.len().div_ceil(64), 0_u64)?;
-    net.corners().flatten().for_each(|point| used[cell(point) / 64] |= 1 << (cell(point) % 64));
+    triangulation.corners().flatten().for_each(|point| used[cell(point) / 64] |= 1 << (cell(point) % 64));
     let mut positions = reserved(used.iter().map(|word| word.count_ones() as usize).sum())?;
     let mut before = reserved(used.len())?;
     for (word, &bits) in used.iter().enumerate() {
         before.push(positions.len() as u32);
-        for bits in
-            std::iter::successors(Some(bits), |bits| Some(bits & bits.wrapping_sub(1))).take_while(|&bits| bits != 0)
-        {
-            let cell = word * 64 + bits.trailing_zeros() as usize;
+        let mut left = bits;
+        while left != 0 {
+            let cell = word * 64 + left.trailing_zeros() as usize;
+            left &= left - 1;
             let [x, z] =
                 [cell % heights.width, cell / heights.width].map(|place| (place as f64 * terrain.cell_size) as f32);
             positions.push([x, heights.values[cell], z]);
         }
     }
-    let number =
-        |point| before[cell(point) / 64] + (used[cell(point) / 64] & ((1 << (cell(point) % 64)) - 1)).count_ones();
-    let mut triangles = reserved(net.len())?;
-    triangles.extend(net.corners().map(|[a, b, c]| [number(a), number(b), number(c)]));
+    let number = |point| {
+        let word = cell(point) / 64;
+        let lower_bits = (1 << (cell(point) % 64)) - 1;
+        before[word] + (used[word] & lower_bits).count_ones()
+    };
+    let mut triangles = reserved(triangulation.len())?;
+    triangles.extend(triangulation.corners().map(|[a, b, c]| [number(a), number(b), number(c)]));
     Ok((positions, triangles))
 }
 
@@ -109,7 +112,8 @@ impl Mesh {
         let from = self.positions[a as usize];
         let edge =
             |to: u32| std::array::from_fn(|axis| f64::from(self.positions[to as usize][axis]) - f64::from(from[axis]));
-        let ([ax, ay, az], [bx, by, bz]): ([f64; 3], [f64; 3]) = (edge(b), edge(c));
+        let [ax, ay, az]: [f64; 3] = edge(b);
+        let [bx, by, bz]: [f64; 3] = edge(c);
         [ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx]
     }
 

@@ -22,8 +22,10 @@ pub fn close(mesh: &mut Mesh, floor: f32) -> Result<()> {
     let middle = mesh.positions.len() as u32;
     mesh.positions.push([east / 2.0, floor, south / 2.0]);
     for (index, &top) in rim.iter().enumerate() {
-        let ([x, _, z], after) = (mesh.positions[top as usize], (index + 1) % rim.len());
-        let (foot, next_foot) = (middle + 1 + index as u32, middle + 1 + after as u32);
+        let [x, _, z] = mesh.positions[top as usize];
+        let after = (index + 1) % rim.len();
+        let foot = middle + 1 + index as u32;
+        let next_foot = middle + 1 + after as u32;
         mesh.positions.push([x, floor, z]);
         mesh.triangles.extend([[top, foot, next_foot], [top, next_foot, rim[after]], [middle, next_foot, foot]]);
     }

@@ -1,9 +1,11 @@
 //! A Delaunay triangulation of some of a grid's samples, which grows by one sample at a time.
 
 use super::queue::{Queue, rank};
-use super::scan::{Point, farthest, turn};
+use super::scan::{Vertex, farthest, turn};
 use crate::field::Grid;
 use crate::{Error, Result};
+
+const LEAST_TRIANGLE_WORK: usize = 32;
 
 /// An edge is four times its triangle's number, plus that of the corner it starts from.
 type Edge = u32;
@@ -13,10 +15,10 @@ const WORK_BETWEEN_PAUSES: usize = 1 << 20;
 
 #[derive(Clone, Copy)]
 struct Triangle {
-    corners: [Point; 3],
+    corners: [Vertex; 3],
     /// The neighbor's side of each edge.
     twins: [Edge; 3],
-    farthest: Point,
+    farthest: Vertex,
     error: f32,
 }
 
@@ -30,7 +32,7 @@ pub struct Triangulation<'a> {
     // Kept between insertions only to save allocating them.
     open: Vec<Edge>,
     cavity: Vec<u32>,
-    rim: Vec<(Point, Point, Edge)>,
+    rim: Vec<(Vertex, Vertex, Edge)>,
 }
 
 #[inline(always)]
@@ -43,20 +45,27 @@ impl<'a> Triangulation<'a> {
     pub fn new(heights: &'a Grid, tolerance: f32) -> Self {
         let (east, south) = (heights.width as i32 - 1, heights.height as i32 - 1);
         let [north_west, north_east, south_west, south_east] =
-            [(0, 0), (east, 0), (0, south), (east, south)].map(|(column, row)| Point::new(column, row));
-        let (open, cavity, rim) = Default::default();
-        let mut net =
-            Self { heights, tolerance, triangles: Vec::new(), queue: Queue::new(), work: 0, open, cavity, rim };
-        net.put(0, [south_east, north_west, south_west], [4, BORDER, BORDER]);
-        net.put(1, [north_west, south_east, north_east], [0, BORDER, BORDER]);
-        net
+            [(0, 0), (east, 0), (0, south), (east, south)].map(|(column, row)| Vertex::new(column, row));
+        let mut triangulation = Self {
+            heights,
+            tolerance,
+            triangles: Vec::new(),
+            queue: Queue::new(),
+            work: 0,
+            open: Vec::new(),
+            cavity: Vec::new(),
+            rim: Vec::new(),
+        };
+        triangulation.put(0, [south_east, north_west, south_west], [4, BORDER, BORDER]);
+        triangulation.put(1, [north_west, south_east, north_east], [0, BORDER, BORDER]);
+        triangulation
     }
 
     pub fn len(&self) -> usize {
         self.triangles.len()
     }
 
-    pub fn corners(&self) -> impl Iterator<Item = [Point; 3]> {
+    pub fn corners(&self) -> impl Iterator<Item = [Vertex; 3]> {
         self.triangles.iter().map(|triangle| triangle.corners)
     }
 
@@ -89,15 +98,16 @@ impl<'a> Triangulation<'a> {
 
     /// Finds the triangles whose circles hold `point`, and the edges around them, counter-clockwise (Bowyer, Watson).
     #[inline(always)]
-    fn dig(&mut self, first: u32, point: Point) {
+    fn dig(&mut self, first: u32, point: Vertex) {
         self.rim.clear();
         self.cavity.clear();
         self.cavity.push(first);
         self.open.extend([4 * first + 2, 4 * first + 1, 4 * first]);
         while let Some(edge) = self.open.pop() {
             let Triangle { corners, twins, .. } = &self.triangles[edge as usize / 4];
-            let (from, to, twin) =
-                (corners[edge as usize % 4], corners[next(edge) as usize % 4], twins[edge as usize % 4]);
+            let from = corners[edge as usize % 4];
+            let to = corners[next(edge) as usize % 4];
+            let twin = twins[edge as usize % 4];
             if twin != BORDER && circle_holds(self.triangles[twin as usize / 4].corners, point) {
                 self.cavity.push(twin / 4);
                 self.open.extend([next(next(twin)), next(twin)]);
@@ -109,13 +119,14 @@ impl<'a> Triangulation<'a> {
 
     /// Joins `point` to each edge of the rim. The rim has a gap where the point lies on the map's border.
     #[inline(always)]
-    fn fill(&mut self, point: Point) {
+    fn fill(&mut self, point: Vertex) {
         let count = self.rim.len();
         self.cavity.extend((self.len() as u32..).take(count - self.cavity.len()));
         for index in 0..count {
-            let (before, after) =
-                (if index == 0 { count } else { index } - 1, if index + 1 == count { 0 } else { index + 1 });
-            let ((from, to, outer), number) = (self.rim[index], self.cavity[index]);
+            let before = if index == 0 { count - 1 } else { index - 1 };
+            let after = if index + 1 == count { 0 } else { index + 1 };
+            let (from, to, outer) = self.rim[index];
+            let number = self.cavity[index];
             let ahead = if self.rim[after].0 == to { 4 * self.cavity[after] + 2 } else { BORDER };
             let behind = if self.rim[before].1 == from { 4 * self.cavity[before] + 1 } else { BORDER };
             if outer != BORDER {
@@ -125,7 +136,7 @@ impl<'a> Triangulation<'a> {
         }
     }
 
-    fn put(&mut self, number: u32, corners: [Point; 3], twins: [Edge; 3]) {
+    fn put(&mut self, number: u32, corners: [Vertex; 3], twins: [Edge; 3]) {
         let (farthest, error) = farthest(self.heights, corners);
         let triangle = Triangle { corners, twins, farthest, error };
         match self.triangles.get_mut(number as usize) {
@@ -135,15 +146,15 @@ impl<'a> Triangulation<'a> {
         if error > self.tolerance {
             self.queue.push(number, error);
         }
-        self.work += 32 + turn(corners[0], corners[1], corners[2]) as usize / 2;
+        self.work += LEAST_TRIANGLE_WORK + turn(corners[0], corners[1], corners[2]) as usize / 2;
     }
 }
 
 /// Exact: with sides of at most 8192 cells, no term passes 2⁵⁶.
 #[inline(always)]
-fn circle_holds([a, b, c]: [Point; 3], point: Point) -> bool {
+fn circle_holds([a, b, c]: [Vertex; 3], point: Vertex) -> bool {
     let lift =
-        |corner: Point| i64::from((corner.column() - point.column()).pow(2) + (corner.row() - point.row()).pow(2));
+        |corner: Vertex| i64::from((corner.column() - point.column()).pow(2) + (corner.row() - point.row()).pow(2));
     lift(a) * i64::from(turn(point, b, c))
         + lift(b) * i64::from(turn(point, c, a))
         + lift(c) * i64::from(turn(point, a, b))

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::place::Coordinates;
-use super::{Cause, Place, Sheet, Values};
+use super::georeference::CoordinateSystem;
+use super::{Cause, Georeference, Sheet, ValueUnit};
 use crate::codecs::heightmap::check_size;
 use crate::field::{Grid, reserved};
 
@@ -49,7 +49,8 @@ fn is_separator(byte: u8) -> bool {
 /// The words of `text`. A comma inside a word stays there unless `commas_separate`.
 #[inline(always)]
 fn words(text: &str, commas_separate: bool) -> impl Iterator<Item = &str> {
-    let (bytes, mut end) = (text.as_bytes(), 0);
+    let bytes = text.as_bytes();
+    let mut end = 0;
     std::iter::from_fn(move || {
         let start =
             end + bytes[end..].iter().position(|&byte| !is_separator(byte) && (byte != b',' || !commas_separate))?;
@@ -71,7 +72,8 @@ fn most_words(body: &[u8]) -> usize {
     };
     // Runs short enough to be counted in bytes, many at once. The body starts with the gap after the header.
     let runs = body.chunks(256).zip(body.get(1..).unwrap_or_default().chunks(256));
-    runs.map(|(run, next)| usize::from(run.iter().zip(next).map(|(&a, &b)| is_gap(a) & !is_gap(b)).sum::<u8>())).sum()
+    let starts = |(run, next): (&[u8], &[u8])| run.iter().zip(next).map(|(&a, &b)| is_gap(a) & !is_gap(b)).sum::<u8>();
+    runs.map(starts).map(usize::from).sum()
 }
 
 #[inline(always)]
@@ -82,19 +84,19 @@ fn number(word: &str) -> Option<f64> {
     })
 }
 
-struct Header([Option<f64>; KEYS.len()]);
+struct AsciiHeader([Option<f64>; KEYS.len()]);
 
-impl Header {
+impl AsciiHeader {
     /// Also gives the text after the header. A title above it and comments within it are passed over.
     fn read(text: &str) -> Result<(Self, &str), Cause> {
-        let (mut header, mut rest) = (Self([None; KEYS.len()]), text);
+        let mut header = Self([None; KEYS.len()]);
+        let mut rest = text;
         loop {
             let line = rest.trim_start_matches(|letter: char| {
                 letter == '\u{fffd}' || letter.is_ascii() && is_separator(letter as u8) || letter == ','
             });
-            let (word, after) = line.split_at(
-                line.find(|letter: char| !letter.is_ascii_alphabetic() && letter != '_').unwrap_or(line.len()),
-            );
+            let word_end = line.find(|letter: char| !letter.is_ascii_alphabetic() && letter != '_');
+            let (word, after) = line.split_at(word_end.unwrap_or(line.len()));
             if let Some(key) = KEYS.iter().position(|key| key.eq_ignore_ascii_case(word)) {
                 let after = after.trim_start_matches([' ', '\t', '"', ',', ';', '|', '=', ':']);
                 let (value, after) = after.split_at(after.bytes().position(is_separator).unwrap_or(after.len()));
@@ -124,26 +126,28 @@ impl Header {
         }
     }
 
-    fn place(&self, rows: usize) -> Result<Place, Cause> {
+    fn georeference(&self, rows: usize) -> Result<Georeference, Cause> {
         let step = |key| self.get(key).or(self.get("cellsize")).ok_or("its header is cut short or has no cellsize");
         let (across, down) = (step("dx")?, step("dy")?);
         let center =
             |center, corner, step: f64| self.get(center).unwrap_or(self.get(corner).unwrap_or(0.0) + step / 2.0);
-        let (west, south) = (center("xllcenter", "xllcorner", across), center("yllcenter", "yllcorner", down));
-        Ok(Place {
+        let west = center("xllcenter", "xllcorner", across);
+        let south = center("yllcenter", "yllcorner", down);
+        Ok(Georeference {
             first: [west, south + down * (rows - 1) as f64],
             step: [across, down],
-            coordinates: Coordinates::Unstated,
+            system: CoordinateSystem::Unstated,
         })
     }
 }
 
 pub fn read(bytes: &[u8]) -> Result<Sheet, Cause> {
     let text = text(bytes);
-    let (header, body) = Header::read(&text)?;
+    let (header, body) = AsciiHeader::read(&text)?;
     let (width, height) = (header.side("ncols")?, header.side("nrows")?);
     check_size(width, height)?;
-    let (place, count) = (header.place(height)?, width * height);
+    let georeference = header.georeference(height)?;
+    let count = width * height;
     let miscount = |found: usize| {
         let cause = if found < count { "it is cut short" } else { "its header is wrong" };
         Cause::from(format!("{cause}: {width} × {height} needs {count} values, but it has {found}"))
@@ -158,7 +162,8 @@ pub fn read(bytes: &[u8]) -> Result<Sheet, Cause> {
     if !commas_separate {
         check_decimal_commas(body)?;
     }
-    let (mut values, mut words) = (reserved(count)?, words(body, commas_separate));
+    let mut values = reserved(count)?;
+    let mut words = words(body, commas_separate);
     for word in words.by_ref().take(count) {
         let value = number(word).ok_or_else(|| {
             let (row, column) = (values.len() / width + 1, values.len() % width + 1);
@@ -167,9 +172,10 @@ pub fn read(bytes: &[u8]) -> Result<Sheet, Cause> {
         values.push(if value == void { f32::NAN } else { value });
     }
     match values.len() + words.count() {
-        found if found == count => {
-            Ok(Sheet { place: Some(place), ..Sheet::new(Grid { width, height, values }, Values::Lengths(1.0)) })
-        }
+        found if found == count => Ok(Sheet {
+            georeference: Some(georeference),
+            ..Sheet::new(Grid { width, height, values }, ValueUnit::Lengths(1.0))
+        }),
         found => Err(miscount(found)),
     }
 }
@@ -183,7 +189,8 @@ fn has_inner_and_outer_marks(body: &str) -> bool {
 
 /// Refuses `987 1,004`, where the comma more likely marks thousands.
 fn check_decimal_commas(body: &str) -> Result<(), Cause> {
-    let (mut example, mut has_hundreds) = (None, false);
+    let mut example = None;
+    let mut has_hundreds = false;
     for word in words(body, false) {
         match word.trim_start_matches('-').split_once(',') {
             Some((whole, fraction)) if fraction.len() != 3 || whole.len() > 2 || whole == "0" => return Ok(()),

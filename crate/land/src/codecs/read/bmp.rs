@@ -23,9 +23,9 @@ pub fn read(bytes: &[u8], name: &str, options: &ReadOptions) -> Result<Sheet, Ca
     let is_run_length = matches!(bytes.get(30), Some(1 | 2));
     let stated = u32::from_le_bytes([bytes[2], bytes[3], bytes[4], bytes[5]]) as usize;
     // Some writers count padding that they leave out.
-    if stated > bytes.len() + bytes.len() / 64 + 64
-        || width * height / if is_run_length { BEST_COMPRESSION } else { 8 } > bytes.len()
-    {
+    let padding = bytes.len() / 64 + 64;
+    let most_pixels_a_byte = if is_run_length { BEST_COMPRESSION } else { 8 };
+    if stated > bytes.len() + padding || width * height / most_pixels_a_byte > bytes.len() {
         return Err(CUT_SHORT.into());
     }
     let channels = usize::from(decoder.color_type().channel_count());

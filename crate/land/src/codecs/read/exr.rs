@@ -7,7 +7,7 @@ use exr::error::Error;
 use exr::meta::attribute::SampleType;
 use exr::prelude::{Compression, Vec2, f16};
 
-use super::{Cause, MAX_FILE_BYTES, Sheet, Values};
+use super::{Cause, MAX_FILE_BYTES, Sheet, ValueUnit};
 use crate::codecs::heightmap::check_size;
 use crate::field::{Grid, filled};
 
@@ -69,5 +69,5 @@ pub fn read(bytes: &[u8]) -> Result<Sheet, Cause> {
     if heights.values.is_empty() {
         return Err(damaged(Error::Aborted));
     }
-    Ok(Sheet::new(heights, Values::Unstated))
+    Ok(Sheet::new(heights, ValueUnit::Unstated))
 }

@@ -26,7 +26,8 @@ pub fn read(bytes: &[u8], name: &str, options: &ReadOptions) -> Result<Sheet, Ca
     if !matches!(info.pixel_format, PixelFormat::L8 | PixelFormat::RGB24) {
         return Err("only a JPEG of 8-bit grey or RGB can be read".into());
     }
-    let (pixels, channels) = (decoder.decode().map_err(damaged)?, info.pixel_format.pixel_bytes());
+    let pixels = decoder.decode().map_err(damaged)?;
+    let channels = info.pixel_format.pixel_bytes();
     if pixels.len() != width * height * channels {
         return Err(CUT_SHORT.into());
     }

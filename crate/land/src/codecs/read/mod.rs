@@ -3,25 +3,25 @@
 mod ascii;
 mod bmp;
 mod exr;
+mod georeference;
 mod jpeg;
+mod mosaic;
 mod options;
 mod picture;
-mod place;
 mod png;
 mod raw;
 mod srtm;
 mod strays;
 mod tiff;
-mod tiles;
 
 use serde::Serialize;
 use serde_json::Value;
 
+pub use georeference::{CoordinateSystem, Georeference};
+pub use mosaic::Mosaic;
 use options::HeightUnit;
-pub use options::{ReadOptions, Request};
-pub use place::{Coordinates, Place};
+pub use options::{ReadOptions, ReadRequest};
 pub use raw::UNITY_NOTE;
-pub use tiles::Tiles;
 
 use super::Cause;
 use super::heightmap::{Heightmap, Unit};
@@ -50,7 +50,7 @@ fn ask(cause: String, guess: Value) -> Cause {
 
 /// What a file's numbers stand for.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Values {
+pub enum ValueUnit {
     Fractions,
     /// In units of so many metres.
     Lengths(f64),
@@ -61,16 +61,16 @@ pub enum Values {
 /// One file's grid, which may be a tile of a larger map.
 pub struct Sheet {
     pub heights: Grid,
-    pub values: Values,
-    pub place: Option<Place>,
+    pub values: ValueUnit,
+    pub georeference: Option<Georeference>,
     /// The gap between storable values, where it is coarse enough to show.
     pub step: Option<f32>,
     pub notes: Vec<String>,
 }
 
 impl Sheet {
-    fn new(heights: Grid, values: Values) -> Self {
-        Self { heights, values, place: None, step: None, notes: Vec::new() }
+    fn new(heights: Grid, values: ValueUnit) -> Self {
+        Self { heights, values, georeference: None, step: None, notes: Vec::new() }
     }
 
     /// Makes metres of fractions.
@@ -147,23 +147,24 @@ fn read_headless(bytes: &[u8], name: &str, options: &ReadOptions) -> Result<Shee
 
 /// What is the same for every format, and is decided for all tiles at once.
 pub fn settle(sheet: Sheet, options: &ReadOptions) -> Result<Heightmap, Cause> {
-    let Sheet { mut heights, values, place, mut step, mut notes } = sheet;
-    if values != Values::Fractions {
+    let Sheet { mut heights, values, georeference, mut step, mut notes } = sheet;
+    if values != ValueUnit::Fractions {
         notes.extend(strays::make_void(&mut heights));
     }
     if heights.values.iter().all(|height| height.is_nan()) {
         return Err("it holds only voids".into());
     }
     let (unit, metres) = match (values, options.height_unit) {
-        (Values::Fractions, _) => (Unit::Fraction, 1.0),
+        (ValueUnit::Fractions, _) => (Unit::Fraction, 1.0),
         (_, Some(HeightUnit::Foot)) => (Unit::Meter, FOOT),
-        (Values::Unstated, None) if heights.range().iter().all(|end| (0.0..=1.0).contains(end)) => {
+        (ValueUnit::Unstated, None) if heights.range().iter().all(|end| (0.0..=1.0).contains(end)) => {
             (Unit::Fraction, 1.0)
         }
-        (Values::Lengths(metres), None) => (Unit::Meter, metres),
+        (ValueUnit::Lengths(metres), None) => (Unit::Meter, metres),
         _ => (Unit::Meter, 1.0),
     };
-    let cell_size = place.map(|place| place.cell_size(&heights, options, &mut notes)).transpose()?;
+    let cell_size =
+        georeference.map(|georeference| georeference.cell_size(&heights, options, &mut notes)).transpose()?;
     if metres != 1.0 {
         heights.values.iter_mut().for_each(|height| *height = (f64::from(*height) * metres) as f32);
     }

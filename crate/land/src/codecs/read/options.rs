@@ -53,13 +53,13 @@ impl ReadOptions {
     }
 }
 
-pub struct Request {
+pub struct ReadRequest {
     pub options: ReadOptions,
     /// The file to take from a zip. It stands apart because no declared parameter is text.
     pub entry: Option<String>,
 }
 
-impl Request {
+impl ReadRequest {
     pub fn new(given: &Value) -> Result<Self> {
         let mut given = given.clone();
         let entry = match given.as_object_mut().and_then(|given| given.remove("entry")) {

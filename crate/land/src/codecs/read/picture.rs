@@ -1,7 +1,7 @@
 //! Pixels as heights: their brightness, or metres packed into their three channels.
 
 use super::options::Encoding;
-use super::{Cause, Place, ReadOptions, Sheet, Values};
+use super::{Cause, Georeference, ReadOptions, Sheet, ValueUnit};
 use crate::codecs::packing::{Packing, TERRAIN_RGB, TERRARIUM};
 use crate::field::Grid;
 
@@ -46,15 +46,18 @@ impl Picture<'_> {
             _ => self.grid(self.pixel_bytes(), |pixel| self.color(pixel).iter().sum::<f32>() / (3.0 * scale)),
         };
         let mut sheet =
-            Sheet { step: (!self.is_deep).then_some(1.0 / 255.0), ..Sheet::new(heights?, Values::Fractions) };
-        sheet.notes.extend(is_color.then(|| "The picture is in color, so its brightness was taken as height.".into()));
+            Sheet { step: (!self.is_deep).then_some(1.0 / 255.0), ..Sheet::new(heights?, ValueUnit::Fractions) };
+        if is_color {
+            sheet.notes.push("The picture is in color, so its brightness was taken as height.".into());
+        }
         Ok(sheet)
     }
 
     /// Map tiles do not say how they are packed, but only the right reading gives heights found on Earth.
     fn fits_earth(&self, packing: &Packing) -> bool {
         let is_stray = |pixel: &&[u8]| !EARTH_HEIGHTS.contains(&packing.metres(pixel)) && !self.is_clear(pixel);
-        self.pixels.chunks_exact(self.channels).filter(is_stray).nth(self.width * self.height / 100).is_none()
+        let most_strays = self.width * self.height / 100;
+        self.pixels.chunks_exact(self.channels).filter(is_stray).nth(most_strays).is_none()
     }
 
     fn is_clear(&self, pixel: &[u8]) -> bool {
@@ -67,13 +70,13 @@ impl Picture<'_> {
             let metres = packing.metres(pixel);
             if self.is_clear(pixel) || (is_on_earth && !EARTH_HEIGHTS.contains(&metres)) { f32::NAN } else { metres }
         };
-        let mut sheet = Sheet::new(self.grid(self.channels, height)?, Values::Lengths(1.0));
+        let mut sheet = Sheet::new(self.grid(self.channels, height)?, ValueUnit::Lengths(1.0));
         sheet.notes.push(format!("The colors were read as {} heights in metres.", packing.name));
         if self.width == self.height && matches!(self.width, 256 | 512) {
-            sheet.place = Place::of_web_tile(name, self.width);
-            sheet
-                .notes
-                .extend(sheet.place.map(|_| "The cell size comes from the zoom, column and row in the name.".into()));
+            sheet.georeference = Georeference::of_web_tile(name, self.width);
+            if sheet.georeference.is_some() {
+                sheet.notes.push("The cell size comes from the zoom, column and row in the name.".into());
+            }
         }
         Ok(sheet)
     }

@@ -5,7 +5,7 @@ use std::io::Cursor;
 use png::{BitDepth, ColorType, DecodingError, Transformations};
 
 use super::picture::Picture;
-use super::{BEST_COMPRESSION, Cause, ReadOptions, Sheet, Values};
+use super::{BEST_COMPRESSION, Cause, ReadOptions, Sheet, ValueUnit};
 use crate::codecs::heightmap::check_size;
 use crate::field::{Grid, filled, reserved};
 
@@ -38,11 +38,12 @@ pub fn read(bytes: &[u8], name: &str, options: &ReadOptions) -> Result<Sheet, Ca
         if values.len() != width * height {
             return Err(cut_short());
         }
-        return Ok(Sheet::new(Grid { width, height, values }, Values::Fractions));
+        return Ok(Sheet::new(Grid { width, height, values }, ValueUnit::Fractions));
     }
     let mut pixels = filled(reader.output_buffer_size().unwrap_or(usize::MAX), 0)?;
     let frame = reader.next_frame(&mut pixels).map_err(damaged)?;
-    let (channels, is_deep) = (frame.color_type.samples(), frame.bit_depth == BitDepth::Sixteen);
+    let channels = frame.color_type.samples();
+    let is_deep = frame.bit_depth == BitDepth::Sixteen;
     Picture { pixels: &pixels, width, height, channels, is_deep, is_exact: true }.heights(name, options)
 }
 

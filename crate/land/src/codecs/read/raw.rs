@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::options::ByteOrder;
-use super::{Cause, ReadOptions, Sheet, Values, ask, extension};
+use super::{Cause, ReadOptions, Sheet, ValueUnit, ask, extension};
 use crate::codecs::heightmap::{MAX_FILE_SIDE, check_size};
 use crate::field::Grid;
 
@@ -18,7 +18,7 @@ const MARGIN: f64 = 1.3;
 const FEWEST_TO_JUDGE: usize = 64;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-struct Layout {
+struct RawLayout {
     width: usize,
     height: usize,
     depth: usize,
@@ -74,22 +74,19 @@ pub fn read(bytes: &[u8], name: &str, options: &ReadOptions) -> Result<Sheet, Ca
         found.iter().filter(|(roughness, _)| *roughness <= least * MARGIN).map(|found| found.1).collect();
     let layout = if found[0].1.width * found[0].1.height < FEWEST_TO_JUDGE { found[0].1 } else { close[0] };
     check_size(layout.width, layout.height)?;
-    let is_noise = least > NOISY && layout.width * layout.height >= FEWEST_TO_JUDGE;
+    let can_be_judged = layout.width * layout.height >= FEWEST_TO_JUDGE;
+    let is_noise = least > NOISY && can_be_judged;
     let is_declared = is_named(name) || options.describes_raw();
-    if !is_declared
-        && (is_noise || layout.width <= 16 || bytes.iter().take(4096).all(|byte| matches!(byte, 9..=13 | 32..=126)))
-    {
+    let is_text = || bytes.iter().take(4096).all(|byte| matches!(byte, b'\t'..=b'\r' | b' '..=b'~'));
+    if !is_declared && (is_noise || layout.width <= 16 || is_text()) {
         return Err("it does not look like land".into());
     }
-    let differs =
-        |other: &&Layout| (other.width, other.depth) != (layout.width, layout.depth) || is_noise && **other != layout;
+    let differs = |other: &&RawLayout| {
+        (other.width, other.depth) != (layout.width, layout.depth) || is_noise && **other != layout
+    };
     // Level ground fits several channels as well as one, but few files have several.
-    if let Some(rival) = close
-        .iter()
-        .filter(|other| other.channels <= layout.channels)
-        .find(differs)
-        .filter(|_| layout.width * layout.height >= FEWEST_TO_JUDGE)
-    {
+    let rival = close.iter().filter(|other| other.channels <= layout.channels).find(differs);
+    if let Some(rival) = rival.filter(|_| can_be_judged) {
         let option = if rival.depth == layout.depth && rival.channels == layout.channels {
             "byteOrder"
         } else {
@@ -97,9 +94,11 @@ pub fn read(bytes: &[u8], name: &str, options: &ReadOptions) -> Result<Sheet, Ca
         };
         return Err(layout.ask(format!("it could be {layout}, or {rival}; give {option}")));
     }
-    let values = if layout.depth == 32 { Values::Unstated } else { Values::Fractions };
+    let values = if layout.depth == 32 { ValueUnit::Unstated } else { ValueUnit::Fractions };
     let mut sheet = Sheet::new(layout.grid(bytes)?, values);
-    sheet.notes.extend((!options.describes_raw()).then(|| format!("It has no header, and was read as {layout}.")));
+    if !options.describes_raw() {
+        sheet.notes.push(format!("It has no header, and was read as {layout}."));
+    }
     let suits_unity = layout.depth == 16 && layout.width == layout.height && (layout.width - 1).is_power_of_two();
     if suits_unity && extension(name) == "raw" && !options.flip {
         sheet.notes.push(UNITY_NOTE.into());
@@ -113,7 +112,7 @@ fn layouts(
     depth: Option<usize>,
     options: &ReadOptions,
     widths: &dyn Fn(usize) -> Vec<usize>,
-) -> Vec<(f64, Layout)> {
+) -> Vec<(f64, RawLayout)> {
     let mut found = Vec::new();
     for channels in options.channels.map_or(vec![1, 3, 4], |channels| vec![channels]) {
         for depth in depth.map_or(vec![16, 32, 8], |depth| vec![depth]) {
@@ -122,9 +121,11 @@ fn layouts(
             let fills = |width: &usize| *width > 0 && count / width * width * channels * depth / 8 == bytes.len();
             for width in widths(count).into_iter().filter(fills).filter(|width| count / width >= 2) {
                 for &order in options.byte_order.as_ref().map_or(&orders[..], std::slice::from_ref) {
-                    let layout = Layout { width, height: count / width, depth, channels, order };
+                    let layout = RawLayout { width, height: count / width, depth, channels, order };
                     let (roughness, is_grey) = layout.probe(bytes);
-                    found.extend((is_grey || options.channels.is_some()).then_some((roughness, layout)));
+                    if is_grey || options.channels.is_some() {
+                        found.push((roughness, layout));
+                    }
                 }
             }
         }
@@ -133,7 +134,7 @@ fn layouts(
 }
 
 /// The error for a length that fits no square, or not the size given. `others` are all layouts that it does fit.
-fn misfit(bytes: &[u8], options: &ReadOptions, others: Vec<(f64, Layout)>) -> Cause {
+fn misfit(bytes: &[u8], options: &ReadOptions, others: Vec<(f64, RawLayout)>) -> Cause {
     let length = bytes.len();
     if options.width.or(options.height).is_some() {
         return format!("its {length} bytes do not fit the width, height, depth and channels given").into();
@@ -147,7 +148,7 @@ fn misfit(bytes: &[u8], options: &ReadOptions, others: Vec<(f64, Layout)>) -> Ca
     }
 }
 
-impl Layout {
+impl RawLayout {
     fn ask(self, cause: String) -> Cause {
         let Self { width, height, depth, channels, order } = self;
         ask(
@@ -181,7 +182,10 @@ impl Layout {
             f64::from(self.value(&bytes[(cell * self.channels + channel) * self.depth / 8..]))
         };
         let cells = self.width * (self.height - 1);
-        let (mut heights, mut steps, mut absurd, mut is_grey) = (Vec::new(), 0.0, 0, true);
+        let mut heights = Vec::new();
+        let mut steps = 0.0;
+        let mut absurd = 0;
+        let mut is_grey = true;
         // A prime stride visits every part of the map and falls into step with no width.
         for cell in (0..PROBES.min(cells) as u64).map(|probe| (probe * 2_654_435_761 % cells as u64) as usize) {
             let three = [at(cell, 0), at(cell + 1, 0), at(cell + self.width, 0)];
@@ -196,11 +200,12 @@ impl Layout {
         let mean = heights.iter().sum::<f64>() / heights.len() as f64;
         let spread = heights.iter().map(|height| (height - mean).abs()).sum::<f64>();
         let is_absurd = heights.is_empty() || absurd > PROBES.min(cells) / 10;
-        (if is_absurd { 1e30 } else { steps / (spread + 1e-9) }, is_grey)
+        let roughness = if is_absurd { 1e30 } else { steps / (spread + 1e-9) };
+        (roughness, is_grey)
     }
 }
 
-impl std::fmt::Display for Layout {
+impl std::fmt::Display for RawLayout {
     fn fmt(&self, text: &mut std::fmt::Formatter) -> std::fmt::Result {
         let order = match (self.depth, self.order) {
             (8, _) => "",

@@ -1,7 +1,7 @@
 //! SRTM tiles: one degree square, with the south-west corner in the name.
 
-use super::place::Coordinates;
-use super::{Cause, Place, ReadOptions, Sheet, Values};
+use super::georeference::CoordinateSystem;
+use super::{Cause, Georeference, ReadOptions, Sheet, ValueUnit};
 use crate::field::Grid;
 
 const SIZES: [[usize; 2]; 3] = [[1201, 1201], [3601, 3601], [1801, 3601]];
@@ -23,7 +23,7 @@ pub fn read(bytes: &[u8], name: &str, options: &ReadOptions) -> Result<Sheet, Ca
             *metres = if stored == i16::MIN { f32::NAN } else { stored.into() };
         }
     })?;
-    let mut sheet = Sheet::new(heights, Values::Lengths(1.0));
+    let mut sheet = Sheet::new(heights, ValueUnit::Lengths(1.0));
     let step = [width, height].map(|side| 1.0 / (side - 1) as f64);
     let corner = corner(name).or(options.latitude.map(|south| [0.0, south]));
     let [west, south] = corner.unwrap_or_else(|| {
@@ -31,7 +31,7 @@ pub fn read(bytes: &[u8], name: &str, options: &ReadOptions) -> Result<Sheet, Ca
         sheet.notes.push(note.into());
         [0.0; 2]
     });
-    sheet.place = Some(Place { first: [west, south + 1.0], step, coordinates: Coordinates::Degrees });
+    sheet.georeference = Some(Georeference { first: [west, south + 1.0], step, system: CoordinateSystem::Degrees });
     Ok(sheet)
 }
 

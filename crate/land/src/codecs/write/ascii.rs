@@ -1,15 +1,20 @@
 //! ESRI ASCII grids.
 
-use super::{NUMBER_BYTES, Position, make_room, pace, push_number};
+use super::{NUMBER_BYTES, TileOrigin, make_room, pace, push_number};
 use crate::Result;
 use crate::field::Grid;
 use crate::steps::Progress;
 
-pub async fn write(grid: &Grid, position: Position, progress: &Progress) -> Result<Vec<u8>> {
-    let (Grid { width, height, .. }, cell_size, [west, north]) = (grid, position.cell_size, position.corner());
+const USUAL_VOID: f32 = -9999.0;
+
+pub async fn write(grid: &Grid, origin: TileOrigin, progress: &Progress) -> Result<Vec<u8>> {
+    let Grid { width, height, .. } = grid;
+    let cell_size = origin.cell_size;
+    let [west, north] = origin.corner();
     let south = north - cell_size * *height as f64;
     // Readers assume a mark for voids if none is given, so it must be one that no height has.
-    let void = Some(grid.range()[0]).filter(|&low| low <= -9999.0).map_or(-9999.0, |low| (2.0 * low).floor());
+    let [low, _] = grid.range();
+    let void = if low <= USUAL_VOID { (2.0 * low).floor() } else { USUAL_VOID };
     let mut bytes = format!(
         "ncols {width}\nnrows {height}\nxllcorner {west}\nyllcorner {south}\ncellsize {cell_size}\nNODATA_value {void}\n"
     )

@@ -2,16 +2,16 @@
 
 use crate::field::Frame;
 
-type Point = [f64; 2];
+type MapPoint = [f64; 2];
 
 /// In cells: how far off the map rounding can leave a point on its edge.
 const DUST: f64 = 1e-6;
 
 pub struct Clip {
-    far_corner: Point,
+    far_corner: MapPoint,
     /// The corners of the box in which a point counts as on the map.
-    low: Point,
-    high: Point,
+    low: MapPoint,
+    high: MapPoint,
 }
 
 impl Clip {
@@ -23,21 +23,21 @@ impl Clip {
         Self { far_corner, low: [-DUST * frame.cell_size; 2], high }
     }
 
-    fn holds(&self, point: Point) -> bool {
+    fn holds(&self, point: MapPoint) -> bool {
         (0..2).all(|axis| (self.low[axis]..=self.high[axis]).contains(&point[axis]))
     }
 
-    fn clamp(&self, point: Point) -> Point {
+    fn clamp(&self, point: MapPoint) -> MapPoint {
         [0, 1].map(|axis| point[axis].clamp(0.0, self.far_corner[axis]))
     }
 
-    pub fn point(&self, point: Point) -> Option<Point> {
+    pub fn point(&self, point: MapPoint) -> Option<MapPoint> {
         self.holds(point).then(|| self.clamp(point))
     }
 
     /// One piece for each time that the line comes onto the map.
-    pub fn line(&self, points: &[Point]) -> Vec<Vec<Point>> {
-        let mut pieces: Vec<Vec<Point>> = Vec::new();
+    pub fn line(&self, points: &[MapPoint]) -> Vec<Vec<MapPoint>> {
+        let mut pieces: Vec<Vec<MapPoint>> = Vec::new();
         for (&from, &to) in points.iter().zip(points.iter().skip(1)) {
             let Some([start, end]) = self.segment(from, to) else { continue };
             match pieces.last_mut().filter(|_| self.holds(from)) {
@@ -52,7 +52,7 @@ impl Clip {
     }
 
     /// The ends of the part that is on the map (Liang and Barsky 1984).
-    fn segment(&self, from: Point, to: Point) -> Option<[Point; 2]> {
+    fn segment(&self, from: MapPoint, to: MapPoint) -> Option<[MapPoint; 2]> {
         let mut enters = 0.0_f64;
         let mut leaves = 1.0_f64;
         for axis in 0..2 {

@@ -16,7 +16,8 @@ const ROWS_IN_BLOCK: usize = 16;
 
 fn header(grid: &Grid) -> Vec<u8> {
     let words = |words: &[usize]| Vec::from_iter(words.iter().flat_map(|&word| (word as u32).to_le_bytes()));
-    let (window, one) = (words(&[0, 0, grid.width - 1, grid.height - 1]), 1_f32.to_le_bytes());
+    let window = words(&[0, 0, grid.width - 1, grid.height - 1]);
+    let one = 1_f32.to_le_bytes();
     // Its name, that it is a float, that it is linear, and that it has a value for every column and row.
     let channels = [b"Y\0", &words(&[2, 1, 1, 1])[..], b"\0"].concat();
     let attributes: [(&str, &[u8]); 8] = [
@@ -39,7 +40,8 @@ fn header(grid: &Grid) -> Vec<u8> {
 
 /// The even bytes and then the odd ones, each as a difference from the one before, and deflated.
 fn pack(block: &[u8]) -> std::io::Result<Vec<u8>> {
-    let (pairs, mut last) = (block.as_chunks::<2>().0, 128_u8);
+    let pairs = block.as_chunks::<2>().0;
+    let mut last = 128_u8;
     let mut differences = Vec::with_capacity(block.len());
     for half in 0..2 {
         differences
@@ -52,13 +54,16 @@ fn pack(block: &[u8]) -> std::io::Result<Vec<u8>> {
 
 /// Stores each value's share of the way from `min` to `max`. A range of 0 to 1 stores the values themselves.
 pub async fn write(grid: &Grid, [min, max]: [f64; 2], progress: &Progress) -> Result<Vec<u8>> {
-    let (mut bytes, blocks) = (header(grid), grid.values.chunks(ROWS_IN_BLOCK * grid.width));
-    let (table, count) = (bytes.len(), blocks.len());
+    let mut bytes = header(grid);
+    let blocks = grid.values.chunks(ROWS_IN_BLOCK * grid.width);
+    let table = bytes.len();
+    let count = blocks.len();
     bytes.resize(table + 8 * count, 0);
     for (index, values) in blocks.enumerate() {
         let plain: Vec<_> =
             values.iter().map(|&value| (((f64::from(value) - min) / (max - min)) as f32).to_le_bytes()).collect();
-        let (plain, start) = (plain.as_flattened(), bytes.len() as u64);
+        let plain = plain.as_flattened();
+        let start = bytes.len() as u64;
         let packed = pack(plain).map_err(|cause| failed("OpenEXR", cause))?;
         // A reader knows a block that would not shrink by its length.
         let stored = if packed.len() < plain.len() { &packed } else { plain };

@@ -32,7 +32,8 @@ impl Axes {
         let south = (y - self.origin[1]) * self.scale[0];
         let along = if self.runs_north { -south } else { south };
         let up = self.height(height);
-        if self.is_z_up { [east, along, up] } else { [east, up, along] }.map(|part| part as f32 + 0.0)
+        let parts = if self.is_z_up { [east, along, up] } else { [east, up, along] };
+        parts.map(|part| part as f32 + 0.0)
     }
 
     fn height(&self, metres: f32) -> f64 {
@@ -51,26 +52,26 @@ impl Axes {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Features<'a> {
+struct FeatureFile<'a> {
     unit: &'a str,
     /// The ways that x, y and z run.
     axes: [&'a str; 3],
     sea_level: f32,
-    markers: Vec<Marker<'a>>,
-    roads: Vec<Line<'a>>,
-    rivers: Vec<Line<'a>>,
-    pads: Vec<Pad<'a>>,
-    trees: Vec<Tree>,
+    markers: Vec<MarkerRecord<'a>>,
+    roads: Vec<RouteRecord<'a>>,
+    rivers: Vec<RouteRecord<'a>>,
+    pads: Vec<PadRecord<'a>>,
+    trees: Vec<TreeRecord>,
 }
 
 #[derive(Serialize)]
-struct Marker<'a> {
+struct MarkerRecord<'a> {
     name: &'a str,
     position: [f32; 3],
 }
 
 #[derive(Serialize)]
-struct Line<'a> {
+struct RouteRecord<'a> {
     name: &'a str,
     width: f64,
     points: Vec<[f32; 3]>,
@@ -78,7 +79,7 @@ struct Line<'a> {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Pad<'a> {
+struct PadRecord<'a> {
     name: &'a str,
     position: [f32; 3],
     width: f64,
@@ -88,7 +89,7 @@ struct Pad<'a> {
 }
 
 #[derive(Serialize)]
-struct Tree {
+struct TreeRecord {
     kind: TreeKind,
     position: [f32; 3],
     height: f32,
@@ -98,7 +99,7 @@ struct Tree {
 pub fn write<'a>(
     terrain: &'a Terrain,
     scenery: &'a Scenery,
-    ground: &'a LandCover,
+    cover: &'a LandCover,
     axes: Axes,
     progress: &'a Progress,
 ) -> Work<'a, Result<Vec<u8>>> {
@@ -108,7 +109,7 @@ pub fn write<'a>(
         let Lattice { across, down, .. } = Lattice::of(terrain.frame());
         let mut trees = Vec::new();
         for tile in 0..across * down {
-            trees.extend(ground.trees([tile % across, tile / across])?.into_iter().map(|tree| Tree {
+            trees.extend(cover.trees([tile % across, tile / across])?.into_iter().map(|tree| TreeRecord {
                 kind: tree.kind,
                 position: on_ground([tree.x.into(), tree.y.into()]),
                 height: tree.height * axes.scale[1] as f32,
@@ -120,7 +121,7 @@ pub fn write<'a>(
             let mut lines = Vec::new();
             for Route { name, width, points, .. } in routes {
                 for piece in clip.line(points) {
-                    lines.push(Line {
+                    lines.push(RouteRecord {
                         name,
                         width: axes.length(*width),
                         points: piece.into_iter().map(on_ground).collect(),
@@ -130,10 +131,10 @@ pub fn write<'a>(
             lines
         };
         let markers = scenery.markers.iter().filter_map(|marker| {
-            Some(Marker { name: &marker.name, position: on_ground(clip.point([marker.x, marker.y])?) })
+            Some(MarkerRecord { name: &marker.name, position: on_ground(clip.point([marker.x, marker.y])?) })
         });
         let pads = scenery.pads.iter().filter_map(|pad| {
-            Some(Pad {
+            Some(PadRecord {
                 name: &pad.name,
                 position: on_ground(clip.point([pad.x, pad.y])?),
                 width: axes.length(pad.width),
@@ -143,7 +144,7 @@ pub fn write<'a>(
             })
         });
         let along = if axes.runs_north { "north" } else { "south" };
-        let features = Features {
+        let features = FeatureFile {
             unit: axes.unit,
             axes: if axes.is_z_up { ["east", along, "up"] } else { ["east", "up", along] },
             sea_level: axes.height(scenery.sea_level) as f32,

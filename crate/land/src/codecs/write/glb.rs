@@ -16,7 +16,9 @@ const CLAMP_TO_EDGE: u32 = 33071;
 
 /// `colors` is a PNG file.
 pub fn write(mesh: &Mesh, colors: Option<&[u8]>) -> Result<Vec<u8>> {
-    let (normals, uvs, count) = (mesh.normals()?, mesh.uvs()?, mesh.positions.len());
+    let normals = mesh.normals()?;
+    let uvs = mesh.uvs()?;
+    let count = mesh.positions.len();
     // The largest 16-bit index is reserved, to restart strips.
     let short: Option<Vec<_>> = (count <= usize::from(u16::MAX))
         .then(|| mesh.triangles.as_flattened().iter().map(|&index| index as u16).collect());
@@ -29,7 +31,8 @@ pub fn write(mesh: &Mesh, colors: Option<&[u8]>) -> Result<Vec<u8>> {
     ];
     blocks.extend(colors);
 
-    let (mut views, mut length) = (Vec::new(), 0);
+    let mut views = Vec::new();
+    let mut length = 0;
     for (index, block) in blocks.iter().enumerate() {
         views.push(json!({ "buffer": 0, "byteOffset": length, "byteLength": block.len() }));
         if let Some(target) = [VERTICES, VERTICES, VERTICES, INDICES].get(index) {

@@ -9,7 +9,7 @@ use crate::steps::{Progress, Work};
 choices! { pub enum Green { North, South } }
 
 /// Rows worked out between pauses.
-const BAND: usize = 64;
+const BAND_ROWS: usize = 64;
 const NEUTRAL_ROUGHNESS: u8 = 128;
 
 /// One number for each sample.
@@ -51,7 +51,7 @@ impl Measure {
 
 /// Several bytes for each sample.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Map {
+pub enum TextureMap {
     Color,
     /// The colors, with the alpha that Terrain3D takes for no change in roughness.
     TintAndRoughness,
@@ -63,7 +63,7 @@ pub enum Map {
     RobloxKey,
 }
 
-impl Map {
+impl TextureMap {
     pub fn channels(self) -> usize {
         match self {
             Self::Color | Self::TintAndRoughness | Self::Relief => 4,
@@ -75,21 +75,21 @@ impl Map {
     pub fn draw<'a>(
         self,
         terrain: &'a Terrain,
-        ground: &'a LandCover,
+        cover: &'a LandCover,
         progress: &'a Progress,
     ) -> Work<'a, Result<Vec<u8>>> {
         Box::pin(async move {
             let whole = terrain.heights.whole();
             let mut bytes = reserved(self.channels() * whole.width * whole.height)?;
-            for row in whole.rows().step_by(BAND) {
-                let band = Rectangle { row, height: BAND, ..whole }.intersection(whole);
+            for row in whole.rows().step_by(BAND_ROWS) {
+                let band = Rectangle { row, height: BAND_ROWS, ..whole }.intersection(whole);
                 match self {
                     Self::Normal(green) => normals(terrain, band, green, &mut bytes)?,
-                    Self::Weights => shares(&ground.weights(band)?, &mut bytes),
-                    Self::RobloxKey => roblox_colors(&ground.weights(band)?, &mut bytes),
-                    Self::Color => bytes.extend(ground.sample_colors(band)?),
-                    Self::TintAndRoughness => tints(&ground.sample_colors(band)?, &mut bytes),
-                    Self::Relief => bytes.extend(ground.relief(band)?),
+                    Self::Weights => shares(&cover.weights(band)?, &mut bytes),
+                    Self::RobloxKey => roblox_colors(&cover.weights(band)?, &mut bytes),
+                    Self::Color => bytes.extend(cover.sample_colors(band)?),
+                    Self::TintAndRoughness => tints(&cover.sample_colors(band)?, &mut bytes),
+                    Self::Relief => bytes.extend(cover.relief(band)?),
                 }
                 progress.reach(row, whole.height).await;
             }

@@ -16,9 +16,9 @@ mod tiff;
 mod values;
 
 pub use features::Axes;
-pub use maps::{Green, Map, Measure};
+pub use maps::{Green, Measure, TextureMap};
 pub use pixels::Pixels;
-pub use values::Codec;
+pub use values::GridFormat;
 
 use crate::steps::Progress;
 use crate::{Error, Result};
@@ -58,12 +58,12 @@ pub fn failed(format: &str, cause: impl std::fmt::Display) -> Error {
 
 /// Where a grid lies: its cell size, and its north-west sample in metres east and south of the whole map's.
 #[derive(Clone, Copy)]
-pub struct Position {
+pub struct TileOrigin {
     pub cell_size: f64,
     pub first: [f64; 2],
 }
 
-impl Position {
+impl TileOrigin {
     /// The outer corner of the first cell, east and north, as GIS programs count.
     fn corner(self) -> [f64; 2] {
         [self.first[0] - self.cell_size / 2.0, self.cell_size / 2.0 - self.first[1]]

@@ -19,7 +19,8 @@ pub fn write<'a>(mesh: &'a Mesh, has_material: bool, progress: &'a Progress) -> 
         } else {
             "o Terrain\n".into()
         });
-        let (normals, mut uvs) = (mesh.normals()?, mesh.uvs()?);
+        let normals = mesh.normals()?;
+        let mut uvs = mesh.uvs()?;
         // OBJ counts a picture's rows from the bottom.
         uvs.iter_mut().for_each(|[_, v]| *v = 1.0 - *v);
         let lists = [
@@ -32,8 +33,10 @@ pub fn write<'a>(mesh: &'a Mesh, has_material: bool, progress: &'a Progress) -> 
             for (index, line) in numbers.chunks_exact(in_line).enumerate() {
                 make_room(&mut bytes, 4 * NUMBER_BYTES)?;
                 bytes.extend(keyword.as_bytes());
-                (0..in_line)
-                    .for_each(|at| push_number(&mut bytes, line[at], if at + 1 == in_line { b'\n' } else { b' ' }));
+                for (at, number) in line.iter().enumerate() {
+                    let separator = if at + 1 == in_line { b'\n' } else { b' ' };
+                    push_number(&mut bytes, *number, separator);
+                }
                 pace(&progress, index, mesh.positions.len(), in_line).await;
             }
         }

@@ -24,9 +24,8 @@ impl Pixels<'_> {
         Box::pin(async move {
             let nearest = |first: usize, samples: usize, end: usize, stride: usize| {
                 let last = side.unwrap_or(samples) - 1;
-                Vec::from_iter(
-                    (0..=last).map(|pixel| (first + (pixel * (samples - 1) + last / 2) / last).min(end - 1) * stride),
-                )
+                let sample = |pixel: usize| first + (pixel * (samples - 1) + last / 2) / last;
+                Vec::from_iter((0..=last).map(|pixel| sample(pixel).min(end - 1) * stride))
             };
             let columns = nearest(area.column, area.width, self.whole.width, self.channels);
             let rows = nearest(area.row, area.height, self.whole.height, self.channels * self.whole.width);

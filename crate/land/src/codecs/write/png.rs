@@ -33,7 +33,8 @@ pub async fn write(
     encoder.set_depth(if pixel_bytes == 2 { BitDepth::Sixteen } else { BitDepth::Eight });
     encoder.set_compression(Compression::Fast);
     encoder.set_filter(Filter::Up);
-    let (mut writer, mut line) = (encoder.write_header().map_err(failed)?, vec![0; pixel_bytes * width]);
+    let mut writer = encoder.write_header().map_err(failed)?;
+    let mut line = vec![0; pixel_bytes * width];
     let mut stream = writer.stream_writer_with_size(CHUNK_BYTES).map_err(failed)?;
     for row in 0..height {
         fill(row, &mut line);

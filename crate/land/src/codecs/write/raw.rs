@@ -13,8 +13,8 @@ pub fn quantize<const BYTES: usize>(values: &[f32], [min, max]: [f64; 2], is_big
     let scale = largest / (max - min);
     for (stored, &value) in bytes.as_chunks_mut::<BYTES>().0.iter_mut().zip(values) {
         let whole = (((f64::from(value) - min) * scale).clamp(0.0, largest) + ROUNDER).to_bits() as u32;
-        *stored =
-            std::array::from_fn(|byte| (whole >> (8 * if is_big_endian { BYTES - 1 - byte } else { byte })) as u8);
+        let rank = |byte: usize| if is_big_endian { BYTES - 1 - byte } else { byte };
+        *stored = std::array::from_fn(|byte| (whole >> (8 * rank(byte))) as u8);
     }
 }
 
@@ -22,7 +22,8 @@ pub fn quantize<const BYTES: usize>(values: &[f32], [min, max]: [f64; 2], is_big
 pub fn write_16(grid: &Grid, range: [f64; 2], is_south_first: bool) -> Result<Vec<u8>> {
     let mut bytes = filled(2 * grid.values.len(), 0)?;
     for (index, line) in bytes.chunks_exact_mut(2 * grid.width).enumerate() {
-        quantize::<2>(grid.row(if is_south_first { grid.height - 1 - index } else { index }), range, false, line);
+        let row = if is_south_first { grid.height - 1 - index } else { index };
+        quantize::<2>(grid.row(row), range, false, line);
     }
     Ok(bytes)
 }

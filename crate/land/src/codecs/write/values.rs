@@ -1,12 +1,12 @@
 //! A grid of numbers, in each of the formats that hold one.
 
 use super::raw::{self, quantize};
-use super::{Position, ascii, exr, png, tiff};
+use super::{TileOrigin, ascii, exr, png, tiff};
 use crate::operations::prelude::*;
 use crate::steps::{Progress, Work};
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Codec {
+pub enum GridFormat {
     Png16,
     Png8,
     Packed,
@@ -19,19 +19,20 @@ pub enum Codec {
     Ascii,
 }
 
-impl Codec {
+impl GridFormat {
     /// Writes `area` of `whole`. `range` is what the lowest and highest storable values stand for.
     pub fn write<'a>(
         self,
         whole: &'a Grid,
         area: Rectangle,
         range: [f64; 2],
-        position: Position,
+        origin: TileOrigin,
         progress: &'a Progress,
     ) -> Work<'a, Result<Vec<u8>>> {
         Box::pin(async move {
             let cut = (area != whole.whole()).then(|| cut(whole, area)).transpose()?;
-            let (grid, sides) = (cut.as_ref().unwrap_or(whole), [area.width, area.height]);
+            let grid = cut.as_ref().unwrap_or(whole);
+            let sides = [area.width, area.height];
             match self {
                 Self::Png8 | Self::Png16 | Self::Packed => {
                     let (pixel_bytes, fill): (_, png::Fill) = match self {
@@ -46,8 +47,8 @@ impl Codec {
                 Self::Exr | Self::ExrFractions => {
                     exr::write(grid, if self == Self::Exr { [0.0, 1.0] } else { range }, progress).await
                 }
-                Self::Tiff => tiff::write(grid, position),
-                Self::Ascii => ascii::write(grid, position, progress).await,
+                Self::Tiff => tiff::write(grid, origin),
+                Self::Ascii => ascii::write(grid, origin, progress).await,
             }
         })
     }
@@ -57,8 +58,8 @@ impl Codec {
 fn cut(grid: &Grid, area: Rectangle) -> Result<Grid> {
     let columns = area.intersection(grid.whole()).columns();
     Grid::from_rows(area.width, area.height, |row, line| {
-        let (source, (inside, padding)) =
-            (&grid.row((area.row + row).min(grid.height - 1))[columns.clone()], line.split_at_mut(columns.len()));
+        let source = &grid.row((area.row + row).min(grid.height - 1))[columns.clone()];
+        let (inside, padding) = line.split_at_mut(columns.len());
         inside.copy_from_slice(source);
         padding.fill(source[source.len() - 1]);
     })

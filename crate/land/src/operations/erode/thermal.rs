@@ -5,6 +5,8 @@ use crate::operations::prelude::*;
 
 /// The share of the excess slope that moves in one iteration. Above a quarter it would overshoot.
 const RATE: f32 = 0.22;
+/// The most work that one call may ask for.
+const MOST_WORK: f64 = 1e11;
 
 parameters! {
     /// Lets ground that is too steep slide down into even scree. No volume is gained or lost.
@@ -23,7 +25,8 @@ impl Operation for Thermal {
     const COUNTS_CELLS: bool = true;
 
     fn check(&self, frame: Frame) -> Result<()> {
-        super::check_work("iterations × samples", self.iterations as f64 * (frame.width * frame.height) as f64, 1e11)
+        let work = self.iterations as f64 * (frame.width * frame.height) as f64;
+        super::check_work("iterations × samples", work, MOST_WORK)
     }
 
     fn reach(&self, frame: Frame) -> Reach {
@@ -35,8 +38,8 @@ impl Operation for Thermal {
     }
 
     async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()> {
-        let (mut heights, steepest) =
-            (terrain.heights.try_clone()?, (libm::tan(self.talus.to_radians()) * terrain.cell_size) as f32);
+        let mut heights = terrain.heights.try_clone()?;
+        let steepest = (libm::tan(self.talus.to_radians()) * terrain.cell_size) as f32;
         let faces = context.weights.map(open_faces).transpose()?;
         for iteration in 0..self.iterations {
             match &faces {
@@ -80,9 +83,12 @@ fn slide(heights: &mut Grid, steepest: f32, open: impl Fn(usize, usize) -> [f32x
                 let slope = (rise * rise + along * along * (1.0 / 16.0)).sqrt();
                 rise * lanes::max(1.0 - steepest / lanes::max(slope, splat(1e-20)), f32x4::ZERO)
             };
-            let ([west, east, north, south], down, across) = (open(column, row), h - b, f - d);
+            let [west, east, north, south] = open(column, row);
+            let down = h - b;
+            let across = f - d;
             let sideways = west * inflow(d - e, down + (g - a)) + east * inflow(f - e, down + (i - c));
-            e + RATE * (sideways + (north * inflow(b - e, across + (c - a)) + south * inflow(h - e, across + (i - g))))
+            let lengthways = north * inflow(b - e, across + (c - a)) + south * inflow(h - e, across + (i - g));
+            e + RATE * (sideways + lengthways)
         },
     );
 }

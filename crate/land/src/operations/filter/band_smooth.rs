@@ -21,7 +21,8 @@ impl Operation for BandSmooth {
     const COUNTS_CELLS: bool = true;
 
     async fn run(&self, terrain: &mut Terrain, _: &Context<'_>) -> Result<()> {
-        let (heights, carry) = (&mut terrain.heights, splat(self.carry));
+        let heights = &mut terrain.heights;
+        let carry = splat(self.carry);
         let (width, height) = (heights.width, heights.height);
         let band_height = parallel::band_height(width, height).next_multiple_of(CHAINS * LANES);
         parallel::each(heights.values.chunks_mut(band_height * width), |band| along_rows(band, width, carry));

@@ -17,7 +17,8 @@ impl Operation for ConstantEdge {
 
     async fn run(&self, terrain: &mut Terrain, _: &Context<'_>) -> Result<()> {
         if self.width > 0.0 {
-            let (frame, cells) = (terrain.frame(), ((self.width / terrain.cell_size) as f32).max(1e-6));
+            let frame = terrain.frame();
+            let cells = ((self.width / terrain.cell_size) as f32).max(1e-6);
             let reach = (cells.ceil() as usize).min(frame.width);
             for (row, line) in terrain.heights.rows_mut().enumerate() {
                 let down = row.min(frame.height - 1 - row) as f32;

@@ -29,7 +29,8 @@ impl Operation for CrawlerSmooth {
     }
 
     async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()> {
-        let (low, high) = (self.min_height.unwrap_or(f32::MIN), self.max_height.unwrap_or(f32::MAX));
+        let low = self.min_height.unwrap_or(f32::MIN);
+        let high = self.max_height.unwrap_or(f32::MAX);
         for pass in 0..self.passes {
             match (self.min_height, self.max_height) {
                 (None, None) => crawl(&mut terrain.heights, |_, new| new),
@@ -84,7 +85,8 @@ fn exchange<const BACK: bool>(rows: &mut [f32], spare: &mut [f32], width: usize,
         let turn = |block: &mut [Slant; LANES], fours: [&mut [f32; LANES]; LANES]| {
             let load = |at: usize| f32x4::from_array(if BACK { block[at].as_chunks().0[group] } else { *fours[at] });
             for (at, turned) in f32x4::transpose([load(0), load(1), load(2), load(3)]).into_iter().enumerate() {
-                *(if BACK { &mut *fours[at] } else { &mut block[at].as_chunks_mut().0[group] }) = turned.to_array();
+                let target = if BACK { &mut *fours[at] } else { &mut block[at].as_chunks_mut().0[group] };
+                *target = turned.to_array();
             }
         };
         // In these blocks all four rows have all four samples.
@@ -122,14 +124,17 @@ fn sweep(band: &mut [Slant], first: usize, [across, down]: [usize; 2], write: im
     let advance = std::convert::identity(
         #[inline(always)]
         |slants: &mut [Slant], step: usize, chain: usize, held: &mut [[f32x4; 3]; 2], is_inside: bool| {
-            let ([mut west, mut middle], mut east) = (*held, column(slants, chain, 2));
+            let [mut west, mut middle] = *held;
+            let mut east = column(slants, chain, 2);
             let start = step as i32 as f32 - lanes::counting(chain * LANES) * LAG as f32;
             let exists = lanes::counting(first + chain * LANES).simd_lt(down as f32);
             let active = exists & start.simd_ge(0.0) & start.simd_lt(across as f32);
             let keep = |old, new| if is_inside { write(old, new) } else { active.select(write(old, new), old) };
             let side = |own: f32x4, a: f32x4, b: f32x4| keep(own, own * half + (a + b) * quarter);
-            (middle[0], middle[2]) = (side(middle[0], west[0], east[0]), side(middle[2], west[2], east[2]));
-            (west[1], east[1]) = (side(west[1], west[0], west[2]), side(east[1], east[0], east[2]));
+            middle[0] = side(middle[0], west[0], east[0]);
+            middle[2] = side(middle[2], west[2], east[2]);
+            west[1] = side(west[1], west[0], west[2]);
+            east[1] = side(east[1], east[0], east[2]);
             let others = ((west[0] + west[2]) + (east[0] + east[2])) + ((middle[0] + middle[2]) + (west[1] + east[1]));
             middle[1] = keep(middle[1], middle[1] + (others - eight * middle[1]) * tenth);
             (0..3).for_each(|row| lanes::store(&mut slants[row * LAG], first + chain * LANES + row, west[row]));
@@ -138,12 +143,14 @@ fn sweep(band: &mut [Slant], first: usize, [across, down]: [usize; 2], write: im
     );
     let mut held: [_; CHAINS] = std::array::from_fn(|chain| [column(band, chain, 0), column(band, chain, 1)]);
     // Between these steps every lane has a window.
-    let inside = SPREAD..if first + CHAINS * LANES <= down { across.max(SPREAD) } else { SPREAD };
+    let is_full = first + CHAINS * LANES <= down;
+    let inside = if is_full { SPREAD..across.max(SPREAD) } else { SPREAD..SPREAD };
     let mut run = std::convert::identity(
         #[inline(always)]
         |steps: std::ops::Range<usize>, is_inside: bool| {
             for step in steps {
-                let (slants, [north, south]) = (&mut band[step..][..SPAN], &mut held);
+                let slants = &mut band[step..][..SPAN];
+                let [north, south] = &mut held;
                 advance(slants, step, 0, north, is_inside);
                 advance(slants, step, 1, south, is_inside);
             }

@@ -41,12 +41,15 @@ impl Operation for Curve {
 
     async fn run(&self, terrain: &mut Terrain, _: &Context<'_>) -> Result<()> {
         let [low, high] = terrain.heights.range();
-        let (low, high) = (self.min.unwrap_or(low), self.max.unwrap_or(high));
+        let low = self.min.unwrap_or(low);
+        let high = self.max.unwrap_or(high);
         if high - low < 1e-20 {
             return Ok(());
         }
-        let (segments, scale) = (self.segments(), 1.0 / (high - low));
-        let (first, last) = (self.points[0], self.points[self.points.len() - 1]);
+        let segments = self.segments();
+        let scale = 1.0 / (high - low);
+        let first = self.points[0];
+        let last = self.points[self.points.len() - 1];
         terrain.heights.map(|height| {
             let share = (height - low) * scale;
             let inside = lanes::clamp(share, first.x as f32, last.x as f32);
@@ -67,11 +70,13 @@ impl Curve {
         let spans: Vec<_> = self.points.windows(2).map(|pair| (pair[1].x - pair[0].x, pair[1].y - pair[0].y)).collect();
         let slope = |span: usize| spans[span].1 / spans[span].0;
         let tangent = |point: usize| {
-            let (before, after) = (slope(point.saturating_sub(1)), slope(point.min(spans.len() - 1)));
+            let before = slope(point.saturating_sub(1));
+            let after = slope(point.min(spans.len() - 1));
             if before * after > 0.0 { 2.0 * before * after / (before + after) } else { 0.0 }
         };
         let segment = |(index, &(length, rise)): (usize, &(f64, f64))| {
-            let (from, to) = (tangent(index) * length, tangent(index + 1) * length);
+            let from = tangent(index) * length;
+            let to = tangent(index + 1) * length;
             [self.points[index].x, 1.0 / length, from + to - 2.0 * rise, 3.0 * rise - 2.0 * from - to, from]
                 .map(|value| splat(value as f32))
         };

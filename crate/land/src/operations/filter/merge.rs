@@ -47,8 +47,9 @@ impl Operation for Merge {
         target.each_row_of(area, &|index, line| {
             let [a, b] = inputs.map(|input| {
                 input.map(|grid| {
-                    &grid.row(index + (rows.start + shift(grid.height, height)) as usize)
-                        [(columns.start + shift(grid.width, width)) as usize..]
+                    let row = index + (rows.start + shift(grid.height, height)) as usize;
+                    let column = (columns.start + shift(grid.width, width)) as usize;
+                    &grid.row(row)[column..]
                 })
             });
             lanes::update(line, |at, own| {

@@ -77,16 +77,21 @@ fn with_borders(
 
 /// The index within `rows`, the height and the neighbors' mean of each sample there within `reach` of a border.
 fn border_means(heights: &Grid, rows: Range<usize>, reach: usize, has_diagonals: bool) -> Vec<(usize, f32, f32)> {
-    let (width, height, mut borders) = (heights.width, heights.height, Vec::new());
+    let width = heights.width;
+    let height = heights.height;
+    let mut borders = Vec::new();
     for (index, row) in rows.enumerate() {
         let is_inner = row >= reach && row + reach < height && width > 2 * reach;
         let (west, east) = if is_inner { (reach, width - reach) } else { (width, width) };
         for column in (0..west).chain(east..width) {
-            let (around, mut sum, mut count) = (square(heights, column, row, reach), 0.0, 0.0);
+            let around = square(heights, column, row, reach);
+            let mut sum = 0.0;
+            let mut count = 0.0;
             for down in around.rows() {
                 for across in around.columns() {
                     if (across, down) != (column, row) && (has_diagonals || across == column || down == row) {
-                        (sum, count) = (sum + f64::from(heights.at(across, down)), count + 1.0);
+                        sum += f64::from(heights.at(across, down));
+                        count += 1.0;
                     }
                 }
             }
@@ -105,7 +110,8 @@ pub fn toward_neighbors(heights: &mut Grid, rule: impl Fn(f32x4, f32x4) -> f32x4
         }
         heights.each_band(1, &|band| {
             let rows = band.rows.start.max(1)..band.rows.end.min(height - 1);
-            let (north, first) = (band.nearest_row(rows.start - 1), band.nearest_row(rows.start));
+            let north = band.nearest_row(rows.start - 1);
+            let first = band.nearest_row(rows.start);
             let beside = |row: &[f32], at: usize| lanes::load(row, at) + lanes::load(row, at + 2);
             let start = |at| [lanes::load(north, at + 1), beside(north, at), beside(first, at)];
             let mut carried: Vec<_> = (0..width - 2).step_by(LANES).map(start).collect();

@@ -21,7 +21,8 @@ impl Operation for Seamless {
         let Frame { width, height, cell_size } = terrain.frame();
         let bands = [width, height].map(|samples| (self.width / cell_size).min((samples - 1) as f64 / 4.0));
         let mut broad = blurred(&terrain.heights, bands[0].min(bands[1]) / 4.0)?;
-        let (heights, [across, down]) = (&mut terrain.heights.values, bands.map(fade));
+        let heights = &mut terrain.heights.values;
+        let [across, down] = bands.map(fade);
         for row in 0..height {
             join(heights, &mut broad.values, 1, |index| row * width + index, width - 1, &across);
         }
@@ -53,7 +54,8 @@ fn join(
     for (step, &fade) in fades.iter().enumerate().rev() {
         for (line, ends) in ends.iter().enumerate() {
             let cell = |index: usize| cell(index) + line;
-            let (cells, middles) = ([cell(step), cell(last - step)], [cell(last / 2 + step), cell(last / 2 - step)]);
+            let cells = [cell(step), cell(last - step)];
+            let middles = [cell(last / 2 + step), cell(last / 2 - step)];
             let detail = |cell: usize| heights[cell] - broad[cell];
             let joined = [0, 1].map(|side| {
                 // The opposite side goes on past its border at the slope that it had there.
@@ -62,7 +64,8 @@ fn join(
                 (shape, shape + (detail(cells[side]) * (1.0 - fade) + detail(middles[side]) * fade))
             });
             for (cell, (shape, height)) in cells.into_iter().zip(joined) {
-                (broad[cell], heights[cell]) = (shape, height);
+                broad[cell] = shape;
+                heights[cell] = height;
             }
         }
     }

@@ -20,7 +20,8 @@ impl Operation for Spherical {
             let latitude = 2.0 * row as f64 / (height - 1) as f64 - 1.0;
             let girth = (1.0 - latitude * latitude).sqrt();
             let old = Grid { width, height: 2, values: line.repeat(2) };
-            let [middle, scale] = [half, girth].map(|value| splat(value as f32));
+            let middle = splat(half as f32);
+            let scale = splat(girth as f32);
             lanes::update(
                 line,
                 #[inline(always)]
@@ -28,7 +29,8 @@ impl Operation for Spherical {
             );
             let blended = ((half * (1.0 - girth * (1.0 - self.offset))) as usize).max(1);
             for column in 0..blended {
-                let (west, east) = (line[column], &mut line[width - 1 - column]);
+                let west = line[column];
+                let east = &mut line[width - 1 - column];
                 *east = west + (*east - west) * (column as f32 / blended as f32);
             }
         });

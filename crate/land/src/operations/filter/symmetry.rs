@@ -3,14 +3,14 @@
 use crate::operations::prelude::*;
 
 choices! {
-    pub enum Mode { MirrorX, MirrorY, MirrorBoth, Rotate2, Rotate4 }
+    pub enum SymmetryMode { MirrorX, MirrorY, MirrorBoth, Rotate2, Rotate4 }
 }
 
 parameters! {
     /// Repeats the west, north or north-west of the map by mirroring or turning, for fair multiplayer maps.
     pub struct Symmetry {
         /// `mirrorX` copies west to east and `mirrorY` north to south. `rotate4` needs a square map.
-        mode: Mode = Parameter::choice(Mode::MirrorX),
+        mode: SymmetryMode = Parameter::choice(SymmetryMode::MirrorX),
         /// The width of the band in which the copies fade into each other, so that no crease shows.
         width: f64 = Parameter::distance(Extent(0.12), 0.5),
     }
@@ -20,7 +20,7 @@ impl Operation for Symmetry {
     const CATEGORY: Category = Category::Filter;
 
     fn check(&self, frame: Frame) -> Result<()> {
-        if self.mode == Mode::Rotate4 && frame.width != frame.height {
+        if self.mode == SymmetryMode::Rotate4 && frame.width != frame.height {
             return Err(Error::invalid(
                 "the map, for mode \"rotate4\",",
                 "square",
@@ -42,20 +42,24 @@ impl Operation for Symmetry {
             shares
         };
         let (west, north) = (own(frame.width), own(frame.height));
-        let (keeps_west, keeps_north) =
-            (!matches!(self.mode, Mode::MirrorY), !matches!(self.mode, Mode::MirrorX | Mode::Rotate2));
+        let keeps_west = !matches!(self.mode, SymmetryMode::MirrorY);
+        let keeps_north = !matches!(self.mode, SymmetryMode::MirrorX | SymmetryMode::Rotate2);
         let mut land = Grid::from_lanes(frame.width, frame.height, |column, row| {
             let across = if keeps_west { lanes::load(&west, column) } else { f32x4::ONE };
-            terrain.heights.lanes(column, row) * across * if keeps_north { north[row] } else { 1.0 }
+            let down = if keeps_north { north[row] } else { 1.0 };
+            terrain.heights.lanes(column, row) * across * down
         })?;
         // Sums of the same terms in either order are equal, so the result is symmetric to the bit.
         match self.mode {
-            Mode::MirrorX => add_copy(&mut land, true, false),
-            Mode::MirrorY => add_copy(&mut land, false, true),
-            Mode::MirrorBoth => [true, false].into_iter().for_each(|across| add_copy(&mut land, across, !across)),
-            Mode::Rotate2 | Mode::Rotate4 => add_copy(&mut land, true, true),
+            SymmetryMode::MirrorX => add_copy(&mut land, true, false),
+            SymmetryMode::MirrorY => add_copy(&mut land, false, true),
+            SymmetryMode::MirrorBoth => {
+                add_copy(&mut land, true, false);
+                add_copy(&mut land, false, true);
+            }
+            SymmetryMode::Rotate2 | SymmetryMode::Rotate4 => add_copy(&mut land, true, true),
         }
-        if self.mode == Mode::Rotate4 {
+        if self.mode == SymmetryMode::Rotate4 {
             for (row, line) in terrain.heights.rows_mut().enumerate() {
                 let turned = |column: usize| land.at(row, frame.width - 1 - column);
                 line.iter_mut()
@@ -72,7 +76,8 @@ impl Operation for Symmetry {
 /// Adds the grid to itself, flipped along either axis or both.
 fn add_copy(grid: &mut Grid, across: bool, down: bool) {
     let mut sum = vec![0.0; grid.width];
-    for row in 0..if down { grid.height.div_ceil(2) } else { grid.height } {
+    let rows = if down { grid.height.div_ceil(2) } else { grid.height };
+    for row in 0..rows {
         let other = if down { grid.height - 1 - row } else { row };
         sum.copy_from_slice(grid.row(other));
         if across {

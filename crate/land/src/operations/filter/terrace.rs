@@ -24,7 +24,8 @@ impl Operation for Terrace {
 
     async fn run(&self, terrain: &mut Terrain, _: &Context<'_>) -> Result<()> {
         // The share of each step that the cliff takes, and the slope that the bench gives up.
-        let (cliff, levelling) = ((1.0 - self.sharpness).max(1e-4), (2.0 * self.sharpness).min(1.0));
+        let cliff = (1.0 - self.sharpness).max(1e-4);
+        let levelling = (2.0 * self.sharpness).min(1.0);
         terrain.heights.map(|height| {
             let steps = (height - self.offset) / self.step;
             let within = steps - steps.floor();

@@ -4,6 +4,10 @@ use crate::field::random::stream;
 use crate::operations::generate::noise::Noise;
 use crate::operations::prelude::*;
 
+const PERSISTENCE: f32 = 0.4;
+/// The push fades over this many times its distance.
+const FADE: f32 = 3.0;
+
 parameters! {
     /// Pushes the land sideways by a noise, so that round and straight shapes look natural. Borders stay on the border.
     pub struct Warp {
@@ -25,14 +29,16 @@ impl Operation for Warp {
         let frame = terrain.frame();
         let cells = (self.distance / frame.cell_size) as f32;
         let push = |axis| {
-            Noise { persistence: 0.4, ..Noise::plain(stream(self.seed, axis), self.wavelength, self.octaves) }
-                .over(frame, frame.whole())
+            let plain = Noise::plain(stream(self.seed, axis), self.wavelength, self.octaves);
+            Noise { persistence: PERSISTENCE, ..plain }.over(frame, frame.whole())
         };
-        let (mut warped, south) = (push(0)?, push(1)?);
+        let mut warped = push(0)?;
+        let south = push(1)?;
         context.progress.reach(1, 2).await;
         // The push fades toward the border it points across, so that nothing off the map is smeared in.
         let moved = |position: f32x4, push: f32x4, samples: usize| {
-            let room = lanes::saturate(lanes::min(position, (samples - 1) as f32 - position) / (3.0 * cells).max(1e-6));
+            let room =
+                lanes::saturate(lanes::min(position, (samples - 1) as f32 - position) / (FADE * cells).max(1e-6));
             position + push * cells * room * (2.0 - room)
         };
         warped.update(|column, row, east| {

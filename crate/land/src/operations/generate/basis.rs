@@ -9,14 +9,24 @@ use wide::{f32x4, i32x4};
 use crate::field::lanes::{self, lerp, splat};
 use crate::field::random::{hash, signed};
 
+/// These scale each basis to about ±1, and set how much of it is a value and how much a gradient.
+const SIMPLEX_GRADIENT: f32 = 9.0;
+const SIMPLEX_VALUE: f32 = 1.7;
+const PERLIN_SCALE: f32 = 1.16;
+const PERLIN_VALUE: f32 = 0.15;
+/// The square of a triangle's height, so that a corner fades to nothing at the opposite side.
+const SIMPLEX_REACH_SQUARED: f32 = 0.75;
+/// How far a cellular point may lie from the middle of its cell.
+const CELLULAR_JITTER: f32 = 0.45;
+
 /// A position along one axis of the lattice.
 #[derive(Clone, Copy, Default)]
-pub struct Place {
+pub struct Coordinate {
     pub cell: i32x4,
     pub fraction: f32x4,
 }
 
-impl Place {
+impl Coordinate {
     #[inline(always)]
     pub fn moved(self, by: f32x4) -> Self {
         let position = self.fraction + by;
@@ -27,13 +37,13 @@ impl Place {
 
 /// The random bits at each lattice point.
 #[derive(Clone, Copy)]
-pub struct Lattice {
+pub struct NoiseLattice {
     pub seed: u32,
     /// The cells after which each axis repeats.
     pub period: Option<[i32; 2]>,
 }
 
-impl Lattice {
+impl NoiseLattice {
     /// Three numbers from −1 to 1.
     #[inline(always)]
     fn numbers(self, x: i32x4, y: i32x4) -> [f32x4; 3] {
@@ -52,14 +62,15 @@ impl Lattice {
     fn plane(self, x: i32x4, y: i32x4) -> [f32x4; 3] {
         let [east, south, value] = self.numbers(x, y);
         // Points of a square crowd its diagonals; bending each coordinate toward zero evens the directions out.
-        let (east, south) = (east * (0.75 + 0.25 * east * east), south * (0.75 + 0.25 * south * south));
+        let east = east * (0.75 + 0.25 * east * east);
+        let south = south * (0.75 + 0.25 * south * south);
         let scale = 1.0 / (east * east + south * south + 1e-12).sqrt();
         [east * scale, south * scale, value]
     }
 }
 
 /// `LINES` lattice lines reach each sample, half of them at or above it.
-pub trait Basis<const LINES: usize>: Sync {
+pub trait BasisFunction<const LINES: usize>: Sync {
     /// The distance between lattice lines, in wavelengths.
     const LINE_SPACING: f64 = 1.0;
     /// What is random about the points of a line that reach a cell.
@@ -69,11 +80,11 @@ pub trait Basis<const LINES: usize>: Sync {
 
     /// Where `x` lies among a line's own cells.
     #[inline(always)]
-    fn along(x: Place, _line: i32x4) -> Place {
+    fn along(x: Coordinate, _line: i32x4) -> Coordinate {
         x
     }
 
-    fn points(lattice: Lattice, cell: i32x4, line: i32x4) -> Self::Points;
+    fn points(lattice: NoiseLattice, cell: i32x4, line: i32x4) -> Self::Points;
     fn line(points: &Self::Points, fraction: f32x4) -> Self::Line;
     fn weights(fraction: f32x4) -> Self::Weights;
     fn combine(lines: &[Self::Line; LINES], weights: &Self::Weights) -> f32x4;
@@ -84,7 +95,7 @@ pub trait Basis<const LINES: usize>: Sync {
 pub struct Simplex;
 
 #[derive(Clone, Copy, Default)]
-pub struct Vertex {
+pub struct Corner {
     /// The squared reach that is left after the distance along x.
     room: f32x4,
     /// The gradient's value level with the vertex, and its rise southward.
@@ -92,32 +103,34 @@ pub struct Vertex {
     rise: f32x4,
 }
 
-impl Basis<2> for Simplex {
+impl BasisFunction<2> for Simplex {
     const LINE_SPACING: f64 = 0.866_025_403_784_438_6;
     type Points = [[f32x4; 3]; 2];
-    type Line = [Vertex; 2];
+    type Line = [Corner; 2];
     /// For each line, the distance to it and that squared.
     type Weights = [[f32x4; 2]; 2];
 
     #[inline(always)]
-    fn along(x: Place, line: i32x4) -> Place {
+    fn along(x: Coordinate, line: i32x4) -> Coordinate {
         x.moved((line & i32x4::ONE).round_float() * 0.5)
     }
 
     #[inline(always)]
-    fn points(lattice: Lattice, cell: i32x4, line: i32x4) -> Self::Points {
-        let scaled = |[east, south, value]: [f32x4; 3]| [9.0 * east, 9.0 * south, 1.7 * value];
+    fn points(lattice: NoiseLattice, cell: i32x4, line: i32x4) -> Self::Points {
+        let scaled = |[east, south, value]: [f32x4; 3]| {
+            [SIMPLEX_GRADIENT * east, SIMPLEX_GRADIENT * south, SIMPLEX_VALUE * value]
+        };
         [scaled(lattice.plane(cell, line)), scaled(lattice.plane(cell + 1, line))]
     }
 
     #[inline(always)]
     fn line(&[west, east]: &Self::Points, fraction: f32x4) -> Self::Line {
-        let vertex = |[east, south, value]: [f32x4; 3], offset: f32x4| Vertex {
-            room: 0.75 - offset * offset,
+        let corner = |[east, south, value]: [f32x4; 3], offset: f32x4| Corner {
+            room: SIMPLEX_REACH_SQUARED - offset * offset,
             value: east * offset + value,
             rise: south,
         };
-        [vertex(west, fraction), vertex(east, fraction - 1.0)]
+        [corner(west, fraction), corner(east, fraction - 1.0)]
     }
 
     #[inline(always)]
@@ -129,10 +142,10 @@ impl Basis<2> for Simplex {
 
     #[inline(always)]
     fn combine([north, south]: &[Self::Line; 2], [to_north, to_south]: &Self::Weights) -> f32x4 {
-        let part = |vertex: &Vertex, &[offset, squared]: &[f32x4; 2]| {
-            let falloff = lanes::max(vertex.room - squared, splat(0.0));
+        let part = |corner: &Corner, &[offset, squared]: &[f32x4; 2]| {
+            let falloff = lanes::max(corner.room - squared, splat(0.0));
             let falloff = falloff * falloff;
-            falloff * falloff * (vertex.value + vertex.rise * offset)
+            falloff * falloff * (corner.value + corner.rise * offset)
         };
         (part(&north[0], to_north) + part(&north[1], to_north))
             + (part(&south[0], to_south) + part(&south[1], to_south))
@@ -147,28 +160,28 @@ fn quintic(t: f32x4) -> f32x4 {
 /// Gradient noise on squares (Perlin 2002).
 pub struct Perlin;
 
-impl Basis<2> for Perlin {
+impl BasisFunction<2> for Perlin {
     type Points = [[f32x4; 3]; 2];
     /// The value on the line, and its rise southward.
     type Line = [f32x4; 2];
     type Weights = [f32x4; 4];
 
     #[inline(always)]
-    fn points(lattice: Lattice, cell: i32x4, line: i32x4) -> Self::Points {
+    fn points(lattice: NoiseLattice, cell: i32x4, line: i32x4) -> Self::Points {
         [lattice.plane(cell, line), lattice.plane(cell + 1, line)]
     }
 
     #[inline(always)]
     fn line(&[west, east]: &Self::Points, fraction: f32x4) -> Self::Line {
         let share = quintic(fraction);
-        let level = |[rise, _, value]: [f32x4; 3], offset: f32x4| rise * offset + 0.15 * value;
+        let level = |[rise, _, value]: [f32x4; 3], offset: f32x4| rise * offset + PERLIN_VALUE * value;
         [lerp(level(west, fraction), level(east, fraction - 1.0), share), lerp(west[1], east[1], share)]
     }
 
     #[inline(always)]
     fn weights(fraction: f32x4) -> Self::Weights {
-        let south = quintic(fraction) * 1.16;
-        let north = 1.16 - south;
+        let south = quintic(fraction) * PERLIN_SCALE;
+        let north = PERLIN_SCALE - south;
         [north, north * fraction, south, south * (fraction - 1.0)]
     }
 
@@ -181,13 +194,13 @@ impl Basis<2> for Perlin {
 /// Random heights under a cubic B-spline, which unlike interpolation leaves no level lines along the lattice.
 pub struct ValueNoise;
 
-impl Basis<4> for ValueNoise {
+impl BasisFunction<4> for ValueNoise {
     type Points = [f32x4; 4];
     type Line = f32x4;
     type Weights = [f32x4; 4];
 
     #[inline(always)]
-    fn points(lattice: Lattice, cell: i32x4, line: i32x4) -> Self::Points {
+    fn points(lattice: NoiseLattice, cell: i32x4, line: i32x4) -> Self::Points {
         let value = |step: i32| lattice.numbers(cell + step, line)[0];
         [value(-1), value(0), value(1), value(2)]
     }
@@ -199,7 +212,8 @@ impl Basis<4> for ValueNoise {
 
     #[inline(always)]
     fn weights(t: f32x4) -> Self::Weights {
-        let (outer, inner) = (|t: f32x4| t * t * t * (1.0 / 6.0), |t: f32x4| (0.5 * t - 1.0) * t * t + 2.0 / 3.0);
+        let outer = |t: f32x4| t * t * t * (1.0 / 6.0);
+        let inner = |t: f32x4| (0.5 * t - 1.0) * t * t + 2.0 / 3.0;
         [outer(1.0 - t), inner(t), inner(1.0 - t), outer(t)]
     }
 
@@ -212,7 +226,7 @@ impl Basis<4> for ValueNoise {
 /// The distance to the nearest of one random point in each cell (Worley 1996).
 pub struct Cellular;
 
-impl Basis<3> for Cellular {
+impl BasisFunction<3> for Cellular {
     /// For three points, the offsets along x and y.
     type Points = [[f32x4; 2]; 3];
     /// For three points, the squared distance along x, and the offset along y.
@@ -220,10 +234,10 @@ impl Basis<3> for Cellular {
     type Weights = [f32x4; 3];
 
     #[inline(always)]
-    fn points(lattice: Lattice, cell: i32x4, line: i32x4) -> Self::Points {
+    fn points(lattice: NoiseLattice, cell: i32x4, line: i32x4) -> Self::Points {
         let point = |step: i32| {
             let [east, south, _] = lattice.numbers(cell + step, line);
-            [east * 0.45 + (step as f32 + 0.5), south * 0.45]
+            [east * CELLULAR_JITTER + (step as f32 + 0.5), south * CELLULAR_JITTER]
         };
         [point(-1), point(0), point(1)]
     }

@@ -38,7 +38,8 @@ impl Operation for Bicubic {
 
     async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()> {
         let frame = terrain.frame();
-        let (mut sum, mut line) = (Grid::new(frame.width, frame.height)?, vec![0.0; frame.width]);
+        let mut sum = Grid::new(frame.width, frame.height)?;
+        let mut line = vec![0.0; frame.width];
         for (index, &octave) in self.octaves.iter().enumerate() {
             let power = f64::from(octave - 1);
             let intervals = libm::pow(self.lacunarity, power).round();
@@ -46,7 +47,8 @@ impl Operation for Bicubic {
             if intervals > 1.0 && 2.0 * intervals > (frame.size() - 1) as f64 {
                 continue;
             }
-            let (side, seed) = (intervals as usize + 1, stream(self.seed, octave));
+            let side = intervals as usize + 1;
+            let seed = stream(self.seed, octave);
             let amplitude = libm::pow(self.persistence, power) as f32;
             let lattice = Grid::from_lanes(side, side, |column, row| along_row(column, row, seed) * amplitude)?;
             let [across, down] = [frame.width, frame.height].map(|samples| cubic_taps(side, samples, Border::Repeat));

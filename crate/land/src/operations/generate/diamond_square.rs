@@ -43,7 +43,8 @@ impl Operation for DiamondSquare {
             }
             let mut finer = Grid::new(width, height)?;
             halving.fill(&mut finer);
-            (lattice, reach) = (finer, reach * self.decay);
+            lattice = finer;
+            reach *= self.decay;
             context.progress.reach(width * height, 4 * target.values.len()).await;
         }
         // The borders keep their own samples under this filter, so a wrapped lattice gives a wrapped map.
@@ -94,12 +95,15 @@ struct Halving<'a> {
 impl Halving<'_> {
     /// The centers of one row of squares, with room for one more at each end.
     fn centers(&self, row: usize, line: &mut [f32]) {
-        let (north, south, count) = (self.coarse.row(row), self.coarse.row(row + 1), self.coarse.width - 1);
+        let north = self.coarse.row(row);
+        let south = self.coarse.row(row + 1);
+        let count = self.coarse.width - 1;
         lanes::update(&mut line[1..=count], |at, _| {
             let pair = |line| lanes::load(line, at) + lanes::load(line, at + 1);
             (pair(north) + pair(south)) * 0.25 + self.nudge(at, 3 * row)
         });
-        (line[0], line[count + 1]) = if self.wrap { (line[count], line[1]) } else { (0.0, 0.0) };
+        line[0] = if self.wrap { line[count] } else { 0.0 };
+        line[count + 1] = if self.wrap { line[1] } else { 0.0 };
     }
 
     #[inline(always)]
@@ -108,8 +112,11 @@ impl Halving<'_> {
     }
 
     fn fill(&self, fine: &mut Grid) {
-        let (width, last) = (self.coarse.width, self.coarse.height - 1);
-        let [mut above, mut below, mut middles] = [(); 3].map(|()| vec![0.0; width + 1]);
+        let width = self.coarse.width;
+        let last = self.coarse.height - 1;
+        let mut above = vec![0.0; width + 1];
+        let mut below = above.clone();
+        let mut middles = above.clone();
         if self.wrap {
             self.centers(last - 1, &mut above);
         }
@@ -140,7 +147,9 @@ impl Halving<'_> {
 
     /// The midpoints of the edges that run south from one row.
     fn between_rows(&self, row: usize, centers: &[f32], line: &mut [f32]) {
-        let (north, south, last) = (self.coarse.row(row), self.coarse.row(row + 1), line.len() - 1);
+        let north = self.coarse.row(row);
+        let south = self.coarse.row(row + 1);
+        let last = line.len() - 1;
         let midpoints = |at: usize, share: f32| {
             let sum = (lanes::load(north, at) + lanes::load(south, at))
                 + (lanes::load(centers, at) + lanes::load(centers, at + 1));
@@ -157,7 +166,8 @@ impl Halving<'_> {
 
 fn interleave(even: &[f32], odd: &[f32], target: &mut [f32]) {
     for at in (0..target.len().div_ceil(2)).step_by(LANES) {
-        let (even, odd) = (lanes::load(even, at), lanes::load(odd, at));
+        let even = lanes::load(even, at);
+        let odd = lanes::load(odd, at);
         lanes::store(target, 2 * at, even.interleave_low(odd));
         lanes::store(target, 2 * at + LANES, even.interleave_high(odd));
     }

@@ -5,6 +5,11 @@ use rand::RngExt;
 use crate::field::random::sequence;
 use crate::operations::prelude::*;
 
+/// Many sheer steps would look like scratches. So each fault adds this share of the extent to the softness, up to a limit.
+const SOFTNESS_A_FAULT: f64 = 1e-5;
+const SOFTEST: f64 = 0.007;
+const ROWS_BETWEEN_PAUSES: usize = 128;
+
 parameters! {
     /// Broken plateaus and scarps: each fault raises one side of a random line. The lowest ground lies at zero.
     pub struct Faults {
@@ -48,20 +53,20 @@ impl Operation for Faults {
         for row in 0..frame.height {
             steps.fill(0.0);
             for fault in &faults {
-                steps[((fault.column + fault.lean * row as f64 + 1.0) as i32).clamp(0, frame.width as i32) as usize] +=
-                    fault.step;
+                let first_east = (fault.column + fault.lean * row as f64 + 1.0) as i32;
+                steps[first_east.clamp(0, frame.width as i32) as usize] += fault.step;
             }
             let mut height = west;
             for (sample, step) in land.row_mut(row).iter_mut().zip(&steps) {
                 height += step;
                 *sample = height as f32;
             }
-            if row % 128 == 127 {
+            if (row + 1).is_multiple_of(ROWS_BETWEEN_PAUSES) {
                 context.progress.reach(row, frame.height).await;
             }
         }
-        // Many sheer steps would look like scratches.
-        let softness = self.softness.unwrap_or((self.count as f64 * 1e-5).min(0.007) * frame.extent());
+        let usual = (self.count as f64 * SOFTNESS_A_FAULT).min(SOFTEST) * frame.extent();
+        let softness = self.softness.unwrap_or(usual);
         crate::field::gaussian::blur(&mut land, softness / frame.cell_size)?;
         let [lowest, _] = land.range();
         terrain.heights.zip(&land, |_, height| lanes::min(height - lowest, splat(crate::field::HEIGHT_LIMIT)));

@@ -77,7 +77,8 @@ impl Loess {
         let sides = frame.far_corner();
         let spacing = (frame.extent() / FIRST_INTERVALS).min(sides[0].min(sides[1]));
         let [width, height] = sides.map(|side| (side / spacing).round() as usize + 1);
-        let (mut lattice, mut reach) = (Grid::new(width, height)?, 1.0);
+        let mut lattice = Grid::new(width, height)?;
+        let mut reach = 1.0;
         for level in 0.. {
             let seed = stream(self.seed, level);
             lattice.update(|column, row, height| height + along_row(column, row, seed) * reach);
@@ -108,8 +109,8 @@ impl Loess {
             let inner = &mut line[reach..land.width - reach];
             inner.fill(0.0);
             for (tap, &weight) in weights.iter().enumerate() {
-                let source =
-                    &land.row(row + tap - reach)[reach.wrapping_add_signed(lean * (tap as isize - reach as isize))..];
+                let first = reach.wrapping_add_signed(lean * (tap as isize - reach as isize));
+                let source = &land.row(row + tap - reach)[first..];
                 lanes::update(inner, |at, sum| sum + lanes::load(source, at) * weight);
             }
         };

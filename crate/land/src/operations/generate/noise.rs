@@ -1,11 +1,23 @@
 //! `noise`: octaves of lattice noise, summed.
 
 use super::basis::{Cellular, Perlin, Simplex, ValueNoise};
-use super::octave::{Band, Layer, Octave, Window};
+use super::octave::{AnyOctave, AnyPreparedOctave, NoiseArea, Octave};
 use crate::field::lanes::LANES;
 use crate::field::parallel;
 use crate::field::random::stream;
 use crate::operations::prelude::*;
+
+/// The shortest wavelength that a grid can show, in cells.
+const FINEST_CELLS: f64 = 3.0;
+/// Of the noise that warps.
+const WARP_OCTAVES: u32 = 3;
+const WARP_PERSISTENCE: f32 = 0.4;
+/// These bring folded octaves back to about zero.
+const BILLOW_OFFSET: f32 = 0.7;
+const RIDGE_OFFSET: f32 = 0.9;
+/// The share of its gain that the next octave keeps in a valley, and what a ridge adds to that.
+const VALLEY_GAIN: f32 = 0.35;
+const RIDGE_GAIN: f32 = 1.2;
 
 choices! {
     pub enum Basis { Simplex, Perlin, Value, Cellular }
@@ -17,7 +29,7 @@ choices! {
 
 const MAX_OCTAVES: u32 = 16;
 /// Rows evaluated together: enough to spread the cost of starting a strip, few enough to stay in the cache.
-const BAND: usize = 128;
+const BAND_ROWS: usize = 128;
 
 parameters! {
     /// Endless fractal land. Nothing is normalized, so maps at adjoining offsets continue each other.
@@ -64,8 +76,8 @@ impl Operation for Noise {
 
     async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()> {
         let frame = terrain.frame();
-        let sum = Sum::new(&self.clone().moved(context.offset()), frame, frame.whole());
-        let step = BAND * parallel::pieces();
+        let sum = FractalSum::new(&self.clone().moved(context.offset()), frame, frame.whole());
+        let step = BAND_ROWS * parallel::pieces();
         for (index, rows) in terrain.heights.values.chunks_mut(step * frame.width).enumerate() {
             sum.fill(index * step, rows);
             context.progress.reach((index + 1) * step, frame.height).await;
@@ -100,18 +112,18 @@ impl Noise {
     /// The noise over part of a map.
     pub fn over(&self, frame: Frame, area: Rectangle) -> Result<Grid> {
         let mut grid = Grid::new(area.width, area.height)?;
-        Sum::new(self, frame, area).fill(0, &mut grid.values);
+        FractalSum::new(self, frame, area).fill(0, &mut grid.values);
         Ok(grid)
     }
 }
 
 /// Octaves with their amplitudes.
-type Octaves = Vec<(Box<dyn Layer>, f32)>;
+type Octaves = Vec<(Box<dyn AnyOctave>, f32)>;
 
 /// The same, ready for one band of rows.
-type Bands<'a> = Vec<(Box<dyn Band + 'a>, f32)>;
+type PreparedOctaves<'a> = Vec<(Box<dyn AnyPreparedOctave + 'a>, f32)>;
 
-struct Sum {
+struct FractalSum {
     width: usize,
     fractal: Fractal,
     octaves: Octaves,
@@ -119,9 +131,9 @@ struct Sum {
     warp: Option<[Octaves; 2]>,
 }
 
-impl Sum {
+impl FractalSum {
     fn new(noise: &Noise, frame: Frame, area: Rectangle) -> Self {
-        let window = Window { frame, area, offset: [noise.offset.x, noise.offset.y], wrap: noise.wrap };
+        let noise_area = NoiseArea { frame, area, offset: [noise.offset.x, noise.offset.y], wrap: noise.wrap };
         let octaves = |noise: &Noise| {
             let octave = match noise.basis {
                 Basis::Simplex => Octave::<Simplex, 2>::boxed,
@@ -129,19 +141,23 @@ impl Sum {
                 Basis::Value => Octave::<ValueNoise, 4>::boxed,
                 Basis::Cellular => Octave::<Cellular, 3>::boxed,
             };
-            let (mut wavelength, mut amplitude, mut octaves) = (noise.wavelength, noise.amplitude, Vec::new());
+            let mut wavelength = noise.wavelength;
+            let mut amplitude = noise.amplitude;
+            let mut octaves = Vec::new();
             for index in 0..noise.octaves.unwrap_or(MAX_OCTAVES) {
-                if noise.octaves.is_none() && index > 0 && wavelength < 3.0 * frame.cell_size {
+                if noise.octaves.is_none() && index > 0 && wavelength < FINEST_CELLS * frame.cell_size {
                     break;
                 }
-                octaves.push((octave(window, wavelength, stream(noise.seed, index)), amplitude));
-                (wavelength, amplitude) = (wavelength / noise.lacunarity, amplitude * noise.persistence);
+                octaves.push((octave(noise_area, wavelength, stream(noise.seed, index)), amplitude));
+                wavelength /= noise.lacunarity;
+                amplitude *= noise.persistence;
             }
             octaves
         };
         let push = |axis: u32| {
             let seed = stream(noise.seed, MAX_OCTAVES + axis);
-            octaves(&Noise { amplitude: noise.warp, persistence: 0.4, ..Noise::plain(seed, noise.wavelength, 3) })
+            let plain = Noise::plain(seed, noise.wavelength, WARP_OCTAVES);
+            octaves(&Noise { amplitude: noise.warp, persistence: WARP_PERSISTENCE, ..plain })
         };
         let warp = (noise.warp > 0.0).then(|| [push(0), push(1)]);
         Self { width: area.width, fractal: noise.fractal, octaves: octaves(noise), warp }
@@ -149,18 +165,21 @@ impl Sum {
 
     /// Fills whole rows, from row `first` on.
     fn fill(&self, first: usize, target: &mut [f32]) {
-        let bands = target.chunks_mut(BAND * self.width.max(1)).enumerate();
-        parallel::each(bands, |(index, band)| self.fill_band(first + index * BAND, band));
+        let bands = target.chunks_mut(BAND_ROWS * self.width.max(1)).enumerate();
+        parallel::each(bands, |(index, band)| self.fill_band(first + index * BAND_ROWS, band));
     }
 
     fn fill_band<'a>(&'a self, first: usize, target: &mut [f32]) {
         let rows = first..first + target.len() / self.width;
-        let ready = |octaves: &'a Octaves| -> Bands<'a> {
-            octaves.iter().map(|(octave, amplitude)| (octave.band(rows.clone()), *amplitude)).collect()
+        let ready = |octaves: &'a Octaves| -> PreparedOctaves<'a> {
+            octaves.iter().map(|(octave, amplitude)| (octave.prepare(rows.clone()), *amplitude)).collect()
         };
-        let (octaves, warp): (_, Vec<_>) = (ready(&self.octaves), self.warp.iter().flatten().map(ready).collect());
+        let octaves = ready(&self.octaves);
+        let warp: Vec<_> = self.warp.iter().flatten().map(ready).collect();
         let column = || vec![f32x4::ZERO; rows.len()];
-        let (mut sums, mut push, mut scratch) = (column(), [column(), column()], [column(), column()]);
+        let mut sums = column();
+        let mut push = [column(), column()];
+        let mut scratch = [column(), column()];
         for strip in 0..self.width.div_ceil(LANES) {
             for (octaves, push) in warp.iter().zip(&mut push) {
                 add_up(octaves, strip, None, push);
@@ -180,7 +199,7 @@ impl Sum {
     /// Sums octaves that are folded at zero, downward for billows and upward for ridges.
     fn fold_up(
         &self,
-        octaves: &Bands,
+        octaves: &PreparedOctaves,
         strip: usize,
         push: Option<&[Vec<f32x4>; 2]>,
         sums: &mut [f32x4],
@@ -193,19 +212,19 @@ impl Sum {
             octave.add_strip(strip, push, 1.0, values);
             for ((sum, value), gain) in sums.iter_mut().zip(values.iter()).zip(gains.iter_mut()) {
                 if self.fractal == Fractal::Billow {
-                    *sum += (2.0 * value.abs() - 0.7) * *amplitude;
+                    *sum += (2.0 * value.abs() - BILLOW_OFFSET) * *amplitude;
                 } else {
                     // Detail gathers on the ridges and leaves the valleys smooth (Musgrave's ridged multifractal).
                     let ridge = (1.0 - value.abs()) * (1.0 - value.abs());
-                    *sum += (2.0 * ridge - 0.9) * *gain * *amplitude;
-                    *gain = lanes::saturate(*gain * (0.35 + 1.2 * ridge));
+                    *sum += (2.0 * ridge - RIDGE_OFFSET) * *gain * *amplitude;
+                    *gain = lanes::saturate(*gain * (VALLEY_GAIN + RIDGE_GAIN * ridge));
                 }
             }
         }
     }
 }
 
-fn add_up(octaves: &Bands, strip: usize, push: Option<&[Vec<f32x4>; 2]>, sums: &mut [f32x4]) {
+fn add_up(octaves: &PreparedOctaves, strip: usize, push: Option<&[Vec<f32x4>; 2]>, sums: &mut [f32x4]) {
     sums.fill(f32x4::ZERO);
     octaves.iter().for_each(|(octave, amplitude)| octave.add_strip(strip, push, *amplitude, sums));
 }

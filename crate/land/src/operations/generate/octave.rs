@@ -5,13 +5,13 @@ use std::ops::Range;
 
 use wide::{f32x4, i32x4};
 
-use super::basis::{Basis, Lattice, Place};
+use super::basis::{BasisFunction, Coordinate, NoiseLattice};
 use crate::field::lanes::{self, LANES, splat};
 use crate::field::{Frame, Rectangle, random};
 
 /// Where a noise lies on a map.
 #[derive(Clone, Copy)]
-pub struct Window {
+pub struct NoiseArea {
     pub frame: Frame,
     pub area: Rectangle,
     /// The map's north-west corner in the noise, in metres.
@@ -20,26 +20,26 @@ pub struct Window {
 }
 
 /// What the fractal sum needs of an octave, whatever its basis.
-pub trait Layer: Sync {
+pub trait AnyOctave: Sync {
     /// Prepares some rows, counted from the window's area.
-    fn band(&self, rows: Range<usize>) -> Box<dyn Band + '_>;
+    fn prepare(&self, rows: Range<usize>) -> Box<dyn AnyPreparedOctave + '_>;
 }
 
-pub trait Band {
+pub trait AnyPreparedOctave {
     /// Adds the noise times `amplitude` down one strip. `push` moves each sample, in metres.
     fn add_strip(&self, strip: usize, push: Option<&[Vec<f32x4>; 2]>, amplitude: f32, sums: &mut [f32x4]);
 }
 
-pub struct Octave<Kind: Basis<LINES>, const LINES: usize> {
-    lattice: Lattice,
+pub struct Octave<Kind: BasisFunction<LINES>, const LINES: usize> {
+    lattice: NoiseLattice,
     /// Lattice cells in a metre.
     frequency: [f32; 2],
-    strips: Vec<Place>,
+    strips: Vec<Coordinate>,
     rows: Vec<(i32, f32)>,
     kind: PhantomData<Kind>,
 }
 
-struct OctaveBand<'a, Kind: Basis<LINES>, const LINES: usize> {
+struct PreparedOctave<'a, Kind: BasisFunction<LINES>, const LINES: usize> {
     octave: &'a Octave<Kind, LINES>,
     rows: &'a [(i32, f32)],
     weights: Vec<Kind::Weights>,
@@ -47,10 +47,11 @@ struct OctaveBand<'a, Kind: Basis<LINES>, const LINES: usize> {
     runs: Vec<(i32, usize)>,
 }
 
-impl<Kind: Basis<LINES> + 'static, const LINES: usize> Octave<Kind, LINES> {
-    pub fn boxed(window: Window, wavelength: f64, seed: u32) -> Box<dyn Layer> {
-        let Window { frame, area, offset, wrap } = window;
-        let (sides, samples) = (frame.far_corner(), [frame.width, frame.height]);
+impl<Kind: BasisFunction<LINES> + 'static, const LINES: usize> Octave<Kind, LINES> {
+    pub fn boxed(noise_area: NoiseArea, wavelength: f64, seed: u32) -> Box<dyn AnyOctave> {
+        let NoiseArea { frame, area, offset, wrap } = noise_area;
+        let sides = frame.far_corner();
+        let samples = [frame.width, frame.height];
         let mut frequency = [1.0 / wavelength, 1.0 / (wavelength * Kind::LINE_SPACING)];
         // A lattice with shifted lines repeats only after an even number of them.
         let multiple = [1.0, if Kind::LINE_SPACING == 1.0 { 1.0 } else { 2.0 }];
@@ -69,13 +70,13 @@ impl<Kind: Basis<LINES> + 'static, const LINES: usize> Octave<Kind, LINES> {
         };
         let strip = |first: usize| {
             let places: [_; LANES] = std::array::from_fn(|lane| place(0, first + lane));
-            Place {
+            Coordinate {
                 cell: i32x4::from_array(places.map(|place| place.0)),
                 fraction: f32x4::from_array(places.map(|place| place.1)),
             }
         };
         Box::new(Self {
-            lattice: Lattice { seed, period: wrap.then(|| period.map(|cells| cells as i32)) },
+            lattice: NoiseLattice { seed, period: wrap.then(|| period.map(|cells| cells as i32)) },
             frequency: frequency.map(|frequency| frequency.min(1e12) as f32),
             strips: area.columns().step_by(LANES).map(strip).collect(),
             rows: area.rows().map(|row| place(1, row)).collect(),
@@ -85,19 +86,19 @@ impl<Kind: Basis<LINES> + 'static, const LINES: usize> Octave<Kind, LINES> {
 
     /// The `index`th of the lines that reach the lattice cell, and where `x` lies on it.
     #[inline(always)]
-    fn locate(x: Place, cell: i32x4, index: usize) -> (Place, i32x4) {
+    fn locate(x: Coordinate, cell: i32x4, index: usize) -> (Coordinate, i32x4) {
         let line = cell + (index as i32 - (LINES as i32 - 1) / 2);
         (Kind::along(x, line), line)
     }
 
     #[inline(always)]
-    fn line(&self, x: Place, cell: i32x4, index: usize) -> Kind::Line {
+    fn line(&self, x: Coordinate, cell: i32x4, index: usize) -> Kind::Line {
         let (x, line) = Self::locate(x, cell, index);
         Kind::line(&Kind::points(self.lattice, x.cell, line), x.fraction)
     }
 
     #[inline(always)]
-    fn lines(&self, x: Place, cell: i32x4) -> [Kind::Line; LINES] {
+    fn lines(&self, x: Coordinate, cell: i32x4) -> [Kind::Line; LINES] {
         let mut lines = [Kind::Line::default(); LINES];
         for (index, line) in lines.iter_mut().enumerate() {
             *line = self.line(x, cell, index);
@@ -106,29 +107,31 @@ impl<Kind: Basis<LINES> + 'static, const LINES: usize> Octave<Kind, LINES> {
     }
 }
 
-impl<Kind: Basis<LINES> + 'static, const LINES: usize> Layer for Octave<Kind, LINES> {
-    fn band(&self, band: Range<usize>) -> Box<dyn Band + '_> {
+impl<Kind: BasisFunction<LINES> + 'static, const LINES: usize> AnyOctave for Octave<Kind, LINES> {
+    fn prepare(&self, band: Range<usize>) -> Box<dyn AnyPreparedOctave + '_> {
         let rows = &self.rows[band];
         let weights = rows.iter().map(|&(_, fraction)| Kind::weights(splat(fraction))).collect();
         let ends = (1..=rows.len()).filter(|&end| rows.get(end).is_none_or(|next| next.0 != rows[end - 1].0));
-        Box::new(OctaveBand { octave: self, rows, weights, runs: ends.map(|end| (rows[end - 1].0, end)).collect() })
+        Box::new(PreparedOctave { octave: self, rows, weights, runs: ends.map(|end| (rows[end - 1].0, end)).collect() })
     }
 }
 
-impl<Kind: Basis<LINES> + 'static, const LINES: usize> OctaveBand<'_, Kind, LINES> {
+impl<Kind: BasisFunction<LINES> + 'static, const LINES: usize> PreparedOctave<'_, Kind, LINES> {
     /// Pushed samples leave their column, but most stay among the same lattice points as the sample above.
     #[inline(never)]
-    fn add_pushed(&self, x: Place, [east, south]: &[Vec<f32x4>; 2], amplitude: f32x4, sums: &mut [f32x4]) {
+    fn add_pushed(&self, x: Coordinate, [east, south]: &[Vec<f32x4>; 2], amplitude: f32x4, sums: &mut [f32x4]) {
         let Octave { lattice, frequency, .. } = *self.octave;
         let cells = |metres: f32x4, axis: usize| lanes::clamp(metres * frequency[axis], -1e6, 1e6);
         let mut known = [([i32x4::ZERO; 2], Kind::points(lattice, i32x4::ZERO, i32x4::ZERO)); LINES];
         for ((sum, &(cell, fraction)), (&east, &south)) in sums.iter_mut().zip(self.rows).zip(east.iter().zip(south)) {
-            let y = Place { cell: i32x4::splat(cell), fraction: splat(fraction) }.moved(cells(south, 1));
-            let (x, mut lines) = (x.moved(cells(east, 0)), [Kind::Line::default(); LINES]);
+            let y = Coordinate { cell: i32x4::splat(cell), fraction: splat(fraction) }.moved(cells(south, 1));
+            let x = x.moved(cells(east, 0));
+            let mut lines = [Kind::Line::default(); LINES];
             for (index, (place, points)) in known.iter_mut().enumerate() {
                 let (x, line) = Octave::<Kind, LINES>::locate(x, y.cell, index);
                 if !(x.cell.simd_eq(place[0]) & line.simd_eq(place[1])).all() {
-                    (*place, *points) = ([x.cell, line], Kind::points(lattice, x.cell, line));
+                    *place = [x.cell, line];
+                    *points = Kind::points(lattice, x.cell, line);
                 }
                 lines[index] = Kind::line(points, x.fraction);
             }
@@ -137,13 +140,17 @@ impl<Kind: Basis<LINES> + 'static, const LINES: usize> OctaveBand<'_, Kind, LINE
     }
 }
 
-impl<Kind: Basis<LINES> + 'static, const LINES: usize> Band for OctaveBand<'_, Kind, LINES> {
+impl<Kind: BasisFunction<LINES> + 'static, const LINES: usize> AnyPreparedOctave for PreparedOctave<'_, Kind, LINES> {
     fn add_strip(&self, strip: usize, push: Option<&[Vec<f32x4>; 2]>, amplitude: f32, sums: &mut [f32x4]) {
-        let (octave, x, amplitude) = (self.octave, self.octave.strips[strip], splat(amplitude));
+        let octave = self.octave;
+        let x = self.octave.strips[strip];
+        let amplitude = splat(amplitude);
         if let Some(push) = push {
             return self.add_pushed(x, push, amplitude, sums);
         }
-        let (mut lines, mut next_cell, mut start) = ([Kind::Line::default(); LINES], None, 0);
+        let mut lines = [Kind::Line::default(); LINES];
+        let mut next_cell = None;
+        let mut start = 0;
         for &(cell, end) in &self.runs {
             if next_cell == Some(cell) {
                 let newest = octave.line(x, i32x4::splat(cell), LINES - 1);
@@ -154,7 +161,8 @@ impl<Kind: Basis<LINES> + 'static, const LINES: usize> Band for OctaveBand<'_, K
             for (sum, weights) in sums[start..end].iter_mut().zip(&self.weights[start..end]) {
                 *sum += amplitude * Kind::combine(&lines, weights);
             }
-            (next_cell, start) = (Some(cell.wrapping_add(1)), end);
+            next_cell = Some(cell.wrapping_add(1));
+            start = end;
         }
     }
 }

@@ -15,6 +15,18 @@ const ROLL: isize = 3;
 const REPOSE: f32 = 0.45;
 /// Places that a grain looks at before it rests.
 const TRIES: usize = 6;
+/// The middle share of the map in which the first vent lies, and that in which the others do.
+const FIRST_VENT_SPREAD: f32 = 0.2;
+const VENT_SPREAD: f32 = 0.64;
+/// With each grain a vent keeps this share of its drift, and wanders within so many cells.
+const DRIFT_KEPT: f32 = 0.9995;
+const WANDER: f32 = 0.55;
+/// Blurs in lattice cells, before and after the summits collapse.
+const HEAP_SIGMA: f64 = 1.1;
+const CALDERA_SIGMA: f64 = 1.2;
+/// A peak joined to ground this many times as high is a shoulder.
+const SHOULDER: f32 = 1.1;
+const GRAINS_BETWEEN_PAUSES: usize = 20_000;
 
 parameters! {
     /// Volcanoes: grains fall from wandering vents and roll until they rest, and each summit collapses.
@@ -42,29 +54,31 @@ impl Operation for Particles {
 
     async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()> {
         let frame = terrain.frame().with_size(SIZE);
-        let (mut heap, mut random) = (Grid::new(frame.width, frame.height)?, sequence(self.seed));
-        let (moves, mut summits) = (moves(), Vec::new());
+        let mut heap = Grid::new(frame.width, frame.height)?;
+        let mut random = sequence(self.seed);
+        let moves = moves();
+        let mut summits = Vec::new();
         let sides = [frame.width, frame.height].map(|side| (side - 1) as f32);
         // Vents take shares 1, 1/2, 1/3 and so on, so that one volcano leads.
         let shares: f64 = (1..=self.vents).map(|rank| 1.0 / rank as f64).sum();
         for rank in 1..=self.vents {
-            let spread = if rank == 1 { 0.2 } else { 0.64 };
+            let spread = if rank == 1 { FIRST_VENT_SPREAD } else { VENT_SPREAD };
             let vent = sides.map(|side| side * (0.5 + spread * (random.random::<f32>() - 0.5)));
             let mut drift = [0.0_f32; 2];
             for grain in 0..(self.count as f64 / (shares * rank as f64)).ceil() as usize {
-                drift = drift.map(|drift| 0.9995 * drift + 0.55 * (random.random::<f32>() - 0.5));
+                drift = drift.map(|drift| DRIFT_KEPT * drift + WANDER * (random.random::<f32>() - 0.5));
                 let [column, row] =
                     [0, 1].map(|axis| (vent[axis] + drift[axis]).clamp(0.0, sides[axis]).round() as usize);
                 settle(&mut heap, column, row, &moves, &mut random);
-                if grain % 20_000 == 19_999 {
+                if (grain + 1).is_multiple_of(GRAINS_BETWEEN_PAUSES) {
                     context.progress.reach(rank - 1, self.vents).await;
                 }
             }
             summits.push(vent.map(|position| position.round() as usize));
         }
-        blur(&mut heap, 1.1)?;
+        blur(&mut heap, HEAP_SIGMA)?;
         self.collapse(&mut heap, &summits)?;
-        blur(&mut heap, 1.2)?;
+        blur(&mut heap, CALDERA_SIGMA)?;
         super::spread(&heap, &mut terrain.heights)?;
         rescale(&mut terrain.heights, 0.0, self.height);
         Ok(())
@@ -83,13 +97,16 @@ fn settle(heap: &mut Grid, mut column: usize, mut row: usize, moves: &[(isize, i
     let mut failures = 0;
     while failures < TRIES {
         let (east, south, fall) = moves[((random.next_u32() >> 16) as usize * moves.len()) >> 16];
-        let (next_column, next_row) = (column.wrapping_add_signed(east), row.wrapping_add_signed(south));
+        let next_column = column.wrapping_add_signed(east);
+        let next_row = row.wrapping_add_signed(south);
         failures += 1;
         if next_column < heap.width
             && next_row < heap.height
             && heap.at(column, row) - heap.at(next_column, next_row) >= fall
         {
-            (column, row, failures) = (next_column, next_row, 0);
+            column = next_column;
+            row = next_row;
+            failures = 0;
         }
     }
     heap.row_mut(row)[column] += 1.0;
@@ -110,17 +127,18 @@ impl Particles {
                 peak = higher;
             }
             let line = height(peak) * (1.0 - self.caldera);
-            let (mut summit, mut seen) = (vec![peak], std::collections::BTreeSet::from([peak]));
+            let mut summit = vec![peak];
+            let mut seen = std::collections::BTreeSet::from([peak]);
             let mut index = 0;
             while let Some(&place) = summit.get(index) {
                 summit.extend(around(place).filter(|&next| height(next) > line && seen.insert(next)));
                 index += 1;
             }
             // A shoulder of a higher volcano has no summit of its own.
-            if summit.iter().all(|&place| height(place) <= height(peak) * 1.1) {
-                summit
-                    .into_iter()
-                    .for_each(|[column, row]| heap.row_mut(row)[column] = 2.0 * line - height([column, row]));
+            if summit.iter().all(|&place| height(place) <= height(peak) * SHOULDER) {
+                for [column, row] in summit {
+                    heap.row_mut(row)[column] = 2.0 * line - height([column, row]);
+                }
             }
         }
         Ok(())

@@ -4,7 +4,7 @@ use super::{Outline, reshape};
 use crate::operations::prelude::*;
 
 choices! {
-    pub enum Mode { Both, Fill, Shave }
+    pub enum FlattenMode { Both, Fill, Shave }
 }
 
 parameters! {
@@ -19,7 +19,7 @@ parameters! {
         /// The height to level to.
         elevation: f32 = Parameter::height(Fixed(0.0)),
         /// `fill` only raises, and `shave` only lowers.
-        mode: Mode = Parameter::choice(Mode::Both),
+        mode: FlattenMode = Parameter::choice(FlattenMode::Both),
         /// The outer share of the radius over which the effect eases to nothing.
         falloff: f32 = Parameter::share(0.0),
         /// A square reaches `radius` along each axis.
@@ -39,8 +39,8 @@ impl Operation for Flatten {
     }
 
     async fn run(&self, terrain: &mut Terrain, _: &Context<'_>) -> Result<()> {
-        let floor = splat(if self.mode == Mode::Shave { f32::MIN } else { self.elevation });
-        let ceiling = splat(if self.mode == Mode::Fill { f32::MAX } else { self.elevation });
+        let floor = splat(if self.mode == FlattenMode::Shave { f32::MIN } else { self.elevation });
+        let ceiling = splat(if self.mode == FlattenMode::Fill { f32::MAX } else { self.elevation });
         let reach = self.radius * if self.outline == Outline::Round { 1.0 } else { 2.0 };
         reshape(terrain, self.area(terrain.frame()), [self.x, self.y, reach], |east, south, height| {
             let level = lanes::min(lanes::max(height, floor), ceiling);

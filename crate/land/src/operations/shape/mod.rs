@@ -44,7 +44,8 @@ pub fn reshape(
         let south = (row as f64 * terrain.cell_size - y) as f32;
         let half = ((reach * reach - f64::from(south * south)).max(0.0).sqrt() + terrain.cell_size) as f32;
         let chord = east.partition_point(|&east| east < -half)..east.partition_point(|&east| east <= half);
-        let (line, east) = (&mut terrain.heights.row_mut(row)[area.columns()][chord.clone()], &east[chord]);
+        let line = &mut terrain.heights.row_mut(row)[area.columns()][chord.clone()];
+        let east = &east[chord];
         lanes::update(line, |at, height| kernel(lanes::load(east, at), south, height));
     }
 }

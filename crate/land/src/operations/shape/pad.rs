@@ -3,6 +3,9 @@
 use super::reshape;
 use crate::operations::prelude::*;
 
+/// The mean height is taken at this many places along each side.
+const PROBES: i32 = 11;
+
 choices! {
     pub enum Shape { Round, Rectangle }
 }
@@ -38,7 +41,9 @@ impl Pad {
     /// Gives how far outside the plot a place lies, from its metres east and south of the center.
     pub fn outside(&self) -> impl Fn(f32x4, f32) -> f32x4 {
         let (sine, cosine) = libm::sincos(self.rotation.to_radians());
-        let (sine, cosine, [east, south]) = (sine as f32, cosine as f32, self.sides().map(|side| side as f32 / 2.0));
+        let sine = sine as f32;
+        let cosine = cosine as f32;
+        let [east, south] = self.sides().map(|side| side as f32 / 2.0);
         let [east, south, rounding] = if self.shape == Shape::Round { [0.0, 0.0, east] } else { [east, south, 0.0] };
         move |x, y| {
             let across = lanes::max((x * cosine + y * sine).abs() - east, f32x4::ZERO);
@@ -57,13 +62,15 @@ impl Pad {
     }
 
     /// Over the same places at every resolution.
-    fn mean_ground(&self, terrain: &Terrain, context: &Context) -> f32 {
-        let ((sine, cosine), [width, length]) = (libm::sincos(self.rotation.to_radians()), self.sides());
-        let lattice = (-5..=5).flat_map(|row| (-5..=5).map(move |column| [column, row].map(|at| f64::from(at) / 11.0)));
+    fn mean_height(&self, terrain: &Terrain, context: &Context) -> f32 {
+        let (sine, cosine) = libm::sincos(self.rotation.to_radians());
+        let [width, length] = self.sides();
+        let shares = || (-PROBES / 2..=PROBES / 2).map(|at| f64::from(at) / f64::from(PROBES));
+        let lattice = shares().flat_map(|down| shares().map(move |across| [across, down]));
         let heights: Vec<_> = lattice
             .filter(|[across, down]| self.shape == Shape::Rectangle || across * across + down * down <= 0.25)
             .map(|[across, down]| (across * width, down * length))
-            .map(|(x, y)| context.ground(terrain, [self.x + x * cosine - y * sine, self.y + x * sine + y * cosine]))
+            .map(|(x, y)| context.height_at(terrain, [self.x + x * cosine - y * sine, self.y + x * sine + y * cosine]))
             .collect();
         (heights.iter().sum::<f64>() / heights.len() as f64) as f32
     }
@@ -81,8 +88,9 @@ impl Operation for Pad {
     }
 
     async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()> {
-        let level = splat(self.elevation.unwrap_or_else(|| self.mean_ground(terrain, context)));
-        let (outside, shoulder) = (self.outside(), (self.shoulder() as f32).max(1e-20));
+        let level = splat(self.elevation.unwrap_or_else(|| self.mean_height(terrain, context)));
+        let outside = self.outside();
+        let shoulder = (self.shoulder() as f32).max(1e-20);
         reshape(terrain, self.area(terrain.frame()), [self.x, self.y, self.radius()], |east, south, height| {
             lanes::mix(height, level, lanes::ease(1.0 - outside(east, south) / shoulder))
         });

@@ -6,7 +6,7 @@ use crate::operations::filter::check_order;
 use crate::operations::prelude::*;
 
 choices! {
-    pub enum Mode { Add, Multiply }
+    pub enum RingMode { Add, Multiply }
 }
 
 parameters! {
@@ -27,7 +27,7 @@ parameters! {
         /// The number of rings.
         frequency: u32 = Parameter::count(1, 1, 1000).slider(1.0, 10.0),
         /// Whether the rings add to the ground or scale it.
-        mode: Mode = Parameter::choice(Mode::Add),
+        mode: RingMode = Parameter::choice(RingMode::Add),
     }
 }
 
@@ -51,20 +51,18 @@ impl Operation for RadialScale {
     }
 
     async fn run(&self, terrain: &mut Terrain, _: &Context<'_>) -> Result<()> {
-        let (rings, smoothness) = (self.frequency as f32, self.smoothness.max(1e-20));
+        let rings = self.frequency as f32;
+        let smoothness = self.smoothness.max(1e-20);
         let rings_a_metre = (f64::from(self.frequency) / (self.max_distance - self.min_distance)).min(1e20) as f32;
         reshape(terrain, self.area(terrain.frame()), [self.x, self.y, self.max_distance], |east, south, height| {
-            let place = lanes::clamp(
-                ((east * east + south * south).sqrt() - self.min_distance as f32) * rings_a_metre,
-                0.0,
-                rings,
-            );
+            let distance = (east * east + south * south).sqrt();
+            let place = lanes::clamp((distance - self.min_distance as f32) * rings_a_metre, 0.0, rings);
             let rise = 1.0 - (2.0 * (place - place.floor()) - 1.0).abs();
             let rounding = (1.0 - lanes::cos(lanes::min(rise * (3.0 / smoothness), splat(3.0)))) * 0.5;
             let gain = rise.simd_lt(smoothness).select(rise * rounding, rise) * self.amount;
             match self.mode {
-                Mode::Add => height + gain,
-                Mode::Multiply => lanes::clamp(height * (1.0 + gain), -HEIGHT_LIMIT, HEIGHT_LIMIT),
+                RingMode::Add => height + gain,
+                RingMode::Multiply => lanes::clamp(height * (1.0 + gain), -HEIGHT_LIMIT, HEIGHT_LIMIT),
             }
         });
         Ok(())

@@ -4,6 +4,26 @@ use super::reshape;
 use crate::field::resample;
 use crate::operations::prelude::*;
 
+/// In shares of the radius, from a mesa's foot inward: its apron's width, and its cliff's start and width.
+const APRON_WIDTH: f32 = 0.42;
+const CLIFF_START: f32 = 0.34;
+const CLIFF_WIDTH: f32 = 0.1;
+/// Their shares of its height.
+const APRON_RISE: f32 = 0.45;
+const CLIFF_RISE: f32 = 0.55;
+
+/// A bowl out to a rim, and a concave flank beyond it.
+struct Bowl {
+    /// A share of the radius.
+    rim: f32,
+    /// Shares of the stamp's height.
+    floor: f32,
+    crest: f32,
+}
+
+const CRATER: Bowl = Bowl { rim: 0.6, floor: -0.65, crest: 0.35 };
+const VOLCANO: Bowl = Bowl { rim: 0.11, floor: 0.8, crest: 1.0 };
+
 choices! {
     pub enum Form { Dome, Cone, Mesa, Crater, Volcano }
 }
@@ -37,7 +57,8 @@ impl Operation for Stamp {
 
     fn area(&self, frame: Frame) -> Rectangle {
         let (sine, cosine) = libm::sincos(self.rotation.to_radians());
-        frame.around(self.x, self.y, self.radius * if self.image.is_some() { sine.abs() + cosine.abs() } else { 1.0 })
+        let to_corners = if self.image.is_some() { sine.abs() + cosine.abs() } else { 1.0 };
+        frame.around(self.x, self.y, self.radius * to_corners)
     }
 
     fn reach(&self, _: Frame) -> Reach {
@@ -51,8 +72,8 @@ impl Operation for Stamp {
         };
         let source = context.asset("image", id)?;
         // An image finer than the map is reduced first, so that it does not alias.
-        let size =
-            ((2.0 * self.radius / terrain.cell_size).ceil() as usize).saturating_add(1).clamp(2, source.frame().size());
+        let cells = (2.0 * self.radius / terrain.cell_size).ceil() as usize;
+        let size = cells.saturating_add(1).clamp(2, source.frame().size());
         let frame = source.frame().with_size(size);
         let mut image = resample::cubic(&source.heights, frame.width, frame.height)?;
         let [low, high] = source.heights.range();
@@ -73,8 +94,9 @@ impl Stamp {
     #[inline(always)]
     fn press(&self, terrain: &mut Terrain, shape: impl Fn(f32x4, f32x4) -> f32x4) {
         let (sine, cosine) = libm::sincos(self.rotation.to_radians());
-        let (sine, cosine, squeeze) =
-            ((sine / self.radius) as f32, (cosine / self.radius) as f32, (1.0 / self.aspect) as f32);
+        let sine = (sine / self.radius) as f32;
+        let cosine = (cosine / self.radius) as f32;
+        let squeeze = (1.0 / self.aspect) as f32;
         reshape(terrain, self.area(terrain.frame()), [self.x, self.y, 2.0 * self.radius], |east, south, height| {
             height + shape(east * cosine + south * sine, (south * cosine - east * sine) * squeeze) * self.height
         });
@@ -86,20 +108,21 @@ impl Form {
     #[inline(always)]
     fn profile(self, out: f32x4) -> f32x4 {
         let inward = 1.0 - out;
-        // A bowl out to the rim, and a concave flank beyond it.
-        let rimmed = |rim: f32, floor: f32, crest: f32| {
-            let (bowl, flank) = (out * (1.0 / rim), inward * (1.0 / (1.0 - rim)));
+        let rimmed = |Bowl { rim, floor, crest }| {
+            let bowl = out * (1.0 / rim);
+            let flank = inward * (1.0 / (1.0 - rim));
             out.simd_lt(rim).select(floor + (crest - floor) * bowl * bowl, flank * flank * (0.7 + 0.3 * flank) * crest)
         };
         match self {
             Self::Dome => (1.0 - out * out) * (1.0 - out * out),
             Self::Cone => inward,
             Self::Mesa => {
-                let apron = lanes::saturate(inward * (1.0 / 0.42));
-                0.45 * apron * apron + 0.55 * lanes::ease((inward - 0.34) * (1.0 / 0.1))
+                let apron = lanes::saturate(inward * (1.0 / APRON_WIDTH));
+                let cliff = lanes::ease((inward - CLIFF_START) * (1.0 / CLIFF_WIDTH));
+                APRON_RISE * apron * apron + CLIFF_RISE * cliff
             }
-            Self::Crater => rimmed(0.6, -0.65, 0.35),
-            Self::Volcano => rimmed(0.11, 0.8, 1.0),
+            Self::Crater => rimmed(CRATER),
+            Self::Volcano => rimmed(VOLCANO),
         }
     }
 }

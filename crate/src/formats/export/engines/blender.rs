@@ -2,45 +2,49 @@
 
 use serde_json::json;
 
-use crate::codecs::write::{Axes, Codec, Green};
-use crate::formats::export::parts::{Content, Shape};
+use crate::codecs::write::{Axes, Green, GridFormat};
+use crate::formats::export::file_writer::{FileContent, MeshFormat};
 use crate::formats::export::plain;
-use crate::formats::export::recipe::{Order, Recipe, number, vector};
+use crate::formats::export::plan::{ExportPlan, ExportRequest, number, vector};
 
-pub fn blender(order: &Order, recipe: &mut Recipe) {
-    let (frame, [min, max]) = (order.layout.frame, order.range);
-    let ([east, south], subdivisions) = (frame.far_corner(), [frame.width - 1, frame.height - 1]);
+/// The view reaches this many times the extent, and never less far than Blender's own default.
+const CLIP_EXTENTS: f64 = 4.0;
+const USUAL_CLIP_END: f64 = 1000.0;
+
+pub fn blender(request: &ExportRequest, plan: &mut ExportPlan) {
+    let frame = request.layout.frame;
+    let [min, max] = request.range;
+    let [east, south] = frame.far_corner();
+    let subdivisions = [frame.width - 1, frame.height - 1];
     // With a midlevel of zero the grid's own height carries the lowest point, and no number needs many digits.
-    let (location, dimensions) = ([east / 2.0, -south / 2.0, min], [east, south, 0.0]);
-    recipe.add_once("terrain.glb", Content::Mesh(Shape::Glb));
-    recipe.add_once("displacement.exr", Content::Values(Codec::ExrFractions));
-    recipe.set_all(json!({
+    let location = [east / 2.0, -south / 2.0, min];
+    let dimensions = [east, south, 0.0];
+    plan.add_once("terrain.glb", FileContent::Mesh(MeshFormat::Glb));
+    plan.add_once("displacement.exr", FileContent::Values(GridFormat::ExrFractions));
+    plan.set_all(json!({
         "strength": number(max - min), "midlevel": 0, "subdivisions": subdivisions,
         "location": vector(location), "dimensions": vector(dimensions),
     }));
 
-    recipe
-        .step("Choose File > Import > glTF 2.0, and pick terrain.glb. To see all of it, set the clipping in the sidebar's View tab.")
-        .number("Clip End", (4.0 * frame.extent()).ceil().max(1000.0));
-    recipe.step("Put any water at sea level.").number("Water Z", order.sea());
-    recipe
-        .step("Or, for every sample, choose Add > Mesh > Grid, and set these.")
+    plan.step("Choose File > Import > glTF 2.0, and pick terrain.glb. To see all of it, set the clipping in the sidebar's View tab.")
+        .number("Clip End", (CLIP_EXTENTS * frame.extent()).ceil().max(USUAL_CLIP_END));
+    plan.step("Put any water at sea level.").number("Water Z", request.sea());
+    plan.step("Or, for every sample, choose Add > Mesh > Grid, and set these.")
         .number("X Subdivisions", subdivisions[0] as f64)
         .number("Y Subdivisions", subdivisions[1] as f64)
         .number("Dimensions X", east)
         .number("Dimensions Y", south)
         .vector("Location", location);
-    recipe
-        .step("Give the grid a Displace modifier, with displacement.exr as its image texture.")
+    plan.step("Give the grid a Displace modifier, with displacement.exr as its image texture.")
         .choice("Coordinates", "UV")
         .number("Strength", max - min)
         .number("Midlevel", 0.0)
         .choice("Color Space", "Non-Color")
         .choice("Extension", "Extend")
         .choice("Interpolation", "off");
-    if order.options.maps {
-        plain::textures(recipe, Green::North);
-        plain::splat(order, recipe);
+    if request.options.maps {
+        plain::textures(plan, Green::North);
+        plain::splat(request, plan);
     }
-    super::add_features(order, recipe, Axes::BLENDER);
+    super::add_features(request, plan, Axes::BLENDER);
 }

@@ -2,11 +2,11 @@
 
 use serde_json::json;
 
-use crate::codecs::write::{Axes, Codec, Green, Map};
+use crate::codecs::write::{Axes, Green, GridFormat, TextureMap};
+use crate::formats::export::file_writer::FileContent;
 use crate::formats::export::layout::{Layout, Tile};
-use crate::formats::export::parts::Content;
 use crate::formats::export::plain;
-use crate::formats::export::recipe::{Order, Recipe, number, vector};
+use crate::formats::export::plan::{ExportPlan, ExportRequest, number, vector};
 use crate::materials::MATERIALS;
 
 /// The regions that fit east or south of the origin.
@@ -34,14 +34,14 @@ fn region_size(layout: Layout) -> usize {
 }
 
 /// The nearest to the map's true size that can be typed in.
-struct Scale {
+struct WorldScale {
     spacing: f64,
     /// Units for each metre.
     across: f64,
     up: f64,
 }
 
-impl Scale {
+impl WorldScale {
     fn of(cell_size: f64) -> Self {
         let snap = |value: f64, step: f64| (value / step).round().max(1.0) * step;
         let spacing = snap(cell_size, SPACING_STEP).clamp(SPACINGS[0], SPACINGS[1]);
@@ -51,66 +51,64 @@ impl Scale {
     }
 }
 
-pub fn godot(order: &Order, recipe: &mut Recipe) {
-    let layout = order.layout;
-    let Scale { spacing, across, up } = Scale::of(layout.frame.cell_size);
+pub fn godot(request: &ExportRequest, plan: &mut ExportPlan) {
+    let layout = request.layout;
+    let WorldScale { spacing, across, up } = WorldScale::of(layout.frame.cell_size);
     let region = region_size(layout);
-    let water = order.sea() * up;
-    recipe.set_all(json!({
+    let water = request.sea() * up;
+    plan.set_all(json!({
         "regionSize": region, "vertexSpacing": number(spacing), "importScale": number(up), "heightOffset": 0,
         "horizontalScale": number(across), "waterY": number(water),
     }));
-    recipe.set_for_tiles("importPosition", &|tile| json!({ "x": tile.area.column, "y": tile.area.row }));
-    recipe.set_for_tiles("position", &|tile| {
+    plan.set_for_tiles("importPosition", &|tile| json!({ "x": tile.area.column, "y": tile.area.row }));
+    plan.set_for_tiles("position", &|tile| {
         let [x, z] = tile.first(spacing);
         vector([x, 0.0, z])
     });
 
     // Terrain3D 1.0 takes a position in metres and later versions in samples. At a spacing of 1 they agree.
-    recipe
-        .step("With the Terrain3D add-on, open addons/terrain_3d/tools/importer.tscn and select Importer. Leave its Vertex Spacing at 1.")
+    plan.step("With the Terrain3D add-on, open addons/terrain_3d/tools/importer.tscn and select Importer. Leave its Vertex Spacing at 1.")
         .number("Region Size", region as f64);
-    let heights = recipe.add("heightmap", "exr", Content::Values(Codec::Exr));
+    let heights = plan.add("heightmap", "exr", FileContent::Values(GridFormat::Exr));
     let name = |tile: Tile| format!("heightmap_{}x{}{}.r16", tile.area.width, tile.area.height, layout.suffix(tile));
-    let raw = recipe.add_named(&name, Content::Values(Codec::R16));
+    let raw = plan.add_named(&name, FileContent::Values(GridFormat::R16));
     let mut text = format!("Pick {heights} as the height file");
-    if order.options.maps {
-        let color = recipe.add("color", "png", Content::picture(Map::TintAndRoughness, 0, 4));
-        let control = recipe.add("control", "exr", Content::Control);
+    if request.options.maps {
+        let color = plan.add("color", "png", FileContent::picture(TextureMap::TintAndRoughness, 0, 4));
+        let control = plan.add("control", "exr", FileContent::Control);
         text += &format!(", {control} as the control file and {color} as the color file");
     }
-    recipe.step(text + ", and press Run Import.").number("Import Scale", up).number("Height Offset", 0.0);
+    plan.step(text + ", and press Run Import.").number("Import Scale", up).number("Height Offset", 0.0);
     if layout.is_tiled() {
-        recipe
-            .step("Import each tile the same way, with the x and y in its name times the tile's side as its Import Position.")
-            .number("Tile side", layout.side as f64);
+        plan.step(
+            "Import each tile the same way, with the x and y in its name times the tile's side as its Import Position.",
+        )
+        .number("Tile side", layout.side as f64);
     }
-    recipe
-        .step("Choose a Destination Directory and press Save to Disk. Give that folder to your scene's Terrain3D as its Data Directory, and set its spacing.")
+    plan.step("Choose a Destination Directory and press Save to Disk. Give that folder to your scene's Terrain3D as its Data Directory, and set its spacing.")
         .number("Vertex Spacing", spacing);
-    recipe.step("Put any water at sea level.").number("Water Y", water);
-    if order.options.maps {
-        recipe.step(format!(
+    plan.step("Put any water at sea level.").number("Water Y", water);
+    if request.options.maps {
+        plan.step(format!(
             "To paint it, add a texture for each of {}, in that order. The color file tints them, so leave it out of the import if yours have their own colors.",
             MATERIALS.join(", ")
         ));
-        plain::add_splats(recipe);
-        recipe.add("normal", "png", Content::picture(Map::Normal(Green::North), 0, 3));
+        plain::add_splats(plan);
+        plan.add("normal", "png", FileContent::picture(TextureMap::Normal(Green::North), 0, 3));
     }
-    super::add_features(order, recipe, Axes { scale: [across, up], ..Axes::GLTF });
-    let others = if order.options.maps { " The splat and normal maps are for other tools too." } else { "" };
+    super::add_features(request, plan, Axes { scale: [across, up], ..Axes::GLTF });
+    let others = if request.options.maps { " The splat and normal maps are for other tools too." } else { "" };
     let [width, height] = layout.tile_sides();
-    recipe
-        .step(format!("For a tool that takes RAW, {raw} holds the same heights.{others}"))
+    plan.step(format!("For a tool that takes RAW, {raw} holds the same heights.{others}"))
         .choice("R16 Size", &format!("{width}×{height}"))
-        .number("R16 Range X", order.range[0])
-        .number("R16 Range Y", order.range[1]);
+        .number("R16 Range X", request.range[0])
+        .number("R16 Range Y", request.range[1]);
 
-    if let Some(size) = order.options.size.filter(|&size| size != layout.side) {
-        recipe.notes.push(format!("Terrain3D takes whole regions, so the size is {} and not {size}.", layout.side));
+    if let Some(size) = request.options.size.filter(|&size| size != layout.side) {
+        plan.notes.push(format!("Terrain3D takes whole regions, so the size is {} and not {size}.", layout.side));
     }
     if up != 1.0 {
-        recipe.notes.push(format!(
+        plan.notes.push(format!(
             "Terrain3D takes a vertex spacing from {} to {} in steps of {SPACING_STEP}, so the whole world is {} times its true size.",
             SPACINGS[0],
             SPACINGS[1],

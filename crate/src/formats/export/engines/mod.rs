@@ -16,14 +16,14 @@ pub use skylines::skylines;
 pub use unity::unity;
 pub use unreal::unreal;
 
-use super::parts::Content;
-use super::recipe::{Order, Recipe};
+use super::file_writer::FileContent;
+use super::plan::{ExportPlan, ExportRequest};
 use crate::codecs::write::Axes;
 
 /// Only a project has roads and markers.
-fn add_features(order: &Order, recipe: &mut Recipe, axes: Axes) {
-    if order.options.maps && order.sea_level.is_some() {
-        recipe.add_once("features.json", Content::Features(axes));
-        recipe.step("features.json places the trees, roads, rivers, pads and markers, in the same coordinates.");
+fn add_features(request: &ExportRequest, plan: &mut ExportPlan, axes: Axes) {
+    if request.options.maps && request.sea_level.is_some() {
+        plan.add_once("features.json", FileContent::Features(axes));
+        plan.step("features.json places the trees, roads, rivers, pads and markers, in the same coordinates.");
     }
 }

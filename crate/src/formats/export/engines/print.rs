@@ -5,8 +5,8 @@ use serde_json::json;
 use crate::Result;
 use crate::codecs::mesh::{self, Mesh, USUAL_BUDGET};
 use crate::formats::Detail;
-use crate::formats::export::parts::{Content, Shape};
-use crate::formats::export::recipe::{Order, Recipe, number, vector};
+use crate::formats::export::file_writer::{FileContent, MeshFormat};
+use crate::formats::export::plan::{ExportPlan, ExportRequest, number, vector};
 
 /// In millimetres. A printer's finest layers are thicker than this.
 const USUAL_ERROR: f64 = 0.02;
@@ -20,9 +20,9 @@ pub struct Print {
 }
 
 impl Print {
-    pub fn of(order: &Order) -> Self {
-        let across = order.options.width / order.layout.frame.far_corner()[0];
-        Self { across, up: across * order.options.exaggeration, lowest: order.range[0], base: order.options.base }
+    pub fn of(request: &ExportRequest) -> Self {
+        let across = request.options.width / request.layout.frame.far_corner()[0];
+        Self { across, up: across * request.options.exaggeration, lowest: request.range[0], base: request.options.base }
     }
 
     fn height(&self, metres: f64) -> f64 {
@@ -35,30 +35,27 @@ impl Print {
 
     pub fn make_solid(&self, mesh: &mut Mesh) -> Result<()> {
         for [x, y, z] in &mut mesh.positions {
-            (*x, *y, *z) = (
-                (f64::from(*x) * self.across) as f32,
-                self.height(f64::from(*y)) as f32,
-                (f64::from(*z) * self.across) as f32,
-            );
+            *x = (f64::from(*x) * self.across) as f32;
+            *y = self.height(f64::from(*y)) as f32;
+            *z = (f64::from(*z) * self.across) as f32;
         }
         mesh::close(mesh, 0.0)
     }
 }
 
-pub fn print(order: &Order, recipe: &mut Recipe) {
-    let (print, [east, south]) = (Print::of(order), order.layout.frame.far_corner());
-    let size = [east * print.across, south * print.across, print.height(order.range[1])];
-    recipe.add_once("terrain.stl", Content::Mesh(Shape::Solid));
-    recipe.set_all(json!({
+pub fn print(request: &ExportRequest, plan: &mut ExportPlan) {
+    let print = Print::of(request);
+    let [east, south] = request.layout.frame.far_corner();
+    let size = [east * print.across, south * print.across, print.height(request.range[1])];
+    plan.add_once("terrain.stl", FileContent::Mesh(MeshFormat::Solid));
+    plan.set_all(json!({
         "size": vector(size), "base": print.base, "millimetersPerMeter": number(print.across),
-        "exaggeration": order.options.exaggeration, "waterZ": number(print.height(order.sea())),
+        "exaggeration": request.options.exaggeration, "waterZ": number(print.height(request.sea())),
     }));
     let rounded = |millimetres: f64| (millimetres * 100.0).round() / 100.0;
-    recipe
-        .step("Open terrain.stl in your slicer. It is in millimetres, stands flat and needs no supports.")
+    plan.step("Open terrain.stl in your slicer. It is in millimetres, stands flat and needs no supports.")
         .vector("Size", size.map(rounded))
         .choice("Scale", &format!("1:{:.0}", 1000.0 / print.across));
-    recipe
-        .step("For a sea of another color, change the filament at this height. It is 0 if the land is all dry.")
-        .number("Water Z", if order.sea() > print.lowest { rounded(print.height(order.sea())) } else { 0.0 });
+    plan.step("For a sea of another color, change the filament at this height. It is 0 if the land is all dry.")
+        .number("Water Z", if request.sea() > print.lowest { rounded(print.height(request.sea())) } else { 0.0 });
 }

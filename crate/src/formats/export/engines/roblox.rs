@@ -2,11 +2,11 @@
 
 use serde_json::json;
 
-use crate::codecs::write::{Axes, Codec, Map};
+use crate::codecs::write::{Axes, GridFormat, TextureMap};
+use crate::formats::export::file_writer::FileContent;
 use crate::formats::export::layout::{Layout, Tile};
-use crate::formats::export::parts::Content;
+use crate::formats::export::plan::{ExportPlan, ExportRequest, number, vector};
 use crate::formats::export::range::is_on_grid;
-use crate::formats::export::recipe::{Order, Recipe, number, vector};
 use crate::{Error, Result};
 
 const VOXEL: f64 = 4.0;
@@ -29,9 +29,9 @@ pub fn importable(layout: Layout, [min, max]: [f64; 2]) -> Result<Layout> {
     std::iter::once(layout).chain(smaller).find(fits).ok_or_else(too_tall)
 }
 
-pub fn roblox(order: &Order, recipe: &mut Recipe) {
-    let layout = order.layout;
-    let [min, max] = order.range;
+pub fn roblox(request: &ExportRequest, plan: &mut ExportPlan) {
+    let layout = request.layout;
+    let [min, max] = request.range;
     let cell_size = layout.frame.cell_size;
     let studs = VOXEL / cell_size;
     // The map is centered as nearly as it can be with its edges on the voxel grid.
@@ -43,41 +43,37 @@ pub fn roblox(order: &Order, recipe: &mut Recipe) {
         let across = |metres: f64| (metres * studs).round();
         [across(x - center[0]), (min + max) / 2.0 * studs, across(y - center[1])]
     };
-    let file = recipe.add("heightmap", "png", Content::Values(Codec::Png16));
-    recipe.set_all(json!({ "studsPerMeter": number(studs), "waterY": number(order.sea() * studs) }));
-    recipe.set_for_tiles("size", &|tile| vector(size(tile)));
-    recipe.set_for_tiles("position", &|tile| vector(position(tile)));
+    let file = plan.add("heightmap", "png", FileContent::Values(GridFormat::Png16));
+    plan.set_all(json!({ "studsPerMeter": number(studs), "waterY": number(request.sea() * studs) }));
+    plan.set_for_tiles("size", &|tile| vector(size(tile)));
+    plan.set_for_tiles("position", &|tile| vector(position(tile)));
 
     let mut text = format!("In the Terrain Editor's Create tab, choose Import, and pick {file} as the heightmap");
-    if order.options.maps {
-        text +=
-            &format!(" and {} as the colormap", recipe.add("colormap", "png", Content::picture(Map::RobloxKey, 0, 3)));
+    if request.options.maps {
+        let colormap = plan.add("colormap", "png", FileContent::picture(TextureMap::RobloxKey, 0, 3));
+        text += &format!(" and {colormap} as the colormap");
     }
-    recipe.step(text + ".");
-    for tile in layout.tiles().take(1) {
-        recipe
-            .step("Set the region, and press Generate.")
-            .vector("Size", size(tile))
-            .vector("Position", position(tile));
+    plan.step(text + ".");
+    if let Some(tile) = layout.tiles().next() {
+        plan.step("Set the region, and press Generate.").vector("Size", size(tile)).vector("Position", position(tile));
     }
     if layout.is_tiled() {
-        recipe.step("Import the other tiles the same way. settings.json has each one's size and position.");
+        plan.step("Import the other tiles the same way. settings.json has each one's size and position.");
     }
-    recipe
-        .step("For water, use the Edit tab's Sea Level tool, with the top of its region here.")
-        .number("Water Y", order.sea() * studs);
-    recipe.notes.push(format!("A metre becomes {studs:.3} studs. A larger size makes a larger world."));
+    plan.step("For water, use the Edit tab's Sea Level tool, with the top of its region here.")
+        .number("Water Y", request.sea() * studs);
+    plan.notes.push(format!("A metre becomes {studs:.3} studs. A larger size makes a larger world."));
     let [across, down] = layout.counts();
-    if across.max(down) > order.options.tiles {
-        recipe.notes.push(format!(
+    if across.max(down) > request.options.tiles {
+        plan.notes.push(format!(
             "One import can fill as much as 16384 × 16384 × 1024 studs, so the map is cut into {across} × {down} tiles."
         ));
     }
     if !is_on_grid(min, cell_size) || !is_on_grid(max, cell_size) {
-        recipe.notes.push(
+        plan.notes.push(
             "This height range does not end on whole voxels, so Roblox may move the ground by up to 4 studs.".into(),
         );
     }
     let origin = [center[0], center[1], 0.0];
-    super::add_features(order, recipe, Axes { unit: "stud", origin, scale: [studs; 2], ..Axes::GLTF });
+    super::add_features(request, plan, Axes { unit: "stud", origin, scale: [studs; 2], ..Axes::GLTF });
 }

@@ -4,7 +4,7 @@ use exr::prelude::f16;
 use tiff::decoder::ChunkType;
 use tiff::tags::Tag;
 
-use super::codec::Codec;
+use super::compression::Compression;
 use super::{Decoder, damaged};
 use crate::Error;
 use crate::codecs::read::{Cause, MAX_FILE_BYTES};
@@ -14,7 +14,7 @@ const HORIZONTAL_PREDICTOR: u64 = 2;
 const FLOAT_PREDICTOR: u64 = 3;
 
 /// How the values are stored.
-pub struct Samples {
+pub struct SampleLayout {
     pub bits: usize,
     pub bands: usize,
     pub is_unsigned: bool,
@@ -25,19 +25,20 @@ pub struct Samples {
     interleaved: usize,
     is_little_endian: bool,
     predictor: u64,
-    codec: Codec,
+    compression: Compression,
 }
 
-impl Samples {
+impl SampleLayout {
     pub fn of(decoder: &mut Decoder) -> Result<Self, Cause> {
         let is_little_endian = decoder.inner().get_ref()[0] == b'I';
         let mut tag = |tag, default| {
             let values = decoder.find_tag_unsigned_vec::<u64>(tag).map_err(damaged)?;
             Ok::<_, Cause>(values.and_then(|values| values.first().copied()).unwrap_or(default))
         };
-        let codec = Codec::numbered(tag(Tag::Compression, 1)?)?;
-        let (bits, format, colors) =
-            (tag(Tag::BitsPerSample, 1)?, tag(Tag::SampleFormat, 1)?, tag(Tag::PhotometricInterpretation, 1)?);
+        let compression = Compression::numbered(tag(Tag::Compression, 1)?)?;
+        let bits = tag(Tag::BitsPerSample, 1)?;
+        let format = tag(Tag::SampleFormat, 1)?;
+        let colors = tag(Tag::PhotometricInterpretation, 1)?;
         if !matches!((bits, format), (8, 1 | 2) | (16 | 32 | 64, 1..=3)) {
             return Err(Error::invalid(
                 "its values",
@@ -59,7 +60,7 @@ impl Samples {
             interleaved: if tag(Tag::PlanarConfiguration, 1)? == 1 { bands } else { 1 },
             is_little_endian,
             predictor: tag(Tag::Predictor, 1)?,
-            codec,
+            compression,
         })
     }
 
@@ -75,26 +76,28 @@ impl Samples {
         };
         let [starts, lengths] = tags.map(|tag| decoder.get_tag_u64_vec(tag).map_err(damaged));
         let [across, down] = <[u32; 2]>::from(decoder.chunk_dimensions()).map(|side| side as usize);
-        let (in_row, row_bytes) = (width.div_ceil(across), across.saturating_mul(self.interleaved * self.bits / 8));
+        let in_row = width.div_ceil(across);
+        let row_bytes = across.saturating_mul(self.interleaved * self.bits / 8);
         let mut chunks = Vec::new();
         for (index, (start, length)) in
             starts?.into_iter().zip(lengths?).enumerate().take(in_row * height.div_ceil(down))
         {
             let (column, row) = (index % in_row * across, index / in_row * down);
-            let (end, needed) = (start.saturating_add(length), row_bytes.saturating_mul(down.min(height - row)));
-            if length > 0
-                && (end > file.len() as u64
-                    || length * self.codec.best_compression() < needed as u64
-                    || needed > MAX_FILE_BYTES)
-            {
+            let end = start.saturating_add(length);
+            let needed = row_bytes.saturating_mul(down.min(height - row));
+            if length == 0 {
+                continue;
+            }
+            let could_hold_it = || length * self.compression.best_compression() >= needed as u64;
+            if end > file.len() as u64 || !could_hold_it() || needed > MAX_FILE_BYTES {
                 return Err("the TIFF file is cut short".into());
             }
-            chunks.extend((length > 0).then(|| (column, row, &file[start as usize..end as usize], needed)));
+            chunks.push((column, row, &file[start as usize..end as usize], needed));
         }
         let mut unpacked = filled(chunks.iter().map(|chunk| chunk.3).max().ok_or("it holds only voids")?, 0)?;
         let mut heights = Grid::level_at(width, height, f32::NAN)?;
         for (column, first_row, packed, needed) in chunks {
-            self.codec
+            self.compression
                 .unpack(packed, &mut unpacked[..needed])
                 .ok_or("the TIFF file is damaged (its pixels do not unpack)")?;
             for (row, bytes) in (first_row..).zip(unpacked[..needed].chunks_exact_mut(row_bytes)) {
@@ -112,7 +115,8 @@ impl Samples {
 
     /// One row of a strip or tile. Its padding, if it has any, reaches past the end of `line`.
     fn decode<const BYTES: usize>(&self, bytes: &mut [u8], line: &mut [f32]) {
-        let (stride, count) = (self.interleaved, bytes.len() / BYTES);
+        let stride = self.interleaved;
+        let count = bytes.len() / BYTES;
         if self.predictor == FLOAT_PREDICTOR || self.predictor == HORIZONTAL_PREDICTOR && BYTES == 1 {
             (stride..bytes.len()).for_each(|at| bytes[at] = bytes[at].wrapping_add(bytes[at - stride]));
         }

@@ -1,13 +1,13 @@
 //! `droplets`: rain, one drop at a time.
 
-mod brush;
+mod kernel;
 mod rain;
 mod rounds;
 
 use std::ops::Range;
 
-use self::brush::Brush;
-use self::rain::{Ground, Rain};
+use self::kernel::Kernel;
+use self::rain::{HeightBand, Rain};
 use self::rounds::Rounds;
 use crate::field::lanes::LANES;
 use crate::field::parallel;
@@ -19,6 +19,8 @@ const TILE: usize = 64;
 /// Drops for each sample in one round over the tiles. More would let the order of the tiles show.
 const ROUND_DENSITY: f64 = 0.04;
 const MAX_RADIUS_CELLS: f64 = 32.0;
+/// The most work that one call may ask for.
+const MOST_WORK: f64 = 3e10;
 
 parameters! {
     /// Rains on the land: each drop cuts a little where it speeds up and silts where it slows, leaving gullies and fans.
@@ -58,7 +60,7 @@ impl Operation for Droplets {
                 self.radius,
             ));
         }
-        super::check_work("count × lifetime × (radius in cells, at least 3)²", self.work(frame), 3e10)
+        super::check_work("count × lifetime × (radius in cells, at least 3)²", self.work(frame), MOST_WORK)
     }
 
     fn cost(&self, frame: Frame) -> f64 {
@@ -67,34 +69,41 @@ impl Operation for Droplets {
 
     async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()> {
         let frame = terrain.frame();
-        let (count, cells) = (self.count(frame), (frame.width - 1) * (frame.height - 1));
+        let count = self.count(frame);
+        let cells = (frame.width - 1) * (frame.height - 1);
         // Rows a power of two apart would all compete for one set of the cache, so they are padded.
-        let mut ground = Grid::new((frame.width.div_ceil(16) | 3) * 16, frame.height)?;
-        ground.paste(&terrain.heights, 0, 0);
+        let stride = (frame.width.div_ceil(16) | 3) * 16;
+        let mut heights = Grid::new(stride, frame.height)?;
+        heights.paste(&terrain.heights, 0, 0);
         let mut passed = Grid::new((frame.width / 2).max(2), (frame.height / 2).max(2))?;
-        let (brush, floor) = (Brush::new((self.radius / frame.cell_size) as f32), terrain.heights.range()[0]);
+        let kernel = Kernel::new((self.radius / frame.cell_size) as f32);
+        let floor = terrain.heights.range()[0];
         // A drop goes one cell in a step, but for rounding.
-        let reach = (self.lifetime + brush.rows() / 2 + 3).next_multiple_of(2);
-        let (rows, round_count) = ((frame.height - 1).div_ceil(TILE), self.rounds(frame));
-        let (mut rounds, mut done) = (Rounds::new(round_count, rows, 1 + (2 * reach).div_ceil(TILE)), 0);
-        let (stride, passed_width, passed_height) = (ground.width, passed.width, passed.height);
+        let reach = (self.lifetime + kernel.rows() / 2 + 3).next_multiple_of(2);
+        let rows = (frame.height - 1).div_ceil(TILE);
+        let round_count = self.rounds(frame);
+        let lag = 1 + (2 * reach).div_ceil(TILE);
+        let mut rounds = Rounds::new(round_count, rows, lag);
+        let mut done = 0;
+        let passed_width = passed.width;
+        let passed_height = passed.height;
         while done < round_count * rows {
             let turns = rounds.take(parallel::threads());
             let band = |row: usize| (row * TILE).saturating_sub(reach)..frame.height.min((row + 1) * TILE + reach);
             let bands: Vec<_> = turns.iter().map(|&(_, row)| band(row)).collect();
             let halves = bands.iter().map(|band| band.start / 2..band.end.div_ceil(2).min(passed_height));
-            let parts = split(&mut ground, bands.iter().cloned()).into_iter().zip(split(&mut passed, halves));
+            let parts = split(&mut heights, bands.iter().cloned()).into_iter().zip(split(&mut passed, halves));
             let mask = context.weights;
             parallel::each(parts.zip(&bands).zip(&turns), |(((values, passed), band), &(round, row))| {
                 let mask = mask.map(|mask| &mask.values[band.start * frame.width..]);
                 let mut rain = Rain {
-                    rules: self,
-                    ground: Ground { values, mask, width: frame.width, height: band.len(), stride },
+                    droplets: self,
+                    band: HeightBand { values, mask, width: frame.width, height: band.len(), stride },
                     top: band.start,
                     map_height: frame.height,
                     passed,
                     passed_width,
-                    brush: &brush,
+                    kernel: &kernel,
                     floor,
                     cell_size: frame.cell_size as f32,
                 };
@@ -105,7 +114,7 @@ impl Operation for Droplets {
         }
         let area_a_drop = (cells as f64 * frame.cell_size * frame.cell_size / count.max(1) as f64) as f32;
         passed.scale(area_a_drop / 2.0);
-        super::commit(terrain, context, &ground.crop(frame.whole())?, Some(passed), None)
+        super::commit(terrain, context, &heights.crop(frame.whole())?, Some(passed), None)
     }
 }
 
@@ -126,9 +135,13 @@ impl Droplets {
 
     /// Rains one round's drops on the row of tiles that starts at row `top`.
     fn cross(&self, rain: &mut Rain, frame: Frame, round: usize, top: usize) {
-        let (across, down, seed) = (frame.width - 1, frame.height - 1, stream(self.seed, 0));
-        let (cells, height) = ((across * down) as f64, TILE.min(down - top));
-        let (count, all) = (self.count(frame) as f64, self.rounds(frame) as f64 * cells);
+        let across = frame.width - 1;
+        let down = frame.height - 1;
+        let seed = stream(self.seed, 0);
+        let cells = (across * down) as f64;
+        let height = TILE.min(down - top);
+        let count = self.count(frame) as f64;
+        let all = self.rounds(frame) as f64 * cells;
         // The drops that have fallen by the time that the round comes to a column.
         let fallen = |column: usize| {
             (count * ((round as f64 * cells + (top * across + column * height) as f64) / all)).round() as usize
@@ -140,11 +153,8 @@ impl Droplets {
                 let place = |axis: usize, start: usize, length: usize| {
                     start as f32 + (along_row(first, axis, seed) + 1.0) * (0.5 * length as f32)
                 };
-                rain.fall(
-                    place(0, left, width),
-                    place(1, top, height),
-                    lanes::counting(0).simd_lt((due - first) as f32),
-                );
+                let alive = lanes::counting(0).simd_lt((due - first) as f32);
+                rain.fall(place(0, left, width), place(1, top, height), alive);
             }
         }
     }
@@ -152,7 +162,9 @@ impl Droplets {
 
 /// The values in each range of rows. The ranges go from north to south, and do not overlap.
 fn split(grid: &mut Grid, ranges: impl Iterator<Item = Range<usize>>) -> Vec<&mut [f32]> {
-    let (width, mut rest, mut end) = (grid.width, grid.values.as_mut_slice(), 0);
+    let width = grid.width;
+    let mut rest = grid.values.as_mut_slice();
+    let mut end = 0;
     let part = |rows: Range<usize>| {
         let taken = rest.split_off_mut(..(rows.end - end) * width).expect("rows of the grid");
         let skipped = rows.start - std::mem::replace(&mut end, rows.end);

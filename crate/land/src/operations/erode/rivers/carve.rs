@@ -2,7 +2,7 @@
 
 use std::f32::consts::{FRAC_1_SQRT_2, SQRT_2};
 
-use super::turned::Tile;
+use super::turned::TurnedTile;
 use crate::analysis::drainage::{Drainage, around, neighbors};
 use crate::field::filled;
 use crate::operations::prelude::*;
@@ -16,8 +16,20 @@ const DRAINING_SLOPE: f32 = 0.0025;
 const FILLING: f32 = 0.1;
 /// Stands for a height that is not known yet, and is safe to subtract.
 const UNSOLVED: f32 = 1e30;
+/// The slope of a filled basin, against the least of any land.
+const FLAT_SLOPE: f32 = 0.4;
+/// The slope of the valley that opens a large basin, against that of the land.
+const OUTLET_SLOPE: f32 = 0.05;
+/// A river that drains this many cells can bury so many times the rise over one cell.
+const LARGE_RIVER: f32 = 1000.0;
+const DEEPEST_BURIAL: f32 = 6.0;
+/// Against the slope of the land around it: a valley floor's least slope, its greatest, and what full sediment adds.
+const FLATTEST_FLOOR: f32 = 0.02;
+const STEEPEST_FLOOR: f32 = 0.08;
+const STEEPEST_FLOOR_BY_AMOUNT: f32 = 0.17;
 
-pub struct Water<'a> {
+/// How water drains the map at one level.
+pub struct Runoff<'a> {
     pub cell_size: f32,
     pub sea: f32,
     /// The map's relief over its extent, so that a wide, gentle map is treated as a small, steep one is.
@@ -29,7 +41,7 @@ pub struct Water<'a> {
 }
 
 /// What the steps at one level work toward. The fields cover the map at any resolution.
-pub struct Slopes<'a> {
+pub struct TargetSlopes<'a> {
     /// The slope of a channel that drains one cell.
     pub steepness: Grid,
     pub talus: Grid,
@@ -45,16 +57,18 @@ struct Drained {
     drainage: Drainage,
 }
 
-impl Water<'_> {
-    fn drain(&self, tile: &Tile, map: &Grid) -> Result<Drained> {
+impl Runoff<'_> {
+    fn drain(&self, tile: &TurnedTile, map: &Grid) -> Result<Drained> {
         let heights = tile.heights(map)?;
-        let (is_land, mut rain) = (tile.land(&heights, self.sea)?, filled(heights.values.len(), 1.0)?);
+        let is_land = tile.land(&heights, self.sea)?;
+        let mut rain = filled(heights.values.len(), 1.0)?;
         if let Some(flow) = self.inflow {
             // Square metres across one of the flow's cells, as cells across one of these.
             let scale = 1.0 / (flow.cell_size as f32 * self.cell_size);
             tile.along_edge(&flow.heights, |cell, area| rain[cell] += area * scale);
         }
-        let drainage = Drainage::new(&heights, &is_land, rain, 0.4 * DRAINING_SLOPE * self.grade * self.cell_size)?;
+        let flat_rise = FLAT_SLOPE * DRAINING_SLOPE * self.grade * self.cell_size;
+        let drainage = Drainage::new(&heights, &is_land, rain, flat_rise)?;
         Ok(Drained { heights, is_land, drainage })
     }
 
@@ -63,7 +77,7 @@ impl Water<'_> {
     }
 
     /// The change that brings each slope toward steepness · area^−concavity. `pull` is added first.
-    pub fn carve(&self, tile: &Tile, map: &Grid, pull: &Grid, slopes: &Slopes) -> Result<Grid> {
+    pub fn carve(&self, tile: &TurnedTile, map: &Grid, pull: &Grid, slopes: &TargetSlopes) -> Result<Grid> {
         let Drained { heights, is_land, drainage } = self.drain(tile, map)?;
         let mut start = tile.field(pull)?;
         lanes::update(&mut start.values, |at, pull| {
@@ -72,17 +86,15 @@ impl Water<'_> {
         self.breach(&mut start, &drainage, |_| CUT_SLOPE * self.grade);
 
         // The talus grid is read, and then reused for the grip.
-        let (mut rise, mut grip) = (tile.field(&slopes.steepness)?, tile.field(&slopes.talus)?);
+        let mut rise = tile.field(&slopes.steepness)?;
+        let mut grip = tile.field(&slopes.talus)?;
         lanes::update(&mut rise.values, |at, steepness| {
             let area = lanes::load(&drainage.area, at);
             let halvings = lanes::rough_log2(lanes::min(area, splat(slopes.largest_area)));
             let talus = lanes::load(&grip.values, at);
+            let firmness = slopes.grip[0] * lanes::rough_exp2(slopes.grip[1] * halvings);
             // Below 1, so that a change fades within a few cells upstream.
-            lanes::store(
-                &mut grip.values,
-                at,
-                1.0 - 1.0 / (1.0 + slopes.grip[0] * lanes::rough_exp2(slopes.grip[1] * halvings)),
-            );
+            lanes::store(&mut grip.values, at, 1.0 - 1.0 / (1.0 + firmness));
             // Trunk rivers must run nearly level, or each gorge would dam the valleys above it.
             let trunk = 1.0 + area * (1.0 / slopes.trunk_area);
             lanes::min(steepness * lanes::rough_exp2(-CONCAVITY * halvings), talus) * self.cell_size / trunk
@@ -101,7 +113,9 @@ impl Water<'_> {
         let mut solved: Vec<_> =
             (0..is_land.len()).map(|cell| if is_land[cell] { UNSOLVED } else { outlet(cell) }).collect();
         for cell in drainage.order.iter().map(|&cell| cell as usize) {
-            let (around, start, rise) = (around(&solved, cell, tile.width), start.values[cell], rise.values[cell]);
+            let around = around(&solved, cell, tile.width);
+            let start = start.values[cell];
+            let rise = rise.values[cell];
             let wanted = start + (height_above(around, rise) - start) * grip.values[cell];
             let draining =
                 lanes::least(lanes::min(around[0], around[1])) + DRAINING_SLOPE * self.grade * self.cell_size;
@@ -113,40 +127,42 @@ impl Water<'_> {
     }
 
     /// Cuts a way down from every cell, through the rim of its basin if need be.
-    fn breach(&self, ground: &mut Grid, drainage: &Drainage, slope: impl Fn(usize) -> f32) {
+    fn breach(&self, heights: &mut Grid, drainage: &Drainage, slope: impl Fn(usize) -> f32) {
         let shore = self.shore();
         for cell in drainage.order.iter().rev().map(|&cell| cell as usize) {
-            let below = neighbors(cell, ground.width).as_flattened()[usize::from(drainage.ways[cell] & 7)];
-            let channel = lanes::higher(ground.values[cell] - slope(cell) * self.cell_size, shore);
-            ground.values[below] = -lanes::higher(-ground.values[below], -channel);
+            let below = neighbors(cell, heights.width).as_flattened()[usize::from(drainage.ways[cell] & 7)];
+            let channel = lanes::higher(heights.values[cell] - slope(cell) * self.cell_size, shore);
+            heights.values[below] = -lanes::higher(-heights.values[below], -channel);
         }
     }
 
-    /// How deep the channels must be cut for every basin to drain down a twentieth of the land's `slope`.
-    pub fn cut(&self, tile: &Tile, map: &Grid, slope: &Grid) -> Result<Grid> {
-        let (Drained { heights, drainage, .. }, slope) = (self.drain(tile, map)?, tile.field(slope)?);
+    /// How deep the channels must be cut for every basin to drain down a small share of the land's `slope`.
+    pub fn cut(&self, tile: &TurnedTile, map: &Grid, slope: &Grid) -> Result<Grid> {
+        let Drained { heights, drainage, .. } = self.drain(tile, map)?;
+        let slope = tile.field(slope)?;
         let mut cut = heights.try_clone()?;
-        self.breach(&mut cut, &drainage, |cell| 0.05 * slope.values[cell]);
+        self.breach(&mut cut, &drainage, |cell| OUTLET_SLOPE * slope.values[cell]);
         cut.subtract_from(&heights);
         Ok(cut)
     }
 
     /// The depth of sediment that levels the floors of large valleys. `amount` is from 0 to 1.
-    pub fn sediment(&self, tile: &Tile, map: &Grid, ruggedness: &Grid, amount: f32) -> Result<Grid> {
+    pub fn sediment(&self, tile: &TurnedTile, map: &Grid, ruggedness: &Grid, amount: f32) -> Result<Grid> {
         let Drained { heights, is_land, drainage } = self.drain(tile, map)?;
         let ruggedness = tile.field(ruggedness)?.values;
         let known = |cell: usize| if is_land[cell] { UNSOLVED } else { heights.values[cell].max(self.sea) };
-        let (mut floor, mut laid): (Vec<_>, _) =
-            ((0..is_land.len()).map(known).collect(), Grid::new(tile.width, tile.height)?);
+        let mut floor: Vec<_> = (0..is_land.len()).map(known).collect();
+        let mut laid = Grid::new(tile.width, tile.height)?;
         for cell in drainage.order.iter().map(|&cell| cell as usize) {
-            let (around, height, rise) =
-                (around(&floor, cell, tile.width), heights.values[cell], self.cell_size * ruggedness[cell]);
-            // A river of a thousand cells can bury six times the rise over one cell.
-            let load = 6.0 * amount * rise * (drainage.area[cell] / 1000.0).min(1.0).sqrt();
-            let (flattest, steepest) = (
-                height_above(around, (0.02 * rise).min(CUT_SLOPE * self.grade * self.cell_size)),
-                height_above(around, (0.08 + 0.17 * amount) * rise / (1.0 + drainage.area[cell] / 1000.0)),
-            );
+            let around = around(&floor, cell, tile.width);
+            let height = heights.values[cell];
+            let rise = self.cell_size * ruggedness[cell];
+            let river = drainage.area[cell] / LARGE_RIVER;
+            let load = DEEPEST_BURIAL * amount * rise * river.min(1.0).sqrt();
+            let least_rise = (FLATTEST_FLOOR * rise).min(CUT_SLOPE * self.grade * self.cell_size);
+            let most_rise = (STEEPEST_FLOOR + STEEPEST_FLOOR_BY_AMOUNT * amount) * rise / (1.0 + river);
+            let flattest = height_above(around, least_rise);
+            let steepest = height_above(around, most_rise);
             floor[cell] = (height + load).min(steepest).max(flattest).max(height);
             laid.values[cell] = floor[cell] - height;
         }

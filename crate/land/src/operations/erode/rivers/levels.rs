@@ -9,6 +9,11 @@ use crate::field::Frame;
 const VALLEY_CELLS: f64 = 4.0;
 /// The level that holds the valley floors. Finer ones add only gullies.
 const FLOOR_DEPTH: usize = 3;
+/// The coarsest level's cells along the longer side.
+const FEWEST_CELLS: f64 = 8.0;
+const MOST_CELLS: f64 = 256.0;
+/// A trunk river drains this many times the largest area that carves differently.
+const TRUNK_AREAS: f32 = 10.0;
 
 #[derive(Clone, Copy)]
 pub struct Level {
@@ -33,11 +38,12 @@ pub struct Level {
 
 /// From the coarsest to the map's own, each with twice the cells of the last, or at the end nearly so.
 pub fn plan(own: Frame, valley_size: f64) -> Vec<Level> {
-    let first = (VALLEY_CELLS * own.extent() / valley_size).round().clamp(8.0, 256.0) as usize;
-    let coarser =
-        std::iter::successors(Some(first), |cells| Some(2 * cells)).take_while(|cells| 5 * cells < 4 * own.size());
+    let first = (VALLEY_CELLS * own.extent() / valley_size).round().clamp(FEWEST_CELLS, MOST_CELLS) as usize;
+    let doublings = std::iter::successors(Some(first), |cells| Some(2 * cells));
+    let coarser = doublings.take_while(|cells| 5 * cells < 4 * own.size());
     let frames: Vec<_> = coarser.map(|cells| own.with_size(cells + 1)).chain([own]).collect();
     let level = |(depth, &frame): (usize, &Frame)| {
+        // Each list runs from the coarsest level, and its last value serves all finer ones.
         let at = |values: &[f32]| values[depth.min(values.len() - 1)];
         Level {
             depth,
@@ -68,7 +74,7 @@ impl Level {
 
     /// In cells. Rivers of this size level off, but not at the levels where that would carry an edit downstream.
     pub fn trunk_area(self) -> f32 {
-        if self.depth < 2 { f32::MAX } else { 10.0 * self.largest_area() }
+        if self.depth < 2 { f32::MAX } else { TRUNK_AREAS * self.largest_area() }
     }
 
     /// In cells. Larger rivers carve no differently, so what joins them far upstream does not matter.

@@ -4,16 +4,18 @@
 //! Everything scales with the slope already there, so plains stay plains.
 
 mod carve;
-mod land;
+mod erosion;
 mod levels;
 mod plains;
 mod turned;
 
-use self::land::Land;
+use self::erosion::Erosion;
 use crate::field::resample;
 use crate::operations::prelude::*;
 
 const NO_SEA: f32 = -1e20;
+/// The share of a level's progress that goes to enlarging the last.
+const ENLARGING: f32 = 0.15;
 
 parameters! {
     /// Turns any lumps into real-looking land, with ridges, branching valleys and flat valley floors. It keeps
@@ -59,30 +61,29 @@ impl Operation for Rivers {
         let levels = levels::plan(terrain.frame(), self.valley_size);
         let mut pyramid: Vec<Grid> = Vec::new();
         for level in levels.iter().rev().skip(1) {
-            pyramid.push(resample::cubic(
-                pyramid.last().unwrap_or(&terrain.heights),
-                level.frame.width,
-                level.frame.height,
-            )?);
+            let finer = pyramid.last().unwrap_or(&terrain.heights);
+            pyramid.push(resample::cubic(finer, level.frame.width, level.frame.height)?);
         }
         let inputs: Vec<_> = pyramid.iter().rev().chain([&terrain.heights]).collect();
-        let mut land = Land::new(self, shore, context.weights, levels[0], &inputs)?;
+        let mut erosion = Erosion::new(self, shore, context.weights, levels[0], &inputs)?;
 
         let detailed = inputs[levels.iter().position(|level| level.holds_floors).unwrap_or(0)];
-        let (total, mut spent) = (levels.iter().map(|level| level.cost()).sum::<f32>(), 0.0);
+        let total = levels.iter().map(|level| level.cost()).sum::<f32>();
+        let mut spent = 0.0;
         for &level in &levels {
             let progress = context.progress.part(spent / total, (spent + level.cost()) / total);
+            let input = inputs[level.depth];
             if level.depth > 0 {
-                land.enlarge(level, inputs[level.depth - 1], inputs[level.depth], &progress.part(0.0, 0.15)).await?;
+                erosion.enlarge(level, inputs[level.depth - 1], input, &progress.part(0.0, ENLARGING)).await?;
             }
-            land.erode(inputs[level.depth], detailed, &progress.part(0.15, 1.0)).await?;
+            erosion.erode(input, detailed, &progress.part(ENLARGING, 1.0)).await?;
             spent += level.cost();
         }
-        let Land { mut map, flow, sediment, .. } = land;
+        let Erosion { mut heights, flow, sediment, .. } = erosion;
         if is_lowest_at_sea {
-            map.map(|height| lanes::max(height, splat(sea)));
+            heights.map(|height| lanes::max(height, splat(sea)));
         }
-        plains.into_iter().for_each(|plain| plains::restore(&mut map, &terrain.heights, plain));
-        super::commit(terrain, context, &map, flow.map(|flow| flow.heights), sediment)
+        plains.into_iter().for_each(|plain| plains::restore(&mut heights, &terrain.heights, plain));
+        super::commit(terrain, context, &heights, flow.map(|flow| flow.heights), sediment)
     }
 }

@@ -12,8 +12,10 @@ const PITCH: usize = 200;
 /// Neighboring tiles fade into each other over twice this many cells, and each goes on `MARGIN` farther.
 const FADE: usize = 3;
 const MARGIN: usize = 7;
+/// The share of its slope at which falling ground goes on past the border.
+const RUNOUT: f32 = 0.5;
 
-pub struct Tile {
+pub struct TurnedTile {
     pub width: usize,
     pub height: usize,
     /// The map's last column and row.
@@ -26,17 +28,18 @@ pub struct Tile {
 }
 
 /// The tiles that cover a map at `angle` radians.
-pub fn tiles(frame: Frame, angle: f64) -> Vec<Tile> {
+pub fn tiles(frame: Frame, angle: f64) -> Vec<TurnedTile> {
     let (sine, cosine) = libm::sincosf(angle as f32);
     let last = [frame.width, frame.height].map(|side| (side - 1) as f32);
-    let (half, is_whole) = (last.map(|last| last / 2.0 + APRON), frame.size() <= LARGEST_WHOLE);
+    let half = last.map(|last| last / 2.0 + APRON);
+    let is_whole = frame.size() <= LARGEST_WHOLE;
     // How far the map reaches from its middle along the turned axes, with a ring of outlets.
     let reach =
         [[cosine, sine], [sine, cosine]].map(|[a, b]| (half[0] * a.abs() + half[1] * b.abs()).ceil() as isize + 2);
     let tile = |[u, v]: [isize; 2], [width, height]: [usize; 2]| {
         let (u, v) = (u as f32, v as f32);
         let origin = [last[0] / 2.0 + u * cosine - v * sine, last[1] / 2.0 + u * sine + v * cosine];
-        Tile { width, height, last, origin, sine, cosine, is_whole }
+        TurnedTile { width, height, last, origin, sine, cosine, is_whole }
     };
     if is_whole {
         return vec![tile(reach.map(|reach| -reach), reach.map(|reach| 2 * reach as usize + 1))];
@@ -44,15 +47,16 @@ pub fn tiles(frame: Frame, angle: f64) -> Vec<Tile> {
     let starts = |reach: isize| {
         (-reach - FADE as isize..reach + FADE as isize).step_by(PITCH).map(|start| start - (FADE + MARGIN) as isize)
     };
-    let all = starts(reach[1])
-        .flat_map(|v| starts(reach[0]).map(move |u| tile([u, v], [PITCH + 2 * (FADE + MARGIN) + 1; 2])));
+    let side = PITCH + 2 * (FADE + MARGIN) + 1;
+    let all = starts(reach[1]).flat_map(|v| starts(reach[0]).map(move |u| tile([u, v], [side; 2])));
     all.filter(|tile| (0..tile.height).any(|row| !tile.on_map(row, 0.0).is_empty())).collect()
 }
 
 /// The whole numbers t below `count` for which `start + t · step` lies within `low..=high`.
 fn span(start: f32, step: f32, [low, high]: [f32; 2], count: usize) -> std::ops::Range<usize> {
     let step = if step.abs() < 1e-9 { 1e-9 } else { step };
-    let (a, b) = ((low - start) / step, (high - start) / step);
+    let a = (low - start) / step;
+    let b = (high - start) / step;
     (a.min(b).ceil() as usize).min(count)..((a.max(b).floor() + 1.0) as usize).min(count)
 }
 
@@ -61,14 +65,15 @@ fn both(a: std::ops::Range<usize>, b: std::ops::Range<usize>) -> std::ops::Range
     start..a.end.min(b.end).max(start)
 }
 
-impl Tile {
+impl TurnedTile {
     fn row_start(&self, row: usize) -> [f32; 2] {
         [self.origin[0] - row as f32 * self.sine, self.origin[1] + row as f32 * self.cosine]
     }
 
     /// The columns of one of the tile's rows that lie within `margin` cells of the map.
     fn on_map(&self, row: usize, margin: f32) -> std::ops::Range<usize> {
-        let ([x, y], [east, south]) = (self.row_start(row), self.last.map(|last| [-margin, last + margin]));
+        let [x, y] = self.row_start(row);
+        let [east, south] = self.last.map(|last| [-margin, last + margin]);
         both(span(x, self.cosine, east, self.width), span(y, self.sine, south, self.width))
     }
 
@@ -76,8 +81,9 @@ impl Tile {
     pub fn land(&self, heights: &Grid, sea: f32) -> Result<Vec<bool>> {
         let mut is_land = filled(self.width * self.height, false)?;
         for row in 1..self.height - 1 {
-            both(self.on_map(row, APRON), 1..self.width - 1)
-                .for_each(|column| is_land[row * self.width + column] = heights.at(column, row) > sea);
+            for column in both(self.on_map(row, APRON), 1..self.width - 1) {
+                is_land[row * self.width + column] = heights.at(column, row) > sea;
+            }
         }
         Ok(is_land)
     }
@@ -86,7 +92,8 @@ impl Tile {
     #[inline(always)]
     fn gather(&self, rest: f32, read: impl Fn(f32x4, f32x4) -> f32x4) -> Result<Grid> {
         Grid::from_rows(self.width, self.height, |row, line| {
-            let ([x, y], columns) = (self.row_start(row), self.on_map(row, APRON + 2.0));
+            let [x, y] = self.row_start(row);
+            let columns = self.on_map(row, APRON + 2.0);
             line.fill(rest);
             let first = columns.start;
             lanes::update(&mut line[columns], |at, _| {
@@ -99,12 +106,14 @@ impl Tile {
     /// dam them with a rim that no step could cut.
     pub fn heights(&self, map: &Grid) -> Result<Grid> {
         self.gather(map.values[0], |x, y| {
-            let (near_x, near_y) = (lanes::clamp(x, 0.0, self.last[0]), lanes::clamp(y, 0.0, self.last[1]));
+            let near_x = lanes::clamp(x, 0.0, self.last[0]);
+            let near_y = lanes::clamp(y, 0.0, self.last[1]);
             let height = map.cubic(x, y);
             if (x.simd_eq(near_x) & y.simd_eq(near_y)).all() {
                 height
             } else {
-                height + 0.5 * lanes::min(height - map.cubic(2.0 * near_x - x, 2.0 * near_y - y), f32x4::ZERO)
+                let mirrored = map.cubic(2.0 * near_x - x, 2.0 * near_y - y);
+                height + RUNOUT * lanes::min(height - mirrored, f32x4::ZERO)
             }
         })
     }
@@ -123,14 +132,11 @@ impl Tile {
             .chain((1..bottom).flat_map(|row| [(1, row + 1), (right, row)]));
         for (column, row) in ring {
             let [x, y] = self.row_start(row);
-            let (x, y) =
-                ((x + column as f32 * self.cosine) / self.last[0], (y + column as f32 * self.sine) / self.last[1]);
+            let x = (x + column as f32 * self.cosine) / self.last[0];
+            let y = (y + column as f32 * self.sine) / self.last[1];
             if (0.0..=1.0).contains(&x) && (0.0..=1.0).contains(&y) {
-                visit(
-                    row * self.width + column,
-                    field.linear(splat(x * (field.width - 1) as f32), splat(y * (field.height - 1) as f32)).to_array()
-                        [0],
-                );
+                let value = field.linear(splat(x * (field.width - 1) as f32), splat(y * (field.height - 1) as f32));
+                visit(row * self.width + column, value.to_array()[0]);
             }
         }
     }
@@ -147,13 +153,16 @@ impl Tile {
         let is_near = |row: usize| (row as f32 - self.origin[1]).abs() <= (self.width + self.height) as f32;
         for (row, line) in (top..).zip(rows.chunks_exact_mut(width)).filter(|&(row, _)| is_near(row)) {
             let (east, south) = (-self.origin[0], row as f32 - self.origin[1]);
-            let (u, v) = (east * self.cosine + south * self.sine, south * self.cosine - east * self.sine);
+            let u = east * self.cosine + south * self.sine;
+            let v = south * self.cosine - east * self.sine;
             let columns = both(span(u, self.cosine, across, width), span(v, -self.sine, down, width));
             let first = columns.start;
             lanes::update(&mut line[columns], |at, sum| {
-                let (u, v) =
-                    (u + lanes::counting(first + at) * self.cosine, v - lanes::counting(first + at) * self.sine);
-                sum + values.cubic(u, v) * if self.is_whole { f32x4::ONE } else { fade(u, across) * fade(v, down) }
+                let u = u + lanes::counting(first + at) * self.cosine;
+                let v = v - lanes::counting(first + at) * self.sine;
+                let value = values.cubic(u, v);
+                let share = if self.is_whole { f32x4::ONE } else { fade(u, across) * fade(v, down) };
+                sum + value * share
             });
         }
     }

@@ -6,13 +6,23 @@ use crate::operations::prelude::*;
 const USUAL_GRADE: f64 = 0.15;
 /// An automatic grade leaves this much room over the least that would do, so that the road can follow the land.
 const ROOM: f64 = 1.6;
+const SMOOTHING_PASSES: usize = 24;
+/// A river with no depth given is this many times as wide as it is deep.
+const WIDTH_IN_DEPTHS: f64 = 5.0;
 
 /// A station, and the height that it must have.
-type Pin = (usize, f64);
+#[derive(Clone, Copy)]
+struct Pin {
+    station: usize,
+    level: f64,
+}
 
 impl Path {
     fn given(&self, course: &[Station]) -> Vec<Pin> {
-        let pin = |(index, station): (usize, &Station)| Some((index, self.points[station.point?].elevation?.into()));
+        let pin = |(index, station): (usize, &Station)| {
+            let elevation = self.points[station.point?].elevation?;
+            Some(Pin { station: index, level: elevation.into() })
+        };
         course.iter().enumerate().filter_map(pin).collect()
     }
 
@@ -21,14 +31,14 @@ impl Path {
         if self.profile == Profile::Road {
             return self.too_steep(course, &given).map_or(Ok(()), Err);
         }
-        given.windows(2).find(|pair| pair[1].1 > pair[0].1).map_or(Ok(()), |pair| {
-            let name = format!("points[{}].elevation", course[pair[1].0].point.unwrap_or_default());
-            Err(Error::invalid(name, format!("at most {}, as a river never rises", pair[0].1), pair[1].1))
-        })
+        let Some(&[before, after]) = given.windows(2).find(|pair| pair[1].level > pair[0].level) else { return Ok(()) };
+        let name = format!("points[{}].elevation", course[after.station].point.unwrap_or_default());
+        Err(Error::invalid(name, format!("at most {}, as a river never rises", before.level), after.level))
     }
 
     fn too_steep(&self, course: &[Station], pins: &[Pin]) -> Option<Error> {
-        let (allowed, (rise, length)) = (self.max_grade?, steepest(course, pins));
+        let allowed = self.max_grade?;
+        let (rise, length) = steepest(course, pins);
         (rise > allowed * length * (1.0 + 1e-6)).then(|| {
             Error::Refused(format!(
                 "the road cannot climb {rise:.1} m in {length:.1} m at a maxGrade of {allowed}: \
@@ -39,9 +49,10 @@ impl Path {
     }
 
     pub(super) fn heights(&self, course: &[Station], terrain: &Terrain, context: &Context) -> Result<Vec<f64>> {
-        let ground: Vec<f64> = course.iter().map(|at| context.ground(terrain, at.place)).collect();
-        let (given, mut levels) = (self.given(course), ground.clone());
-        for _ in 0..24 {
+        let ground: Vec<f64> = course.iter().map(|at| context.height_at(terrain, at.place)).collect();
+        let given = self.given(course);
+        let mut levels = ground.clone();
+        for _ in 0..SMOOTHING_PASSES {
             let mut before = levels[0];
             for index in 1..levels.len() - 1 {
                 let smoothed = 0.5 * levels[index] + 0.25 * (before + levels[index + 1]);
@@ -49,45 +60,51 @@ impl Path {
             }
         }
         if self.profile == Profile::River {
-            let depth = self.depth.unwrap_or(self.width / 5.0);
+            let depth = self.depth.unwrap_or(self.width / WIDTH_IN_DEPTHS);
             levels.iter_mut().zip(&ground).for_each(|(level, ground)| *level = level.min(*ground) - depth);
         }
         // Between two neighbors that both have an elevation, the path is a ramp.
-        for pair in
-            given.windows(2).filter(|pair| course[pair[0].0].point.map(|point| point + 1) == course[pair[1].0].point)
-        {
-            let [(first, from), (last, to)] = [pair[0], pair[1]];
+        for pair in given.windows(2) {
+            let Pin { station: first, level: from } = pair[0];
+            let Pin { station: last, level: to } = pair[1];
+            if course[first].point.map(|point| point + 1) != course[last].point {
+                continue;
+            }
             let length = (course[last].along - course[first].along).max(1e-30);
-            (first..=last)
-                .for_each(|at| levels[at] = from + (to - from) * (course[at].along - course[first].along) / length);
+            for at in first..=last {
+                levels[at] = from + (to - from) * (course[at].along - course[first].along) / length;
+            }
         }
         if self.profile == Profile::River {
             return Ok(falling(levels, &given));
         }
 
         let mut pins = given;
-        let ends = [0, course.len() - 1].map(|end| (end, ground[end]));
+        let ends = [0, course.len() - 1].map(|station| Pin { station, level: ground[station] });
         for pin in self.on_pads(course, terrain, context).into_iter().chain(ends) {
-            if pins.iter().all(|earlier| earlier.0 != pin.0) {
+            if pins.iter().all(|earlier| earlier.station != pin.station) {
                 pins.push(pin);
             }
         }
         let mut in_order = pins.clone();
-        in_order.sort_by_key(|pin| pin.0);
+        in_order.sort_by_key(|pin| pin.station);
         if let Some(error) = self.too_steep(course, &in_order) {
             context.warn(error)?;
         }
         let (rise, length) = steepest(course, &in_order);
-        Ok(graded(course, &levels, &pins, self.max_grade.unwrap_or(USUAL_GRADE.max(ROOM * rise / length))))
+        let grade = self.max_grade.unwrap_or(USUAL_GRADE.max(ROOM * rise / length));
+        Ok(graded(course, &levels, &pins, grade))
     }
 
     fn on_pads(&self, course: &[Station], terrain: &Terrain, context: &Context) -> Vec<Pin> {
-        let (mut pins, margin) = (Vec::new(), 2.0 * self.half_width(terrain.frame()) as f32);
+        let mut pins = Vec::new();
+        let margin = 2.0 * self.half_width(terrain.frame()) as f32;
         for pad in context.pads.iter().rev() {
-            let (outside, level) = (pad.outside(), context.ground(terrain, [pad.x, pad.y]));
+            let outside = pad.outside();
+            let level = context.height_at(terrain, [pad.x, pad.y]);
             let is_on =
                 |[x, y]: [f64; 2]| outside(splat((x - pad.x) as f32), (y - pad.y) as f32).to_array()[0] <= margin;
-            pins.extend((0..course.len()).filter(|&at| is_on(course[at].place)).map(|at| (at, level)));
+            pins.extend((0..course.len()).filter(|&at| is_on(course[at].place)).map(|station| Pin { station, level }));
         }
         pins
     }
@@ -95,15 +112,20 @@ impl Path {
 
 /// The rise and the length between the two neighboring pins with the greatest grade.
 fn steepest(course: &[Station], pins: &[Pin]) -> (f64, f64) {
-    let climb =
-        |pair: &[Pin]| ((pair[1].1 - pair[0].1).abs(), (course[pair[1].0].along - course[pair[0].0].along).max(1e-9));
-    pins.windows(2)
-        .map(climb)
-        .fold((0.0, 1.0), |most, next| if next.0 * most.1 > most.0 * next.1 { next } else { most })
+    let mut steepest = (0.0, 1.0);
+    for pair in pins.windows(2) {
+        let rise = (pair[1].level - pair[0].level).abs();
+        let length = (course[pair[1].station].along - course[pair[0].station].along).max(1e-9);
+        let (most_rise, its_length) = steepest;
+        if rise * its_length > most_rise * length {
+            steepest = (rise, length);
+        }
+    }
+    steepest
 }
 
 fn falling(mut levels: Vec<f64>, pins: &[Pin]) -> Vec<f64> {
-    for &(at, level) in pins {
+    for &Pin { station: at, level } in pins {
         levels[..at].iter_mut().for_each(|upstream| *upstream = upstream.max(level));
         levels[at] = level;
     }
@@ -125,7 +147,7 @@ fn graded(course: &[Station], levels: &[f64], pins: &[Pin], grade: f64) -> Vec<f
         line
     };
     let mut bounds = vec![[f64::MIN, f64::MAX]; levels.len()];
-    for &(at, level) in pins {
+    for &Pin { station: at, level } in pins {
         let level = level.max(bounds[at][0]).min(bounds[at][1]);
         for (bound, station) in bounds.iter_mut().zip(course) {
             let slack = grade * (station.along - course[at].along).abs();

@@ -8,6 +8,11 @@ use serde::{Deserialize, Serialize};
 pub use self::course::Station;
 use crate::operations::prelude::*;
 
+/// A little over a cell's diagonal.
+const LEAST_HALF_WIDTH_CELLS: f64 = 1.42;
+/// The bank goes from the nearest stretch's level to the mean of all within the first of this many parts.
+const BANK_PARTS: f32 = 4.0;
+
 choices! {
     pub enum Profile { Road, River }
 }
@@ -46,7 +51,7 @@ impl Path {
 
     /// Wide enough that all four samples around any place on the center line are part of the path.
     fn half_width(&self, frame: Frame) -> f64 {
-        (self.width / 2.0).max(1.42 * frame.cell_size)
+        (self.width / 2.0).max(LEAST_HALF_WIDTH_CELLS * frame.cell_size)
     }
 }
 
@@ -56,8 +61,8 @@ impl Operation for Path {
     fn check(&self, _: Frame) -> Result<()> {
         for (index, pair) in self.points.windows(2).enumerate() {
             if libm::hypot(pair[1].x - pair[0].x, pair[1].y - pair[0].y) < 1e-6 {
-                let (name, given) =
-                    (format!("points[{}]", index + 1), format!("({}, {}) as well", pair[1].x, pair[1].y));
+                let name = format!("points[{}]", index + 1);
+                let given = format!("({}, {}) as well", pair[1].x, pair[1].y);
                 return Err(Error::invalid(name, "another place than the point before", given));
             }
         }
@@ -65,7 +70,8 @@ impl Operation for Path {
     }
 
     fn area(&self, frame: Frame) -> Rectangle {
-        let (course, reach) = (self.course(), self.half_width(frame) + self.shoulder());
+        let course = self.course();
+        let reach = self.half_width(frame) + self.shoulder();
         let corner = |pick: fn(f64, f64) -> f64, margin: f64| {
             let places = course.iter().map(|station| station.place);
             places.reduce(|a, b| [pick(a[0], b[0]), pick(a[1], b[1])]).unwrap_or_default().map(|end| end + margin)
@@ -86,28 +92,32 @@ impl Operation for Path {
     }
 
     async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()> {
-        let (frame, course) = (terrain.frame(), self.course());
+        let frame = terrain.frame();
+        let course = self.course();
         let levels = self.heights(&course, terrain, context)?;
-        let (half, shoulder) = (self.half_width(frame), self.shoulder().max(1e-6 * frame.cell_size));
+        let half = self.half_width(frame);
+        let shoulder = self.shoulder().max(1e-6 * frame.cell_size);
         let reach = half + shoulder;
         let stretches: Vec<_> = (course.windows(2).zip(levels.windows(2)))
             .map(|(ends, levels)| {
-                let [from, to] = [ends[0].place, ends[1].place];
+                let from = ends[0].place;
+                let to = ends[1].place;
                 let corner = |pick: fn(f64, f64) -> f64, margin| [0, 1].map(|axis| pick(from[axis], to[axis]) + margin);
                 let area = frame.covering(corner(f64::min, -reach), corner(f64::max, reach));
                 Stretch { from, to, levels: [levels[0] as f32, levels[1] as f32], area }
             })
             .collect();
         let pads: Vec<_> = context.pads.iter().map(|pad| (pad, pad.outside())).collect();
-        let mut nearby = Nearby::new(frame, half as f32, shoulder as f32);
+        let mut sums = RowSums::new(frame, half as f32, shoulder as f32);
         for row in self.area(frame).rows() {
-            let (y, mut span) = (row as f64 * frame.cell_size, Rectangle::EMPTY);
+            let y = row as f64 * frame.cell_size;
+            let mut span = Rectangle::EMPTY;
             for stretch in stretches.iter().filter(|stretch| stretch.area.rows().contains(&row)) {
-                nearby.include(stretch, y);
+                sums.include(stretch, y);
                 span = span.union(stretch.area);
             }
             lanes::update(&mut terrain.heights.row_mut(row)[span.columns()], |at, height| {
-                let (level, share) = nearby.take(span.column + at);
+                let (level, share) = sums.take(span.column + at);
                 let x = lanes::counting(span.column + at) * frame.cell_size as f32;
                 // A road ends at a pad's edge, so that the pad stays level.
                 let off_pads =
@@ -130,7 +140,7 @@ struct Stretch {
 }
 
 /// What the stretches near one row say of each four of its samples.
-struct Nearby {
+struct RowSums {
     cell_size: f64,
     half_width: f32,
     shoulder: f32,
@@ -140,7 +150,7 @@ struct Nearby {
 
 const UNTOUCHED: [f32; 4] = [f32::MAX, 0.0, 0.0, 0.0];
 
-impl Nearby {
+impl RowSums {
     fn new(frame: Frame, half_width: f32, shoulder: f32) -> Self {
         let sums = UNTOUCHED.map(|start| vec![start; frame.width + lanes::LANES]);
         Self { cell_size: frame.cell_size, half_width, shoulder, sums }
@@ -153,12 +163,14 @@ impl Nearby {
 
     fn include(&mut self, Stretch { from, to, levels, area }: &Stretch, y: f64) {
         let [east, south] = [0, 1].map(|axis| (to[axis] - from[axis]) as f32);
-        let (down, scale) = ((y - from[1]) as f32, 1.0 / (east * east + south * south).max(1e-30));
+        let down = (y - from[1]) as f32;
+        let scale = 1.0 / (east * east + south * south).max(1e-30);
         for at in area.columns().step_by(lanes::LANES) {
             let across = lanes::counting(0) * self.cell_size as f32 + (at as f64 * self.cell_size - from[0]) as f32;
             let along = lanes::saturate((across * east + down * south) * scale);
             let (x, y) = (across - along * east, down - along * south);
-            let (distance, level) = ((x * x + y * y).sqrt(), lanes::lerp(splat(levels[0]), splat(levels[1]), along));
+            let distance = (x * x + y * y).sqrt();
+            let level = lanes::lerp(splat(levels[0]), splat(levels[1]), along);
             // Between the legs of a hairpin, the nearest leg's level alone would leave a cliff.
             let out = self.out(distance);
             let weight = (1.0 - out) / ((out + 1e-3) * (out + 1e-3) * (out + 1e-3));
@@ -175,9 +187,7 @@ impl Nearby {
         self.sums.iter_mut().zip(UNTOUCHED).for_each(|(line, start)| lanes::store(line, at, splat(start)));
         let out = self.out(least);
         let is_bank = out.simd_gt(0.0) & weights.simd_gt(0.0);
-        (
-            is_bank.select(lanes::lerp(nearest, sum / weights, lanes::saturate(out * 4.0)), nearest),
-            lanes::ease(1.0 - out),
-        )
+        let bank = lanes::lerp(nearest, sum / weights, lanes::saturate(out * BANK_PARTS));
+        (is_bank.select(bank, nearest), lanes::ease(1.0 - out))
     }
 }

@@ -1,6 +1,6 @@
 //! Joins tiles into one map, placed by their coordinates or by the column and row in their names.
 
-use super::{Cause, Place, Sheet, Values, numbers_in};
+use super::{Cause, Georeference, Sheet, ValueUnit, numbers_in};
 use crate::codecs::heightmap::{MAX_FILE_CELLS, check_size};
 use crate::field::Grid;
 
@@ -8,13 +8,13 @@ use crate::field::Grid;
 const SLACK: f64 = 0.1;
 
 #[derive(Default)]
-pub struct Tiles {
+pub struct Mosaic {
     names: Vec<String>,
     sheets: Vec<Sheet>,
     cells: usize,
 }
 
-impl Tiles {
+impl Mosaic {
     pub fn add(&mut self, name: &str, sheet: Sheet) -> Result<(), Cause> {
         self.cells += sheet.heights.values.len();
         // The eighth allows for shared borders.
@@ -38,13 +38,15 @@ impl Tiles {
         if self.sheets.len() < 2 {
             return self.sheets.pop().ok_or("there is no file".into());
         }
-        let (corners, place) = match (self.by_coordinates(), self.by_names()) {
-            (Ok((corners, place)), _) => (corners, Some(place)),
-            (Err(cause), Ok(_)) if self.sheets.iter().any(|sheet| sheet.place != self.sheets[0].place) => {
+        let (corners, georeference) = match (self.by_coordinates(), self.by_names()) {
+            (Ok((corners, georeference)), _) => (corners, Some(georeference)),
+            (Err(cause), Ok(_))
+                if self.sheets.iter().any(|sheet| sheet.georeference != self.sheets[0].georeference) =>
+            {
                 return Err(cause);
             }
-            (_, Ok(corners)) => (corners, self.sheets[0].place),
-            (Err(cause), Err(_)) if self.sheets.iter().all(|sheet| sheet.place.is_some()) => return Err(cause),
+            (_, Ok(corners)) => (corners, self.sheets[0].georeference),
+            (Err(cause), Err(_)) if self.sheets.iter().all(|sheet| sheet.georeference.is_some()) => return Err(cause),
             (_, Err(cause)) => return Err(cause),
         };
         let values = self.values()?;
@@ -53,7 +55,7 @@ impl Tiles {
         });
         let [width, height] = ends.fold([0; 2], |[east, south], end| [east.max(end[0]), south.max(end[1])]);
         check_size(width, height)?;
-        let mut joined = Sheet { place, ..Sheet::new(Grid::level_at(width, height, f32::NAN)?, values) };
+        let mut joined = Sheet { georeference, ..Sheet::new(Grid::level_at(width, height, f32::NAN)?, values) };
         joined.step = self.sheets.iter().map(|sheet| sheet.step).reduce(|a, b| a.and(b)).flatten();
         joined.notes.push(format!("{} tiles were joined.", self.sheets.len()));
         for (sheet, [column, row]) in self.sheets.into_iter().zip(corners) {
@@ -68,7 +70,7 @@ impl Tiles {
         Ok(joined)
     }
 
-    fn values(&self) -> Result<Values, Cause> {
+    fn values(&self) -> Result<ValueUnit, Cause> {
         let first = self.sheets[0].values;
         match self.sheets.iter().position(|sheet| sheet.values != first) {
             Some(other) => {
@@ -78,23 +80,23 @@ impl Tiles {
         }
     }
 
-    /// Each tile's first column and row, and the place of the whole.
-    fn by_coordinates(&self) -> Result<(Vec<[usize; 2]>, Place), Cause> {
-        let places: Option<Vec<_>> = self.sheets.iter().map(|sheet| sheet.place).collect();
-        let places = places.ok_or("only some of them have map coordinates")?;
-        let west = places.iter().map(|place| place.first[0]).fold(f64::INFINITY, f64::min);
-        let north = places.iter().map(|place| place.first[1]).fold(f64::NEG_INFINITY, f64::max);
-        let whole = Place { first: [west, north], ..places[0] };
+    /// Each tile's first column and row, and the georeference of the whole.
+    fn by_coordinates(&self) -> Result<(Vec<[usize; 2]>, Georeference), Cause> {
+        let georeferences: Option<Vec<_>> = self.sheets.iter().map(|sheet| sheet.georeference).collect();
+        let georeferences = georeferences.ok_or("only some of them have map coordinates")?;
+        let west = georeferences.iter().map(|georeference| georeference.first[0]).fold(f64::INFINITY, f64::min);
+        let north = georeferences.iter().map(|georeference| georeference.first[1]).fold(f64::NEG_INFINITY, f64::max);
+        let whole = Georeference { first: [west, north], ..georeferences[0] };
         let mut corners = Vec::new();
-        for ((place, sheet), name) in places.iter().zip(&self.sheets).zip(&self.names) {
-            let at = [(place.first[0] - west) / whole.step[0], (north - place.first[1]) / whole.step[1]];
+        for ((georeference, sheet), name) in georeferences.iter().zip(&self.sheets).zip(&self.names) {
+            let at = [(georeference.first[0] - west) / whole.step[0], (north - georeference.first[1]) / whole.step[1]];
             let sides = [sheet.heights.width, sheet.heights.height];
             let fits = |axis: usize| {
-                let drift = (place.step[axis] / whole.step[axis] - 1.0) * sides[axis] as f64;
-                let offset = (place.first[axis] - places[0].first[axis]) / whole.step[axis];
+                let drift = (georeference.step[axis] / whole.step[axis] - 1.0) * sides[axis] as f64;
+                let offset = (georeference.first[axis] - georeferences[0].first[axis]) / whole.step[axis];
                 drift.abs() < SLACK && (offset - offset.round()).abs() < SLACK
             };
-            if place.coordinates != whole.coordinates || !fits(0) || !fits(1) {
+            if georeference.system != whole.system || !fits(0) || !fits(1) {
                 return Err(format!("{name} does not lie on the same grid as {}", self.names[0]).into());
             }
             corners.push(at.map(|cells| cells.round() as usize));
@@ -131,9 +133,9 @@ impl Tiles {
         Ok(indices.iter().map(|index| [0, 1].map(|axis| index[axis].saturating_mul(full[axis] - overlap))).collect())
     }
 
-    fn check_apart(&self, places: &[[usize; 2]]) -> Result<(), Cause> {
+    fn check_apart(&self, corners: &[[usize; 2]]) -> Result<(), Cause> {
         let mut seen = std::collections::BTreeMap::new();
-        match places.iter().zip(&self.names).find_map(|(place, name)| Some((seen.insert(place, name)?, name))) {
+        match corners.iter().zip(&self.names).find_map(|(corner, name)| Some((seen.insert(corner, name)?, name))) {
             Some((first, second)) => Err(format!("{first} and {second} lie in the same place").into()),
             None => Ok(()),
         }

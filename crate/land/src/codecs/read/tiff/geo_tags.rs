@@ -1,11 +1,11 @@
-//! A GeoTIFF's place, units and voids.
+//! A GeoTIFF's georeference, units and voids.
 
 use tiff::TiffError;
 use tiff::tags::Tag;
 
 use super::{Decoder, damaged};
-use crate::codecs::read::place::Coordinates;
-use crate::codecs::read::{Cause, FOOT, Place};
+use crate::codecs::read::georeference::CoordinateSystem;
+use crate::codecs::read::{Cause, FOOT, Georeference};
 
 const SURVEY_FOOT: f64 = 1200.0 / 3937.0;
 const GDAL_METADATA: Tag = Tag::Unknown(42112);
@@ -19,7 +19,7 @@ const VERTICAL_SYSTEM: u16 = 4096;
 const VERTICAL_UNIT: u16 = 4099;
 
 /// What the GeoTIFF and GDAL tags say.
-pub struct Geography {
+pub struct GeoTags {
     keys: Vec<u16>,
     /// The names of the coordinate systems, in lower case.
     citation: String,
@@ -27,7 +27,7 @@ pub struct Geography {
     pub void: Option<f32>,
 }
 
-impl Geography {
+impl GeoTags {
     pub fn of(decoder: &mut Decoder) -> Result<Self, Cause> {
         let mut text = |tag| match decoder.find_tag(tag) {
             Err(error @ TiffError::IoError(_)) => Err(damaged(error)),
@@ -63,32 +63,33 @@ impl Geography {
         }
     }
 
-    fn coordinates(&self) -> Coordinates {
+    fn system(&self) -> CoordinateSystem {
         let is_projected = self.key(MODEL) == Some(1) || self.key(PROJECTED_SYSTEM).is_some();
         if self.key(MODEL) == Some(2) || !is_projected && self.key(GEOGRAPHIC_SYSTEM).is_some() {
-            return Coordinates::Degrees;
+            return CoordinateSystem::Degrees;
         }
         let names = ["pseudo-mercator", "pseudo_mercator", "web_mercator", "popular visualisation"];
         if matches!(self.key(PROJECTED_SYSTEM), Some(3857 | 3785))
             || names.iter().any(|name| self.citation.contains(name))
         {
-            return Coordinates::WebMercator;
+            return CoordinateSystem::WebMercator;
         }
         // A compound system is cited as "horizontal + vertical", and newer files leave out its unit keys.
         let cited = cited_feet(self.citation.split(" + ").next().unwrap_or_default());
         self.unit(LINEAR_UNIT)
             .or(cited)
             .or(is_projected.then_some(1.0))
-            .map_or(Coordinates::Unstated, Coordinates::Lengths)
+            .map_or(CoordinateSystem::Unstated, CoordinateSystem::Lengths)
     }
 
-    pub fn place(&self, decoder: &mut Decoder) -> Result<Option<Place>, Cause> {
+    pub fn georeference(&self, decoder: &mut Decoder) -> Result<Option<Georeference>, Cause> {
         let mut numbers = |tag| {
             let value = decoder.find_tag(tag).map_err(damaged)?;
             value.map_or(Ok(Vec::new()), |value| value.into_f64_vec().map_err(damaged))
         };
-        let (scale, tie, matrix) =
-            (numbers(Tag::ModelPixelScaleTag)?, numbers(Tag::ModelTiepointTag)?, numbers(Tag::ModelTransformationTag)?);
+        let scale = numbers(Tag::ModelPixelScaleTag)?;
+        let tie = numbers(Tag::ModelTiepointTag)?;
+        let matrix = numbers(Tag::ModelTransformationTag)?;
         let (corner, step) = match (&scale[..], &tie[..], &matrix[..]) {
             (&[across, down, ..], &[column, row, _, x, y, ..], _) => {
                 ([x - column * across, y + row * down], [across, down])
@@ -99,26 +100,28 @@ impl Geography {
         };
         let half = if self.key(RASTER) == Some(2) { 0.0 } else { 0.5 };
         let first = [corner[0] + half * step[0], corner[1] - half * step[1]];
-        Ok(Some(Place { first, step, coordinates: self.coordinates() }))
+        Ok(Some(Georeference { first, step, system: self.system() }))
     }
 
     /// The metres in one unit of height.
-    pub fn height_unit(&self, place: Option<Place>, notes: &mut Vec<String>) -> f64 {
+    pub fn height_unit(&self, georeference: Option<Georeference>, notes: &mut Vec<String>) -> f64 {
         let named = self.item("unittype").and_then(|unit| cited_feet(unit).or(unit.starts_with('m').then_some(1.0)));
         let of_system = self.key(VERTICAL_SYSTEM).map(|system| match system {
             6360 | 5702 => SURVEY_FOOT,
             _ => self.citation.split_once(" + ").and_then(|(_, vertical)| cited_feet(vertical)).unwrap_or(1.0),
         });
-        self.unit(VERTICAL_UNIT).or(named).or(of_system).unwrap_or_else(|| match place.map(|place| place.coordinates) {
-            Some(Coordinates::Lengths(foot)) if foot < 1.0 => {
-                notes.push(
-                    "Its cells are in feet, so its heights were taken as feet too; heightUnit can say otherwise."
-                        .into(),
-                );
+        if let Some(stated) = self.unit(VERTICAL_UNIT).or(named).or(of_system) {
+            return stated;
+        }
+        match georeference.map(|georeference| georeference.system) {
+            Some(CoordinateSystem::Lengths(foot)) if foot < 1.0 => {
+                let note =
+                    "Its cells are in feet, so its heights were taken as feet too; heightUnit can say otherwise.";
+                notes.push(note.into());
                 foot
             }
             _ => 1.0,
-        })
+        }
     }
 }
 

@@ -8,14 +8,14 @@ use weezl::{BitOrder, LzwStatus};
 use crate::codecs::read::{BEST_COMPRESSION, Cause};
 
 #[derive(Clone, Copy)]
-pub enum Codec {
+pub enum Compression {
     None,
     Lzw,
     Deflate,
     PackBits,
 }
 
-impl Codec {
+impl Compression {
     pub fn numbered(number: u64) -> Result<Self, Cause> {
         let name = match number {
             1 => return Ok(Self::None),
@@ -55,7 +55,8 @@ impl Codec {
                     Configuration::with_tiff_size_switch(BitOrder::Msb, 8).with_yield_on_full_buffer(true).build();
                 while !target.is_empty() {
                     let done = decoder.decode_bytes(source, target);
-                    (source, target) = (&source[done.consumed_in..], &mut target[done.consumed_out..]);
+                    source = &source[done.consumed_in..];
+                    target = &mut target[done.consumed_out..];
                     if !target.is_empty() && !matches!(done.status, Ok(LzwStatus::Ok)) {
                         return None;
                     }
@@ -65,7 +66,8 @@ impl Codec {
                 while !target.is_empty() {
                     let count = *source.split_off_first()?;
                     let length = usize::from(if count < 128 { count } else { count.wrapping_neg() }) + 1;
-                    let run = target.split_off_mut(..if count == 128 { 0 } else { length.min(target.len()) })?;
+                    let length = if count == 128 { 0 } else { length.min(target.len()) };
+                    let run = target.split_off_mut(..length)?;
                     match count {
                         0..128 => source.read_exact(run).ok()?,
                         128 => {}

@@ -1,12 +1,13 @@
-//! The round brush through which a drop takes ground, centered on the drop to an eighth of a cell.
+//! The round kernel through which a drop takes ground, centered on the drop to an eighth of a cell.
 
-use super::rain::Ground;
+use super::rain::HeightBand;
 use crate::field::lanes::LANES;
 use crate::operations::prelude::*;
 
+/// The places along each side of a cell that have weights of their own.
 const PLACES: usize = 8;
 
-pub struct Brush {
+pub struct Kernel {
     /// The samples that it reaches west and north of the drop's cell.
     reach: usize,
     rows: usize,
@@ -15,18 +16,20 @@ pub struct Brush {
     weights: Vec<f32x4>,
 }
 
-impl Brush {
+impl Kernel {
     /// `radius` is in cells.
     pub fn new(radius: f32) -> Self {
         let radius = radius.max(1.0);
-        let (reach, rows) = (radius.ceil() as usize - 1, 2 * radius.ceil() as usize);
+        let reach = radius.ceil() as usize - 1;
+        let rows = 2 * radius.ceil() as usize;
         let groups = rows.div_ceil(LANES);
         let mut weights = Vec::new();
         for place in 0..PLACES * PLACES {
             let [x, y] =
                 [place % PLACES, place / PLACES].map(|eighths| reach as f32 + (eighths as f32 + 0.5) / PLACES as f32);
             let cone = |index: usize| {
-                let (east, south) = (lanes::counting(index % groups * LANES) - x, (index / groups) as f32 - y);
+                let east = lanes::counting(index % groups * LANES) - x;
+                let south = (index / groups) as f32 - y;
                 lanes::max(radius - (east * east + south * south).sqrt(), f32x4::ZERO)
             };
             let total: f32 = (0..rows * groups).flat_map(|index| cone(index).to_array()).sum();
@@ -49,30 +52,34 @@ impl Brush {
 
     /// Adds `amount` of ground, or as much as lands on the map where the mask allows. Gives what was added.
     #[inline(always)]
-    pub fn add(&self, ground: &mut Ground, [column, row, place]: [usize; 3], amount: f32) -> f32 {
+    pub fn add(&self, band: &mut HeightBand, [column, row, place]: [usize; 3], amount: f32) -> f32 {
         // Known sizes let the default radius's loops be unrolled.
         match (self.rows, self.groups) {
-            (6, 2) => self.add_sized(ground, [column, row, place], amount, [6, 2]),
-            (rows, groups) => self.add_sized(ground, [column, row, place], amount, [rows, groups]),
+            (6, 2) => self.add_sized(band, [column, row, place], amount, [6, 2]),
+            (rows, groups) => self.add_sized(band, [column, row, place], amount, [rows, groups]),
         }
     }
 
     #[inline(always)]
     fn add_sized(
         &self,
-        ground: &mut Ground,
+        band: &mut HeightBand,
         [column, row, place]: [usize; 3],
         amount: f32,
         [rows, groups]: [usize; 2],
     ) -> f32 {
-        let (weights, width) = (&self.weights[place * rows * groups..][..rows * groups], ground.stride);
-        let (left, top) = (column.wrapping_sub(self.reach), row.wrapping_sub(self.reach));
+        let weights = &self.weights[place * rows * groups..][..rows * groups];
+        let width = band.stride;
+        let left = column.wrapping_sub(self.reach);
+        let top = row.wrapping_sub(self.reach);
         let is_inside =
-            column.min(row) >= self.reach && left + groups * LANES <= ground.width && top + rows <= ground.height;
-        if !is_inside || ground.mask.is_some() {
-            return add_clipped(ground, [left, top], weights.chunks_exact(groups), amount);
+            column.min(row) >= self.reach && left + groups * LANES <= band.width && top + rows <= band.height;
+        if !is_inside || band.mask.is_some() {
+            return add_clipped(band, [left, top], weights.chunks_exact(groups), amount);
         }
-        let (values, first, amounts) = (&mut *ground.values, top * width + left, splat(amount));
+        let values = &mut *band.values;
+        let first = top * width + left;
+        let amounts = splat(amount);
         for line in 0..rows {
             let start = first + line * width;
             let samples = values[start..start + groups * LANES].as_chunks_mut::<LANES>().0;
@@ -87,7 +94,7 @@ impl Brush {
 
 #[inline(never)]
 fn add_clipped<'a>(
-    ground: &mut Ground,
+    band: &mut HeightBand,
     [left, top]: [usize; 2],
     weights: impl Iterator<Item = &'a [f32x4]>,
     amount: f32,
@@ -96,9 +103,9 @@ fn add_clipped<'a>(
     for (line, weights) in weights.enumerate() {
         for (index, weight) in bytemuck::cast_slice::<_, f32>(weights).iter().enumerate() {
             let (column, row) = (left.wrapping_add(index), top.wrapping_add(line));
-            if column < ground.width && row < ground.height {
-                let part = amount * weight * ground.mask.map_or(1.0, |mask| mask[row * ground.width + column]);
-                ground.values[row * ground.stride + column] += part;
+            if column < band.width && row < band.height {
+                let part = amount * weight * band.mask.map_or(1.0, |mask| mask[row * band.width + column]);
+                band.values[row * band.stride + column] += part;
                 added += part;
             }
         }

@@ -1,0 +1,69 @@
+//! What a project's export will hold, without building it.
+
+use serde_json::{Value, json};
+
+use super::plan::ExportRequest;
+use super::{changes, range};
+use crate::operations::prelude::*;
+
+/// At another size, the land's ends may lie farther out by this share of its range.
+const DRIFT: f64 = 0.02;
+/// Whatever differs in a request with these depends on the heights or on the sea.
+const OTHER_RANGE: [f64; 2] = [-123.0, 4567.0];
+const OTHER_SEA: f32 = 8.0;
+
+parameters! {
+    /// What is known of a project's land.
+    pub struct LandSummary {
+        /// The lowest height.
+        min: f64 = Parameter::height(Fixed(0.0)).required(),
+        /// The highest height.
+        max: f64 = Parameter::height(Fixed(0.0)).required(),
+        /// The height of the sea.
+        sea_level: f32 = Parameter::height(Fixed(0.0)),
+        /// The range that the project keeps for this engine.
+        kept_range: Option<[f64; 2]> = Parameter::height(Fixed(0.0)).list(2, 2).automatic("none"),
+    }
+}
+
+/// Numbers that cannot be known yet are null.
+pub fn plan_export(frame: Frame, format: &str, options: &Value, land: Option<LandSummary>) -> Result<Value> {
+    let sea_level = land.as_ref().map(|land| land.sea_level);
+    let mut request = ExportRequest::new(frame, format, options, sea_level.or(Some(0.0)))?;
+    let mut range = None;
+    let mut earlier = None;
+    if let Some(land) = land.filter(|_| request.keeps_range()) {
+        let chosen = range::choose(&request, [land.min, land.max], land.kept_range)?;
+        request.set_range(chosen)?;
+        range = (request.layout.frame == frame || holds_at_any_size(&request, &land)).then_some(chosen);
+        earlier = range.and(land.kept_range.or(request.options.keep));
+    }
+    let other = ExportRequest {
+        range: range.unwrap_or(OTHER_RANGE),
+        sea_level: sea_level.or(Some(OTHER_SEA)),
+        ..request.clone()
+    };
+    let other = changes::plan_after(&other, earlier);
+    let mut plan = changes::plan_after(&request, earlier);
+    for (figure, _) in plan.figures_mut().zip(other.figures()).filter(|(one, other)| one.value != other.value) {
+        figure.value = Value::Null;
+    }
+    plan.notes.retain(|note| other.notes.contains(note));
+    let names = match request.options.zip {
+        true => vec![request.zip_name()],
+        false => plan.files.into_iter().map(|file| file.name).collect(),
+    };
+    let [width, height] = request.layout.tile_sides();
+    Ok(json!({
+        "width": width, "height": height, "cellSize": request.layout.frame.cell_size, "tiles": request.layout.counts(),
+        "range": range, "files": names, "steps": plan.steps, "notes": plan.notes,
+    }))
+}
+
+/// An end that the caller gave never moves: land that passes it is refused.
+fn holds_at_any_size(request: &ExportRequest, land: &LandSummary) -> bool {
+    let drift = DRIFT * (land.max - land.min);
+    let holds_below = request.options.min.is_some() || request.range[0] <= land.min - drift;
+    let holds_above = request.options.max.is_some() || request.range[1] >= land.max + drift;
+    holds_below && holds_above
+}
