@@ -2,12 +2,11 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { makeCheap } from "./cheap.js";
-import { startBrowser } from "./studio.js";
+import { startCheapBrowser } from "./cheap.js";
 
-const browser = await startBrowser();
+const browser = await startCheapBrowser();
 after(() => browser.close());
-const studio = await browser.open({ before: makeCheap });
+const studio = await browser.open();
 const { page } = studio;
 await studio.idle();
 
