@@ -80,8 +80,8 @@ test("the studio keeps its order, so that only the element knows the whole sessi
 });
 
 test("the view keeps its order", () => {
-  const pieces = ["shaders", "gl", "box", "queue", "quality", "daylight", "charts", "camera", "programs", "pictures"];
-  const terrain = ["heights", "forest", "land", "stage", "patches", "viewpoint"];
+  const pieces = ["shaders", "gl", "box", "queue", "quality", "daylight", "charts", "camera", "programs", "textures"];
+  const terrain = ["heights", "forest", "terrain-model", "stage", "patches", "viewpoint"];
   const drawing = ["scene", "renderer", "pacer", "loop", "steering", "view"];
   assert.deepEqual(strays(within("view", typeScriptImports()), [...pieces, ...terrain, ...drawing]), []);
 });

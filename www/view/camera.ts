@@ -15,7 +15,23 @@ const PITCHES = {
   walk: [-1.4, 1.4],
   globe: [-1.5, 1.5],
 } as const;
-const OPENING_ANGLES = { orbit: [0.42, 0.56], top: [0, Math.PI / 2], walk: [0, 0], globe: [0, 0.25] };
+const OPENING_ANGLES = {
+  orbit: { yaw: 0.42, pitch: 0.56 },
+  top: { yaw: 0, pitch: Math.PI / 2 },
+  globe: { yaw: 0, pitch: 0.25 },
+};
+/** The room that a framed map gets, as a share of what it needs. Losing the tips of its side corners buys a larger model. */
+const ROOM = { acrossOrbit: 0.8, acrossTop: 1.04, down: 1.05 };
+/** At an angle the near corner looms, so the middle of the picture lies this share of the map nearer than its center. */
+const LOOMING = 0.085;
+/** As shares of the extent. */
+const SPANS = { framedGlobe: 0.6, leastOfGlobe: 0.18, most: 3 };
+const MOST_ZOOM = 1000;
+/** The camera's distance, over the room that it keeps above the ground and over its near plane. */
+const DISTANCE_OVER = { clearance: 20, nearPlane: 60 };
+const WALKER = { nearMetres: 0.3, mostOpeningPitch: 0.2, pixelsAMetre: 10, metresAZoom: 60 };
+/** Nearer the horizon than this sine, a pan would fly off. */
+const LEAST_PAN_SINE = 0.3;
 const CENTERING_ROUNDS = 4;
 const RADIANS_A_PIXEL = 0.006;
 /** The most of the globe's radius that its relief takes. */
@@ -65,8 +81,10 @@ export class Camera {
 
   /** Right, up and back, as the camera has them. */
   get axes(): [Vector, Vector, Vector] {
-    const [sinYaw, cosYaw] = [Math.sin(this.#yaw), Math.cos(this.#yaw)];
-    const [sinPitch, cosPitch] = [Math.sin(this.#pitch), Math.cos(this.#pitch)];
+    const sinYaw = Math.sin(this.#yaw);
+    const cosYaw = Math.cos(this.#yaw);
+    const sinPitch = Math.sin(this.#pitch);
+    const cosPitch = Math.cos(this.#pitch);
     return [
       [cosYaw, 0, -sinYaw],
       [-sinYaw * sinPitch, cosPitch, -cosYaw * sinPitch],
@@ -77,10 +95,11 @@ export class Camera {
   get eye(): Vector {
     const [x, y, z] = along(this.#target, this.axes[2], this.#distance);
     if (this.#mode === "walk") return [x, this.floorAt(x, z) + EYE_HEIGHT, z];
-    if (this.#mode !== "orbit" || y > this.#map.high + this.#distance / 20) return [x, y, z];
+    const clearance = this.#distance / DISTANCE_OVER.clearance;
+    if (this.#mode !== "orbit" || y > this.#map.high + clearance) return [x, y, z];
     // It rides over a hill that is in its way, and eases off that beyond the map's edge.
     const outside = Math.hypot(x - clamp(x, 0, this.#map.east), z - clamp(z, 0, this.#map.south));
-    return [x, Math.max(y, this.floorAt(x, z) + this.#distance / 20 - outside), z];
+    return [x, Math.max(y, this.floorAt(x, z) + clearance - outside), z];
   }
 
   /** For offsets from the eye. */
@@ -90,7 +109,8 @@ export class Camera {
     const distance = this.#distance;
     const view = mat4.lookAt(doubles(16), [0, 0, 0], along([0, 0, 0], back, -1), up);
     const reach = Math.hypot(...along(this.#target, this.#center, -1)) + 2 * extent;
-    const near = this.#mode === "walk" ? 0.3 : Math.max(distance / 60, distance - reach);
+    const near =
+      this.#mode === "walk" ? WALKER.nearMetres : Math.max(distance / DISTANCE_OVER.nearPlane, distance - reach);
     const angle = 2 * Math.atan(this.#slope);
     const aspect = this.width / this.height;
     const projection = mat4.perspective(doubles(16), angle, aspect, near, distance + reach + 10);
@@ -127,20 +147,20 @@ export class Camera {
     const { east, south, low, high, extent } = this.#map;
     this.#mode = mode;
     this.#target = this.#center;
-    [this.#yaw = 0, this.#pitch = 0] = OPENING_ANGLES[mode];
+    this.#yaw = OPENING_ANGLES[mode].yaw;
+    this.#pitch = OPENING_ANGLES[mode].pitch;
     const [right, up, back] = this.axes;
     const narrowing = this.height / this.width;
     const corners = [0, east].flatMap((x) => [0, south].map((z): Vector => [x, low, z]));
     corners.push([east / 2, high, 0]);
-    // At an angle the near corner looms, so the middle of the picture lies nearer than that of the map.
-    if (mode === "orbit") this.step(0, -0.085 * Math.max(east, south) * Math.min(1, 1 / narrowing));
+    if (mode === "orbit") this.step(0, -LOOMING * Math.max(east, south) * Math.min(1, 1 / narrowing));
     const spans = corners.map((corner) => {
       const offset = along(corner, this.#target, -1);
-      // Losing the tips of the side corners is a fair price for a larger model.
-      const sideways = Math.abs(vec3.dot(offset, right)) * narrowing * (mode === "orbit" ? 0.8 : 1.04);
-      return vec3.dot(offset, back) * this.#slope + Math.max(sideways, 1.05 * Math.abs(vec3.dot(offset, up)));
+      const sideways =
+        Math.abs(vec3.dot(offset, right)) * narrowing * (mode === "orbit" ? ROOM.acrossOrbit : ROOM.acrossTop);
+      return vec3.dot(offset, back) * this.#slope + Math.max(sideways, ROOM.down * Math.abs(vec3.dot(offset, up)));
     });
-    this.#span = mode === "globe" ? 0.6 * extent * Math.max(1, narrowing) : Math.max(...spans);
+    this.#span = mode === "globe" ? SPANS.framedGlobe * extent * Math.max(1, narrowing) : Math.max(...spans);
     if (mode === "orbit") this.#centerOn(corners);
   }
 
@@ -155,13 +175,13 @@ export class Camera {
     }
   }
 
-  /** Stands on the ground at `place`, and looks toward `sight`. */
-  stand(place: Vector, sight: Vector): void {
-    const [east, up, south] = along(sight, place, -1);
+  /** Stands on the ground at `position`, and looks toward `sight`. */
+  stand(position: Vector, sight: Vector): void {
+    const [east, up, south] = along(sight, position, -1);
     this.#mode = "walk";
-    this.#target = place;
+    this.#target = position;
     this.#yaw = Math.atan2(-east, -south);
-    this.#pitch = -clamp(Math.atan2(up, Math.hypot(east, south)) / 2, 0, 0.2);
+    this.#pitch = -clamp(Math.atan2(up, Math.hypot(east, south)) / 2, 0, WALKER.mostOpeningPitch);
   }
 
   /** From above, this tilts into the orbit. */
@@ -182,8 +202,8 @@ export class Camera {
   pan(right: number, down: number): void {
     const metres = (2 * this.#span) / this.height;
     if (this.#mode === "globe") this.orbit(right, down);
-    else if (this.#mode === "walk") this.step(-right / 10, down / 10);
-    else this.step(-right * metres, (down * metres) / Math.max(0.3, Math.sin(this.#pitch)));
+    else if (this.#mode === "walk") this.step(-right / WALKER.pixelsAMetre, down / WALKER.pixelsAMetre);
+    else this.step(-right * metres, (down * metres) / Math.max(LEAST_PAN_SINE, Math.sin(this.#pitch)));
   }
 
   /** Moves level, by metres. A walker stops at the map's edge. */
@@ -199,10 +219,14 @@ export class Camera {
     const { extent } = this.#map;
     const isGlobe = this.#mode === "globe";
     if (this.#mode === "walk") {
-      this.step(0, -60 * Math.log(factor));
+      this.step(0, -WALKER.metresAZoom * Math.log(factor));
       return;
     }
-    const span = clamp(this.#span * factor, isGlobe ? 0.18 * extent : extent / 1000, 3 * extent);
+    const span = clamp(
+      this.#span * factor,
+      isGlobe ? SPANS.leastOfGlobe * extent : extent / MOST_ZOOM,
+      SPANS.most * extent,
+    );
     if (!isGlobe) this.#target = along(anchor, along(this.#target, anchor, -1), span / this.#span);
     this.#span = span;
   }
@@ -230,7 +254,8 @@ export class Camera {
 
   #onGlobe([x, y, z]: Vector): Vector {
     const [radius, level, scale] = this.globe;
-    const [longitude, latitude] = [(x / this.#map.east - 0.5) * 2 * Math.PI, (0.5 - z / this.#map.south) * Math.PI];
+    const longitude = (x / this.#map.east - 0.5) * 2 * Math.PI;
+    const latitude = (0.5 - z / this.#map.south) * Math.PI;
     const girth = Math.cos(latitude);
     const up: Vector = [girth * Math.sin(longitude), Math.sin(latitude), girth * Math.cos(longitude)];
     return along([0, 0, 0], up, radius + (y - level) * scale);

@@ -35,6 +35,9 @@ const COLORS = 256;
 const TOPO_SEA_COLORS = COLORS / 2;
 /** The margin below sea level: at least what rounding does to a height, and at most a hand's depth. */
 const MARGIN = { ofHeight: 1e-5, ofRelief: 5e-4, mostMetres: 0.1 };
+/** The end of the slope scale. */
+const STEEPEST_DEGREES = 60;
+const MOST_CONTOURS = 35;
 
 const STOPS = {
   grey: [0x000000, 0xffffff],
@@ -47,10 +50,11 @@ const ramps = new Map<string, Uint8Array>();
 
 function blend(stops: number[]): Uint8Array {
   return Uint8Array.from({ length: 4 * COLORS }, (_, index) => {
-    const place = ((index >> 2) / (COLORS - 1)) * (stops.length - 1);
+    const along = ((index >> 2) / (COLORS - 1)) * (stops.length - 1);
     const channel = (stop: number) => ((stops[stop] ?? 0) >> (16 - 8 * (index & 3))) & 255;
-    const [from, to] = [channel(Math.floor(place)), channel(Math.ceil(place))];
-    return (index & 3) === 3 ? 255 : Math.round(from + (to - from) * (place % 1));
+    const from = channel(Math.floor(along));
+    const to = channel(Math.ceil(along));
+    return (index & 3) === 3 ? 255 : Math.round(from + (to - from) * (along % 1));
   });
 }
 
@@ -76,7 +80,7 @@ export function waterlineOf([low, high]: Range, seaLevel: number): number {
 
 export function scaleOf(mode: MapMode, name: Palette, bounds: Range, seaLevel: number): Scale | undefined {
   if (mode === "hillshade") return ramp("grey", 0, 1);
-  if (mode === "slope") return ramp(mode, 0, 60);
+  if (mode === "slope") return ramp(mode, 0, STEEPEST_DEGREES);
   if (mode === "aspect") return ramp(mode, 0, 360);
   if (mode !== "elevation" && mode !== "relief") return undefined;
   const [low, high] = bounds;
@@ -88,7 +92,7 @@ export function scaleOf(mode: MapMode, name: Palette, bounds: Range, seaLevel: n
 
 /** A round number of metres that gives 14 to 35 lines. */
 export function contourInterval([low, high]: Range): number {
-  const least = (high > low ? high - low : 35) / 35;
+  const least = (high > low ? high - low : MOST_CONTOURS) / MOST_CONTOURS;
   const power = 10 ** Math.floor(Math.log10(least));
   return power * ([1, 2, 5].find((factor) => factor * power >= least) ?? 10);
 }

@@ -1,7 +1,8 @@
 // The trees on the GPU, one row of a texture for each tile, and the choice of which to draw in what detail.
 
 import { clamp } from "../core/frame.js";
-import type { Findings, Rectangle, Survey, Vector } from "../library/index.js";
+import type { Overview } from "../core/surface.js";
+import type { Findings, Rectangle, Vector } from "../library/index.js";
 import { type Box, distanceTo } from "./box.js";
 import { createTexture } from "./gl.js";
 import { BATCH } from "./shaders/trees.js";
@@ -9,6 +10,8 @@ import { BATCH } from "./shaders/trees.js";
 /** No tree is taller, or reaches farther from its trunk. */
 export const TALLEST_TREE = 25;
 const WIDEST_CROWN = 10;
+/** The numbers that `Overview.trees` gives for each. */
+const TREE_FIELDS = 6;
 
 /** Neighboring trees that are drawn as one instance. */
 interface Batch extends Box {
@@ -49,16 +52,16 @@ export class Forest {
   }
 
   /** Plants one stale tile again. */
-  step(survey: Survey): void {
+  step(overview: Overview): void {
     const gl = this.#gl;
     const [tile] = this.#stale;
     if (tile === undefined) return;
     this.#stale.delete(tile);
-    const trees = survey.trees(tile);
-    const count = trees.length / 6;
-    const batches = [] as Batch[];
+    const trees = overview.trees(tile);
+    const count = trees.length / TREE_FIELDS;
+    const batches: Batch[] = [];
     const texels = new Float32Array(4 * count);
-    const field = (index: number, offset: number) => trees[6 * index + offset] ?? 0;
+    const field = (index: number, offset: number) => trees[TREE_FIELDS * index + offset] ?? 0;
     for (let first = 0; first < count; first += BATCH) {
       const end = Math.min(count, first + BATCH);
       const least = [Infinity, Infinity, Infinity, 0];
@@ -85,7 +88,7 @@ export class Forest {
     if (count === 0) return;
     if (!this.texture) {
       this.texture = createTexture(gl, gl.TEXTURE_2D, gl.NEAREST);
-      gl.texStorage2D(gl.TEXTURE_2D, 1, gl.RGBA32F, survey.findings.lattice.capacity, this.#tiles.length);
+      gl.texStorage2D(gl.TEXTURE_2D, 1, gl.RGBA32F, overview.findings.lattice.capacity, this.#tiles.length);
     }
     gl.bindTexture(gl.TEXTURE_2D, this.texture);
     gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, tile, count, 1, gl.RGBA, gl.FLOAT, texels);

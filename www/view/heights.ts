@@ -14,7 +14,8 @@ export class Heights {
   constructor(gl: WebGL2RenderingContext, { width, height }: Frame) {
     this.#gl = gl;
     this.#width = width;
-    const [pagesAcross, pagesDown] = [Math.ceil(width / LARGEST_PAGE), Math.ceil(height / LARGEST_PAGE)];
+    const pagesAcross = Math.ceil(width / LARGEST_PAGE);
+    const pagesDown = Math.ceil(height / LARGEST_PAGE);
     const pageSize: [number, number] = [Math.ceil(width / pagesAcross), Math.ceil(height / pagesDown)];
     // Many phones cannot filter floats, so the shaders do that themselves.
     this.uniforms = { heightPages: createTexture(gl, gl.TEXTURE_2D_ARRAY, gl.NEAREST), pageSize, pagesAcross };
@@ -29,9 +30,9 @@ export class Heights {
     gl.pixelStorei(gl.UNPACK_ROW_LENGTH, this.#width);
     for (const [down, top, rows] of splitByPage(row, height, pageHeight)) {
       for (const [across, left, columns] of splitByPage(column, width, pageWidth)) {
-        const place = [left % pageWidth, top % pageHeight, down * pagesAcross + across] as const;
+        const corner = [left % pageWidth, top % pageHeight, down * pagesAcross + across] as const;
         const first = top * this.#width + left;
-        gl.texSubImage3D(gl.TEXTURE_2D_ARRAY, 0, ...place, columns, rows, 1, gl.RED, gl.FLOAT, heights, first);
+        gl.texSubImage3D(gl.TEXTURE_2D_ARRAY, 0, ...corner, columns, rows, 1, gl.RED, gl.FLOAT, heights, first);
       }
     }
     gl.pixelStorei(gl.UNPACK_ROW_LENGTH, 0);

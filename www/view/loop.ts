@@ -2,17 +2,17 @@
 
 import type { Project, Rectangle } from "../library/index.js";
 import type { Camera } from "./camera.js";
-import type { Land } from "./land.js";
 import { Pacer } from "./pacer.js";
 import { Governor, type Quality, qualities, qualityBelow } from "./quality.js";
 import { Renderer } from "./renderer.js";
-import { type Drapes, type Ring, type Scene, type Settings, showsTrees } from "./scene.js";
+import { type Overlays, type Ring, type Scene, type Settings, showsTrees } from "./scene.js";
 import { Stage } from "./stage.js";
+import type { TerrainModel } from "./terrain-model.js";
 
 const WORK_MILLISECONDS = 10;
 /** After a lull this long, the picture is finished: at full resolution, with all its shadows and lakes. */
 const LULL_MILLISECONDS = 160;
-/** The longest that a frame waits for the work on a land, before it shows what there is. */
+/** The longest that a frame waits for the work on a model, before it shows what there is. */
 const PATIENCE_MILLISECONDS = 700;
 /** The longest side of a texture on every device. */
 const MOST_PIXELS = 4096;
@@ -21,12 +21,12 @@ const MOST_PIXELS = 4096;
 export interface Subject {
   readonly camera: Camera;
   settings: Settings;
-  drapes: Drapes;
+  overlays: Overlays;
   ring: Ring | undefined;
   /** Called before each frame. Gives whether the camera is still moving by itself. */
   animate(): boolean;
-  /** "land" says that another land is on show, "draw" that a scene is, and "change" that it is finished. */
-  notify(what: "land" | "draw" | "change"): void;
+  /** "model" says that another model is on show, "draw" that a scene is, and "change" that it is finished. */
+  notify(what: "model" | "draw" | "change"): void;
 }
 
 export class Loop {
@@ -42,7 +42,7 @@ export class Loop {
   /** What the next frame must do. The ring alone needs no new scene. */
   readonly #needs = { scene: false, ring: false };
   /** What the next lull must make good. */
-  #owed = { frame: false, survey: false };
+  #owed = { frame: false, overview: false };
   #drawn: Scene | undefined;
   /** From when a slow scene is sent until it is on the page. */
   #isAwaiting = false;
@@ -87,7 +87,7 @@ export class Loop {
     if (!project.surface || this.#gl.isContextLost()) return;
     if (this.stage.invalidate(project, project.surface, area)) {
       this.#renderer.relight(area);
-      this.#owed.survey = true;
+      this.#owed.overview = true;
       this.redraw(true);
     }
     this.#wake();
@@ -130,14 +130,14 @@ export class Loop {
   }
 
   #settle(): void {
-    const { frame, survey } = this.#owed;
+    const { frame, overview } = this.#owed;
     this.#lull = undefined;
-    this.#owed = { frame: false, survey: false };
-    if (survey) {
-      this.stage.newest?.resurvey();
+    this.#owed = { frame: false, overview: false };
+    if (overview) {
+      this.stage.newest?.renewOverview();
       this.#renderer.relight();
     }
-    if (frame || survey) this.redraw();
+    if (frame || overview) this.redraw();
     else this.#subject.notify("change");
   }
 
@@ -168,29 +168,29 @@ export class Loop {
     if (stage.work(deadline, wantsTrees())) {
       this.#renderer.relight();
       needs.scene = true;
-      subject.notify("land");
+      subject.notify("model");
     }
-    const land = stage.shown;
+    const model = stage.shown;
     const hasWork = stage.newest?.hasWork(wantsTrees()) ?? false;
-    // While the first land is being loaded, the shaders for it can be compiled.
-    if (!land && stage.newest) this.#renderer.prepare(this.#sceneOf(stage.newest, quality), deadline);
-    if (land && this.#drawn && needs.ring && !needs.scene) this.#present(this.#drawn, subject.ring);
-    if (!land || !needs.scene) return hasWork;
+    // While the first model is being loaded, the shaders for it can be compiled.
+    if (!model && stage.newest) this.#renderer.prepare(this.#sceneOf(stage.newest, quality), deadline);
+    if (model && this.#drawn && needs.ring && !needs.scene) this.#present(this.#drawn, subject.ring);
+    if (!model || !needs.scene) return hasWork;
     if (hasWork) {
       this.#waitingSince ??= performance.now();
-      const isUrgent = this.#lull !== undefined || land.kind === "sketch";
+      const isUrgent = this.#lull !== undefined || model.kind === "sketch";
       if (isPicture || (!isUrgent && performance.now() - this.#waitingSince < PATIENCE_MILLISECONDS)) return true;
     }
-    subject.camera.setMap(land.frame, land.bounds);
-    const scene = this.#sceneOf(land, quality);
+    subject.camera.setMap(model.frame, model.bounds);
+    const scene = this.#sceneOf(model, quality);
     // It has time of its own, or a stream of edits would keep a new shader from ever being ready.
     if (!this.#renderer.prepare(scene, performance.now() + WORK_MILLISECONDS / 2)) return true;
     this.#draw(scene).catch((error) => this.#fail(error));
     return hasWork || isAnimated;
   }
 
-  #sceneOf(land: Land, quality: Quality): Scene {
-    const { camera, settings, drapes } = this.#subject;
+  #sceneOf(model: TerrainModel, quality: Quality): Scene {
+    const { camera, settings, overlays } = this.#subject;
     const isPicture = this.#pictures.length > 0;
     const scale = this.#lull === undefined || isPicture ? 1 : this.#governor.movingScale;
     // A device that needs the fast quality would take minutes over a large picture.
@@ -199,10 +199,10 @@ export class Loop {
     const ratio = scale * Math.min(wanted, MOST_PIXELS / Math.max(camera.width, camera.height));
     const pixels = (length: number) => Math.max(1, Math.round(length * ratio));
     return {
-      land,
+      model,
       camera,
       settings,
-      drapes,
+      overlays,
       quality,
       isAnisotropic: this.#governor.isAnisotropic,
       size: [pixels(camera.width), pixels(camera.height)],
@@ -247,7 +247,10 @@ export class Loop {
 
   #present(scene: Scene, ring: Ring | undefined): Promise<number> {
     const [width, height] = scene.size;
-    if (width !== this.#canvas.width || height !== this.#canvas.height) Object.assign(this.#canvas, { width, height });
+    if (width !== this.#canvas.width || height !== this.#canvas.height) {
+      this.#canvas.width = width;
+      this.#canvas.height = height;
+    }
     this.#needs.ring = false;
     this.#renderer.present(scene, ring);
     return this.#pacer.follow();

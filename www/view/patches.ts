@@ -4,12 +4,14 @@ import { sizeOf } from "../core/frame.js";
 import type { Frame } from "../library/index.js";
 import { type Box, distanceTo, sightTest } from "./box.js";
 import type { Camera } from "./camera.js";
-import type { Land } from "./land.js";
 import { PATCH_QUADS } from "./shaders/patch.js";
+import type { TerrainModel } from "./terrain-model.js";
 
 /** Any shorter, and a patch could start to morph where it meets a finer one, which would crack. */
 const LEAST_RANGE = 6.2 * PATCH_QUADS;
 const MOST_QUADS_ROUND_GLOBE = 700;
+/** A walker is near enough to see that a cell is not two flat triangles. */
+const WALKER_QUAD_CELLS = 0.25;
 
 export interface Patches {
   /** Four numbers for each, as shaders/patch.ts takes them. Nearer ones come first. */
@@ -29,21 +31,22 @@ export function choosePatches(
   const range = Math.max(LEAST_RANGE, 1 / quadSize);
   const isGlobe = mode === "globe";
   const samples = Math.max(width, height) - 1;
-  const [east, south] = [eye[0] / cellSize, eye[2] / cellSize];
+  const east = eye[0] / cellSize;
+  const south = eye[2] / cellSize;
   // Distances ignore the ground's own height, so that neighbors agree on them. That can only make patches finer.
   const clearance = isGlobe
     ? range * samples * Math.max(1 / MOST_QUADS_ROUND_GLOBE, (quadSize * Math.hypot(...eye)) / (4 * camera.globe[0]))
     : Math.max(0, eye[1] - high) / cellSize;
   const isSeen = isGlobe ? () => true : sightTest(camera.viewProjection, eye);
-  // A walker is near enough to see that a cell is not two flat triangles.
-  const finest = mode === "walk" ? 0.25 : 1;
+  const finest = mode === "walk" ? WALKER_QUAD_CELLS : 1;
   const ground: { away: number; placement: number[] }[] = [];
   const walls: number[] = [];
 
   const visit = (column: number, row: number, step: number): void => {
     if (column >= width - 1 || row >= height - 1) return;
     const side = step * PATCH_QUADS;
-    const [right, bottom] = [Math.min(column + side, width - 1), Math.min(row + side, height - 1)];
+    const right = Math.min(column + side, width - 1);
+    const bottom = Math.min(row + side, height - 1);
     const box: Box = {
       low: [column * cellSize, low, row * cellSize],
       high: [right * cellSize, high, bottom * cellSize],
@@ -73,7 +76,7 @@ export function choosePatches(
 }
 
 /** A level square over the sea and over each lake, as shaders/water.ts takes them. */
-export function waterSheets({ frame, findings }: Land, hasSea: boolean): number[] {
+export function waterSheets({ frame, findings }: TerrainModel, hasSea: boolean): number[] {
   const block = findings.blocks.size / frame.cellSize;
   const sea = hasSea ? [0, 0, sizeOf(frame) - 1, findings.seaLevel] : [];
   const lakes = findings.lakes.flatMap(({ area: { column, row, width, height }, level }) => [

@@ -18,6 +18,10 @@ const QUICK_MILLISECONDS = 10;
 const SLOW_STILL_MILLISECONDS = 400;
 /** One slow frame may only have compiled a shader or shared the device. */
 const FRAMES_TO_JUDGE = 3;
+/** Going back up is judged more slowly, so that the resolution does not flicker. */
+const FRAMES_TO_RECOVER = 4 * FRAMES_TO_JUDGE;
+/** Below this share of the resolution, doing without effects looks better than blurring further. */
+const LEAST_SCALE_WITH_EFFECTS = 0.5;
 
 export class Governor {
   quality: Quality;
@@ -59,12 +63,14 @@ export class Governor {
     else run.moving = milliseconds < QUICK_MILLISECONDS ? Math.min(0, run.moving) - 1 : 0;
 
     const isSlow = run.moving >= FRAMES_TO_JUDGE;
-    // Below half the resolution, doing without effects looks better than blurring further.
-    if (this.quality !== "fast" && (run.still >= FRAMES_TO_JUDGE || (isSlow && this.movingScale <= 0.5))) {
+    if (
+      this.quality !== "fast" &&
+      (run.still >= FRAMES_TO_JUDGE || (isSlow && this.movingScale <= LEAST_SCALE_WITH_EFFECTS))
+    ) {
       this.stepDown();
     } else if (isSlow) {
       this.#step = Math.min(SCALES.length - 1, this.#step + 1);
-    } else if (run.moving <= -4 * FRAMES_TO_JUDGE) {
+    } else if (run.moving <= -FRAMES_TO_RECOVER) {
       this.#step = Math.max(0, this.#step - 1);
     } else {
       return;

@@ -5,11 +5,10 @@ import type { Rectangle } from "../library/index.js";
 const areaOf = ({ width, height }: Rectangle) => width * height;
 
 export function union(a: Rectangle, b: Rectangle): Rectangle {
-  const [column, row] = [Math.min(a.column, b.column), Math.min(a.row, b.row)];
-  const [east, south] = [
-    Math.max(a.column + a.width, b.column + b.width),
-    Math.max(a.row + a.height, b.row + b.height),
-  ];
+  const column = Math.min(a.column, b.column);
+  const row = Math.min(a.row, b.row);
+  const east = Math.max(a.column + a.width, b.column + b.width);
+  const south = Math.max(a.row + a.height, b.row + b.height);
   return { column, row, width: east - column, height: south - row };
 }
 

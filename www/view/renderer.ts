@@ -9,7 +9,6 @@ import { scaleOf } from "./charts.js";
 import { towardSun } from "./daylight.js";
 import { Target } from "./gl.js";
 import { choosePatches, patchIndices, waterSheets } from "./patches.js";
-import { Pictures } from "./pictures.js";
 import { type Flags, Programs, type Shaders } from "./programs.js";
 import { qualities } from "./quality.js";
 import { union } from "./queue.js";
@@ -25,6 +24,7 @@ import * as ring from "./shaders/ring.js";
 import * as sides from "./shaders/sides.js";
 import * as trees from "./shaders/trees.js";
 import * as water from "./shaders/water.js";
+import { Textures } from "./textures.js";
 
 const DRAFT_LIGHT_SIZE = 257;
 const WIREFRAME_QUAD_PIXELS = 6;
@@ -33,11 +33,32 @@ const PATCH_INDICES = 6 * PATCH_QUADS ** 2;
 const SAMPLES = 4;
 /** Water is drawn this many steps of the depth buffer nearer, or the bed of a shallow would speckle it. */
 const WATER_DEPTH_STEPS = 16;
+/** How many times as large the ground's quads are drawn. */
+const COARSENING = { walking: 2.5, draft: 1.5 };
+/** Above the fast quality, even a small map's shadows are worked out this finely. */
+const LEAST_LIGHT_SIZE = 1025;
+/** From this many CSS pixels a metre on, the camera is close enough for fine detail. */
+const CLOSE_MAGNIFICATION = 0.6;
+/** Trees shrink away, and are left out at this share of the quality's least size. */
+const VANISHED_TREE = 0.6;
+/** A tree's clumps go by this power of its size, rounded up to a power of `step`: a few sizes make a few draw calls. */
+const CLUMPS = { power: 1.5, step: 3 };
+/** The square of the map on which trees cast shadows. */
+const TREE_SHADOWS = {
+  texels: 2048,
+  fastTexels: 1024,
+  walkerMetres: 500,
+  /** How far ahead of a walker its center lies, as a share of its side. */
+  walkerLead: 0.3,
+  leastMetres: 400,
+  cameraSpans: 7,
+  mostExtents: 1.1,
+};
 
 export class Renderer {
   readonly #gl: WebGL2RenderingContext;
   readonly #programs: Programs;
-  readonly #pictures: Pictures;
+  readonly #textures: Textures;
   readonly #anisotropy: EXT_texture_filter_anisotropic | null;
   readonly #targets: Record<"still" | "draft" | "light" | "treeShadows", Target>;
   /** The scene as last drawn, and the numbers that it was drawn with. */
@@ -51,7 +72,7 @@ export class Renderer {
   constructor(gl: WebGL2RenderingContext) {
     this.#gl = gl;
     this.#programs = new Programs(gl);
-    this.#pictures = new Pictures(gl);
+    this.#textures = new Textures(gl);
     this.#anisotropy = gl.getExtension("EXT_texture_filter_anisotropic");
     const still = new Target(gl, gl.RGBA8);
     const draft = new Target(gl, gl.RGBA8);
@@ -73,7 +94,7 @@ export class Renderer {
     gl.blendFuncSeparate(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA, gl.ZERO, gl.ONE);
   }
 
-  /** The land has changed in `area`, or everywhere, and so have its shadows. */
+  /** The ground has changed in `area`, or everywhere, and so have its shadows. */
   relight(area?: Rectangle): void {
     if (area) this.#unlit = union(area, this.#unlit ?? area);
     else this.#lit.sky = "";
@@ -88,35 +109,35 @@ export class Renderer {
     if (flags.TREES) wanted.push([trees], [trees, { SHADOW: true }]);
     if (flags.GRASS) wanted.push([grass]);
     const programs = wanted.map(([shaders, more]) => this.#programs.get(shaders, { ...flags, ...more }, deadline));
-    while (!this.#pictures.isReady && performance.now() < deadline) this.#pictures.step();
-    return this.#pictures.isReady && programs.every(Boolean);
+    while (!this.#textures.isReady && performance.now() < deadline) this.#textures.step();
+    return this.#textures.isReady && programs.every(Boolean);
   }
 
   /** Draws into a texture, for `present`. Gives the number of triangles in the ground. */
   draw(scene: Scene): number {
     const gl = this.#gl;
-    const { land, camera, settings, drapes, size, isDraft } = scene;
+    const { model, camera, settings, overlays, size, isDraft } = scene;
     const quality = qualities[scene.quality];
     const isLandscape = settings.mode === "landscape";
-    const [crags, lumps] = this.#pictures.grains;
-    const scale = scaleOf(settings.mode, settings.palette, land.bounds, land.findings.seaLevel);
+    const [crags, lumps] = this.#textures.grains;
+    const scale = scaleOf(settings.mode, settings.palette, model.bounds, model.findings.seaLevel);
     const uniforms = uniformsOf(scene);
-    const coarsening = (camera.mode === "walk" ? 2.5 : 1) * (isDraft ? 1.5 : 1);
+    const coarsening = (camera.mode === "walk" ? COARSENING.walking : 1) * (isDraft ? COARSENING.draft : 1);
     const quadPixels = settings.mode === "wireframe" ? WIREFRAME_QUAD_PIXELS : quality.quadPixels * coarsening;
-    const bounds = [uniforms.floorLevel, Math.max(land.bounds[1], uniforms.seaLevel)] as const;
-    const patches = choosePatches(land.frame, bounds, camera, quadPixels / camera.focalLength);
+    const bounds = [uniforms.floorLevel, Math.max(model.bounds[1], uniforms.seaLevel)] as const;
+    const patches = choosePatches(model.frame, bounds, camera, quadPixels / camera.focalLength);
     this.#flags = flagsOf(scene);
     this.#uniforms = {
       ...uniforms,
       ...patches.uniforms,
       crags,
       lumps,
-      ramp: this.#pictures.hold("ramp", scale?.colors),
+      ramp: this.#textures.hold("ramp", scale?.colors),
       rampRange: scale?.range ?? [0, 1],
-      seaRamp: this.#pictures.hold("seaRamp", (scale?.sea ?? scale)?.colors),
+      seaRamp: this.#textures.hold("seaRamp", (scale?.sea ?? scale)?.colors),
       seaRampRange: (scale?.sea ?? scale)?.range ?? [0, 1],
-      tint: this.#pictures.hold("tint", drapes.tint),
-      trace: this.#pictures.hold("trace", drapes.trace?.image),
+      tint: this.#textures.hold("tint", overlays.tint),
+      trace: this.#textures.hold("trace", overlays.trace?.image),
     };
     this.#filter(scene);
     gl.disable(gl.DEPTH_TEST);
@@ -136,7 +157,7 @@ export class Renderer {
     gl.depthFunc(camera.mode === "globe" ? gl.LEQUAL : gl.ALWAYS);
     for (const isWater of hasSea ? [true, false] : [false]) {
       this.#use(sides, { isWater });
-      gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 2 * PATCH_QUADS + 2, this.#place(patches.walls));
+      gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 2 * PATCH_QUADS + 2, this.#placeInstances(patches.walls));
     }
     gl.depthFunc(gl.LEQUAL);
     if (forest) this.#drawTrees(forest);
@@ -152,7 +173,7 @@ export class Renderer {
   }
 
   /** Copies the scene as last drawn to the canvas, with the brush on top. */
-  present({ land, camera }: Scene, brush: Ring | undefined): void {
+  present({ model, camera }: Scene, brush: Ring | undefined): void {
     const gl = this.#gl;
     gl.bindFramebuffer(gl.FRAMEBUFFER, null);
     gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
@@ -162,19 +183,19 @@ export class Renderer {
     if (!brush || camera.mode === "globe") return;
     const { x, y, radius, falloff, isSquare = false } = brush;
     const canvasSize = [camera.width, camera.height];
-    this.#use(ring, { ...land.uniforms, brush: [x, y, radius, radius * (1 - falloff)], isSquare, canvasSize });
+    this.#use(ring, { ...model.uniforms, brush: [x, y, radius, radius * (1 - falloff)], isSquare, canvasSize });
     gl.enable(gl.BLEND);
     gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 2 * ring.RING_SEGMENTS + 2, 3);
     gl.disable(gl.BLEND);
   }
 
-  #filter({ land, quality, isAnisotropic }: Scene): void {
+  #filter({ model, quality, isAnisotropic }: Scene): void {
     const gl = this.#gl;
     const { filtering } = qualities[quality];
     const name = this.#anisotropy?.TEXTURE_MAX_ANISOTROPY_EXT;
     const setAnisotropy = () => name && gl.texParameterf(gl.TEXTURE_2D, name, isAnisotropic ? filtering : 1);
-    land.filter(filtering > 1, setAnisotropy);
-    for (const texture of this.#pictures.grains) {
+    model.filter(filtering > 1, setAnisotropy);
+    for (const texture of this.#textures.grains) {
       gl.bindTexture(gl.TEXTURE_2D, texture);
       const filter = this.#flags.RICH ? gl.LINEAR_MIPMAP_LINEAR : gl.LINEAR_MIPMAP_NEAREST;
       gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, filter);
@@ -183,12 +204,15 @@ export class Renderer {
   }
 
   /** Works the shadows out again where they are stale. All of them cost as much as several frames. */
-  #light({ land, settings, quality, isDraft }: Scene): void {
+  #light({ model, settings, quality, isDraft }: Scene): void {
     const gl = this.#gl;
-    const { width, height } = land.frame;
-    const sky = JSON.stringify([settings.sun, settings.clouds, land.findings.seaLevel, quality]);
+    const { width, height } = model.frame;
+    const sky = JSON.stringify([settings.sun, settings.clouds, model.findings.seaLevel, quality]);
     const samples = Math.max(width, height);
-    const full = Math.min(qualities[quality].lightSize, quality === "fast" ? samples : Math.max(samples, 1025));
+    const full = Math.min(
+      qualities[quality].lightSize,
+      quality === "fast" ? samples : Math.max(samples, LEAST_LIGHT_SIZE),
+    );
     const isStale = sky !== this.#lit.sky || (!isDraft && this.#lit.size !== full);
     if (isStale) this.#lit = { sky, size: isDraft ? Math.min(full, DRAFT_LIGHT_SIZE) : full };
     const area = this.#unlit;
@@ -200,42 +224,38 @@ export class Renderer {
       this.#targets.light.begin(...lightSize);
       this.#use(light, { lightSize, sun: towardSun(settings.sun) }, { RICH: quality !== "fast" });
       if (area && !isStale) {
-        const [left, top] = [Math.floor(area.column * scale), Math.floor(area.row * scale)];
+        const left = Math.floor(area.column * scale);
+        const top = Math.floor(area.row * scale);
         gl.enable(gl.SCISSOR_TEST);
         gl.scissor(left, top, Math.ceil(area.width * scale) + 1, Math.ceil(area.height * scale) + 1);
       }
       gl.drawArrays(gl.TRIANGLES, 0, 3);
       gl.disable(gl.SCISSOR_TEST);
     }
-    Object.assign(this.#uniforms, { light: this.#targets.light.texture });
+    this.#addUniforms({ light: this.#targets.light.texture });
   }
 
   /** Chooses the trees in sight, and draws their shadows on a square of the map around the nearest. */
   #plantTrees(scene: Scene): Map<number, number[]> {
     const gl = this.#gl;
-    const { land, camera, isDraft } = scene;
+    const { model, camera, isDraft } = scene;
     const { eye, focalLength } = camera;
     const { leastTreePixels: leastPixels, mostClumps } = qualities[scene.quality];
     const clumpScale = (scene.quality === "fast" ? 0.5 : 1) / trees.ONE_CLUMP_PIXELS / (isDraft ? 2 : 1);
-    const forest = land.forest.choose(eye, sightTest(camera.viewProjection, eye), (size) => {
-      if (size * focalLength < 0.6 * leastPixels) return 0;
-      // A few sizes of tree make a few draw calls.
-      const clumps = 3 ** Math.ceil((1.5 * Math.log(Math.max(1, size * focalLength * clumpScale))) / Math.log(3));
+    const forest = model.forest.choose(eye, sightTest(camera.viewProjection, eye), (size) => {
+      if (size * focalLength < VANISHED_TREE * leastPixels) return 0;
+      const logarithm = CLUMPS.power * Math.log(Math.max(1, size * focalLength * clumpScale));
+      const clumps = CLUMPS.step ** Math.ceil(logarithm / Math.log(CLUMPS.step));
       return clumps === 1 ? 1 : Math.min(clumps, mostClumps) + 1;
     });
 
-    const size = scene.quality === "fast" ? 1024 : 2048;
-    const wanted = camera.mode === "walk" ? 500 : Math.max(400, Math.min(7 * camera.span, 1.1 * extentOf(land.frame)));
-    const side = 2 ** (Math.ceil(2 * Math.log2(wanted)) / 2);
-    const [x, , z] = camera.mode === "walk" ? along(eye, camera.axes[2], -0.3 * side) : camera.target;
-    // On whole texels, so that shadows do not crawl.
-    const corner = (metres: number) => (Math.round((metres / side - 0.5) * size) * side) / size;
-    const shadedSquare = [corner(x), corner(z), side];
-    Object.assign(this.#uniforms, { trees: land.forest.texture, clumpScale, mostClumps, leastPixels, shadedSquare });
+    const size = scene.quality === "fast" ? TREE_SHADOWS.fastTexels : TREE_SHADOWS.texels;
+    const shadedSquare = treeShadowSquare(scene, size);
+    this.#addUniforms({ trees: model.forest.texture, clumpScale, mostClumps, leastPixels, shadedSquare });
     this.#targets.treeShadows.begin(size, size);
     gl.clear(gl.COLOR_BUFFER_BIT);
     this.#drawTrees(forest, { SHADOW: true });
-    Object.assign(this.#uniforms, { treeShadows: this.#targets.treeShadows.texture });
+    this.#addUniforms({ treeShadows: this.#targets.treeShadows.texture });
     return forest;
   }
 
@@ -244,30 +264,40 @@ export class Renderer {
     for (const [quadsEach, batches] of forest) {
       this.#use(trees, { quadsEach }, flags);
       const count = 6 * trees.BATCH * quadsEach;
-      gl.drawElementsInstanced(gl.TRIANGLES, count, gl.UNSIGNED_SHORT, 2 * PATCH_INDICES, this.#place(batches));
+      gl.drawElementsInstanced(
+        gl.TRIANGLES,
+        count,
+        gl.UNSIGNED_SHORT,
+        2 * PATCH_INDICES,
+        this.#placeInstances(batches),
+      );
     }
   }
 
-  #drawWater({ land, camera }: Scene, hasSea: boolean, groundPatches: number[]): void {
-    if (!hasSea && land.findings.lakes.length === 0) return;
+  #drawWater({ model, camera }: Scene, hasSea: boolean, groundPatches: number[]): void {
+    if (!hasSea && model.findings.lakes.length === 0) return;
     const gl = this.#gl;
     const isGlobe = camera.mode === "globe";
     const switches = [gl.BLEND, gl.POLYGON_OFFSET_FILL, ...(isGlobe ? [gl.CULL_FACE] : [])];
     this.#use(water);
     for (const name of switches) gl.enable(name);
-    this.#drawPatches(isGlobe ? groundPatches : waterSheets(land, hasSea));
+    this.#drawPatches(isGlobe ? groundPatches : waterSheets(model, hasSea));
     for (const name of switches) gl.disable(name);
   }
 
   #drawPatches(placements: number[]): void {
     const gl = this.#gl;
-    gl.drawElementsInstanced(gl.TRIANGLES, PATCH_INDICES, gl.UNSIGNED_SHORT, 0, this.#place(placements));
+    gl.drawElementsInstanced(gl.TRIANGLES, PATCH_INDICES, gl.UNSIGNED_SHORT, 0, this.#placeInstances(placements));
   }
 
   /** Gives the number of instances. */
-  #place(placements: number[]): number {
+  #placeInstances(placements: number[]): number {
     this.#gl.bufferData(this.#gl.ARRAY_BUFFER, new Float32Array(placements), this.#gl.STREAM_DRAW);
     return placements.length / 4;
+  }
+
+  #addUniforms(uniforms: object): void {
+    this.#uniforms = { ...this.#uniforms, ...uniforms };
   }
 
   #use(shaders: Shaders, uniforms: object = {}, flags?: Flags): void {
@@ -278,20 +308,33 @@ export class Renderer {
   }
 }
 
-function flagsOf({ land, camera, settings, drapes, quality, isDraft }: Scene): Flags {
+/** Its corner's metres east and south, and its side. */
+function treeShadowSquare({ model, camera }: Scene, texels: number): number[] {
+  const { walkerMetres, walkerLead, leastMetres, cameraSpans, mostExtents } = TREE_SHADOWS;
   const isWalking = camera.mode === "walk";
-  const isClose = magnification(land, camera) > 0.6;
+  const inView = Math.min(cameraSpans * camera.span, mostExtents * extentOf(model.frame));
+  const wanted = isWalking ? walkerMetres : Math.max(leastMetres, inView);
+  const side = 2 ** (Math.ceil(2 * Math.log2(wanted)) / 2);
+  const [x, , z] = isWalking ? along(camera.eye, camera.axes[2], -walkerLead * side) : camera.target;
+  // On whole texels, so that shadows do not crawl.
+  const corner = (metres: number) => (Math.round((metres / side - 0.5) * texels) * side) / texels;
+  return [corner(x), corner(z), side];
+}
+
+function flagsOf({ model, camera, settings, overlays, quality, isDraft }: Scene): Flags {
+  const isWalking = camera.mode === "walk";
+  const isClose = magnification(model, camera) > CLOSE_MAGNIFICATION;
   return {
     [settings.mode.toUpperCase()]: true,
     [camera.mode.toUpperCase()]: true,
     // Even a slow device shows fine detail once the camera rests close enough for it.
     RICH: quality !== "fast" || (isClose && !isDraft),
     MIRROR: quality === "best",
-    FINE: land.colorMap.stride > 1,
+    FINE: model.colorMap.stride > 1,
     // These cost a quick device less than the pause to compile another variant.
     HORIZON: quality !== "fast" || camera.ray(0, 0)[1] > 0,
-    DRAPED: quality !== "fast" || Boolean(drapes.tint ?? drapes.trace ?? drapes.gridSpacing),
-    TREES: showsTrees(land, camera, settings, quality),
+    OVERLAID: quality !== "fast" || Boolean(overlays.tint ?? overlays.trace ?? overlays.gridSpacing),
+    TREES: showsTrees(model, camera, settings, quality),
     GRASS: isWalking && settings.mode === "landscape" && !isDraft,
   };
 }

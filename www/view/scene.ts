@@ -7,8 +7,8 @@ import { along, type Camera } from "./camera.js";
 import { contourInterval, type MapMode, type Palette, waterlineOf } from "./charts.js";
 import { daylight, type Sun, towardSun } from "./daylight.js";
 import { TALLEST_TREE } from "./forest.js";
-import type { Land } from "./land.js";
 import { type Quality, qualities } from "./quality.js";
+import type { TerrainModel } from "./terrain-model.js";
 
 export interface Settings {
   mode: MapMode;
@@ -35,17 +35,17 @@ export interface Trace {
   opacity: number;
 }
 
-export interface Drapes {
+export interface Overlays {
   tint?: ImageData;
   trace?: Trace;
   gridSpacing?: number;
 }
 
 export interface Scene {
-  land: Land;
+  model: TerrainModel;
   camera: Camera;
   settings: Settings;
-  drapes: Drapes;
+  overlays: Overlays;
   quality: Quality;
   isAnisotropic: boolean;
   /** The pixels to draw, across and down. */
@@ -54,16 +54,26 @@ export interface Scene {
   isDraft: boolean;
 }
 
+/** As shares of the extent: the model's base below its lowest ground, and the clouds above its highest. */
+const BASE_DEPTH = 0.025;
+const CLOUD_CLEARANCE = 0.1;
+/** How much the air hides over one extent. */
+const HAZES = { orbit: 0.11, walk: 0.5, top: 0, globe: 0 };
+/** A walker sees mostly the slopes that face the light, and would find the full sun glaring. */
+const WALKER_DAYLIGHT = 0.8;
+/** Draws the globe's sun toward the eye. */
+const GLOBE_SUN_LIFT = 2.2;
+
 /** The most CSS pixels that a metre of the map can take up. */
-export function magnification({ frame, bounds }: Land, camera: Camera): number {
+export function magnification({ frame, bounds }: TerrainModel, camera: Camera): number {
   const [east, south] = sidesOf(frame);
   const away = distanceTo({ low: [0, bounds[0], 0], high: [east, bounds[1], south] }, camera.eye);
   return camera.mode === "globe" ? 0 : camera.focalLength / Math.max(away, 1e-9);
 }
 
-export function showsTrees(land: Land, camera: Camera, { mode }: Settings, quality: Quality): boolean {
-  const isLargeEnough = TALLEST_TREE * magnification(land, camera) > qualities[quality].leastTreePixels;
-  return mode === "landscape" && land.kind === "full" && isLargeEnough;
+export function showsTrees(model: TerrainModel, camera: Camera, { mode }: Settings, quality: Quality): boolean {
+  const isLargeEnough = TALLEST_TREE * magnification(model, camera) > qualities[quality].leastTreePixels;
+  return mode === "landscape" && model.kind === "full" && isLargeEnough;
 }
 
 /** The direction to the sun. On the globe it follows the camera, so that the side in view has daylight. */
@@ -71,30 +81,29 @@ export function sunOf({ camera, settings }: Scene): Vector {
   const [east, up, south] = towardSun(settings.mode === "landscape" ? settings.sun : settings.mapSun);
   if (camera.mode !== "globe") return [east, up, south];
   const [right, top, back] = camera.axes;
-  const toward = along(along(along([0, 0, 0], right, east), top, -south), back, 2.2 * up);
+  const toward = along(along(along([0, 0, 0], right, east), top, -south), back, GLOBE_SUN_LIFT * up);
   return along([0, 0, 0], toward, 1 / Math.hypot(...toward));
 }
 
 const rgb = (color: number) => [16, 8, 0].map((shift) => ((color >> shift) & 255) / 255);
 
 export function uniformsOf(scene: Scene) {
-  const { land, camera, settings, drapes } = scene;
-  const { seaLevel } = scene.land.findings;
-  const [low, high] = land.bounds;
-  const extent = extentOf(land.frame);
-  const { country } = land.findings.rules;
+  const { model, camera, settings, overlays } = scene;
+  const { seaLevel } = model.findings;
+  const [low, high] = model.bounds;
+  const extent = extentOf(model.frame);
+  const { country } = model.findings.rules;
   const [right, up] = camera.axes;
   const { focalLength, mode } = camera;
   const tones = country.tones.flatMap(([first, second]) => [
     ...rgb(first).map((channel, index) => (channel + (rgb(second)[index] ?? 0)) / 2),
     0,
   ]);
-  const waterline = waterlineOf(land.bounds, seaLevel);
-  const floorLevel = low - 0.025 * extent;
+  const waterline = waterlineOf(model.bounds, seaLevel);
+  const floorLevel = low - BASE_DEPTH * extent;
   return {
-    ...land.uniforms,
-    // A walker sees mostly the slopes that face the light, and would find the full sun glaring.
-    ...daylight(settings.mode === "landscape" ? settings.sun : settings.mapSun, mode === "walk" ? 0.8 : 1),
+    ...model.uniforms,
+    ...daylight(settings.mode === "landscape" ? settings.sun : settings.mapSun, mode === "walk" ? WALKER_DAYLIGHT : 1),
     extent,
     seaLevel,
     waterline,
@@ -114,13 +123,9 @@ export function uniformsOf(scene: Scene) {
     focalLength,
     globe: camera.globe,
     // Only the air over the model counts, or stepping back from it would fog it.
-    haze: [
-      { orbit: 0.11, walk: 0.5, top: 0, globe: 0 }[mode] / extent,
-      focalLength / magnification(land, camera),
-      Math.max(low, seaLevel),
-    ],
+    haze: [HAZES[mode] / extent, focalLength / magnification(model, camera), Math.max(low, seaLevel)],
     cloudiness: settings.clouds,
-    cloudLevel: Math.max(high, seaLevel) + 0.1 * extent,
+    cloudLevel: Math.max(high, seaLevel) + CLOUD_CLEARANCE * extent,
     softTones: tones.slice(0, 16),
     hardTones: tones.slice(16),
     foliage: country.foliage.flatMap(rgb),
@@ -129,8 +134,8 @@ export function uniformsOf(scene: Scene) {
     strata: country.strata,
     roughness: country.roughness,
     turf: country.turf,
-    contourInterval: contourInterval(land.bounds),
-    traceOpacity: drapes.trace?.opacity ?? 0,
-    gridSpacing: drapes.gridSpacing ?? 0,
+    contourInterval: contourInterval(model.bounds),
+    traceOpacity: overlays.trace?.opacity ?? 0,
+    gridSpacing: overlays.gridSpacing ?? 0,
   };
 }

@@ -1,13 +1,13 @@
 // Keeps a project's terrain on the GPU through its edits.
 
 import type { Project, Rectangle, Surface } from "../library/index.js";
-import { Land } from "./land.js";
+import { TerrainModel } from "./terrain-model.js";
 
 export class Stage {
-  /** The land to draw. A new one fills up behind it, so that a half-loaded map is never seen. */
-  shown: Land | undefined;
-  /** The land that has the surface's frame. */
-  newest: Land | undefined;
+  /** The model to draw. A new one fills up behind it, so that a half-loaded map is never seen. */
+  shown: TerrainModel | undefined;
+  /** The model that has the surface's frame. */
+  newest: TerrainModel | undefined;
   readonly #gl: WebGL2RenderingContext;
   #surface: Surface | undefined;
 
@@ -31,7 +31,7 @@ export class Stage {
     const isPreview = width !== project.frame.width || height !== project.frame.height;
     this.abandon();
     const unrushed = isPreview ? "preview" : "full";
-    this.newest = new Land(this.#gl, surface, isRushed ? "sketch" : unrushed);
+    this.newest = new TerrainModel(this.#gl, surface, isRushed ? "sketch" : unrushed);
     return false;
   }
 
@@ -41,14 +41,14 @@ export class Stage {
     this.newest = undefined;
   }
 
-  /** Works until about `deadline`, and gives whether another land is now shown. */
+  /** Works until about `deadline`, and gives whether another model is now shown. */
   work(deadline: number, wantsTrees: boolean): boolean {
     const { shown, newest } = this;
     while (newest?.hasWork(wantsTrees) && performance.now() < deadline) newest.step();
     if (!newest || newest === shown || newest.hasWork(wantsTrees)) return false;
     shown?.dispose();
     this.shown = newest;
-    if (newest.kind === "sketch" && this.#surface) this.newest = new Land(this.#gl, this.#surface, "full");
+    if (newest.kind === "sketch" && this.#surface) this.newest = new TerrainModel(this.#gl, this.#surface, "full");
     return true;
   }
 

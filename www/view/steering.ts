@@ -7,6 +7,11 @@ const PIXELS_A_PRESS = 24;
 const METRES_A_SECOND = 9;
 const TURN_A_SECOND = 1.3;
 const HURRY = 8;
+/** Even the briefest press makes a step. */
+const LEAST_STEP_SECONDS = 0.05;
+/** A slow frame must not make a leap. */
+const MOST_STEP_SECONDS = 0.25;
+const ZOOM_A_PRESS = 1.25;
 
 /** By `code`, so that W, A, S and D lie in the same place on every keyboard. */
 const WALKING: Record<string, (camera: Camera, seconds: number, metres: number) => void> = {
@@ -46,15 +51,14 @@ export class Steering {
     if (event.ctrlKey || event.metaKey || event.altKey) return false;
     if (camera.mode === "walk") {
       if (!WALKING[code]) return false;
-      // Even the briefest press makes a step.
-      if (!event.repeat) WALKING[code](camera, 0.05, 0.05 * METRES_A_SECOND);
+      if (!event.repeat) WALKING[code](camera, LEAST_STEP_SECONDS, LEAST_STEP_SECONDS * METRES_A_SECOND);
       if (!this.isActive) this.#time = performance.now();
       this.#held.add(code);
     } else if (ARROWS[code]) {
       const [right, down] = ARROWS[code];
       camera[shiftKey || camera.mode === "top" ? "pan" : "orbit"](-right * PIXELS_A_PRESS, -down * PIXELS_A_PRESS);
     } else if (code === "PageUp" || code === "PageDown") {
-      camera.zoom(code === "PageUp" ? 0.8 : 1.25);
+      camera.zoom(code === "PageUp" ? 1 / ZOOM_A_PRESS : ZOOM_A_PRESS);
     } else {
       return false;
     }
@@ -63,7 +67,7 @@ export class Steering {
 
   /** Walks on for the time since the last call. */
   advance(camera: Camera): void {
-    const seconds = Math.min(0.25, (performance.now() - this.#time) / 1000);
+    const seconds = Math.min(MOST_STEP_SECONDS, (performance.now() - this.#time) / 1000);
     this.#time = performance.now();
     for (const code of this.#held)
       WALKING[code]?.(camera, seconds, seconds * METRES_A_SECOND * (this.#isHurrying ? HURRY : 1));

@@ -6,7 +6,7 @@ import { along, Camera, type CameraMode } from "./camera.js";
 import { towardSun } from "./daylight.js";
 import { Loop, type Subject } from "./loop.js";
 import type { Quality } from "./quality.js";
-import type { Drapes, Ring, Settings, Trace } from "./scene.js";
+import type { Overlays, Ring, Settings, Trace } from "./scene.js";
 import { Steering } from "./steering.js";
 import { findViewpoint } from "./viewpoint.js";
 
@@ -17,6 +17,9 @@ export interface Pixel {
   x: number;
   y: number;
 }
+
+/** Beyond this, a level plane is too near the horizon to point at. */
+const FARTHEST_PICK_EXTENTS = 20;
 
 const OPENING: Settings = {
   mode: "landscape",
@@ -37,20 +40,20 @@ export class View extends EventTarget {
   readonly #subject: Subject = {
     camera: this.camera,
     settings: OPENING,
-    drapes: {},
+    overlays: {},
     ring: undefined,
     animate: () => {
       if (this.#steering.isActive) this.moveCamera((camera) => this.#steering.advance(camera));
       return this.#steering.isActive;
     },
-    notify: (what) => (what === "land" ? this.#fit() : this.dispatchEvent(new Event(what))),
+    notify: (what) => (what === "model" ? this.#fit() : this.dispatchEvent(new Event(what))),
   };
   #project: Project | undefined;
   #listening: AbortController | undefined;
   #look = "";
   /** How the map is kept in view until the user moves the camera. */
   #framing: Exclude<CameraMode, "walk"> | undefined;
-  /** The frame of the land that the camera was last fitted to. */
+  /** The frame of the model that the camera was last fitted to. */
   #fitted: Frame | undefined;
 
   constructor(canvas: HTMLCanvasElement) {
@@ -95,8 +98,8 @@ export class View extends EventTarget {
 
   /** The range of heights on show, its sea level, and what the look's automatic settings came to. */
   get shown(): { bounds: readonly [number, number]; seaLevel: number; rules: Rules } | undefined {
-    const land = this.#loop.stage.shown;
-    return land && { bounds: land.bounds, seaLevel: land.findings.seaLevel, rules: land.findings.rules };
+    const model = this.#loop.stage.shown;
+    return model && { bounds: model.bounds, seaLevel: model.findings.seaLevel, rules: model.findings.rules };
   }
 
   set ring(ring: Ring | undefined) {
@@ -104,19 +107,20 @@ export class View extends EventTarget {
     this.#subject.ring = ring && { ...ring };
   }
 
-  /** Unlit colors, draped corner on corner over the whole map. */
+  /** Unlit colors, laid corner on corner over the whole map. */
   set tint(tint: ImageData | undefined) {
-    if (tint !== this.#subject.drapes.tint) this.#drape({ tint });
+    if (tint !== this.#subject.overlays.tint) this.#setOverlays({ tint });
   }
 
   set trace(trace: Trace | undefined) {
-    const old = this.#subject.drapes.trace;
-    if (trace?.image !== old?.image || trace?.opacity !== old?.opacity) this.#drape({ trace: trace && { ...trace } });
+    const old = this.#subject.overlays.trace;
+    if (trace?.image !== old?.image || trace?.opacity !== old?.opacity)
+      this.#setOverlays({ trace: trace && { ...trace } });
   }
 
   /** Metres between grid lines on the ground. */
   set gridSpacing(gridSpacing: number | undefined) {
-    if (gridSpacing !== this.#subject.drapes.gridSpacing) this.#drape({ gridSpacing });
+    if (gridSpacing !== this.#subject.overlays.gridSpacing) this.#setOverlays({ gridSpacing });
   }
 
   /** `isDragging` says that more changes are about to follow. */
@@ -143,12 +147,12 @@ export class View extends EventTarget {
   /** Fits the whole map in view; or, for a walk, stands somewhere in what is in view now. */
   setCamera(mode: CameraMode): void {
     const surface = this.#project?.surface;
-    const land = this.#loop.stage.newest;
+    const model = this.#loop.stage.newest;
     this.#steering.release();
     if (mode !== "walk") this.#framing = mode;
-    else if (surface && land && this.camera.mode !== "walk") {
+    else if (surface && model && this.camera.mode !== "walk") {
       this.#framing = undefined;
-      this.camera.stand(...findViewpoint(surface, land, this.camera, towardSun(this.settings.sun)));
+      this.camera.stand(...findViewpoint(surface, model, this.camera, towardSun(this.settings.sun)));
     }
     this.#fit();
   }
@@ -196,7 +200,7 @@ export class View extends EventTarget {
     const eye = this.camera.eye;
     const ray = this.camera.ray(x, y);
     const distance = (height - eye[1]) / ray[1];
-    const isNear = distance * Math.hypot(ray[0], ray[2]) < 20 * (this.#project?.extent ?? 0);
+    const isNear = distance * Math.hypot(ray[0], ray[2]) < FARTHEST_PICK_EXTENTS * (this.#project?.extent ?? 0);
     return distance > 0 && isNear && this.camera.mode !== "globe" ? along(eye, ray, distance) : undefined;
   }
 
@@ -215,34 +219,36 @@ export class View extends EventTarget {
     this.#loop.dispose();
   }
 
-  #drape(changes: Drapes): void {
-    this.#subject.drapes = { ...this.#subject.drapes, ...changes };
+  #setOverlays(changes: Overlays): void {
+    this.#subject.overlays = { ...this.#subject.overlays, ...changes };
     this.#loop.redraw(true);
   }
 
   #followLook({ style, seaLevel }: Project): void {
     const look = JSON.stringify([style, seaLevel]);
-    const land = this.#loop.stage.newest;
-    if (look !== this.#look && land) {
-      land.repaint();
+    const model = this.#loop.stage.newest;
+    if (look !== this.#look && model) {
+      model.repaint();
       this.#loop.redraw();
     }
     this.#look = look;
   }
 
   #measure(): void {
-    const [width, height] = [Math.max(1, this.#canvas.clientWidth), Math.max(1, this.#canvas.clientHeight)];
+    const width = Math.max(1, this.#canvas.clientWidth);
+    const height = Math.max(1, this.#canvas.clientHeight);
     if (width === this.camera.width && height === this.camera.height) return;
-    Object.assign(this.camera, { width, height });
+    this.camera.width = width;
+    this.camera.height = height;
     this.#fit();
   }
 
   #fit(): void {
-    const land = this.#loop.stage.shown ?? this.#loop.stage.newest;
-    if (land) {
-      if (this.#fitted && !coversSameGround(this.#fitted, land.frame)) this.#followMap(land.frame);
-      this.#fitted = land.frame;
-      this.camera.setMap(land.frame, land.bounds);
+    const model = this.#loop.stage.shown ?? this.#loop.stage.newest;
+    if (model) {
+      if (this.#fitted && !coversSameGround(this.#fitted, model.frame)) this.#followMap(model.frame);
+      this.#fitted = model.frame;
+      this.camera.setMap(model.frame, model.bounds);
     }
     if (this.#framing) this.camera.frame(this.#framing);
     this.#loop.redraw();

@@ -1,11 +1,11 @@
 // The land as a map: one of the modes in charts.ts.
 
-import { drapes, gradient, heights } from "./common.js";
+import { gradient, heights, overlays } from "./common.js";
 import * as patch from "./patch.js";
 
 export const vertex = heights + patch.vertex;
 
-export const fragment = /* glsl */ `${heights}${gradient}${drapes}
+export const fragment = /* glsl */ `${heights}${gradient}${overlays}
 uniform sampler2D ramp, seaRamp;
 // The values at each ramp's two ends.
 uniform vec2 rampRange, seaRampRange;
@@ -56,6 +56,6 @@ void main() {
   float fromCoast = abs(height - waterline) / max(fwidth(height), 1e-9);
   color = mix(color, vec3(0.05, 0.2, 0.36), 0.8 * max(0.0, 1.0 - fromCoast) * float(hasCoast) * step(1e-5, steepness));
 #endif
-  pixel = vec4(draped(color, place), 1.0);
+  pixel = vec4(overlaid(color, place), 1.0);
 }
 `;

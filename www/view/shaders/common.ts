@@ -104,7 +104,7 @@ void main() {
 `;
 
 /** What tools lay over the finished colors. */
-export const drapes = /* glsl */ `
+export const overlays = /* glsl */ `
 uniform sampler2D tint, trace;
 uniform float traceOpacity, gridSpacing;
 
@@ -115,8 +115,8 @@ float lines(float value, float width) {
   return line * (1.0 - smoothstep(0.22, 0.7, pixel));
 }
 
-vec3 draped(vec3 color, vec2 place) {
-#ifdef DRAPED
+vec3 overlaid(vec3 color, vec2 place) {
+#ifdef OVERLAID
   vec2 size = vec2(textureSize(tint, 0));
   vec2 grid = place * cellSize / max(gridSpacing, 1e-9);
   vec4 tinted = texture(tint, (place / lastSample * (size - 1.0) + 0.5) / size);

@@ -1,7 +1,7 @@
 // Blades around a walker's feet. Each instance is a lattice twice as wide and sparse as the one before.
 
 import { air } from "./air.js";
-import { drapes, random } from "./common.js";
+import { overlays, random } from "./common.js";
 
 export const BLADES_ACROSS = 176;
 
@@ -40,12 +40,12 @@ void main() {
 }
 `;
 
-export const fragment = /* glsl */ `${air}${drapes}
+export const fragment = /* glsl */ `${air}${overlays}
 in vec3 offset, radiance;
 in vec2 place;
 out vec4 pixel;
 
 void main() {
-  pixel = vec4(draped(develop(max(radiance, 0.0)), place), 1.0);
+  pixel = vec4(overlaid(develop(max(radiance, 0.0)), place), 1.0);
 }
 `;

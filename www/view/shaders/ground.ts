@@ -1,12 +1,12 @@
 // The land. Its materials and colors come from the engine; this adds detail finer than the map's, and light.
 
 import { air, waves } from "./air.js";
-import { drapes, gradient, heights } from "./common.js";
+import { gradient, heights, overlays } from "./common.js";
 import * as patch from "./patch.js";
 
 export const vertex = heights + patch.vertex;
 
-export const fragment = /* glsl */ `${air}${waves}${gradient}${drapes}
+export const fragment = /* glsl */ `${air}${waves}${gradient}${overlays}
 // Grass, forest, sand and dirt; then rock, scree, snow and water.
 uniform mat4 softTones, hardTones;
 uniform float strata, roughness, turf, focalLength;
@@ -136,6 +136,6 @@ void main() {
   vec3 upward = mirrored(toEye, wave);
   vec3 mirror = clearSky(upward) * mix(vec3(0.12, 0.16, 0.13), vec3(0.9), smoothstep(0.05, 0.5, upward.y));
   radiance = mix(radiance, glazed(radiance * 0.7, mirror * seen.y, wave, toEye, sunward, seen.x), hard.w);
-  pixel = vec4(draped(seenThroughAir(radiance, offset, toEye), place), 1.0);
+  pixel = vec4(overlaid(seenThroughAir(radiance, offset, toEye), place), 1.0);
 }
 `;

@@ -1,7 +1,7 @@
 // A tree is a trunk and clumps of leaves that face the eye: one clump from afar, and ever more and smaller ones nearer.
 
 import { air } from "./air.js";
-import { drapes, random } from "./common.js";
+import { overlays, random } from "./common.js";
 
 /** The trees in one instance. */
 export const BATCH = 32;
@@ -111,7 +111,7 @@ void main() {
 }
 `;
 
-export const fragment = /* glsl */ `${air}${drapes}
+export const fragment = /* glsl */ `${air}${overlays}
 in vec2 corner, pattern, place;
 in vec3 offset, outward, albedo;
 in vec4 look;
@@ -134,7 +134,7 @@ void main() {
   vec3 color = albedo * (1.0 + 0.8 * leaves.z * abs(look.w));
   // Some sunlight passes through leaves.
   vec3 radiance = lit(color, normal, sun, max(look.xy, 0.0)) + color * vec3(1.0, 1.1, 0.5) * sunColor * max(look.x, 0.0) * 0.13;
-  pixel = vec4(draped(seenThroughAir(radiance, offset, toEye), place), 1.0);
+  pixel = vec4(overlaid(seenThroughAir(radiance, offset, toEye), place), 1.0);
 #endif
   // Last, as the pixels beside a discarded one have no derivatives on some GPUs.
   if (look.w >= 0.0 && isGap) discard;

@@ -1,7 +1,7 @@
 // Seas and lakes: clear over the shallows, darker with depth, and a mirror at a low angle.
 
 import { air, waves } from "./air.js";
-import { drapes, heights } from "./common.js";
+import { heights, overlays } from "./common.js";
 import { PATCH_QUADS, patchVertex } from "./patch.js";
 
 const levels = /* glsl */ `
@@ -39,7 +39,7 @@ void main() {
 }
 `;
 
-export const fragment = /* glsl */ `${air}${waves}${drapes}${levels}
+export const fragment = /* glsl */ `${air}${waves}${overlays}${levels}
 uniform mat4 hardTones;
 in vec2 place;
 in vec3 offset;
@@ -109,7 +109,7 @@ void main() {
   float foam = (1.0 - smoothstep(0.0, 0.1, surf)) * (0.55 + 0.45 * sine(surf * 110.0) * (1.0 - smoothstep(0.01, 0.04, fwidth(surf))));
   foam = smoothstep(0.15, 1.0, foam * (1.0 - 1.6 * lace)) * 0.7 * (1.0 - fresh);
   radiance = mix(radiance, lit(vec3(0.8), up, sunward, seen), foam);
-  pixel = vec4(draped(seenThroughAir(radiance, offset, toEye), place), smoothstep(0.0, min(0.25, 0.05 * unit), depth));
+  pixel = vec4(overlaid(seenThroughAir(radiance, offset, toEye), place), smoothstep(0.0, min(0.25, 0.05 * unit), depth));
 #ifndef GLOBE
   // The sheet of another lake may pass over this place. Interpolation blurs a sheet's level a little.
   if (abs(sheetLevel - level) > 1e-4 * abs(level) + 1e-6 * extent) discard;

@@ -1,4 +1,4 @@
-// The textures that belong to no one terrain: the patterns of fine detail, a chart's ramp, and what tools drape.
+// The textures that belong to no one terrain: the patterns of fine detail, a chart's ramp, and the overlays.
 
 import { engine } from "../core/engine.js";
 import { createTexture, levelCount } from "./gl.js";
@@ -8,7 +8,7 @@ const GRAIN_BAND = 64;
 
 type Source = ImageData | ImageBitmap | Uint8Array;
 
-export class Pictures {
+export class Textures {
   readonly grains: WebGLTexture[] = [];
   readonly #gl: WebGL2RenderingContext;
   readonly #held = new Map<string, { texture: WebGLTexture; source: Source | undefined }>();

@@ -1,7 +1,8 @@
 // One terrain on the GPU: its heights, materials, lakes and trees, brought up to date in short steps.
 
 import { clamp, sizeOf } from "../core/frame.js";
-import type { Findings, Frame, Rectangle, Surface, Survey, Vector } from "../library/index.js";
+import type { Overview } from "../core/surface.js";
+import type { Findings, Frame, Rectangle, Surface, Vector } from "../library/index.js";
 import { Forest } from "./forest.js";
 import { createTexture, levelCount } from "./gl.js";
 import { Heights } from "./heights.js";
@@ -12,12 +13,12 @@ const HEIGHT_PIECE = 1 << 18;
 const TEXEL_PIECE = 1 << 14;
 const SKETCH_TEXELS = 256;
 
-const cellAt = (place: number, cells: number) => clamp(Math.floor(place), 0, cells - 1);
+const cellAt = (position: number, cells: number) => clamp(Math.floor(position), 0, cells - 1);
 
 /** A preview has no trees. Nor has a sketch, whose materials are coarse too. */
-export type LandKind = "full" | "preview" | "sketch";
+export type ModelKind = "full" | "preview" | "sketch";
 
-export class Land {
+export class TerrainModel {
   readonly frame: Frame;
   readonly colorMap: Surface["colorMap"];
   readonly forest: Forest;
@@ -26,18 +27,18 @@ export class Land {
   readonly #gl: WebGL2RenderingContext;
   readonly #surface: Surface;
   readonly #heights: Heights;
-  readonly #pictures: WebGLTexture[];
+  readonly #materialMaps: WebGLTexture[];
   readonly #lakeLevels: WebGLTexture;
   readonly #waiting = { heights: new Queue(), texels: new Queue() };
-  #survey: Survey | undefined;
+  #overview: Overview | undefined;
   #levels: Float32Array = new Float32Array();
-  #needsSurvey = true;
+  #needsOverview = true;
   #areMipmapsStale = true;
 
   constructor(
     gl: WebGL2RenderingContext,
     surface: Surface,
-    readonly kind: LandKind,
+    readonly kind: ModelKind,
   ) {
     this.#gl = gl;
     this.#surface = surface;
@@ -49,7 +50,7 @@ export class Land {
     this.colorMap = { width: texels(this.frame.width), height: texels(this.frame.height), stride };
     this.#heights = new Heights(gl, this.frame);
     const { width, height } = this.colorMap;
-    this.#pictures = [0, 1, 2].map(() => {
+    this.#materialMaps = [0, 1, 2].map(() => {
       const texture = createTexture(gl, gl.TEXTURE_2D, gl.LINEAR);
       gl.texStorage2D(gl.TEXTURE_2D, levelCount(width, height), gl.RGBA8, width, height);
       return texture;
@@ -61,11 +62,11 @@ export class Land {
   }
 
   get findings(): Findings {
-    return (this.#survey ?? this.#takeSurvey()).findings;
+    return (this.#overview ?? this.#takeOverview()).findings;
   }
 
   get uniforms(): object {
-    const [colors, reliefs, soils] = this.#pictures;
+    const [colors, reliefs, soils] = this.#materialMaps;
     const { width, height, cellSize } = this.frame;
     return {
       ...this.#heights.uniforms,
@@ -92,13 +93,13 @@ export class Land {
     const { width, height, stride } = this.colorMap;
     const size = stride * this.frame.cellSize;
     const texel = { column: cellAt(x / size + 0.5, width), row: cellAt(z / size + 0.5, height), width: 1, height: 1 };
-    const [, , , water = 0, , , forest = 0] = this.#survey?.texels(texel, stride) ?? [];
+    const [, , , water = 0, , , forest = 0] = this.#overview?.texels(texel, stride) ?? [];
     return (water + forest) / 255;
   }
 
   hasWork(wantsTrees: boolean): boolean {
     const { heights, texels } = this.#waiting;
-    return this.#needsSurvey || !heights.isEmpty || !texels.isEmpty || (wantsTrees && this.forest.isStale);
+    return this.#needsOverview || !heights.isEmpty || !texels.isEmpty || (wantsTrees && this.forest.isStale);
   }
 
   /** The ground has changed in `area`. */
@@ -106,7 +107,7 @@ export class Land {
     this.#waiting.heights.add(area);
     // A material depends on the heights one texel away, and on any road whose verge it may lie in.
     const { stride } = this.colorMap;
-    const margin = 2 + Math.ceil((this.#survey?.findings.verge ?? 0) / (stride * this.frame.cellSize));
+    const margin = 2 + Math.ceil((this.#overview?.findings.verge ?? 0) / (stride * this.frame.cellSize));
     const span = (first: number, length: number, texels: number) => {
       const start = Math.max(0, Math.floor(first / stride) - margin);
       return [start, Math.min(texels, Math.ceil((first + length) / stride) + margin + 1) - start] as const;
@@ -118,22 +119,22 @@ export class Land {
 
   /** The look has changed, but no height. */
   repaint(): void {
-    this.#needsSurvey = true;
+    this.#needsOverview = true;
     this.#repaint({ column: 0, row: 0, ...this.colorMap });
   }
 
   /** Looks for what an edit has changed beyond its own ground, such as a lake's level. */
-  resurvey(): void {
-    this.#needsSurvey = true;
+  renewOverview(): void {
+    this.#needsOverview = true;
   }
 
   /** Does one short piece of the waiting work. */
   step(): void {
     const gl = this.#gl;
     this.bounds = this.#surface.bounds;
-    // Once begun, a repainting keeps its survey, or a slider's drag would leave no time for anything else.
-    if (!this.#survey || (this.#needsSurvey && !this.#waiting.texels.isBegun)) {
-      this.#takeSurvey();
+    // Once begun, a repainting keeps its overview, or a slider's drag would leave no time for anything else.
+    if (!this.#overview || (this.#needsOverview && !this.#waiting.texels.isBegun)) {
+      this.#takeOverview();
       return;
     }
     const heights = this.#waiting.heights.take(HEIGHT_PIECE);
@@ -141,23 +142,23 @@ export class Land {
     if (heights) {
       this.#heights.upload(this.#surface.heights, heights);
     } else if (texels) {
-      const bytes = this.#survey.texels(texels, this.colorMap.stride);
+      const bytes = this.#overview.texels(texels, this.colorMap.stride);
       const { column, row, width, height } = texels;
-      this.#pictures.forEach((texture, index) => {
+      this.#materialMaps.forEach((texture, index) => {
         gl.bindTexture(gl.TEXTURE_2D, texture);
         const first = 4 * width * height * index;
         gl.texSubImage2D(gl.TEXTURE_2D, 0, column, row, width, height, gl.RGBA, gl.UNSIGNED_BYTE, bytes, first);
       });
       this.#areMipmapsStale = true;
     } else {
-      this.forest.step(this.#survey);
+      this.forest.step(this.#overview);
     }
   }
 
-  /** Readies the pictures for drawing. A slow device does without mipmaps, as it makes them slowly. */
+  /** Readies the material maps for drawing. A slow device does without mipmaps, as it makes them slowly. */
   filter(hasMipmaps: boolean, setAnisotropy: () => void): void {
     const gl = this.#gl;
-    for (const texture of this.#pictures) {
+    for (const texture of this.#materialMaps) {
       gl.bindTexture(gl.TEXTURE_2D, texture);
       gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, hasMipmaps ? gl.LINEAR_MIPMAP_LINEAR : gl.LINEAR);
       if (hasMipmaps && this.#areMipmapsStale) gl.generateMipmap(gl.TEXTURE_2D);
@@ -167,10 +168,10 @@ export class Land {
   }
 
   dispose(): void {
-    this.#survey?.dispose();
+    this.#overview?.dispose();
     this.#heights.dispose();
     this.forest.dispose();
-    for (const texture of [...this.#pictures, this.#lakeLevels]) this.#gl.deleteTexture(texture);
+    for (const texture of [...this.#materialMaps, this.#lakeLevels]) this.#gl.deleteTexture(texture);
   }
 
   #repaint(area: Rectangle): void {
@@ -179,21 +180,21 @@ export class Land {
     this.forest.invalidate(area, this.colorMap.stride * this.frame.cellSize);
   }
 
-  #takeSurvey(): Survey {
+  #takeOverview(): Overview {
     const gl = this.#gl;
-    const earlier = this.#survey;
-    const survey = this.#surface.survey();
-    this.#survey = survey;
-    this.#needsSurvey = false;
-    if (!earlier) this.forest.plan(survey.findings.lattice);
-    const changed = earlier && survey.changedSince(earlier);
+    const earlier = this.#overview;
+    const overview = this.#surface.survey();
+    this.#overview = overview;
+    this.#needsOverview = false;
+    if (!earlier) this.forest.plan(overview.findings.lattice);
+    const changed = earlier && overview.changedSince(earlier);
     earlier?.dispose();
-    if (changed?.width === 0) return survey;
+    if (changed?.width === 0) return overview;
     if (changed && this.kind !== "sketch") this.#repaint(changed);
-    const { width, height } = survey.findings.blocks;
-    this.#levels = survey.levels();
+    const { width, height } = overview.findings.blocks;
+    this.#levels = overview.levels();
     gl.bindTexture(gl.TEXTURE_2D, this.#lakeLevels);
     gl.texImage2D(gl.TEXTURE_2D, 0, gl.R32F, width, height, 0, gl.RED, gl.FLOAT, this.#levels);
-    return survey;
+    return overview;
   }
 }
