@@ -48,7 +48,9 @@ async function read({ inputs, input }: Given): Promise<Input> {
     const read = await readProject(inputs, input);
     return { ...read, notes: read.notes.map(reword) };
   } catch (error) {
-    throw Object.assign(error as Error, { message: reword((error as Error).message) });
+    const failure = error as Error;
+    failure.message = reword(failure.message);
+    throw failure;
   }
 }
 

@@ -4,6 +4,8 @@ import { parseArgs } from "node:util";
 import type { TaskOptions } from "../library/index.js";
 import { flagOf, withFlags } from "./wording.js";
 
+const FLAG_COLUMNS = 26;
+
 export class UsageError extends Error {}
 
 export interface Flag {
@@ -70,9 +72,9 @@ export function parse(action: Action, words: string[]): Given {
       ({ flag, kind }) => token.name === flag || (kind === "flag" && token.name === `no-${flag}`),
     );
     if (!flag) throw new UsageError(`there is no option ${token.rawName} here`);
-    if (flag.kind === "flag" ? token.value !== undefined : token.value === undefined || token.value.startsWith("--")) {
-      throw new UsageError(`${token.rawName} ${flag.kind === "flag" ? "takes no value" : "needs a value"}`);
-    }
+    if (flag.kind === "flag" && token.value !== undefined) throw new UsageError(`${token.rawName} takes no value`);
+    const lacksValue = token.value === undefined || token.value.startsWith("--");
+    if (flag.kind !== "flag" && lacksValue) throw new UsageError(`${token.rawName} needs a value`);
     given[flag.group][flag.name] = token.value === undefined ? token.name === flag.flag : parsed(flag, token.value);
   }
   if (action.takesInput !== given.inputs.length > 0) {
@@ -93,7 +95,7 @@ export function help(actions: Record<string, Action>, name?: string): string {
   const line = ({ flag, kind, help, options, group }: ReturnType<typeof flagsOf>[number]) => {
     const text = withFlags(help, action.flags()[group] ?? [], group).replaceAll("`", "");
     const value = { flag: "", number: " N", numbers: " N,N" }[kind] ?? " TEXT";
-    return `  --${(flag + value).padEnd(26)}${text}${options ? ` One of ${options.join(", ")}.` : ""}`;
+    return `  --${(flag + value).padEnd(FLAG_COLUMNS)}${text}${options ? ` One of ${options.join(", ")}.` : ""}`;
   };
   return [`Usage: terrasketch ${action.usage}`, "", action.help, "", ...flagsOf(action).map(line)].join("\n");
 }

@@ -9,16 +9,16 @@ export const RECORD_NAME = ".terrasketch-tiles.json";
 /** By file name. */
 export type TileRecord = Record<string, { target: string; sha256: string } | undefined>;
 
-const PLACE = /_x?\d+_y?\d+(?=\.\w+$)/;
+const TILE_NUMBERS = /_x?\d+_y?\d+(?=\.\w+$)/;
 const SIZE = /_\d+x\d+/;
 
 export function isTile(name: string): boolean {
-  return PLACE.test(name);
+  return TILE_NUMBERS.test(name);
 }
 
 /** What the tiles of one map have in common: "heightmap.r16" for "heightmap_65x65_x0_y1.r16". */
 export function familyOf(name: string): string {
-  return name.replace(PLACE, "").replace(SIZE, "");
+  return name.replace(TILE_NUMBERS, "").replace(SIZE, "");
 }
 
 export function checksum(bytes: Uint8Array): string {

@@ -4,7 +4,8 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { init, Terrain } from "terrasketch";
 
-const [SIZE, CELL_SIZE] = [257, 4];
+const SIZE = 257;
+const CELL_SIZE = 4;
 const folder = process.argv[2] ?? "tiles";
 mkdirSync(folder, { recursive: true });
 await init();

@@ -4,7 +4,8 @@ import { init, Project } from "terrasketch";
 import * as THREE from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 
-const [SIZE, EXTENT] = [129, 512];
+const SIZE = 129;
+const EXTENT = 512;
 
 function start() {
   const project = new Project({ size: SIZE, extent: EXTENT, seaLevel: -100 });

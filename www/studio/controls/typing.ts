@@ -66,8 +66,8 @@ export function textBox(
   change: (text: string) => void,
 ): TemplateResult {
   const commit = committing((typed) => change(typed));
-  return html`<input type="text" data-typed class=${className ?? nothing} aria-label=${title} placeholder=${placeholder ?? nothing}
-    ${shown(text)} @change=${commit} @blur=${commit} @keydown=${commit} />`;
+  return html`<input type="text" data-typed class=${className ?? nothing} aria-label=${title}
+    placeholder=${placeholder ?? nothing} ${shown(text)} @change=${commit} @blur=${commit} @keydown=${commit} />`;
 }
 
 function refusalOf({ title, unit = "", min, max, integer }: NumberBox, typed: string): Error {

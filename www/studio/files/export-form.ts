@@ -113,8 +113,8 @@ function optionFields(exporting: Exporting): TemplateResult {
   );
   const fields = (advanced: boolean) =>
     taken.filter((parameter) => parameter.advanced === advanced).map((parameter) => optionField(exporting, parameter));
-  return html`${exporting.format.group === "engine" ? nothing : formatList(exporting)}${sizeField(exporting)}${fields(false)}
-  ${advancedSection(fields(true))}`;
+  const format = exporting.format.group === "engine" ? nothing : formatList(exporting);
+  return html`${format}${sizeField(exporting)}${fields(false)}${advancedSection(fields(true))}`;
 }
 
 function contents({ width, height, cellSize, tiles: [across, down], files, range }: ExportPlan): TemplateResult {

@@ -19,7 +19,8 @@ export function cards<Value>(
 ): TemplateResult {
   const card = ({ value, title, help, isDisabled }: Card<Value>) =>
     html`<label title=${help ?? nothing}>
-      <input type="radio" name=${name} .checked=${live(value === chosen)} ?disabled=${isDisabled} @change=${() => choose(value)} />${title}
+      <input type="radio" name=${name} .checked=${live(value === chosen)} ?disabled=${isDisabled}
+        @change=${() => choose(value)} />${title}
     </label>`;
   return html`<div class="file-cards" role="radiogroup" aria-label=${name}>${options.map(card)}</div>`;
 }

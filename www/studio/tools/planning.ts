@@ -22,6 +22,8 @@ import { lineFrom, type Tool } from "./tool.js";
 
 const PICTURE_SIZE = 2048;
 const PICTURE_QUALITY = 0.85;
+const FIRST_OPACITY = 0.6;
+const FIRST_SLOPE_DEGREES = 30;
 
 export const percent = (grade: number) => `${(100 * Math.abs(grade)).toFixed(1)}%`;
 
@@ -92,7 +94,7 @@ export const reach: Tool = {
   hint: "Click where the player starts, to see where they can walk.",
   parameters: walkerParameters,
   snapsToMarkers: true,
-  defaults: () => ({ maxSlope: 30 }),
+  defaults: () => ({ maxSlope: FIRST_SLOPE_DEGREES }),
   panel({ settings }) {
     const { isKept, from } = settings.values;
     return html`${settings.controls(["maxSlope"])}
@@ -147,7 +149,7 @@ export const trace: Tool = {
   icon: Image,
   hint: "Lay a map or a sketch on the ground, and draw over it with any tool.",
   parameters: [OPACITY],
-  defaults: () => ({ opacity: 0.6 }),
+  defaults: () => ({ opacity: FIRST_OPACITY }),
   panel({ editor, settings }) {
     const choose = () => chooseFile((file) => editor.edit((project) => layPicture(project, file)), "image/*");
     const remove = button("Remove picture", () => editor.edit((project) => project.setTrace(null)), { icon: Trash2 });

@@ -7,8 +7,10 @@ import type { View } from "../../view/view.js";
 import { iconButton } from "../common/widgets.js";
 import { type ControlParts, controls, type Values } from "../controls/control.js";
 
-/** The relief counts as no less than the first share of the extent. The sliders reach the others of it from the lowest ground. */
-const SLIDERS = { leastRelief: 0.1, below: 0.1, above: 1.3 };
+/** A flat map's sliders span this share of its extent. */
+const LEAST_RELIEF = 0.1;
+/** How far the sliders reach from the lowest ground, as shares of the relief. */
+const SLIDERS = { below: 0.1, above: 1.3 };
 
 export interface LookParts extends ControlParts {
   view: View;
@@ -23,7 +25,7 @@ export function lookControls(parts: LookParts): TemplateResult {
     editor.editByDrag(isContinued, (options) => project.update(changes, options));
   // The two lines slide over this map's own heights, and a little beyond.
   const [low, high] = shown?.bounds ?? [0, 0];
-  const relief = Math.max(high - low, SLIDERS.leastRelief * project.extent);
+  const relief = Math.max(high - low, LEAST_RELIEF * project.extent);
   const parameters = styleParameters.map(
     (parameter): ParameterInfo =>
       parameter.kind === "number" && parameter.unit === "m"
