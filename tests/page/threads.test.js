@@ -105,7 +105,7 @@ test("every operation and preset gives the same bits on three threads as on one"
     }
     for (const { name } of presets) {
       // Two projects, so that neither build can be the other's, from a cache.
-      const [alone, shared] = [0, 1].map(() => Project.fromPreset(name, { size: 1025, aspect: 3 }));
+      const [alone, shared] = [0, 1].map(() => Project.fromPreset(name, { size: 1025 }));
       const sharing = shared.buildAsync();
       await new Promise((resolve) => setTimeout(resolve));
       compare(name, alone.build(), await sharing);
