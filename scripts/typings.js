@@ -46,12 +46,28 @@ function members(parameters) {
   return parameters.map(member).join("\n");
 }
 
-export function typeScriptFor({ operations, masks, channels, brush, map, style, mixing, walker, presets, options }) {
+export function typeScriptFor({
+  operations,
+  analyses,
+  masks,
+  channels,
+  brush,
+  map,
+  style,
+  mixing,
+  walker,
+  presets,
+  options,
+}) {
   const each = (items, write) => items.map(write).join("\n");
   const name = (operation) => `${pascalCase(operation.name)}Parameters`;
   const method = (operation) => `  /** ${operation.help} */
   ${operation.name}(parameters?: ${name(operation)}): Rectangle {
     return this.apply("${operation.name}", parameters);
+  }`;
+  const analysis = ({ name, help, usesSun }) => `  /** ${help} */
+  ${name}(${usesSun ? "sun?: Sun" : ""}): Float32Array {
+    return this.analyze("${name}"${usesSun ? ", sun" : ""});
   }`;
   return `// Written by scripts/typings.js from the crate's declarations.
 
@@ -86,9 +102,11 @@ export interface StyleSettings {\n${members(style)}\n}
 
 export interface WalkerSettings {\n${members(walker)}\n}
 
-export abstract class OperationMethods {
+export abstract class TerrainMethods {
+  protected abstract analyze(name: string, sun?: Sun): Float32Array;
   abstract apply<Name extends OperationName>(name: Name, parameters?: ParametersByOperation[Name]): Rectangle;
 ${each(operations, method)}
+${each(analyses, analysis)}
 }
 
 /** Every operation, with its parameters. */

@@ -35,6 +35,8 @@ pub mod formats;
 
 pub mod document;
 
+pub mod inspect;
+
 pub mod build;
 
 pub mod saving;
@@ -42,6 +44,8 @@ pub mod saving;
 pub mod edit;
 
 pub mod project;
+
+pub mod declared;
 
 #[cfg(target_arch = "wasm32")]
 pub mod bindings;

@@ -162,3 +162,74 @@ test("Node exits by itself after a build, and not before", () => {
 test("the element can be imported where there is no DOM", async () => {
   assert.equal(typeof (await import("terrasketch/element")).TerrainStudio, "function");
 });
+
+test("the erosion that a first shaping stroke brings goes beneath ramps and detail strokes", () => {
+  const project = new Project({ size: 129, extent: 300 });
+  draw(project, { brush: "flatten", radius: 35, elevation: 16 }, [200, 150]);
+  const ends = { from: { x: 100, y: 150, elevation: 0 }, to: { x: 175, y: 150, elevation: 16 } };
+  project.addLayer({ operation: "ramp", parameters: ends });
+  const along = () => [110, 140, 170, 200].map((x) => project.build().heightAt(x, 150));
+  const before = along();
+  draw(project, { brush: "hill", radius: 20, target: "shape", addErosion: true }, [30, 30]);
+  assert.deepEqual(
+    project.layers.map(({ name }) => name),
+    ["Sketch", "Erosion", "Sculpting", "Ramp"],
+  );
+  assert.deepEqual(along(), before);
+});
+
+test("a pad lifts only the roads that touch it", () => {
+  const project = new Project({ size: 129, extent: 300 });
+  const points = [60, 240].map((x) => ({ x, y: 150 }));
+  project.addLayer({ name: "Road", operation: "path", parameters: { points, width: 4 } });
+  const names = () => project.layers.map(({ name }) => name);
+  project.addLayer({ operation: "pad", parameters: { x: 60, y: 270, width: 20 } }, { meetRoads: true });
+  assert.deepEqual(names(), ["Road", "Pad"]);
+  project.addLayer({ operation: "pad", parameters: { x: 250, y: 150, width: 20 } }, { meetRoads: true });
+  assert.deepEqual(names(), ["Pad", "Pad 2", "Road"]);
+});
+
+test("a new pad is not named like a baked one", async () => {
+  const project = new Project({ size: 33, extent: 300 });
+  await project.bakeLayerAsync(project.addLayer({ operation: "pad" }));
+  project.addLayer({ operation: "pad" });
+  assert.equal(project.layers.at(-1).name, "Pad 2");
+});
+
+test("a cropped road is measured where it lies on the map, and the next export tells of the crop", () => {
+  const project = Project.fromPreset("alpine", { size: 129 });
+  const { extent } = project;
+  const points = [0.1, 0.9].map((share) => ({ x: share * extent, y: share * extent }));
+  const road = project.addLayer({ operation: "path", parameters: { points, maxGrade: 0.1 } });
+  project.build();
+  const whole = project.measureLayer(road);
+  assert.doesNotMatch(project.export("unreal").notes.join(), /corner/);
+
+  project.crop({ x: extent / 2, y: 0, width: extent / 2, height: extent });
+  project.build();
+  assert.ok(Math.abs(project.measureLayer(road).distance / whole.distance - 0.5) < 0.02);
+  assert.match(project.export("unreal").notes.join(), new RegExp(`corner ${extent / 2}.00 m east and 0.00 m south`));
+});
+
+test("a retracted step leaves the history as it was", () => {
+  const project = new Project({ size: 9 });
+  const rename = (name, options) => project.update({ name }, options);
+  const travel = (way) => [project[way](), project.name];
+  for (const name of ["One", "Two", "Three"]) rename(name);
+  project.undo();
+  project.undo();
+  rename("Dragged");
+  rename("Dragged on", { amend: true });
+  assert.deepEqual(["retract", "redo", "redo", "redo"].map(travel), [
+    [true, "One"],
+    [true, "Two"],
+    [true, "Three"],
+    [false, "Three"],
+  ]);
+  // What was undone from a step cannot be redone without it.
+  assert.deepEqual(["undo", "retract", "redo"].map(travel), [
+    [true, "Two"],
+    [true, "One"],
+    [false, "One"],
+  ]);
+});

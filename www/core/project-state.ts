@@ -2,34 +2,47 @@
 
 import { encode } from "./encode.js";
 import { engine } from "./engine.js";
-import { sizeOf } from "./frame.js";
 import type { WalkerSettings } from "./generated/declared.js";
 import { type Memory, ProjectHandle, type State, type SurfaceState } from "./generated/terrasketch.js";
 import { Handle, inner } from "./handle.js";
 import { ChangeEvent, type ChangeSource, type Emitter, type ProjectEvents, SurfaceEvent } from "./project-events.js";
 import type {
-  Layer,
-  Marker,
   Measurement,
   Place,
   ProjectCommand,
   ProjectOptions,
   Region,
   StrokeData,
-  Style,
-  Theme,
   Walkability,
   Warning,
 } from "./project-types.js";
 import { Surface } from "./surface.js";
-import type { Frame } from "./types.js";
 
 function frozen<Value>(value: Value): Value {
   if (typeof value === "object" && value !== null) Object.values(value).forEach(frozen);
   return Object.freeze(value);
 }
 
-const ProjectEmitter = EventTarget as new () => Emitter<ProjectEvents>;
+/** The fields of the engine's state that a project has as its own. */
+const FIELDS = [
+  "name",
+  "frame",
+  "size",
+  "extent",
+  "origin",
+  "grid",
+  "style",
+  "theme",
+  "layers",
+  "markers",
+  "paintStrokeCount",
+  "exportRanges",
+  "exportSteps",
+  "canUndo",
+  "canRedo",
+] as const;
+
+const ProjectEmitter = EventTarget as new () => Emitter<ProjectEvents> & Readonly<Pick<State, (typeof FIELDS)[number]>>;
 
 export abstract class ProjectState extends ProjectEmitter {
   readonly #handle: Handle<ProjectHandle>;
@@ -37,6 +50,16 @@ export abstract class ProjectState extends ProjectEmitter {
   #shown: SurfaceState | undefined;
   #surface: Surface | undefined;
   #trace: { picture: Uint8Array; region: Region } | undefined;
+
+  static {
+    for (const name of FIELDS) {
+      Object.defineProperty(ProjectState.prototype, name, {
+        get(this: ProjectState) {
+          return this.state[name];
+        },
+      });
+    }
+  }
 
   /** Level ground with no layers. */
   constructor(options?: ProjectOptions);
@@ -59,82 +82,12 @@ export abstract class ProjectState extends ProjectEmitter {
     return this.#state;
   }
 
-  get name(): string {
-    return this.state.name;
-  }
-
-  get frame(): Frame {
-    return this.state.frame;
-  }
-
-  /** Samples along the longer side. */
-  get size(): number {
-    return sizeOf(this.frame);
-  }
-
-  /** The longer side in metres. */
-  get extent(): number {
-    return this.state.extent;
-  }
-
-  /** How far cropping and extending have moved the map's north-west corner. */
-  get origin(): Place {
-    const [x, y] = this.state.origin;
-    return { x, y };
-  }
-
-  /** The spacing that `snap` rounds to, or zero. */
-  get grid(): number {
-    return this.state.grid;
-  }
-
-  /** The settings of the look. One that is automatic is absent. */
-  get style(): Style {
-    return this.state.style;
-  }
-
-  get theme(): Theme {
-    return this.style.theme;
-  }
-
-  /** Bottom first. */
-  get layers(): readonly Layer[] {
-    return this.state.layers;
-  }
-
-  get markers(): readonly Marker[] {
-    return this.state.markers;
-  }
-
-  /** The strokes of the material brush. */
-  get paintStrokeCount(): number {
-    return this.state.paintStrokeCount;
-  }
-
   /** The picture to draw over. It is the same object until it changes. */
   get trace(): { picture: Uint8Array; region: Region } | undefined {
     const region = this.state.traceRegion;
     if (encode(region) !== encode(this.#trace?.region)) this.#trace = undefined;
     this.#trace ??= region && { picture: this[inner].trace_picture(), region };
     return this.#trace;
-  }
-
-  /** The heights that each engine's files span, fixed by its first export. */
-  get exportRanges(): State["exportRanges"] {
-    return this.state.exportRanges;
-  }
-
-  /** The steps of each engine's last export, which its next one is compared with. */
-  get exportSteps(): State["exportSteps"] {
-    return this.state.exportSteps;
-  }
-
-  get canUndo(): boolean {
-    return this.state.canUndo;
-  }
-
-  get canRedo(): boolean {
-    return this.state.canRedo;
   }
 
   /** The terrain on show. A new project has none until the first stroke or `refresh`. */
@@ -197,7 +150,8 @@ export abstract class ProjectState extends ProjectEmitter {
 
   dispose(): void {
     this.#handle.dispose();
-    this.#surface = this.#shown = undefined;
+    this.#surface = undefined;
+    this.#shown = undefined;
   }
 
   /** Whether `surface` is looked after by someone else, so that a call need not wait for a build. */

@@ -118,6 +118,11 @@ export abstract class EditableProject extends ProjectState {
     return this.edited(this[inner].travel(true), "redo");
   }
 
+  /** As `undo`, for a drag that is abandoned: it cannot be redone, and what could be redone before it can be again. */
+  retract(): boolean {
+    return this.edited(this[inner].retract(), "undo");
+  }
+
   /** Makes one undo step of the edits that `edit` makes before it returns. If it throws, they are taken back. */
   together<Result>(edit: () => Result): Result {
     this[inner].begin_transaction();

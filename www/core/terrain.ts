@@ -7,9 +7,11 @@ import type { Export, ExportFormat, ExportOptions, Mesh } from "./export.js";
 import { extentOf, sizeOf } from "./frame.js";
 import {
   type MeshOptions,
-  OperationMethods,
   type OperationName,
   type ParametersByOperation,
+  type Placement,
+  type Sun,
+  TerrainMethods,
 } from "./generated/declared.js";
 import { type Packed, TerrainHandle } from "./generated/terrasketch.js";
 import { Handle, inner } from "./handle.js";
@@ -41,18 +43,8 @@ export interface TerrainOptions {
   cellSize?: number;
 }
 
-export interface Placement {
-  /** The height of fraction 0, or the new lowest height of a map in metres. */
-  min?: number;
-  /** The height of fraction 1, by default a sixth of the extent above `min`; or a map's new highest height. */
-  max?: number;
-  cellSize?: number;
-  /** Smooths away the terraces of an 8-bit source, moving no sample by more than half a level. */
-  removeSteps?: boolean;
-}
-
 /** Heights in metres. Sample (column, row) lies column · cellSize east and row · cellSize south of the corner. */
-export class Terrain extends OperationMethods implements Frame {
+export class Terrain extends TerrainMethods implements Frame {
   readonly width: number;
   readonly height: number;
   readonly cellSize: number;
@@ -155,38 +147,8 @@ export class Terrain extends OperationMethods implements Frame {
     return this[inner].height_at(numberOf("x", x), numberOf("y", y));
   }
 
-  /** Degrees from level. */
-  slope(): Float32Array {
-    return this.#analyze("slope");
-  }
-
-  /** The way the ground faces, in degrees clockwise from north; −1 where it is level. */
-  aspect(): Float32Array {
-    return this.#analyze("aspect");
-  }
-
-  /** The share of sunlight caught, from 0 to 1. By default the sun is 45° up, at an azimuth of 315°. */
-  hillshade(sun?: { altitude?: number; azimuth?: number }): Float32Array {
-    return this.#analyze("hillshade", sun);
-  }
-
-  /** Per metre: positive on crests and negative in hollows. */
-  curvature(): Float32Array {
-    return this.#analyze("curvature");
-  }
-
-  /** The area that drains through each sample, in square metres. */
-  flow(): Float32Array {
-    return this.#analyze("flow");
-  }
-
-  /** The share of the sky that the surrounding land hides, from 0 to 1. */
-  occlusion(): Float32Array {
-    return this.#analyze("occlusion");
-  }
-
-  #analyze(name: string, options?: unknown): Float32Array {
-    return this[inner].analyze(name, encode(options));
+  protected analyze(name: string, sun?: Sun): Float32Array {
+    return this[inner].analyze(name, encode(sun));
   }
 
   /** What erosion left: the area drained in square metres, or the depth removed or laid down in metres. */

@@ -24,7 +24,7 @@ export { AmbiguousFileError, readHeightmap, readTiles } from "../core/heightmap.
 export type { ChangeEvent, ChangeSource, SurfaceEvent } from "../core/project-events.js";
 export type * from "../core/project-types.js";
 export type { Findings, Overview as Survey, Rules, Surface, Vector } from "../core/surface.js";
-export { type Placement, Terrain, type TerrainOptions } from "../core/terrain.js";
+export { Terrain, type TerrainOptions } from "../core/terrain.js";
 export type * from "../core/types.js";
 export { init } from "./init.js";
 export { Project } from "./project.js";

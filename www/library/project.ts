@@ -3,7 +3,7 @@
 import { bytesOf, encode } from "../core/encode.js";
 import { engine, steady } from "../core/engine.js";
 import type { ExportFormat, ProjectExport, ProjectExportOptions } from "../core/export.js";
-import type { PresetName } from "../core/generated/declared.js";
+import type { PresetName, Variant } from "../core/generated/declared.js";
 import type { Packed, Task, TaskResults } from "../core/generated/terrasketch.js";
 import { inner } from "../core/handle.js";
 import { EditableProject, LINK_PREFIX } from "../core/project.js";
@@ -33,7 +33,7 @@ export class Project extends EditableProject {
   });
 
   /** An ordinary project of a few layers. `presets` lists the names. */
-  static fromPreset(name: PresetName, options?: { seed?: number; size?: number }): Project {
+  static fromPreset(name: PresetName, options?: Variant): Project {
     return new Project(engine().ProjectHandle.from_preset(String(name), encode(options)));
   }
 
@@ -149,7 +149,12 @@ export class Project extends EditableProject {
       dropped.register(this, this.#worker);
     }
     return this.#worker.run(
-      (isFirst) => ({ kind: "project", update: this[inner].update_mirror(isFirst), task: encode(task), isUrgent }),
+      (isFirst) => ({
+        kind: "project",
+        update: this[inner].update_for(isFirst ? "new" : "own"),
+        task: encode(task),
+        isUrgent,
+      }),
       { ...options, size },
     );
   }
@@ -160,7 +165,7 @@ export class Project extends EditableProject {
     // The project's own worker may have to wait for the threaded engine's download, and a first sight must not.
     const apart = (size: number) => {
       const task = encode({ build: { target: { size } } } satisfies Task);
-      return runAlone<Packed>(() => ({ kind: "project", update: this[inner].whole(), task }), options);
+      return runAlone<Packed>(() => ({ kind: "project", update: this[inner].update_for("other"), task }), options);
     };
     if (!this.surface) await this.#show(() => (threadsFor(this.size) > 1 ? apart : at)(FIRST_SIGHT_SIZE));
     await this.#show(() => at(PREVIEW_SIZE));

@@ -1,6 +1,6 @@
 // Runs jobs in its own wasm instance, which holds a mirror of the project and the layer cache.
 
-import type { Mirror, TaskHandle } from "../core/generated/terrasketch.js";
+import type { MirrorHandle, TaskHandle } from "../core/generated/terrasketch.js";
 import { engine, help, load } from "./engines.js";
 import { buffersOf, type Job, type Reply, type Request } from "./messages.js";
 import { pause } from "./pause.js";
@@ -18,7 +18,7 @@ interface Running {
 const port = (globalThis.process?.getBuiltinModule?.("node:worker_threads").parentPort ??
   globalThis) as unknown as MessagePort;
 let jobs: Running[] = [];
-let loading: Promise<Mirror>;
+let loading: Promise<MirrorHandle>;
 let isWorking = false;
 
 function reply(message: Reply, transfer: ArrayBuffer[] = []): void {
@@ -34,7 +34,7 @@ function fail(id: number, error: unknown, isFatal = error instanceof WebAssembly
   reply({ type: "failed", id, message: (error as Error).message, details: { ...(error as object) }, isFatal });
 }
 
-function stepsOf(mirror: Mirror, job: Job): Steps {
+function stepsOf(mirror: MirrorHandle, job: Job): Steps {
   switch (job.kind) {
     case "project":
       return mirror.start(job.task);
@@ -45,7 +45,7 @@ function stepsOf(mirror: Mirror, job: Job): Steps {
   }
 }
 
-function start(mirror: Mirror, id: number, job: Job): void {
+function start(mirror: MirrorHandle, id: number, job: Job): void {
   if (job.kind === "project") mirror.update(job.update);
   try {
     jobs.push({ id, steps: stepsOf(mirror, job), isUrgent: job.kind === "project" && job.isUrgent === true });
@@ -83,7 +83,7 @@ async function work(): Promise<void> {
 port.addEventListener("message", async ({ data }: MessageEvent<Request>) => {
   if (data.type === "help") return help(data.line);
   if (data.type === "start") {
-    loading = load(data.module, data.pool).then(() => new engine.Mirror());
+    loading = load(data.module, data.pool).then(() => new engine.MirrorHandle());
     // A sandboxed frame refuses locks, and then only a worker that reports its own failure is noticed.
     if (data.lock)
       navigator.locks.request(data.lock, () => new Promise(() => reply({ type: "locked" }))).catch(() => {});

@@ -28,7 +28,7 @@ use crate::{Error, Parameters, Result};
 const DECLARED: &str = r#"
 import type { Crop, Mask, OperationName, Position, Seeded, Target } from "./declared.js";
 import type { Export, ExportFormat, ExportPlan, FormatInfo, ImportStep, Mesh } from "../export.js";
-import type { LayerChanges, MapChanges, NewLayer, Place, StrokeData, Style } from "../project-types.js";
+import type { LayerChanges, MapChanges, NewLayer, Place, StrokeData, Style, Theme } from "../project-types.js";
 type Given<Parameters> = (Partial<Parameters> & { name?: string }) | undefined;
 type Id = number;
 type Value = unknown;

@@ -1,5 +1,7 @@
 //! What one wasm instance sends another: JSON and terrains, as arrays that can be moved between threads.
 
+use std::sync::Arc;
+
 use js_sys::Array;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -29,8 +31,8 @@ pub fn pack<'a>(about: &impl Serialize, terrains: impl IntoIterator<Item = &'a T
     packed.unchecked_into()
 }
 
-pub fn unpack<T: DeserializeOwned>(packed: &Packed) -> Result<(T, Vec<Terrain>)> {
-    let terrains = packed.iter().skip(1).map(|terrain| unpack_terrain(&terrain.unchecked_into()));
+pub fn unpack<T: DeserializeOwned>(packed: &Packed) -> Result<(T, Vec<Arc<Terrain>>)> {
+    let terrains = packed.iter().skip(1).map(|terrain| unpack_terrain(&terrain.unchecked_into()).map(Arc::new));
     Ok((head_of(packed), terrains.collect::<Result<_>>()?))
 }
 

@@ -16,7 +16,7 @@ pub fn start_pool(helpers: usize) {
     parallel::start(helpers, |thread| WAITING.lock().expect("no thread has panicked").push(thread));
 }
 
-/// Footprints for the pool until this worker is stopped.
+/// Works for the pool until this worker is stopped.
 #[wasm_bindgen]
 pub fn help() {
     if parallel::HAS_THREADS {

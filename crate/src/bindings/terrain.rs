@@ -6,21 +6,10 @@ use wasm_bindgen::prelude::*;
 
 use super::packing::{Packed, pack, unpack_one};
 use super::{AssetBundle, options, parse, plain};
+use crate::inspect::Size;
 use crate::operations::Call;
 use crate::operations::prelude::*;
 use crate::steps::finish;
-
-parameters! {
-    /// A new terrain's size.
-    pub struct Size {
-        /// Samples from west to east.
-        width: f64 = Parameter::side(),
-        /// Samples from north to south.
-        height: f64 = Parameter::side(),
-        /// The distance between samples.
-        cell_size: f64 = Parameter::cell_size(),
-    }
-}
 
 #[wasm_bindgen]
 pub struct TerrainHandle {
@@ -44,8 +33,7 @@ impl TerrainHandle {
 impl TerrainHandle {
     #[wasm_bindgen(constructor)]
     pub fn new(size: &str) -> Result<Self> {
-        let Size { width, height, cell_size } = options(size)?;
-        Terrain::new(Frame::new(width, height, cell_size)?).map(Self::from)
+        Terrain::new(options::<Size>(size)?.frame()?).map(Self::from)
     }
 
     pub fn unpack(packed: &Packed) -> Result<Self> {

@@ -17,12 +17,12 @@ pub struct SharedCache(Arc<Mutex<Cache>>);
 #[derive(Default)]
 struct Cache {
     /// The least recently used comes first, and so goes first in a tie.
-    entries: Vec<Entry>,
+    entries: Vec<Cached>,
     /// The worth of the last entry that was let go. A used entry starts from this, and so overtakes idle ones.
     floor: f64,
 }
 
-struct Entry {
+struct Cached {
     built: Arc<Built>,
     /// About the nanoseconds that building it from nothing takes.
     cost: f64,
@@ -34,7 +34,7 @@ impl SharedCache {
     pub fn get(&self, key: u64) -> Option<(Arc<Built>, f64)> {
         let mut cache = self.lock();
         let index = cache.entries.iter().position(|entry| entry.built.key == key)?;
-        let Entry { built, cost, .. } = cache.entries.remove(index);
+        let Cached { built, cost, .. } = cache.entries.remove(index);
         cache.push(built.clone(), cost);
         Some((built, cost))
     }
@@ -70,7 +70,7 @@ impl Cache {
 
     fn push(&mut self, built: Arc<Built>, cost: f64) {
         let worth = self.floor + cost / built.terrain.bytes() as f64;
-        self.entries.push(Entry { built, cost, worth });
+        self.entries.push(Cached { built, cost, worth });
     }
 
     fn evict(&mut self) {

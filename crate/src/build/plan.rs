@@ -92,6 +92,15 @@ impl<'a> Plan<'a> {
         plan
     }
 
+    /// Only the step of the top layer, which has no home, given the lineage `beneath` it.
+    pub fn of_top_layer(document: &'a Document, frame: Frame, beneath: u64) -> Self {
+        let map = Raster { frame, origin: document.settings.origin };
+        let sea_level = document.settings.sea_level;
+        let mut plan = Self { steps: Vec::new(), map, sea_level, canvas: map, on_canvas: 0, start: beneath };
+        plan.add(&document.layers[document.layers.len().saturating_sub(1)..]);
+        plan
+    }
+
     /// The canvas at the document's own size, and how many of the outermost layers lie on it, hidden ones included.
     pub fn canvas_of(document: &Document) -> (Raster, usize) {
         let map = document.settings.map();

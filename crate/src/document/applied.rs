@@ -14,7 +14,7 @@ use crate::operations::{Entry, Transform, entry, resolve};
 const SEA_LEVEL: &str = "seaLevel";
 
 #[derive(Clone, Serialize, Deserialize)]
-#[serde(try_from = "Stored", into = "Stored")]
+#[serde(try_from = "StoredApplied", into = "StoredApplied")]
 pub struct Applied {
     entry: &'static Entry,
     /// Complete and in metres, so that the layer means the same at every resolution. Strength and mask are the layer's.
@@ -35,16 +35,16 @@ enum Sea {
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Stored {
+struct StoredApplied {
     operation: String,
     parameters: Value,
     cell_size: f64,
 }
 
-impl TryFrom<Stored> for Applied {
+impl TryFrom<StoredApplied> for Applied {
     type Error = Error;
 
-    fn try_from(Stored { operation, mut parameters, cell_size }: Stored) -> Result<Self> {
+    fn try_from(StoredApplied { operation, mut parameters, cell_size }: StoredApplied) -> Result<Self> {
         let entry = entry(&operation)?;
         if let Some(stored) = parameters.as_object_mut() {
             for parameter in &entry.parameters {
@@ -57,7 +57,7 @@ impl TryFrom<Stored> for Applied {
     }
 }
 
-impl From<Applied> for Stored {
+impl From<Applied> for StoredApplied {
     fn from(Applied { entry, parameters, cell_size, .. }: Applied) -> Self {
         Self { operation: entry.name.clone(), parameters: parameters.into(), cell_size }
     }

@@ -61,6 +61,11 @@ impl Geometry {
         layer.applied().is_some_and(|applied| matches!(applied.entry().name.as_str(), "path" | "pad"))
     }
 
+    pub fn name(&self) -> &String {
+        let (Self::Road(Route { name, .. }) | Self::River(Route { name, .. }) | Self::Pad(Plot { name, .. })) = self;
+        name
+    }
+
     pub fn named(mut self, name: &str) -> Self {
         let (Self::Road(Route { name: own, .. })
         | Self::River(Route { name: own, .. })

@@ -9,7 +9,7 @@ use crate::operations::Transform;
 use crate::{Error, Result};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(from = "Stored", into = "Stored")]
+#[serde(from = "StoredHome", into = "StoredHome")]
 pub struct Home {
     pub region: Region,
     /// Whether the layer works beyond it too. Otherwise what it did to that border is continued outward.
@@ -22,7 +22,7 @@ pub struct Home {
 /// Format 1 has only the region.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Stored {
+struct StoredHome {
     x: f64,
     y: f64,
     width: f64,
@@ -33,13 +33,13 @@ struct Stored {
     spread_over: Vec<Region>,
 }
 
-impl From<Stored> for Home {
-    fn from(Stored { x, y, width, height, spreads, spread_over }: Stored) -> Self {
+impl From<StoredHome> for Home {
+    fn from(StoredHome { x, y, width, height, spreads, spread_over }: StoredHome) -> Self {
         Self { region: Region { x, y, width, height }, spreads, spread_over }
     }
 }
 
-impl From<Home> for Stored {
+impl From<Home> for StoredHome {
     fn from(Home { region: Region { x, y, width, height }, spreads, spread_over }: Home) -> Self {
         Self { x, y, width, height, spreads, spread_over }
     }

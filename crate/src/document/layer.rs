@@ -84,6 +84,11 @@ impl Layer {
         }
     }
 
+    /// Its own, and those of the roads, rivers and pads that were baked into it.
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        std::iter::once(&self.name).chain(self.features.iter().map(|feature| feature.geometry.name()))
+    }
+
     pub fn applied(&self) -> Option<&Applied> {
         if let Content::Operation(applied) = &self.content { Some(applied) } else { None }
     }

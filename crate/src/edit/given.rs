@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
-use super::draft::checked_name;
+use super::names::checked_name;
 use crate::field::Frame;
 use crate::operations::parameter::Parameters;
 use crate::operations::{read, values_of};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
 
-use super::draft::checked_name;
+use super::names::checked_name;
 use super::stacking::{self, Position};
 use super::{Draft, LayerChanges, NewLayer};
 use crate::build::{Built, Plan};
@@ -50,7 +50,7 @@ fn add_content(
     fields: LayerChanges,
     position: Position,
 ) -> Result<()> {
-    let name = fields.name.map_or_else(|| Ok(draft.free_layer_name(title)), checked_name)?;
+    let name = fields.name.map_or_else(|| Ok(draft.names.free(title)), checked_name)?;
     let mut layer = Layer::new(draft.new_id(), name, content);
     layer.visible = fields.visible.unwrap_or(true);
     set_mixing(draft, &mut layer, &fields.parameters)?;
@@ -171,7 +171,7 @@ pub fn clear_mask(draft: &mut Draft, id: u32) -> Result<()> {
 pub fn duplicate(draft: &mut Draft, id: u32) -> Result<()> {
     let slot = draft.document.layers.slot_of(id)?;
     let old = draft.layer(id)?;
-    let name = draft.free_layer_name(&format!("{} copy", old.name));
+    let name = draft.names.free(&format!("{} copy", old.name));
     let layer = Layer { name, ..with_new_ids(draft, old) };
     draft.push(Command::inserting(Slot { index: slot.index + 1, ..slot }, layer));
     Ok(())
@@ -212,7 +212,7 @@ pub fn bake(draft: &mut Draft, id: u32, built: Built) -> Result<()> {
     baked.iter().for_each(|layer| draft.push(Command::RemoveLayer { id: layer.id }));
 
     let asset = asset_id(&built.terrain);
-    let name = draft.free_layer_name(&format!("{} (baked)", document.layers[top].name));
+    let name = draft.names.free(&format!("{} (baked)", document.layers[top].name));
     let mut layer = Layer::new(draft.new_id(), name, Content::Import(asset.clone()));
     layer.home = Some(plan.raster(steps)).filter(|&raster| raster != plan.map).map(|raster| Home::at(raster.region()));
     layer.features = built.report.named_features(document);

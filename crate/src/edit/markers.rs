@@ -1,7 +1,6 @@
 //! Edits to the named places.
 
-use super::draft::numbered;
-use super::{Draft, Given};
+use super::{Draft, Given, Names};
 use crate::document::Command;
 use crate::materials::Marker;
 use crate::operations::prelude::*;
@@ -17,8 +16,8 @@ parameters! {
 }
 
 pub fn add(draft: &mut Draft, mut given: Given<Place>) -> Result<()> {
-    let names = draft.document.markers.iter().map(|marker| marker.name.as_str());
-    let name = given.take_name()?.unwrap_or_else(|| numbered("Marker", 1, names));
+    let names = || draft.document.markers.iter().map(|marker| &marker.name).collect::<Names>();
+    let name = given.take_name()?.unwrap_or_else(|| names().numbered("Marker"));
     let Place { x, y } = given.read(draft.frame())?;
     let [x, y] = draft.document.settings.to_document().place([x, y]);
     let marker = Marker { id: draft.new_id(), name, x, y };

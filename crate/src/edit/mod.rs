@@ -8,6 +8,7 @@ mod layer_fields;
 mod layers;
 mod map;
 mod markers;
+mod names;
 mod reframe;
 mod stacking;
 
@@ -19,6 +20,7 @@ pub use layer_fields::{LayerChanges, NewLayer};
 pub use layers::{Seeded, bake};
 pub use map::{MapChanges, map_parameters, new_settings};
 pub use markers::Place;
+pub use names::Names;
 pub use reframe::Crop;
 pub use stacking::{Position, add_stroke};
 

@@ -10,6 +10,7 @@ use crate::document::{Applied, Command, Content, Geometry, Home, Layer, Onto, Sl
 use crate::operations::prelude::*;
 use crate::operations::shape::pad::Pad;
 use crate::operations::shape::path::{Path, Profile};
+use crate::operations::shape::ramp::Ramp;
 use crate::operations::{Call, entry};
 use crate::sculpt::{Brush, Stroke, Target};
 
@@ -23,7 +24,7 @@ parameters! {
         index: Option<usize> = Parameter::count(0, 0, u32::MAX).automatic("the top"),
         /// The id of the group that it goes in.
         group: Option<u32> = Parameter::count(0, 0, u32::MAX).automatic("none"),
-        /// Lifts the roads above a new pad, as a road meets only the pads beneath it.
+        /// Lifts the roads that touch a new pad above it, as a road meets only the pads beneath it.
         meet_roads: bool = Parameter::flag(false),
     }
 }
@@ -38,13 +39,17 @@ pub fn insert(draft: &mut Draft, mut layer: Layer, Position { index, group, meet
         let may_lie_on_canvas = slot.index < on_canvas || (group.is_some() && on_canvas > 0);
         layer.home = may_lie_on_canvas.then(|| Home::at(document.settings.map().region()));
     }
-    let lifts_roads = meet_roads && layer.applied().is_some_and(|applied| applied.read::<Pad>().is_some());
+    let pad = layer.applied().and_then(Applied::read::<Pad>).filter(|_| meet_roads);
     draft.push(Command::inserting(slot, layer));
-    if lifts_roads {
-        let is_road = |layer: &&Layer| {
-            layer.applied().and_then(Applied::read::<Path>).is_some_and(|path| path.profile == Profile::Road)
+    if let Some(pad) = pad {
+        let frame = draft.frame();
+        let meets_pad = |layer: &&Layer| {
+            let path = layer.applied().and_then(Applied::read::<Path>);
+            path.is_some_and(|path| path.profile == Profile::Road && path.touches(&pad, frame))
         };
-        neighbors.iter().take(slot.index).filter(is_road).for_each(|road| draft.push(Command::moving(road.id, slot)));
+        for road in neighbors.iter().take(slot.index).filter(meets_pad) {
+            draft.push(Command::moving(road.id, slot));
+        }
     }
     Ok(())
 }
@@ -66,7 +71,14 @@ pub fn add_stroke(draft: &mut Draft, brush: &Brush, stroke: Arc<Stroke>) -> Resu
     let needs_erosion = is_shaping && brush.add_erosion == Some(true) && !layers.all().into_iter().any(is_erosion);
     // Shaping goes beneath erosion, and beneath paths and pads so that they stay true.
     let follows_shaping = |layer: &Layer| layer.shows(&|layer| is_erosion(layer) || Geometry::is_laid_by(layer));
-    let above = layers.iter().position(follows_shaping).filter(|_| is_shaping);
+    let mut above = layers.iter().position(follows_shaping).filter(|_| is_shaping);
+    if needs_erosion {
+        let beneath = &layers[..above.unwrap_or(layers.len())];
+        let exact = beneath.iter().rev().take_while(|layer| is_exact(layer)).count();
+        if exact > 0 {
+            above = Some(beneath.len() - exact);
+        }
+    }
     let mut index = above.unwrap_or(layers.len());
     let title = if above.is_some() || needs_erosion { SKETCH } else { SCULPTING };
 
@@ -74,11 +86,11 @@ pub fn add_stroke(draft: &mut Draft, brush: &Brush, stroke: Arc<Stroke>) -> Resu
         Some(layer @ Layer { visible: true, home: None, content: Content::Strokes(_), .. }) if layer.is_unmixed() => {
             draft.push(Command::PushStroke { onto: Onto::Layer(layer.id), stroke });
             if needs_erosion && layer.name == SCULPTING {
-                draft.push(Command::changing(&Layer { name: draft.free_layer_name(SKETCH), ..layer.clone() }));
+                draft.push(Command::changing(&Layer { name: draft.names.free(SKETCH), ..layer.clone() }));
             }
         }
         _ => {
-            let layer = Layer::new(draft.new_id(), draft.free_layer_name(title), Content::Strokes(vec![stroke].into()));
+            let layer = Layer::new(draft.new_id(), draft.names.free(title), Content::Strokes(vec![stroke].into()));
             draft.push(Command::InsertLayer { group: None, index, layer });
             index += 1;
         }
@@ -90,9 +102,18 @@ pub fn add_stroke(draft: &mut Draft, brush: &Brush, stroke: Arc<Stroke>) -> Resu
     Ok(above.is_none() && !needs_erosion)
 }
 
+/// Whether a layer was drawn to stay as it is, so that a sketch's erosion must not be put over it.
+fn is_exact(layer: &Layer) -> bool {
+    match &layer.content {
+        Content::Strokes(strokes) => strokes.iter().any(|stroke| stroke.brush().target == Target::Detail),
+        Content::Operation(applied) => applied.read::<Ramp>().is_some(),
+        _ => false,
+    }
+}
+
 /// Softer than the defaults, as a sketch's lumps are steep.
 fn sketch_erosion(draft: &mut Draft) -> Result<Layer> {
     let call = Call::new("rivers", &json!({ "talus": 36, "sediment": 0.8, "softness": 0.2 }), draft.frame())?;
     let applied = Applied::new(entry("rivers")?, &call.values.into(), draft.frame().cell_size)?;
-    Ok(Layer::new(draft.new_id(), draft.free_layer_name("Erosion"), Content::Operation(applied.into())))
+    Ok(Layer::new(draft.new_id(), draft.names.free("Erosion"), Content::Operation(applied.into())))
 }

@@ -24,6 +24,8 @@ pub struct History {
     /// The steps in each direction, with their sizes in bytes. The nearest is last.
     stacks: [VecDeque<(Change, usize)>; 2],
     bytes: usize,
+    /// The redo steps that the newest undo step put an end to, in case it is retracted.
+    displaced: Vec<Change>,
     /// Those that are open, the innermost last. They touch the stacks only once they are kept.
     transactions: Vec<Transaction>,
 }
@@ -49,7 +51,7 @@ impl History {
             Some((last, _)) if last.assets.is_empty() => last.assets = reverse.assets,
             Some(_) => {}
             None => {
-                self.bytes -= redo.drain(..).map(|(_, bytes)| bytes).sum::<usize>();
+                self.displaced = self.take_redo_steps();
                 self.push(Direction::Undo, reverse);
             }
         }
@@ -69,7 +71,23 @@ impl History {
     pub fn pop(&mut self, direction: Direction) -> Option<Change> {
         let (change, bytes) = self.stacks[direction as usize].pop_back()?;
         self.bytes -= bytes;
+        self.displaced.clear();
         Some(change)
+    }
+
+    /// As `pop` for undo, but the step leaves no trace.
+    pub fn retract(&mut self) -> Option<Change> {
+        let displaced = std::mem::take(&mut self.displaced);
+        let change = self.pop(Direction::Undo)?;
+        self.take_redo_steps();
+        displaced.into_iter().for_each(|step| self.push(Direction::Redo, step));
+        Some(change)
+    }
+
+    fn take_redo_steps(&mut self) -> Vec<Change> {
+        let steps = std::mem::take(&mut self.stacks[Direction::Redo as usize]);
+        self.bytes -= steps.iter().map(|(_, bytes)| bytes).sum::<usize>();
+        steps.into_iter().map(|(change, _)| change).collect()
     }
 
     pub fn begin(&mut self) {
@@ -91,6 +109,7 @@ impl History {
     pub fn clear(&mut self) {
         self.stacks = Default::default();
         self.bytes = 0;
+        self.displaced.clear();
         self.transactions.iter_mut().for_each(|transaction| transaction.reverses.clear());
     }
 

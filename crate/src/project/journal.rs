@@ -1,8 +1,10 @@
 //! A document with its assets and its history. Every change to them goes through here.
 
+use std::cell::OnceCell;
+
 use super::history::{Direction, History};
-use crate::document::{Change, Command, Document};
-use crate::edit::Draft;
+use crate::document::{Change, Command, Document, Layer};
+use crate::edit::{Draft, Names};
 use crate::operations::Assets;
 use crate::{Error, Result};
 
@@ -15,11 +17,20 @@ pub struct Journal {
     changes: Option<Vec<Change>>,
     /// The greatest that has been in the document, so that undo never brings back an id that is in use.
     last_id: u32,
+    /// Those of the layers. They are kept while layers are only added, so that adding one takes no longer in a tall stack.
+    names: OnceCell<Names>,
 }
 
 impl Journal {
     pub fn new(document: Document, assets: Assets) -> Self {
-        Self { last_id: document.last_id(), document, assets, history: History::default(), changes: None }
+        Self {
+            last_id: document.last_id(),
+            document,
+            assets,
+            history: History::default(),
+            changes: None,
+            names: OnceCell::new(),
+        }
     }
 
     pub fn document(&self) -> &Document {
@@ -36,7 +47,8 @@ impl Journal {
 
     /// `brought` holds the grids that come with the edit.
     pub fn draft(&self, brought: Assets) -> Draft<'_> {
-        Draft::new(&self.document, &self.assets, brought, self.last_id)
+        let names = self.names.get_or_init(|| self.document.layers.all().into_iter().flat_map(Layer::names).collect());
+        Draft::new(&self.document, &self.assets, names, brought, self.last_id)
     }
 
     pub fn perform(&mut self, change: Change, amend: bool) -> Result<()> {
@@ -50,13 +62,24 @@ impl Journal {
 
     /// Gives whether there was a step in that direction.
     pub fn travel(&mut self, direction: Direction) -> Result<bool> {
-        if self.history.is_in_transaction() {
-            return Err(Error::Refused("undo and redo cannot be part of edits that are made together".into()));
-        }
+        self.check_no_transaction()?;
         let Some(change) = self.history.pop(direction) else { return Ok(false) };
         let reverse = self.execute(change)?;
         self.history.push(direction.opposite(), reverse);
         Ok(true)
+    }
+
+    pub fn retract(&mut self) -> Result<bool> {
+        self.check_no_transaction()?;
+        let Some(change) = self.history.retract() else { return Ok(false) };
+        self.execute(change).map(|_| true)
+    }
+
+    fn check_no_transaction(&self) -> Result<()> {
+        if self.history.is_in_transaction() {
+            return Err(Error::Refused("undo and redo cannot be part of edits that are made together".into()));
+        }
+        Ok(())
     }
 
     pub fn begin_transaction(&mut self) {
@@ -97,6 +120,13 @@ impl Journal {
             self.assets.extend(brought.clone());
         } else {
             brought.clear();
+        }
+        match (&command, self.names.get_mut()) {
+            (Command::InsertLayer { layer, .. }, Some(names)) if layer.members().is_none() => {
+                layer.names().for_each(|name| names.add(name));
+            }
+            (Command::PushStroke { .. }, _) => {}
+            _ => self.names = OnceCell::new(),
         }
         self.last_id = self.last_id.max(command.last_id());
         if let Some(changes) = &mut self.changes {

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Project;
-use crate::analysis::walk::{self, Water};
+use crate::analysis::walk::{self, WaterLevels};
 use crate::build::painted_mask;
 use crate::document::{Applied, Onto};
 use crate::edit::Place;
@@ -50,7 +50,8 @@ pub fn walkable(project: &Project, Walker { max_slope, from }: Walker) -> Result
     let terrain = project.shown()?;
     let scenery = project.scenery();
     let overview = Overview::new(terrain, &scenery)?;
-    let water = Water { sea_level: scenery.sea_level, lake_levels: &overview.levels, block_size: overview.block_size };
+    let water =
+        WaterLevels { sea_level: scenery.sea_level, lake_levels: &overview.levels, block_size: overview.block_size };
     walk::walkable(terrain, &water, max_slope, from.map(Point::place))
 }
 
@@ -62,7 +63,7 @@ pub fn measure(project: &Project, places: &[Place]) -> Result<Measurement> {
     Ok(along(project.shown()?, &places.iter().map(|place| [place.x, place.y]).collect::<Vec<_>>()))
 }
 
-/// Along a path's center line, or a ramp's own slope.
+/// Along the longest part of a path's center line that lies on the map, or a ramp's own slope.
 pub fn measure_layer(project: &Project, id: u32) -> Result<Measurement> {
     let applied = project.document().layers.get(id)?.applied();
     // The ground at a ramp's very end is already part of whatever lies beyond it.
@@ -73,7 +74,12 @@ pub fn measure_layer(project: &Project, id: u32) -> Result<Measurement> {
     let path = applied.and_then(Applied::read::<Path>);
     let course = path.ok_or_else(|| Error::invalid("id", "that of a path or a ramp", id))?.course();
     let map = project.document().settings.map();
-    Ok(along(project.shown()?, &course.iter().map(|station| map.local(station.place)).collect::<Vec<_>>()))
+    let terrain = project.shown()?;
+    let [east, south] = terrain.frame().far_corner();
+    let is_on_map = |&[x, y]: &[f64; 2]| (0.0..=east).contains(&x) && (0.0..=south).contains(&y);
+    let places = Vec::from_iter(course.iter().map(|station| map.local(station.place)));
+    let longest = places.split(|place| !is_on_map(place)).max_by_key(|run| run.len());
+    Ok(along(terrain, longest.filter(|run| !run.is_empty()).unwrap_or(&places[..1])))
 }
 
 /// A small picture of a layer's mask, with the stroke under way. A rule reads the finished terrain, which is near

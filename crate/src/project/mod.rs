@@ -4,6 +4,7 @@ mod history;
 mod journal;
 mod live;
 pub mod measuring;
+pub mod mirror;
 mod patch;
 pub mod presets;
 pub mod state;
@@ -125,10 +126,6 @@ impl Project {
         self.journal.assets()
     }
 
-    pub fn stored(&self) -> &StoredOutputs {
-        &self.stored
-    }
-
     pub fn frame(&self) -> Frame {
         self.document().settings.frame
     }
@@ -175,8 +172,14 @@ impl Project {
 
     fn perform(&mut self, change: Change, amend: bool) -> Result<()> {
         self.surface.check_idle()?;
+        let is_new_top = matches!(&change.command, Command::InsertLayer { group: None, index, layer }
+            if *index == self.document().layers.len() && layer.home.is_none() && layer.members().is_none());
         self.journal.perform(change, amend)?;
-        self.surface.follow(&self.journal);
+        if is_new_top {
+            self.surface.follow_new_top(&self.journal)
+        } else {
+            self.surface.follow(&self.journal)
+        }
         Ok(())
     }
 
@@ -206,6 +209,12 @@ impl Project {
 
     pub fn redo(&mut self) -> Result<bool> {
         self.travel(Direction::Redo)
+    }
+
+    /// Undoes the last step as if it had never been made: it cannot be redone, and what could be before it can again.
+    pub fn retract(&mut self) -> Result<bool> {
+        self.surface.check_idle()?;
+        self.journal.retract().inspect(|_| self.surface.follow(&self.journal))
     }
 
     fn travel(&mut self, direction: Direction) -> Result<bool> {

@@ -25,11 +25,11 @@ parameters! {
 pub struct Preset {
     pub name: &'static str,
     pub help: &'static str,
-    recipe: fn(Dice) -> (Value, Vec<Step>),
+    recipe: fn(Dice) -> (Value, Vec<PresetLayer>),
 }
 
 /// A layer's name, operation and parameters. The seed is added.
-type Step = (&'static str, &'static str, Value);
+type PresetLayer = (&'static str, &'static str, Value);
 
 pub const PRESETS: [Preset; 8] = [
     Preset { name: "alpine", help: "A snowy range with deep valleys.", recipe: alpine },
@@ -60,11 +60,11 @@ fn curve(min: f32, max: f32, points: &[[f64; 2]]) -> Value {
     json!({ "min": min, "max": max, "points": points.iter().map(|[x, y]| json!({ "x": x, "y": y })).collect::<Value>() })
 }
 
-fn ground(min: f32, max: f32) -> Step {
+fn ground(min: f32, max: f32) -> PresetLayer {
     ("Ground", "bicubic", json!({ "octaves": [1], "min": min, "max": max }))
 }
 
-fn alpine(dice: Dice) -> (Value, Vec<Step>) {
+fn alpine(dice: Dice) -> (Value, Vec<PresetLayer>) {
     let layers = vec![
         ground(550.0, 800.0),
         (
@@ -82,7 +82,7 @@ fn alpine(dice: Dice) -> (Value, Vec<Step>) {
     (json!({ "extent": 10_000, "theme": "alpine" }), layers)
 }
 
-fn island(_: Dice) -> (Value, Vec<Step>) {
+fn island(_: Dice) -> (Value, Vec<PresetLayer>) {
     let layers = vec![
         ground(130.0, 190.0),
         ("Peak", "stamp", json!({ "form": "cone", "radius": 3400, "height": 560 })),
@@ -97,7 +97,7 @@ fn island(_: Dice) -> (Value, Vec<Step>) {
     (json!({ "extent": 8000 }), layers)
 }
 
-fn canyon(dice: Dice) -> (Value, Vec<Step>) {
+fn canyon(dice: Dice) -> (Value, Vec<PresetLayer>) {
     let lean = dice.near(0, 0.0, 2000.0);
     let end = |x: i32, y: f32, elevation: i32| json!({ "x": x, "y": y, "elevation": elevation });
     let beds = [
@@ -127,7 +127,7 @@ fn canyon(dice: Dice) -> (Value, Vec<Step>) {
     (json!({ "extent": 8000, "theme": "desert" }), layers)
 }
 
-fn hills(dice: Dice) -> (Value, Vec<Step>) {
+fn hills(dice: Dice) -> (Value, Vec<PresetLayer>) {
     let layers = vec![
         ground(80.0, 120.0),
         (
@@ -141,7 +141,7 @@ fn hills(dice: Dice) -> (Value, Vec<Step>) {
     (json!({ "extent": 5000 }), layers)
 }
 
-fn volcano(dice: Dice) -> (Value, Vec<Step>) {
+fn volcano(dice: Dice) -> (Value, Vec<PresetLayer>) {
     let [x, y] = [0, 1].map(|index| dice.near(index, 5000.0, 500.0));
     let height = dice.near(2, 2200.0, 200.0);
     let layers = vec![
@@ -154,7 +154,7 @@ fn volcano(dice: Dice) -> (Value, Vec<Step>) {
     (json!({ "extent": 10_000, "theme": "volcanic" }), layers)
 }
 
-fn coast(dice: Dice) -> (Value, Vec<Step>) {
+fn coast(dice: Dice) -> (Value, Vec<PresetLayer>) {
     let profile =
         [[0.0, 0.22], [0.28, 0.268], [0.385, 0.292], [0.412, 0.304], [0.421, 0.385], [0.45, 0.415], [1.0, 0.76]];
     let layers = vec![
@@ -172,7 +172,7 @@ fn coast(dice: Dice) -> (Value, Vec<Step>) {
     (json!({ "extent": 4000 }), layers)
 }
 
-fn desert(_: Dice) -> (Value, Vec<Step>) {
+fn desert(_: Dice) -> (Value, Vec<PresetLayer>) {
     let profile = [[0.0, 0.56], [0.48, 0.58], [0.55, 0.61], [0.615, 0.68], [0.632, 0.8], [0.66, 0.812], [1.0, 0.825]];
     let layers = vec![
         ("Uplands", "noise", json!({ "wavelength": 1300, "amplitude": 260, "octaves": 2, "persistence": 0.35 })),

@@ -7,8 +7,9 @@ use serde_json::{Map, Value};
 
 use super::Project;
 use crate::document::{self, Content};
+use crate::edit::Place;
 use crate::field::{Frame, Region};
-use crate::materials::Marker;
+use crate::materials::{Marker, Theme};
 use crate::operations::Transform;
 
 #[derive(Serialize)]
@@ -17,19 +18,32 @@ use crate::operations::Transform;
 pub struct State {
     pub name: String,
     pub frame: Frame,
+    /// Samples along the longer side.
+    pub size: usize,
+    /// The longer side in metres.
     pub extent: f64,
-    pub origin: [f64; 2],
+    /// How far cropping and extending have moved the map's north-west corner.
+    pub origin: Place,
     pub sea_level: f32,
+    /// The spacing that `snap` rounds to, or zero.
     pub grid: f64,
+    /// The settings of the look. One that is automatic is absent.
     #[cfg_attr(target_arch = "wasm32", tsify(type = "Style"))]
     pub style: Map<String, Value>,
+    pub theme: Theme,
+    /// Bottom first.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "readonly Readonly<Layer>[]"))]
     pub layers: Vec<Layer>,
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "readonly Readonly<Marker>[]"))]
     pub markers: Vec<Marker>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub trace_region: Option<Region>,
+    /// The strokes of the material brush.
     pub paint_stroke_count: usize,
+    /// The heights that each engine's files span, fixed by its first export.
     #[cfg_attr(target_arch = "wasm32", tsify(type = "Partial<Record<ExportFormat, readonly [number, number]>>"))]
     pub export_ranges: BTreeMap<String, [f64; 2]>,
+    /// The steps of each engine's last export, which its next one is compared with.
     #[cfg_attr(target_arch = "wasm32", tsify(type = "Partial<Record<ExportFormat, ImportStep[]>>"))]
     pub export_steps: BTreeMap<String, Value>,
     pub can_undo: bool,
@@ -88,7 +102,9 @@ impl State {
             name: settings.name.clone(),
             frame: settings.frame,
             extent: settings.frame.extent(),
-            origin: settings.origin,
+            size: settings.frame.size(),
+            origin: Place { x: settings.origin[0], y: settings.origin[1] },
+            theme: settings.style.read.theme,
             sea_level: settings.sea_level,
             grid: settings.grid,
             style: settings.style.values.clone(),

@@ -9,7 +9,7 @@ use super::stroke::ActiveStroke;
 use crate::build::{Built, Plan, Report, Runner};
 use crate::document::{Document, Onto, Strokes, chain, hash_of};
 use crate::edit::add_stroke;
-use crate::field::{Raster, Rectangle};
+use crate::field::{Frame, Raster, Rectangle};
 use crate::materials::Scenery;
 use crate::operations::Assets;
 use crate::sculpt::Sample;
@@ -21,6 +21,8 @@ pub struct Surface {
     stroke: Option<ActiveStroke>,
     /// How many strokes have ended on it.
     stroke_count: u32,
+    /// That of the whole document when it was last followed, unless a stroke has been added since.
+    lineage: Option<u64>,
     /// The paint that the view has been told of.
     paint: Strokes,
     /// Worked out when it is asked for.
@@ -35,13 +37,13 @@ fn unbuilt() -> Error {
     Error::Refused("the project has not been built yet".into())
 }
 
-/// The document's plan at the size of what is on show, which may be a coarse preview.
-fn plan_for<'a>(document: &'a Document, live: &Live) -> Plan<'a> {
-    Plan::new(document, document.settings.frame.with_size(live.built.terrain.frame().size()))
+/// At the size of what is on show, which may be a coarse preview.
+fn frame_for(document: &Document, live: &Live) -> Frame {
+    document.settings.frame.with_size(live.built.terrain.frame().size())
 }
 
-fn catch_up(live: &mut Live, journal: &Journal) -> bool {
-    live.catch_up(&Runner { plan: &plan_for(journal.document(), live), assets: journal.assets() })
+fn plan_for<'a>(document: &'a Document, live: &Live) -> Plan<'a> {
+    Plan::new(document, frame_for(document, live))
 }
 
 impl Surface {
@@ -88,7 +90,9 @@ impl Surface {
     /// stroke is dropped.
     pub fn show(&mut self, built: Built, stroke_count: u32, journal: &Journal) -> Result<()> {
         let mut live = Live::new(built);
-        let hides_a_stroke = !catch_up(&mut live, journal) && stroke_count != self.stroke_count;
+        let plan = plan_for(journal.document(), &live);
+        let is_caught_up = live.catch_up(&Runner { plan: &plan, assets: journal.assets() });
+        let hides_a_stroke = !is_caught_up && stroke_count != self.stroke_count;
         if hides_a_stroke || self.is_current(journal.document()) {
             return Ok(());
         }
@@ -103,9 +107,20 @@ impl Surface {
 
     /// Does at once what can be done quickly after an edit.
     pub fn follow(&mut self, journal: &Journal) {
+        self.lineage = None;
+        self.follow_new_top(journal);
+    }
+
+    /// The same after a layer with no home was put on top, at a cost that does not grow with the stack.
+    pub fn follow_new_top(&mut self, journal: &Journal) {
         let Some(live) = &mut self.live else { return };
-        catch_up(live, journal);
         let document = journal.document();
+        let plan = match self.lineage {
+            Some(beneath) => Plan::of_top_layer(document, frame_for(document, live), beneath),
+            None => plan_for(document, live),
+        };
+        live.catch_up(&Runner { plan: &plan, assets: journal.assets() });
+        self.lineage = Some(plan.lineage_at(plan.steps.len()));
         let raster = Raster { frame: live.built.terrain.frame(), origin: document.settings.origin };
         let shared = self.paint.shared_with(&document.paint);
         let repainted = self.paint.iter().skip(shared).chain(document.paint.iter().skip(shared));
@@ -164,6 +179,7 @@ impl Surface {
             false => chain(live.built.key, hash_of(&stroke)),
         };
         live.advance(key, patch);
+        self.lineage = None;
         self.stroke_count = self.stroke_count.wrapping_add(1);
         Ok(())
     }

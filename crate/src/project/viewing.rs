@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::Project;
 use crate::analysis::slope::{normal, slope};
-use crate::materials::{Lake, LandCover, Lattice, Overview, Rules, color_frame, strided, verge};
+use crate::materials::{Lake, LandCover, Overview, Rules, TreeTiles, color_frame, strided, verge};
 use crate::operations::prelude::*;
 
 #[derive(Serialize)]
@@ -78,7 +78,7 @@ pub struct Findings {
     pub verge: f64,
     pub lakes: Vec<Lake>,
     pub blocks: Blocks,
-    pub lattice: Lattice,
+    pub lattice: TreeTiles,
 }
 
 /// The grid on which lakes are found.
@@ -101,7 +101,7 @@ impl Findings {
             verge: verge(frame),
             lakes: overview.lakes.clone(),
             blocks: Blocks { width: overview.levels.width, height: overview.levels.height, size: overview.block_size },
-            lattice: Lattice::of(frame),
+            lattice: TreeTiles::of(frame),
         })
     }
 }

@@ -11,7 +11,7 @@ pub const REACHABLE: u8 = 2;
 const LARGEST: usize = 2049;
 
 /// What covers the ground.
-pub struct Water<'a> {
+pub struct WaterLevels<'a> {
     pub sea_level: f32,
     /// The level of any lake in each square block of the map.
     pub lake_levels: &'a Grid,
@@ -21,7 +21,12 @@ pub struct Water<'a> {
 
 /// One of the three constants for each sample of the frame that is given back. Ground is walkable if it is dry and no
 /// steeper than `max_slope` degrees. With no `start`, all of that counts as reachable.
-pub fn walkable(terrain: &Terrain, water: &Water, max_slope: f32, start: Option<[f64; 2]>) -> Result<(Frame, Vec<u8>)> {
+pub fn walkable(
+    terrain: &Terrain,
+    water: &WaterLevels,
+    max_slope: f32,
+    start: Option<[f64; 2]>,
+) -> Result<(Frame, Vec<u8>)> {
     let frame = terrain.frame().with_size(terrain.frame().size().min(LARGEST));
     let Frame { width, height, cell_size } = frame;
     let step = frame.cell_size / terrain.cell_size;

@@ -20,4 +20,4 @@ pub use rules::Rules;
 pub use scenery::{Marker, Plot, Route, Scenery};
 pub use style::Style;
 pub use theme::Theme;
-pub use trees::{Lattice, Tree, TreeKind, trees};
+pub use trees::{Tree, TreeKind, TreeTiles, trees};

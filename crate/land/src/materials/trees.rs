@@ -18,7 +18,7 @@ choices! {
     pub enum TreeKind { Broadleaf, Conifer, Shrub }
 }
 
-/// Lattice cells along a tile, and along a block. A tile lists its trees block by block, so neighbors stay together.
+/// TreeTiles cells along a tile, and along a block. A tile lists its trees block by block, so neighbors stay together.
 const TILE: usize = 48;
 const BLOCK: usize = 6;
 const MOST_TILES: usize = 16;
@@ -54,7 +54,7 @@ pub struct Tree {
 #[derive(Debug, Clone, Copy, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-pub struct Lattice {
+pub struct TreeTiles {
     pub across: usize,
     pub down: usize,
     /// A tile's side in metres, and the most trees that it can hold.
@@ -62,7 +62,7 @@ pub struct Lattice {
     pub capacity: usize,
 }
 
-impl Lattice {
+impl TreeTiles {
     pub fn of(frame: Frame) -> Self {
         let tile_size = (frame.extent() / MOST_TILES as f64).max(LEAST_SPACING * TILE as f64);
         let [across, down] = frame.far_corner().map(|side| ((side / tile_size - 1e-9).ceil() as usize).max(1));
@@ -73,7 +73,7 @@ impl Lattice {
 /// Every tree on a map: at most 768², and the same that the view draws.
 pub fn trees(terrain: &Terrain, scenery: &Scenery) -> Result<Vec<Tree>> {
     let overview = Overview::new(terrain, scenery)?;
-    let Lattice { across, down, .. } = Lattice::of(terrain.frame());
+    let TreeTiles { across, down, .. } = TreeTiles::of(terrain.frame());
     let cover = LandCover::new(terrain, scenery, &overview);
     let mut trees = vec![];
     for tile in 0..across * down {
@@ -83,9 +83,9 @@ pub fn trees(terrain: &Terrain, scenery: &Scenery) -> Result<Vec<Tree>> {
 }
 
 impl LandCover<'_> {
-    /// The trees in the tile at a column and row of the [`Lattice`].
+    /// The trees in the tile at a column and row of the [`TreeTiles`].
     pub fn trees(&self, tile: [usize; 2]) -> Result<Vec<Tree>> {
-        let side = Lattice::of(self.terrain.frame()).tile_size;
+        let side = TreeTiles::of(self.terrain.frame()).tile_size;
         let (frame, stride) = color_frame(self.terrain.frame());
         let corner = tile.map(|index| index as f64 * side);
         let area = frame.around(corner[0] + side / 2.0, corner[1] + side / 2.0, side / 2.0 + 1.01 * frame.cell_size);

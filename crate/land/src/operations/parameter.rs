@@ -156,6 +156,11 @@ impl Parameter {
         Self::number(default, min, max).edit(|number| number.unit = "°")
     }
 
+    /// Rise over distance. The studio shows it as a percentage.
+    pub fn grade(default: f64, max: f64) -> Self {
+        Self::number(default, 0.0, max).edit(|number| number.unit = "m/m")
+    }
+
     #[cold]
     fn metres(default: Amount, min: f64, slider: [f64; 2]) -> Self {
         let number =

@@ -8,10 +8,9 @@ use wasm_bindgen::prelude::*;
 use super::bytes_from;
 use crate::analysis::preview::shaded;
 use crate::bindings::packing::pack;
-use crate::bindings::terrain::Size;
 use crate::bindings::{TerrainHandle, bytes, floats, grid_from, options, parse, plain, with};
-use crate::field::Frame;
 use crate::formats::{self, Heightmap, MAX_FILE_BYTES, Reader, Unit, Unread};
+use crate::inspect::Size;
 use crate::{Error, Result};
 
 const PREVIEW_SIZE: usize = 384;
@@ -104,6 +103,5 @@ pub fn export_formats() -> JsValue {
 #[wasm_bindgen(unchecked_return_type = "ExportPlan")]
 pub fn plan_export(frame: &str, format: &str, export_options: &str, land: &str) -> Result<JsValue> {
     let land = (land != "null").then(|| options(land)).transpose()?;
-    let Size { width, height, cell_size } = options(frame)?;
-    Ok(plain(&formats::plan_export(Frame::new(width, height, cell_size)?, format, &parse(export_options)?, land)?))
+    Ok(plain(&formats::plan_export(options::<Size>(frame)?.frame()?, format, &parse(export_options)?, land)?))
 }

@@ -4,12 +4,12 @@ use js_sys::{Array, Uint8Array};
 use wasm_bindgen::prelude::*;
 
 use super::bytes_from;
-use super::follower::Follower;
 use crate::bindings::packing::{Packed, exported, pack, unpack, unpack_built};
 use crate::bindings::{AssetBundle, TerrainHandle, bytes, decode, floats, object, options, parse, plain, text, with};
 use crate::document::{Change, Content};
 use crate::edit::{Given, Id};
 use crate::operations::prelude::*;
+use crate::project::mirror::Sender;
 use crate::project::presets::{self, Variant};
 use crate::project::state::State;
 use crate::project::{EditOptions, Target, measuring};
@@ -19,13 +19,13 @@ use crate::{Edit, Project};
 #[wasm_bindgen]
 pub struct ProjectHandle {
     pub(super) project: Project,
-    follower: Follower,
+    sender: Sender,
 }
 
 impl From<Project> for ProjectHandle {
     fn from(mut project: Project) -> Self {
         project.take_changes();
-        Self { project, follower: Follower::default() }
+        Self { project, sender: Sender::default() }
     }
 }
 
@@ -66,7 +66,7 @@ impl ProjectHandle {
 
     pub fn from_unpacked(packed: &Packed, name: &str) -> Result<Self> {
         let ((manifest, names), terrains): ((_, Vec<String>), _) = unpack(packed)?;
-        let grids = names.into_iter().zip(terrains.into_iter().map(Into::into)).collect();
+        let grids = names.into_iter().zip(terrains).collect();
         Project::from_opened(Unpacked { manifest, grids }.open(name)?).map(Self::from)
     }
 
@@ -147,6 +147,10 @@ impl ProjectHandle {
         if is_redo { self.project.redo() } else { self.project.undo() }
     }
 
+    pub fn retract(&mut self) -> Result<bool> {
+        self.project.retract()
+    }
+
     pub fn begin_transaction(&mut self) {
         self.project.begin_transaction();
     }
@@ -182,7 +186,7 @@ impl ProjectHandle {
             let ids: Array = assets.into_keys().map(|id: AssetId| JsValue::from(id.asset)).collect();
             let fields =
                 [("version", saving::VERSION.into()), ("command", text(&command).into()), ("assets", ids.into())];
-            self.follower.follow(command);
+            self.sender.follow(command);
             object(&fields)
         };
         self.project.take_changes().into_iter().map(describe).collect()
@@ -219,17 +223,14 @@ impl ProjectHandle {
 
     // Building in a worker
 
-    /// What the project's own worker lacks.
-    pub fn update_mirror(&mut self, is_new: bool) -> Packed {
-        if is_new {
-            self.follower = Follower::default();
+    /// What a worker lacks: the project's `own` one, a `new` one that takes its place, or an `other` with one job.
+    pub fn update_for(&mut self, worker: &str) -> Packed {
+        let mut fresh = Sender::default();
+        let (update, terrains) = if worker == "own" { &mut self.sender } else { &mut fresh }.update(&self.project);
+        if worker == "new" {
+            self.sender = fresh;
         }
-        self.follower.update(&self.project)
-    }
-
-    /// The same for a worker that does one task.
-    pub fn whole(&self) -> Packed {
-        Follower::default().update(&self.project)
+        pack(&update, terrains.iter().map(|terrain| &**terrain))
     }
 
     pub fn is_current(&self) -> bool {

@@ -4,9 +4,9 @@ use wasm_bindgen::prelude::*;
 use web_sys::ImageData;
 
 use super::project::ProjectHandle;
-use super::whole_number;
 use crate::bindings::{TerrainHandle, plain, text};
-use crate::materials::{LandCover, Lattice, Overview, Tree, color_frame, thumbnail};
+use crate::inspect::whole_number;
+use crate::materials::{LandCover, Overview, Tree, TreeTiles, color_frame, thumbnail};
 use crate::operations::prelude::*;
 use crate::project::viewing::{self, Findings, Probe, SurfaceState};
 
@@ -45,7 +45,7 @@ impl OverviewHandle {
     /// Six numbers for each tree, in the order of its fields.
     pub fn trees(&self, of: &ProjectHandle, tile: f64) -> Result<Vec<f32>> {
         let terrain = of.project.shown()?;
-        let Lattice { across, down, .. } = Lattice::of(terrain.frame());
+        let TreeTiles { across, down, .. } = TreeTiles::of(terrain.frame());
         let tile = whole_number("the tile", tile, 0..across * down)?;
         let trees = LandCover::new(terrain, &of.project.scenery(), &self.0).trees([tile % across, tile / across])?;
         let numbers = |Tree { x, y, elevation, height, rotation, kind }| {

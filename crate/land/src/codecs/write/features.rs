@@ -6,7 +6,7 @@ use super::clip::Clip;
 use super::tidy;
 use crate::Result;
 use crate::field::Terrain;
-use crate::materials::{LandCover, Lattice, Route, Scenery, TreeKind};
+use crate::materials::{LandCover, Route, Scenery, TreeKind, TreeTiles};
 use crate::steps::{Progress, Work};
 
 #[derive(Clone, Copy)]
@@ -106,7 +106,7 @@ pub fn write<'a>(
     Box::pin(async move {
         let clip = Clip::to(terrain.frame());
         let on_ground = |[x, y]: [f64; 2]| axes.place(x, y, terrain.height_at(x, y));
-        let Lattice { across, down, .. } = Lattice::of(terrain.frame());
+        let TreeTiles { across, down, .. } = TreeTiles::of(terrain.frame());
         let mut trees = Vec::new();
         for tile in 0..across * down {
             trees.extend(cover.trees([tile % across, tile / across])?.into_iter().map(|tree| TreeRecord {

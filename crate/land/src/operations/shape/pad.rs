@@ -52,7 +52,13 @@ impl Pad {
         }
     }
 
-    fn shoulder(&self) -> f64 {
+    /// How far outside the plot a place lies.
+    pub(super) fn distance_to(&self, [x, y]: [f64; 2]) -> f64 {
+        let outside = self.outside();
+        outside(splat((x - self.x) as f32), (y - self.y) as f32).to_array()[0].into()
+    }
+
+    pub(super) fn shoulder(&self) -> f64 {
         self.shoulder.unwrap_or(self.width / 2.0)
     }
 

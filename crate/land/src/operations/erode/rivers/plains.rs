@@ -4,17 +4,28 @@ use crate::operations::prelude::*;
 
 /// The share of the map that its lowest height must cover to be a plain.
 const LEAST_AREA: f64 = 0.01;
-/// The share of the border that one height must run along to be a plain.
-const LEAST_BORDER: f64 = 1.0 / 16.0;
+/// The share of the border that one height must cover to be a plain.
+const LEAST_BORDER: f64 = 0.5;
+/// A hollow in a plain may be cut to this many times its depth, so that no cliff is left at its rim.
+const DEEPENING: f32 = 4.0;
+/// The coarse levels leave ripples on a plain, which stay under this share of the land's height above it.
+const RIPPLES: f32 = 0.015;
 
 /// Their heights.
 pub fn find(heights: &Grid) -> Vec<f32> {
     lowest_plain(heights).into_iter().chain(border_plain(heights)).collect()
 }
 
-/// Raises `eroded` back to a plain, wherever `input` was at least as high.
+/// Levels `eroded` where `input` is the plain, and keeps it from going deeper wherever `input` is at least as high.
 pub fn restore(eroded: &mut Grid, input: &Grid, plain: f32) {
-    eroded.zip(input, |height, input| input.simd_ge(plain).select(lanes::max(height, splat(plain)), height));
+    let [_, highest] = input.range();
+    let ripples = RIPPLES * (highest - plain);
+    eroded.zip(input, |height, input| {
+        let raised = lanes::max(height - input, f32x4::ZERO);
+        let planed = height - lanes::min(raised, lanes::max(ripples - (input - plain).abs(), f32x4::ZERO));
+        let depth = lanes::max(plain - input, f32x4::ZERO);
+        lanes::max(planed, plain - depth * DEEPENING)
+    });
 }
 
 fn lowest_plain(heights: &Grid) -> Option<f32> {
@@ -28,6 +39,7 @@ fn border_plain(heights: &Grid) -> Option<f32> {
     let column = |column: usize| heights.rows().map(|row| row[column]).collect::<Vec<_>>();
     let sides = [heights.row(0), heights.row(heights.height - 1), &column(0), &column(heights.width - 1)];
     let border = sides.concat();
-    let longest = border.chunk_by(|a, b| a == b).max_by_key(|run| run.len())?;
-    (longest.len() > 2 && longest.len() as f64 >= LEAST_BORDER * border.len() as f64).then_some(longest[0])
+    let level = border.chunk_by(|a, b| a == b).max_by_key(|run| run.len())?[0];
+    let count = border.iter().filter(|&&height| height == level).count();
+    (count as f64 >= LEAST_BORDER * border.len() as f64).then_some(level)
 }

@@ -6,6 +6,7 @@ mod heights;
 use serde::{Deserialize, Serialize};
 
 pub use self::course::Station;
+use super::pad::Pad;
 use crate::operations::prelude::*;
 
 /// A little over a cell's diagonal.
@@ -36,9 +37,9 @@ parameters! {
         width: f64 = Parameter::length(ShortSide(0.02), 0.03),
         /// The width of the bank on each side.
         shoulder: Option<f64> = Parameter::distance(Fixed(0.0), 0.06).automatic("twice the width"),
-        /// A road's greatest rise for each metre: 0.1 is 10%.
+        /// A road's greatest rise for each metre along it.
         max_grade: Option<f64> =
-            Parameter::number(0.0, 0.0, 100.0).slider(0.02, 0.6).automatic("0.15, or more if its ends need it"),
+            Parameter::grade(0.0, 100.0).slider(0.02, 0.6).automatic("15%, or more if its ends need it"),
         /// How far a river's bed lies below the ground.
         depth: Option<f64> = Parameter::distance(Fixed(0.0), 0.01).automatic("a fifth of the width").advanced(),
     }
@@ -52,6 +53,12 @@ impl Path {
     /// Wide enough that all four samples around any place on the center line are part of the path.
     fn half_width(&self, frame: Frame) -> f64 {
         (self.width / 2.0).max(LEAST_HALF_WIDTH_CELLS * frame.cell_size)
+    }
+
+    /// Whether the two reshape some of the same ground.
+    pub fn touches(&self, pad: &Pad, frame: Frame) -> bool {
+        let reach = self.half_width(frame) + self.shoulder() + pad.shoulder();
+        self.course().iter().any(|station| pad.distance_to(station.place) <= reach)
     }
 }
 

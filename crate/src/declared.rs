@@ -1,0 +1,62 @@
+//! All that is declared, as data. JavaScript's option types, methods, controls and reference are made from it.
+
+use serde_json::{Value, json};
+
+use crate::Parameters;
+use crate::document::Mixing;
+use crate::edit::{Crop, Position, Seeded, map_parameters};
+use crate::field::Channel;
+use crate::formats::Placement;
+use crate::inspect::{ANALYSES, Sun};
+use crate::materials::Style;
+use crate::operations::prelude::*;
+use crate::operations::{mask_rules, registry};
+use crate::project::presets::{PRESETS, Preset, Variant};
+use crate::project::{Target, measuring::Walker};
+use crate::sculpt::Brush;
+
+parameters! {
+    /// How closely a LOESS fit follows its points.
+    pub struct Fit {
+        /// The share of the points that each fit sees.
+        span: f64 = Parameter::share(0.75),
+    }
+}
+
+parameters! {
+    /// The length of a palette.
+    pub struct Swatches {
+        /// The number of colors.
+        count: usize = Parameter::count(256, 1, 65_536),
+    }
+}
+
+fn named<T: Parameters>() -> (&'static str, Vec<Parameter>) {
+    (T::NAME, T::declared())
+}
+
+pub fn declarations() -> Value {
+    let mut options = crate::formats::declared_options();
+    options.extend([
+        named::<Crop>(),
+        named::<Placement>(),
+        named::<Position>(),
+        named::<Seeded>(),
+        named::<Sun>(),
+        named::<Target>(),
+        named::<Variant>(),
+    ]);
+    json!({
+        "operations": registry(),
+        "analyses": ANALYSES,
+        "masks": mask_rules(),
+        "channels": Vec::from_iter(Channel::all().map(Channel::name)),
+        "presets": PRESETS.each_ref().map(Preset::describe),
+        "options": options,
+        "brush": Brush::declared(),
+        "map": map_parameters(),
+        "style": Style::declared(),
+        "mixing": Mixing::declared(),
+        "walker": Walker::declared(),
+    })
+}

@@ -1,0 +1,141 @@
+//! A copy of a project on another thread, which builds while the project goes on being edited.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Project, Target};
+use crate::build::{Built, Exported, Recipe, Report, SharedCache, StoredOutput, StoredOutputs};
+use crate::document::{Command, Document};
+use crate::edit::{Given, Id};
+use crate::operations::Assets;
+use crate::operations::prelude::*;
+use crate::saving;
+use crate::steps::Progress;
+
+/// Beyond this, the whole document is less to send and to keep.
+const MOST_COMMANDS: usize = 256;
+
+/// What a mirror lacks. The terrains that go with it are those of `assets`, then those of `stored`.
+#[derive(Serialize, Deserialize)]
+pub struct Update {
+    /// For a mirror that has none, or is far behind.
+    document: Option<Document>,
+    commands: Vec<Command>,
+    assets: Vec<AssetId>,
+    /// Each output's lineage, revision and report.
+    stored: Vec<(u64, u32, Report)>,
+}
+
+/// Knows what one mirror has been sent: by default, nothing.
+#[derive(Default)]
+pub struct Sender {
+    /// With none, it needs the whole document.
+    unsent: Option<Vec<Command>>,
+    /// With none, it needs the stored outputs too.
+    assets: Option<BTreeSet<AssetId>>,
+}
+
+impl Sender {
+    /// Call with each of the project's changes.
+    pub fn follow(&mut self, command: Command) {
+        match &mut self.unsent {
+            Some(unsent) if unsent.len() < MOST_COMMANDS => unsent.push(command),
+            _ => self.unsent = None,
+        }
+    }
+
+    pub fn update(&mut self, project: &Project) -> (Update, Vec<Arc<Terrain>>) {
+        let sent = self.assets.replace(project.assets().keys().cloned().collect());
+        let assets = project.assets().iter().filter(|(id, _)| sent.as_ref().is_none_or(|sent| !sent.contains(id)));
+        let stored = project.stored.0.iter().filter(|_| sent.is_none());
+        let commands = self.unsent.replace(Vec::new());
+        let update = Update {
+            document: commands.is_none().then(|| project.document().clone()),
+            commands: commands.unwrap_or_default(),
+            assets: assets.clone().map(|(id, _)| id.clone()).collect(),
+            stored: stored
+                .clone()
+                .map(|(&lineage, output)| (lineage, output.revision, output.report.clone()))
+                .collect(),
+        };
+        let terrains = assets.map(|(_, terrain)| terrain).chain(stored.map(|(_, output)| &output.terrain));
+        (update, terrains.cloned().collect())
+    }
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub enum Task {
+    /// Stops after the layer `last`, if one is given.
+    Build {
+        target: Given<Target>,
+        #[serde(default)]
+        last: Option<Id>,
+    },
+    Export {
+        format: String,
+        options: Value,
+    },
+    Save {
+        heights: bool,
+    },
+}
+
+pub enum Outcome {
+    Built(Built),
+    Exported(Box<Exported>),
+    Saved(Vec<u8>),
+}
+
+#[derive(Default)]
+pub struct Mirror {
+    document: Option<Document>,
+    assets: Assets,
+    stored: StoredOutputs,
+    cache: SharedCache,
+}
+
+impl Mirror {
+    pub fn update(&mut self, update: Update, terrains: Vec<Arc<Terrain>>) -> Result<()> {
+        let mut terrains = terrains.into_iter();
+        let mut document = update.document.or(self.document.take()).ok_or_else(no_document)?;
+        update.commands.into_iter().try_for_each(|command| document.apply(command).map(drop))?;
+        let needed = document.assets();
+        self.document = Some(document);
+        self.assets.retain(|id, _| needed.contains(id));
+        self.assets.extend(update.assets.into_iter().zip(&mut terrains));
+        if !update.stored.is_empty() {
+            let output = |((lineage, revision, report), terrain)| (lineage, StoredOutput { terrain, report, revision });
+            self.stored = StoredOutputs(Arc::new(update.stored.into_iter().zip(terrains).map(output).collect()));
+        }
+        Ok(())
+    }
+
+    pub fn recipe(&self) -> Result<Recipe> {
+        let document = self.document.clone().ok_or_else(no_document)?;
+        Ok(Recipe { document, assets: self.assets.clone(), stored: self.stored.clone(), cache: self.cache.clone() })
+    }
+}
+
+impl Task {
+    pub async fn run(self, recipe: Recipe, progress: Progress) -> Result<Outcome> {
+        Ok(match self {
+            Self::Build { target, last } => {
+                let frame = recipe.document.settings.frame_at(target.read(Frame::UNIT)?.size)?;
+                Outcome::Built(recipe.build(frame, last.map(|id| id.0), progress).await?)
+            }
+            Self::Export { format, options } => {
+                Outcome::Exported(recipe.export(&format, &options, None, progress).await?.into())
+            }
+            Self::Save { heights } => Outcome::Saved(saving::save(&recipe, heights, None, progress).await?),
+        })
+    }
+}
+
+fn no_document() -> Error {
+    Error::Refused("a mirror's first update must hold the document".into())
+}
