@@ -34,7 +34,10 @@ test("refusals name things as the screen does", () => {
     [(project) => project.removeMarker(9), /^That marker is no longer there$/],
     [(project) => project.crop({ x: 0, y: 0, width: 1, height: 900 }), /^The map's width in samples must be/],
     [adding("clamp", { min: 5, max: 1 }), /^Clamp: Min must be at most Max \(1\), but is 5$/],
-    [adding("path", { points: climb, maxGrade: 0.1 }), /^Path: the road cannot climb .* Max grade of 0.1/],
+    [
+      adding("path", { points: climb, maxGrade: 0.1 }),
+      /^Path: the road cannot climb .* Max grade of 10%: .* grade of [\d.]+%/,
+    ],
     [adding("path", { points: climb, profile: "river" }), /^Path: Point 2 height must be at most 0/],
   ];
   for (const [action, expected] of cases) assert.match(refusalOf(action), expected);

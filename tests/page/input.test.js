@@ -286,13 +286,49 @@ test("the nearest handle wins, the camera works over it, and Escape abandons its
   const center = await studio.locate(2000, 2000);
   const aside = { x: center.x - 60, y: center.y };
   const pad = await topLayer();
+  await edit(({ project }) => [project.addMarker({ x: 300, y: 300 }), project.undo()]);
   await sweep([center, aside], { beforeRelease: () => page.keyboard.press("Escape") });
-  assert.deepEqual(await topLayer(), pad);
+  await keys("Control+y");
+  assert.deepEqual([await topLayer(), await markers()], [pad, [[300, 300]]]);
   await sweep([center, aside]);
   const { x, width } = (await topLayer()).parameters;
   assert.deepEqual([x < 1800, width], [true, 60]);
   assert.ok((await shiftBy(() => page.mouse.wheel(0, -200))) > 20);
   assert.ok((await shiftBy(() => sweep([aside, center], { button: "right" }))) > 20);
+});
+
+test("a click on a ramp's end starts the next ramp, at that end's height", async () => {
+  await studio.press("Ramp");
+  await studio.drag([
+    [1000, 1000],
+    [2000, 1000],
+  ]);
+  await edit(({ project }) => {
+    const { id, parameters } = project.layers.at(-1);
+    project.updateLayer(id, { parameters: { to: { ...parameters.to, elevation: 80 } } });
+  });
+  const { to } = (await topLayer()).parameters;
+  await studio.drag([[to.x, to.y]]);
+  await studio.drag([[2000, 2500]]);
+  assert.deepEqual([await names(), (await topLayer()).parameters.from], [["Noise", "Ramp", "Ramp 2"], to]);
+});
+
+test("an arrow adds one point to a road and then moves it, and a grade is typed in percent", async () => {
+  await studio.press("Road");
+  for (const east of [1000, 3000, 3000]) await studio.drag([[east, 1000]]);
+  await named("Add a point after 1").focus();
+  await keys("ArrowDown", "ArrowDown");
+  assert.deepEqual([(await topLayer()).parameters.points.length, await focused()], [3, "Point 2"]);
+  await studio.type("Max grade", 10, page.getByLabel("Selected layer"));
+  assert.equal((await topLayer()).parameters.maxGrade, 0.1);
+});
+
+test("the size that a crop gave stays on offer", async () => {
+  await edit(({ project }) => project.crop({ x: 0, y: 0, width: 5000, height: 4000 }));
+  await field("Size").selectOption({ label: "129 samples" });
+  await field("Size").selectOption({ label: "81 samples" });
+  await studio.idle();
+  assert.equal(await studio.read(({ project }) => project.size), 81);
 });
 
 test("a drag whose first move changes nothing is still an undo step of its own", async () => {

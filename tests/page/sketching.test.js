@@ -55,7 +55,7 @@ test("sketch an island, lay a road to a pad, change the erosion and reload: all 
   assert.ok(wear > 20, `erosion cut ${wear} m`);
 
   await studio.press("Road");
-  await studio.type("Max grade", 0.2, tool);
+  await studio.type("Max grade", 20, tool);
   for (const place of [
     [1100, 2800],
     [2800, 2800],

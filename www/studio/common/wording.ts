@@ -73,6 +73,7 @@ export function worded(message: string, titles: Titles = {}): string {
     .replace(/\b([a-z]\w*)\[(\d+)\]/g, (_, name, index) => `number ${Number(index) + 1} of ${titleOf(name)}`)
     .replace(/(\w+)\.(x|y|elevation)(?= must be )/, (_, point, axis) => `${titleOf(point)} ${AXES[axis]}`)
     .replace(/\bmode "(\w+)"/, (_, option) => `Mode “${optionTitle(option)}”`)
+    .replace(/(?<=grade of )\d+(\.\d+)?/gi, (grade) => `${Number((100 * Number(grade)).toPrecision(FIGURES))}%`)
     .replace(NAME, titleOf)
     .replace(/\d+\.\d{7,}/g, (number) => String(Number(Number(number).toPrecision(FIGURES))));
   return capitalized(own + text);

@@ -19,12 +19,22 @@ function onMap(amount: Amount, frame: Frame): number {
   return "extent" in amount ? amount.extent * extentOf(frame) : amount.shortSide * Math.min(...sidesOf(frame));
 }
 
+/** Grades are typed as they are measured, in percent. */
+const percentControl: typeof numberControl = (parameter, value, frame, change) => {
+  const slider = parameter.slider.map((end) => 100 * onMap(end, frame)) as [number, number];
+  const inPercent = { ...parameter, unit: "%", min: 100 * parameter.min, max: 100 * parameter.max, slider };
+  return numberControl(inPercent, value && 100 * value, frame, (percent, isContinued) =>
+    change(percent && percent / 100, isContinued),
+  );
+};
+
 export function numberControl(
   parameter: ParameterInfo & NumberInfo,
   value: number | undefined,
   frame: Frame,
   change: (value: number | null, isContinued: boolean) => void,
 ): TemplateResult {
+  if (parameter.unit === "m/m") return percentControl(parameter, value, frame, change);
   const low = onMap(parameter.slider[0], frame);
   const high = onMap(parameter.slider[1], frame);
   const step = Math.max(10 ** Math.round(Math.log10((high - low) / SLIDER_STEPS)), parameter.integer ? 1 : 0);

@@ -123,7 +123,8 @@ export class Exporting {
     const heights = format.options.includes("keep") ? this.#measure() : undefined;
     const land = heights && { ...heights, seaLevel: project.seaLevel, keptRange };
     const previous = project.exportSteps[format.name];
-    return planExport(project.frame, format.name, { ...this.options, previous }, land);
+    const plan = planExport(project.frame, format.name, { ...this.options, previous }, land);
+    return { ...plan, notes: [...plan.notes, ...project.warnings.map(({ message }) => worded(message))] };
   }
 
   async run(): Promise<void> {

@@ -11,6 +11,11 @@ export const fileStyles = css`
   .file-form h3 { margin: 14px 0 4px; }
   .file-form .file-name { margin: 0 0 8px; overflow-wrap: anywhere; color: var(--text); font-size: 13px; text-transform: none; letter-spacing: 0; }
   .file-columns { display: grid; grid-template-columns: 250px minmax(0, 1fr); gap: 4px 28px; margin-top: 8px; overflow-y: auto; }
+  /* A phone on its side has no room to keep the engines in sight. */
+  @media (max-height: 450px) {
+    dialog .file-form { display: block; overflow-y: auto; }
+    .file-form .actions { position: sticky; bottom: 0; background: var(--panel); }
+  }
   .file-form select { width: 176px; }
   .file-form .actions { margin-top: 12px; overflow-wrap: anywhere; }
 

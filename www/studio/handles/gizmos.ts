@@ -26,8 +26,9 @@ interface Parts extends PickingParts {
 }
 
 const KEY_PIXELS = 8;
-/** How far a measurement stands off its line's end, and a layer's name above its handle. */
-const MEASUREMENT_PIXELS = 10;
+/** A measurement stands below its line's end, clear of a marker's name. */
+const MEASUREMENT_PIXELS = { right: 10, down: 20 };
+/** How far a layer's name stands above its handle. */
 const NAME_PIXELS = 26;
 
 const SHAPES = {
@@ -63,7 +64,7 @@ function drawDraft({ cursor, draft, editor, projection, toolbox: { tool } }: Par
 function drawMeasurement(project: Project, line: Place[], { x, y }: Pixel): unknown {
   const { distance, grade } = project.measure(...line);
   const text = `${metres(distance, project.extent)} · ${percent(grade)}`;
-  return svg`<text x=${x + MEASUREMENT_PIXELS} y=${y - MEASUREMENT_PIXELS}>${text}</text>`;
+  return svg`<text x=${x + MEASUREMENT_PIXELS.right} y=${y + MEASUREMENT_PIXELS.down}>${text}</text>`;
 }
 
 /** Where Reach's walker sets out from. */
@@ -107,7 +108,8 @@ function drawHandle(parts: Parts, handle: Handle): unknown {
   </g>`;
 }
 
-function nudge({ editor, projection }: Parts, handle: Handle, event: KeyboardEvent): void {
+function nudge(parts: Parts, handle: Handle, event: KeyboardEvent): void {
+  const { editor, projection } = parts;
   const { project } = editor;
   const arrow = ARROWS[event.key];
   const [right, down] = arrow ?? [0, 0];
@@ -115,8 +117,15 @@ function nudge({ editor, projection }: Parts, handle: Handle, event: KeyboardEve
   const place: Place = { x: handle.x + right * step, y: handle.y + down * step };
   if (arrow || (event.key === "Enter" && handle.kind === "insert")) {
     editor.editByDrag(event.repeat, (options) => handle.move(project.snap(place), options, -down * step));
+    if (handle.makes) focusOn(parts, (event.currentTarget as Element).parentNode as SVGElement, handle.makes);
   } else if (event.key === "Delete" || event.key === "Backspace") {
     editor.edit(() => handle.remove?.());
   } else return;
   event.preventDefault();
+}
+
+/** The handle may be too new to have been drawn. */
+function focusOn(parts: Parts, container: SVGElement, key: string): void {
+  drawGizmos(parts, container);
+  container.querySelector<SVGElement>(`[data-key="${key}"]`)?.focus({ preventScroll: true });
 }

@@ -9,6 +9,8 @@ export interface Handle extends Place {
   name: string;
   kind: "point" | "insert" | "size" | "height" | "marker";
   label?: string;
+  /** The key of the handle that moving this one brings about. */
+  makes?: string;
   /** `rise` is how far the pointer has gone up, in metres. */
   move(place: Place, options: EditOptions, rise: number): void;
   remove?(): void;
@@ -57,7 +59,11 @@ export function layerHandles(project: Project, { id, operation, parameters = {} 
       if (points.length > 2) own.remove = () => change({ points: points.toSpliced(index, 1) });
       const middle = next && { x: (point.x + next.x) / 2, y: (point.y + next.y) / 2 };
       const insert = (place: Place) => ({ points: points.toSpliced(index + 1, 0, place) });
-      return middle ? [own, handle(`Add a point after ${index + 1}`, "insert", middle, insert)] : [own];
+      if (!middle) return [own];
+      return [
+        own,
+        { ...handle(`Add a point after ${index + 1}`, "insert", middle, insert), makes: `Point ${index + 2}` },
+      ];
     });
   }
   if (operation === "ramp") {

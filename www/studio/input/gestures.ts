@@ -63,7 +63,7 @@ export function useTool(parts: GestureParts, start: Touch, keys: Keys): Gesture 
 
 /** The handle keeps the parameters as they were at the press, so each move is made from those. */
 export function dragHandle(parts: GestureParts, handle: Handle, press: Pixel): Gesture {
-  const { editor, projection, view } = parts;
+  const { editor, projection, toolbox, view } = parts;
   const { project } = editor;
   const start = projection.locate(handle) ?? press;
   const level = projection.heightAt(handle);
@@ -79,7 +79,9 @@ export function dragHandle(parts: GestureParts, handle: Handle, press: Pixel): G
       editor.editByDrag(hasMoved, (options) => handle.move(place, options, -down * metresAPixel));
       hasMoved = true;
     },
-    end: () => {},
+    end() {
+      if (!hasMoved && handle.kind === "point") toolbox.tool.clickPoint?.(toolbox.context, handle);
+    },
     cancel: () => hasMoved && editor.takeDragBack(),
   };
 }

@@ -38,7 +38,8 @@ export class CropForm {
     const region = { x: -west, y: -north, width: width + west + east, height: height + north + south };
     return html`<p class="hint">
         Add ground to a side, or take it away with a negative number.
-        The land that stays is unchanged, but extending runs the erosion again.
+        Cropping leaves the land as it is. Extending runs the erosion again, which redraws valleys and bays:
+        to keep them, bake the erosion first.
       </p>
       <div class="crop">
         ${diagram(width, height, region)}

@@ -2,7 +2,7 @@
 
 import { html, type TemplateResult } from "lit";
 import { Crop } from "lucide";
-import { mapParameters, type ParameterInfo } from "../../library/index.js";
+import { mapParameters, type ParameterInfo, type Project } from "../../library/index.js";
 import { typedName } from "../common/names.js";
 import { button } from "../common/widgets.js";
 import { type ControlParts, controls, type Values } from "../controls/control.js";
@@ -15,6 +15,9 @@ export const EXTENT = mapParameters.find(({ name }) => name === "extent") as Par
 /** How far the sea's slider goes beyond the land, as a share of the extent. */
 const SEA_MARGIN = 0.005;
 
+/** A crop gives a size of its own, which stays on offer so that the map can go back to it. */
+const offeredSizes = new WeakMap<Project, Set<number>>();
+
 export interface MapParts extends ControlParts {
   cropForm: CropForm;
 }
@@ -23,7 +26,9 @@ export function mapControls(parts: MapParts): TemplateResult {
   const { cropForm, editor } = parts;
   const { project } = editor;
   const { name, size, extent, seaLevel, grid, frame, surface } = project;
-  const sizes = [...new Set([...SIZES, size])].sort((a, b) => a - b);
+  const offered = (offeredSizes.get(project) ?? new Set(SIZES)).add(size);
+  offeredSizes.set(project, offered);
+  const sizes = [...offered].sort((a, b) => a - b);
   const change = (changes: Values, isContinued = false) =>
     editor.editByDrag(isContinued, (options) => project.update(changes, options));
   const rename = (text: string) => editor.edit(() => project.update({ name: typedName(text, "map") }));

@@ -22,7 +22,7 @@ function recentRow(recentProjects: RecentProjects, entry: Entry): TemplateResult
   };
   const paint = (canvas: Element | undefined) =>
     picture && (canvas as HTMLCanvasElement | undefined)?.getContext("2d")?.putImageData(picture, 0, 0);
-  const date = new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  const date = new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" });
   return html`<li>
     <button type="button" @click=${() => recentProjects.open(entry)}>
       <canvas width=${picture?.width ?? 1} height=${picture?.height ?? 1} ${ref(paint)}></canvas>

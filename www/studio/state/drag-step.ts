@@ -31,6 +31,6 @@ export class DragStep {
   }
 
   takeBack(project: Project): void {
-    if (this.#isRecorded) project.undo();
+    if (this.#isRecorded) project.retract();
   }
 }

@@ -37,13 +37,16 @@ interface Brush {
 const isErosion = (layer: Layer) =>
   operations.some(({ name, category }) => name === layer.operation && category === "erode");
 
-function targetChoice({ settings }: ToolContext): TemplateResult {
+function targetChoice({ editor, settings }: ToolContext): TemplateResult {
   const chosen = settings.values.target;
   const option = (title: string, target: string) => {
     const choose = () => settings.adjust({ target, roughness: target === "shape" ? ROUGHNESS : 0 });
     return button(title, choose, { isPressed: chosen === target });
   };
-  const meaning = chosen === "shape" ? "Erosion carves each stroke into real land." : "Lands on top, exactly as drawn.";
+  const shaping = editor.project.layers.some(isErosion)
+    ? "Erosion carves each stroke into real land."
+    : "The first stroke adds erosion to the whole map.";
+  const meaning = chosen === "shape" ? shaping : "Lands on top, exactly as drawn.";
   return html`<div class="segments" role="group" aria-label="Where strokes go">
       ${option("Shape", "shape")}${option("Detail", "detail")}
     </div>

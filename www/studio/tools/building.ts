@@ -5,7 +5,7 @@ import { Check, Droplets, Route, SquareDashed, TriangleRight } from "lucide";
 import { brushParameters, type NewLayer, operations, type Place } from "../../library/index.js";
 import { freeName } from "../common/names.js";
 import { button } from "../common/widgets.js";
-import { distance, lineFrom, sized, snapped, type Tool, type ToolContext } from "./tool.js";
+import { CLICK_PIXELS, distance, lineFrom, sized, snapped, type Tool, type ToolContext } from "./tool.js";
 
 const MOST_POINTS = 256;
 /** How far apart a drawn line's points lie, at least. */
@@ -138,16 +138,29 @@ export const pad: Tool = {
   },
 };
 
+type RampEnd = Place & { elevation: number };
+
+/** A ramp that ends near another's end takes its place and its height, so that the two join. */
+function rampEndAt({ editor, projection }: ToolContext, place: Place): RampEnd {
+  const ramps = editor.project.layers.filter(({ operation, visible }) => visible && operation === "ramp");
+  const ends = ramps.flatMap(({ parameters }) => [parameters?.from, parameters?.to] as RampEnd[]);
+  const slack = projection.metresAcross(CLICK_PIXELS, place);
+  return (
+    ends.findLast((end) => distance(end, place) <= slack) ?? { ...place, elevation: projection.heightAt(place) ?? 0 }
+  );
+}
+
 export const ramp: Tool = {
   title: "Ramp",
   icon: TriangleRight,
-  hint: "Drag from one point to another, or click both, to lay an even slope.",
+  hint: "Drag from one point to another, or click both, to lay an even slope. Click its end to go on from there.",
   parameters: brushParameters,
   snapsToMarkers: true,
   defaults: (project) => ({ radius: sized(project, SIZES.ramp), falloff: 0.5 }),
   panel: ({ settings }) => settings.controls(["radius", "falloff"]),
+  clickPoint: ({ draft }, { x, y }) => draft.set([{ x, y }]),
   press(context, touch) {
-    const { draft, editor, projection, selection, settings } = context;
+    const { draft, editor, selection, settings } = context;
     const { project } = editor;
     const { radius, falloff } = settings.values as { radius: number; falloff: number };
     const lineTo = lineFrom(context, touch);
@@ -161,7 +174,7 @@ export const ramp: Tool = {
       },
       end() {
         stroke.cancel();
-        const [from, to] = line.map((place) => ({ ...place, elevation: projection.heightAt(place) ?? 0 }));
+        const [from, to] = line.map((place) => rampEndAt(context, place));
         if (!from || !to) return draft.set(line);
         const parameters = { from, to, radius, border: falloff };
         selection.select(project.addLayer({ operation: "ramp", parameters }));

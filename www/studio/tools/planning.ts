@@ -50,7 +50,7 @@ function markerRow(editor: Editor, { id, name }: Marker): TemplateResult {
 export const marker: Tool = {
   title: "Marker",
   icon: MapPin,
-  hint: "Click to name a place. Markers go out with the export.",
+  hint: "Click to mark a place, then name it below. Markers go out with the export.",
   parameters: [],
   defaults: () => ({}),
   panel: ({ editor }) =>

@@ -57,6 +57,8 @@ export interface Tool extends DeclaredSettings {
   panel(context: ToolContext): unknown;
   /** With none, a drag moves the camera. */
   press?(context: ToolContext, touch: Touch, keys: Keys): Drag;
+  /** A point of the selected layer has been clicked, and not dragged. */
+  clickPoint?(context: ToolContext, point: Place): void;
   /** Clears what it has put on the map, other than the draft. */
   escape?(context: ToolContext): void;
 }
