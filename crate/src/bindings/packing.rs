@@ -45,6 +45,7 @@ pub fn pack_built(built: &Built) -> Packed {
     pack(&(&built.report, built.key), [&built.terrain])
 }
 
+#[cfg(not(target_feature = "atomics"))]
 pub fn unpack_built(packed: &Packed) -> Result<Built> {
     unpack_one(packed).map(|((report, key), terrain)| Built { terrain, report, key })
 }
