@@ -33,7 +33,25 @@ function draw(project, settings) {
   stroke.end();
 }
 
+/** What no single operation or brush shows. */
+const MEETINGS = {
+  "rivers on a plain"(project) {
+    project.addLayer({ operation: "clamp", parameters: { min: 0 } });
+    project.addLayer({ operation: "rivers" });
+  },
+  "group under combined masks"(project) {
+    const mask = { any: [{ by: "slope", min: 25 }, { all: [{ by: "noise" }, { not: { by: "height", min: 0 } }] }] };
+    project.addLayer({ operation: "hill" }, { group: project.addGroup({ mask, strength: 0.7 }) });
+  },
+  extension(project) {
+    project.addLayer({ operation: "rivers" });
+    draw(project, { brush: "roughen" });
+    project.crop({ x: -120, y: 96, width: 900, height: 1080 });
+  },
+};
+
 function* cases() {
+  yield* Object.entries(MEETINGS);
   for (const { name, parameters } of operations) {
     // Blending is the same for every generator.
     const own = parameters.filter((parameter) => parameter.name !== "blend" || name === "noise");
