@@ -29,23 +29,19 @@ pub fn walkable(
 ) -> Result<(Frame, Vec<u8>)> {
     let frame = terrain.frame().with_size(terrain.frame().size().min(LARGEST));
     let Frame { width, height, cell_size } = frame;
-    let step = frame.cell_size / terrain.cell_size;
-    let nearest = |index: usize, samples: usize| ((index as f64 * step + 0.5) as usize).min(samples - 1);
-    let heights = Grid::from_rows(width, height, |row, line| {
-        let source = terrain.heights.row(nearest(row, terrain.heights.height));
-        line.iter_mut().enumerate().for_each(|(column, height)| *height = source[nearest(column, source.len())]);
-    })?;
-    let sampled = Terrain::of(heights, cell_size);
-    let slopes = slope::slope(&sampled, frame.whole())?;
+    let thinned = (frame.size() < terrain.frame().size()).then(|| thinned(terrain, frame)).transpose()?;
+    let sampled = thinned.as_ref().unwrap_or(terrain);
+    let grades = slope::squared_grade(sampled)?;
+    let steepest = libm::tan(f64::from(max_slope).to_radians()).powi(2) as f32;
     let mut states = filled(width * height, BLOCKED)?;
     let open = if start.is_some() { CUT_OFF } else { REACHABLE };
     let block = |index: usize, blocks: usize| ((index as f64 * cell_size / water.block_size) as usize).min(blocks - 1);
     let blocks: Vec<_> = (0..width).map(|column| block(column, water.lake_levels.width)).collect();
     for (row, line) in states.chunks_mut(width).enumerate() {
         let lakes = water.lake_levels.row(block(row, water.lake_levels.height));
-        let samples = slopes.row(row).iter().zip(sampled.heights.row(row)).zip(&blocks);
-        for (state, ((&slope, &height), &block)) in line.iter_mut().zip(samples) {
-            *state = open * u8::from((slope <= max_slope) & (height >= water.sea_level) & (height >= lakes[block]));
+        let samples = grades.row(row).iter().zip(sampled.heights.row(row)).zip(&blocks);
+        for (state, ((&grade, &height), &block)) in line.iter_mut().zip(samples) {
+            *state = open * u8::from((grade <= steepest) & (height >= water.sea_level) & (height >= lakes[block]));
         }
     }
     let index = |metres: f64, samples: usize| ((metres / cell_size).round() as usize).min(samples - 1);
@@ -66,4 +62,16 @@ pub fn walkable(
         }
     }
     Ok((frame, states))
+}
+
+/// The nearest of the terrain's samples to each of `frame`'s.
+fn thinned(terrain: &Terrain, frame: Frame) -> Result<Terrain> {
+    let step = frame.cell_size / terrain.cell_size;
+    let nearest = |index: usize, samples: usize| ((index as f64 * step + 0.5) as usize).min(samples - 1);
+    let columns: Vec<_> = (0..frame.width).map(|column| nearest(column, terrain.heights.width)).collect();
+    let heights = Grid::from_rows(frame.width, frame.height, |row, line| {
+        let source = terrain.heights.row(nearest(row, terrain.heights.height));
+        line.iter_mut().zip(&columns).for_each(|(height, &column)| *height = source[column]);
+    })?;
+    Ok(Terrain::of(heights, frame.cell_size))
 }

@@ -29,16 +29,16 @@ pub fn write<'a>(weights: &'a Pixels, area: Rectangle, progress: &'a Progress) -
 
 /// The heaviest material is the base, and the next is the overlay.
 fn control(weights: &[u8]) -> u32 {
-    let heaviest = |other_than: Option<usize>| {
-        let present = (0..weights.len()).filter(|&material| weights[material] > 0 && Some(material) != other_than);
-        present.max_by_key(|&material| weights[material])
-    };
-    let base = heaviest(None).unwrap_or(0);
-    let overlay = heaviest(Some(base));
-    let blend = overlay.map_or(0, |overlay| {
-        let share = u32::from(weights[overlay]);
-        let both = share + u32::from(weights[base]);
-        (255 * share + both / 2) / both
-    });
-    ((base as u32) << BASE_SHIFT) | ((overlay.unwrap_or(base) as u32) << OVERLAY_SHIFT) | (blend << BLEND_SHIFT)
+    // Each is a weight above its material's number, so that comparing them needs no branch.
+    let (mut first, mut second) = (0, 0);
+    for (material, &weight) in (0..).zip(weights) {
+        let ranked = u32::from(weight) << 8 | material;
+        second = second.max(ranked.min(first));
+        first = first.max(ranked);
+    }
+    let base = if first >> 8 > 0 { first & 255 } else { 0 };
+    let share = second >> 8;
+    let both = share + (first >> 8);
+    let (overlay, blend) = if share > 0 { (second & 255, (255 * share + both / 2) / both) } else { (base, 0) };
+    (base << BASE_SHIFT) | (overlay << OVERLAY_SHIFT) | (blend << BLEND_SHIFT)
 }

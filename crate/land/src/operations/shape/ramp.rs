@@ -1,6 +1,6 @@
 //! `ramp`: an even slope between two points.
 
-use super::reshape;
+use super::{reshape, taper_at};
 use crate::operations::prelude::*;
 
 /// Beyond a round end the ground may rise or fall this steeply, so that a ramp which meets it there keeps its slope.
@@ -68,27 +68,39 @@ impl Operation for Ramp {
     }
 
     async fn run(&self, terrain: &mut Terrain, _: &Context<'_>) -> Result<()> {
-        let Self { from, to, .. } = *self;
+        let Self { from, to, border, ends, .. } = *self;
         let radius = self.radius as f32;
         let length = self.length() as f32;
         let [x, y] = [to.x - from.x, to.y - from.y].map(|span| (span / self.length()) as f32);
         let landing_grade = LANDING_GRADE.max((to.elevation - from.elevation).abs() / length);
-        let level = |along: f32x4| lanes::mix(splat(from.elevation), splat(to.elevation), along);
-        reshape(terrain, self.area(terrain.frame()), [from.x, from.y, f64::INFINITY], |east, south, height| {
-            let along = (east * x + south * y) / length;
-            let aside = east * y - south * x;
-            if self.ends == Ends::Square {
-                // The slack keeps the samples at both ends, which rounding could put just outside.
-                let is_between = along.simd_ge(-1e-6) & along.simd_le(1.0 + 1e-6);
-                return lanes::mix(height, level(along), is_between & super::taper(aside, 0.0, radius, self.border));
-            }
-            let nearest = lanes::saturate(along);
-            let beyond = (along - nearest).abs() * length;
-            let leeway = beyond * landing_grade;
-            let target = lanes::min(lanes::max(height, level(nearest) - leeway), level(nearest) + leeway);
-            let distance = (aside * aside + beyond * beyond).sqrt();
-            lanes::mix(height, target, super::taper_at(distance, radius, self.border))
-        });
+        let level = move |along: f32x4| lanes::mix(splat(from.elevation), splat(to.elevation), along);
+        reshape(
+            terrain,
+            self.area(terrain.frame()),
+            [from.x, from.y, f64::INFINITY],
+            #[inline(always)]
+            move |east, south, height| {
+                let aside = east * y - south * x;
+                if aside.abs().simd_gt(radius).all() {
+                    return height;
+                }
+                let along = (east * x + south * y) / length;
+                let nearest = lanes::saturate(along);
+                if along.simd_eq(nearest).all() {
+                    return lanes::mix(height, level(along), taper_at(aside.abs(), radius, border));
+                }
+                if ends == Ends::Square {
+                    // The slack keeps the samples at both ends, which rounding could put just outside.
+                    let is_between = along.simd_ge(-1e-6) & along.simd_le(1.0 + 1e-6);
+                    return lanes::mix(height, level(along), is_between & taper_at(aside.abs(), radius, border));
+                }
+                let beyond = (along - nearest).abs() * length;
+                let leeway = beyond * landing_grade;
+                let target = lanes::min(lanes::max(height, level(nearest) - leeway), level(nearest) + leeway);
+                let distance = (aside * aside + beyond * beyond).sqrt();
+                lanes::mix(height, target, taper_at(distance, radius, border))
+            },
+        );
         Ok(())
     }
 }
