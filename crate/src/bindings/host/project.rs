@@ -61,7 +61,9 @@ impl ProjectHandle {
     }
 
     pub fn open(file: &Uint8Array, name: &str) -> Result<Self> {
-        Project::open(&bytes_from(file)?, name).map(Self::from)
+        // The copy of the file is freed first, so that the terrain on show can take its place.
+        let unpacked = Unpacked::read(&bytes_from(file)?, name)?;
+        Project::from_opened(unpacked.open(name)?).map(Self::from)
     }
 
     pub fn from_unpacked(packed: &Packed, name: &str) -> Result<Self> {
