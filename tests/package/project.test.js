@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
-import { init, Project, presets, Terrain } from "terrasketch";
+import { init, Project, planExport, presets, Terrain } from "terrasketch";
 import { draw, heightsOf } from "../helpers.js";
 
 await init();
@@ -208,7 +208,14 @@ test("a cropped road is measured where it lies on the map, and the next export t
   project.crop({ x: extent / 2, y: 0, width: extent / 2, height: extent });
   project.build();
   assert.ok(Math.abs(project.measureLayer(road).distance / whole.distance - 0.5) < 0.02);
-  assert.match(project.export("unreal").notes.join(), new RegExp(`corner ${extent / 2}.00 m east and 0.00 m south`));
+  assert.match(project.export("unreal").notes.join(), new RegExp(`moved ${extent / 2}.00 m east and 0.00 m south`));
+  assert.doesNotMatch(project.export("unreal").notes.join(), /corner/);
+  project.crop({ x: 0, y: -extent / 4, width: extent / 2, height: extent });
+  const land = { ...project.build().range(), origin: project.origin };
+  const plan = planExport(project.frame, "unreal", { previous: project.exportSteps.unreal }, land);
+  for (const { notes } of [plan, project.export("unreal")]) {
+    assert.match(notes.join(), new RegExp(`moved 0.00 m east and ${extent / 4}.00 m north`));
+  }
 });
 
 test("a retracted step leaves the history as it was", () => {
@@ -232,4 +239,50 @@ test("a retracted step leaves the history as it was", () => {
     [true, "One"],
     [false, "One"],
   ]);
+});
+
+const treeOf = ({ layers }) => layers.map((layer) => (layer.layers ? treeOf(layer) : layer.name));
+
+test("a group that only gathers layers makes no difference to shaping strokes and pads", () => {
+  const [plain, grouped] = [false, true].map((isGrouped) => {
+    const project = Project.fromPreset("island", { size: 65 });
+    const points = [2500, 4000].map((x) => ({ x, y: 4000 }));
+    project.addLayer({ operation: "path", parameters: { points } });
+    if (isGrouped) {
+      const { layers } = project;
+      const group = project.addGroup();
+      for (const { id } of layers) project.moveLayer(id, { group });
+    }
+    draw(project, { brush: "hill", radius: 900, target: "shape" }, [3000, 3000]);
+    project.addLayer(
+      { operation: "pad", parameters: { ...points[0], width: 300, elevation: 90 } },
+      { meetRoads: true },
+    );
+    return project;
+  });
+  assert.deepEqual(treeOf(grouped), [["Ground", "Peak", "Ridges", "Coast", "Sketch", "Erosion"], "Pad", "Path"]);
+  assert.deepEqual(heightsOf(grouped), heightsOf(plain));
+});
+
+test("a layer moves within its group, out of it and into another, but a group not into itself", () => {
+  const project = new Project({ size: 9 });
+  const outer = project.addGroup();
+  const inner = project.addGroup({}, { group: outer });
+  const [hill, pad] = ["hill", "pad"].map((operation) => project.addLayer({ operation }, { group: inner }));
+  project.moveLayer(pad, 0);
+  assert.deepEqual(treeOf(project), [[["Pad", "Hill"]]]);
+  project.moveLayer(pad, { group: inner });
+  project.moveLayer(hill, { group: 0 });
+  assert.deepEqual(treeOf(project), [[["Pad"]], "Hill"]);
+  for (const group of [outer, inner]) assert.throws(() => project.moveLayer(outer, { group }), /inside itself/);
+});
+
+test("a sketch on a plain leaves the rest of it level and dry", () => {
+  const project = new Project({ size: 129, extent: 300, seaLevel: -5 });
+  draw(project, { brush: "ridge", radius: 30, target: "shape", addErosion: true }, [240, 25], [280, 55]);
+  const terrain = project.build();
+  const flow = terrain.erosionMap("flow");
+  const southHalf = (values) => new Set(values.subarray(64 * 129));
+  assert.deepEqual([southHalf(terrain.heights), southHalf(flow)], [new Set([0]), new Set([0])]);
+  assert.ok(Math.max(...flow) > 50);
 });

@@ -323,6 +323,26 @@ test("an arrow adds one point to a road and then moves it, and a grade is typed 
   assert.equal((await topLayer()).parameters.maxGrade, 0.1);
 });
 
+test("a group's layers are listed and edited, and its combined mask is named", async () => {
+  await edit(({ project }) => {
+    const group = project.addGroup({ mask: { not: { by: "slope", min: 30 } } });
+    project.moveLayer(project.layers[0].id, { group });
+    project.addLayer({ operation: "pad" }, { group });
+  });
+  const layers = page.getByLabel("Layers");
+  const members = () => studio.read(({ project }) => project.layers[0].layers.map(({ name }) => name));
+  await layers.getByRole("button", { name: /^Group/ }).click();
+  assert.equal(await field("Mask", layers).locator(":checked").innerText(), "Combined");
+  await named("Pad", layers).click();
+  await studio.screenshot("group");
+  await studio.press("Move down");
+  assert.deepEqual(await members(), ["Pad", "Noise"]);
+  await layers
+    .locator("li[draggable]", { hasText: "Pad" })
+    .dragTo(layers.locator("li[draggable]", { hasText: "Group" }));
+  assert.deepEqual([await names(), await named("New seed").isEnabled()], [["Pad", "Group"], true]);
+});
+
 test("the size that a crop gave stays on offer", async () => {
   await edit(({ project }) => project.crop({ x: 0, y: 0, width: 5000, height: 4000 }));
   await field("Size").selectOption({ label: "129 samples" });

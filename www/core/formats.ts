@@ -3,6 +3,7 @@
 import { encode } from "./encode.js";
 import { engine } from "./engine.js";
 import type { ExportFormat, ExportOptions, ExportPlan, FormatInfo } from "./export.js";
+import type { Place } from "./project-types.js";
 import type { Frame } from "./types.js";
 
 /** Every format that a terrain or a project can be exported as. */
@@ -19,7 +20,7 @@ export function planExport(
   frame: Frame,
   format: ExportFormat,
   options?: ExportOptions,
-  land?: { min: number; max: number; seaLevel?: number; keptRange?: readonly [number, number] },
+  land?: { min: number; max: number; seaLevel?: number; origin?: Place; keptRange?: readonly [number, number] },
 ): ExportPlan {
   const { width, height, cellSize } = frame ?? {};
   return engine().plan_export(encode({ width, height, cellSize }), String(format), encode(options), encode(land));

@@ -57,10 +57,15 @@ impl Recipe {
         let warnings = built.report.warnings.clone();
         let note =
             |warning: &Warning| Ok(format!("{}: {}.", document.layers.get(warning.layer)?.name, warning.message));
-        let mut notes = warnings.iter().map(note).collect::<Result<Vec<_>>>()?;
-        notes.extend(moved_corner(document.settings.origin).filter(|_| kept_range.is_some()));
+        let notes = warnings.iter().map(note).collect::<Result<Vec<_>>>()?;
         let scenery = built.report.scenery(document);
-        let source = Source { terrain: &built.terrain, scenery: Some(&scenery), kept_range, notes };
+        let source = Source {
+            terrain: &built.terrain,
+            scenery: Some(&scenery),
+            origin: document.settings.origin,
+            kept_range,
+            notes,
+        };
         let export = formats::export(source, format, &options, progress.part(BUILDING, 1.0)).await?;
 
         let steps = serde_json::to_value(&export.steps).expect("plain data");
@@ -69,17 +74,4 @@ impl Recipe {
         let command = range.map(|_| Command::KeepRange { format: format.into(), range, steps: Some(steps) });
         Ok(Exported { export, record: ExportRecord { command, warnings } })
     }
-}
-
-/// What stands on an earlier export is now in the wrong place, though no number to type shows it.
-fn moved_corner([east, south]: [f64; 2]) -> Option<String> {
-    let way =
-        |metres: f64, forward, back| format!("{:.2} m {}", metres.abs(), if metres < 0.0 { back } else { forward });
-    let (across, down) = (way(east, "east", "west"), way(south, "south", "north"));
-    (east != 0.0 || south != 0.0).then(|| {
-        format!(
-            "Cropping or extending has moved the map's north-west corner {across} and {down} in all. \
-             Objects placed on an export from before that must move with the land."
-        )
-    })
 }

@@ -14,6 +14,7 @@ use crate::operations::shape::ramp::Ramp;
 use crate::operations::{Call, entry};
 use crate::sculpt::{Brush, Stroke, Target};
 
+const NO_GROUP: u32 = 0;
 const SCULPTING: &str = "Sculpting";
 const SKETCH: &str = "Sketch";
 
@@ -22,8 +23,8 @@ parameters! {
     pub struct Position {
         /// Counted from the bottom.
         index: Option<usize> = Parameter::count(0, 0, u32::MAX).automatic("the top"),
-        /// The id of the group that it goes in.
-        group: Option<u32> = Parameter::count(0, 0, u32::MAX).automatic("none"),
+        /// The id of the group that it goes in, or 0 for none.
+        group: Option<u32> = Parameter::count(0, 0, u32::MAX).automatic("the one that it is in"),
         /// Lifts the roads that touch a new pad above it, as a road meets only the pads beneath it.
         meet_roads: bool = Parameter::flag(false),
     }
@@ -31,6 +32,7 @@ parameters! {
 
 pub fn insert(draft: &mut Draft, mut layer: Layer, Position { index, group, meet_roads }: Position) -> Result<()> {
     let document = draft.document;
+    let group = group.filter(|&id| id != NO_GROUP);
     let neighbors = document.layers.list(group)?;
     let slot = Slot { group, index: index.unwrap_or(neighbors.len()) };
     // A heightmap is stretched over the map, even where the layers around it lie on a larger canvas.
@@ -42,22 +44,44 @@ pub fn insert(draft: &mut Draft, mut layer: Layer, Position { index, group, meet
     let pad = layer.applied().and_then(Applied::read::<Pad>).filter(|_| meet_roads);
     draft.push(Command::inserting(slot, layer));
     if let Some(pad) = pad {
-        let frame = draft.frame();
-        let meets_pad = |layer: &&Layer| {
-            let path = layer.applied().and_then(Applied::read::<Path>);
-            path.is_some_and(|path| path.profile == Profile::Road && path.touches(&pad, frame))
-        };
-        for road in neighbors.iter().take(slot.index).filter(meets_pad) {
-            draft.push(Command::moving(road.id, slot));
+        let mut top = slot;
+        for road in roads_touching(&neighbors[..slot.index], &pad, draft.frame()) {
+            // One that comes out of a group makes this list longer.
+            top.index += usize::from(document.layers.slot_of(road)?.group != group);
+            draft.push(Command::moving(road, top));
         }
     }
     Ok(())
 }
 
+/// A group that is hidden, weakened or masked keeps its roads, as they would be other roads outside it.
+fn roads_touching(layers: &[Layer], pad: &Pad, frame: Frame) -> Vec<u32> {
+    let mut roads = Vec::new();
+    for layer in layers {
+        if let Some(members) = layer.members().filter(|_| layer.visible && layer.is_unmixed()) {
+            roads.extend(roads_touching(members, pad, frame));
+        }
+        let path = layer.applied().and_then(Applied::read::<Path>);
+        if path.is_some_and(|path| path.profile == Profile::Road && path.touches(pad, frame)) {
+            roads.push(layer.id);
+        }
+    }
+    roads
+}
+
 pub fn move_layer(draft: &mut Draft, id: u32, Position { index, group, .. }: Position) -> Result<()> {
-    let index = index.ok_or_else(|| Error::invalid("index", "a whole number", "missing"))?;
-    let slot = Slot { group, index };
-    if draft.document.layers.slot_of(id)? != slot {
+    let layers = &draft.document.layers;
+    let from = layers.slot_of(id)?;
+    if index.is_none() && group.is_none() {
+        return Err(Error::invalid("index", "a whole number", "missing"));
+    }
+    let group = group.or(from.group).filter(|&id| id != NO_GROUP);
+    if std::iter::successors(group, |&group| layers.slot_of(group).ok()?.group).any(|outer| outer == id) {
+        return Err(Error::Refused("a group cannot go inside itself".into()));
+    }
+    let top = layers.list(group)?.len() - usize::from(group == from.group);
+    let slot = Slot { group, index: index.unwrap_or(top) };
+    if slot != from {
         draft.push(Command::moving(id, slot));
     }
     Ok(())
@@ -66,23 +90,19 @@ pub fn move_layer(draft: &mut Draft, id: u32, Position { index, group, .. }: Pos
 /// Gives whether the stroke lands on top of every visible layer.
 pub fn add_stroke(draft: &mut Draft, brush: &Brush, stroke: Arc<Stroke>) -> Result<bool> {
     let layers = &draft.document.layers;
-    let is_erosion = |layer: &Layer| layer.is(Category::Erode);
     let is_shaping = brush.target == Target::Shape;
-    let needs_erosion = is_shaping && brush.add_erosion == Some(true) && !layers.all().into_iter().any(is_erosion);
-    // Shaping goes beneath erosion, and beneath paths and pads so that they stay true.
-    let follows_shaping = |layer: &Layer| layer.shows(&|layer| is_erosion(layer) || Geometry::is_laid_by(layer));
-    let mut above = layers.iter().position(follows_shaping).filter(|_| is_shaping);
+    let has_erosion = || layers.all().into_iter().any(|layer| layer.is(Category::Erode));
+    let needs_erosion = is_shaping && brush.add_erosion == Some(true) && !has_erosion();
+    let top = Slot { group: None, index: layers.len() };
+    let mut slot = if is_shaping { shaping_slot(layers, None).unwrap_or(top) } else { top };
+    let neighbors = layers.list(slot.group)?;
     if needs_erosion {
-        let beneath = &layers[..above.unwrap_or(layers.len())];
-        let exact = beneath.iter().rev().take_while(|layer| is_exact(layer)).count();
-        if exact > 0 {
-            above = Some(beneath.len() - exact);
-        }
+        slot.index -= neighbors[..slot.index].iter().rev().take_while(|layer| is_exact(layer)).count();
     }
-    let mut index = above.unwrap_or(layers.len());
-    let title = if above.is_some() || needs_erosion { SKETCH } else { SCULPTING };
+    let is_on_top = slot == top && !needs_erosion;
+    let title = if is_on_top { SCULPTING } else { SKETCH };
 
-    match layers[..index].last() {
+    match neighbors[..slot.index].last() {
         Some(layer @ Layer { visible: true, home: None, content: Content::Strokes(_), .. }) if layer.is_unmixed() => {
             draft.push(Command::PushStroke { onto: Onto::Layer(layer.id), stroke });
             if needs_erosion && layer.name == SCULPTING {
@@ -91,15 +111,29 @@ pub fn add_stroke(draft: &mut Draft, brush: &Brush, stroke: Arc<Stroke>) -> Resu
         }
         _ => {
             let layer = Layer::new(draft.new_id(), draft.names.free(title), Content::Strokes(vec![stroke].into()));
-            draft.push(Command::InsertLayer { group: None, index, layer });
-            index += 1;
+            draft.push(Command::inserting(slot, layer));
+            slot.index += 1;
         }
     }
     if needs_erosion {
         let layer = sketch_erosion(draft)?;
-        draft.push(Command::InsertLayer { group: None, index, layer });
+        draft.push(Command::inserting(slot, layer));
     }
-    Ok(above.is_none() && !needs_erosion)
+    Ok(is_on_top)
+}
+
+/// Shaping goes beneath erosion, and beneath paths and pads so that they stay true. It goes into their group only if
+/// that holds ground of its own beneath them, which would cover the stroke.
+fn shaping_slot(layers: &[Layer], group: Option<u32>) -> Option<Slot> {
+    let follows_shaping = |layer: &Layer| layer.is(Category::Erode) || Geometry::is_laid_by(layer);
+    let is_ground = |layer: &Layer| layer.is(Category::Generate) || matches!(layer.content, Content::Import(_));
+    let index = layers.iter().position(|layer| layer.shows(&follows_shaping))?;
+    let within = layers[index].members().and_then(|members| {
+        let slot = shaping_slot(members, Some(layers[index].id))?;
+        let is_deeper = slot.group != Some(layers[index].id);
+        (is_deeper || members[..slot.index].iter().any(|member| member.shows(&is_ground))).then_some(slot)
+    });
+    within.or(Some(Slot { group, index }))
 }
 
 /// Whether a layer was drawn to stay as it is, so that a sketch's erosion must not be put over it.

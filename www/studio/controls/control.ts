@@ -140,8 +140,10 @@ function maskControl(
   const edit: Change<Values> = (field, isContinued) => change({ ...value, ...field }, isContinued);
   // A picture's corners are set for it when it is chosen.
   const shown = rule?.parameters.filter(({ kind }) => kind !== "point") ?? [];
-  const names = ["none", ...maskRules.map(({ name }) => name)];
-  const choice = row(parameter, select(parameter.title, names, value?.by ?? "none", choose));
+  // Only the library can combine masks, so this is on offer only while it is in use.
+  const chosen = value ? String(value.by ?? "combined") : "none";
+  const names = [...new Set(["none", ...maskRules.map(({ name }) => name), chosen])];
+  const choice = row(parameter, select(parameter.title, names, chosen, choose));
   const fields =
     rule &&
     value &&

@@ -121,7 +121,7 @@ export class Exporting {
   plan(): ExportPlan {
     const { project, format, keptRange } = this;
     const heights = format.options.includes("keep") ? this.#measure() : undefined;
-    const land = heights && { ...heights, seaLevel: project.seaLevel, keptRange };
+    const land = heights && { ...heights, seaLevel: project.seaLevel, origin: project.origin, keptRange };
     const previous = project.exportSteps[format.name];
     const plan = planExport(project.frame, format.name, { ...this.options, previous }, land);
     return { ...plan, notes: [...plan.notes, ...project.warnings.map(({ message }) => worded(message))] };

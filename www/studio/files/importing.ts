@@ -7,6 +7,7 @@ import {
   type ReadOptions,
   type TaskOptions,
 } from "../../library/index.js";
+import { allLayers } from "../common/layer-tree.js";
 import { freeName } from "../common/names.js";
 import { type Reading, readFiles } from "../common/reading.js";
 import type { Redraw } from "../common/widgets.js";
@@ -142,7 +143,7 @@ export class Import {
     if (!isRead || !reading) return;
     const { terrain, notes, map } = reading;
     editor.edit((project) => {
-      const layerName = freeName(name, project.layers);
+      const layerName = freeName(name, allLayers(project));
       const uses = {
         project: () => opener.open({ project: Project.fromTerrain(terrain, { name }) }, request),
         layer: () => selection.select(project.addLayer({ terrain, name: layerName })),

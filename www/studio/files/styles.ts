@@ -52,6 +52,9 @@ export const fileStyles = css`
   .file-preview canvas { display: block; width: 100%; height: 100%; object-fit: contain; }
   .file-preview figcaption { margin-top: 6px; }
 
+  @container (max-width: 660px) {
+    .file-steps dl { grid-template-columns: repeat(2, minmax(0, 1fr)); }
+  }
   @container (max-width: 540px) {
     .file-columns { grid-template-columns: minmax(0, 1fr); }
     .file-steps dl { grid-template-columns: minmax(0, 1fr); }

@@ -6,6 +6,7 @@ import { repeat } from "lit/directives/repeat.js";
 import type { Place, Project } from "../../library/index.js";
 import { ARROWS } from "../../view/steering.js";
 import type { Pixel } from "../../view/view.js";
+import { allLayers } from "../common/layer-tree.js";
 import { metres } from "../common/widgets.js";
 import type { Cursor } from "../state/cursor.js";
 import { toolGroups } from "../tools/index.js";
@@ -80,7 +81,7 @@ function drawStart({ projection, toolbox }: Parts): unknown {
 /** A name to click on each path, pad and ramp that is not selected. */
 function drawNames({ editor: { project }, projection, selection }: Parts): unknown {
   const selected = selection.showsHandles ? selection.id : undefined;
-  return project.layers.map((layer) => {
+  return allLayers(project).map((layer) => {
     const isOffered = layer.visible && ["path", "pad", "ramp"].includes(layer.operation ?? "") && layer.id !== selected;
     const handles = isOffered ? layerHandles(project, layer) : [];
     const handle = handles[layer.operation === "path" ? handles.length >> 1 : 0];

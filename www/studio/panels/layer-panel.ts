@@ -4,6 +4,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { ArrowDown, ArrowUp, Combine, Contrast, Copy, Eraser, Eye, EyeOff, Plus, Trash2, TriangleAlert } from "lucide";
 import { type Layer, mixingParameters, operations } from "../../library/index.js";
+import { allLayers, positionOf } from "../common/layer-tree.js";
 import { typedName } from "../common/names.js";
 import { button, icon, iconButton } from "../common/widgets.js";
 import { plainText, worded } from "../common/wording.js";
@@ -38,13 +39,16 @@ export function layerPanel(parts: LayerPanelParts): TemplateResult {
   const { layers, warnings } = editor.project;
   const { layer } = selection;
   const warningOf = ({ id }: Layer) => warnings.find((warning) => warning.layer === id)?.message;
+  const item = (layer: Layer) =>
+    html`${layerRow(parts, layer, warningOf(layer))}${layer.layers?.length ? html`<li class="members">${list(layer.layers)}</li>` : nothing}`;
+  const list = (layers: readonly Layer[]): TemplateResult => html`<ol>${layers.toReversed().map(item)}</ol>`;
   return html`<aside class=${layerSheet.isOpen ? "open" : ""} aria-label="Layers" tabindex="-1">
     <section>
       <div class="heading">
         <h2>Layers</h2>
         ${button("Add layer", () => dialogs.open("add"), { icon: Plus })}
       </div>
-      <ol>${layers.toReversed().map((layer) => layerRow(parts, layer, warningOf(layer)))}</ol>
+      ${list(layers)}
       ${layers.length === 0 ? html`<p class="hint">Level ground. Sculpt it, or add a layer.</p>` : nothing}
     </section>
     ${layer ? keyed(layer.id, layerControls(parts, layer, warningOf(layer))) : nothing}
@@ -58,7 +62,8 @@ function layerRow({ editor, selection }: LayerPanelParts, layer: Layer, warning:
   const toggle = () => editor.edit((project) => project.updateLayer(id, { visible: !visible }));
   const drop = ({ dataTransfer }: DragEvent) => {
     const dragged = dataTransfer?.getData(DRAGGED);
-    if (dragged) editor.edit((project) => project.moveLayer(Number(dragged), project.layers.indexOf(layer)));
+    const { group, index } = positionOf(editor.project, layer);
+    if (dragged) editor.edit((project) => project.moveLayer(Number(dragged), { group, index }));
   };
   return html`<li class=${visible ? "" : "hidden-layer"} draggable="true" @drop=${drop}
     @dragstart=${({ dataTransfer }: DragEvent) => dataTransfer?.setData(DRAGGED, String(id))}>
@@ -79,7 +84,7 @@ function layerControls(parts: LayerPanelParts, layer: Layer, warning: string | u
   const operation = operations.find(({ name }) => name === layer.operation);
   const change = (parameters: Values, isContinued: boolean) =>
     editor.editByDrag(isContinued, (options) => project.updateLayer(id, { parameters }, options));
-  const others = project.layers.filter((other) => other !== layer);
+  const others = allLayers(project).filter((other) => other !== layer);
   const rename = (text: string) =>
     editor.edit(() => project.updateLayer(id, { name: typedName(text, "layer", others) }));
   const clearMask = () => editor.edit(() => project.clearMask(id));
@@ -99,7 +104,7 @@ function layerActions(parts: LayerPanelParts, layer: Layer): TemplateResult {
   const { activity, editor, layerSheet, selection, toolbox, view } = parts;
   const { project } = editor;
   const { id } = layer;
-  const index = project.layers.indexOf(layer);
+  const { group, index, count } = positionOf(project, layer);
   const move = (step: number) => editor.edit(() => project.moveLayer(id, index + step));
   const duplicate = () => editor.edit(() => selection.select(project.duplicateLayer(id)));
   const remove = () => editor.edit(() => project.removeLayer(id));
@@ -112,11 +117,11 @@ function layerActions(parts: LayerPanelParts, layer: Layer): TemplateResult {
     activity.task("Baking", async (options) => selection.select(await project.bakeLayerAsync(id, options)));
   const bakeHint = "turn this layer and those beneath into one heightmap";
   return html`<div class="layer-actions">
-    ${iconButton("Move up", ArrowUp, () => move(1), { isDisabled: index === project.layers.length - 1 })}
+    ${iconButton("Move up", ArrowUp, () => move(1), { isDisabled: index === count - 1 })}
     ${iconButton("Move down", ArrowDown, () => move(-1), { isDisabled: index === 0 })}
     ${iconButton("Duplicate", Copy, duplicate)}
     ${iconButton("Paint its mask", Contrast, paintMask)}
-    ${iconButton("Bake", Combine, bake, { hint: bakeHint, isDisabled: !layer.visible })}
+    ${iconButton("Bake", Combine, bake, { hint: bakeHint, isDisabled: !layer.visible || group > 0 })}
     <span class="gap"></span>
     ${iconButton("Delete layer", Trash2, remove)}
   </div>`;

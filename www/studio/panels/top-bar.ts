@@ -15,6 +15,7 @@ import {
   Undo2,
 } from "lucide";
 import { randomSeed } from "../../library/index.js";
+import { allLayers } from "../common/layer-tree.js";
 import { button, icon, iconButton } from "../common/widgets.js";
 import type { ProjectFiles } from "../files/project-files.js";
 import type { RecentProjects } from "../files/recent-projects.js";
@@ -33,7 +34,7 @@ export interface TopBarParts {
 export function topBar(parts: TopBarParts, hasLinks: boolean): TemplateResult {
   const { dialogs, editor, layerSheet, projectFiles, recentProjects } = parts;
   const { canUndo, canRedo, layers } = editor.project;
-  const hasSeed = layers.some(({ parameters }) => parameters?.seed !== undefined);
+  const hasSeed = allLayers({ layers }).some(({ parameters }) => parameters?.seed !== undefined);
   const undo = () => editor.edit((project) => project.undo());
   const redo = () => editor.edit((project) => project.redo());
   const reseed = () => editor.edit((project) => project.reseed(randomSeed()));

@@ -1,6 +1,7 @@
 // The selected layer, and whether its handles are on show.
 
 import type { Layer } from "../../library/index.js";
+import { allLayers } from "../common/layer-tree.js";
 import type { Redraw } from "../common/widgets.js";
 import type { DraftLine } from "./draft-line.js";
 import type { Editor } from "./editor.js";
@@ -21,7 +22,7 @@ export class Selection {
   }
 
   get layer(): Layer | undefined {
-    return this.#parts.editor.project.layers.find(({ id }) => id === this.id);
+    return allLayers(this.#parts.editor.project).find(({ id }) => id === this.id);
   }
 
   /** Ends any line that is being drawn. */
@@ -43,7 +44,7 @@ export class Selection {
 
   /** A project opens on its erosion, which has the most to adjust. */
   reset(): void {
-    const { layers } = this.#parts.editor.project;
+    const layers = allLayers(this.#parts.editor.project);
     this.id = (layers.find(({ operation }) => operation === "rivers") ?? layers[0])?.id;
     this.hideHandles();
   }

@@ -1,6 +1,7 @@
 // Writes each edit of one project to its entry in the database.
 
 import { type ChangeEvent, Project } from "../../library/index.js";
+import { allLayers } from "../common/layer-tree.js";
 import { type Contents, type Entry, type ProjectDatabase, type StoredProject, versionOf } from "./database.js";
 
 /** After this long with no edit, the commands are folded into a new file. */
@@ -62,7 +63,7 @@ export class Autosave {
     this.#keptAs = entry?.id;
     this.#isUpToDate = entry !== undefined && !isCopy;
     // A project with a heightmap in it takes too long to pack on this thread, and an untouched one can wait.
-    const canWait = isUntouched || project.layers.some(({ kind }) => kind === "import");
+    const canWait = isUntouched || allLayers(project).some(({ kind }) => kind === "import");
     const packed = file ?? (canWait ? undefined : project.save({ heights: false }));
     this.#contents = packed && { file: packed, commands };
     project.addEventListener("change", this.#follow);

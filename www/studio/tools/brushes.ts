@@ -16,6 +16,7 @@ import {
   Waves,
 } from "lucide";
 import { type BrushSettings, brushParameters, type Layer, operations, type Project } from "../../library/index.js";
+import { allLayers } from "../common/layer-tree.js";
 import { button } from "../common/widgets.js";
 import { sized, type Tool, type ToolContext } from "./tool.js";
 
@@ -43,7 +44,7 @@ function targetChoice({ editor, settings }: ToolContext): TemplateResult {
     const choose = () => settings.adjust({ target, roughness: target === "shape" ? ROUGHNESS : 0 });
     return button(title, choose, { isPressed: chosen === target });
   };
-  const shaping = editor.project.layers.some(isErosion)
+  const shaping = allLayers(editor.project).some(isErosion)
     ? "Erosion carves each stroke into real land."
     : "The first stroke adds erosion to the whole map.";
   const meaning = chosen === "shape" ? shaping : "Lands on top, exactly as drawn.";
@@ -79,7 +80,7 @@ function brush({ size, settings, shows, more, ...tool }: Brush): Tool {
     parameters: brushParameters,
     defaults(project) {
       // Eroding a map that has no erosion yet would change all of it.
-      const isSettled = project.layers.length > 0 && !project.layers.some(isErosion);
+      const isSettled = project.layers.length > 0 && !allLayers(project).some(isErosion);
       const target = settings.target && isSettled ? "detail" : settings.target;
       return {
         radius: sized(project, size),

@@ -3,6 +3,7 @@
 import { html, nothing } from "lit";
 import { Check, Droplets, Route, SquareDashed, TriangleRight } from "lucide";
 import { brushParameters, type NewLayer, operations, type Place } from "../../library/index.js";
+import { allLayers } from "../common/layer-tree.js";
 import { freeName } from "../common/names.js";
 import { button } from "../common/widgets.js";
 import { CLICK_PIXELS, distance, lineFrom, sized, snapped, type Tool, type ToolContext } from "./tool.js";
@@ -30,7 +31,7 @@ function layPath(context: ToolContext, profile: "road" | "river", title: string)
   const points = isUphill ? draft.points.toReversed() : draft.points;
   if (draft.layer === undefined) {
     const parameters = { ...settings.values, profile, points };
-    draft.layer = project.addLayer({ operation: "path", name: freeName(title, project.layers), parameters });
+    draft.layer = project.addLayer({ operation: "path", name: freeName(title, allLayers(project)), parameters });
   } else {
     project.updateLayer(draft.layer, { parameters: { points } });
   }
@@ -52,7 +53,7 @@ function pathTool(profile: "road" | "river", tool: Pick<Tool, "title" | "icon" |
       const { draft, editor, projection, settings } = context;
       const { project } = editor;
       // The layer may have been edited or undone since the last click.
-      const laid = project.layers.find(({ id }) => id === draft.layer)?.parameters?.points as Place[] | undefined;
+      const laid = allLayers(project).find(({ id }) => id === draft.layer)?.parameters?.points as Place[] | undefined;
       const end = draft.points.at(-1);
       const isReversed =
         laid && end && profile === "river" && distance(laid[0] as Place, end) < distance(laid.at(-1) as Place, end);
@@ -121,7 +122,7 @@ export const pad: Tool = {
     let place = snapped(project, start);
     // As by the second half of a double click.
     const laidAlready = () =>
-      project.layers.find(
+      allLayers(project).find(
         ({ operation, parameters }) => operation === "pad" && parameters?.x === place.x && parameters.y === place.y,
       );
     const lay = () =>
@@ -142,7 +143,7 @@ type RampEnd = Place & { elevation: number };
 
 /** A ramp that ends near another's end takes its place and its height, so that the two join. */
 function rampEndAt({ editor, projection }: ToolContext, place: Place): RampEnd {
-  const ramps = editor.project.layers.filter(({ operation, visible }) => visible && operation === "ramp");
+  const ramps = allLayers(editor.project).filter(({ operation, visible }) => visible && operation === "ramp");
   const ends = ramps.flatMap(({ parameters }) => [parameters?.from, parameters?.to] as RampEnd[]);
   const slack = projection.metresAcross(CLICK_PIXELS, place);
   return (

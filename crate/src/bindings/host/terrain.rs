@@ -42,8 +42,7 @@ impl TerrainHandle {
 
     #[wasm_bindgen(unchecked_return_type = "Export")]
     pub fn export(&self, format: &str, options: &str) -> Result<JsValue> {
-        let source =
-            crate::formats::Source { terrain: &self.terrain, scenery: None, kept_range: None, notes: Vec::new() };
+        let source = crate::formats::Source::bare(&self.terrain);
         finish(crate::formats::export(source, format, &parse(options)?, Default::default())).map(exported)
     }
 

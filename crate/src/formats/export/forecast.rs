@@ -21,6 +21,8 @@ parameters! {
         max: f64 = Parameter::height(Fixed(0.0)).required(),
         /// The height of the sea.
         sea_level: f32 = Parameter::height(Fixed(0.0)),
+        /// The project's `origin`.
+        origin: Option<Point> = Parameter::place().automatic("0, 0"),
         /// The range that the project keeps for this engine.
         kept_range: Option<[f64; 2]> = Parameter::height(Fixed(0.0)).list(2, 2).automatic("none"),
     }
@@ -29,6 +31,7 @@ parameters! {
 /// Numbers that cannot be known yet are null.
 pub fn plan_export(frame: Frame, format: &str, options: &Value, land: Option<LandSummary>) -> Result<Value> {
     let sea_level = land.as_ref().map(|land| land.sea_level);
+    let origin = land.as_ref().and_then(|land| land.origin).map_or([0.0; 2], Point::place);
     let mut request = ExportRequest::new(frame, format, options, sea_level.or(Some(0.0)))?;
     let mut range = None;
     let mut earlier = None;
@@ -43,8 +46,8 @@ pub fn plan_export(frame: Frame, format: &str, options: &Value, land: Option<Lan
         sea_level: sea_level.or(Some(OTHER_SEA)),
         ..request.clone()
     };
-    let other = changes::plan_after(&other, earlier);
-    let mut plan = changes::plan_after(&request, earlier);
+    let other = changes::plan_after(&other, earlier, origin);
+    let mut plan = changes::plan_after(&request, earlier, origin);
     for (figure, _) in plan.figures_mut().zip(other.figures()).filter(|(one, other)| one.value != other.value) {
         figure.value = Value::Null;
     }

@@ -45,9 +45,18 @@ pub struct Source<'a> {
     pub terrain: &'a Terrain,
     /// A bare terrain has none.
     pub scenery: Option<&'a Scenery>,
+    /// Where the map's corner lies in its project.
+    pub origin: [f64; 2],
     pub kept_range: Option<[f64; 2]>,
     /// What building it had to say.
     pub notes: Vec<String>,
+}
+
+impl<'a> Source<'a> {
+    /// A terrain that belongs to no project.
+    pub fn bare(terrain: &'a Terrain) -> Self {
+        Self { terrain, scenery: None, origin: [0.0; 2], kept_range: None, notes: Vec::new() }
+    }
 }
 
 /// The share of an export's progress that comes before its files are zipped.
@@ -74,7 +83,7 @@ pub async fn export(source: Source<'_>, format: &str, options: &Value, progress:
     request.set_range(range::choose(&request, values.range().map(f64::from), source.kept_range)?)?;
 
     let earlier = source.kept_range.or(request.options.keep).filter(|_| request.keeps_range());
-    let mut plan = changes::plan_after(&request, earlier);
+    let mut plan = changes::plan_after(&request, earlier, source.origin);
     plan.notes.extend(source.notes);
     let bare = Scenery::default();
     let mut writer = FileWriter::new(&request, terrain, source.scenery.unwrap_or(&bare), values);

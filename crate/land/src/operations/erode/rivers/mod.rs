@@ -83,7 +83,11 @@ impl Operation for Rivers {
         if is_lowest_at_sea {
             heights.map(|height| lanes::max(height, splat(sea)));
         }
-        plains.into_iter().for_each(|plain| plains::restore(&mut heights, &terrain.heights, plain));
-        super::commit(terrain, context, &heights, flow.map(|flow| flow.heights), sediment)
+        let mut flow = flow.map(|flow| flow.heights);
+        for plain in plains {
+            plains::restore(&mut heights, &terrain.heights, plain);
+            flow.iter_mut().for_each(|flow| plains::dry(flow, &terrain.heights, plain));
+        }
+        super::commit(terrain, context, &heights, flow, sediment)
     }
 }

@@ -28,6 +28,20 @@ pub fn restore(eroded: &mut Grid, input: &Grid, plain: f32) {
     });
 }
 
+/// Takes the streams off a plain. Water has no reason to gather on level ground, so they come only from the solver.
+pub fn dry(flow: &mut Grid, input: &Grid, plain: f32) {
+    let nearest = |index: usize, own: usize, samples: usize| (index * (samples - 1) + (own - 1) / 2) / (own - 1);
+    let columns: Vec<_> = (0..flow.width).map(|column| nearest(column, flow.width, input.width)).collect();
+    for row in 0..flow.height {
+        let heights = input.row(nearest(row, flow.height, input.height));
+        for (drained, &column) in flow.row_mut(row).iter_mut().zip(&columns) {
+            if heights[column] == plain {
+                *drained = 0.0;
+            }
+        }
+    }
+}
+
 fn lowest_plain(heights: &Grid) -> Option<f32> {
     let [lowest, _] = heights.range();
     let count = heights.values.iter().filter(|&&height| height == lowest).count();
