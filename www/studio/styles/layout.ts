@@ -44,6 +44,7 @@ export const layoutStyles = css`
   aside ol { margin: 6px -6px 0; padding: 0; list-style: none; }
   aside li { display: flex; }
   li.members { display: block; height: auto; margin-left: 12px; padding: 0 0 0 4px; border-left: 1px solid var(--line); }
+  .members ol { margin: 0; }
   .layer { flex: 1; min-width: 0; }
   .layer span { flex: 1; text-align: left; }
   .layer svg { width: 15px; color: #f4a39a; }
