@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
 /** Runs in a process whose wasm memories end at 96 MiB. */
@@ -59,4 +60,14 @@ async function dropProjects() {
 test("projects that are set aside or dropped do not keep their workers", () => {
   const flags = ["--expose-gc", "--input-type=module", "--eval", `await (${dropProjects})()`];
   assert.deepEqual(JSON.parse(execFileSync(process.execPath, flags, { encoding: "utf8" })), [2, 17, 0]);
+});
+
+test("no call into the engine has a reference as its only result, which can abort Node 20", () => {
+  const types = readFileSync(new URL("../../dist/package/core/generated/terrasketch.d.ts", import.meta.url), "utf8");
+  const results = [...types.matchAll(/readonly (\w+): \(.*\) => (.*);/g)];
+  assert.ok(results.length > 50);
+  assert.deepEqual(
+    results.filter(([, , result]) => result === "any").map(([, name]) => name),
+    [],
+  );
 });

@@ -183,3 +183,10 @@ test("threads work when the package comes from another origin", async () => {
   assert.deepEqual([width, workers.length, problems], [1025, 3, []]);
   await page.close();
 });
+
+test("an isolated page that cannot share memory keeps to the plain engine", async () => {
+  const { page, downloads, problems } = await open(isolated.origin);
+  await page.evaluate(() => delete globalThis.SharedArrayBuffer);
+  assert.deepEqual([await page.evaluate(() => smoothed(1025)), downloads.length, problems], [true, 1, []]);
+  await page.close();
+});

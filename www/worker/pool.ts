@@ -14,7 +14,9 @@ let loading: Promise<WebAssembly.Module | undefined> | undefined;
 let hasFailed = false;
 
 export function threadsFor(size: number): number {
-  const canShare = globalThis.crossOriginIsolated && globalThis.Worker !== undefined && !hasFailed;
+  // WebKitGTK isolates a page, but shares no memory.
+  const canShare =
+    globalThis.crossOriginIsolated && "SharedArrayBuffer" in globalThis && "Worker" in globalThis && !hasFailed;
   return canShare && size >= LEAST_SIZE ? Math.min(navigator.hardwareConcurrency, MOST_THREADS) : 1;
 }
 

@@ -1,6 +1,9 @@
 //! The boundary with JavaScript. Calls bring JSON text, results are named objects, and heights are views of wasm memory.
 //!
 //! The TypeScript for all of it is generated from the Rust types.
+//!
+//! A call that gives an object gives it in a `Result`, even if it cannot fail. Node 20 inlines a call whose only result
+//! is a reference, and aborts the process if it has to drop the caller's optimized code during that call.
 
 mod assets;
 // Only workers load the threaded engine, so it leaves the rest out of its download.

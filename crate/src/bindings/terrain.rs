@@ -41,8 +41,8 @@ impl TerrainHandle {
     }
 
     #[wasm_bindgen(unchecked_return_type = "Frame")]
-    pub fn frame(&self) -> JsValue {
-        plain(&self.terrain.frame())
+    pub fn frame(&self) -> Result<JsValue> {
+        Ok(plain(&self.terrain.frame()))
     }
 
     pub fn address(&self) -> usize {
@@ -57,9 +57,9 @@ impl TerrainHandle {
     }
 
     /// For `operate`.
-    pub fn pack(&self, bundle: &AssetBundle) -> Packed {
+    pub fn pack(&self, bundle: &AssetBundle) -> Result<Packed> {
         let terrains = bundle.assets.values().chain([&self.terrain]);
-        pack(&Vec::from_iter(bundle.assets.keys()), terrains.map(|terrain| &**terrain))
+        Ok(pack(&Vec::from_iter(bundle.assets.keys()), terrains.map(|terrain| &**terrain)))
     }
 
     /// Takes what `operate` changed in a copy of this terrain.

@@ -96,8 +96,8 @@ pub fn terrain_from_heightmap(description: &str, heights: &Float32Array, placeme
 }
 
 #[wasm_bindgen(unchecked_return_type = "FormatInfo[]")]
-pub fn export_formats() -> JsValue {
-    plain(&formats::FORMATS.as_slice())
+pub fn export_formats() -> Result<JsValue> {
+    Ok(plain(&formats::FORMATS.as_slice()))
 }
 
 #[wasm_bindgen(unchecked_return_type = "ExportPlan")]

@@ -75,8 +75,8 @@ impl ProjectHandle {
     // Reading
 
     #[wasm_bindgen(unchecked_return_type = "State")]
-    pub fn state(&self) -> JsValue {
-        plain(&State::of(&self.project))
+    pub fn state(&self) -> Result<JsValue> {
+        Ok(plain(&State::of(&self.project)))
     }
 
     #[wasm_bindgen(unchecked_return_type = "StrokeData[]")]
@@ -89,13 +89,13 @@ impl ProjectHandle {
     }
 
     #[wasm_bindgen(unchecked_return_type = "Warning[]")]
-    pub fn warnings(&self) -> JsValue {
-        plain(&self.project.warnings())
+    pub fn warnings(&self) -> Result<JsValue> {
+        Ok(plain(&self.project.warnings()))
     }
 
     #[wasm_bindgen(unchecked_return_type = "Memory")]
-    pub fn memory(&self) -> JsValue {
-        plain(&self.project.memory())
+    pub fn memory(&self) -> Result<JsValue> {
+        Ok(plain(&self.project.memory()))
     }
 
     pub fn trace_picture(&self) -> Result<Vec<u8>> {
@@ -226,13 +226,13 @@ impl ProjectHandle {
     // Building in a worker
 
     /// What a worker lacks: the project's `own` one, a `new` one that takes its place, or an `other` with one job.
-    pub fn update_for(&mut self, worker: &str) -> Packed {
+    pub fn update_for(&mut self, worker: &str) -> Result<Packed> {
         let mut fresh = Sender::default();
         let (update, terrains) = if worker == "own" { &mut self.sender } else { &mut fresh }.update(&self.project);
         if worker == "new" {
             self.sender = fresh;
         }
-        pack(&update, terrains.iter().map(|terrain| &**terrain))
+        Ok(pack(&update, terrains.iter().map(|terrain| &**terrain)))
     }
 
     pub fn is_current(&self) -> bool {

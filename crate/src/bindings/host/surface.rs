@@ -69,8 +69,8 @@ impl ProjectHandle {
     }
 
     #[wasm_bindgen(unchecked_return_type = "SurfaceState | null")]
-    pub fn take_surface(&mut self) -> JsValue {
-        plain(&SurfaceState::take(&mut self.project))
+    pub fn take_surface(&mut self) -> Result<JsValue> {
+        Ok(plain(&SurfaceState::take(&mut self.project)))
     }
 
     #[wasm_bindgen(unchecked_return_type = "Probe")]
