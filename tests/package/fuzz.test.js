@@ -111,10 +111,17 @@ function exported(...formats) {
   return formats.map((format) => terrain.export(...format).files[0]);
 }
 
-const fixture = (name) => readFileSync(new URL(`../fixtures/version-1/${name}`, import.meta.url));
-const file = fixture("project.terrasketch");
-const link = fixture("link.txt").toString().trim();
-const autosave = JSON.parse(fixture("autosave.json"));
+/** A project as each format stored it. */
+const STORED = [1, 2].map((version) => {
+  const fixture = (name) => readFileSync(new URL(`../fixtures/version-${version}/${name}`, import.meta.url));
+  return {
+    file: fixture("project.terrasketch"),
+    link: fixture("link.txt").toString().trim(),
+    autosave: JSON.parse(fixture("autosave.json")),
+  };
+});
+
+const numbersIn = (value) => (value instanceof Object ? Object.values(value).flatMap(numbersIn) : [Number(value)]);
 
 function useHeightmap({ name, bytes }) {
   const map = readHeightmap(bytes, { name });
@@ -132,8 +139,9 @@ function useProject(project) {
     again.dispose();
     // A tiny cell size or a vast home is allowed, and is honest work on up to 8193² samples.
     const cells = ({ home, content }) => {
-      const metres = Math.max(project.extent, ...Object.values(home ?? {}).map(Math.abs));
-      return metres / Math.min(project.extent / 16, content.operation?.cellSize ?? Infinity);
+      const metres = Math.max(project.extent, ...numbersIn([home, project.origin]).map(Math.abs));
+      const own = metres / Math.min(project.extent / 16, content.operation?.cellSize ?? Infinity);
+      return Math.max(own, ...(content.group ?? []).map(cells));
     };
     const { layers } = JSON.parse(Buffer.from(unzipSync(saved)["project.json"])).document;
     if (layers.some((layer) => cells(layer) > 400)) return;
@@ -161,6 +169,7 @@ const TARGETS = {
   "RAW, pictures and archives": [damaged(others), useHeightmap],
   "project files": [
     (random) => {
+      const { file } = random.among(STORED);
       const entries = unzipSync(file);
       const name = random.among(Object.keys(entries));
       const inside = () => zipSync({ ...entries, [name]: damage(entries[name], random) }, { level: 0 });
@@ -171,18 +180,20 @@ const TARGETS = {
   ],
   "links and commands": [
     (random) => {
+      const { link, autosave } = random.among(STORED);
       const json = JSON.parse(inflateSync(Buffer.from(link.split("=")[1], "base64url")));
       const commands = autosave.commands
         .slice(0, 1 + random.below(autosave.commands.length))
         .map((command) => JSON.parse(command));
       confuse(commands.at(-1), random);
       return {
+        autosave,
         bytes: JSON.stringify(
           random.among([commands, `#map=${deflateSync(JSON.stringify(confuse(json, random))).toString("base64url")}`]),
         ),
       };
     },
-    ({ bytes }) => {
+    ({ autosave, bytes }) => {
       const given = JSON.parse(bytes);
       const project =
         typeof given === "string" ? Project.fromLink(given) : Project.open(Buffer.from(autosave.file, "base64"));
