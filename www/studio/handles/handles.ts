@@ -1,7 +1,7 @@
 // The handles of layers and markers: where each lies, and what dragging it changes.
 
 import type { EditOptions, Layer, Place, Project } from "../../library/index.js";
-import { distance } from "../tools/tool.js";
+import { distance, type RampEnd } from "../tools/tool.js";
 
 export interface Handle extends Place {
   /** Stays the same while it is dragged. */
@@ -15,8 +15,6 @@ export interface Handle extends Place {
   move(place: Place, options: EditOptions, rise: number): void;
   remove?(): void;
 }
-
-type RampEnd = Place & { elevation: number };
 
 export function markerHandles(project: Project): Handle[] {
   return project.markers.map(({ id, name, x, y }) => ({

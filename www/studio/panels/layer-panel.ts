@@ -39,8 +39,10 @@ export function layerPanel(parts: LayerPanelParts): TemplateResult {
   const { layers, warnings } = editor.project;
   const { layer } = selection;
   const warningOf = ({ id }: Layer) => warnings.find((warning) => warning.layer === id)?.message;
-  const item = (layer: Layer) =>
-    html`${layerRow(parts, layer, warningOf(layer))}${layer.layers?.length ? html`<li class="members">${list(layer.layers)}</li>` : nothing}`;
+  const item = (layer: Layer) => {
+    const members = layer.layers?.length ? html`<li class="members">${list(layer.layers)}</li>` : nothing;
+    return html`${layerRow(parts, layer, warningOf(layer))}${members}`;
+  };
   const list = (layers: readonly Layer[]): TemplateResult => html`<ol>${layers.toReversed().map(item)}</ol>`;
   return html`<aside class=${layerSheet.isOpen ? "open" : ""} aria-label="Layers" tabindex="-1">
     <section>

@@ -6,7 +6,7 @@ import { brushParameters, type NewLayer, operations, type Place } from "../../li
 import { allLayers } from "../common/layer-tree.js";
 import { freeName } from "../common/names.js";
 import { button } from "../common/widgets.js";
-import { CLICK_PIXELS, distance, lineFrom, sized, snapped, type Tool, type ToolContext } from "./tool.js";
+import { CLICK_PIXELS, distance, lineFrom, type RampEnd, sized, snapped, type Tool, type ToolContext } from "./tool.js";
 
 const MOST_POINTS = 256;
 /** How far apart a drawn line's points lie, at least. */
@@ -138,8 +138,6 @@ export const pad: Tool = {
     };
   },
 };
-
-type RampEnd = Place & { elevation: number };
 
 /** A ramp that ends near another's end takes its place and its height, so that the two join. */
 function rampEndAt({ editor, projection }: ToolContext, place: Place): RampEnd {

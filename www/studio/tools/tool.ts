@@ -16,6 +16,8 @@ export const CLICK_PIXELS = 3;
 /** No tool starts smaller than this. */
 const LEAST_CELLS = 3;
 
+export type RampEnd = Place & { elevation: number };
+
 export interface Touch extends Place {
   pressure: number;
   /** Whether it has snapped to a marker. */

@@ -98,12 +98,10 @@ impl Path {
 
     fn on_pads(&self, course: &[Station], terrain: &Terrain, context: &Context) -> Vec<Pin> {
         let mut pins = Vec::new();
-        let margin = 2.0 * self.half_width(terrain.frame()) as f32;
+        let margin = f64::from(2.0 * self.half_width(terrain.frame()) as f32);
         for pad in context.pads.iter().rev() {
-            let outside = pad.outside();
             let level = context.height_at(terrain, [pad.x, pad.y]);
-            let is_on =
-                |[x, y]: [f64; 2]| outside(splat((x - pad.x) as f32), (y - pad.y) as f32).to_array()[0] <= margin;
+            let is_on = |place| pad.distance_to(place) <= margin;
             pins.extend((0..course.len()).filter(|&at| is_on(course[at].place)).map(|station| Pin { station, level }));
         }
         pins
