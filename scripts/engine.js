@@ -3,6 +3,7 @@
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { projectMethods, terrainMethods } from "./methods.js";
 import { attemptAlongside, output, root, run, runAlongside, say } from "./shell.js";
 import { setUpRustSource, TARGET } from "./toolchain.js";
 import { typeScriptFor } from "./typings.js";
@@ -49,7 +50,11 @@ export async function buildEngine(profile) {
 
   const glue = await import(pathToFileURL(join(generated, "terrasketch.js")));
   glue.initSync({ module: readFileSync(join(generated, "terrasketch_bg.wasm")) });
-  writeFileSync(join(generated, "declared.ts"), typeScriptFor(JSON.parse(glue.declarations())));
+  const declarations = JSON.parse(glue.Functions.declarations());
+  const types = readFileSync(join(generated, "terrasketch.d.ts"), "utf8");
+  writeFileSync(join(generated, "declared.ts"), typeScriptFor(declarations));
+  writeFileSync(join(generated, "terrain-methods.ts"), terrainMethods(declarations, types));
+  writeFileSync(join(generated, "project-methods.ts"), projectMethods(types));
 }
 
 /** Whether it could be compiled. It leans on unstable parts of Rust. */

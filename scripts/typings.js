@@ -1,6 +1,7 @@
-// Turns the engine's declarations into TypeScript: an interface and a method for each operation.
+// Turns the engine's declarations into TypeScript: an interface for each set of parameters.
 
-const pascalCase = (name) => name[0].toUpperCase() + name.slice(1);
+/** The name of the interface for an operation's parameters. */
+export const interfaceOf = ({ name }) => `${name[0].toUpperCase()}${name.slice(1)}Parameters`;
 
 function typeOf(parameter) {
   const point = () =>
@@ -48,7 +49,8 @@ function members(parameters) {
 
 export function typeScriptFor({
   operations,
-  analyses,
+  place,
+  size,
   masks,
   channels,
   brush,
@@ -60,24 +62,15 @@ export function typeScriptFor({
   options,
 }) {
   const each = (items, write) => items.map(write).join("\n");
-  const name = (operation) => `${pascalCase(operation.name)}Parameters`;
-  const method = (operation) => `  /** ${operation.help} */
-  ${operation.name}(parameters?: ${name(operation)}): Rectangle {
-    return this.apply("${operation.name}", parameters);
-  }`;
-  const analysis = ({ name, help, usesSun }) => `  /** ${help} */
-  ${name}(${usesSun ? "sun?: Sun" : ""}): Float32Array {
-    return this.analyze("${name}"${usesSun ? ", sun" : ""});
-  }`;
   return `// Written by scripts/typings.js from the crate's declarations.
 
 import type { Terrain } from "../terrain.js";
-import type { MaskInfo, OperationInfo, ParameterInfo, PresetInfo, Rectangle, StoredAsset } from "../types.js";
+import type { MaskInfo, OperationInfo, ParameterInfo, PresetInfo, StoredAsset } from "../types.js";
 
-${each(operations, (operation) => `export interface ${name(operation)} {\n${members(operation.parameters)}\n}`)}
+${each(operations, (operation) => `export interface ${interfaceOf(operation)} {\n${members(operation.parameters)}\n}`)}
 
 export interface ParametersByOperation {
-${each(operations, (operation) => `  ${operation.name}: ${name(operation)};`)}
+${each(operations, (operation) => `  ${operation.name}: ${interfaceOf(operation)};`)}
 }
 
 export type OperationName = keyof ParametersByOperation;
@@ -102,12 +95,11 @@ export interface StyleSettings {\n${members(style)}\n}
 
 export interface WalkerSettings {\n${members(walker)}\n}
 
-export abstract class TerrainMethods {
-  protected abstract analyze(name: string, sun?: Sun): Float32Array;
-  abstract apply<Name extends OperationName>(name: Name, parameters?: ParametersByOperation[Name]): Rectangle;
-${each(operations, method)}
-${each(analyses, analysis)}
-}
+export interface Place {\n${members(place)}\n}
+
+export interface MixingSettings {\n${members(mixing)}\n}
+
+export interface TerrainOptions {\n${members(size)}\n}
 
 /** Every operation, with its parameters. */
 export const operations: readonly OperationInfo[] = ${JSON.stringify(operations)};

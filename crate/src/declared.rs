@@ -4,10 +4,10 @@ use serde_json::{Value, json};
 
 use crate::Parameters;
 use crate::document::Mixing;
-use crate::edit::{Crop, Position, Seeded, map_parameters};
+use crate::edit::{Crop, Place, Position, Seeded, map_parameters};
 use crate::field::Channel;
 use crate::formats::Placement;
-use crate::inspect::{ANALYSES, Sun};
+use crate::inspect::{ANALYSES, Size, Sun};
 use crate::materials::Style;
 use crate::operations::prelude::*;
 use crate::operations::{mask_rules, registry};
@@ -53,6 +53,8 @@ pub fn declarations() -> Value {
         "channels": Vec::from_iter(Channel::all().map(Channel::name)),
         "presets": PRESETS.each_ref().map(Preset::describe),
         "options": options,
+        "place": Place::declared(),
+        "size": Size::declared(),
         "brush": Brush::declared(),
         "map": map_parameters(),
         "style": Style::declared(),

@@ -56,7 +56,7 @@ export function withGrids<Result>(
   call: (json: string, grids: AssetBundle) => Result,
 ): Result {
   const steadied = withSteadyMasks(options ?? null);
-  const grids = new (engine().AssetBundle)(destination.isKept);
+  const grids = engine().AssetBundle.empty(destination.isKept);
   const maskLists = new Set<unknown>();
   function replace(this: unknown, key: string, value: unknown): unknown {
     if (key === "all" || key === "any") maskLists.add(value);

@@ -2,15 +2,20 @@
 
 import { encode } from "./encode.js";
 import { engine } from "./engine.js";
+import type { ExportFormat, ExportOptions, ExportPlan, FormatInfo } from "./export.js";
+import type { Place } from "./generated/declared.js";
+import type { Frame } from "./types.js";
+
+const functions = () => engine().Functions;
 
 /** A fresh seed. Operations never pick one themselves, so the same call always gives the same land. */
 export function randomSeed(): number {
-  return engine().random_seed();
+  return functions().random_seed();
 }
 
 /** The y values of a cubic curve through the points, every `step` from the first x to the last. */
 export function cubicInterpolate(xs: ArrayLike<number>, ys: ArrayLike<number>, step: number): Float64Array {
-  return engine().cubic_interpolate(Float64Array.from(xs), Float64Array.from(ys), step);
+  return functions().cubic_interpolate(Float64Array.from(xs), Float64Array.from(ys), step);
 }
 
 /** A weighted quadratic through the nearest `span` of the points, at each position in `at`. */
@@ -20,10 +25,30 @@ export function loessFit(
   at: ArrayLike<number>,
   options?: { span?: number },
 ): Float64Array {
-  return engine().loess_fit(Float64Array.from(xs), Float64Array.from(ys), Float64Array.from(at), encode(options));
+  return functions().loess_fit(Float64Array.from(xs), Float64Array.from(ys), Float64Array.from(at), encode(options));
 }
 
 /** `count` colors for an elevation map, from the lowest to the highest, as RGBA bytes. */
 export function palette(name: "terrain" | "topo", count = 256): Uint8Array {
-  return engine().palette(String(name), encode({ count }));
+  return functions().palette(String(name), encode({ count }));
+}
+
+/** Every format that a terrain or a project can be exported as. */
+export function exportFormats(): FormatInfo[] {
+  return functions().export_formats();
+}
+
+/**
+ * The sizes, files and steps that exporting a project of this frame will give. It builds nothing. Given the `land`
+ * as built at that frame, with the project's `exportRanges` entry as `keptRange`, it also gives an engine's numbers;
+ * export with `keep: plan.range` to get the same ones.
+ */
+export function planExport(
+  frame: Frame,
+  format: ExportFormat,
+  options?: ExportOptions,
+  land?: { min: number; max: number; seaLevel?: number; origin?: Place; keptRange?: readonly [number, number] },
+): ExportPlan {
+  const { width, height, cellSize } = frame ?? {};
+  return functions().plan_export(encode({ width, height, cellSize }), String(format), encode(options), encode(land));
 }

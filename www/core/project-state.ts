@@ -2,20 +2,12 @@
 
 import { encode } from "./encode.js";
 import { engine } from "./engine.js";
-import type { WalkerSettings } from "./generated/declared.js";
-import { type Memory, ProjectHandle, type State, type SurfaceState } from "./generated/terrasketch.js";
+import type { Place } from "./generated/declared.js";
+import { ProjectMethods } from "./generated/project-methods.js";
+import { ProjectHandle, type State, type SurfaceState } from "./generated/terrasketch.js";
 import { Handle, inner } from "./handle.js";
-import { ChangeEvent, type ChangeSource, type Emitter, type ProjectEvents, SurfaceEvent } from "./project-events.js";
-import type {
-  Measurement,
-  Place,
-  ProjectCommand,
-  ProjectOptions,
-  Region,
-  StrokeData,
-  Walkability,
-  Warning,
-} from "./project-types.js";
+import { ChangeEvent, type ChangeSource, SurfaceEvent } from "./project-events.js";
+import type { Measurement, ProjectCommand, ProjectOptions, Region } from "./project-types.js";
 import { Surface } from "./surface.js";
 
 function frozen<Value>(value: Value): Value {
@@ -23,43 +15,12 @@ function frozen<Value>(value: Value): Value {
   return Object.freeze(value);
 }
 
-/** The fields of the engine's state that a project has as its own. */
-const FIELDS = [
-  "name",
-  "frame",
-  "size",
-  "extent",
-  "origin",
-  "grid",
-  "style",
-  "theme",
-  "layers",
-  "markers",
-  "paintStrokeCount",
-  "exportRanges",
-  "exportSteps",
-  "canUndo",
-  "canRedo",
-] as const;
-
-const ProjectEmitter = EventTarget as new () => Emitter<ProjectEvents> & Readonly<Pick<State, (typeof FIELDS)[number]>>;
-
-export abstract class ProjectState extends ProjectEmitter {
+export abstract class ProjectState extends ProjectMethods {
   readonly #handle: Handle<ProjectHandle>;
   #state: State | undefined;
   #shown: SurfaceState | undefined;
   #surface: Surface | undefined;
   #trace: { picture: Uint8Array; region: Region } | undefined;
-
-  static {
-    for (const name of FIELDS) {
-      Object.defineProperty(ProjectState.prototype, name, {
-        get(this: ProjectState) {
-          return this.state[name];
-        },
-      });
-    }
-  }
 
   /** Level ground with no layers. */
   constructor(options?: ProjectOptions);
@@ -67,7 +28,7 @@ export abstract class ProjectState extends ProjectEmitter {
   constructor(handle: ProjectHandle);
   constructor(source?: ProjectOptions | ProjectHandle) {
     super();
-    const handle = source instanceof ProjectHandle ? source : new (engine().ProjectHandle)(encode(source));
+    const handle = source instanceof ProjectHandle ? source : engine().ProjectHandle.level(encode(source));
     this.#handle = new Handle(handle, "Project");
     this.syncSurface();
   }
@@ -95,26 +56,6 @@ export abstract class ProjectState extends ProjectEmitter {
     return this.#surface;
   }
 
-  /** Whether `surface` holds every edit, at the project's own size. */
-  get isCurrent(): boolean {
-    return this[inner].is_current();
-  }
-
-  /** What the last build could not do as asked, such as a road that cannot reach its end within its grade. */
-  get warnings(): Warning[] {
-    return this[inner].warnings();
-  }
-
-  /** The bytes that this thread holds for undo, and for building again quickly. */
-  get memory(): Memory {
-    return this[inner].memory();
-  }
-
-  /** A layer's strokes, as data in metres. */
-  strokesOf(id: number): StrokeData[] {
-    return this[inner].strokes(encode(id));
-  }
-
   /** The nearest crossing of the grid, or with no grid the same place. */
   snap({ x, y }: Place): Place {
     const round = (metres: number) => (this.grid > 0 ? Math.round(metres / this.grid) * this.grid : metres);
@@ -124,21 +65,6 @@ export abstract class ProjectState extends ProjectEmitter {
   /** The ground along straight lines through two or more places. */
   measure(...places: Place[]): Measurement {
     return this.shown().measure(places.map((place) => encode({ x: place?.x, y: place?.y })));
-  }
-
-  /** The ground along a path's or a ramp's center line. */
-  measureLayer(id: number): Measurement {
-    return this.shown().measure_layer(encode(id));
-  }
-
-  /** The ground that can be walked on, and reached from a place. Its grid has at most 2049 samples a side. */
-  walkable(walker?: WalkerSettings): Walkability {
-    return this.shown().walkable(encode(walker));
-  }
-
-  /** A small picture of a layer's mask, with any stroke under way, as weights from 0 to 1 over the whole map. */
-  maskOf(id: number): { width: number; height: number; weights: Float32Array } {
-    return this.shown().mask_preview(encode(id));
   }
 
   /** Brings `surface` up to date on this thread. */
@@ -160,7 +86,6 @@ export abstract class ProjectState extends ProjectEmitter {
   /** Called before any listener is told. */
   protected abstract noteEdit(): void;
 
-  /** The handle, once it has a terrain on show. */
   protected shown(): ProjectHandle {
     if (!this.#surface || !this.isRefreshing) this.refreshNow();
     return this[inner];

@@ -1,17 +1,17 @@
 // The plain data that a project's calls take and give.
 
 import type {
-  BrushSettings,
   MapSettings,
-  Mask,
+  MixingSettings,
   OperationName,
   ParametersByOperation,
+  Place,
   StyleSettings,
 } from "./generated/declared.js";
 import type * as Engine from "./generated/terrasketch.js";
 import type { Terrain } from "./terrain.js";
 
-export type { Measurement, Region, Warning } from "./generated/terrasketch.js";
+export type { EditOptions, Measurement, Region, Stroke as StrokeData, Warning } from "./generated/terrasketch.js";
 export type Layer = Readonly<Engine.Layer>;
 export type Marker = Readonly<Engine.Marker>;
 /** For each sample: 0 is too steep or under water, 1 is walkable but cut off, and 2 is reachable. */
@@ -20,12 +20,6 @@ export type Style = { readonly [Name in keyof StyleSettings]: NonNullable<StyleS
   readonly theme: Theme;
 };
 export type Theme = NonNullable<MapSettings["theme"]>;
-
-/** Metres east and south of the north-west corner. */
-export interface Place {
-  x: number;
-  y: number;
-}
 
 export interface MapChanges extends MapSettings {
   name?: string;
@@ -37,13 +31,9 @@ export interface ProjectOptions extends MapChanges {
   aspect?: number;
 }
 
-interface LayerFields {
+interface LayerFields extends MixingSettings {
   name?: string;
   visible?: boolean;
-  /** How much of the layer's change is kept, from 0 to 1. */
-  strength?: number | null;
-  /** Where its change is kept. Null takes the rule away. */
-  mask?: Mask | null;
 }
 
 export type NewLayer = LayerFields &
@@ -60,11 +50,6 @@ export interface LayerChanges extends LayerFields {
   parameters?: Record<string, unknown>;
 }
 
-export interface EditOptions {
-  /** Joins the last undo step if that changed the same thing, as the moves of one slider drag should. */
-  amend?: boolean;
-}
-
 export interface Stroke {
   /** `time` is milliseconds, and `pressure` is 0 to 1. */
   moveTo(sample: Place & { time?: number; pressure?: number }): void;
@@ -72,13 +57,6 @@ export interface Stroke {
   end(): void;
   /** Puts the ground back. Harmless once the stroke has ended. */
   cancel(): void;
-}
-
-export interface StrokeData {
-  settings: BrushSettings;
-  /** That of its brush when it was drawn. */
-  revision: number;
-  dabs: Engine.Dab[];
 }
 
 export interface SaveOptions {

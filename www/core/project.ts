@@ -2,21 +2,11 @@
 
 import { bytesOf, encode, withGrids } from "./encode.js";
 import type { ExportFormat, ProjectExport, ProjectExportOptions } from "./export.js";
-import type { BrushSettings, Position } from "./generated/declared.js";
+import type { BrushSettings } from "./generated/declared.js";
 import type { Edit } from "./generated/terrasketch.js";
 import { inner } from "./handle.js";
 import { ProjectState } from "./project-state.js";
-import type {
-  EditOptions,
-  LayerChanges,
-  MapChanges,
-  NewLayer,
-  Place,
-  ProjectCommand,
-  Region,
-  SaveOptions,
-  Stroke,
-} from "./project-types.js";
+import type { EditOptions, ProjectCommand, Region, SaveOptions, Stroke } from "./project-types.js";
 import { Terrain } from "./terrain.js";
 
 /** What comes before a project in a link. */
@@ -25,83 +15,17 @@ export const LINK_PREFIX = "#map=";
 export abstract class EditableProject extends ProjectState {
   #stroke: Stroke | undefined;
 
-  get seaLevel(): number {
+  override get seaLevel(): number {
     return this.state.seaLevel;
   }
 
-  set seaLevel(seaLevel: number) {
+  override set seaLevel(seaLevel: number) {
     this.update({ seaLevel });
-  }
-
-  /** Gives the new layer's id. With no `index` it goes on top. */
-  addLayer(layer: NewLayer, position?: Position): number {
-    return this.#edit({ addLayer: { layer, position } });
-  }
-
-  /** Gives the id of an empty group, whose layers share its strength and its mask. */
-  addGroup(group: Omit<LayerChanges, "parameters"> = {}, position?: Position): number {
-    return this.#edit({ addGroup: { group, position } });
-  }
-
-  updateLayer(id: number, changes: LayerChanges, options?: EditOptions): void {
-    this.#edit({ updateLayer: { id, changes } }, options);
-  }
-
-  /** `index` is the layer's new place, counted from the bottom. */
-  moveLayer(id: number, index: number | Position): void {
-    this.#edit({ moveLayer: { id, position: typeof index === "object" ? index : { index } } });
-  }
-
-  removeLayer(id: number): void {
-    this.#edit({ removeLayer: { id } });
-  }
-
-  /** Gives the id of the copy, which lies just above. */
-  duplicateLayer(id: number): number {
-    return this.#edit({ duplicateLayer: { id } });
   }
 
   /** Replaces a layer and the visible ones beneath it by one layer of their heights, and gives its id. */
   bakeLayer(id: number): number {
     return this.edited(this[inner].bake_layer(encode(id)));
-  }
-
-  /** Takes away a layer's mask: its rule, and all that was painted on it. */
-  clearMask(id: number): void {
-    this.#edit({ clearMask: { id } });
-  }
-
-  /** Takes away every stroke of the material brush. */
-  clearPaint(): void {
-    this.#edit("clearPaint");
-  }
-
-  /** Changes the name, resolution, sea level, grid or look. A new `extent` scales everything, heights too. */
-  update(changes: MapChanges, options?: EditOptions): void {
-    this.#edit({ update: { changes } }, options);
-  }
-
-  /** Crops or extends the map to `region`, rounded to whole cells. Positions then count from its corner. */
-  crop(region: Region): void {
-    this.#edit({ crop: { region } });
-  }
-
-  /** Gives every layer that has a seed a new one, as one undo step. */
-  reseed(seed: number): void {
-    this.#edit({ reseed: { seed: { seed } } });
-  }
-
-  /** Gives the new marker's id. */
-  addMarker(marker: Place & { name?: string }): number {
-    return this.#edit({ addMarker: { marker } });
-  }
-
-  updateMarker(id: number, changes: Partial<Place & { name: string }>, options?: EditOptions): void {
-    this.#edit({ updateMarker: { id, changes } }, options);
-  }
-
-  removeMarker(id: number): void {
-    this.#edit({ removeMarker: { id } });
   }
 
   /** Keeps a picture file of up to 8 MiB to draw over, by default stretched over the map. Null takes it away. */
@@ -111,11 +35,11 @@ export abstract class EditableProject extends ProjectState {
 
   /** Gives whether there was anything to undo. */
   undo(): boolean {
-    return this.edited(this[inner].travel(false), "undo");
+    return this.edited(this[inner].undo(), "undo");
   }
 
   redo(): boolean {
-    return this.edited(this[inner].travel(true), "redo");
+    return this.edited(this[inner].redo(), "redo");
   }
 
   /** As `undo`, for a drag that is abandoned: it cannot be redone, and what could be redone before it can be again. */
@@ -196,7 +120,7 @@ export abstract class EditableProject extends ProjectState {
 
   /** A small build of this project, colored and shaded from above. Needs a page or a worker, for `ImageData`. */
   picture(terrain: Terrain): ImageData {
-    return this[inner].thumbnail(terrain[inner]);
+    return new ImageData(new Uint8ClampedArray(this[inner].thumbnail(terrain[inner])), terrain.width);
   }
 
   override dispose(): void {
@@ -204,8 +128,7 @@ export abstract class EditableProject extends ProjectState {
     super.dispose();
   }
 
-  /** Gives the id of what the edit adds, if it adds anything. */
-  #edit(edit: Edit, { amend = false }: EditOptions = {}): number {
+  protected perform(edit: Edit, { amend = false }: EditOptions = {}): number {
     const destination = { frame: () => this.frame, isKept: true };
     return this.edited(withGrids(edit, destination, (json, grids) => this[inner].edit(json, grids, amend))) as number;
   }

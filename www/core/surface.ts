@@ -2,7 +2,7 @@
 
 import { copyHeights } from "./copy.js";
 import { encode } from "./encode.js";
-import { engine, floatsAt } from "./engine.js";
+import { floatsAt } from "./engine.js";
 import type { Findings, OverviewHandle, Probe, ProjectHandle, SurfaceState } from "./generated/terrasketch.js";
 import { Handle } from "./handle.js";
 import type { Frame, Rectangle } from "./types.js";
@@ -74,7 +74,7 @@ export class Overview {
   /** @internal */
   constructor(project: Handle<ProjectHandle>) {
     this.#project = project;
-    this.#handle = new Handle(new (engine().OverviewHandle)(project.inner), "Survey");
+    this.#handle = new Handle(project.inner.survey(), "Survey");
     this.findings = this.#handle.inner.findings(project.inner);
   }
 

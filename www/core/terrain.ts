@@ -1,22 +1,15 @@
 // A heightmap in wasm memory.
 
 import { copyHeights } from "./copy.js";
-import { encode, numberOf, withGrids } from "./encode.js";
+import { encode, withGrids } from "./encode.js";
 import { engine, floatsAt, steady } from "./engine.js";
-import type { Export, ExportFormat, ExportOptions, Mesh } from "./export.js";
 import { extentOf, sizeOf } from "./frame.js";
-import {
-  type MeshOptions,
-  type OperationName,
-  type ParametersByOperation,
-  type Placement,
-  type Sun,
-  TerrainMethods,
-} from "./generated/declared.js";
+import type { OperationName, ParametersByOperation, Placement, Sun, TerrainOptions } from "./generated/declared.js";
+import { TerrainMethods } from "./generated/terrain-methods.js";
 import { type Packed, TerrainHandle } from "./generated/terrasketch.js";
 import { Handle, inner } from "./handle.js";
 import type { Heightmap } from "./heightmap.js";
-import type { ErosionMapName, Frame, Rectangle, TaskOptions } from "./types.js";
+import type { Frame, Rectangle, TaskOptions } from "./types.js";
 
 /** @internal Runs an operation on another thread. */
 export type Operator = (
@@ -34,15 +27,6 @@ export function setOperator(given: Operator): void {
 /** Keeps a terrain from being collected, and its memory reused, while a host still holds its heights. */
 const viewOwners = new WeakMap<Float32Array, Terrain>();
 
-export interface TerrainOptions {
-  /** Samples from west to east, 2 to 8193. */
-  width: number;
-  /** Samples from north to south, 2 to 8193. */
-  height: number;
-  /** Metres between samples. Default: 1. */
-  cellSize?: number;
-}
-
 /** Heights in metres. Sample (column, row) lies column · cellSize east and row · cellSize south of the corner. */
 export class Terrain extends TerrainMethods implements Frame {
   readonly width: number;
@@ -58,7 +42,7 @@ export class Terrain extends TerrainMethods implements Frame {
   constructor(handle: TerrainHandle);
   constructor(source: TerrainOptions | TerrainHandle) {
     super();
-    const handle = source instanceof TerrainHandle ? source : new (engine().TerrainHandle)(encode(source));
+    const handle = source instanceof TerrainHandle ? source : engine().TerrainHandle.level(encode(source));
     this.#handle = new Handle(handle, "Terrain");
     ({ width: this.width, height: this.height, cellSize: this.cellSize } = handle.frame());
   }
@@ -137,47 +121,8 @@ export class Terrain extends TerrainMethods implements Frame {
     return new Terrain(this[inner].resample(encode(size)));
   }
 
-  /** The lowest and highest heights. */
-  range(): { min: number; max: number } {
-    return this[inner].range();
-  }
-
-  /** The height between samples, at metres east and south of the corner. */
-  heightAt(x: number, y: number): number {
-    return this[inner].height_at(numberOf("x", x), numberOf("y", y));
-  }
-
   protected analyze(name: string, sun?: Sun): Float32Array {
     return this[inner].analyze(name, encode(sun));
-  }
-
-  /** What erosion left: the area drained in square metres, or the depth removed or laid down in metres. */
-  erosionMap(name: ErosionMapName): Float32Array {
-    return this[inner].channel(String(name));
-  }
-
-  /** The sum over the square that reaches `size` samples each way, clipped to the map, without its center. */
-  neighborSum(column: number, row: number, size = 1): number {
-    return this.#neighbors(column, row, size).sum;
-  }
-
-  /** The mean of the samples in `neighborSum`. */
-  neighborAverage(column: number, row: number, size = 1): number {
-    return this.#neighbors(column, row, size).mean;
-  }
-
-  #neighbors(column: number, row: number, size: number) {
-    return this[inner].neighbors(numberOf("column", column), numberOf("row", row), numberOf("size", size));
-  }
-
-  /** As few triangles as keep within `maxError` metres of every sample, or the best that `maxTriangles` can do. */
-  mesh(options?: MeshOptions): Mesh {
-    return this[inner].mesh(encode(options));
-  }
-
-  /** `files[0]` holds the heights, and `settings` the numbers that read them back. */
-  export(format: ExportFormat, options?: ExportOptions): Export {
-    return this[inner].export(String(format), encode(options));
   }
 
   /** Frees the memory at once. Views of `heights` must not be used afterwards. */

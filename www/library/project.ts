@@ -3,34 +3,22 @@
 import { bytesOf, encode } from "../core/encode.js";
 import { engine, steady } from "../core/engine.js";
 import type { ExportFormat, ProjectExport, ProjectExportOptions } from "../core/export.js";
-import type { PresetName, Variant } from "../core/generated/declared.js";
-import type { Packed, Task, TaskResults } from "../core/generated/terrasketch.js";
+import type { PresetName, TerrainOptions, Variant } from "../core/generated/declared.js";
 import { inner } from "../core/handle.js";
 import { EditableProject, LINK_PREFIX } from "../core/project.js";
 import type { SaveOptions } from "../core/project-types.js";
-import { Terrain, type TerrainOptions } from "../core/terrain.js";
+import { Terrain } from "../core/terrain.js";
 import type { TaskOptions } from "../core/types.js";
-import { callAlone, runAlone, TaskWorker } from "../worker/client.js";
-import { threadsFor } from "../worker/pool.js";
+import { callAlone } from "../worker/client.js";
+import { ProjectWorker } from "../worker/project-worker.js";
 import { Scheduler } from "../worker/scheduler.js";
 
-const PREVIEW_SIZE = 257;
-/** With nothing on show yet, a yet coarser preview comes first. */
-const FIRST_SIGHT_SIZE = 129;
-
-/** Stops the worker of a project that was dropped without `dispose`. */
-const dropped = new FinalizationRegistry<TaskWorker>((worker) => worker.stop());
+const HEIGHTMAP_NAME = "Heightmap";
 
 /** A map as a stack of layers. It fires "change" after each edit, and "surface" whenever the terrain on show changes. */
 export class Project extends EditableProject {
-  #worker: TaskWorker | undefined;
-  readonly #scheduler = new Scheduler({
-    isCurrent: () => this.isCurrent,
-    hasSurface: () => this.surface !== undefined,
-    slowKey: () => this[inner].slow_key(),
-    build: (options) => this.#show(() => this.#run({ build: { target: {} } }, options)),
-    preview: (options) => this.#preview(options),
-  });
+  readonly #worker = new ProjectWorker(this, () => this.syncSurface());
+  readonly #scheduler = new Scheduler(this.#worker);
 
   /** An ordinary project of a few layers. `presets` lists the names. */
   static fromPreset(name: PresetName, options?: Variant): Project {
@@ -38,24 +26,15 @@ export class Project extends EditableProject {
   }
 
   /** A project whose one layer is a copy of `terrain`. */
-  static fromTerrain(terrain: Terrain, { name = "Heightmap" }: { name?: string } = {}): Project {
+  static fromTerrain(terrain: Terrain, { name = HEIGHTMAP_NAME }: { name?: string } = {}): Project {
     if (!(terrain instanceof Terrain)) throw new Error(`terrain must be a Terrain, but is ${typeof terrain}`);
     return new Project(engine().ProjectHandle.from_terrain(terrain[inner], String(name)));
   }
 
   /** A project whose one layer is a copy of a host's own heights, in metres, row by row from the north. */
   static fromHeights(heights: Float32Array, size: TerrainOptions): Project {
-    const own = heights instanceof Float32Array ? steady(heights) : heights;
-    const terrain = new Terrain(size);
-    try {
-      if (own?.length !== terrain.width * terrain.height) {
-        throw new Error(`the length of heights must be ${terrain.width} × ${terrain.height}, but is ${own?.length}`);
-      }
-      terrain.heights.set(own);
-      return Project.fromTerrain(terrain);
-    } finally {
-      terrain.dispose();
-    }
+    const own = heights instanceof Float32Array ? steady(heights) : Float32Array.from(heights ?? []);
+    return new Project(engine().ProjectHandle.from_heights(own, encode(size), HEIGHTMAP_NAME));
   }
 
   /** Reads what `save` wrote. `name` is used in messages. */
@@ -86,7 +65,7 @@ export class Project extends EditableProject {
 
   /** As `build`, in a worker. The project can be edited meanwhile. */
   async buildAsync({ signal, onProgress, ...target }: { size?: number } & TaskOptions = {}): Promise<Terrain> {
-    const built = await this.#run({ build: { target } }, { signal, onProgress, size: target.size });
+    const built = await this.#worker.run({ build: { target } }, { signal, onProgress, size: target.size });
     return new Terrain(this[inner].finish_build(built));
   }
 
@@ -96,19 +75,19 @@ export class Project extends EditableProject {
     { signal, onProgress, ...options }: ProjectExportOptions & TaskOptions = {},
   ): Promise<ProjectExport> {
     const task = { export: { format: String(format), options } };
-    const { exported, record } = await this.#run(task, { signal, onProgress, size: options.size ?? undefined });
+    const { exported, record } = await this.#worker.run(task, { signal, onProgress, size: options.size ?? undefined });
     this.edited(this[inner].finish_export(record));
     return exported as ProjectExport;
   }
 
   /** As `save`, in a worker. The file holds the project as it is at the call. */
   saveAsync({ heights = true, ...options }: SaveOptions & TaskOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
-    return this.#run({ save: { heights: Boolean(heights) } }, options);
+    return this.#worker.run({ save: { heights: Boolean(heights) } }, options);
   }
 
   /** As `bakeLayer`, in a worker. It is refused if the layers that it bakes are edited meanwhile. */
   async bakeLayerAsync(id: number, options?: TaskOptions): Promise<number> {
-    const built = await this.#run({ build: { target: {}, last: id } }, options);
+    const built = await this.#worker.run({ build: { target: {}, last: id } }, options);
     return this.edited(this[inner].finish_bake(id, built));
   }
 
@@ -128,7 +107,7 @@ export class Project extends EditableProject {
   override dispose(): void {
     const reason = new Error("this Project has been disposed");
     this.#scheduler.cancel(reason);
-    this.#worker?.stop(reason);
+    this.#worker.stop(reason);
     super.dispose();
   }
 
@@ -138,43 +117,5 @@ export class Project extends EditableProject {
 
   protected override noteEdit(): void {
     this.#scheduler.noteEdit();
-  }
-
-  #run<Given extends Task>(
-    task: Given,
-    { isUrgent, size = this.size, ...options }: TaskOptions & { size?: number; isUrgent?: boolean } = {},
-  ): Promise<TaskResults[keyof Given & keyof TaskResults]> {
-    if (!this.#worker) {
-      this.#worker = new TaskWorker();
-      dropped.register(this, this.#worker);
-    }
-    return this.#worker.run(
-      (isFirst) => ({
-        kind: "project",
-        update: this[inner].update_for(isFirst ? "new" : "own"),
-        task: encode(task),
-        isUrgent,
-      }),
-      { ...options, size },
-    );
-  }
-
-  async #preview(options: TaskOptions): Promise<void> {
-    if (this.size <= 1.5 * PREVIEW_SIZE) return;
-    const at = (size: number) => this.#run({ build: { target: { size } } }, { ...options, isUrgent: true });
-    // The project's own worker may have to wait for the threaded engine's download, and a first sight must not.
-    const apart = (size: number) => {
-      const task = encode({ build: { target: { size } } } satisfies Task);
-      return runAlone<Packed>(() => ({ kind: "project", update: this[inner].update_for("other"), task }), options);
-    };
-    if (!this.surface) await this.#show(() => (threadsFor(this.size) > 1 ? apart : at)(FIRST_SIGHT_SIZE));
-    await this.#show(() => at(PREVIEW_SIZE));
-  }
-
-  async #show(build: () => Promise<Packed>): Promise<void> {
-    const strokeCount = this[inner].stroke_count();
-    const built = await build();
-    this[inner].show(built, strokeCount);
-    this.syncSurface();
   }
 }

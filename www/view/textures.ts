@@ -33,7 +33,7 @@ export class Textures {
     this.grains[pattern] ??= gl.createTexture();
     gl.bindTexture(gl.TEXTURE_2D, this.grains[pattern]);
     if (row === 0) gl.texStorage2D(gl.TEXTURE_2D, levelCount(GRAIN_SIZE, 1), gl.RGBA8, GRAIN_SIZE, GRAIN_SIZE);
-    const bytes = engine().grain(pattern === 1, GRAIN_SIZE, row, GRAIN_BAND);
+    const bytes = engine().Functions.grain(pattern === 1, GRAIN_SIZE, row, GRAIN_BAND);
     gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, row, GRAIN_SIZE, GRAIN_BAND, gl.RGBA, gl.UNSIGNED_BYTE, bytes);
     this.#rows += GRAIN_BAND;
     if (this.#rows % GRAIN_SIZE === 0) gl.generateMipmap(gl.TEXTURE_2D);

@@ -2,17 +2,18 @@
 
 use std::sync::Arc;
 
+use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
 use super::job::TaskHandle;
-use super::packing::{Packed, exported, pack, pack_built, unpack};
-use super::{bytes, decode, object, parse};
+use super::packing::{Packed, pack, pack_built, unpack};
+use super::values::{bytes, decode, object, parse, text};
 use crate::operations::prelude::*;
 use crate::operations::{Assets, Call};
 use crate::project::mirror::{Mirror, Outcome, Task};
 
 #[wasm_bindgen(typescript_custom_section)]
-const RESULTS: &str = "export interface TaskResults { build: Packed; export: { exported: Export; record: Packed }; save: Uint8Array<ArrayBuffer> }";
+const RESULTS: &str = "export interface TaskResults { build: Packed; export: { exported: Export; record: string }; save: Uint8Array<ArrayBuffer> }";
 
 #[wasm_bindgen]
 #[derive(Default)]
@@ -36,7 +37,7 @@ impl MirrorHandle {
             Ok(match task.run(recipe, progress).await? {
                 Outcome::Built(built) => pack_built(&built).into(),
                 Outcome::Exported(done) => {
-                    object(&[("record", pack(&done.record, []).into()), ("exported", exported(done.export))])
+                    object(&[("record", text(&done.record).into()), ("exported", Ts::from(done.export).into())])
                 }
                 Outcome::Saved(file) => bytes(&file),
             })

@@ -1,17 +1,20 @@
 //! What one wasm instance sends another: JSON and terrains, as arrays that can be moved between threads.
 
+use std::ops::Deref;
 use std::sync::Arc;
 
 use js_sys::Array;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::json;
+use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
-use super::{bytes, floats, grid_from, object, plain, text, with};
+use super::values::{bytes, floats, grid_from, object, plain, text, with};
 use crate::Result;
 use crate::build::Built;
 use crate::field::{Channel, Terrain};
-use crate::formats::Export;
+use crate::formats::{Export, File};
 
 #[wasm_bindgen]
 extern "C" {
@@ -25,9 +28,9 @@ const PACKED: &str = "/** Only the engine reads it. */\nexport type Packed = rea
 /// A terrain's cell size, and the channel, width and height of each grid. The heights have no channel.
 type Header = (f64, Vec<(Option<String>, usize, usize)>);
 
-pub fn pack<'a>(about: &impl Serialize, terrains: impl IntoIterator<Item = &'a Terrain>) -> Packed {
+pub fn pack(about: &impl Serialize, terrains: impl IntoIterator<Item: Deref<Target = Terrain>>) -> Packed {
     let packed = Array::of1(&text(about).into());
-    terrains.into_iter().for_each(|terrain| _ = packed.push(&pack_terrain(terrain)));
+    terrains.into_iter().for_each(|terrain| _ = packed.push(&pack_terrain(&terrain)));
     packed.unchecked_into()
 }
 
@@ -50,11 +53,12 @@ pub fn unpack_built(packed: &Packed) -> Result<Built> {
     unpack_one(packed).map(|((report, key), terrain)| Built { terrain, report, key })
 }
 
-pub fn exported(export: Export) -> JsValue {
-    let about =
-        plain(&serde_json::json!({ "settings": export.settings, "steps": export.steps, "notes": export.notes }));
-    let file = |file: crate::formats::File| object(&[("name", file.name.into()), ("bytes", bytes(&file.bytes))]);
-    with(about, &[("files", export.files.into_iter().map(file).collect::<Array>().into())])
+impl From<Export> for Ts<Export> {
+    fn from(Export { files, settings, steps, notes, .. }: Export) -> Self {
+        let about = plain(&json!({ "settings": settings, "steps": steps, "notes": notes }));
+        let file = |file: File| object(&[("name", file.name.into()), ("bytes", bytes(&file.bytes))]);
+        Self::new_unchecked(with(about, &[("files", files.into_iter().map(file).collect::<Array>().into())]))
+    }
 }
 
 fn head_of<T: DeserializeOwned>(packed: &Array) -> T {
@@ -70,7 +74,8 @@ fn pack_terrain(terrain: &Terrain) -> Array {
 
 fn unpack_terrain(packed: &Array) -> Result<Terrain> {
     let (cell_size, grids): Header = head_of(packed);
-    let grid = |index: usize| grid_from(&packed.get(index as u32 + 1).unchecked_into(), grids[index].1, grids[index].2);
+    let values = |index: usize| packed.get(index as u32 + 1).unchecked_into();
+    let grid = |index: usize| grid_from("a grid", &values(index), grids[index].1, grids[index].2);
     let mut terrain = Terrain::of(grid(0)?, cell_size);
     for (index, (name, ..)) in grids.iter().enumerate() {
         if let Some(name) = name {

@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
+use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
+use super::assets::AssetBundle;
+use super::calls::calls;
 use super::packing::{Packed, pack, unpack_one};
-use super::{AssetBundle, options, parse, plain};
+use super::values::{options, parse};
 use crate::inspect::Size;
 use crate::operations::Call;
 use crate::operations::prelude::*;
@@ -29,50 +32,28 @@ impl TerrainHandle {
     }
 }
 
-#[wasm_bindgen]
-impl TerrainHandle {
-    #[wasm_bindgen(constructor)]
-    pub fn new(size: &str) -> Result<Self> {
-        Terrain::new(options::<Size>(size)?.frame()?).map(Self::from)
-    }
+calls!(impl TerrainHandle {
+    fn level(size: &str) -> TerrainHandle = Terrain::new(options::<Size>(size)?.frame()?)?;
+    fn unpack(packed: &Packed) -> TerrainHandle = unpack_one::<()>(packed)?.1;
+    fn duplicate(&self) -> TerrainHandle = self.terrain.try_clone()?;
+    fn frame(&self) -> Ts<Frame> = self.terrain.frame();
+    fn address(&self) -> usize = self.terrain.heights.values.as_ptr().addr();
 
-    pub fn unpack(packed: &Packed) -> Result<Self> {
-        unpack_one(packed).map(|((), terrain)| terrain.into())
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "Frame")]
-    pub fn frame(&self) -> Result<JsValue> {
-        Ok(plain(&self.terrain.frame()))
-    }
-
-    pub fn address(&self) -> usize {
-        self.terrain.heights.values.as_ptr().addr()
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "Rectangle")]
-    pub fn apply(&mut self, name: &str, parameters: &str, bundle: &AssetBundle) -> Result<JsValue> {
+    fn apply(&mut self, name: &str, parameters: &str, bundle: &AssetBundle) -> Ts<Rectangle> = {
         let call = Call::new(name, &parse(parameters)?, self.terrain.frame())?;
-        let context = Context { assets: Some(&bundle.assets), ..Context::default() };
-        finish(call.run(self.exclusive(), &context)).map(|area| plain(&area))
-    }
+        finish(call.run(self.exclusive(), &Context { assets: Some(&bundle.assets), ..Context::default() }))?
+    };
 
     /// For `operate`.
-    pub fn pack(&self, bundle: &AssetBundle) -> Result<Packed> {
-        let terrains = bundle.assets.values().chain([&self.terrain]);
-        Ok(pack(&Vec::from_iter(bundle.assets.keys()), terrains.map(|terrain| &**terrain)))
-    }
+    fn pack(&self, bundle: &AssetBundle) -> Packed =
+        pack(&Vec::from_iter(bundle.assets.keys()), bundle.assets.values().chain([&self.terrain]).cloned());
 
     /// Takes what `operate` changed in a copy of this terrain.
-    #[wasm_bindgen(unchecked_return_type = "Rectangle")]
-    pub fn commit(&mut self, operated: &Packed) -> Result<JsValue> {
+    fn commit(&mut self, operated: &Packed) -> Ts<Rectangle> = {
         let (area, changed): (Rectangle, _) = unpack_one(operated)?;
         let terrain = self.exclusive();
         terrain.heights.paste(&changed.heights.crop(area)?, area.column, area.row);
         terrain.channels = changed.channels;
-        Ok(plain(&area))
-    }
-
-    pub fn duplicate(&self) -> Result<Self> {
-        self.terrain.try_clone().map(Self::from)
-    }
-}
+        area
+    };
+});

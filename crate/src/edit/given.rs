@@ -40,6 +40,14 @@ impl<T: Parameters> Given<T> {
         Self(values, PhantomData)
     }
 
+    /// Reads a lone value, such as a number, as the first parameter.
+    pub(super) fn or_first<'a, D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(Self::unchecked(match Value::deserialize(deserializer)? {
+            all @ (Value::Object(_) | Value::Null) => all,
+            first => Value::from_iter([(T::declared().swap_remove(0).name, first)]),
+        }))
+    }
+
     pub fn values(&self) -> &Value {
         &self.0
     }

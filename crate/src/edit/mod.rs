@@ -27,17 +27,23 @@ pub use stacking::{Position, add_stroke};
 use crate::Result;
 use crate::field::Region;
 
+/// Each variant is also a method of JavaScript's `Project`: its fields are the parameters, its comment the help.
 #[derive(Debug, Clone, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(namespace))]
 #[serde(rename_all = "camelCase")]
 pub enum Edit {
+    /// Gives the new layer's id. With no `index` it goes on top.
     AddLayer {
         layer: NewLayer,
+        #[serde(default)]
         position: Given<Position>,
     },
-    /// An empty group, whose layers will share its strength and its mask.
+    /// Gives the id of an empty group, whose layers share its strength and its mask.
     AddGroup {
+        #[serde(default)]
+        #[cfg_attr(target_arch = "wasm32", tsify(type = r#"Omit<LayerChanges, "parameters">"#))]
         group: LayerChanges,
+        #[serde(default)]
         position: Given<Position>,
     },
     /// Parameters that are not named keep their values, and null gives one its default.
@@ -45,40 +51,49 @@ pub enum Edit {
         id: Id,
         changes: LayerChanges,
     },
+    /// A number is the layer's new place, counted from the bottom.
     MoveLayer {
         id: Id,
+        #[serde(default, deserialize_with = "Given::or_first")]
+        #[cfg_attr(target_arch = "wasm32", tsify(type = "number | Position"))]
         position: Given<Position>,
     },
     RemoveLayer {
         id: Id,
     },
-    /// The copy goes just above.
+    /// Gives the id of the copy, which lies just above.
     DuplicateLayer {
         id: Id,
     },
-    /// Takes away the mask's rule and all that was painted on it.
+    /// Takes away a layer's mask: its rule, and all that was painted on it.
     ClearMask {
         id: Id,
     },
     /// Takes away every stroke of the material brush.
     ClearPaint,
-    /// Gives each layer that has a seed a new one, made from this.
+    /// Gives every layer that has a seed a new one, made from this.
     Reseed {
+        #[serde(default, deserialize_with = "Given::or_first")]
+        #[cfg_attr(target_arch = "wasm32", tsify(type = "number"))]
         seed: Given<Seeded>,
     },
+    /// Changes the name, resolution, sea level, grid or look. A new `extent` scales everything, heights too.
     Update {
         changes: Given<MapChanges>,
     },
-    /// Keeps the cell size, so the borders are rounded to whole cells.
+    /// Crops or extends the map to `region`, rounded to whole cells. Positions then count from its corner.
     Crop {
         region: Given<Crop>,
     },
+    /// Gives the new marker's id.
     AddMarker {
+        #[cfg_attr(target_arch = "wasm32", tsify(type = "Place & { name?: string }"))]
         marker: Given<Place>,
     },
     /// Fields that are not named keep their values.
     UpdateMarker {
         id: Id,
+        #[cfg_attr(target_arch = "wasm32", tsify(type = "Partial<Place & { name: string }>"))]
         changes: Given<Place>,
     },
     RemoveMarker {

@@ -2,10 +2,14 @@
 
 mod archive;
 mod export;
+mod import;
 mod reader;
 mod zip;
 
-pub use export::{Export, FORMATS, File, LandSummary, PREVIOUS, Source, export, plan_export, prepare_export};
+pub use export::{
+    Export, FORMATS, File, Forecast, Format, LandSummary, PREVIOUS, Source, export, plan_export, prepare_export,
+};
+pub use import::{Description, Import};
 pub use reader::{Reader, Unread};
 pub use zip::Sink;
 

@@ -1,8 +1,12 @@
 //! What can be measured on a bare terrain. Its caller can write into its heights, so each call checks those that it reads.
 
 mod analyses;
+mod mesh;
+
+use serde::Serialize;
 
 pub use analyses::{ANALYSES, Analysis, Sun};
+pub use mesh::Mesh;
 
 use crate::analysis::neighbors;
 use crate::document::check_metres;
@@ -15,9 +19,9 @@ const MOST_NEIGHBORS: usize = 1 << 20;
 parameters! {
     /// A new terrain's size.
     pub struct Size {
-        /// Samples from west to east.
+        /// Samples from west to east, 2 to 8193.
         width: f64 = Parameter::side(),
-        /// Samples from north to south.
+        /// Samples from north to south, 2 to 8193.
         height: f64 = Parameter::side(),
         /// The distance between samples.
         cell_size: f64 = Parameter::cell_size(),
@@ -34,6 +38,14 @@ parameters! {
     }
 }
 
+/// The lowest and highest heights.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct HeightRange {
+    pub min: f64,
+    pub max: f64,
+}
+
 impl Size {
     pub fn frame(&self) -> Result<Frame> {
         Frame::new(self.width, self.height, self.cell_size)
@@ -47,6 +59,12 @@ pub fn resampled(terrain: &Terrain, Resolution { width, height }: Resolution) ->
     terrain.resampled(frame)
 }
 
+pub fn range(terrain: &Terrain) -> Result<HeightRange> {
+    terrain.check()?;
+    let [min, max] = terrain.heights.range().map(f64::from);
+    Ok(HeightRange { min, max })
+}
+
 pub fn height_at(terrain: &Terrain, x: f64, y: f64) -> Result<f32> {
     check_metres("x", x)?;
     check_metres("y", y)?;
@@ -56,12 +74,13 @@ pub fn height_at(terrain: &Terrain, x: f64, y: f64) -> Result<f32> {
     Ok(terrain.height_at(x, y))
 }
 
-/// The sum and the mean over the square that reaches `size` samples each way, clipped to the map, without its center.
-pub fn neighborhood(terrain: &Terrain, column: f64, row: f64, size: f64) -> Result<(f64, f64)> {
+/// The sum and the mean over the square that reaches `size` samples each way, or one, clipped to the map,
+/// without its center.
+pub fn neighborhood(terrain: &Terrain, column: f64, row: f64, size: Option<f64>) -> Result<(f64, f64)> {
     let heights = &terrain.heights;
     let column = whole_number("column", column, 0..heights.width)?;
     let row = whole_number("row", row, 0..heights.height)?;
-    let size = whole_number("size", size, 1..MOST_NEIGHBORS)?;
+    let size = whole_number("size", size.unwrap_or(1.0), 1..MOST_NEIGHBORS)?;
     terrain.check_in(neighbors::square(heights, column, row, size))?;
     let (sum, count) = neighbors::sum_and_count(heights, column, row, size);
     Ok((sum, sum / count as f64))

@@ -56,10 +56,13 @@ parameters! {
 }
 
 #[derive(Default)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct EditOptions {
     /// Joins the last undo step if that changed the same thing, as the moves of one slider drag should.
+    #[cfg_attr(target_arch = "wasm32", tsify(optional))]
     pub amend: bool,
     /// The grids that the edit refers to.
+    #[cfg_attr(target_arch = "wasm32", serde(skip))]
     pub assets: Assets,
 }
 

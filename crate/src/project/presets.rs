@@ -4,6 +4,7 @@
 //! from land that slopes to its borders or its sea: a closed basin would fill, and an edit at its outlet would
 //! move all of its floor.
 
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::Project;
@@ -26,6 +27,15 @@ pub struct Preset {
     pub name: &'static str,
     pub help: &'static str,
     recipe: fn(Dice) -> (Value, Vec<PresetLayer>),
+}
+
+#[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct PresetInfo {
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "PresetName"))]
+    pub name: &'static str,
+    pub title: String,
+    pub help: &'static str,
 }
 
 /// A layer's name, operation and parameters. The seed is added.
@@ -184,8 +194,8 @@ fn desert(_: Dice) -> (Value, Vec<PresetLayer>) {
 }
 
 impl Preset {
-    pub fn describe(&self) -> Value {
-        json!({ "name": self.name, "title": title(self.name), "help": self.help })
+    pub fn describe(&self) -> PresetInfo {
+        PresetInfo { name: self.name, title: title(self.name), help: self.help }
     }
 }
 

@@ -6,11 +6,13 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::Project;
+use crate::Result;
 use crate::document::{self, Content};
 use crate::edit::Place;
 use crate::field::{Frame, Region};
 use crate::materials::{Marker, Theme};
 use crate::operations::Transform;
+use crate::sculpt::Stroke;
 
 #[derive(Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -36,6 +38,7 @@ pub struct State {
     pub layers: Vec<Layer>,
     #[cfg_attr(target_arch = "wasm32", tsify(type = "readonly Readonly<Marker>[]"))]
     pub markers: Vec<Marker>,
+    /// @internal JavaScript has it beside its picture, as `trace`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub trace_region: Option<Region>,
     /// The strokes of the material brush.
@@ -144,4 +147,14 @@ impl Layer {
             layers: layer.members().map(|members| members.iter().map(|member| Self::of(member, to_map)).collect()),
         }
     }
+}
+
+/// Those of a layer that holds strokes. Others have none.
+pub fn strokes(project: &Project, id: u32) -> Result<Vec<Stroke>> {
+    let document = project.document();
+    let to_map = document.settings.to_map();
+    Ok(match &document.layers.get(id)?.content {
+        Content::Strokes(strokes) => strokes.iter().map(|stroke| stroke.transformed(to_map)).collect(),
+        _ => Vec::new(),
+    })
 }

@@ -4,7 +4,8 @@ use serde::Serialize;
 
 use super::Project;
 use crate::analysis::slope::{normal, slope};
-use crate::materials::{Lake, LandCover, Overview, Rules, TreeTiles, color_frame, strided, verge};
+use crate::inspect::whole_number;
+use crate::materials::{Lake, LandCover, Overview, Rules, Tree, TreeTiles, color_frame, strided, verge};
 use crate::operations::prelude::*;
 
 #[derive(Serialize)]
@@ -107,8 +108,9 @@ impl Findings {
 }
 
 /// See [`LandCover::texels`]. With no `stride`, the color map's own.
-pub fn texels(project: &Project, overview: &Overview, area: Rectangle, stride: Option<usize>) -> Result<Vec<u8>> {
+pub fn texels(project: &Project, overview: &Overview, area: Rectangle, stride: Option<f64>) -> Result<Vec<u8>> {
     let terrain = project.shown()?;
+    let stride = stride.map(|stride| whole_number("stride", stride, 1..terrain.frame().size())).transpose()?;
     let stride = stride.unwrap_or(color_frame(terrain.frame()).1);
     let whole = strided(terrain.frame(), stride).0.whole();
     let Rectangle { column, row, width, height } = area;
@@ -117,4 +119,20 @@ pub fn texels(project: &Project, overview: &Overview, area: Rectangle, stride: O
         return Err(Error::invalid("the rectangle", "inside the color map", serde_json::json!(area)));
     }
     LandCover::new(terrain, &project.scenery(), overview).texels(stride, area)
+}
+
+/// The part of the color map in which two overviews differ.
+pub fn changed_since(project: &Project, overview: &Overview, earlier: &Overview) -> Result<Rectangle> {
+    Ok(overview.changed_since(earlier, color_frame(project.shown()?.frame()).0))
+}
+
+/// Six numbers for each tree in a tile, in the order of its fields. Tiles are counted row by row.
+pub fn trees(project: &Project, overview: &Overview, tile: f64) -> Result<Vec<f32>> {
+    let terrain = project.shown()?;
+    let TreeTiles { across, down, .. } = TreeTiles::of(terrain.frame());
+    let tile = whole_number("the tile", tile, 0..across * down)?;
+    let trees = LandCover::new(terrain, &project.scenery(), overview).trees([tile % across, tile / across])?;
+    let numbers =
+        |Tree { x, y, elevation, height, rotation, kind }| [x, y, elevation, height, rotation, f32::from(kind as u8)];
+    Ok(trees.into_iter().flat_map(numbers).collect())
 }

@@ -73,6 +73,7 @@ pub enum Mask {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct MaskRule {
     pub name: &'static str,
     pub help: &'static str,

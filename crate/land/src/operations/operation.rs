@@ -12,6 +12,7 @@ use crate::steps::{Progress, Work};
 use crate::{Error, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub enum Category {
     /// Writes every sample and reads none.

@@ -10,8 +10,14 @@ pub const FAR: f64 = 1e8;
 /// The shortest length that may be divided by.
 const NEAR: f64 = 1e-6;
 
-/// A default or a slider's end. Most lengths only make sense against the size of the map.
+/// A number, or a multiple of the map's longer side, shorter side or cell size.
+/// Most lengths only make sense against the size of the map.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(
+    target_arch = "wasm32",
+    tsify(type = "number | { extent: number } | { shortSide: number } | { cells: number }")
+)]
 #[serde(rename_all = "camelCase")]
 pub enum Amount {
     /// Times the longer side.
@@ -37,6 +43,7 @@ impl Amount {
 
 /// What a parameter that was left out becomes.
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub enum Fallback {
     Default(Value),
@@ -50,11 +57,14 @@ pub enum Fallback {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Number {
     pub unit: &'static str,
+    /// The hard range. Anything outside is refused.
     pub min: f64,
     pub max: f64,
     pub integer: bool,
+    /// The range that is usually wanted.
     pub slider: [Amount; 2],
     /// Whether it is a height, or a factor of the heights that the operation makes.
     #[serde(skip)]
@@ -62,6 +72,7 @@ pub struct Number {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum Kind {
     Number(Number),
@@ -72,6 +83,7 @@ pub enum Kind {
     },
     Flag,
     Choice {
+        #[cfg_attr(target_arch = "wasm32", tsify(type = "(string | number)[]"))]
         options: Vec<Value>,
     },
     Point {
@@ -90,6 +102,7 @@ pub enum Kind {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Parameter {
     pub name: String,
     pub title: String,
@@ -98,6 +111,7 @@ pub struct Parameter {
     pub kind: Kind,
     /// With none, the parameter is required.
     #[serde(flatten)]
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "{ [Each in Fallback as keyof Each]?: Each[keyof Each] }"))]
     pub fallback: Option<Fallback>,
     /// Folded away in the studio.
     pub advanced: bool,
@@ -338,7 +352,9 @@ impl Point {
     }
 }
 
+/// A grid that a project holds, as it appears in a layer's parameters.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(deny_unknown_fields)]
 pub struct AssetId {
     pub asset: String,

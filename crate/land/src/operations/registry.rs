@@ -61,14 +61,18 @@ pub fn entry(name: &str) -> Result<&'static Entry> {
 type Values = Map<String, Value>;
 
 #[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct Entry {
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "OperationName"))]
     pub name: String,
     pub title: String,
     pub category: Category,
     pub help: &'static str,
+    /// Where the method was published.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<&'static str>,
+    /// Whether its result depends on the cell size.
     pub counts_cells: bool,
     #[serde(skip)]
     pub spreads: bool,

@@ -37,9 +37,11 @@ impl Dab {
 
 /// Dabs are stored, not pointer events: they are fewer, and do not depend on the device or on how dabs are spaced.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(try_from = "Unchecked")]
 pub struct Stroke {
     /// A resolved [`Brush`].
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "BrushSettings"))]
     pub settings: Map<String, Value>,
     /// That of its brush when it was drawn.
     pub revision: u32,

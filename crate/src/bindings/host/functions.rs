@@ -1,33 +1,33 @@
 //! Calls that belong to no terrain or project.
 
+use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
-use crate::Result;
-use crate::bindings::{options, text};
-use crate::declared::{Fit, Swatches};
+use crate::analysis::palette::palette;
+use crate::bindings::calls::calls;
+use crate::bindings::values::{options, parse, text};
+use crate::declared::{Fit, Swatches, declarations};
 use crate::field::{curves, random};
+use crate::formats::{self, FORMATS, Forecast, Format};
+use crate::inspect::Size;
+use crate::materials::grain;
 
 #[wasm_bindgen]
-pub fn declarations() -> String {
-    text(&crate::declared::declarations())
-}
+pub struct Functions;
 
-#[wasm_bindgen]
-pub fn random_seed() -> Result<u32> {
-    random::fresh_seed()
-}
-
-#[wasm_bindgen]
-pub fn cubic_interpolate(xs: &[f64], ys: &[f64], step: f64) -> Result<Vec<f64>> {
-    curves::cubic_interpolate(xs, ys, step)
-}
-
-#[wasm_bindgen]
-pub fn loess_fit(xs: &[f64], ys: &[f64], at: &[f64], fit: &str) -> Result<Vec<f64>> {
-    curves::loess_fit(xs, ys, at, options::<Fit>(fit)?.span)
-}
-
-#[wasm_bindgen]
-pub fn palette(name: &str, swatches: &str) -> Result<Vec<u8>> {
-    crate::analysis::palette::palette(name, options::<Swatches>(swatches)?.count).map(Vec::into_flattened)
-}
+calls!(impl Functions {
+    fn declarations() -> String = text(&declarations());
+    fn random_seed() -> u32 = random::fresh_seed()?;
+    fn cubic_interpolate(xs: &[f64], ys: &[f64], step: f64) -> Vec<f64> = curves::cubic_interpolate(xs, ys, step)?;
+    fn loess_fit(xs: &[f64], ys: &[f64], at: &[f64], fit: &str) -> Vec<f64> =
+        curves::loess_fit(xs, ys, at, options::<Fit>(fit)?.span)?;
+    fn palette(name: &str, swatches: &str) -> Vec<u8> =
+        palette(name, options::<Swatches>(swatches)?.count)?.into_flattened();
+    fn grain(is_lumpy: bool, size: usize, first_row: usize, rows: usize) -> Vec<u8> =
+        grain(is_lumpy, size, first_row..first_row + rows)?;
+    fn export_formats() -> Vec<Ts<Format>> = FORMATS.to_vec();
+    fn plan_export(frame: &str, format: &str, export_options: &str, land: &str) -> Ts<Forecast> = {
+        let land = (land != "null").then(|| options(land)).transpose()?;
+        formats::plan_export(options::<Size>(frame)?.frame()?, format, &parse(export_options)?, land)?
+    };
+});

@@ -1,16 +1,22 @@
 //! The calls that a host makes on its own thread, and the reading of files.
 
+/// Calls that are also public methods, which scripts/methods.js writes. After `as` comes a text's type in TypeScript.
+macro_rules! queries {
+    (impl $handle:ident { $(
+        $(#[$note:meta])+
+        fn $name:ident(&$this:ident $(, $parameter:ident: $type:ty $(as $shape:literal)?)*) -> $sent:ty = $answer:expr;
+    )* }) => {
+        calls!(impl $handle { $(
+            $(#[$note])+
+            /// @public
+            fn $name(&$this $(, $(#[wasm_bindgen(unchecked_param_type = $shape)])? $parameter: $type)*)
+                -> $sent = $answer;
+        )* });
+    };
+}
+
 mod files;
 mod functions;
 mod project;
 mod surface;
 mod terrain;
-
-use crate::Result;
-use crate::field::zeroed_bytes;
-
-fn bytes_from(file: &js_sys::Uint8Array) -> Result<Vec<u8>> {
-    let mut bytes = zeroed_bytes(file.length() as usize)?;
-    file.copy_to(&mut bytes);
-    Ok(bytes)
-}

@@ -1,24 +1,33 @@
 //! A project held by JavaScript.
 
-use js_sys::{Array, Uint8Array};
+use js_sys::{Float32Array, Uint8Array};
+use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
-use super::bytes_from;
-use crate::bindings::packing::{Packed, exported, pack, unpack, unpack_built};
-use crate::bindings::{AssetBundle, TerrainHandle, bytes, decode, floats, object, options, parse, plain, text, with};
-use crate::document::{Change, Content};
+use super::files::bytes_from;
+use crate::bindings::assets::AssetBundle;
+use crate::bindings::calls::calls;
+use crate::bindings::packing::{Packed, pack, unpack, unpack_built};
+use crate::bindings::terrain::TerrainHandle;
+use crate::bindings::values::{bytes, decode, floats, grid_from, object, options, parse, plain, text, with};
+use crate::document::Change;
 use crate::edit::{Given, Id};
+use crate::formats::Export;
+use crate::inspect::Size;
 use crate::operations::prelude::*;
+use crate::project::measuring::{self, Measurement};
 use crate::project::mirror::Sender;
 use crate::project::presets::{self, Variant};
-use crate::project::state::State;
-use crate::project::{EditOptions, Target, measuring};
+use crate::project::state::{self, Memory, State};
+use crate::project::{EditOptions, Target, Warning};
 use crate::saving::{self, Unpacked};
+use crate::sculpt::Stroke;
 use crate::{Edit, Project};
 
 #[wasm_bindgen]
 pub struct ProjectHandle {
     pub(super) project: Project,
+    /// To the project's own worker.
     sender: Sender,
 }
 
@@ -33,233 +42,141 @@ fn given<T: crate::Parameters>(text: &str) -> Result<Given<T>> {
     parse(text).map(Given::unchecked)
 }
 
-/// The slow part of opening a file, for a worker.
-#[wasm_bindgen]
-pub fn unpack_project(file: &Uint8Array, name: &str) -> Result<Packed> {
-    let Unpacked { manifest, grids } = Unpacked::read(&bytes_from(file)?, name)?;
-    Ok(pack(&(manifest, Vec::from_iter(grids.keys())), grids.values().map(|terrain| &**terrain)))
+fn id_of(text: &str) -> Result<u32> {
+    decode(text).map(|Id(id)| id)
 }
 
-#[wasm_bindgen]
-impl ProjectHandle {
-    #[wasm_bindgen(constructor)]
-    pub fn new(options: &str) -> Result<Self> {
-        Project::new(given(options)?).map(Self::from)
-    }
+fn packed_update(sender: &mut Sender, project: &Project) -> Packed {
+    let (update, terrains) = sender.update(project);
+    pack(&update, terrains)
+}
 
-    pub fn from_preset(name: &str, variant: &str) -> Result<Self> {
+calls!(impl ProjectHandle {
+    fn level(options: &str) -> ProjectHandle = Project::new(given(options)?)?;
+    fn from_link(link: &str) -> ProjectHandle = Project::from_link(link)?;
+    fn from_terrain(source: &TerrainHandle, name: &str) -> ProjectHandle =
+        Project::from_terrain(source.terrain.try_clone()?, name)?;
+    fn from_heights(heights: &Float32Array, size: &str, name: &str) -> ProjectHandle = {
+        let Frame { width, height, cell_size } = options::<Size>(size)?.frame()?;
+        Project::from_terrain(Terrain::of(grid_from("heights", heights, width, height)?, cell_size), name)?
+    };
+    fn from_preset(name: &str, variant: &str) -> ProjectHandle = {
         let Variant { seed, size } = options(variant)?;
-        presets::project(name, seed, size).map(Self::from)
-    }
-
-    pub fn from_terrain(source: &TerrainHandle, name: &str) -> Result<Self> {
-        Project::from_terrain(source.terrain.try_clone()?, name).map(Self::from)
-    }
-
-    pub fn from_link(link: &str) -> Result<Self> {
-        Project::from_link(link).map(Self::from)
-    }
-
-    pub fn open(file: &Uint8Array, name: &str) -> Result<Self> {
+        presets::project(name, seed, size)?
+    };
+    fn open(file: &Uint8Array, name: &str) -> ProjectHandle = {
         // The copy of the file is freed first, so that the terrain on show can take its place.
         let unpacked = Unpacked::read(&bytes_from(file)?, name)?;
-        Project::from_opened(unpacked.open(name)?).map(Self::from)
-    }
-
-    pub fn from_unpacked(packed: &Packed, name: &str) -> Result<Self> {
+        Project::from_opened(unpacked.open(name)?)?
+    };
+    fn from_unpacked(packed: &Packed, name: &str) -> ProjectHandle = {
         let ((manifest, names), terrains): ((_, Vec<String>), _) = unpack(packed)?;
         let grids = names.into_iter().zip(terrains).collect();
-        Project::from_opened(Unpacked { manifest, grids }.open(name)?).map(Self::from)
-    }
+        Project::from_opened(Unpacked { manifest, grids }.open(name)?)?
+    };
 
     // Reading
-
-    #[wasm_bindgen(unchecked_return_type = "State")]
-    pub fn state(&self) -> Result<JsValue> {
-        Ok(plain(&State::of(&self.project)))
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "StrokeData[]")]
-    pub fn strokes(&self, id: &str) -> Result<JsValue> {
-        let document = self.project.document();
-        Ok(match &document.layers.get(decode::<Id>(id)?.0)?.content {
-            Content::Strokes(strokes) => plain(&strokes.transformed(document.settings.to_map())),
-            _ => Array::new().into(),
-        })
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "Warning[]")]
-    pub fn warnings(&self) -> Result<JsValue> {
-        Ok(plain(&self.project.warnings()))
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "Memory")]
-    pub fn memory(&self) -> Result<JsValue> {
-        Ok(plain(&self.project.memory()))
-    }
-
-    pub fn trace_picture(&self) -> Result<Vec<u8>> {
-        self.project.document().trace.as_ref().map_or(Ok(Vec::new()), |trace| trace.bytes())
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "Measurement")]
-    pub fn measure(&self, places: Vec<String>) -> Result<JsValue> {
-        let places = places.iter().map(|place| options(place)).collect::<Result<Vec<_>>>()?;
-        Ok(plain(&measuring::measure(&self.project, &places)?))
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "Measurement")]
-    pub fn measure_layer(&self, id: &str) -> Result<JsValue> {
-        Ok(plain(&measuring::measure_layer(&self.project, decode::<Id>(id)?.0)?))
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "Frame & { states: Uint8Array }")]
-    pub fn walkable(&self, walker: &str) -> Result<JsValue> {
-        let (frame, states) = measuring::walkable(&self.project, given(walker)?.read(self.project.frame())?)?;
-        Ok(with(plain(&frame), &[("states", bytes(&states))]))
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "{ width: number; height: number; weights: Float32Array }")]
-    pub fn mask_preview(&self, id: &str) -> Result<JsValue> {
-        let Grid { width, height, values } = measuring::mask_preview(&self.project, decode::<Id>(id)?.0)?;
-        Ok(object(&[("width", width.into()), ("height", height.into()), ("weights", floats(&values))]))
-    }
+    fn state(&self) -> Ts<State> = State::of(&self.project);
+    fn trace_picture(&self) -> Vec<u8> =
+        self.project.document().trace.as_ref().map_or(Ok(Vec::new()), |trace| trace.bytes())?;
+    fn measure(&self, places: Vec<String>) -> Ts<Measurement> =
+        measuring::measure(&self.project, &places.iter().map(|place| options(place)).collect::<Result<Vec<_>>>()?)?;
 
     // Editing
-
-    pub fn edit(&mut self, edit: &str, bundle: &AssetBundle, amend: bool) -> Result<Option<u32>> {
-        self.project.edit_with(decode(edit)?, EditOptions { amend, assets: bundle.assets.clone() })
-    }
+    fn edit(&mut self, edit: &str, bundle: &AssetBundle, amend: bool) -> Option<u32> =
+        self.project.edit_with(decode(edit)?, EditOptions { amend, assets: bundle.assets.clone() })?;
+    fn bake_layer(&mut self, id: &str) -> u32 = self.project.bake_layer(id_of(id)?)?;
+    fn apply(&mut self, change: &str) -> () = self.project.apply(saving::decode_change(change)?)?;
+    fn undo(&mut self) -> bool = self.project.undo()?;
+    fn redo(&mut self) -> bool = self.project.redo()?;
+    fn retract(&mut self) -> bool = self.project.retract()?;
+    fn begin_transaction(&mut self) -> () = self.project.begin_transaction();
+    fn end_transaction(&mut self, is_kept: bool) -> () = self.project.end_transaction(is_kept)?;
+    fn clear_history(&mut self) -> () = self.project.clear_history();
+    fn begin_stroke(&mut self, brush: &str) -> () = self.project.begin_stroke(given(brush)?)?;
+    fn move_stroke(&mut self, sample: &str) -> () = self.project.move_stroke(given(sample)?)?;
+    fn end_stroke(&mut self) -> () = self.project.end_stroke()?;
+    fn cancel_stroke(&mut self) -> () = self.project.cancel_stroke();
 
     /// Apart from the other edits, as a picture is too large for JSON.
-    pub fn set_trace(&mut self, picture: Option<Vec<u8>>, region: &str) -> Result<()> {
+    fn set_trace(&mut self, picture: Option<Vec<u8>>, region: &str) -> () = {
         let region = decode(region).map_err(|error| error.within("the region is not valid"))?;
-        self.project.edit(Edit::SetTrace { picture, region }).map(drop)
-    }
-
-    pub fn bake_layer(&mut self, id: &str) -> Result<u32> {
-        self.project.bake_layer(decode::<Id>(id)?.0)
-    }
-
-    pub fn apply(&mut self, change: &str) -> Result<()> {
-        self.project.apply(saving::decode_change(change)?)
-    }
-
-    pub fn travel(&mut self, is_redo: bool) -> Result<bool> {
-        if is_redo { self.project.redo() } else { self.project.undo() }
-    }
-
-    pub fn retract(&mut self) -> Result<bool> {
-        self.project.retract()
-    }
-
-    pub fn begin_transaction(&mut self) {
-        self.project.begin_transaction();
-    }
-
-    pub fn end_transaction(&mut self, is_kept: bool) -> Result<()> {
-        self.project.end_transaction(is_kept)
-    }
-
-    pub fn clear_history(&mut self) {
-        self.project.clear_history();
-    }
-
-    pub fn begin_stroke(&mut self, brush: &str) -> Result<()> {
-        self.project.begin_stroke(given(brush)?)
-    }
-
-    pub fn move_stroke(&mut self, sample: &str) -> Result<()> {
-        self.project.move_stroke(given(sample)?)
-    }
-
-    pub fn end_stroke(&mut self) -> Result<()> {
-        self.project.end_stroke()
-    }
-
-    pub fn cancel_stroke(&mut self) {
-        self.project.cancel_stroke();
-    }
+        self.project.edit(Edit::SetTrace { picture, region })?;
+    };
 
     /// Those since the last call. A command is left as JSON, as most are never read.
     #[wasm_bindgen(unchecked_return_type = "{ version: number; command: string; assets: string[] }[]")]
-    pub fn take_changes(&mut self) -> Vec<JsValue> {
+    fn take_changes(&mut self) -> Vec<JsValue> = {
         let describe = |Change { command, assets }| {
-            let ids: Array = assets.into_keys().map(|id: AssetId| JsValue::from(id.asset)).collect();
-            let fields =
-                [("version", saving::VERSION.into()), ("command", text(&command).into()), ("assets", ids.into())];
+            let ids = Vec::from_iter(assets.into_keys().map(|id: AssetId| id.asset));
+            let json = text(&command);
             self.sender.follow(command);
-            object(&fields)
+            object(&[("version", saving::VERSION.into()), ("command", json.into()), ("assets", ids.into())])
         };
-        self.project.take_changes().into_iter().map(describe).collect()
-    }
+        Vec::from_iter(self.project.take_changes().into_iter().map(describe))
+    };
 
-    pub fn encode_asset(&self, asset: String) -> Result<String> {
+    fn encode_asset(&self, asset: String) -> String = {
         let gone = || Error::Refused("this change's heightmap has left the project: read it in the listener".into());
-        saving::encode_asset(self.project.assets().get(&AssetId { asset }).ok_or_else(gone)?)
-    }
+        saving::encode_asset(self.project.assets().get(&AssetId { asset }).ok_or_else(gone)?)?
+    };
 
     // Building on this thread
-
-    pub fn build(&mut self, target: &str) -> Result<TerrainHandle> {
-        Ok(self.project.build(options::<Target>(target)?.size)?.terrain.into())
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "Export")]
-    pub fn export(&mut self, format: &str, options: &str) -> Result<JsValue> {
-        self.project.export(format, &parse(options)?).map(exported)
-    }
-
+    fn build(&mut self, target: &str) -> TerrainHandle = self.project.build(options::<Target>(target)?.size)?.terrain;
+    fn export(&mut self, format: &str, options: &str) -> Ts<Export> = self.project.export(format, &parse(options)?)?;
+    fn link(&mut self) -> String = self.project.to_link()?;
+    fn refresh(&mut self) -> () = self.project.refresh()?;
     #[wasm_bindgen(unchecked_return_type = "Uint8Array<ArrayBuffer>")]
-    pub fn save(&self, heights: bool) -> Result<JsValue> {
-        Ok(bytes(&self.project.save(heights)?))
-    }
-
-    pub fn link(&mut self) -> Result<String> {
-        self.project.to_link()
-    }
-
-    pub fn refresh(&mut self) -> Result<()> {
-        self.project.refresh()
-    }
+    fn save(&self, heights: bool) -> JsValue = bytes(&self.project.save(heights)?);
 
     // Building in a worker
+    fn slow_key(&self) -> u64 = self.project.slow_key();
+    fn stroke_count(&self) -> u32 = self.project.stroke_count();
+    fn show(&mut self, built: &Packed, strokes: u32) -> () = self.project.show(unpack_built(built)?, strokes)?;
+    fn finish_bake(&mut self, id: u32, built: &Packed) -> u32 = self.project.finish_bake(id, unpack_built(built)?)?;
+    fn finish_export(&mut self, record: &str) -> () = self.project.finish_export(decode(record)?)?;
+    fn finish_build(&mut self, built: &Packed) -> TerrainHandle =
+        unpack_built(built).inspect(|built| self.project.finish_build(built))?.terrain;
 
-    /// What a worker lacks: the project's `own` one, a `new` one that takes its place, or an `other` with one job.
-    pub fn update_for(&mut self, worker: &str) -> Result<Packed> {
-        let mut fresh = Sender::default();
-        let (update, terrains) = if worker == "own" { &mut self.sender } else { &mut fresh }.update(&self.project);
-        if worker == "new" {
-            self.sender = fresh;
+    /// All of the project, for a worker with one job.
+    fn whole(&self) -> Packed = packed_update(&mut Sender::default(), &self.project);
+
+    /// What the project's own worker lacks.
+    fn update(&mut self, is_new_worker: bool) -> Packed = {
+        if is_new_worker {
+            self.sender = Sender::default();
         }
-        Ok(pack(&update, terrains.iter().map(|terrain| &**terrain)))
-    }
+        packed_update(&mut self.sender, &self.project)
+    };
+});
 
-    pub fn is_current(&self) -> bool {
-        self.project.is_current()
-    }
+queries!(impl ProjectHandle {
+    /// Whether `surface` holds every edit, at the project's own size.
+    fn is_current(&self) -> bool = self.project.is_current();
+    /// What the last build could not do as asked, such as a road that cannot reach its end within its grade.
+    fn warnings(&self) -> Vec<Ts<Warning>> = self.project.warnings();
+    /// The bytes that this thread holds for undo, and for building again quickly.
+    fn memory(&self) -> Ts<Memory> = self.project.memory();
+    /// A layer's strokes, as data in metres.
+    fn strokes_of(&self, id: &str as "Json<Id>") -> Vec<Ts<Stroke>> = state::strokes(&self.project, id_of(id)?)?;
+    /// The ground along a path's or a ramp's center line.
+    /// @needsSurface
+    fn measure_layer(&self, id: &str as "Json<Id>") -> Ts<Measurement> =
+        measuring::measure_layer(&self.project, id_of(id)?)?;
 
-    pub fn slow_key(&self) -> u64 {
-        self.project.slow_key()
-    }
+    /// The ground that can be walked on, and reached from a place. Its grid has at most 2049 samples a side.
+    /// @needsSurface
+    #[wasm_bindgen(unchecked_return_type = "Frame & { states: Uint8Array }")]
+    fn walkable(&self, walker: &str as "Json<WalkerSettings | undefined>") -> JsValue = {
+        let (frame, states) = measuring::walkable(&self.project, given(walker)?.read(self.project.frame())?)?;
+        with(plain(&frame), &[("states", bytes(&states))])
+    };
 
-    pub fn stroke_count(&self) -> u32 {
-        self.project.stroke_count()
-    }
-
-    pub fn show(&mut self, built: &Packed, stroke_count: u32) -> Result<()> {
-        self.project.show(unpack_built(built)?, stroke_count)
-    }
-
-    pub fn finish_build(&mut self, built: &Packed) -> Result<TerrainHandle> {
-        unpack_built(built).inspect(|built| self.project.finish_build(built)).map(|built| built.terrain.into())
-    }
-
-    pub fn finish_bake(&mut self, id: u32, built: &Packed) -> Result<u32> {
-        self.project.finish_bake(id, unpack_built(built)?)
-    }
-
-    pub fn finish_export(&mut self, record: &Packed) -> Result<()> {
-        self.project.finish_export(unpack(record)?.0)
-    }
-}
+    /// A small picture of a layer's mask, with any stroke under way, as weights from 0 to 1 over the whole map.
+    /// @needsSurface
+    #[wasm_bindgen(unchecked_return_type = "{ width: number; height: number; weights: Float32Array }")]
+    fn mask_of(&self, id: &str as "Json<Id>") -> JsValue = {
+        let Grid { width, height, values } = measuring::mask_preview(&self.project, id_of(id)?)?;
+        object(&[("width", width.into()), ("height", height.into()), ("weights", floats(&values))])
+    };
+});

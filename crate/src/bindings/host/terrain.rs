@@ -1,60 +1,51 @@
 //! What a host can measure on a terrain, or make from it.
 
 use js_sys::{Float32Array, Uint32Array};
+use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
-use crate::Result;
-use crate::bindings::packing::exported;
-use crate::bindings::{TerrainHandle, floats, object, options, parse};
+use crate::bindings::calls::calls;
+use crate::bindings::terrain::TerrainHandle;
+use crate::bindings::values::{self, floats, object, options, parse};
 use crate::field::Channel;
-use crate::inspect::{self, Analysis};
-use crate::steps::finish;
+use crate::formats::{Export, Source};
+use crate::inspect::{self, Analysis, HeightRange, Mesh};
 
-#[wasm_bindgen]
-impl TerrainHandle {
-    pub fn resample(&self, size: &str) -> Result<Self> {
-        inspect::resampled(&self.terrain, options(size)?).map(Self::from)
-    }
+calls!(impl TerrainHandle {
+    fn resample(&self, size: &str) -> TerrainHandle = inspect::resampled(&self.terrain, options(size)?)?;
+    fn analyze(&self, name: &str, sun: &str) -> Float32Array =
+        Analysis::named(name)?.of(&self.terrain, options(sun)?)?.values.as_slice();
+});
 
-    pub fn analyze(&self, name: &str, sun: &str) -> Result<Float32Array> {
-        Ok(Analysis::named(name)?.of(&self.terrain, options(sun)?)?.values.as_slice().into())
-    }
+queries!(impl TerrainHandle {
+    /// The lowest and highest heights.
+    fn range(&self) -> Ts<HeightRange> = inspect::range(&self.terrain)?;
+    /// The height between samples, at metres east and south of the corner.
+    fn height_at(&self, x: f64, y: f64) -> f32 = inspect::height_at(&self.terrain, x, y)?;
+    /// What erosion left: the area drained in square metres, or the depth removed or laid down in metres.
+    fn erosion_map(&self, name: &str as "ChannelName") -> Float32Array =
+        self.terrain.channel(Channel::named(name)?)?.values.as_slice();
+    /// The sum over the square that reaches `size` samples each way, or one, clipped to the map, without its center.
+    fn neighbor_sum(&self, column: f64, row: f64, size: Option<f64>) -> f64 =
+        inspect::neighborhood(&self.terrain, column, row, size)?.0;
+    /// The mean of the samples in `neighborSum`.
+    fn neighbor_average(&self, column: f64, row: f64, size: Option<f64>) -> f64 =
+        inspect::neighborhood(&self.terrain, column, row, size)?.1;
+    /// As few triangles as keep within `maxError` metres of every sample, or the best that `maxTriangles` can do.
+    fn mesh(&self, options: &str as "Json<MeshOptions | undefined>") -> Ts<Mesh> =
+        Mesh::of(&self.terrain, &values::options(options)?)?;
+    /// `files[0]` holds the heights, and `settings` the numbers that read them back.
+    fn export(&self, format: &str as "ExportFormat", options: &str as "Json<ExportOptions | undefined>") -> Ts<Export> =
+        Source::bare(&self.terrain).export(format, &parse(options)?)?;
+});
 
-    pub fn channel(&self, name: &str) -> Result<Float32Array> {
-        Ok(self.terrain.channel(Channel::named(name)?)?.values.as_slice().into())
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "{ sum: number; mean: number }")]
-    pub fn neighbors(&self, column: f64, row: f64, size: f64) -> Result<JsValue> {
-        let (sum, mean) = inspect::neighborhood(&self.terrain, column, row, size)?;
-        Ok(object(&[("sum", sum.into()), ("mean", mean.into())]))
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "{ min: number; max: number }")]
-    pub fn range(&self) -> Result<JsValue> {
-        let [min, max] = self.terrain.check().map(|()| self.terrain.heights.range())?;
-        Ok(object(&[("min", min.into()), ("max", max.into())]))
-    }
-
-    pub fn height_at(&self, x: f64, y: f64) -> Result<f32> {
-        inspect::height_at(&self.terrain, x, y)
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "Export")]
-    pub fn export(&self, format: &str, options: &str) -> Result<JsValue> {
-        let source = crate::formats::Source::bare(&self.terrain);
-        finish(crate::formats::export(source, format, &parse(options)?, Default::default())).map(exported)
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "Mesh")]
-    pub fn mesh(&self, detail: &str) -> Result<JsValue> {
-        self.terrain.check()?;
-        let mesh = finish(crate::formats::mesh(&self.terrain, &options(detail)?, Default::default()))?;
-        Ok(object(&[
+impl From<Mesh> for Ts<Mesh> {
+    fn from(mesh: Mesh) -> Self {
+        Self::new_unchecked(object(&[
             ("positions", floats(mesh.positions.as_flattened())),
-            ("normals", floats(mesh.normals()?.as_flattened())),
-            ("uvs", floats(mesh.uvs()?.as_flattened())),
-            ("indices", Uint32Array::from(mesh.triangles.as_flattened()).into()),
+            ("normals", floats(mesh.normals.as_flattened())),
+            ("uvs", floats(mesh.uvs.as_flattened())),
+            ("indices", Uint32Array::from(mesh.indices.as_flattened()).into()),
             ("maxError", mesh.max_error.into()),
         ]))
     }

@@ -14,15 +14,19 @@ use crate::field::MAX_SIDE;
 use crate::{Error, Result};
 
 #[derive(Clone, Copy, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct Format {
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "ExportFormat"))]
     pub name: &'static str,
     pub title: &'static str,
+    #[cfg_attr(target_arch = "wasm32", tsify(type = r#""engine" | "heights" | "mesh" | "map""#))]
     pub group: &'static str,
     pub help: &'static str,
     /// Those that it takes besides `size` and `zip`.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "(keyof ExportOptions)[]"))]
     pub options: &'static [&'static str],
-    /// The sides of the squares that it takes. With none, it takes any shape.
+    /// The sides of the squares that it takes. With none, it takes any shape up to `largest` samples a side.
     pub sizes: &'static [usize],
     pub largest: usize,
     #[serde(skip)]

@@ -1,8 +1,9 @@
 //! What a project's export will hold, without building it.
 
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::Value;
 
-use super::plan::ExportRequest;
+use super::plan::{ExportRequest, ImportStep};
 use super::{changes, range};
 use crate::operations::prelude::*;
 
@@ -28,8 +29,24 @@ parameters! {
     }
 }
 
-/// Numbers that cannot be known yet are null.
-pub fn plan_export(frame: Frame, format: &str, options: &Value, land: Option<LandSummary>) -> Result<Value> {
+/// What a project's export will hold. `width` and `height` are those of one file.
+#[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Forecast {
+    #[serde(flatten)]
+    pub frame: Frame,
+    /// Across and down.
+    pub tiles: [usize; 2],
+    pub files: Vec<String>,
+    /// An engine's `min` and `max`, if the land was given and they are sure to hold it at the export's size.
+    pub range: Option<[f64; 2]>,
+    /// A number that is not known until the map is built is null.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "ImportStep<number | string | null>[]"))]
+    pub steps: Vec<ImportStep>,
+    pub notes: Vec<String>,
+}
+
+pub fn plan_export(frame: Frame, format: &str, options: &Value, land: Option<LandSummary>) -> Result<Forecast> {
     let sea_level = land.as_ref().map(|land| land.sea_level);
     let origin = land.as_ref().and_then(|land| land.origin).map_or([0.0; 2], Point::place);
     let mut request = ExportRequest::new(frame, format, options, sea_level.or(Some(0.0)))?;
@@ -52,15 +69,13 @@ pub fn plan_export(frame: Frame, format: &str, options: &Value, land: Option<Lan
         figure.value = Value::Null;
     }
     plan.notes.retain(|note| other.notes.contains(note));
-    let names = match request.options.zip {
+    let files = match request.options.zip {
         true => vec![request.zip_name()],
         false => plan.files.into_iter().map(|file| file.name).collect(),
     };
     let [width, height] = request.layout.tile_sides();
-    Ok(json!({
-        "width": width, "height": height, "cellSize": request.layout.frame.cell_size, "tiles": request.layout.counts(),
-        "range": range, "files": names, "steps": plan.steps, "notes": plan.notes,
-    }))
+    let frame = Frame { width, height, ..request.layout.frame };
+    Ok(Forecast { frame, tiles: request.layout.counts(), files, range, steps: plan.steps, notes: plan.notes })
 }
 
 /// An end that the caller gave never moves: land that passes it is refused.

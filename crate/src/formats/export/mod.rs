@@ -13,30 +13,34 @@ mod range;
 
 use serde_json::Value;
 
-pub use catalog::FORMATS;
-use catalog::Format;
+pub use catalog::{FORMATS, Format};
 use file_writer::FileWriter;
-pub use forecast::{LandSummary, plan_export};
+pub use forecast::{Forecast, LandSummary, plan_export};
 pub use options::{Options, PREVIOUS};
 use plan::{ExportRequest, ImportStep};
 
 use crate::materials::Scenery;
 use crate::operations::prelude::*;
-use crate::steps::Progress;
+use crate::steps::{Progress, finish};
 
 pub struct File {
     pub name: String,
     pub bytes: Vec<u8>,
 }
 
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Export {
+    /// The first holds the heights.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "{ name: string; bytes: Uint8Array<ArrayBuffer> }[]"))]
     pub files: Vec<File>,
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "ExportSettings"))]
     pub settings: Value,
     /// How to import the files, with the numbers to type.
     pub steps: Vec<ImportStep>,
     /// What the user should know, such as the numbers that have changed since the last export.
     pub notes: Vec<String>,
     /// The height range that a project should pass to its next export in this format.
+    #[cfg_attr(target_arch = "wasm32", serde(skip))]
     pub kept_range: Option<[f64; 2]>,
 }
 
@@ -56,6 +60,11 @@ impl<'a> Source<'a> {
     /// A terrain that belongs to no project.
     pub fn bare(terrain: &'a Terrain) -> Self {
         Self { terrain, scenery: None, origin: [0.0; 2], kept_range: None, notes: Vec::new() }
+    }
+
+    /// [`export`], in one go.
+    pub fn export(self, format: &str, options: &Value) -> Result<Export> {
+        finish(export(self, format, options, Progress::default()))
     }
 }
 

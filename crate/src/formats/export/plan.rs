@@ -27,9 +27,12 @@ pub struct ExportRequest {
     pub previous: Option<Vec<Figure>>,
 }
 
+/// One step of importing the files, with what to type under the engine's own names.
 #[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(type_params = "Value = number | string"))]
 pub struct ImportStep {
     pub text: String,
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "{ label: string; value: Value }[]"))]
     pub figures: Vec<Figure>,
 }
 
