@@ -22,9 +22,10 @@ fn cases() -> Vec<(&'static str, Value)> {
 }
 
 fn results(frame: Frame) -> Vec<Terrain> {
+    let mut land = Terrain::new(frame).unwrap();
+    apply(&mut land, "noise", &json!({ "seed": 3 })).unwrap();
     let result = |(name, parameters): (&str, Value)| {
-        let mut terrain = Terrain::new(frame).unwrap();
-        apply(&mut terrain, "noise", &json!({ "seed": 3 })).unwrap();
+        let mut terrain = land.try_clone().unwrap();
         apply(&mut terrain, name, &parameters).unwrap();
         terrain
     };

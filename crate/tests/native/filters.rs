@@ -70,11 +70,19 @@ fn band_smooth_matches_four_sweeps() {
 fn blur_is_within_a_hundredth_of_the_exact_filter() {
     let turned_pass = |grid: &Grid, sigma: f64| {
         let reach = (6.0 * sigma).ceil() as isize;
+        let weights_for = |column: usize| {
+            let mut weights = vec![0.0; grid.width];
+            for offset in -reach..=reach {
+                let source = column.saturating_add_signed(offset).min(grid.width - 1);
+                weights[source] += (-0.5 * (offset as f64 / sigma).powi(2)).exp();
+            }
+            let total: f64 = weights.iter().sum();
+            weights.iter().map(|weight| weight / total).collect()
+        };
+        let weights: Vec<Vec<f64>> = (0..grid.width).map(weights_for).collect();
         let exact = |row: usize, column: usize| {
-            let taps = (-reach..=reach).map(|offset| (offset, (-0.5 * (offset as f64 / sigma).powi(2)).exp()));
-            let value = |offset| f64::from(grid.at(column.saturating_add_signed(offset).min(grid.width - 1), row));
-            (taps.clone().map(|(offset, weight)| weight * value(offset)).sum::<f64>()
-                / taps.map(|tap| tap.1).sum::<f64>()) as f32
+            let terms = weights[column].iter().zip(grid.row(row));
+            terms.map(|(weight, &height)| weight * f64::from(height)).sum::<f64>() as f32
         };
         drawn(grid.height, grid.width, exact).heights
     };

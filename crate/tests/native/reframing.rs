@@ -111,6 +111,7 @@ fn every_brush_operation_and_mask_keeps_its_land() {
     let place = || proptest::array::uniform2(-0.05..1.05);
     let strategy = (place(), place(), borders(), borders(), 17..80_usize);
     let masks = masks();
+    let start = worn_hills().save(true).unwrap();
     for subject in subjects() {
         let is_erosion =
             registry().iter().any(|entry| subject == ("operation", &entry.name) && entry.category == Category::Erode);
@@ -121,7 +122,7 @@ fn every_brush_operation_and_mask_keeps_its_land() {
         });
         let outcome = runner.run(&strategy, |(first, second, borders, later_borders, size)| {
             let mask = masks[next_mask.replace(next_mask.get() + 1) % masks.len()];
-            let mut project = worn_hills();
+            let mut project = Project::open(&start, "it").unwrap();
             // Erosion runs again over an extended map, so it is only cropped.
             let allowed =
                 |borders: [isize; 4]| borders.map(|cells| if is_erosion { -(cells.abs() % 7) } else { cells });

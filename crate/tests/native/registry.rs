@@ -185,8 +185,7 @@ fn on_the_map(value: &Value) -> Value {
 
 /// Runs an operation on a window and its reach alone, and on a map whose other ground has been replaced.
 /// Gives whether there was any such ground.
-fn check_reach(entry: &Entry, parameters: &Value, window: Rectangle) -> Result<bool, TestCaseError> {
-    let start = rough(120, 110, 1.0);
+fn check_reach(start: &Terrain, entry: &Entry, parameters: &Value, window: Rectangle) -> Result<bool, TestCaseError> {
     let frame = start.frame();
     let Ok(call) = Call::new(&entry.name, &with(&on_the_map(parameters), "mask", Value::Null), frame) else {
         return Ok(false);
@@ -197,7 +196,10 @@ fn check_reach(entry: &Entry, parameters: &Value, window: Rectangle) -> Result<b
         Reach::Map => return Ok(false),
     };
     let within = window.grown(cells, frame.whole());
-    let (whole, Ok(_)) = run(&start, entry, &call.values.clone().into()) else { return Ok(false) };
+    if within == frame.whole() {
+        return Ok(false);
+    }
+    let (whole, Ok(_)) = run(start, entry, &call.values.clone().into()) else { return Ok(false) };
     let expected = whole.heights.crop(window).unwrap();
     let part = Terrain::of(start.heights.crop(within).unwrap(), 1.0);
 
@@ -216,11 +218,12 @@ fn check_reach(entry: &Entry, parameters: &Value, window: Rectangle) -> Result<b
     // A wide blur samples the window in other places than the map.
     let [low, high] = whole.heights.range();
     prop_assert!(root_mean_square(gaps) <= 2e-3 * low.abs().max(high.abs()), "it depends on where the borders are");
-    Ok(within != frame.whole())
+    Ok(true)
 }
 
 #[test]
 fn every_operation_stays_within_its_reach() {
+    let start = rough(120, 110, 1.0);
     let mut local = 0;
     for entry in registry() {
         let windows =
@@ -229,7 +232,7 @@ fn every_operation_stays_within_its_reach() {
         let outcome = TestRunner::new(crate::seeded(60)).run(
             &(object(&entry.parameters, true), windows),
             |(parameters, window)| {
-                check_reach(entry, &parameters, window)
+                check_reach(&start, entry, &parameters, window)
                     .map(|is_checked| checked.set(checked.get() + u32::from(is_checked)))
             },
         );
