@@ -1,12 +1,13 @@
 // Finds or installs Chrome or Chromium, and its driver.
 
 import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { basename, delimiter, join } from "node:path";
 import { attempt, fail, say } from "./shell.js";
 
 const MAC_CHROME = "/Applications/Google Chrome.app/Contents/MacOS";
 const WINDOWS_CHROME = "C:\\Program Files\\Google\\Chrome\\Application";
 const APT_PACKAGES = ["chromium", "chromium-driver"];
+const APT_SHELL = "chromium-headless-shell";
 
 export const isRoot = process.getuid?.() === 0;
 
@@ -33,15 +34,19 @@ function locate() {
   };
 }
 
+const canInstall = () => isRoot && find(["apt-get"]);
+
+function install(title, packages) {
+  say(`Installing ${title}`);
+  process.env.DEBIAN_FRONTEND = "noninteractive";
+  attempt("apt-get", "update", "-qq");
+  attempt("apt-get", "install", "-y", "-qq", ...packages);
+}
+
 /** The paths of the browser and its driver. */
 export function setUpBrowser() {
   const isMissing = () => Object.values(locate()).includes(undefined);
-  if (isMissing() && isRoot && find(["apt-get"])) {
-    say("Installing Chromium and its driver");
-    process.env.DEBIAN_FRONTEND = "noninteractive";
-    attempt("apt-get", "update", "-qq");
-    attempt("apt-get", "install", "-y", "-qq", ...APT_PACKAGES);
-  }
+  if (isMissing() && canInstall()) install("Chromium and its driver", APT_PACKAGES);
   if (isMissing()) {
     const commands = {
       darwin: "brew install --cask google-chrome chromedriver",
@@ -51,4 +56,15 @@ export function setUpBrowser() {
     fail(`The tests need Chrome or Chromium and its driver. Set CHROME and CHROMEDRIVER, or run: ${command}`);
   }
   return locate();
+}
+
+/** The same browser without its windows, toolbars and services, which cost more to start than a small page does. */
+export function findHeadlessShell() {
+  return process.env.CHROME ?? find([APT_SHELL, "chrome-headless-shell", "chrome-headless-shell.exe"]);
+}
+
+/** Debian has a shell to match its Chromium. Elsewhere the page tests can do without one. */
+export function setUpHeadlessShell() {
+  const isChromium = basename(setUpBrowser().browser) === "chromium";
+  if (isChromium && !findHeadlessShell() && canInstall()) install("Chromium's headless shell", [APT_SHELL]);
 }

@@ -1,5 +1,6 @@
 // Opens the studio on a tiny map, and draws only where a test reads pixels. Software rendering is slow.
 
+import { findHeadlessShell } from "../../scripts/browser.js";
 import { startBrowser } from "./studio.js";
 
 const TINY_SIZE = 33;
@@ -45,7 +46,7 @@ function setAttributes(attributes) {
  * or "asked": while the test has set `window.isDrawing`.
  */
 export async function startCheapBrowser() {
-  const browser = await startBrowser();
+  const browser = await startBrowser(findHeadlessShell());
   const open = async ({ attributes = { size: TINY_SIZE }, drawing = "never", before, ...options } = {}) => {
     const economize = async (page) => {
       await page.addInitScript(setAttributes, attributes);

@@ -23,9 +23,9 @@ export async function serveFolder(folder, headers = {}) {
 }
 
 /** Serves `dist`, so that the site lies under a sub-path with the package beside it. */
-export async function startBrowser() {
+export async function startBrowser(executablePath = setUpBrowser().browser) {
   const server = await serveFolder(join(root, "dist"));
-  const browser = await chromium.launch({ executablePath: setUpBrowser().browser, args: browserFlags });
+  const browser = await chromium.launch({ executablePath, args: browserFlags });
   const { origin } = server;
   return {
     origin,
