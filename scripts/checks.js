@@ -40,7 +40,7 @@ export function lintNatively() {
 }
 
 export function testNatively() {
-  return runAlongside("Testing the crate natively", ["cargo", "test", "--locked", "--quiet"]);
+  return runAlongside("Testing the crate natively", ["cargo", "test", "--locked", "--quiet", "--profile", "checked"]);
 }
 
 export function testAsWasm() {

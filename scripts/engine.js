@@ -5,7 +5,8 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { projectMethods, terrainMethods } from "./methods.js";
 import { attemptAlongside, output, root, run, runAlongside, say } from "./shell.js";
-import { setUpRustSource, TARGET } from "./toolchain.js";
+import { setUpThreadedSysroot, THREAD_FEATURES } from "./sysroot.js";
+import { TARGET } from "./toolchain.js";
 import { typeScriptFor } from "./typings.js";
 
 export const generated = join(root, "www", "core", "generated");
@@ -21,10 +22,12 @@ const BUILD = ["cargo", "build", "--locked", "--quiet", "--package", "terrasketc
 const WITH_TESTS = ["--test", "portable"];
 const MOST_MEMORY_BYTES = 2 ** 32;
 const THREAD_FLAGS = [
-  "-Ctarget-feature=+simd128,+atomics,+bulk-memory",
+  THREAD_FEATURES,
   ...["--shared-memory", "--import-memory", `--max-memory=${MOST_MEMORY_BYTES}`].map((flag) => `-Clink-arg=${flag}`),
   ...["__wasm_init_tls", "__tls_size", "__tls_align", "__tls_base"].map((name) => `-Clink-arg=--export=${name}`),
 ];
+/** Below opt-level 2 Rust shares generic code between crates, and the kernels then run at a quarter of the speed. */
+const ROUGH_FLAGS = ["-Zshare-generics=no"];
 
 export function targetFolder() {
   return JSON.parse(output("cargo", "metadata", "--no-deps", "--format-version=1")).target_directory;
@@ -59,20 +62,23 @@ export async function buildEngine(profile) {
 
 /** Whether it could be compiled. It leans on unstable parts of Rust. */
 async function compileThreaded(profile, folder) {
-  if (!setUpRustSource()) return false;
+  const sysroot = await setUpThreadedSysroot();
+  if (!sysroot) return false;
   say("Compiling the threaded engine");
-  const command = [...BUILD, "--profile", profile, "--target-dir", folder, "-Zbuild-std=panic_abort,std"];
+  const command = [...BUILD, "--profile", profile, "--target-dir", folder];
+  // RUSTFLAGS would split a path at its spaces.
+  const flags = [...THREAD_FLAGS, ...(profile === "rough" ? ROUGH_FLAGS : []), `--sysroot=${sysroot}`].join("\x1f");
   // Never through clippy, as Rust warns that atomics are unstable.
-  const variables = { RUSTC_BOOTSTRAP: "1", RUSTFLAGS: THREAD_FLAGS.join(" "), RUSTC_WORKSPACE_WRAPPER: "" };
+  const variables = { RUSTC_BOOTSTRAP: "1", CARGO_ENCODED_RUSTFLAGS: flags, RUSTC_WORKSPACE_WRAPPER: "" };
   return attemptAlongside(command, variables);
 }
 
 /** Compiles both engines at once. A toolchain that cannot make the threaded one leaves the plain one in its place. */
-export async function buildEngines(profile) {
+export async function buildEngines(profile, threadedProfile = profile) {
   // A folder of its own, or each engine's flags would undo the other's build.
   const folder = join(targetFolder(), "threaded");
-  const compiling = compileThreaded(profile, folder);
+  const compiling = compileThreaded(threadedProfile, folder);
   await buildEngine(profile);
-  if (await compiling) bind("threaded", folder, profile);
+  if (await compiling) bind("threaded", folder, threadedProfile);
   else say("This Rust cannot build the threaded engine, so all work will run on one thread");
 }

@@ -1,7 +1,7 @@
 // `npm test`: every check and test. Work that shares no build folder goes on at once, so that no core waits.
 
 import { availableParallelism } from "node:os";
-import { setUpBrowser } from "./browser.js";
+import { setUpBrowser, setUpHeadlessShell } from "./browser.js";
 import { buildPackage, buildSite } from "./bundle.js";
 import { checkFormat, lintWhileCompiling, testAsWasm, testFiles, testInNode, testNatively } from "./checks.js";
 import { buildEngines } from "./engine.js";
@@ -18,7 +18,7 @@ async function checkPackage() {
 }
 
 async function checkEngines() {
-  await buildEngines("quick");
+  await buildEngines("quick", "rough");
   await Promise.all([testAsWasm(), checkPackage()]);
 }
 
@@ -26,6 +26,7 @@ setUp();
 setUpLinters();
 setUpGdal();
 setUpBrowser();
+setUpHeadlessShell();
 checkFormat();
 lintWhileCompiling();
 // Three builds run at once, and would slow each other if each took every core.

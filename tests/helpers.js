@@ -20,7 +20,7 @@ export function png(width, height, valueAt, { depth = 16, channels = 1 } = {}) {
 /** What the native build gives for every operation. */
 export function nativeFingerprints() {
   setUp();
-  return JSON.parse(output("cargo", "run", "--quiet", "--locked", "--example", "fingerprints"));
+  return JSON.parse(output("cargo", "run", "--quiet", "--locked", "--profile", "checked", "--example", "fingerprints"));
 }
 
 /** The same hashes from the package at `entry`. It uses nothing from outside, so that it can run in a page. */
