@@ -69,12 +69,12 @@ impl Live {
         Self { bounds: heights.range(), changed: heights.whole(), built, trail: Trail::default() }
     }
 
-    /// Runs `change`, saving what it touches in `patch`.
+    /// Runs `change`, saving what it touches in `patch`. Gives the rectangle around that.
     pub(super) fn edit(
         &mut self,
         patch: &mut Patch,
         change: impl FnOnce(&mut Built, Touch) -> Result<()>,
-    ) -> Result<()> {
+    ) -> Result<Rectangle> {
         let mut touched = Rectangle::EMPTY;
         let result = change(&mut self.built, &mut |terrain, area| {
             touched = touched.union(area);
@@ -83,7 +83,7 @@ impl Live {
         let [low, high] = self.built.terrain.heights.range_in(touched);
         self.bounds = [self.bounds[0].min(low), self.bounds[1].max(high)];
         self.changed = self.changed.union(touched);
-        result
+        result.map(|()| touched)
     }
 
     pub(super) fn restore(&mut self, patch: &Patch) {

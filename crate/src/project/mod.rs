@@ -327,7 +327,10 @@ impl Project {
 
     pub fn to_link(&mut self) -> Result<String> {
         let Recipe { document, assets, .. } = self.recipe();
-        saving::encode_link(&document, &assets, || Ok(saving::checksum(&self.build(None)?.terrain)))
+        saving::encode_link(&document, &assets, || match self.surface.finished().filter(|_| self.is_current()) {
+            Some(shown) => Ok(saving::checksum(&shown.terrain)),
+            None => Ok(saving::checksum(&self.build(None)?.terrain)),
+        })
     }
 
     // The terrain on show

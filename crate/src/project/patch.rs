@@ -25,6 +25,11 @@ impl Patch {
         Ok(())
     }
 
+    /// Forgets the tiles that lie outside `area`, which must be as they were saved.
+    pub fn keep(&mut self, area: Rectangle) {
+        self.0.retain(|&(column, row), tile| !area.intersection(Rectangle { column, row, ..tile.whole() }).is_empty());
+    }
+
     /// Gives the rectangle that it changed.
     pub fn restore(&self, heights: &mut Grid) -> Rectangle {
         let mut changed = Rectangle::EMPTY;

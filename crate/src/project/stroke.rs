@@ -38,7 +38,7 @@ impl ActiveStroke {
         let mut first = self.gesture.stroke.dabs.len();
         if self.gesture.brush.brush.is_laid_afresh() {
             // A ramp's end takes the height of the ground as it was.
-            live.restore(&std::mem::take(&mut self.patch));
+            live.restore(&self.patch);
             first = 0;
         }
         let ground = live.built.terrain.height_at(sample.x, sample.y);
@@ -50,7 +50,13 @@ impl ActiveStroke {
     pub fn paint(&mut self, first: usize, live: &mut Live) -> Result<()> {
         self.mark_paint(first, live);
         let stroke = &self.gesture.stroke;
-        live.edit(&mut self.patch, |built, touch| stroke.paint(first, &mut built.terrain, [self.origin; 2], touch))
+        let touched = live
+            .edit(&mut self.patch, |built, touch| stroke.paint(first, &mut built.terrain, [self.origin; 2], touch))?;
+        if self.gesture.brush.brush.is_laid_afresh() {
+            // The tiles that its next place shares with this one need not be saved again.
+            self.patch.keep(touched);
+        }
+        Ok(())
     }
 
     /// Paints the whole stroke on a terrain that has none of it.

@@ -39,7 +39,10 @@ pub fn encode_link(document: &Document, assets: &Assets, checksum: impl FnOnce()
     let assets = assets.iter().map(|(id, terrain)| Ok((id.asset.clone(), encode_asset(terrain)?.into())));
     let mut link =
         Link { version: VERSION, document: document.clone(), assets: assets.collect::<Result<_>>()?, checksum: 0 };
-    link.encode().ok_or_else(too_large)?;
+    // Compressing is slow, and so short a text fits however little it shrinks.
+    if link.json().is_none_or(|json| json.len() > MAX_LENGTH / 2) {
+        link.encode().ok_or_else(too_large)?;
+    }
     Budget::LINK.check(document, None)?;
     link.checksum = checksum()?;
     link.encode().ok_or_else(too_large)
@@ -50,8 +53,12 @@ pub fn decode_link(text: &str) -> Result<Opened> {
 }
 
 impl Link<'_> {
+    fn json(&self) -> Option<Vec<u8>> {
+        serde_json::to_vec(self).ok().filter(|json| json.len() as u64 <= MAX_JSON_BYTES)
+    }
+
     fn encode(&self) -> Option<String> {
-        let json = serde_json::to_vec(self).ok().filter(|json| json.len() as u64 <= MAX_JSON_BYTES)?;
+        let json = self.json()?;
         let mut packed = ZlibEncoder::new(Vec::new(), Compression::default());
         packed.write_all(&json).ok()?;
         Some(URL_SAFE_NO_PAD.encode(packed.finish().ok()?)).filter(|text| text.len() <= MAX_LENGTH)

@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::{Value, json};
+use terrasketch::field::{Grid, Terrain};
 use terrasketch::operations::registry;
 use terrasketch::saving;
 use terrasketch::sculpt::Tool;
@@ -48,5 +49,16 @@ fn every_current_revision_is_pinned() {
     for (name, revision) in operations.chain(brushes) {
         let is_pinned = cases.iter().any(|case| case.name == name && case.revision == revision);
         assert!(is_pinned, "{name} has no hash for revision {revision}: run `node scripts/golden.js`");
+    }
+}
+
+#[test]
+fn the_checksum_is_crc_32_at_any_length() {
+    for width in (2..1300).chain([40_001]) {
+        let values = Vec::from_iter((0..width).map(|index| (index * index % 977) as f32 / 7.0));
+        let mut expected = flate2::Crc::new();
+        values.iter().for_each(|value| expected.update(&value.to_le_bytes()));
+        let terrain = Terrain::of(Grid { width, height: 1, values }, 1.0);
+        assert_eq!(saving::checksum(&terrain), expected.sum(), "{width} samples");
     }
 }

@@ -45,16 +45,6 @@ pub fn slope(terrain: &Terrain, area: Rectangle) -> Result<Grid> {
     )
 }
 
-/// The square of the rise for each metre, which is quicker than an angle to compare with a limit.
-pub fn squared_grade(terrain: &Terrain) -> Result<Grid> {
-    from_gradient(
-        terrain,
-        terrain.heights.whole(),
-        #[inline(always)]
-        |east, north| east * east + north * north,
-    )
-}
-
 /// The parts of the unit normal: east, up and south.
 pub fn normal(terrain: &Terrain, area: Rectangle) -> Result<[Grid; 3]> {
     let part = |axis: usize| {

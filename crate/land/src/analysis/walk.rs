@@ -1,8 +1,12 @@
 //! Where someone can walk, and where they can get to.
 
-use super::slope;
+use wide::{f32x4, u8x16, u32x4};
+
+use super::slope::gradient;
 use crate::Result;
-use crate::field::{Frame, Grid, Terrain, filled};
+use crate::field::lanes::{self, LANES};
+use crate::field::window::Sweep;
+use crate::field::{Frame, Grid, Terrain, reserved};
 
 pub const BLOCKED: u8 = 0;
 pub const CUT_OFF: u8 = 1;
@@ -30,20 +34,8 @@ pub fn walkable(
     let frame = terrain.frame().with_size(terrain.frame().size().min(LARGEST));
     let Frame { width, height, cell_size } = frame;
     let thinned = (frame.size() < terrain.frame().size()).then(|| thinned(terrain, frame)).transpose()?;
-    let sampled = thinned.as_ref().unwrap_or(terrain);
-    let grades = slope::squared_grade(sampled)?;
-    let steepest = libm::tan(f64::from(max_slope).to_radians()).powi(2) as f32;
-    let mut states = filled(width * height, BLOCKED)?;
     let open = if start.is_some() { CUT_OFF } else { REACHABLE };
-    let block = |index: usize, blocks: usize| ((index as f64 * cell_size / water.block_size) as usize).min(blocks - 1);
-    let blocks: Vec<_> = (0..width).map(|column| block(column, water.lake_levels.width)).collect();
-    for (row, line) in states.chunks_mut(width).enumerate() {
-        let lakes = water.lake_levels.row(block(row, water.lake_levels.height));
-        let samples = grades.row(row).iter().zip(sampled.heights.row(row)).zip(&blocks);
-        for (state, ((&grade, &height), &block)) in line.iter_mut().zip(samples) {
-            *state = open * u8::from((grade <= steepest) & (height >= water.sea_level) & (height >= lakes[block]));
-        }
-    }
+    let mut states = open_ground(thinned.as_ref().unwrap_or(terrain), water, max_slope, open)?;
     let index = |metres: f64, samples: usize| ((metres / cell_size).round() as usize).min(samples - 1);
     let mut seeds: Vec<_> = start.map(|[x, y]| (index(x, width), index(y, height))).into_iter().collect();
     // A whole run of a row is filled at once, and seeds each run that it touches above and below.
@@ -52,16 +44,78 @@ pub fn walkable(
         if line[column] != CUT_OFF {
             continue;
         }
-        let first = line[..column].iter().rposition(|&state| state != CUT_OFF).map_or(0, |wall| wall + 1);
-        let end = line[column..].iter().position(|&state| state != CUT_OFF).map_or(width, |wall| column + wall);
+        let first = column - run_back(&line[..column]);
+        let end = column + run(&line[column..], true);
         line[first..end].fill(REACHABLE);
         for next in [row.wrapping_sub(1), row + 1].into_iter().filter(|&next| next < height) {
-            let line = &states[next * width..][..width];
-            let begins_run = |&at: &usize| line[at] == CUT_OFF && (at == first || line[at - 1] != CUT_OFF);
-            seeds.extend((first..end).filter(begins_run).map(|at| (at, next)));
+            let line = &states[next * width..][..end];
+            let mut at = first + run(&line[first..], false);
+            while at < end {
+                seeds.push((at, next));
+                at += run(&line[at..], true);
+                at += run(&line[at..], false);
+            }
         }
     }
     Ok((frame, states))
+}
+
+/// `open` for each sample that is dry and gentle enough, and [`BLOCKED`] for the rest.
+fn open_ground(terrain: &Terrain, water: &WaterLevels, max_slope: f32, open: u8) -> Result<Vec<u8>> {
+    let Frame { width, height, cell_size } = terrain.frame();
+    // Squared grades are quicker to compare than angles.
+    let steepest = libm::tan(f64::from(max_slope).to_radians()).powi(2) as f32;
+    let open = f32x4::from_bits(u32x4::splat(open.into()));
+    let block = |index: usize, blocks: usize| ((index as f64 * cell_size / water.block_size) as usize).min(blocks - 1);
+    let blocks: Vec<_> = (0..width).map(|column| block(column, water.lake_levels.width)).collect();
+    let mut states = reserved(width * height)?;
+    let mut sweep = Sweep::<3>::new(&terrain.heights, terrain.heights.whole());
+    let mut lakes: &[f32] = &[];
+    let mut levels = vec![0.0; width.next_multiple_of(LANES)];
+    // Only a carrier: the bits of each are a state.
+    let mut line = vec![0.0; width];
+    for row in 0..height {
+        let row_lakes = water.lake_levels.row(block(row, water.lake_levels.height));
+        if row_lakes != lakes {
+            lakes = row_lakes;
+            levels
+                .iter_mut()
+                .zip(&blocks)
+                .for_each(|(level, &block)| *level = lanes::higher(lakes[block], water.sea_level));
+        }
+        sweep.advance(&terrain.heights);
+        let levels = levels.as_slice();
+        sweep.apply(
+            &mut line,
+            #[inline(always)]
+            move |column, window| {
+                let is_dry = window[1][1].simd_ge(lanes::load(levels, column));
+                let [east, north] = gradient(window, cell_size);
+                is_dry & (east * east + north * north).simd_le(steepest) & open
+            },
+        );
+        states.extend(line.iter().map(|state| state.to_bits() as u8));
+    }
+    Ok(states)
+}
+
+/// A bit for each of 16 states, set where it is cut off.
+#[inline(always)]
+fn cut_off_bits(states: &[u8; 16]) -> u16 {
+    u8x16::from_array(*states).simd_eq(u8x16::splat(CUT_OFF)).to_bitmask() as u16
+}
+
+/// How many of the first states are cut off, or are not.
+fn run(states: &[u8], is_cut_off: bool) -> usize {
+    let bits = if is_cut_off { u16::MAX } else { 0 };
+    let whole = 16 * states.as_chunks().0.iter().take_while(|group| cut_off_bits(group) == bits).count();
+    whole + states[whole..].iter().take_while(|&&state| (state == CUT_OFF) == is_cut_off).count()
+}
+
+/// How many of the last states are cut off.
+fn run_back(states: &[u8]) -> usize {
+    let whole = 16 * states.as_rchunks().1.iter().rev().take_while(|group| cut_off_bits(group) == u16::MAX).count();
+    whole + states[..states.len() - whole].iter().rev().take_while(|&&state| state == CUT_OFF).count()
 }
 
 /// The nearest of the terrain's samples to each of `frame`'s.

@@ -27,7 +27,7 @@ pub fn asset_id(terrain: &Terrain) -> AssetId {
 
 /// The same in every version.
 pub fn checksum(terrain: &Terrain) -> u32 {
-    crc32fast::hash(bytemuck::cast_slice(&terrain.heights.values))
+    super::crc::crc32(bytemuck::cast_slice(&terrain.heights.values))
 }
 
 pub fn length(terrain: &Terrain) -> u64 {

@@ -1,5 +1,6 @@
 //! Each file format's reader and writer, and the mesher. They know nothing of archives or engines.
 
+mod crc;
 mod heightmap;
 mod levels;
 pub mod lossless;

@@ -63,13 +63,25 @@ pub fn blur(grid: &mut Grid, sigma: f64) -> Result<()> {
         let [across, down] = [grid.width, grid.height].map(|side| taps(side, side, sigma, |output| output as f64));
         return filter_in_place(grid, &across, &down);
     }
+    let (sparse, [across, down]) = sparse_blur(grid, sigma)?;
+    filter_into(&sparse, &across, &down, grid)
+}
+
+/// The blur at few samples, and the taps that interpolate it across and down.
+fn sparse_blur(grid: &Grid, sigma: f64) -> Result<(Grid, [Taps; 2])> {
     let (across, back_across) = there_and_back(grid.width, sigma);
     let (down, back_down) = there_and_back(grid.height, sigma);
-    let sparse = filtered(grid, &across, &down)?;
-    filter_into(&sparse, &back_across, &back_down, grid)
+    Ok((filtered(grid, &across, &down)?, [back_across, back_down]))
 }
 
 pub fn blurred(grid: &Grid, sigma: f64) -> Result<Grid> {
+    if sigma >= SPARSE_FROM {
+        // This spares a copy. `filtered` would round level ground otherwise than `blur` does.
+        let (sparse, [across, down]) = sparse_blur(grid, sigma)?;
+        if sparse.level().is_none() {
+            return filtered(&sparse, &across, &down);
+        }
+    }
     let mut copy = grid.try_clone()?;
     blur(&mut copy, sigma)?;
     Ok(copy)

@@ -13,6 +13,10 @@ use crate::field::Grid;
 use crate::steps::Progress;
 
 const ROWS_IN_BLOCK: usize = 16;
+/// Rough ground hardly shrinks, and trying takes most of the time. So after a block that shrinks by less than this
+/// share, so many are stored as they are.
+const LEAST_GAIN: f64 = 0.02;
+const BLOCKS_UNTRIED: usize = 3;
 
 fn header(grid: &Grid) -> Vec<u8> {
     let words = |words: &[usize]| Vec::from_iter(words.iter().flat_map(|&word| (word as u32).to_le_bytes()));
@@ -40,13 +44,13 @@ fn header(grid: &Grid) -> Vec<u8> {
 
 /// The even bytes and then the odd ones, each as a difference from the one before, and deflated.
 fn pack(block: &[u8]) -> std::io::Result<Vec<u8>> {
-    let pairs = block.as_chunks::<2>().0;
-    let mut last = 128_u8;
-    let mut differences = Vec::with_capacity(block.len());
-    for half in 0..2 {
-        differences
-            .extend(pairs.iter().map(|pair| pair[half].wrapping_sub(std::mem::replace(&mut last, pair[half])) ^ 128));
-    }
+    let pairs = block.as_chunks::<2>().0.iter().map(|&pair| u16::from_le_bytes(pair));
+    let mut ordered = Vec::with_capacity(1 + block.len());
+    ordered.push(128);
+    ordered.extend(pairs.clone().map(|pair| pair as u8));
+    ordered.extend(pairs.map(|pair| (pair >> 8) as u8));
+    let differences =
+        Vec::from_iter(ordered[1..].iter().zip(&ordered).map(|(byte, last)| byte.wrapping_sub(*last) ^ 128));
     let mut encoder = ZlibEncoder::new(Vec::new(), Compression::fast());
     encoder.write_all(&differences)?;
     encoder.finish()
@@ -59,14 +63,22 @@ pub async fn write(grid: &Grid, [min, max]: [f64; 2], progress: &Progress) -> Re
     let table = bytes.len();
     let count = blocks.len();
     bytes.resize(table + 8 * count, 0);
+    let mut next_tried = 0;
     for (index, values) in blocks.enumerate() {
-        let plain: Vec<_> =
-            values.iter().map(|&value| (((f64::from(value) - min) / (max - min)) as f32).to_le_bytes()).collect();
+        let plain: Vec<_> = if [min, max] == [0.0, 1.0] {
+            values.iter().map(|value| value.to_le_bytes()).collect()
+        } else {
+            values.iter().map(|&value| (((f64::from(value) - min) / (max - min)) as f32).to_le_bytes()).collect()
+        };
         let plain = plain.as_flattened();
         let start = bytes.len() as u64;
-        let packed = pack(plain).map_err(|cause| failed("OpenEXR", cause))?;
-        // A reader knows a block that would not shrink by its length.
-        let stored = if packed.len() < plain.len() { &packed } else { plain };
+        let packed =
+            (index >= next_tried).then(|| pack(plain)).transpose().map_err(|cause| failed("OpenEXR", cause))?;
+        if packed.as_ref().is_some_and(|packed| packed.len() as f64 > (1.0 - LEAST_GAIN) * plain.len() as f64) {
+            next_tried = index + 1 + BLOCKS_UNTRIED;
+        }
+        // A reader knows a block that is not packed by its length.
+        let stored = packed.as_deref().filter(|packed| packed.len() < plain.len()).unwrap_or(plain);
         make_room(&mut bytes, 8 + stored.len())?;
         bytes[table + 8 * index..][..8].copy_from_slice(&start.to_le_bytes());
         bytes.extend([index * ROWS_IN_BLOCK, stored.len()].map(|word| (word as u32).to_le_bytes()).as_flattened());

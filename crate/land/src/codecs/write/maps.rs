@@ -99,8 +99,10 @@ impl TextureMap {
 }
 
 fn tints(colors: &[u8], bytes: &mut Vec<u8>) {
-    for &[red, green, blue, _] in colors.as_chunks::<4>().0 {
-        bytes.extend([red, green, blue, NEUTRAL_ROUGHNESS]);
+    let start = bytes.len();
+    bytes.extend_from_slice(colors);
+    for pixel in bytes[start..].as_chunks_mut().0 {
+        *pixel = (u32::from_le_bytes(*pixel) & 0x00ff_ffff | u32::from(NEUTRAL_ROUGHNESS) << 24).to_le_bytes();
     }
 }
 
@@ -119,7 +121,11 @@ fn normals(terrain: &Terrain, band: Rectangle, green: Green, bytes: &mut Vec<u8>
             f32x4::from_bits(byte(-east * scale) | (byte(north * scale * sign) << 8u32) | (byte(scale) << 16u32))
         },
     )?;
-    packed.values.iter().for_each(|pixel| bytes.extend_from_slice(&pixel.to_le_bytes()[..3]));
+    let start = bytes.len();
+    bytes.resize(start + 3 * packed.values.len(), 0);
+    for (pixel, packed) in bytes[start..].as_chunks_mut::<3>().0.iter_mut().zip(&packed.values) {
+        pixel.copy_from_slice(&packed.to_le_bytes()[..3]);
+    }
     Ok(())
 }
 

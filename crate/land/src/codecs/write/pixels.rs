@@ -29,9 +29,12 @@ impl Pixels<'_> {
             };
             let columns = nearest(area.column, area.width, self.whole.width, self.channels);
             let rows = nearest(area.row, area.height, self.whole.height, self.channels * self.whole.width);
+            let is_unbroken =
+                channels.len() == self.channels && columns.windows(2).all(|pair| pair[1] == pair[0] + self.channels);
             let fill = |row: usize, line: &mut [u8]| {
                 let source = &self.bytes[rows[row] + channels.start..];
                 match channels.len() {
+                    _ if is_unbroken => line.copy_from_slice(&source[columns[0]..][..line.len()]),
                     1 => gather::<1>(source, &columns, line),
                     3 => gather::<3>(source, &columns, line),
                     _ => gather::<4>(source, &columns, line),
