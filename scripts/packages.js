@@ -20,5 +20,5 @@ export function hasPackages(folder) {
 export function setUpPackages() {
   if (hasPackages(root)) return;
   say("Installing the npm packages");
-  run(...npmCommand("ci", "--include=dev", "--ignore-scripts"));
+  run(...npmCommand("ci", "--include=dev", "--ignore-scripts", "--prefer-offline", "--no-audit", "--no-fund"));
 }

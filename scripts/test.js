@@ -6,8 +6,9 @@ import { buildPackage, buildSite } from "./bundle.js";
 import { checkFormat, lintWhileCompiling, testAsWasm, testFiles, testInNode, testNatively } from "./checks.js";
 import { buildEngines } from "./engine.js";
 import { setUpGdal } from "./gdal.js";
+import { setUpPackages } from "./packages.js";
 import { say } from "./shell.js";
-import { setUp, setUpLinters } from "./toolchain.js";
+import { setUpCompilers, setUpLinters } from "./toolchain.js";
 
 async function checkPackage() {
   buildPackage();
@@ -22,14 +23,17 @@ async function checkEngines() {
   await Promise.all([testAsWasm(), checkPackage()]);
 }
 
-setUp();
+setUpCompilers();
 setUpLinters();
 setUpGdal();
 setUpBrowser();
 setUpHeadlessShell();
-checkFormat();
 lintWhileCompiling();
 // Three builds run at once, and would slow each other if each took every core.
 process.env.CARGO_BUILD_JOBS ??= String(Math.ceil(availableParallelism() / 2));
-await Promise.all([testNatively(), checkEngines()]);
+const checks = Promise.all([testNatively(), checkEngines()]);
+// These hold up this script until they end, but not the compilers that it has started.
+setUpPackages();
+checkFormat();
+await checks;
 say("Every check passed");

@@ -50,10 +50,14 @@ function setUpBindgen() {
   run("cargo", "install", "wasm-bindgen-cli", "--version", version, "--locked", "--root", folder);
 }
 
-export function setUp() {
-  setUpPackages();
+export function setUpCompilers() {
   setUpRust();
   setUpBindgen();
+}
+
+export function setUp() {
+  setUpPackages();
+  setUpCompilers();
 }
 
 /** Whether the standard library's source is there, which the threaded engine compiles again with atomics. */
