@@ -98,7 +98,7 @@ function stateGetter({ help, line }) {
   }`;
 }
 
-/** An edit whose name starts with "add" or "duplicate" gives an id, and one that starts with "update" can amend. */
+/** An edit whose name starts with "add" or "duplicate" gives an id, and one that starts with "update" or "set" can amend. */
 function editMethod({ help, line }) {
   const match = line.match(/^export type (\w+) = (?:"\w+"|\{ \w+: \{ (.*) \} \})$/);
   if (!match) throw new Error(`An edit's fields must have names, and no comments of their own: ${line}`);
@@ -106,7 +106,7 @@ function editMethod({ help, line }) {
   const parameters = fields?.replace(/Given<(\w+)>/g, "$1").split(/; (?![^{]*\})/) ?? [];
   const edit = fields ? `{ ${name}: { ${parameters.map((field) => field.match(/^\w+/)).join(", ")} } }` : `"${name}"`;
   const givesId = /^(add|duplicate)/.test(name);
-  const canAmend = name.startsWith("update");
+  const canAmend = /^(update|set)/.test(name);
   if (canAmend) parameters.push("options?: EditOptions");
   return `  ${help}
   ${name}(${parameters.join(", ")}): ${givesId ? "number" : "void"} {

@@ -14,6 +14,10 @@ function typeOf(parameter) {
     point,
     points: () => `readonly ${point()}[]`,
     curve: () => `readonly ${point()}[]`,
+    text: () => "string",
+    color: () => "string",
+    colors: () => "readonly string[]",
+    texture: () => "Uint8Array | ArrayBuffer | StoredAsset",
     asset: () => "Terrain | StoredAsset",
     mask: () => "Mask",
   }[parameter.kind]();
@@ -52,6 +56,7 @@ export function typeScriptFor({
   place,
   size,
   masks,
+  maskChanges,
   channels,
   brush,
   map,
@@ -80,8 +85,10 @@ export type PresetName = ${presets.map((preset) => `"${preset.name}"`).join(" | 
 export type MaskRule =
 ${each(masks, (mask) => `| {\n  /** ${mask.help} */\n  by: "${mask.name}";\n${members(mask.parameters)}\n}`)};
 
+export interface MaskChanges {\n${members(maskChanges)}\n}
+
 /** Weights from 0 to 1, a rule, the least or the greatest of other masks, or one minus another. */
-export type Mask = Float32Array | MaskRule | { all: readonly Mask[] } | { any: readonly Mask[] } | { not: Mask };
+export type Mask = Float32Array | MaskRule | (MaskChanges & ({ all: readonly Mask[] } | { any: readonly Mask[] } | { not: Mask }));
 
 export type ChannelName = ${channels.map((name) => `"${name}"`).join(" | ")};
 
@@ -105,6 +112,8 @@ export interface TerrainOptions {\n${members(size)}\n}
 export const operations: readonly OperationInfo[] = ${JSON.stringify(operations)};
 /** Every rule that a mask can be. */
 export const maskRules: readonly MaskInfo[] = ${JSON.stringify(masks)};
+/** What any mask takes besides its own settings. */
+export const maskChanges: readonly ParameterInfo[] = ${JSON.stringify(maskChanges)};
 export const brushParameters: readonly ParameterInfo[] = ${JSON.stringify(brush)};
 export const mapParameters: readonly ParameterInfo[] = ${JSON.stringify(map)};
 export const optionParameters: Record<${options.map(([name]) => `"${name}"`).join(" | ") || "never"}, readonly ParameterInfo[]> = ${JSON.stringify(Object.fromEntries(options))};

@@ -4,13 +4,13 @@ use serde_json::{Value, json};
 
 use crate::Parameters;
 use crate::document::Mixing;
-use crate::edit::{Crop, Place, Position, Seeded, map_parameters};
+use crate::edit::{Brushwork, Crop, LockOutline, Place, Position, Seeded, map_parameters};
 use crate::field::Channel;
 use crate::formats::Placement;
 use crate::inspect::{ANALYSES, Size, Sun};
-use crate::materials::Style;
+use crate::materials::{Material, Scatter, Style};
 use crate::operations::prelude::*;
-use crate::operations::{mask_rules, registry};
+use crate::operations::{mask, mask_rules, registry};
 use crate::project::presets::{PRESETS, Preset, Variant};
 use crate::project::{Target, measuring::Walker};
 use crate::sculpt::Brush;
@@ -38,7 +38,11 @@ fn named<T: Parameters>() -> (&'static str, Vec<Parameter>) {
 pub fn declarations() -> Value {
     let mut options = crate::formats::declared_options();
     options.extend([
+        named::<Brushwork>(),
         named::<Crop>(),
+        named::<LockOutline>(),
+        named::<Material>(),
+        named::<Scatter>(),
         named::<Placement>(),
         named::<Position>(),
         named::<Seeded>(),
@@ -50,6 +54,7 @@ pub fn declarations() -> Value {
         "operations": registry(),
         "analyses": ANALYSES,
         "masks": mask_rules(),
+        "maskChanges": mask::shared_parameters(),
         "channels": Vec::from_iter(Channel::all().map(Channel::name)),
         "presets": PRESETS.each_ref().map(Preset::describe),
         "options": options,

@@ -32,6 +32,8 @@ export function bytesOf(name: string, bytes: Uint8Array | ArrayBuffer): Uint8Arr
   throw new Error(`${name} must be a Uint8Array or an ArrayBuffer, but is ${Object.prototype.toString.call(bytes)}`);
 }
 
+const MASK_KEYS = ["mask", "not", "rampMask", "paint"];
+
 interface Destination {
   /** What a mask must cover. */
   frame(): Frame;
@@ -44,6 +46,8 @@ interface Destination {
 /** `value` with a copy of each mask that views wasm memory, which adding another grid could empty. */
 function withSteadyMasks(value: unknown): unknown {
   if (value instanceof Float32Array) return steady(value);
+  // Node's Buffer would turn itself into JSON before it could be seen.
+  if (value instanceof Uint8Array) return new Uint8Array(value);
   if (Array.isArray(value)) return value.map(withSteadyMasks);
   if (value?.constructor !== Object) return value;
   return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, withSteadyMasks(part)]));
@@ -60,9 +64,12 @@ export function withGrids<Result>(
   const maskLists = new Set<unknown>();
   function replace(this: unknown, key: string, value: unknown): unknown {
     if (key === "all" || key === "any") maskLists.add(value);
-    if (value instanceof Float32Array && (key === "mask" || key === "not" || maskLists.has(this))) {
+    if (value instanceof Float32Array && (MASK_KEYS.includes(key) || maskLists.has(this))) {
       const { width, height } = destination.frame();
       return { by: "image", image: { asset: grids.add_mask(value, width, height) } };
+    }
+    if (key === "texture" && (value instanceof Uint8Array || value instanceof ArrayBuffer)) {
+      return { asset: grids.add_texture(bytesOf(key, value)) };
     }
     const terrain: TerrainHandle | undefined = Object(value)[inner];
     return terrain ? { asset: grids.add_terrain(terrain, terrain === destination.target) } : keepVisible(value);

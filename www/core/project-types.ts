@@ -19,6 +19,7 @@ export type Walkability = ReturnType<Engine.ProjectHandle["walkable"]>;
 export type Style = { readonly [Name in keyof StyleSettings]: NonNullable<StyleSettings[Name]> } & {
   readonly theme: Theme;
 };
+export type SymmetryMode = NonNullable<MapSettings["symmetry"]>;
 export type Theme = NonNullable<MapSettings["theme"]>;
 
 export interface MapChanges extends MapSettings {

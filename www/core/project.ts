@@ -2,7 +2,7 @@
 
 import { bytesOf, encode, withGrids } from "./encode.js";
 import type { ExportFormat, ProjectExport, ProjectExportOptions } from "./export.js";
-import type { BrushSettings } from "./generated/declared.js";
+import type { BrushSettings, Mask } from "./generated/declared.js";
 import type { Edit } from "./generated/terrasketch.js";
 import { inner } from "./handle.js";
 import { ProjectState } from "./project-state.js";
@@ -31,6 +31,20 @@ export abstract class EditableProject extends ProjectState {
   /** Keeps a picture file of up to 8 MiB to draw over, by default stretched over the map. Null takes it away. */
   setTrace(picture: Uint8Array | ArrayBuffer | null, region?: Region): void {
     this.edited(this[inner].set_trace(picture === null ? undefined : bytesOf("picture", picture), encode(region)));
+  }
+
+  /** Adds what `saveGroup` wrote on top, or the layers of any project file as one group. Gives the group's id. */
+  importGroup(bytes: Uint8Array | ArrayBuffer, { name = "the group" }: { name?: string } = {}): number {
+    return this.edited(this[inner].import_group(bytesOf("bytes", bytes), String(name)));
+  }
+
+  /** Makes paint of splat maps. Their channels are `materials` in order, by default the project's. Null skips one. */
+  importPaint(
+    pictures: readonly (Uint8Array | ArrayBuffer)[],
+    { materials }: { materials?: readonly (string | null)[] } = {},
+  ): void {
+    const files = [pictures].flat().map((picture) => bytesOf("each picture", picture));
+    this.edited(this[inner].import_paint(files, encode(materials)));
   }
 
   /** Gives whether there was anything to undo. */
@@ -101,6 +115,12 @@ export abstract class EditableProject extends ProjectState {
   /** A new terrain, built on this thread. `size` counts samples along the longer side; by default the project's own. */
   build(options?: { size?: number }): Terrain {
     return new Terrain(this[inner].build(encode(options)));
+  }
+
+  /** A mask on the finished land: a weight from 0 to 1 for each sample of a `build` with the same options. */
+  maskWeights(mask: Mask, options?: { size?: number }): Float32Array {
+    const destination = { frame: () => this.frame, isKept: true };
+    return withGrids({ mask }, destination, (json, grids) => this[inner].mask_weights(json, grids, encode(options)));
   }
 
   /** Builds at the size that the format needs. An engine's height range is kept for its next export. */

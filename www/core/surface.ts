@@ -3,7 +3,7 @@
 import { copyHeights } from "./copy.js";
 import { encode } from "./encode.js";
 import { floatsAt } from "./engine.js";
-import type { Findings, OverviewHandle, Probe, ProjectHandle, SurfaceState } from "./generated/terrasketch.js";
+import type { Findings, OverviewHandle, Probe, ProjectHandle, Region, SurfaceState } from "./generated/terrasketch.js";
 import { Handle } from "./handle.js";
 import type { Frame, Rectangle } from "./types.js";
 
@@ -37,6 +37,12 @@ export class Surface {
     return this.#state().colorMap;
   }
 
+  /** These change with any setting that the materials and holes follow, and with any that the objects follow. */
+  get keys(): { look: number; objects: number } {
+    const { lookKey, objectsKey } = this.#state();
+    return { look: lookKey, objects: objectsKey };
+  }
+
   /** A view of wasm memory, to be read afresh each time and never written. */
   get heights(): Float32Array {
     const { address, frame } = this.#state();
@@ -59,13 +65,21 @@ export class Surface {
     return this.#project.inner.probe(x, y);
   }
 
-  /** Where a ray first meets the ground, leaving out a stroke under way. The axes are glTF's: x east, y up, z south. */
-  castRay(origin: Vector, direction: Vector): Vector | undefined {
-    return this.#project.inner.cast_ray(Float64Array.from(origin), Float64Array.from(direction)) ?? undefined;
+  /**
+   * Where a ray first meets the ground, leaving out a stroke under way. The axes are glTF's: x east, y up, z south.
+   * Holes let it through, unless the ground is taken as `solid`.
+   */
+  castRay(origin: Vector, direction: Vector, { solid = false } = {}): Vector | undefined {
+    return this.#project.inner.cast_ray(Float64Array.from(origin), Float64Array.from(direction), solid) ?? undefined;
+  }
+
+  /** The RGBA bytes of a material's texture, 512 pixels a side. */
+  texture(asset: string): Uint8Array {
+    return this.#project.inner.texture(asset);
   }
 }
 
-/** The ground's materials, water and trees, as exports have them. It reads the heights afresh at each call. */
+/** The ground's materials, water and objects, as exports have them. It reads the heights afresh at each call. */
 export class Overview {
   readonly findings: Findings;
   readonly #project: Handle<ProjectHandle>;
@@ -89,17 +103,18 @@ export class Overview {
   }
 
   /**
-   * Three RGBA pictures of a rectangle of the color map, one after another: the color and the weight of water; the
-   * normal's parts east and south, with forest and rock; and sand, dirt, scree and snow. What is left is grass.
+   * RGBA pictures of a rectangle of the color map, one after another: the color, and how solid the ground is, which is
+   * below a half in a hole; the normal's parts east and south, with the shares of forest and of water; and then the
+   * weights of four materials in each, as `splat` exports them.
    * A texel stands for `stride` samples each way; by default, the surface's `colorMap.stride`.
    */
   texels(area: Rectangle, stride?: number): Uint8Array {
     return this.#handle.inner.texels(this.#project.inner, encode(area), stride);
   }
 
-  /** For each tree in a tile: x, y, elevation, height, rotation, and 0 for broadleaf, 1 for conifer or 2 for shrub. */
-  trees(tile: number): Float32Array {
-    return this.#handle.inner.trees(this.#project.inner, tile);
+  /** As `project.objectsOf`, for those that stand in a region, but not on its east or south border. */
+  objects(id: number, region: Region): Float32Array {
+    return this.#handle.inner.objects(this.#project.inner, id, encode(region));
   }
 
   dispose(): void {

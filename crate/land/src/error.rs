@@ -32,7 +32,10 @@ impl Error {
     }
 
     pub fn unknown<'a>(kind: &'static str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        Self::Unknown { kind, name: name.into(), known: known.into_iter().collect::<Vec<_>>().join(", ") }
+        match Vec::from_iter(known).join(", ") {
+            known if known.is_empty() => Self::Refused(format!("there is no {kind} \"{name}\"")),
+            known => Self::Unknown { kind, name: name.into(), known },
+        }
     }
 
     pub fn unreadable(name: &str, cause: impl Display) -> Self {

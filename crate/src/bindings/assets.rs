@@ -23,6 +23,7 @@ calls!(impl AssetBundle {
     fn empty(is_kept: bool) -> AssetBundle = Self { assets: Assets::new(), is_kept };
     fn add_mask(&mut self, weights: &Float32Array, width: usize, height: usize) -> String =
         self.add(Arc::new(Terrain::of(grid_from("mask", weights, width, height)?, 1.0)));
+    fn add_texture(&mut self, file: &[u8]) -> String = self.add(Arc::new(crate::codecs::texture::read(file)?));
     fn add_terrain(&mut self, source: &TerrainHandle, is_target: bool) -> String = {
         let is_copied = self.is_kept || is_target;
         self.add(if is_copied { Arc::new(source.terrain.try_clone()?) } else { source.terrain.clone() })

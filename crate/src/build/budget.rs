@@ -26,11 +26,11 @@ impl Budget {
         cost <= self.minutes * NANOSECONDS_A_MINUTE
     }
 
-    /// Weighs the first `steps` steps, or with none all of them and the paint.
+    /// Weighs the first `steps` steps, or with none all of them and what lies on the ground.
     pub fn check(self, document: &Document, steps: Option<usize>) -> Result<()> {
         let frame = document.settings.frame;
         let plan = Plan::new(document, frame);
-        let paint = if steps.is_none() { strokes_cost(&document.paint, frame) } else { 0.0 };
+        let paint = if steps.is_none() { cover_cost(document) } else { 0.0 };
         let steps = 0..steps.unwrap_or(plan.steps.len());
         let costs: Vec<_> = steps.map(|steps| cost_of(&plan, Stage::after(steps))).collect();
         let total = costs.iter().sum::<f64>() + paint;
@@ -61,10 +61,11 @@ pub fn cost_of(plan: &Plan, stage: Stage) -> f64 {
     let runs = runs_of(layer, raster);
     let nested = runs.len() - 1;
     let skipped = if layer.home.as_ref().is_some_and(|home| home.spreads) { 0 } else { nested };
-    runs.into_iter().skip(skipped).map(|raster| layer_cost(layer, raster)).sum::<f64>() + nested as f64 * copy
+    runs.into_iter().skip(skipped).map(|raster| layer_cost(plan.document, layer, raster)).sum::<f64>()
+        + nested as f64 * copy
 }
 
-fn layer_cost(layer: &Layer, Raster { frame, origin }: Raster) -> f64 {
+fn layer_cost(document: &Document, layer: &Layer, Raster { frame, origin }: Raster) -> f64 {
     let copy = COPYING * frame.whole().work();
     let (work, area, own) = match &layer.content {
         Content::Operation(applied) => {
@@ -76,9 +77,27 @@ fn layer_cost(layer: &Layer, Raster { frame, origin }: Raster) -> f64 {
         }
         Content::Strokes(strokes) => (strokes_cost(strokes, frame) + copy, frame.whole(), frame),
         Content::Import(_) | Content::Group(_) => (copy, frame.whole(), frame),
+        Content::Lock(lock) => {
+            // The locks within it are counted as the document's own.
+            let frozen = document
+                .frozen
+                .get(&lock.frozen)
+                .map(|frozen| Plan::new(frozen, frozen.settings.frame.with_size(frame.size())));
+            let cost = |plan: Plan| (0..plan.steps.len()).map(|steps| cost_of(&plan, Stage::after(steps))).sum();
+            (frozen.map_or(0.0, cost) + copy, frame.whole(), frame)
+        }
     };
     let masked = if layer.mask().is_some_and(|mask| mask.reads_a_grid()) { own.whole() } else { area };
-    work + layer.mask().map_or(0.0, |mask| mask.cost() * masked.work()) + strokes_cost(&layer.mask_strokes, own)
+    work + layer.mask().map_or(0.0, |mask| document.mask_cost(mask) * masked.work())
+        + strokes_cost(&layer.mask_strokes, own)
+}
+
+/// That of the materials, the objects' masks and all that is painted.
+fn cover_cost(document: &Document) -> f64 {
+    let frame = document.settings.frame;
+    let masks = document.masks_in_use().into_iter().filter(|used| !matches!(used.owner.0, "layer" | "mask"));
+    let ruled = masks.map(|used| document.mask_cost(used.mask)).sum::<f64>() * frame.whole().work();
+    ruled + document.painted().map(|(_, strokes)| strokes_cost(strokes, frame)).sum::<f64>()
 }
 
 fn strokes_cost(strokes: &Strokes, frame: Frame) -> f64 {

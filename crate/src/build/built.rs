@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use crate::Result;
 use crate::document::{Document, Feature, Geometry};
 use crate::field::Terrain;
-use crate::materials::Scenery;
 
 #[derive(Debug)]
 pub struct Built {
@@ -18,11 +17,15 @@ pub struct Built {
     pub key: u64,
 }
 
-/// What the steps have laid and said. Each step only adds to the ends of these.
+/// What the steps have laid and said. A local step only adds to the ends of its lists.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Report {
     pub features: Vec<Feature>,
     pub warnings: Vec<Warning>,
+    /// That of the heights after the last step that was not local, so that a stroke or a shape moves no tree line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub land_range: Option<[f32; 2]>,
 }
 
 /// Something that a layer could not do as asked.
@@ -53,28 +56,5 @@ impl Report {
             Feature { layer: None, is_laid: feature.is_laid, geometry }
         };
         self.features.iter().map(named).collect()
-    }
-
-    /// All that lies on the ground, as the view and the exports see it.
-    pub fn scenery(&self, document: &Document) -> Scenery {
-        let to_map = document.settings.to_map();
-        let mut scenery = Scenery {
-            style: document.settings.style.read.clone(),
-            sea_level: document.settings.sea_level,
-            roads: Vec::new(),
-            rivers: Vec::new(),
-            pads: Vec::new(),
-            markers: document.markers_on_map(),
-            paint: document.paint.iter().cloned().collect(),
-            origin: document.settings.origin,
-        };
-        for feature in self.named_features(document).iter().filter(|feature| feature.is_laid) {
-            match feature.geometry.transformed(to_map) {
-                Geometry::Road(route) => scenery.roads.push(route),
-                Geometry::River(route) => scenery.rivers.push(route),
-                Geometry::Pad(plot) => scenery.pads.push(plot),
-            }
-        }
-        scenery
     }
 }

@@ -58,7 +58,7 @@ impl Recipe {
         let note =
             |warning: &Warning| Ok(format!("{}: {}.", document.layers.get(warning.layer)?.name, warning.message));
         let notes = warnings.iter().map(note).collect::<Result<Vec<_>>>()?;
-        let scenery = built.report.scenery(document);
+        let scenery = built.report.scenery(document, &self.assets);
         let source = Source {
             terrain: &built.terrain,
             scenery: Some(&scenery),

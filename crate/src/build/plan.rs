@@ -5,11 +5,19 @@
 //!
 //! Once a map has been cropped or extended, each layer keeps to the ground that it was made for, its home, so that the
 //! land stays as it was. Such layers are built on a canvas that holds every home, and the map is then cut from it.
+//!
+//! On a symmetric map each local layer is repeated as it is laid. After any other, the whole map is folded.
 
-use crate::document::{Content, Document, Home, Layer, Strokes, chain, chain_region};
+use crate::document::{Content, Document, Hashed, Home, Layer, Lock, Strokes, chain, chain_region};
 use crate::field::{Frame, Raster, Region};
 use crate::operations::Category;
+use crate::operations::guard::Guard;
+use crate::operations::repeat::Repeat;
 use crate::{Error, Result};
+
+/// Land that erosion has only just made uneven needs a narrow seam, and a wide one would double its valleys.
+const WIDE_SEAM: f64 = 0.12;
+const ERODED_SEAM: f64 = 0.03;
 
 pub struct Step<'a> {
     pub action: Action<'a>,
@@ -27,6 +35,8 @@ pub enum Action<'a> {
     Close { group: &'a Layer, opened: usize },
     /// Cuts the map from the canvas.
     Cut,
+    /// Makes the map symmetric. Its copies fade into each other over this share of its side.
+    Fold(f64),
 }
 
 /// So many steps, and then so many strokes of the next.
@@ -45,12 +55,17 @@ impl Stage {
 pub struct Plan<'a> {
     pub steps: Vec<Step<'a>>,
     pub map: Raster,
-    pub sea_level: f32,
+    pub document: &'a Document,
     canvas: Raster,
     /// How many steps are built on the canvas.
     on_canvas: usize,
     /// The lineage of the level ground that the first step starts from.
     start: u64,
+    /// Each with its step.
+    locks: Vec<(usize, &'a Lock)>,
+    /// Whether the steps so far leave the land symmetric, and whether any has eroded it.
+    is_symmetric: bool,
+    is_eroded: bool,
 }
 
 /// How many of the outermost layers, hidden ones included, lie on the canvas, and the ground that their homes cover.
@@ -74,29 +89,40 @@ impl<'a> Plan<'a> {
         let map = Raster { frame, origin: settings.origin };
         let homes = homes(&document.layers);
         let shape = chain_region(0, Raster { frame: settings.base_frame(), ..map }.region());
-        let mut plan = Self {
-            steps: Vec::with_capacity(document.layers.len() + 1),
-            map,
-            sea_level: settings.sea_level,
-            canvas: homes.map_or(map, |(_, region)| map.holding(region)),
-            on_canvas: 0,
-            start: homes.map_or(shape, |(_, region)| chain_region(shape, region)),
-        };
+        let shape = settings.symmetry.map_or(shape, |mode| chain(shape, mode as u64));
+        let mut plan = Self::empty(document, map, homes.map_or(shape, |(_, region)| chain_region(shape, region)));
+        plan.canvas = homes.map_or(map, |(_, region)| map.holding(region));
+        plan.steps.reserve(document.layers.len() + 1);
         let (beneath, above) = document.layers.split_at(homes.map_or(0, |(count, _)| count));
         plan.add(beneath);
         if !beneath.is_empty() {
+            plan.fold();
             plan.on_canvas = plan.steps.len();
             plan.steps.push(Step { action: Action::Cut, lineage: chain(plan.lineage_at(plan.on_canvas), 0) });
         }
         plan.add(above);
+        plan.fold();
         plan
     }
 
-    /// Only the step of the top layer, which has no home, given the lineage `beneath` it.
+    fn empty(document: &'a Document, map: Raster, start: u64) -> Self {
+        let steps = Vec::new();
+        Self {
+            steps,
+            map,
+            document,
+            canvas: map,
+            on_canvas: 0,
+            start,
+            locks: Vec::new(),
+            is_symmetric: true,
+            is_eroded: false,
+        }
+    }
+
+    /// Only the step of the top layer, which has no home and no guard, given the lineage `beneath` it.
     pub fn of_top_layer(document: &'a Document, frame: Frame, beneath: u64) -> Self {
-        let map = Raster { frame, origin: document.settings.origin };
-        let sea_level = document.settings.sea_level;
-        let mut plan = Self { steps: Vec::new(), map, sea_level, canvas: map, on_canvas: 0, start: beneath };
+        let mut plan = Self::empty(document, Raster { frame, origin: document.settings.origin }, beneath);
         plan.add(&document.layers[document.layers.len().saturating_sub(1)..]);
         plan
     }
@@ -108,22 +134,32 @@ impl<'a> Plan<'a> {
     }
 
     fn add(&mut self, layers: &'a [Layer]) {
-        let mut lineage = self.lineage_at(self.steps.len());
         for layer in layers {
             if !layer.visible {
                 continue;
             }
-            let before = lineage;
+            let is_erosion = layer.is(Category::Erode);
+            if layer.is_local() || is_erosion || (layer.members().is_some() && !layer.is_unmixed()) {
+                self.fold();
+            }
+            let before = self.lineage_at(self.steps.len());
             let mut action = Action::Run(layer);
             // Features and warnings name their layer, so its id is part of what it builds.
             let identity = u64::from(layer.id) << 32 | u64::from(layer.revision);
-            lineage = match &layer.content {
-                Content::Operation(applied) => chain(before, applied.hash(self.sea_level) ^ identity),
-                Content::Import(asset) => asset.asset.bytes().map(u64::from).fold(chain(before, identity), chain),
+            let mut lineage = match &layer.content {
+                Content::Operation(applied) => chain(before, applied.hash(self.document.settings.sea_level) ^ identity),
+                Content::Import(asset) => {
+                    let range = layer.land_range.iter().flatten().map(|height| u64::from(height.to_bits()));
+                    asset.asset.bytes().map(u64::from).chain(range).fold(chain(before, identity), chain)
+                }
+                Content::Lock(lock) => {
+                    self.locks.push((self.steps.len(), lock));
+                    chain(chain(before, lock.hash()), self.document.frozen.get(&lock.frozen).map_or(0, Hashed::hash))
+                }
                 Content::Strokes(strokes) => strokes.hash_after(before, strokes.len()),
                 Content::Group(members) => {
                     action = Action::Close { group: layer, opened: self.steps.len() };
-                    self.steps.push(Step { action: Action::Open(layer), lineage });
+                    self.steps.push(Step { action: Action::Open(layer), lineage: before });
                     self.add(members);
                     self.lineage_at(self.steps.len())
                 }
@@ -134,9 +170,33 @@ impl<'a> Plan<'a> {
             if !layer.is_unmixed() {
                 let mixed = chain(chain(before, lineage), layer.mixing.hash());
                 lineage = layer.mask_strokes.hash_after(mixed, layer.mask_strokes.len());
+                lineage = layer.mask().map_or(lineage, |mask| self.document.hash_surroundings(lineage, mask));
             }
             self.steps.push(Step { action, lineage });
+            // A shape's mask is repeated with it. That of any other layer may favor one side.
+            let is_repeated = layer.is_local() || layer.members().is_some();
+            self.is_symmetric &= layer.is(Category::Shape) || (is_repeated && !layer.is_masked());
+            self.is_eroded |= is_erosion;
         }
+    }
+
+    fn fold(&mut self) {
+        if !std::mem::replace(&mut self.is_symmetric, true) && self.document.settings.symmetry.is_some() {
+            let seam = if self.is_eroded { ERODED_SEAM } else { WIDE_SEAM };
+            let lineage = chain(self.lineage_at(self.steps.len()), seam.to_bits());
+            self.steps.push(Step { action: Action::Fold(seam), lineage });
+        }
+    }
+
+    /// The map's symmetry, about the center of the frame that it is built on.
+    pub fn repeat(&self) -> Option<Repeat> {
+        self.document.settings.symmetry.map(|mode| Repeat::of(mode, self.map))
+    }
+
+    /// For the step after so many, on a terrain whose corner lies at `origin`.
+    pub fn guard(&self, steps: usize, origin: [f64; 2]) -> Guard {
+        let locks = self.locks.iter().filter(|(step, _)| *step < steps).map(|(_, lock)| lock.ground(origin));
+        Guard { repeat: self.repeat().map(|repeat| repeat.seen_from(origin)), locks: locks.collect() }
     }
 
     pub fn lineage_at(&self, steps: usize) -> u64 {
@@ -192,7 +252,7 @@ impl<'a> Plan<'a> {
             && match step.action {
                 Action::Run(layer) => step.strokes().is_some() || layer.is(Category::Shape),
                 Action::Open(group) | Action::Close { group, .. } => group.is_unmixed(),
-                Action::Cut => false,
+                Action::Cut | Action::Fold(_) => false,
             }
     }
 
@@ -208,7 +268,7 @@ impl<'a> Step<'a> {
     pub fn layer(&self) -> Option<&'a Layer> {
         match self.action {
             Action::Run(layer) | Action::Close { group: layer, .. } => Some(layer),
-            Action::Open(_) | Action::Cut => None,
+            Action::Open(_) | Action::Cut | Action::Fold(_) => None,
         }
     }
 

@@ -1,7 +1,7 @@
 //! Runs a document's steps, from the last one that is cached or stored.
 
 use super::{Action, Budget, Built, Plan, Report, Runner, SharedCache, Stage, StoredOutputs, cost_of};
-use crate::document::Document;
+use crate::document::{Content, Document, Layer};
 use crate::operations::Assets;
 use crate::operations::prelude::*;
 use crate::steps::Progress;
@@ -55,6 +55,9 @@ impl Recipe {
                     // This build began within the group.
                     None => Box::pin(self.build_steps(plan, opened, progress.part(0.0, 0.0))).await?,
                 }),
+                Action::Run(Layer { content: Content::Lock(lock), .. }) => {
+                    self.held(lock, plan.raster(index), progress.clone()).await?
+                }
                 _ => None,
             };
             while stage.steps == index {

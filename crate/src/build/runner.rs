@@ -1,10 +1,12 @@
 //! Runs one step of a plan.
 
-use super::{Action, Built, Plan, Stage, Warning};
+use super::locked::held_area;
+use super::{Action, Built, Masking, Plan, Stage, Warning};
 use crate::document::{Applied, Content, Feature, Layer};
 use crate::field::{Raster, continue_outward, resample};
+use crate::operations::guard::Guard;
 use crate::operations::prelude::*;
-use crate::operations::{Assets, Blend, Call, Transform};
+use crate::operations::{Assets, Call, Transform};
 use crate::sculpt::Touch;
 use crate::steps::Progress;
 
@@ -14,7 +16,8 @@ pub struct Runner<'a> {
 }
 
 impl Runner<'_> {
-    /// Takes `built` from `stage` to the next, but for its key. A mixed group needs what lay `beneath` it.
+    /// Takes `built` from `stage` to the next, but for its key. A mixed group needs what lay `beneath` it, and a lock
+    /// the ground that it holds.
     pub async fn run(
         &self,
         stage: Stage,
@@ -27,6 +30,14 @@ impl Runner<'_> {
         let raster = self.plan.raster(stage.steps);
         let Built { terrain, report, .. } = built;
         let (layer, group_result) = match (step.action, beneath) {
+            (Action::Run(Layer { content: Content::Lock(lock), .. }), held) => {
+                let Some(held) = held else { return Ok(()) };
+                let area = held_area(lock, self.plan.document, raster);
+                let guard = self.plan.guard(stage.steps, raster.origin).of_locks();
+                let before = guard.before(terrain, area, touch)?;
+                lock.ground(raster.origin).restore(terrain, area, &held.terrain.heights)?;
+                return guard.after(terrain, before);
+            }
             (Action::Run(layer), _) => (layer, None),
             (Action::Close { group, .. }, Some(beneath)) => {
                 let laid_within = report.features.iter_mut().skip(beneath.report.features.len());
@@ -35,21 +46,25 @@ impl Runner<'_> {
             }
             (Action::Open(_) | Action::Close { .. }, _) => return Ok(()),
             (Action::Cut, _) => return raster.cut(terrain, self.plan.map).map(|map| *terrain = map),
+            (Action::Fold(seam), _) => return self.plan.guard(stage.steps, raster.origin).fold(terrain, seam),
         };
         let within = |error: Error| error.within(format!("layer \"{}\"", layer.name));
         if let Some(strokes) = step.strokes() {
-            let stroke = strokes.get(stage.strokes);
-            return stroke.map_or(Ok(()), |stroke| stroke.paint(0, terrain, [raster.origin; 2], touch)).map_err(within);
+            let Some(stroke) = strokes.get(stage.strokes) else { return Ok(()) };
+            let guard = self.plan.guard(stage.steps, raster.origin);
+            return stroke.paint(0, terrain, [raster.origin; 2], &guard, touch).map_err(within);
         }
         let run = LayerRun {
             layer,
             canvas: raster,
-            features: &report.features,
+            plan: self.plan,
+            steps: stage.steps,
+            masking: Masking { document: self.plan.document, assets: self.assets, report },
             group_result,
             warning: Default::default(),
             context: Context {
                 assets: Some(self.assets),
-                sea_level: Some(self.plan.sea_level),
+                sea_level: Some(self.plan.document.settings.sea_level),
                 progress,
                 ..Context::default()
             },
@@ -57,7 +72,11 @@ impl Runner<'_> {
         run.on_canvas(terrain, touch).await.map_err(within)?;
         let warning = run.warning.take().map(|message| Warning { layer: layer.id, message, lineage: step.lineage });
         report.warnings.extend(warning);
-        report.features.extend(Feature::all_of(layer));
+        report.features.extend(Feature::repeated_of(layer, self.plan.repeat()));
+        if !layer.is_local() && layer.members().is_none() {
+            let baked = layer.land_range.filter(|_| layer.is_unmixed());
+            report.land_range = baked.or_else(|| Some(terrain.heights.range()));
+        }
         Ok(())
     }
 }
@@ -65,8 +84,10 @@ impl Runner<'_> {
 struct LayerRun<'a> {
     layer: &'a Layer,
     canvas: Raster,
-    /// Those beneath it.
-    features: &'a [Feature],
+    plan: &'a Plan<'a>,
+    /// How many lie beneath it.
+    steps: usize,
+    masking: Masking<'a>,
     /// The canvas as a group's layers left it.
     group_result: Option<Terrain>,
     warning: std::cell::Cell<Option<String>>,
@@ -137,17 +158,23 @@ impl LayerRun<'_> {
     async fn on(&self, raster: Raster, home: Raster, terrain: &mut Terrain, touch: Touch<'_>) -> Result<()> {
         let own_home = (home != raster).then(|| home.region().seen_from(raster.origin));
         let context = Context { home: own_home, ..self.context.clone() };
+        let guard = self.plan.guard(self.steps, raster.origin);
+        let guard = if self.layer.is_local() { guard } else { guard.of_locks() };
         if let Some(applied) = self.layer.applied() {
-            return self.operate(applied, raster, terrain, &context, touch).await;
+            return self.operate(applied, raster, terrain, &context, &guard, touch).await;
         }
-        let blend = Blend::read(&self.layer.transformed_mixing(Transform::seen_from(raster.origin)));
-        let weights = painted_mask(self.layer, raster.origin, terrain, raster.frame.whole(), &context)?;
+        let blend = self.layer.blend();
+        let weights = self.masking.weights(self.layer, raster.origin, terrain, raster.frame.whole(), &context)?;
         let change = async |terrain: &mut Terrain| {
             match (&self.layer.content, &self.group_result) {
-                (Content::Import(id), _) => *terrain = context.asset("the import", id)?.resampled(raster.frame)?,
+                (Content::Import(id), _) => {
+                    let before = guard.before(terrain, raster.frame.whole(), &mut |_, _| Ok(()))?;
+                    *terrain = context.asset("the import", id)?.resampled(raster.frame)?;
+                    guard.after(terrain, before)?;
+                }
                 (Content::Strokes(strokes), _) => {
                     for (index, stroke) in strokes.iter().enumerate() {
-                        stroke.paint(0, terrain, [raster.origin, home.origin], &mut |_, _| Ok(()))?;
+                        stroke.paint(0, terrain, [raster.origin, home.origin], &guard, &mut |_, _| Ok(()))?;
                         context.progress.reach(index + 1, strokes.len()).await;
                     }
                 }
@@ -166,23 +193,26 @@ impl LayerRun<'_> {
         raster: Raster,
         terrain: &mut Terrain,
         context: &Context<'_>,
+        guard: &Guard,
         touch: Touch<'_>,
     ) -> Result<()> {
         let own = applied.frame_for(raster.frame);
         let parameters = self.layer.parameters(Transform::seen_from(raster.origin));
         let call = Call::new(&applied.entry().name, &parameters.into(), own)?;
-        let features = if applied.entry().name == "path" { self.features } else { &[] };
+        let features = if applied.entry().name == "path" { &self.masking.report.features[..] } else { &[] };
         let pads: Vec<_> = features.iter().filter_map(|feature| feature.geometry.pad(raster.origin)).collect();
         let warn = |warning| self.warning.set(Some(warning));
         let run = async |terrain: &mut Terrain| {
-            let weights = painted_mask(self.layer, raster.origin, terrain, call.area, context)?;
+            let weights = self.masking.weights(self.layer, raster.origin, terrain, call.area, context)?;
             let context =
                 Context { weights: weights.as_ref(), pads: &pads, on_warning: Some(&warn), ..context.clone() };
             call.run(terrain, &context).await.map(drop)
         };
+        let before =
+            guard.before(terrain, if own == raster.frame { call.area } else { raster.frame.whole() }, touch)?;
         if own == raster.frame {
-            touch(terrain, call.area)?;
-            return run(terrain).await;
+            run(terrain).await?;
+            return guard.after(terrain, before);
         }
         // The one rule for operations that count cells: run on a grid of the layer's own cell size, and bring back
         // only the change, so that finer detail beneath it is kept.
@@ -192,25 +222,6 @@ impl LayerRun<'_> {
         change.subtract_from(&changed.heights);
         terrain.heights.add(&resample::cubic(&change, raster.frame.width, raster.frame.height)?);
         terrain.channels = changed.channels;
-        Ok(())
+        guard.after(terrain, before)
     }
-}
-
-/// A layer's mask over `area` of a terrain whose corner lies at `origin`, if any of it was painted. With no rule, it
-/// starts from the opposite of the first stroke.
-pub fn painted_mask(
-    layer: &Layer,
-    origin: [f64; 2],
-    terrain: &Terrain,
-    area: Rectangle,
-    context: &Context,
-) -> Result<Option<Grid>> {
-    let Some(first) = layer.mask_strokes.iter().next().filter(|_| !area.is_empty()) else { return Ok(None) };
-    let mut weights = match Blend::read(&layer.transformed_mixing(Transform::seen_from(origin))).mask {
-        Some(mask) => mask.weights(terrain, area, context).map_err(|error| error.within("mask"))?,
-        None => Grid::level_at(area.width, area.height, first.brush().invert.into())?,
-    };
-    let raster = Raster { frame: terrain.frame(), origin };
-    layer.mask_strokes.iter().try_for_each(|stroke| stroke.paint_mask(raster, area, &mut weights))?;
-    Ok(Some(weights))
 }

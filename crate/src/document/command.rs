@@ -8,13 +8,18 @@ use serde_json::Value;
 
 use super::hashed::stroke_bytes;
 use super::settings::check_region;
+use super::stack::LOCK_IS_WHOLE;
 use super::{
-    Applied, Content, Document, Hashed, Home, Layer, Mixing, Resolved, Settings, Slot, Strokes, Trace, check_metres,
+    Applied, Content, Cover, Declared, Document, Hashed, Holes, Home, Layer, Materials, Mixing, NamedMask, Paintable,
+    Resolved, Settings, Slot, Strokes, Trace, check_metres, cover,
 };
-use crate::materials::Marker;
-use crate::operations::Assets;
+use crate::materials::{Marker, Scatter};
+use crate::operations::{Assets, Mask};
 use crate::sculpt::Stroke;
 use crate::{Error, Result};
+
+/// Those of a material, a set of objects or a mask.
+const SETTINGS_BYTES: usize = 8192;
 
 /// A command, with the grids that it brings into the document.
 #[derive(Clone)]
@@ -36,6 +41,9 @@ pub enum Onto {
     Layer(u32),
     Mask(u32),
     Paint,
+    Scatter(u32),
+    NamedMask(u32),
+    Holes,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -91,6 +99,26 @@ pub enum Command {
     SetTrace {
         trace: Option<Arc<Trace>>,
     },
+    /// With none, the theme's.
+    SetMaterials {
+        materials: Option<Materials>,
+    },
+    /// Adds or changes a set of objects, or with no settings removes it.
+    SetScatter {
+        id: u32,
+        settings: Option<Declared<Scatter>>,
+    },
+    SetMask {
+        id: u32,
+        settings: Option<Declared<NamedMask>>,
+    },
+    SetHoles {
+        settings: Declared<Holes>,
+    },
+    SetFrozen {
+        id: u32,
+        document: Option<Hashed<Document>>,
+    },
     /// A record of an export. On its own, undo passes over it.
     KeepRange {
         format: String,
@@ -129,7 +157,11 @@ impl Command {
         match (self, other) {
             (Self::ChangeLayer { id, .. }, Self::ChangeLayer { id: other, .. }) => id == other,
             (Self::SetMarker { marker }, Self::SetMarker { marker: other }) => marker.id == other.id,
-            (Self::ChangeSettings { .. }, Self::ChangeSettings { .. }) => true,
+            (Self::SetScatter { id, settings: Some(_) }, Self::SetScatter { id: other, settings: Some(_) })
+            | (Self::SetMask { id, settings: Some(_) }, Self::SetMask { id: other, settings: Some(_) }) => id == other,
+            (Self::ChangeSettings { .. }, Self::ChangeSettings { .. })
+            | (Self::SetMaterials { .. }, Self::SetMaterials { .. })
+            | (Self::SetHoles { .. }, Self::SetHoles { .. }) => true,
             (Self::Together { commands }, _) => commands.iter().any(|command| command.has_subject_of(other)),
             _ => false,
         }
@@ -144,7 +176,35 @@ impl Command {
                 has_image || applied.iter().any(|applied| applied.assets().next().is_some())
             }
             Self::Together { commands } => commands.iter().any(Self::has_assets),
-            _ => false,
+            _ => self.is_of_cover(),
+        }
+    }
+
+    /// Whether it could break what [`Document::check_whole`] holds.
+    pub fn needs_whole_check(&self) -> bool {
+        let refers = |layer: &Layer| layer.lock().is_some() || layer.mask().is_some_and(Mask::reads_surroundings);
+        match self {
+            Self::InsertLayer { layer, .. } => {
+                refers(layer) || layer.members().is_some_and(|members| members.all().into_iter().any(refers))
+            }
+            Self::ChangeLayer { mixing, .. } => mixing.read.0.mask.as_ref().is_some_and(Mask::reads_surroundings),
+            Self::ChangeSettings { .. } => true,
+            Self::Together { commands } => commands.iter().any(Self::needs_whole_check),
+            _ => self.is_of_cover(),
+        }
+    }
+
+    fn is_of_cover(&self) -> bool {
+        let is_of_a_list = matches!(self, Self::SetMaterials { .. } | Self::SetScatter { .. } | Self::SetMask { .. });
+        is_of_a_list || matches!(self, Self::SetHoles { .. } | Self::SetFrozen { .. })
+    }
+
+    /// Also brings back the strokes of what it brings back.
+    fn with_strokes(self, onto: Onto, strokes: Strokes) -> Self {
+        if strokes.is_empty() {
+            self
+        } else {
+            Self::Together { commands: vec![self, Self::SetStrokes { onto, strokes }] }
         }
     }
 
@@ -153,6 +213,7 @@ impl Command {
         match self {
             Self::InsertLayer { layer, .. } => layer.id.max(layer.members().map_or(0, |members| members.last_id())),
             Self::SetMarker { marker } => marker.id,
+            Self::SetScatter { id, .. } | Self::SetMask { id, .. } | Self::SetFrozen { id, .. } => *id,
             Self::Together { commands } => commands.iter().map(Self::last_id).max().unwrap_or(0),
             _ => 0,
         }
@@ -166,6 +227,11 @@ impl Command {
             Self::PushStroke { stroke, .. } => stroke_bytes(stroke),
             Self::SetStrokes { strokes, .. } => strokes.bytes(),
             Self::SetTrace { trace } => trace.as_ref().map_or(0, |trace| trace.picture.len()),
+            Self::SetMaterials { materials } => SETTINGS_BYTES * materials.as_ref().map_or(0, |list| list.len()),
+            Self::SetScatter { .. } | Self::SetMask { .. } | Self::SetHoles { .. } => SETTINGS_BYTES,
+            Self::SetFrozen { document, .. } => {
+                document.iter().flat_map(|document| document.layers.iter()).map(layer_bytes).sum()
+            }
             Self::Together { commands } => commands.iter().map(Self::bytes).sum(),
             _ => 0,
         }
@@ -182,6 +248,7 @@ fn layer_bytes(layer: &Layer) -> usize {
         Content::Import(_) => layer.features.iter().map(|feature| feature.geometry.bytes()).sum(),
         Content::Strokes(strokes) => strokes.bytes(),
         Content::Group(members) => members.iter().map(layer_bytes).sum(),
+        Content::Lock(lock) => 256 * lock.outline.read.points.len(),
     };
     layer.name.len() + layer.mask_strokes.bytes() + content
 }
@@ -189,8 +256,21 @@ fn layer_bytes(layer: &Layer) -> usize {
 impl Document {
     /// Checks one that was read, by making it again from commands.
     pub fn checked(self) -> Result<Self> {
-        let Self { settings, layers, markers, paint, trace, export_ranges, export_steps } = self;
-        let mut document = Self { paint, export_steps, ..Self::new(settings.clone()) };
+        let Self { settings, layers, markers, paint, cover, frozen, trace, export_ranges, export_steps } = self;
+        let Cover { materials, scatters, masks, holes } = cover;
+        let cover = Cover { materials, scatters: Vec::new(), masks: Vec::new(), holes };
+        let mut document = Self { paint, cover, export_steps, ..Self::new(settings.clone()) };
+        for Paintable { id, settings, strokes } in scatters {
+            document
+                .apply(Command::SetScatter { id, settings: Some(settings) }.with_strokes(Onto::Scatter(id), strokes))?;
+        }
+        for Paintable { id, settings, strokes } in masks {
+            document
+                .apply(Command::SetMask { id, settings: Some(settings) }.with_strokes(Onto::NamedMask(id), strokes))?;
+        }
+        for (id, frozen) in frozen {
+            document.apply(Command::SetFrozen { id, document: Some(frozen) })?;
+        }
         document.apply(Command::ChangeSettings { settings })?;
         document.apply(Command::SetTrace { trace })?;
         for (index, layer) in layers.iter().enumerate() {
@@ -202,7 +282,7 @@ impl Document {
         for (format, range) in export_ranges {
             document.apply(Command::KeepRange { format, range: Some(range), steps: None })?;
         }
-        Ok(document)
+        document.check_whole().map(|()| document)
     }
 
     /// Gives the command that reverses this one. A refused command changes nothing.
@@ -220,6 +300,9 @@ impl Document {
             Command::ChangeLayer { id, name, visible, mixing, applied } => {
                 let layer = self.layers.get_mut(id)?;
                 let reverse = Command::changing(layer);
+                if layer.lock().is_some() && mixing != layer.mixing {
+                    return Err(Error::Refused(LOCK_IS_WHOLE.into()));
+                }
                 if let (Content::Operation(old), Some(applied)) = (&mut layer.content, applied) {
                     *old = applied;
                 }
@@ -263,6 +346,21 @@ impl Document {
                 trace.as_ref().map_or(Ok(()), |trace| check_region(trace.region))?;
                 Command::SetTrace { trace: replace(&mut self.trace, trace) }
             }
+            Command::SetMaterials { materials } => {
+                Command::SetMaterials { materials: replace(&mut self.cover.materials, materials) }
+            }
+            Command::SetScatter { id, settings } => {
+                let (settings, strokes) = cover::set(&mut self.cover.scatters, id, settings)?;
+                Command::SetScatter { id, settings }.with_strokes(Onto::Scatter(id), strokes)
+            }
+            Command::SetMask { id, settings } => {
+                let (settings, strokes) = cover::set(&mut self.cover.masks, id, settings)?;
+                Command::SetMask { id, settings }.with_strokes(Onto::NamedMask(id), strokes)
+            }
+            Command::SetHoles { settings } => {
+                Command::SetHoles { settings: replace(&mut self.cover.holes.settings, settings) }
+            }
+            Command::SetFrozen { id, document } => Command::SetFrozen { id, document: self.set_frozen(id, document)? },
             Command::KeepRange { format, range, steps } => {
                 let old = match range {
                     Some([min, max]) if min >= max => {
@@ -302,11 +400,19 @@ impl Document {
     }
 
     fn strokes(&mut self, onto: Onto) -> Result<&mut Strokes> {
-        let (Onto::Layer(id) | Onto::Mask(id)) = onto else { return Ok(&mut self.paint) };
-        match (onto, self.layers.get_mut(id)?) {
-            (Onto::Mask(_), layer) => Ok(&mut layer.mask_strokes),
-            (_, Layer { content: Content::Strokes(strokes), .. }) => Ok(strokes),
-            _ => Err(Error::invalid("id", "that of a layer of strokes", id)),
+        match onto {
+            Onto::Paint => Ok(&mut self.paint),
+            Onto::Holes => Ok(&mut self.cover.holes.strokes),
+            Onto::Scatter(id) => cover::strokes_of(&mut self.cover.scatters, id),
+            Onto::NamedMask(id) => cover::strokes_of(&mut self.cover.masks, id),
+            Onto::Mask(id) => match self.layers.get_mut(id)? {
+                Layer { content: Content::Lock(_), .. } => Err(Error::Refused(LOCK_IS_WHOLE.into())),
+                layer => Ok(&mut layer.mask_strokes),
+            },
+            Onto::Layer(id) => match &mut self.layers.get_mut(id)?.content {
+                Content::Strokes(strokes) => Ok(strokes),
+                _ => Err(Error::invalid("id", "that of a layer of strokes", id)),
+            },
         }
     }
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Layer, check_metres};
 use crate::materials::{Plot, Route};
 use crate::operations::Transform;
+use crate::operations::repeat::{Isometry, Repeat};
 use crate::operations::shape::pad::{Pad, Shape};
 use crate::operations::shape::path::{Path, Profile};
 use crate::{Error, Result};
@@ -29,7 +30,30 @@ pub enum Geometry {
     Pad(Plot),
 }
 
+/// In metres. Copies that lie this near each other are one.
+const SAME_PLACE: f64 = 0.01;
+
+pub(super) fn is_same_place(a: [f64; 2], b: [f64; 2]) -> bool {
+    (a[0] - b[0]).abs().max((a[1] - b[1]).abs()) < SAME_PLACE
+}
+
 impl Feature {
+    /// [`Self::all_of`], with the copies that a symmetric map has.
+    pub fn repeated_of(layer: &Layer, repeat: Option<Repeat>) -> Vec<Self> {
+        let Some(limits) = repeat.map(Repeat::source_limits) else { return Self::all_of(layer).collect() };
+        // Baked ground outside the part that is repeated is gone, and what lay only there with it.
+        let is_kept = |[x, y]: [f64; 2]| layer.is_local() || (x < limits[0] + SAME_PLACE && y < limits[1] + SAME_PLACE);
+        let mut features: Vec<Self> = Vec::new();
+        for feature in Self::all_of(layer).filter(|feature| feature.geometry.places().into_iter().any(is_kept)) {
+            for geometry in Repeat::copies(repeat).map(|copy| feature.geometry.copied(copy)) {
+                if !features.iter().any(|other| other.geometry.coincides_with(&geometry)) {
+                    features.push(Self { geometry: geometry.into(), ..feature });
+                }
+            }
+        }
+        features
+    }
+
     /// What a layer lays, or holds from before it was baked.
     pub fn all_of(layer: &Layer) -> impl Iterator<Item = Self> {
         let own = Geometry::of(layer).map(|geometry| Self {
@@ -88,6 +112,43 @@ impl Geometry {
             }
         }
         geometry
+    }
+
+    fn places(&self) -> Vec<[f64; 2]> {
+        match self {
+            Self::Road(route) | Self::River(route) => route.points.clone(),
+            Self::Pad(plot) => vec![[plot.x, plot.y]],
+        }
+    }
+
+    fn copied(&self, copy: Isometry) -> Self {
+        let mut geometry = self.clone();
+        match &mut geometry {
+            Self::Road(route) | Self::River(route) => route.points.iter_mut().for_each(|at| *at = copy.place(*at)),
+            Self::Pad(plot) => {
+                [plot.x, plot.y] = copy.place([plot.x, plot.y]);
+                plot.rotation = copy.bearing(plot.rotation);
+            }
+        }
+        geometry
+    }
+
+    fn coincides_with(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Road(own), Self::Road(other)) | (Self::River(own), Self::River(other)) => {
+                let is_same = |(own, other): (&[f64; 2], &[f64; 2])| is_same_place(*own, *other);
+                let is_along = own.points.iter().zip(&other.points).all(is_same);
+                let is_against = own.points.iter().rev().zip(&other.points).all(is_same);
+                own.width == other.width && own.points.len() == other.points.len() && (is_along || is_against)
+            }
+            (Self::Pad(own), Self::Pad(other)) => {
+                let period = if own.width == own.length { 90.0 } else { 180.0 };
+                let turns = (own.rotation - other.rotation) / period;
+                let is_parallel = own.is_round || (turns - turns.round()).abs() < 1e-6;
+                own.width == other.width && is_parallel && is_same_place([own.x, own.y], [other.x, other.y])
+            }
+            _ => false,
+        }
     }
 
     /// The pad that roads must meet, counted from `origin`.

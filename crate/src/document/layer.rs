@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{Applied, Feature, Hashed, Home, Resolved, Stack, Strokes};
+use super::{Applied, Feature, Hashed, Home, Lock, Resolved, Stack, Strokes};
 use crate::operations::parameter::Parameters;
 use crate::operations::prelude::*;
 use crate::operations::{Blend, Mask, Transform};
@@ -27,6 +27,9 @@ pub struct Layer {
     /// The roads, rivers and pads that were baked into it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub features: Vec<Feature>,
+    /// The heights that the tree and snow lines were shares of when it was baked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub land_range: Option<[f32; 2]>,
     pub content: Content,
 }
 
@@ -39,6 +42,8 @@ pub enum Content {
     Strokes(Strokes),
     /// Layers that share a strength and a mask.
     Group(Stack),
+    /// Brings back the ground inside an outline, and keeps the layers above it off that.
+    Lock(Hashed<Lock>),
 }
 
 impl Content {
@@ -80,6 +85,7 @@ impl Layer {
             mask_strokes: Strokes::default(),
             home: None,
             features: Vec::new(),
+            land_range: None,
             content,
         }
     }
@@ -100,6 +106,11 @@ impl Layer {
 
     pub fn is(&self, category: Category) -> bool {
         self.applied().is_some_and(|applied| applied.entry().category == category)
+    }
+
+    /// Whether it changes only ground of its own, and not the land as a whole.
+    pub fn is_local(&self) -> bool {
+        self.is(Category::Shape) || matches!(self.content, Content::Strokes(_) | Content::Lock(_))
     }
 
     pub fn blend(&self) -> &Blend {
@@ -140,7 +151,7 @@ impl Layer {
         let mut assets = match &self.content {
             Content::Operation(applied) => applied.assets().map(|(_, id)| id).collect(),
             Content::Import(id) => vec![id.clone()],
-            Content::Strokes(_) => Vec::new(),
+            Content::Strokes(_) | Content::Lock(_) => Vec::new(),
             Content::Group(members) => members.iter().flat_map(Self::assets).collect(),
         };
         assets.extend(self.mask().into_iter().flat_map(Mask::images).cloned());

@@ -5,9 +5,12 @@ use base64::engine::general_purpose::STANDARD;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::Hashed;
 use crate::field::{Frame, Raster, Region};
 use crate::materials::Style;
+use crate::operations::filter::symmetry::SymmetryMode;
 use crate::operations::parameter::{FAR, Parameters};
+use crate::operations::repeat::Repeat;
 use crate::operations::{Transform, resolve};
 use crate::{Error, Result};
 
@@ -27,16 +30,35 @@ pub struct Settings {
     /// The spacing that places snap to, or zero.
     pub grid: f64,
     pub style: Resolved<Style>,
+    /// The ground that the look was made for, once the map has been cropped or extended.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub look_home: Option<Region>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub symmetry: Option<SymmetryMode>,
 }
 
 impl Settings {
     pub fn new(name: String, frame: Frame) -> Self {
         let style = Resolved::try_from(Value::Null).expect("every setting has a default");
-        Self { name, frame, base_frame: None, origin: [0.0; 2], sea_level: 0.0, grid: 0.0, style }
+        Self {
+            name,
+            frame,
+            base_frame: None,
+            origin: [0.0; 2],
+            sea_level: 0.0,
+            grid: 0.0,
+            style,
+            look_home: None,
+            symmetry: None,
+        }
     }
 
     pub fn map(&self) -> Raster {
         Raster { frame: self.frame, origin: self.origin }
+    }
+
+    pub fn repeat(&self) -> Option<Repeat> {
+        self.symmetry.map(|mode| Repeat::of(mode, self.map()))
     }
 
     /// With no `size`, the map's own.
@@ -63,7 +85,8 @@ impl Settings {
         for Frame { width, height, cell_size } in [self.frame, self.base_frame()] {
             Frame::new(width as f64, height as f64, cell_size)?;
         }
-        check_region(self.map().region())?;
+        self.look_home.into_iter().chain([self.map().region()]).try_for_each(check_region)?;
+        self.symmetry.iter().try_for_each(|mode| mode.check(self.frame))?;
         check_metres("seaLevel", self.sea_level.into())?;
         check_metres("grid", self.grid)
     }
@@ -102,6 +125,20 @@ impl<T: Parameters> Resolved<T> {
         resolve(&T::declared(), given, frame).and_then(|values| Value::from(values).try_into())
     }
 }
+
+impl<T: Parameters + Clone> Resolved<T> {
+    pub fn transformed(&self, transform: Transform) -> Self {
+        if transform == Transform::NONE {
+            return self.clone();
+        }
+        let mut values = self.values.clone();
+        transform.apply(&T::declared(), &mut values);
+        Self { read: T::from_resolved(&values), values }
+    }
+}
+
+/// Such values, as a document holds them.
+pub type Declared<T> = Hashed<Resolved<T>>;
 
 impl<T: Parameters> TryFrom<Value> for Resolved<T> {
     type Error = Error;

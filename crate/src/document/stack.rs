@@ -5,11 +5,13 @@ use std::ops::Deref;
 use serde::{Deserialize, Serialize};
 
 use super::{Content, Home, Layer};
+use crate::field::HEIGHT_LIMIT;
 use crate::operations::check_revision;
 use crate::{Error, Result};
 
 /// Groups within groups. The JSON reader refuses much more.
 const MOST_DEPTH: usize = 16;
+pub(super) const LOCK_IS_WHOLE: &str = "a lock holds all of its ground, so it cannot be grouped, weakened or masked";
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Stack(Vec<Layer>);
@@ -98,6 +100,12 @@ impl Stack {
         }
         if depth > MOST_DEPTH {
             return Err(Error::Refused(format!("groups can be at most {MOST_DEPTH} deep")));
+        }
+        if layer.lock().is_some() && (depth > 0 || !layer.is_unmixed()) {
+            return Err(Error::Refused(LOCK_IS_WHOLE.into()));
+        }
+        if layer.land_range.is_some_and(|range| range.iter().any(|height| height.abs() > HEIGHT_LIMIT)) {
+            return Err(Error::Refused("a baked layer's heights are out of range".into()));
         }
         ids.push(layer.id);
         check_revision(layer.revision, layer.content.revision())?;

@@ -1,10 +1,10 @@
 //! One edit on its way to becoming a change.
 
 use super::Names;
-use crate::Result;
 use crate::document::{Change, Command, Document, Layer};
-use crate::field::Frame;
-use crate::operations::Assets;
+use crate::operations::mask::check_weights;
+use crate::operations::prelude::*;
+use crate::operations::{Assets, Mask};
 
 pub struct Draft<'a> {
     /// As it is before the edit.
@@ -32,6 +32,19 @@ impl<'a> Draft<'a> {
 
     pub fn layer(&self, id: u32) -> Result<&'a Layer> {
         self.document.layers.get(id)
+    }
+
+    /// One that the document holds, or that comes with the edit.
+    pub fn asset(&self, name: &str, id: &AssetId) -> Result<&Terrain> {
+        let assets = if self.brought.contains_key(id) { &self.brought } else { self.held };
+        Context { assets: Some(assets), ..Context::default() }.asset(name, id)
+    }
+
+    /// Refuses now the new pictures that working out a mask would refuse.
+    pub fn check_images(&self, mask: &Mask) -> Result<()> {
+        let check = |id| self.asset("mask", id).and_then(|image| check_weights(&image.heights));
+        let is_new = |id: &&AssetId| self.brought.contains_key(id) || !self.held.contains_key(id);
+        mask.images().filter(is_new).try_for_each(check).map_err(|error| error.within("mask"))
     }
 
     pub fn push(&mut self, command: Command) {

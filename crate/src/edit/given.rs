@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::names::checked_name;
 use crate::field::Frame;
 use crate::operations::parameter::Parameters;
-use crate::operations::{read, values_of};
+use crate::operations::{Mask, read, values_of};
 use crate::{Error, Result};
 
 /// Parameters that have not been checked yet. By default, none are named.
@@ -24,6 +24,18 @@ impl<T> Default for Given<T> {
 impl<T: Parameters + Serialize> From<T> for Given<T> {
     fn from(parameters: T) -> Self {
         Self(values_of(&parameters), PhantomData)
+    }
+}
+
+impl Given<Mask> {
+    pub fn mask(mask: &Mask) -> Self {
+        Self(mask.to_value(), PhantomData)
+    }
+}
+
+impl<T: Parameters + Serialize> FromIterator<T> for Given<Vec<T>> {
+    fn from_iter<List: IntoIterator<Item = T>>(list: List) -> Self {
+        Self(list.into_iter().map(|item| values_of(&item)).collect(), PhantomData)
     }
 }
 
@@ -56,13 +68,13 @@ impl<T: Parameters> Given<T> {
         read(&self.0, frame)
     }
 
-    /// For a map or a marker.
+    /// For anything that has a name.
     pub fn named(mut self, name: &str) -> Self {
         self.0["name"] = name.into();
         self
     }
 
-    /// Takes the name out, as declared parameters are never text.
+    /// Takes the name out, for parameters that do not declare it.
     pub(super) fn take_name(&mut self) -> Result<Option<String>> {
         match self.0.as_object_mut().and_then(|fields| fields.remove("name")).unwrap_or_default() {
             Value::Null => Ok(None),

@@ -12,7 +12,7 @@ use crate::codecs::lossless::asset_id;
 use crate::document::{Applied, Command, Content, Hashed, Home, Layer, Mixing, Onto, Resolved, Slot, Stack, Strokes};
 use crate::field::Region;
 use crate::field::random::stream;
-use crate::operations::mask::each_rule;
+use crate::operations::mask::each_part;
 use crate::operations::prelude::*;
 use crate::operations::{Call, Entry, entry};
 
@@ -110,7 +110,14 @@ fn set_mixing(draft: &Draft, layer: &mut Layer, given: &Map<String, Value>) -> R
     }
     let mut resolved = Resolved::<Mixing>::new(&given.clone().into(), draft.frame())?.values;
     if let Some(mask) = resolved.get_mut("mask") {
-        each_rule(mask, &mut |rule| pin_image(draft, rule));
+        // A new picture is of the map, which after a crop is other ground than its layer is built on.
+        let is_new = |part: &Value| draft.brought.keys().any(|id| part["image"]["asset"] == id.asset);
+        let is_cropped = || draft.document.layers.all().iter().any(|layer| layer.home.is_some());
+        each_part(mask, &mut |part| {
+            if is_new(part) && is_cropped() {
+                pin_image(draft, part);
+            }
+        });
         draft.document.settings.to_document().mask(mask);
     }
     resolved.extend(layer.mixing.values.clone().into_iter().filter(|(name, _)| !given.contains_key(name)));
@@ -118,31 +125,24 @@ fn set_mixing(draft: &Draft, layer: &mut Layer, given: &Map<String, Value>) -> R
     Ok(())
 }
 
-/// A new picture is of the map, which after a crop is other ground than its layer is built on.
-fn pin_image(draft: &Draft, rule: &mut Value) {
-    let is_new = draft.brought.keys().any(|id| rule["image"]["asset"] == id.asset);
-    if is_new && draft.document.layers.all().iter().any(|layer| layer.home.is_some()) {
-        for (name, [x, y]) in [("northWest", [0.0; 2]), ("southEast", draft.frame().far_corner())] {
-            if rule[name].is_null() {
-                rule[name] = json!({ "x": x, "y": y });
-            }
+/// Gives a picture that has no corners those of the map.
+pub(super) fn pin_image(draft: &Draft, part: &mut Value) {
+    for (name, [x, y]) in [("northWest", [0.0; 2]), ("southEast", draft.frame().far_corner())] {
+        if part["by"] == "image" && part[name].is_null() {
+            part[name] = json!({ "x": x, "y": y });
         }
     }
 }
 
 /// Refuses now the grids that the next build would refuse.
 fn check_assets(draft: &Draft, layer: &Layer) -> Result<()> {
-    let named = layer.assets();
-    let find = |id: AssetId| draft.brought.get(&id).or(draft.held.get(&id)).map(|terrain| (id, terrain.clone()));
-    let assets = named.into_iter().filter_map(find).collect();
-    let context = Context { assets: Some(&assets), ..Context::default() };
     if let Content::Import(terrain) = &layer.content {
-        context.asset("terrain", terrain)?;
+        draft.asset("terrain", terrain)?;
     }
     for (name, id) in layer.applied().into_iter().flat_map(Applied::assets) {
-        context.asset(name, &id)?;
+        draft.asset(name, &id)?;
     }
-    layer.mask().map_or(Ok(()), |mask| mask.check_images(&context).map_err(|error| error.within("mask")))
+    layer.mask().map_or(Ok(()), |mask| draft.check_images(mask))
 }
 
 /// A road or a pad that is moved on to ground which was added since must follow that ground.
@@ -157,6 +157,7 @@ fn take_in_map(draft: &mut Draft, layer: &Layer) {
 
 pub fn remove(draft: &mut Draft, id: u32) -> Result<()> {
     draft.push(Command::RemoveLayer { id });
+    super::locks::forget_unused(draft, id);
     Ok(())
 }
 
@@ -177,7 +178,7 @@ pub fn duplicate(draft: &mut Draft, id: u32) -> Result<()> {
     Ok(())
 }
 
-fn with_new_ids(draft: &mut Draft, layer: &Layer) -> Layer {
+pub(super) fn with_new_ids(draft: &mut Draft, layer: &Layer) -> Layer {
     let mut copy = Layer { id: draft.new_id(), ..layer.clone() };
     if let Content::Group(members) = &mut copy.content {
         *members = members.iter().map(|member| with_new_ids(draft, member)).collect();
@@ -208,7 +209,9 @@ pub fn bake(draft: &mut Draft, id: u32, built: Built) -> Result<()> {
     if plan.key_of(crate::build::Stage::after(steps)) != built.key {
         return Err(Error::Refused("the layers changed while they were being baked".into()));
     }
-    let (baked, hidden): (Vec<_>, Vec<_>) = document.layers[..=top].iter().partition(|layer| layer.visible);
+    // Locks stay, above the baked ground.
+    let unlocked = document.layers[..=top].iter().filter(|layer| layer.lock().is_none());
+    let (baked, hidden): (Vec<_>, Vec<_>) = unlocked.partition(|layer| layer.visible);
     baked.iter().for_each(|layer| draft.push(Command::RemoveLayer { id: layer.id }));
 
     let asset = asset_id(&built.terrain);
@@ -216,7 +219,11 @@ pub fn bake(draft: &mut Draft, id: u32, built: Built) -> Result<()> {
     let mut layer = Layer::new(draft.new_id(), name, Content::Import(asset.clone()));
     layer.home = Some(plan.raster(steps)).filter(|&raster| raster != plan.map).map(|raster| Home::at(raster.region()));
     layer.features = built.report.named_features(document);
+    layer.land_range = built.report.land_range;
     draft.brought.insert(asset, Arc::new(built.terrain));
-    draft.push(Command::InsertLayer { group: None, index: hidden.len(), layer });
+    let locks = document.layers[..=top].iter().filter(|layer| layer.lock().is_some());
+    let last = Slot { group: None, index: hidden.len() + locks.clone().count() };
+    draft.push(Command::inserting(last, layer));
+    locks.for_each(|lock| draft.push(Command::moving(lock.id, last)));
     Ok(())
 }

@@ -1,13 +1,14 @@
-//! A new map's settings, and edits to those, to the paint and to the traced picture.
+//! A new map's settings, and edits to those and to the traced picture.
 
 use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
-use super::{Draft, Given, reframe};
-use crate::document::{Command, Content, Document, Onto, Resolved, Settings, Strokes, Trace};
+use super::{Draft, Given, materials, reframe};
+use crate::document::{Command, Content, Document, Resolved, Settings, Trace};
 use crate::field::{MAX_SIDE, Region};
 use crate::materials::Style;
+use crate::operations::filter::symmetry::SymmetryMode;
 use crate::operations::parameter::Parameters;
 use crate::operations::prelude::*;
 use crate::operations::{Transform, resolve, values_of};
@@ -30,6 +31,14 @@ parameters! {
     }
 }
 
+parameters! {
+    /// What makes a map the same for every player.
+    pub struct Fairness {
+        /// Repeats the land and all that is drawn, painted or placed on it. `rotate4` needs a square map.
+        symmetry: Option<SymmetryMode> = Parameter::choice(SymmetryMode::MirrorX).automatic("none"),
+    }
+}
+
 impl MapChanges {
     pub const NONE: Self = Self { size: None, extent: None, sea_level: None, grid: None };
 }
@@ -42,6 +51,11 @@ impl Given<MapChanges> {
         self
     }
 
+    pub fn symmetry(mut self, mode: Option<SymmetryMode>) -> Self {
+        self.0["symmetry"] = serde_json::json!(mode);
+        self
+    }
+
     /// A new map's width over its height.
     pub fn aspect(mut self, aspect: f64) -> Self {
         self.0["aspect"] = aspect.into();
@@ -51,7 +65,7 @@ impl Given<MapChanges> {
 
 /// All that an update takes but the name.
 pub fn map_parameters() -> Vec<Parameter> {
-    MapChanges::declared().into_iter().chain(Style::declared()).collect()
+    MapChanges::declared().into_iter().chain(Fairness::declared()).chain(Style::declared()).collect()
 }
 
 pub fn new_settings(mut options: Given<MapChanges>) -> Result<Settings> {
@@ -65,7 +79,10 @@ pub fn new_settings(mut options: Given<MapChanges>) -> Result<Settings> {
     let aspect = values["aspect"].as_f64().unwrap_or(1.0);
     let [width, height] = [aspect, 1.0 / aspect].map(|share| (intervals * share.min(1.0)).round().max(1.0) + 1.0);
     let frame = Frame::new(width, height, extent.unwrap_or(USUAL_EXTENT) / intervals)?;
+    let Fairness { symmetry } = Fairness::from_resolved(&values);
+    symmetry.iter().try_for_each(|mode| mode.check(frame))?;
     Ok(Settings {
+        symmetry,
         sea_level: sea_level.unwrap_or(0.0),
         grid: grid.unwrap_or(0.0),
         style: restyled(Map::new(), &options.0, frame)?,
@@ -83,8 +100,8 @@ fn restyled(mut style: Map<String, Value>, given: &Value, frame: Frame) -> Resul
 pub fn update(draft: &mut Draft, mut changes: Given<MapChanges>) -> Result<()> {
     let old = &draft.document.settings;
     let name = changes.take_name()?.unwrap_or_else(|| old.name.clone());
-    let MapChanges { size, extent, sea_level, grid } =
-        MapChanges::from_resolved(&resolve(&map_parameters(), &changes.0, old.frame)?);
+    let values = resolve(&map_parameters(), &changes.0, old.frame)?;
+    let MapChanges { size, extent, sea_level, grid } = MapChanges::from_resolved(&values);
     let scale = extent.map_or(1.0, |extent| extent / old.frame.extent());
     let transform = Transform::scaling(scale);
     let scaled = |frame: Frame| Frame { cell_size: frame.cell_size * scale, ..frame };
@@ -104,11 +121,17 @@ pub fn update(draft: &mut Draft, mut changes: Given<MapChanges>) -> Result<()> {
         sea_level: sea_level.unwrap_or(scaled_sea),
         grid: grid.unwrap_or(old.grid * scale),
         style: restyled(style, &changes.0, frame)?,
+        look_home: old.look_home.map(|home| transform.region(home)),
+        symmetry: changes.0.get("symmetry").map_or(old.symmetry, |_| Fairness::from_resolved(&values).symmetry),
     };
     if settings == *old {
         return Ok(());
     }
-    let fixes = if settings.sea_level == scaled_sea { Vec::new() } else { fix_sea(draft.document)? };
+    let mut fixes = if settings.sea_level == scaled_sea { Vec::new() } else { fix_sea(draft.document)? };
+    let themes = [old, &settings].map(|settings| settings.style.read.theme);
+    if let Some(list) = draft.document.cover.materials.as_ref().filter(|_| themes[0] != themes[1]) {
+        fixes.push(Command::SetMaterials { materials: Some(materials::retheme(list, themes)) });
+    }
     if scale == 1.0 {
         fixes.into_iter().for_each(|fix| draft.push(fix));
     } else {
@@ -131,11 +154,6 @@ fn fix_sea(document: &Document) -> Result<Vec<Command>> {
         }
     }
     Ok(commands)
-}
-
-pub fn clear_paint(draft: &mut Draft) -> Result<()> {
-    draft.push(Command::SetStrokes { onto: Onto::Paint, strokes: Strokes::default() });
-    Ok(())
 }
 
 pub fn set_trace(draft: &mut Draft, picture: Option<&[u8]>, region: Option<Region>) -> Result<()> {

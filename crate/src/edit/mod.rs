@@ -2,30 +2,39 @@
 //!
 //! Places in an edit count from the map's north-west corner.
 
+mod cover;
 mod draft;
 mod given;
+pub mod groups;
 mod layer_fields;
 mod layers;
+mod locks;
 mod map;
 mod markers;
+mod materials;
 mod names;
 mod reframe;
 mod stacking;
 
 use serde::Deserialize;
 
+pub use cover::Brushwork;
 pub use draft::Draft;
 pub use given::{Given, Id};
 pub use layer_fields::{LayerChanges, NewLayer};
 pub use layers::{Seeded, bake};
+pub use locks::LockOutline;
 pub use map::{MapChanges, map_parameters, new_settings};
 pub use markers::Place;
+pub use materials::import_paint;
 pub use names::Names;
 pub use reframe::Crop;
 pub use stacking::{Position, add_stroke};
 
 use crate::Result;
 use crate::field::Region;
+use crate::materials::{Material, Scatter};
+use crate::operations::Mask;
 
 /// Each variant is also a method of JavaScript's `Project`: its fields are the parameters, its comment the help.
 #[derive(Debug, Clone, Deserialize)]
@@ -69,7 +78,7 @@ pub enum Edit {
     ClearMask {
         id: Id,
     },
-    /// Takes away every stroke of the material brush.
+    /// Takes away every stroke of the material brush, and all paint that was imported.
     ClearPaint,
     /// Gives every layer that has a seed a new one, made from this.
     Reseed {
@@ -77,7 +86,7 @@ pub enum Edit {
         #[cfg_attr(target_arch = "wasm32", tsify(type = "number"))]
         seed: Given<Seeded>,
     },
-    /// Changes the name, resolution, sea level, grid or look. A new `extent` scales everything, heights too.
+    /// Changes the name, resolution, sea level, grid, look or symmetry. A new `extent` scales everything, heights too.
     Update {
         changes: Given<MapChanges>,
     },
@@ -98,6 +107,64 @@ pub enum Edit {
     },
     RemoveMarker {
         id: Id,
+    },
+    /// Adds a named mask or changes its rule, and keeps what is painted on it. Use it as `{ by: "mask", name }`.
+    SetMask {
+        name: String,
+        #[cfg_attr(target_arch = "wasm32", tsify(type = "Mask | null"))]
+        mask: Given<Mask>,
+    },
+    /// All that refers to it follows.
+    RenameMask {
+        name: String,
+        to: String,
+    },
+    /// It is refused while anything refers to the mask.
+    RemoveMask {
+        name: String,
+    },
+    /// Up to 16, bottom first. Null gives back the theme's. Paint follows the names.
+    SetMaterials {
+        #[cfg_attr(target_arch = "wasm32", tsify(type = "readonly Material[] | null"))]
+        materials: Given<Vec<Material>>,
+    },
+    /// Settings that are not named keep their values. Its paint follows a new name.
+    UpdateMaterial {
+        name: String,
+        #[cfg_attr(target_arch = "wasm32", tsify(type = "Partial<Material>"))]
+        changes: Given<Material>,
+    },
+    /// Its paint goes with it.
+    RemoveMaterial {
+        name: String,
+    },
+    /// Gives the id of a new set of objects.
+    AddScatter {
+        #[cfg_attr(target_arch = "wasm32", tsify(type = "Partial<Scatter>"))]
+        scatter: Given<Scatter>,
+    },
+    /// Settings that are not named keep their values, and null gives one its default.
+    UpdateScatter {
+        id: Id,
+        #[cfg_attr(target_arch = "wasm32", tsify(type = "Partial<Scatter>"))]
+        changes: Given<Scatter>,
+    },
+    RemoveScatter {
+        id: Id,
+    },
+    /// Leaves out the ground where the mask is at least a half. The hole brush's strokes lie over it.
+    SetHoles {
+        #[cfg_attr(target_arch = "wasm32", tsify(type = "Mask | null"))]
+        mask: Given<Mask>,
+    },
+    /// Takes away what was painted on a named mask, on a set of objects or on the holes.
+    ClearStrokes {
+        of: Given<Brushwork>,
+    },
+    /// Gives the id of a layer that keeps the ground inside an outline exactly as it is now. Remove it to unlock.
+    AddLock {
+        #[cfg_attr(target_arch = "wasm32", tsify(type = "LockOutline & { name?: string }"))]
+        lock: Given<LockOutline>,
     },
     /// With no region, the picture is stretched over the map.
     #[serde(skip)]
@@ -122,13 +189,25 @@ impl Edit {
             Self::RemoveLayer { id } => layers::remove(draft, id.0),
             Self::DuplicateLayer { id } => layers::duplicate(draft, id.0),
             Self::ClearMask { id } => layers::clear_mask(draft, id.0),
-            Self::ClearPaint => map::clear_paint(draft),
+            Self::ClearPaint => materials::clear_paint(draft),
             Self::Reseed { seed } => layers::reseed(draft, seed.read(draft.frame())?),
             Self::Update { changes } => map::update(draft, changes),
             Self::Crop { region } => reframe::crop(draft, region.read(draft.frame())?),
             Self::AddMarker { marker } => markers::add(draft, marker),
             Self::UpdateMarker { id, changes } => markers::update(draft, id.0, changes),
             Self::RemoveMarker { id } => markers::remove(draft, id.0),
+            Self::SetMask { name, mask } => cover::set_mask(draft, &name, &mask.0),
+            Self::RenameMask { name, to } => cover::rename_mask(draft, &name, &to),
+            Self::RemoveMask { name } => cover::remove_mask(draft, &name),
+            Self::SetMaterials { materials } => materials::set(draft, &materials.0),
+            Self::UpdateMaterial { name, changes } => materials::update(draft, &name, changes),
+            Self::RemoveMaterial { name } => materials::remove(draft, &name),
+            Self::AddScatter { scatter } => cover::add_scatter(draft, scatter),
+            Self::UpdateScatter { id, changes } => cover::update_scatter(draft, id.0, changes),
+            Self::RemoveScatter { id } => cover::remove_scatter(draft, id.0),
+            Self::SetHoles { mask } => cover::set_holes(draft, &mask.0),
+            Self::ClearStrokes { of } => cover::clear_strokes(draft, of.read(draft.frame())?),
+            Self::AddLock { lock } => locks::add(draft, lock),
             Self::SetTrace { picture, region } => map::set_trace(draft, picture.as_deref(), region),
         }
     }

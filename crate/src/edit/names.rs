@@ -18,8 +18,7 @@ impl<'a> FromIterator<&'a String> for Names {
 
 impl Names {
     pub fn add(&mut self, name: &str) {
-        let numbered = name.rsplit_once(' ').and_then(|(title, number)| Some((title, number.parse::<u32>().ok()?)));
-        let (title, number) = numbered.unwrap_or((name, 1));
+        let (title, number) = split(name);
         let highest = self.0.entry(title.into()).or_default();
         *highest = u64::from(number).max(*highest);
     }
@@ -29,10 +28,19 @@ impl Names {
         if self.0.contains_key(title) { self.numbered(title) } else { title.into() }
     }
 
+    /// "Hill 3" for "Hill" or for "Hill 2", if those two are in use.
+    pub fn numbered_after(&self, name: &str) -> String {
+        self.numbered(split(name).0)
+    }
+
     /// "Marker 1", then "Marker 2" and so on.
     pub fn numbered(&self, title: &str) -> String {
         format!("{title} {}", self.0.get(title).unwrap_or(&0) + 1)
     }
+}
+
+fn split(name: &str) -> (&str, u32) {
+    name.rsplit_once(' ').and_then(|(title, number)| Some((title, number.parse().ok()?))).unwrap_or((name, 1))
 }
 
 /// Refuses a name that would leave a row of the studio, or an object of an export, with nothing to go by.

@@ -42,7 +42,8 @@ pub fn crop(draft: &mut Draft, Crop { x, y, width, height }: Crop) -> Result<()>
     for (index, layer) in document.layers.iter().enumerate() {
         settle(draft, layer, if index < on_canvas { canvas } else { old }, new);
     }
-    let settings = Settings { frame, base_frame: None, origin: new.origin, ..document.settings.clone() };
+    let look_home = document.settings.look_home.or((!document.layers.is_empty()).then(|| old.region()));
+    let settings = Settings { frame, base_frame: None, origin: new.origin, look_home, ..document.settings.clone() };
     draft.push(Command::ChangeSettings { settings });
     Ok(())
 }
@@ -62,7 +63,7 @@ fn settle(draft: &mut Draft, layer: &Layer, ground: Raster, map: Raster) {
     let can_spread = match &layer.content {
         Content::Operation(applied) => applied.entry().spreads,
         Content::Import(_) => false,
-        Content::Strokes(_) | Content::Group(_) => true,
+        Content::Strokes(_) | Content::Group(_) | Content::Lock(_) => true,
     };
     let has_spread = layer.home.as_ref().is_some_and(|home| home.spreads);
     let home = if layer.is(Category::Erode) {
@@ -85,11 +86,12 @@ fn settle(draft: &mut Draft, layer: &Layer, ground: Raster, map: Raster) {
 pub fn scale(draft: &mut Draft, document: &Document, scale: f64) -> Result<()> {
     let transform = Transform::scaling(scale);
     for (index, layer) in document.layers.iter().enumerate() {
-        let layer = scaled(draft, layer, transform)?;
+        let layer = transformed(draft, layer, transform)?;
         draft.push(Command::RemoveLayer { id: layer.id });
         draft.push(Command::InsertLayer { group: None, index, layer });
     }
     draft.push(Command::SetStrokes { onto: Onto::Paint, strokes: document.paint.transformed(transform) });
+    super::cover::scale(draft, &document.cover, transform);
     for marker in &document.markers {
         let [x, y] = transform.place([marker.x, marker.y]);
         draft.push(Command::SetMarker { marker: Marker { x, y, ..marker.clone() } });
@@ -105,7 +107,7 @@ pub fn scale(draft: &mut Draft, document: &Document, scale: f64) -> Result<()> {
     Ok(())
 }
 
-fn scaled(draft: &mut Draft, layer: &Layer, transform: Transform) -> Result<Layer> {
+pub(super) fn transformed(draft: &mut Draft, layer: &Layer, transform: Transform) -> Result<Layer> {
     let content = match &layer.content {
         Content::Operation(applied) => {
             let mut parameters = applied.transformed_parameters(transform);
@@ -117,8 +119,9 @@ fn scaled(draft: &mut Draft, layer: &Layer, transform: Transform) -> Result<Laye
         }
         Content::Import(id) => Content::Import(scaled_asset(draft, id, transform.scale)?),
         Content::Strokes(strokes) => Content::Strokes(strokes.transformed(transform)),
+        Content::Lock(lock) => Content::Lock(Hashed::new(lock.transformed(transform))),
         Content::Group(members) => {
-            Content::Group(members.iter().map(|member| scaled(draft, member, transform)).collect::<Result<_>>()?)
+            Content::Group(members.iter().map(|member| transformed(draft, member, transform)).collect::<Result<_>>()?)
         }
     };
     let feature = |feature: &Feature| Feature { geometry: feature.geometry.transformed(transform).into(), ..*feature };
@@ -128,12 +131,16 @@ fn scaled(draft: &mut Draft, layer: &Layer, transform: Transform) -> Result<Laye
         mask_strokes: layer.mask_strokes.transformed(transform),
         home: layer.home.as_ref().map(|home| home.transformed(transform)),
         features: layer.features.iter().map(feature).collect(),
+        land_range: layer.land_range.map(|range| range.map(|height| height * transform.scale as f32)),
         content,
         ..*layer
     })
 }
 
 fn scaled_asset(draft: &mut Draft, id: &AssetId, scale: f64) -> Result<AssetId> {
+    if scale == 1.0 {
+        return Ok(id.clone());
+    }
     let terrain = draft.held[id].scaled(scale)?;
     let id = asset_id(&terrain);
     draft.brought.insert(id.clone(), Arc::new(terrain));

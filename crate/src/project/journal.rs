@@ -107,6 +107,11 @@ impl Journal {
     /// Gives the change that reverses this one.
     fn execute(&mut self, Change { command, assets: mut brought }: Change) -> Result<Change> {
         let reverse = self.document.apply(command.clone())?;
+        if command.needs_whole_check()
+            && let Err(error) = self.document.check_whole()
+        {
+            return self.document.apply(reverse).and(Err(error));
+        }
         let mut dropped = Assets::new();
         if command.has_assets() || reverse.has_assets() {
             let needed = self.document.assets();

@@ -4,14 +4,13 @@ use serde::Serialize;
 
 use super::Project;
 use crate::analysis::walk::{self, WaterLevels};
-use crate::build::painted_mask;
+use crate::build::Masking;
 use crate::document::{Applied, Onto};
 use crate::edit::Place;
 use crate::field::resample::{Inset, Interpolation};
 use crate::materials::Overview;
 use crate::operations::prelude::*;
 use crate::operations::shape::{path::Path, ramp::Ramp};
-use crate::operations::{Blend, Transform};
 
 const MASK_SIZE: usize = 385;
 /// Heights taken between two places.
@@ -50,8 +49,11 @@ pub fn walkable(project: &Project, Walker { max_slope, from }: Walker) -> Result
     let terrain = project.shown()?;
     let scenery = project.scenery();
     let overview = Overview::new(terrain, &scenery)?;
-    let water =
-        WaterLevels { sea_level: scenery.sea_level, lake_levels: &overview.levels, block_size: overview.block_size };
+    let water = WaterLevels {
+        sea_level: scenery.sea_level,
+        lake_levels: &overview.levels.grid,
+        block_size: overview.levels.block_size,
+    };
     walk::walkable(terrain, &water, max_slope, from.map(Point::place))
 }
 
@@ -97,12 +99,10 @@ pub fn mask_preview(project: &Project, id: u32) -> Result<Grid> {
     let origin = project.document().settings.origin;
     let home = layer.home.as_ref().map(|home| home.region.seen_from(origin));
     let context = Context { assets: Some(project.assets()), home, ..Context::default() };
-    let mask = Blend::read(&layer.transformed_mixing(Transform::seen_from(origin))).mask;
-    match (painted_mask(&layer, origin, &terrain, frame.whole(), &context)?, mask) {
-        (Some(weights), _) => Ok(weights),
-        (None, Some(mask)) => mask.weights(&terrain, frame.whole(), &context),
-        (None, None) => Grid::level_at(frame.width, frame.height, 1.0),
-    }
+    let masking =
+        Masking { document: project.document(), assets: project.assets(), report: &project.live()?.built.report };
+    let weights = masking.weights(&layer, origin, &terrain, frame.whole(), &context)?;
+    weights.map_or_else(|| Grid::level_at(frame.width, frame.height, 1.0), Ok)
 }
 
 fn along(terrain: &Terrain, places: &[[f64; 2]]) -> Measurement {

@@ -1,5 +1,6 @@
 //! A map as a stack of layers, which can be edited, undone, saved, and built at any resolution.
 
+mod finished;
 mod history;
 mod journal;
 mod live;
@@ -26,18 +27,19 @@ use self::state::Memory;
 use self::stroke::ActiveStroke;
 use self::surface::Surface;
 use self::warnings::Warnings;
-use crate::Result;
 use crate::build::{Built, ExportRecord, Exported, Plan, Recipe, SharedCache, Stage, StoredOutputs};
+use crate::codecs::splat;
 use crate::document::{Change, Command, Content, Document, Layer, Onto, Settings};
 use crate::edit::{self, Draft, Edit, Given, MapChanges};
 use crate::field::{Frame, Rectangle, Terrain};
 use crate::formats::Export;
-use crate::materials::Scenery;
+use crate::materials::{LandCover, MOST_MATERIALS, Overview, Scenery};
 use crate::operations::Assets;
 use crate::operations::parameter::{AssetId, Parameter, parameters};
 use crate::saving::{self, Opened, Unpacked};
 use crate::sculpt::{Brush, Sample, Stroke};
 use crate::steps::{Progress, finish};
+use crate::{Error, Result};
 
 pub struct Project {
     journal: Journal,
@@ -177,8 +179,9 @@ impl Project {
         self.surface.check_idle()?;
         let is_new_top = matches!(&change.command, Command::InsertLayer { group: None, index, layer }
             if *index == self.document().layers.len() && layer.home.is_none() && layer.members().is_none());
+        let is_guarded = self.document().settings.symmetry.is_some() || !self.document().frozen.is_empty();
         self.journal.perform(change, amend)?;
-        if is_new_top {
+        if is_new_top && !is_guarded {
             self.surface.follow_new_top(&self.journal)
         } else {
             self.surface.follow(&self.journal)
@@ -196,6 +199,32 @@ impl Project {
     pub fn finish_bake(&mut self, id: u32, built: Built) -> Result<u32> {
         let added = self.draft(EditOptions::default(), |draft| edit::bake(draft, id, built))?;
         Ok(added.expect("baking adds a layer"))
+    }
+
+    /// A file of one group, with the named masks and the pictures that it uses. It is a project file too.
+    pub fn save_group(&self, id: u32) -> Result<Vec<u8>> {
+        let recipe = Recipe { document: edit::groups::extract(self.document(), id)?, ..self.recipe() };
+        finish(saving::save(&recipe, false, None, Progress::default()))
+    }
+
+    /// Adds the layers of a file on top, as one group, and gives its id. `name` is used in messages.
+    pub fn import_group(&mut self, bytes: &[u8], name: &str) -> Result<u32> {
+        let opened = Unpacked::read(bytes, name)?.open(name)?;
+        let added = self.draft(EditOptions::default(), |draft| edit::groups::add(draft, opened))?;
+        Ok(added.expect("it adds a group"))
+    }
+
+    /// Makes paint of splat maps. Their channels are those of `materials`, or with none the project's, in order.
+    pub fn import_paint(&mut self, pictures: &[Vec<u8>], materials: Option<Vec<Option<String>>>) -> Result<()> {
+        if !(1..=MOST_MATERIALS).contains(&pictures.len()) {
+            let allowed = format!("a list of 1 to {MOST_MATERIALS} files");
+            return Err(Error::invalid("pictures", allowed, format!("a list of {}", pictures.len())));
+        }
+        let mut weights = Vec::new();
+        for (index, picture) in pictures.iter().enumerate() {
+            weights.extend(splat::read(picture, &format!("splat map {}", index + 1))?);
+        }
+        self.draft(EditOptions::default(), |draft| edit::import_paint(draft, weights, materials)).map(drop)
     }
 
     /// The changes since the last call, undo and redo among them.
@@ -279,7 +308,7 @@ impl Project {
 
     /// What there is of the stroke under way, if it goes onto that list.
     pub fn stroke_bound_for(&self, onto: Onto) -> Option<&Stroke> {
-        self.surface.stroke()?.bound_for(onto)
+        self.surface.stroke()?.under_way().filter(|(own, _)| *own == onto).map(|(_, stroke)| stroke)
     }
 
     // Building
@@ -350,11 +379,26 @@ impl Project {
     }
 
     pub fn scenery(&self) -> Arc<Scenery> {
-        self.surface.scenery(self.document(), &self.warnings.latest)
+        self.surface.scenery(&self.journal, &self.warnings.latest)
     }
 
-    pub fn cast_ray(&self, origin: [f64; 3], direction: [f64; 3]) -> Option<[f64; 3]> {
-        self.surface.cast_ray(origin, direction)
+    /// With `is_solid`, holes do not let it through.
+    pub fn cast_ray(&self, origin: [f64; 3], direction: [f64; 3], is_solid: bool) -> Result<Option<[f64; 3]>> {
+        let holes = &self.document().cover.holes;
+        let has_holes = holes.settings.read.mask.is_some() || !holes.strokes.is_empty();
+        if is_solid || !has_holes {
+            return Ok(self.surface.cast_ray(origin, direction, &|_, _| false));
+        }
+        let terrain = self.shown()?;
+        let scenery = self.scenery();
+        let overview = Overview::for_mask(terrain, &scenery, scenery.holes.rule.as_ref())?;
+        let cover = LandCover::of_color_map(terrain, &scenery, &overview);
+        Ok(self.surface.cast_ray(origin, direction, &|x, y| cover.is_hole(x, y) == Ok(true)))
+    }
+
+    /// Changes whenever the terrain on show or its scenery may have.
+    pub fn surface_version(&self) -> u64 {
+        self.surface.version()
     }
 
     /// Whether it holds every edit, at the project's own size.

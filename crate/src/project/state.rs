@@ -6,13 +6,14 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::Project;
-use crate::Result;
-use crate::document::{self, Content};
+use crate::document::{self, Content, Paintable};
 use crate::edit::Place;
 use crate::field::{Frame, Region};
 use crate::materials::{Marker, Theme};
 use crate::operations::Transform;
+use crate::operations::filter::symmetry::SymmetryMode;
 use crate::sculpt::Stroke;
+use crate::{Parameters, Result};
 
 #[derive(Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -38,6 +39,31 @@ pub struct State {
     pub layers: Vec<Layer>,
     #[cfg_attr(target_arch = "wasm32", tsify(type = "readonly Readonly<Marker>[]"))]
     pub markers: Vec<Marker>,
+    /// The copies of the markers that `symmetry` makes, each with its original's id.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "readonly Readonly<Marker>[]"))]
+    pub marker_copies: Vec<Marker>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "SymmetryMode"))]
+    pub symmetry: Option<SymmetryMode>,
+    /// Bottom first. A setting that is automatic is absent.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "readonly Readonly<Material & { color: string }>[]"))]
+    pub materials: Vec<Map<String, Value>>,
+    /// Whether `materials` is other than the theme's list.
+    pub has_own_materials: bool,
+    /// The sets of objects. A new project has one, of trees.
+    #[cfg_attr(
+        target_arch = "wasm32",
+        tsify(type = "readonly Readonly<Scatter & { id: number; strokeCount: number }>[]")
+    )]
+    pub scatters: Vec<Map<String, Value>>,
+    /// The named masks.
+    #[cfg_attr(
+        target_arch = "wasm32",
+        tsify(type = "readonly Readonly<{ id: number; name: string; mask?: Mask; strokeCount: number }>[]")
+    )]
+    pub masks: Vec<Map<String, Value>>,
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "Readonly<{ mask?: Mask; strokeCount: number }>"))]
+    pub holes: Map<String, Value>,
     /// @internal JavaScript has it beside its picture, as `trace`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub trace_region: Option<Region>,
@@ -60,7 +86,7 @@ pub struct Layer {
     pub id: u32,
     pub name: String,
     pub visible: bool,
-    #[cfg_attr(target_arch = "wasm32", tsify(type = r#""operation" | "import" | "strokes" | "group""#))]
+    #[cfg_attr(target_arch = "wasm32", tsify(type = r#""operation" | "import" | "strokes" | "group" | "lock""#))]
     pub kind: &'static str,
     /// That of its operation when it was added.
     pub revision: u32,
@@ -80,6 +106,10 @@ pub struct Layer {
     pub parameters: Option<Map<String, Value>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stroke_count: Option<usize>,
+    /// A lock's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "Readonly<LockOutline>"))]
+    pub outline: Option<Map<String, Value>>,
     /// A group's, bottom first.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub layers: Option<Vec<Layer>>,
@@ -101,6 +131,10 @@ impl State {
         let document = project.document();
         let settings = &document.settings;
         let to_map = settings.to_map();
+        let on_map = |marker: Marker| {
+            let [x, y] = to_map.place([marker.x, marker.y]);
+            Marker { x, y, ..marker }
+        };
         Self {
             name: settings.name.clone(),
             frame: settings.frame,
@@ -112,7 +146,14 @@ impl State {
             grid: settings.grid,
             style: settings.style.values.clone(),
             layers: document.layers.iter().map(|layer| Layer::of(layer, to_map)).collect(),
-            markers: document.markers_on_map(),
+            markers: document.markers.iter().cloned().map(on_map).collect(),
+            marker_copies: document.marker_copies().into_iter().map(on_map).collect(),
+            symmetry: settings.symmetry,
+            materials: document.materials().iter().map(|material| material.transformed(to_map).values).collect(),
+            has_own_materials: document.cover.materials.is_some(),
+            scatters: document.cover.scatters.iter().map(|scatter| listed(scatter, to_map)).collect(),
+            masks: document.cover.masks.iter().map(|mask| listed(mask, to_map)).collect(),
+            holes: listed(&document.cover.holes, to_map).into_iter().filter(|(name, _)| name != "id").collect(),
             trace_region: document.trace.as_ref().map(|trace| to_map.region(trace.region)),
             paint_stroke_count: document.paint.len(),
             export_ranges: document.export_ranges.clone(),
@@ -123,6 +164,12 @@ impl State {
     }
 }
 
+fn listed<T: Parameters + Clone>(entry: &Paintable<T>, to_map: Transform) -> Map<String, Value> {
+    let mut values = entry.settings.transformed(to_map).values;
+    values.extend([("id".into(), entry.id.into()), ("strokeCount".into(), entry.strokes.len().into())]);
+    values
+}
+
 impl Layer {
     fn of(layer: &document::Layer, to_map: Transform) -> Self {
         let mut mixing = layer.transformed_mixing(to_map);
@@ -131,6 +178,7 @@ impl Layer {
             Content::Import(_) => ("import", None),
             Content::Strokes(strokes) => ("strokes", Some(strokes.len())),
             Content::Group(_) => ("group", None),
+            Content::Lock(_) => ("lock", None),
         };
         Self {
             id: layer.id,
@@ -144,6 +192,7 @@ impl Layer {
             operation: layer.applied().map(|applied| applied.entry().name.as_str()),
             parameters: layer.applied().map(|_| layer.parameters(to_map)),
             stroke_count,
+            outline: layer.lock().map(|lock| lock.outline.transformed(to_map).values),
             layers: layer.members().map(|members| members.iter().map(|member| Self::of(member, to_map)).collect()),
         }
     }

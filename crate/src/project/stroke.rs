@@ -2,9 +2,11 @@
 
 use super::live::Live;
 use super::patch::Patch;
-use crate::document::{Document, Onto};
+use crate::document::{Document, Layer, Onto};
 use crate::edit::Given;
 use crate::field::Raster;
+use crate::operations::guard::Guard;
+use crate::operations::repeat::Repeat;
 use crate::sculpt::{Brush, Gesture, Sample, Stroke, Tool};
 use crate::{Error, Result};
 
@@ -16,21 +18,18 @@ pub struct ActiveStroke {
     pub onto: Option<Onto>,
     /// The map's corner.
     origin: [f64; 2],
+    guard: Guard,
 }
 
 impl ActiveStroke {
     pub fn new(document: &Document, brush: &Given<Brush>) -> Result<Self> {
         let gesture = Gesture::new(brush.values(), document.settings.frame)?;
-        let onto = match gesture.brush.brush {
-            Tool::Mask => {
-                let id = gesture.brush.layer.or(document.layers.last().map(|top| top.id));
-                let id = id.ok_or_else(|| Error::Refused("there is no layer to paint a mask on".into()))?;
-                Some(Onto::Mask(document.layers.get(id).map_err(|error| error.within("layer"))?.id))
-            }
-            Tool::Material => Some(Onto::Paint),
-            _ => None,
-        };
-        Ok(Self { gesture, patch: Patch::default(), onto, origin: document.settings.origin })
+        let onto = list_for(document, &gesture.brush)?;
+        let origin = document.settings.origin;
+        let locks = document.layers.iter().filter(|layer| layer.visible).filter_map(Layer::lock);
+        let repeat = document.settings.repeat();
+        let guard = Guard { repeat, locks: locks.map(|lock| lock.ground(origin)).collect() };
+        Ok(Self { gesture, patch: Patch::default(), onto, origin, guard })
     }
 
     /// Adds the dabs up to `sample`, and gives the first that is not painted yet.
@@ -48,10 +47,14 @@ impl ActiveStroke {
     }
 
     pub fn paint(&mut self, first: usize, live: &mut Live) -> Result<()> {
+        // A preview's center may lie part of a cell from the map's.
+        self.guard.repeat = self.guard.repeat.map(|repeat| Repeat::of(repeat.mode, live.built.terrain.frame().into()));
         self.mark_paint(first, live);
         let stroke = &self.gesture.stroke;
-        let touched = live
-            .edit(&mut self.patch, |built, touch| stroke.paint(first, &mut built.terrain, [self.origin; 2], touch))?;
+        let origins = [self.origin; 2];
+        let touched = live.edit(&mut self.patch, |built, touch| {
+            stroke.paint(first, &mut built.terrain, origins, &self.guard, touch)
+        })?;
         if self.gesture.brush.brush.is_laid_afresh() {
             // The tiles that its next place shares with this one need not be saved again.
             self.patch.keep(touched);
@@ -70,16 +73,43 @@ impl ActiveStroke {
         live.restore(&self.patch);
     }
 
-    /// The material brush changes no height, but the view must hear of it.
+    /// Whether it changes what lies on the ground, and no height.
+    pub fn is_paint(&self) -> bool {
+        self.onto.is_some_and(|onto| !matches!(onto, Onto::Mask(_)))
+    }
+
+    /// The view must hear of paint too.
     fn mark_paint(&self, first: usize, live: &mut Live) {
-        if self.onto == Some(Onto::Paint) {
+        if self.is_paint() {
             let raster = Raster { frame: live.built.terrain.frame(), origin: self.origin };
-            live.changed = live.changed.union(self.gesture.stroke.area(first, raster));
+            live.changed = live.changed.union(self.gesture.stroke.area(first, raster, self.guard.repeat));
         }
     }
 
-    /// What there is of it so far, if it goes onto that list.
-    pub fn bound_for(&self, onto: Onto) -> Option<&Stroke> {
-        (self.onto == Some(onto) && self.gesture.has_effect()).then_some(&self.gesture.stroke)
+    /// What there is of it so far, with the list that it goes onto, if it changes no height.
+    pub fn under_way(&self) -> Option<(Onto, &Stroke)> {
+        self.onto.filter(|_| self.gesture.has_effect()).map(|onto| (onto, &self.gesture.stroke))
     }
+}
+
+/// Where the strokes of a brush that changes no height go.
+fn list_for(document: &Document, brush: &Brush) -> Result<Option<Onto>> {
+    let cover = &document.cover;
+    Ok(Some(match (brush.brush, &brush.mask_name) {
+        (Tool::Mask, Some(name)) => Onto::NamedMask(cover.mask(name)?.id),
+        (Tool::Mask, None) => {
+            let id = brush.layer.or(document.layers.last().map(|top| top.id));
+            let id = id.ok_or_else(|| Error::Refused("there is no layer to paint a mask on".into()))?;
+            Onto::Mask(document.layers.get(id).map_err(|error| error.within("layer"))?.id)
+        }
+        (Tool::Scatter, _) => {
+            let id = brush.scatter.or(cover.scatters.last().map(|newest| newest.id));
+            let id = id.ok_or_else(|| Error::Refused("there is no set of objects to add to".into()))?;
+            Onto::Scatter(cover.scatter(id).map_err(|error| error.within("scatter"))?.id)
+        }
+        (Tool::Material, _) if brush.invert => Onto::Paint,
+        (Tool::Material, _) => document.material_index(&brush.material).map(|_| Onto::Paint)?,
+        (Tool::Hole, _) => Onto::Holes,
+        _ => return Ok(None),
+    }))
 }

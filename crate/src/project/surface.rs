@@ -12,6 +12,7 @@ use crate::edit::add_stroke;
 use crate::field::{Frame, Raster, Rectangle};
 use crate::materials::Scenery;
 use crate::operations::Assets;
+use crate::operations::repeat::Repeat;
 use crate::sculpt::Sample;
 use crate::{Error, Result};
 
@@ -23,8 +24,9 @@ pub struct Surface {
     stroke_count: u32,
     /// That of the whole document when it was last followed, unless a stroke has been added since.
     lineage: Option<u64>,
-    /// The paint that the view has been told of.
-    paint: Strokes,
+    /// The strokes on the ground that the view has been told of.
+    painted: Vec<(Onto, Strokes)>,
+    version: u64,
     /// Worked out when it is asked for.
     scenery: OnceCell<Arc<Scenery>>,
 }
@@ -44,6 +46,10 @@ fn frame_for(document: &Document, live: &Live) -> Frame {
 
 fn plan_for<'a>(document: &'a Document, live: &Live) -> Plan<'a> {
     Plan::new(document, frame_for(document, live))
+}
+
+fn painted_of(document: &Document) -> Vec<(Onto, Strokes)> {
+    document.painted().map(|(onto, strokes)| (onto, strokes.clone())).collect()
 }
 
 impl Surface {
@@ -75,15 +81,22 @@ impl Surface {
     }
 
     /// With nothing on show, the features are those of `fallback`.
-    pub fn scenery(&self, document: &Document, fallback: &Report) -> Arc<Scenery> {
-        let Some(live) = &self.live else { return Arc::new(fallback.scenery(document)) };
-        let work_out = || {
-            let mut scenery = live.built.report.scenery(document);
-            let painted = self.stroke.as_ref().and_then(|stroke| stroke.bound_for(Onto::Paint));
-            scenery.paint.extend(painted.cloned().map(Arc::new));
-            Arc::new(scenery)
-        };
-        self.scenery.get_or_init(work_out).clone()
+    pub fn scenery(&self, journal: &Journal, fallback: &Report) -> Arc<Scenery> {
+        let document = journal.document();
+        let Some(live) = &self.live else { return Arc::new(fallback.scenery(document, journal.assets())) };
+        let under_way = self.stroke.as_ref().and_then(ActiveStroke::under_way);
+        let work_out =
+            || live.built.report.scenery_from(document.settings.origin, document, journal.assets(), under_way);
+        self.scenery.get_or_init(|| Arc::new(work_out())).clone()
+    }
+
+    pub fn version(&self) -> u64 {
+        self.version
+    }
+
+    fn forget_scenery(&mut self) {
+        self.scenery.take();
+        self.version += 1;
     }
 
     /// Shows a build that began when there were `stroke_count` strokes, with those made since. One that would hide a
@@ -100,8 +113,8 @@ impl Surface {
             stroke.repaint(&mut live)?;
         }
         self.live = Some(live);
-        self.paint = journal.document().paint.clone();
-        self.scenery.take();
+        self.painted = painted_of(journal.document());
+        self.forget_scenery();
         Ok(())
     }
 
@@ -122,11 +135,18 @@ impl Surface {
         live.catch_up(&Runner { plan: &plan, assets: journal.assets() });
         self.lineage = Some(plan.lineage_at(plan.steps.len()));
         let raster = Raster { frame: live.built.terrain.frame(), origin: document.settings.origin };
-        let shared = self.paint.shared_with(&document.paint);
-        let repainted = self.paint.iter().skip(shared).chain(document.paint.iter().skip(shared));
-        live.changed = repainted.map(|stroke| stroke.area(0, raster)).fold(live.changed, Rectangle::union);
-        self.paint = document.paint.clone();
-        self.scenery.take();
+        let repeat = document.settings.symmetry.map(|mode| Repeat::of(mode, raster.frame.into()));
+        let painted = painted_of(document);
+        for (own, other) in [(&painted, &self.painted), (&self.painted, &painted)] {
+            for (onto, strokes) in own {
+                let shared =
+                    other.iter().find(|(list, _)| list == onto).map_or(0, |(_, other)| other.shared_with(strokes));
+                let areas = strokes.iter().skip(shared).map(|stroke| stroke.area(0, raster, repeat));
+                live.changed = areas.fold(live.changed, Rectangle::union);
+            }
+        }
+        self.painted = painted;
+        self.forget_scenery();
     }
 
     pub fn check_idle(&self) -> Result<()> {
@@ -141,9 +161,10 @@ impl Surface {
     pub fn move_stroke(&mut self, sample: Sample) -> Result<()> {
         let (stroke, live) = self.stroke.as_mut().zip(self.live.as_mut()).ok_or_else(ended)?;
         let first = stroke.extend(sample, live)?;
-        if stroke.onto == Some(Onto::Paint) && stroke.gesture.stroke.dabs.len() > first {
+        if stroke.is_paint() && stroke.gesture.stroke.dabs.len() > first {
             self.scenery.take();
         }
+        self.version += 1;
         // A stroke that ran out of memory part-way is not the stroke in its dabs.
         stroke.paint(first, live).inspect_err(|_| self.cancel_stroke())
     }
@@ -151,7 +172,7 @@ impl Surface {
     pub fn cancel_stroke(&mut self) {
         if let Some((stroke, live)) = self.stroke.take().zip(self.live.as_mut()) {
             stroke.abandon(live);
-            self.scenery.take();
+            self.forget_scenery();
         }
     }
 
@@ -186,12 +207,18 @@ impl Surface {
 
     /// Where a ray meets the terrain on show. A stroke under way is left out: ground that rose toward the eye would
     /// draw the brush after it.
-    pub fn cast_ray(&self, origin: [f64; 3], direction: [f64; 3]) -> Option<[f64; 3]> {
+    pub fn cast_ray(
+        &self,
+        origin: [f64; 3],
+        direction: [f64; 3],
+        is_hole: &dyn Fn(f64, f64) -> bool,
+    ) -> Option<[f64; 3]> {
         let live = self.live.as_ref()?;
         let terrain = &live.built.terrain;
-        terrain.frame().cast_ray(origin, direction, live.bounds, |x, y| match &self.stroke {
+        let height_at = |x, y| match &self.stroke {
             Some(stroke) => stroke.patch.height_before(terrain, x, y),
             None => terrain.height_at(x, y),
-        })
+        };
+        terrain.frame().cast_ray(origin, direction, live.bounds, height_at, is_hole)
     }
 }

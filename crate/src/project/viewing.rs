@@ -4,8 +4,11 @@ use serde::Serialize;
 
 use super::Project;
 use crate::analysis::slope::{normal, slope};
+use crate::codecs::texture;
+use crate::document::chain;
+use crate::field::Region;
 use crate::inspect::whole_number;
-use crate::materials::{Lake, LandCover, Overview, Rules, Tree, TreeTiles, color_frame, strided, verge};
+use crate::materials::{Detail, Lake, LandCover, Object, ObjectKind, Overview, Rules, color_stride, verge};
 use crate::operations::prelude::*;
 
 #[derive(Serialize)]
@@ -20,6 +23,10 @@ pub struct SurfaceState {
     pub color_map: ColorMap,
     /// What has changed since the state was last taken.
     pub changed: Rectangle,
+    /// Changes with any setting that the materials or the holes follow. Strokes are in `changed` instead.
+    pub look_key: u32,
+    /// The same for the sets of objects, which follow the look too.
+    pub objects_key: u32,
 }
 
 #[derive(Serialize)]
@@ -37,10 +44,22 @@ impl SurfaceState {
         let changed = project.take_changed();
         let live = project.live().ok()?;
         let terrain = &live.built.terrain;
-        let (Frame { width, height, .. }, stride) = color_frame(terrain.frame());
+        let stride = color_stride(terrain.frame());
+        let Frame { width, height, .. } = terrain.frame().strided(stride);
         let address = terrain.heights.values.as_ptr().addr();
         let color_map = ColorMap { width, height, stride };
-        Some(Self { frame: terrain.frame(), address, bounds: live.bounds.map(f64::from), color_map, changed })
+        let look = project.document().look_hash();
+        let scatters = project.document().cover.scatters.iter();
+        let objects = scatters.fold(look, |key, scatter| chain(key, scatter.settings.hash() ^ u64::from(scatter.id)));
+        Some(Self {
+            frame: terrain.frame(),
+            address,
+            bounds: live.bounds.map(f64::from),
+            color_map,
+            changed,
+            look_key: look as u32,
+            objects_key: objects as u32,
+        })
     }
 }
 
@@ -75,11 +94,43 @@ impl Probe {
 pub struct Findings {
     pub rules: Rules,
     pub sea_level: f32,
-    /// The metres beside a road or a pad that it clears.
-    pub verge: f64,
+    /// The metres from an edit within which the materials, holes and objects may change.
+    pub reach: f64,
     pub lakes: Vec<Lake>,
     pub blocks: Blocks,
-    pub lattice: TreeTiles,
+    pub has_holes: bool,
+    /// Bottom first.
+    pub materials: Vec<MaterialLook>,
+    pub scatters: Vec<ScatterLook>,
+    /// The metres that each kind of object is tall at a scale of 1.
+    pub heights: [f32; 5],
+}
+
+/// Colors are sRGB, as 0xRRGGBB.
+#[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct MaterialLook {
+    /// The mean of its colors.
+    pub color: u32,
+    #[cfg_attr(target_arch = "wasm32", tsify(type = r#"NonNullable<Material["detail"]>"#))]
+    pub detail: Detail,
+    /// Names its texture's pixels, which never change.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub texture: Option<String>,
+    pub texture_size: f64,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct ScatterLook {
+    pub id: u32,
+    /// With none, the theme's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub color: Option<u32>,
+    /// These are in metres.
+    pub spacing: f64,
+    pub tallest: f32,
 }
 
 /// The grid on which lakes are found.
@@ -96,13 +147,30 @@ impl Findings {
     pub fn of(project: &Project, overview: &Overview) -> Result<Self> {
         let frame = project.shown()?.frame();
         let scenery = project.scenery();
+        let rules = Rules::new(&scenery, overview, frame);
+        let levels = &overview.levels;
+        let materials = scenery.materials.iter().map(|material| MaterialLook {
+            color: material.mean_color().0,
+            detail: material.detail,
+            texture: material.texture.clone().map(|id| id.asset),
+            texture_size: material.texture_size,
+        });
+        let scatters = scenery.scatters.iter().map(|set| ScatterLook {
+            id: set.id,
+            color: set.scatter.color.map(|color| color.0),
+            spacing: scenery.spacing_of(&set.scatter, frame),
+            tallest: set.scatter.kind.height() * set.scatter.scale[1],
+        });
         Ok(Self {
-            rules: Rules::new(&scenery, overview, frame),
             sea_level: scenery.sea_level,
-            verge: verge(frame),
+            reach: verge(rules.extent()) + scenery.reach(frame.cell_size),
+            rules,
             lakes: overview.lakes.clone(),
-            blocks: Blocks { width: overview.levels.width, height: overview.levels.height, size: overview.block_size },
-            lattice: TreeTiles::of(frame),
+            blocks: Blocks { width: levels.grid.width, height: levels.grid.height, size: levels.block_size },
+            has_holes: scenery.has_holes(),
+            materials: materials.collect(),
+            scatters: scatters.collect(),
+            heights: Object::KINDS.map(ObjectKind::height),
         })
     }
 }
@@ -111,28 +179,35 @@ impl Findings {
 pub fn texels(project: &Project, overview: &Overview, area: Rectangle, stride: Option<f64>) -> Result<Vec<u8>> {
     let terrain = project.shown()?;
     let stride = stride.map(|stride| whole_number("stride", stride, 1..terrain.frame().size())).transpose()?;
-    let stride = stride.unwrap_or(color_frame(terrain.frame()).1);
-    let whole = strided(terrain.frame(), stride).0.whole();
+    let stride = stride.unwrap_or(color_stride(terrain.frame()));
+    let whole = terrain.frame().strided(stride).whole();
     let Rectangle { column, row, width, height } = area;
     let fits = |first: usize, count: usize, room: usize| first < room && count <= room - first;
     if area.is_empty() || !fits(column, width, whole.width) || !fits(row, height, whole.height) {
         return Err(Error::invalid("the rectangle", "inside the color map", serde_json::json!(area)));
     }
-    LandCover::new(terrain, &project.scenery(), overview).texels(stride, area)
+    overview.blocks.keep_for(project.surface_version());
+    LandCover::strided(terrain, &project.scenery(), overview, stride).texels(area)
 }
 
 /// The part of the color map in which two overviews differ.
 pub fn changed_since(project: &Project, overview: &Overview, earlier: &Overview) -> Result<Rectangle> {
-    Ok(overview.changed_since(earlier, color_frame(project.shown()?.frame()).0))
+    let frame = project.shown()?.frame();
+    Ok(overview.changed_since(earlier, frame.strided(color_stride(frame))))
 }
 
-/// Six numbers for each tree in a tile, in the order of its fields. Tiles are counted row by row.
-pub fn trees(project: &Project, overview: &Overview, tile: f64) -> Result<Vec<f32>> {
-    let terrain = project.shown()?;
-    let TreeTiles { across, down, .. } = TreeTiles::of(terrain.frame());
-    let tile = whole_number("the tile", tile, 0..across * down)?;
-    let trees = LandCover::new(terrain, &project.scenery(), overview).trees([tile % across, tile / across])?;
-    let numbers =
-        |Tree { x, y, elevation, height, rotation, kind }| [x, y, elevation, height, rotation, f32::from(kind as u8)];
-    Ok(trees.into_iter().flat_map(numbers).collect())
+/// Those of the set with `id` that stand in `region`, as [`Object::numbers`].
+pub fn objects(project: &Project, overview: &Overview, id: u32, region: Region) -> Result<Vec<f32>> {
+    let scenery = project.scenery();
+    let set = &scenery.scatters[project.document().cover.scatter_index(id)?];
+    let mut objects = Vec::new();
+    overview.blocks.keep_for(project.surface_version());
+    LandCover::of_color_map(project.shown()?, &scenery, overview).objects(set, region, &mut objects)?;
+    Object::numbers(&objects)
+}
+
+/// RGBA bytes, [`texture::SIDE`] pixels a side.
+pub fn texture(project: &Project, asset: String) -> Result<Vec<u8>> {
+    let context = Context { assets: Some(project.assets()), ..Context::default() };
+    context.unchecked_asset("texture", &AssetId { asset }).map(texture::rgba)
 }

@@ -8,12 +8,12 @@ use serde::{Deserialize, Serialize};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
-use super::migration::{report_of, version_of};
+use super::migration::{land_range, report_of, version_of};
 use super::{Cause, Opened, VERSION, damaged, parse};
 use crate::build::{Budget, Built, Plan, Recipe, Report, Stage, StoredOutput, StoredOutputs};
 use crate::codecs::lossless;
 use crate::document::Document;
-use crate::field::{Terrain, reserved};
+use crate::field::{HEIGHT_LIMIT, Terrain, reserved};
 use crate::formats::Sink;
 use crate::operations::parameter::AssetId;
 use crate::operations::{Assets, Category};
@@ -179,11 +179,15 @@ fn open(Unpacked { manifest, grids }: Unpacked) -> Result<Opened, Cause> {
     let opened = Opened::new(version, document, assets)?;
     let plan = Plan::new(&opened.document, opened.document.settings.frame);
     let mut stored = BTreeMap::new();
+    let mut earlier = (0, None);
     for output in outputs {
         let steps = plan.count_to(output.layer).map_err(damaged)?;
         let terrain = grid(&output.name())?;
         // One whose warnings are not known is built again, to the same heights.
         let Some(mut report) = output.report.or_else(|| report_of(&plan, steps)) else { continue };
+        let range = if version < 3 { land_range(&plan, earlier, steps, &terrain) } else { report.land_range };
+        report.land_range = range.filter(|range| range.iter().all(|height| height.abs() <= HEIGHT_LIMIT));
+        earlier = (steps, report.land_range);
         report.features.iter().try_for_each(|feature| feature.geometry.check()).map_err(damaged)?;
         for warning in &mut report.warnings {
             warning.lineage = plan.lineage_at(plan.count_to(Some(warning.layer)).map_err(damaged)?);

@@ -6,16 +6,18 @@
 //! | Format | Adds                                                                                               |
 //! | ------ | -------------------------------------------------------------------------------------------------- |
 //! | 2      | Revisions, the origin, groups, mask expressions, named channels, and stored features and warnings |
+//! | 3      | Materials, sets of objects, named masks, holes, symmetry, locks, and more rules for masks          |
 
 use serde::Deserialize;
 
 use super::{Cause, damaged, parse};
 use crate::build::{Plan, Report};
 use crate::document::{Content, Document, Feature, Layer};
+use crate::field::Terrain;
 use crate::operations::{Assets, Category, Mask};
 
 /// Raise this with any change to a saved form, and keep fixtures of each version.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 const BLENDED_CHANNELS: &str = "its mask reads erosion beneath a blended heightmap, which this version keeps and the \
     version that saved it erased, so it builds differently";
@@ -61,5 +63,18 @@ pub fn report_of(plan: &Plan, steps: usize) -> Option<Report> {
     // Only a road with a grade of its own gave warnings, and those depend on the ground.
     let may_warn = |layer: &Layer| layer.applied().is_some_and(|applied| applied.parameters().contains_key("maxGrade"));
     let features = layers().flat_map(Feature::all_of).collect();
-    (!layers().any(may_warn)).then_some(Report { features, warnings: Vec::new() })
+    (!layers().any(may_warn)).then_some(Report { features, ..Report::default() })
+}
+
+/// What format 2 did not store of the output of so many `steps`. `earlier` is the output before it, with its own.
+pub fn land_range(
+    plan: &Plan,
+    earlier: (usize, Option<[f32; 2]>),
+    steps: usize,
+    terrain: &Terrain,
+) -> Option<[f32; 2]> {
+    let since = plan.steps.get(earlier.0..steps).unwrap_or_default();
+    let is_local =
+        since.iter().filter_map(|step| step.layer()).all(|layer| layer.is_local() || layer.members().is_some());
+    if is_local { earlier.1 } else { Some(terrain.heights.range()) }
 }

@@ -73,16 +73,16 @@ fn baking_keeps_roads_rivers_and_pads() {
     let river = add(&mut project, "path", json!({ "profile": "river" }), None);
     let heights = shown(&mut project);
     let scenery = project.scenery();
-    assert_eq!([scenery.pads.len(), scenery.roads.len(), scenery.rivers.len()], [1; 3]);
+    assert_eq!([scenery.features.pads.len(), scenery.features.roads.len(), scenery.features.rivers.len()], [1; 3]);
     for id in [pad, road, river] {
         project.bake_layer(id).unwrap();
         project = Project::open(&project.save(false).unwrap(), "it").unwrap();
-        assert!(shown(&mut project) == heights && project.scenery() == scenery);
+        assert!(shown(&mut project) == heights && project.scenery().features == scenery.features);
     }
     update(&mut project, json!({ "extent": 2000 }));
     crop(&mut project, json!({ "x": 1000, "width": 1000, "height": 1000 }));
     project.refresh().unwrap();
-    let pad = &project.scenery().pads[0];
+    let pad = &project.scenery().features.pads[0];
     assert_eq!([pad.x, pad.y, pad.width], [600.0, 400.0, 300.0]);
 }
 

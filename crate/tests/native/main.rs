@@ -7,12 +7,15 @@ mod common;
 
 mod driving;
 mod erosion;
+mod fairness;
 mod filters;
 mod generators;
 mod golden;
 mod land;
+mod mask_rules;
 mod masks;
 mod materials;
+mod objects;
 mod project;
 mod reframing;
 mod registry;

@@ -1,10 +1,18 @@
 //! The rules of the ground, on small maps whose answers are known.
 
-use serde_json::json;
+use serde_json::{Value, json};
+use terrasketch::Project;
 use terrasketch::field::{Frame, Grid, Rectangle, Terrain};
-use terrasketch::materials::rules::{DIRT, ROCK, SAND, SNOW, WATER};
 use terrasketch::materials::*;
-use terrasketch::operations::{apply, parameter::Choices, read};
+use terrasketch::operations::{Assets, apply, parameter::Choices, read};
+use terrasketch::project::EditOptions;
+
+use crate::driving::*;
+
+const DIRT: usize = 3;
+const ROCK: usize = 4;
+const SNOW: usize = 6;
+const WATER: usize = 7;
 
 fn shaped(size: usize, cell_size: f64, height: impl Fn(f32, f32) -> f32) -> Terrain {
     let metres = |index: usize| (index as f64 * cell_size) as f32;
@@ -21,46 +29,138 @@ fn eroded() -> Terrain {
     terrain
 }
 
-fn styled(style: serde_json::Value) -> Scenery {
-    Scenery { style: read(&style, Frame::UNIT).unwrap(), ..Scenery::default() }
+fn styled(style: Value) -> Scenery {
+    Scenery::styled(read(&style, Frame::UNIT).unwrap())
+}
+
+/// One grid of bytes for each channel.
+fn channels(pictures: &[u8], Rectangle { width, height, .. }: Rectangle) -> Vec<Grid> {
+    let channel = |picture: &[u8], index: usize| picture[index..].iter().step_by(4).map(|&byte| byte.into()).collect();
+    let four = |picture| [0, 1, 2, 3].map(|index| Grid { width, height, values: channel(picture, index) });
+    pictures.chunks(4 * width * height).flat_map(four).collect()
 }
 
 fn all_weights(terrain: &Terrain, scenery: &Scenery) -> Vec<Grid> {
-    weights(terrain, scenery, terrain.heights.whole()).unwrap()
+    let whole = terrain.heights.whole();
+    channels(&LandCover::new(terrain, scenery, &Overview::new(terrain, scenery).unwrap()).splats(whole).unwrap(), whole)
+}
+
+fn weights_of(project: &mut Project) -> Vec<Grid> {
+    let (frame, splats) = project.material_weights(None).unwrap();
+    channels(&splats, frame.whole())
+}
+
+fn set(project: &mut Project, materials: Value) {
+    edit(project, json!({ "setMaterials": { "materials": materials } }));
+}
+
+fn listed(project: &Project) -> Vec<Value> {
+    project.document().materials().iter().map(|material| material.values.clone().into()).collect()
 }
 
 #[test]
-fn weights_sum_to_one_whatever_the_rectangle() {
+fn the_view_has_the_exports_colors_and_weights_which_sum_to_one_whatever_the_rectangle() {
     let terrain = eroded();
+    let whole = terrain.heights.whole();
+    let wide =
+        json!({ "name": "wide", "mask": { "by": "distance", "to": "river", "max": 30, "blur": 25, "grow": 15 } });
     for theme in Theme::options() {
-        let scenery = styled(json!({ "theme": theme }));
-        let whole = all_weights(&terrain, &scenery);
-        for cell in 0..terrain.heights.values.len() {
-            let shares = || whole.iter().map(|grid| grid.values[cell]);
-            assert!(shares().all(|share| share >= 0.0) && (shares().sum::<f32>() - 1.0).abs() < 1e-5, "{theme}");
-        }
+        let mut scenery = styled(json!({ "theme": theme }));
+        scenery.materials.push(read(&wide, Frame::UNIT).unwrap());
+        let weights = all_weights(&terrain, &scenery);
+        assert!(
+            (0..150 * 141).all(|cell| weights.iter().map(|grid| grid.values[cell]).sum::<f32>() == 255.0),
+            "{theme}"
+        );
+        let colors = channels(&color_map(&terrain, &scenery).unwrap().2, whole);
+
         let area = Rectangle { column: 37, row: 5, width: 113, height: 136 };
-        let expected: Vec<_> = whole.iter().map(|grid| grid.crop(area).unwrap()).collect();
-        assert!(weights(&terrain, &scenery, area).unwrap() == expected, "{theme}");
+        let overview = Overview::new(&terrain, &scenery).unwrap();
+        let texels = channels(&LandCover::new(&terrain, &scenery, &overview).texels(area).unwrap(), area);
+        let cropped = |grids: &[Grid]| Vec::from_iter(grids.iter().map(|grid| grid.crop(area).unwrap()));
+        assert!(texels[..4] == cropped(&colors) && texels[8..] == cropped(&weights), "{theme}");
     }
 }
 
 #[test]
-fn the_color_map_and_the_weights_are_the_views() {
-    let terrain = eroded();
-    let scenery = styled(json!({ "theme": "alpine" }));
-    let overview = Overview::new(&terrain, &scenery).unwrap();
-    let texels = LandCover::new(&terrain, &scenery, &overview).texels(1, terrain.heights.whole()).unwrap();
-    let (width, height, colors) = color_map(&terrain, &scenery).unwrap();
-    let weights = all_weights(&terrain, &scenery);
-    assert_eq!((width, height), (150, 141));
-    for cell in 0..width * height {
-        assert_eq!(colors[4 * cell..][..3], texels[4 * cell..][..3]);
-        for (material, picture, channel) in [(WATER, 0, 3), (ROCK, 1, 3), (SAND, 2, 0), (SNOW, 2, 3)] {
-            let byte = texels[4 * (picture * width * height + cell) + channel];
-            assert!((f32::from(byte) - 255.0 * weights[material].values[cell]).abs() <= 0.51);
-        }
+fn each_material_covers_those_beneath_it_by_its_mask() {
+    let mut project = hills(65);
+    let masks =
+        Vec::from_iter((0..16).map(|seed| json!({ "by": "noise", "seed": seed, "coverage": 0.2, "softness": 0.8 })));
+    set(
+        &mut project,
+        masks.iter().enumerate().map(|(index, mask)| json!({ "name": format!("{index}"), "mask": mask })).collect(),
+    );
+    let found = weights_of(&mut project);
+    let mut open = vec![255.0; found[0].values.len()];
+    for (index, mask) in masks.iter().enumerate().rev() {
+        let shares = project.mask_weights(mask, None, &Assets::new()).unwrap().values;
+        let expected =
+            Vec::from_iter(open.iter().zip(shares).map(|(open, share)| if index == 0 { *open } else { open * share }));
+        crate::common::assert_near(&found[index].values, &expected, 1.01);
+        open.iter_mut().zip(expected).for_each(|(open, taken)| *open -= taken);
     }
+}
+
+#[test]
+fn a_theme_is_an_ordinary_list_that_still_follows_the_look() {
+    let mut project = preset("alpine", 1, 97);
+    let before = weights_of(&mut project);
+    let mut list = listed(&project);
+    list[DIRT]["mask"] = json!({ "by": "height", "max": -1000 });
+    list[ROCK]["color"] = json!("#F00");
+    set(&mut project, list.into());
+    for (found, expected) in weights_of(&mut project).iter().zip(&before) {
+        crate::common::assert_near(&found.values, &expected.values, 1.01);
+    }
+    update(&mut project, json!({ "theme": "desert", "snowLine": 0, "rockSlope": 90 }));
+    let list = listed(&project);
+    assert_eq!([&list[0]["color"], &list[ROCK]["color"]], ["#9f7d55", "#ff0000"]);
+    assert!(weights_of(&mut project)[SNOW].values.iter().filter(|&&byte| byte == 255.0).count() > 8000);
+}
+
+#[test]
+fn paint_follows_its_material_through_a_new_name_and_a_new_order() {
+    let mut project = level(json!({ "size": 33, "extent": 320 }));
+    let material = |name: &str| json!({ "name": name, "mask": { "by": "nowhere" } });
+    set(&mut project, json!([material("soil"), material("wheat"), material("moss")]));
+    sculpt(&mut project, json!({ "brush": "material", "material": "wheat", "radius": 60 }), [[160.0, 160.0, 0.0]]);
+    edit(&mut project, json!({ "addScatter": { "scatter": { "mask": { "by": "material", "name": "wheat" } } } }));
+    let painted = |project: &mut Project| weights_of(project).iter().position(|grid| grid.at(16, 16) == 255.0).unwrap();
+    set(&mut project, json!([material("soil"), material("barley"), material("moss")]));
+    edit(
+        &mut project,
+        json!({ "updateMaterial": { "name": "barley", "changes": { "name": "rye", "color": "#123" } } }),
+    );
+    assert_eq!(painted(&mut project), 1);
+    set(&mut project, json!([material("soil"), material("moss"), material("rye")]));
+    assert_eq!(painted(&mut project), 2);
+
+    let before = project.document().clone();
+    let seventeen = Value::from_iter((0..17).map(|index| material(&format!("{index}"))));
+    let set_to = |materials: Value| json!({ "setMaterials": { "materials": materials } });
+    for (refused, message) in [
+        (json!({ "removeMaterial": { "name": "rye" } }), r#"the material "rye" is still used by scatter "objects""#),
+        (set_to(seventeen), "materials must be a list of 1 to 16, but is a list of 17"),
+        (set_to(json!([material("rye"), material("Rye")])), r#"two materials are named "Rye""#),
+        (
+            set_to(json!([{ "name": "rye", "color": "tan" }])),
+            r##"material "rye": color must be a color such as "#6b5a43", but is "tan""##,
+        ),
+    ] {
+        assert_eq!(try_edit(&mut project, refused, EditOptions::default()).unwrap_err().to_string(), message);
+        assert!(*project.document() == before);
+    }
+}
+
+#[test]
+fn a_ramp_runs_through_its_colors_along_its_mask() {
+    let mut project = Project::from_terrain(shaped(5, 1.0, |x, _| x), "slope").unwrap();
+    let along = json!({ "by": "height", "min": 4, "softness": 4 });
+    set(&mut project, json!([{ "name": "bands", "ramp": ["#f00", "#0f0", "#00f"], "rampMask": along }]));
+    project.refresh().unwrap();
+    let colors = color_map(project.shown().unwrap(), &project.scenery()).unwrap().2;
+    assert_eq!([0, 2, 4].map(|column| &colors[4 * column..][..3]), [[255, 0, 0], [0, 255, 0], [0, 0, 255]]);
 }
 
 #[test]
@@ -80,53 +180,25 @@ fn the_lines_and_the_rock_slope_lie_where_they_are_set() {
     let slope = shaped(129, 20.0, |x, _| 0.4 * x);
     let scenery = styled(json!({ "snowLine": 750, "treeLine": 400, "woodland": 1, "rockSlope": 80 }));
     let snow = &all_weights(&slope, &scenery)[SNOW];
-    assert!((0..129).all(|row| snow.at(75, row) == 0.0 && snow.at(112, row) == 1.0));
-    let highest = trees(&slope, &scenery).unwrap().iter().map(|tree| tree.elevation).fold(0.0, f32::max);
-    assert!((350.0..540.0).contains(&highest), "{highest}");
+    assert!((0..129).all(|row| snow.at(75, row) == 0.0 && snow.at(112, row) == 255.0));
     let rock = |degrees| all_weights(&slope, &styled(json!({ "rockSlope": degrees })))[ROCK].at(20, 60);
-    assert_eq!([rock(3), rock(40)].map(f32::round), [1.0, 0.0]);
+    assert_eq!([rock(3), rock(40)].map(|byte| (byte / 255.0).round()), [1.0, 0.0]);
 }
 
 #[test]
-fn trees_stand_on_dry_ground_by_seed_and_density() {
-    let terrain = eroded();
-    let scenery = styled(json!({ "woodland": 1 }));
-    let all = trees(&terrain, &scenery).unwrap();
-    assert!(all.len() > 3000 && terrain.heights.range()[0] < -20.0);
-    for tree in &all {
-        let ground = terrain.height_at(tree.x.into(), tree.y.into());
-        assert!(tree.elevation >= 0.0 && (tree.elevation - ground).abs() < 0.01 && (2.0..=25.0).contains(&tree.height));
-    }
-    let count =
-        |density: f32| trees(&terrain, &styled(json!({ "woodland": 1, "treeDensity": density }))).unwrap().len();
-    assert!(count(0.0) == 0 && (count(0.5) as f32 / count(1.0) as f32 - 0.5).abs() < 0.05);
-    assert!(trees(&terrain, &styled(json!({ "woodland": 1, "treeSeed": 2 }))).unwrap()[..9] != all[..9]);
-}
-
-#[test]
-fn roads_rivers_and_pads_are_bare_and_move_no_other_tree() {
-    // Cells far wider than the road: trees must keep off it all the same.
+fn roads_rivers_and_pads_are_bare_even_where_the_cells_are_far_wider() {
     let terrain = shaped(33, 32.0, |_, _| 10.0);
-    let wild = styled(json!({ "woodland": 1 }));
     let route = |points: &[[f64; 2]]| vec![Route { name: String::new(), width: 6.0, points: points.into() }];
     let pad =
         Plot { name: String::new(), x: 704.0, y: 704.0, width: 300.0, length: 60.0, rotation: 45.0, is_round: false };
-    let roads = route(&[[0.0, 320.0], [1024.0, 320.0]]);
-    let rivers = route(&[[128.0, 0.0], [128.0, 1024.0]]);
-    let settled = Scenery { roads, rivers, pads: vec![pad], ..wild.clone() };
-    let shares = all_weights(&terrain, &settled);
-    assert_eq!([shares[DIRT].at(20, 10), shares[WATER].at(4, 20), shares[DIRT].at(24, 24)].map(f32::round), [1.0; 3]);
+    let features =
+        Features::new(route(&[[0.0, 320.0], [1024.0, 320.0]]), route(&[[128.0, 0.0], [128.0, 1024.0]]), vec![pad]);
+    let mut scenery = Scenery { features, ..styled(json!({ "woodland": 1 })) };
+    let shares = all_weights(&terrain, &scenery);
+    assert_eq!([shares[DIRT].at(20, 10), shares[WATER].at(4, 20), shares[DIRT].at(24, 24)], [255.0; 3]);
     assert_eq!([shares[DIRT].at(20, 12), shares[DIRT].at(24, 20)], [0.0; 2]);
-
-    let clearance = |tree: &Tree| {
-        let [along, across] = [tree.x + tree.y - 1408.0, tree.x - tree.y].map(|part| part.abs() / 2.0_f32.sqrt());
-        ((tree.y - 320.0).abs() - 3.0).min((tree.x - 128.0).abs() - 3.0).min((along - 150.0).max(across - 30.0))
-    };
-    let mut before = trees(&terrain, &wild).unwrap();
-    let after = trees(&terrain, &settled).unwrap();
-    assert!(before.iter().filter(|tree| clearance(tree) < 0.0).count() > 200);
-    before.retain(|tree| clearance(tree) >= 4.0);
-    assert!(before == after);
+    scenery.materials[ROCK].roads = true;
+    assert_eq!(all_weights(&terrain, &scenery)[ROCK].at(20, 10), 255.0);
 }
 
 #[test]
@@ -137,8 +209,13 @@ fn a_basin_holds_a_level_lake_that_grows_with_the_rain_but_never_spills() {
     let [small] = &lakes(&bowl, 0.5)[..] else { panic!("one lake in light rain") };
     let [large] = &lakes(&bowl, 1.0)[..] else { panic!("one lake in heavy rain") };
     assert!(60.0 < small.level && small.level + 10.0 < large.level && lakes(&bowl, 0.0).is_empty());
-    let wet = styled(json!({ "rainfall": 1, "woodland": 1 }));
-    assert!(trees(&bowl, &wet).unwrap().iter().all(|tree| tree.elevation >= large.level));
+    let mut project = Project::from_terrain(bowl.try_clone().unwrap(), "bowl").unwrap();
+    update(&mut project, json!({ "rainfall": 1, "woodland": 1 }));
+    assert!(project.objects(0).unwrap().iter().all(|tree| tree.elevation >= large.level));
+    let shore = (large.level - 50.0) / 0.2 / 10.0;
+    let near =
+        project.mask_weights(&json!({ "by": "distance", "to": "lake", "max": 50 }), None, &Assets::new()).unwrap();
+    assert_eq!([3.5, 6.5].map(|cells| near.at(64 + (shore + cells).round() as usize, 64)), [1.0, 0.0]);
 
     let mut breached = bowl.try_clone().unwrap();
     breached.heights.row_mut(64)[..64].iter_mut().for_each(|height| *height = height.min(62.0));
@@ -153,6 +230,9 @@ fn the_smallest_and_thinnest_maps_have_a_ground() {
         let (across, down, colors) = color_map(&terrain, &Scenery::default()).unwrap();
         assert!(colors.len() == 4 * across * down && colors.chunks(4).all(|pixel| pixel[1] > 30));
         let [east, south] = terrain.frame().far_corner().map(|side| side as f32);
-        assert!(trees(&terrain, &Scenery::default()).unwrap().iter().all(|tree| tree.x <= east && tree.y <= south));
+        let mut project = Project::from_terrain(terrain, "thin").unwrap();
+        let wide = json!({ "by": "curvature", "min": 0, "scale": 90, "grow": 40, "blur": 9 });
+        edit(&mut project, json!({ "setHoles": { "mask": wide } }));
+        assert!(project.objects(0).unwrap().iter().all(|tree| tree.x <= east && tree.y <= south));
     }
 }

@@ -13,7 +13,17 @@ use terrasketch::steps::{Progress, finish};
 use crate::common::*;
 use crate::driving::*;
 
-const KINDS: u8 = 31;
+const KINDS: u8 = 38;
+
+/// For an edit that what is there may rule out.
+fn attempt(project: &mut Project, edit: Value, options: EditOptions) {
+    let before = project.document().clone();
+    if let Err(refusal) = try_edit(project, edit, options) {
+        let is_expected =
+            ["a lock holds", "there is no ma", "still used"].iter().any(|why| refusal.to_string().contains(why));
+        assert!(is_expected && *project.document() == before, "{refusal}");
+    }
+}
 
 fn random_edit(project: &mut Project, (kind, pick, x, y): (u8, usize, f64, f64)) {
     let layers = project.document().layers.all();
@@ -23,15 +33,18 @@ fn random_edit(project: &mut Project, (kind, pick, x, y): (u8, usize, f64, f64))
     let outermost =
         project.document().layers[..].get(pick % count.max(1)).filter(|layer| layer.visible).map(|layer| layer.id);
     let target = ["detail", "shape"][pick / 10 % 2];
-    let brush = json!({ "brush": BRUSHES[pick % 10], "radius": 90, "target": target, "addErosion": pick % 3 == 0 });
+    let material = &project.document().materials()[0].read.name;
+    let brush = json!({ "brush": BRUSHES[pick % 10], "material": material, "radius": 90, "target": target, "addErosion": pick % 3 == 0 });
     let change = |project: &mut Project, id, changes: Value| {
         let options = EditOptions { amend: pick % 4 == 0, ..EditOptions::default() };
-        try_edit(project, json!({ "updateLayer": { "id": id, "changes": changes } }), options).unwrap();
+        attempt(project, json!({ "updateLayer": { "id": id, "changes": changes } }), options);
     };
     let masks = [
         json!({ "by": "slope" }),
         json!({ "by": "noise" }),
         json!({ "any": [{ "by": "height", "min": 0 }, { "not": { "by": "noise" } }] }),
+        json!({ "by": "mask", "name": "named", "grow": 30 }),
+        json!({ "by": "distance", "to": (["road", "pad", "sea", "river"][pick / 5 % 4]), "max": 90 }),
     ];
     match (kind, layer) {
         (0..=4, _) => {
@@ -49,8 +62,8 @@ fn random_edit(project: &mut Project, (kind, pick, x, y): (u8, usize, f64, f64))
         (11, _) => reseed(project, pick as u32),
         (12, _) => update(project, json!({ "size": 90 + pick % 20, "seaLevel": x / 50.0 })),
         (13, Some((id, _))) => change(project, id, json!({ "strength": y / 800.0, "name": format!("{pick}") })),
-        (14, Some((id, _))) => change(project, id, json!({ "mask": masks[pick % 3] })),
-        (15, Some((id, _))) => {
+        (14, Some((id, _))) => change(project, id, json!({ "mask": masks[pick % 5] })),
+        (15, Some((id, _))) if project.document().layers.get(id).unwrap().lock().is_none() => {
             sculpt(
                 project,
                 json!({ "brush": "mask", "layer": id, "radius": 200, "invert": pick % 2 == 0 }),
@@ -76,6 +89,28 @@ fn random_edit(project: &mut Project, (kind, pick, x, y): (u8, usize, f64, f64))
             reseed(project, 1);
             project.end_transaction(pick % 2 == 0).unwrap();
         }
+        (31, _) => {
+            update(project, json!({ "symmetry": ([json!("rotate2"), json!("mirrorBoth"), Value::Null][pick % 3]) }))
+        }
+        (32, _) => {
+            let points = [[x, y], [y, x], [500.0, 90.0]].map(|[x, y]| json!({ "x": x, "y": y }));
+            edit(project, json!({ "addLock": { "lock": { "points": points } } }));
+        }
+        (33, _) => {
+            edit(project, json!({ "setMask": { "name": "named", "mask": masks[[0, 1, 2, 4][pick % 4]] } }));
+            sculpt(project, json!({ "brush": "mask", "maskName": "named", "radius": 150 }), [[x, y, 0.0]]);
+        }
+        (34, _) => {
+            let materials =
+                json!([{ "name": format!("soil {}", pick % 2) }, { "name": "top", "mask": masks[pick % 5] }]);
+            attempt(project, json!({ "setMaterials": { "materials": materials } }), EditOptions::default());
+        }
+        (35, _) => {
+            edit(project, json!({ "addScatter": { "scatter": { "spacing": 40, "mask": masks[pick % 3] } } }));
+            sculpt(project, json!({ "brush": (["scatter", "hole"][pick % 2]), "radius": 150 }), [[x, y, 0.0]]);
+        }
+        (36, _) => attempt(project, json!({ "removeMask": { "name": "named" } }), EditOptions::default()),
+        (37, _) => _ = group.map(|id| project.import_group(&project.save_group(id).unwrap(), "it").unwrap()),
         (25..=28, _) => _ = project.undo().unwrap(),
         _ => _ = project.redo().unwrap(),
     }
@@ -122,6 +157,7 @@ proptest! {
         let [whole, recipe] = [true, false].map(|heights| Project::open(&project.save(heights).unwrap(), "it").unwrap());
         for mut other in [copy, whole, recipe] {
             prop_assert!(other.document() == project.document() && are_alike(&on_show(&mut other), &last));
+            prop_assert!(other.material_weights(None) == project.material_weights(None));
             prop_assert_eq!(other.warnings(), project.warnings());
             prop_assert!(are_alike(&built_afresh(&other, Some(50.0)), &built_afresh(&project, Some(50.0))));
         }
@@ -149,14 +185,14 @@ fn a_stroke_and_its_undo_touch_only_their_own_ground() {
 fn a_ray_meets_the_ground_as_it_was_before_the_stroke() {
     let mut project = hills(257);
     project.refresh().unwrap();
-    let aim = |project: &Project| project.cast_ray([500.0, 900.0, 1300.0], [0.0, -1.0, -1.0]).unwrap();
+    let aim = |project: &Project| project.cast_ray([500.0, 900.0, 1300.0], [0.0, -1.0, -1.0], false).unwrap().unwrap();
     let [x, y, z] = aim(&project);
     assert_near(&[y as f32], &[project.shown().unwrap().height_at(x, z)], 1e-3);
     draw(&mut project, json!({}), [[x, z, 0.0], [x, z, 2000.0]]);
     assert_near(&aim(&project), &[x, y, z], 1e-3);
     project.end_stroke().unwrap();
     assert!(aim(&project)[2] > z + 20.0);
-    assert_eq!(project.cast_ray([500.0, 900.0, 1300.0], [0.0, 1.0, -1.0]), None);
+    assert_eq!(project.cast_ray([500.0, 900.0, 1300.0], [0.0, 1.0, -1.0], false), Ok(None));
 }
 
 #[test]
@@ -263,4 +299,38 @@ fn the_cache_keeps_erosion_over_newer_work_that_is_cheap() {
         project.build(None).unwrap();
     }
     assert!(project.recipe().cache.get(eroded).is_some());
+}
+
+#[test]
+fn a_ray_goes_down_a_hole_unless_the_ground_is_taken_as_solid() {
+    let mut project = level(json!({ "size": 101, "extent": 1000 }));
+    add(&mut project, "hill", json!({ "x": 500, "y": 500, "radius": 200, "height": 150 }), None);
+    add(&mut project, "hill", json!({ "x": 850, "y": 500, "radius": 100, "height": 150 }), None);
+    let aim = |project: &Project, is_solid| project.cast_ray([0.0, 60.0, 500.0], [1.0, 0.0, 0.0], is_solid).unwrap();
+    project.refresh().unwrap();
+    let [mouth, ..] = aim(&project, false).unwrap();
+    sculpt(&mut project, json!({ "brush": "hole", "radius": 40 }), [[mouth, 500.0, 0.0]]);
+    assert!(aim(&project, true).unwrap()[0] == mouth && (750.0..850.0).contains(&aim(&project, false).unwrap()[0]));
+    edit(&mut project, json!({ "setHoles": { "mask": { "by": "height", "min": 20 } } }));
+    assert_eq!(aim(&project, false), None);
+}
+
+#[test]
+fn a_saved_group_builds_the_same_in_another_project_with_its_own_masks() {
+    let mut project = hills(65);
+    let mut other = hills(65);
+    let set = |name: &str, mask: Value| json!({ "setMask": { "name": name, "mask": mask } });
+    edit(&mut project, set("patches", json!({ "by": "noise" })));
+    edit(&mut project, set("where", json!({ "not": { "by": "mask", "name": "patches" } })));
+    sculpt(&mut project, json!({ "brush": "mask", "maskName": "where", "radius": 200 }), [[300.0, 300.0, 0.0]]);
+    edit(&mut other, set("patches", json!({ "by": "nowhere" })));
+    let group =
+        edit(&mut project, json!({ "addGroup": { "group": { "mask": { "by": "mask", "name": "where" } } } })).unwrap();
+    let mut options = EditOptions::default();
+    let layer = json!({ "terrain": options.bring(rough(9, 7, 100.0)), "strength": 0.5 });
+    try_edit(&mut project, json!({ "addLayer": { "layer": layer, "position": { "group": group } } }), options).unwrap();
+    let before = other.document().clone();
+    other.import_group(&project.save_group(group).unwrap(), "it").unwrap();
+    assert!(shown(&mut other) == shown(&mut project) && other.document().cover.masks.len() == 3);
+    assert!(other.undo().unwrap() && *other.document() == before);
 }

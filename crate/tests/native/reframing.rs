@@ -20,9 +20,11 @@ fn subjects() -> Vec<(&'static str, &'static str)> {
     brushes.chain(operations).chain([("import", ""), ("group", "")]).collect()
 }
 
-/// None, painted, and each rule.
+/// None, painted, and each rule that a layer can have and that does not look over the whole map.
 fn masks() -> Vec<&'static str> {
-    ["", "painted"].into_iter().chain(mask_rules().iter().map(|rule| rule.name)).collect()
+    let others = ["theme", "material", "woods", "nowhere"];
+    let rules = mask_rules().iter().map(|rule| rule.name).filter(|name| !others.contains(name));
+    ["", "painted"].into_iter().chain(rules).collect()
 }
 
 /// The place is in shares of the map, and may lie off it.
@@ -60,6 +62,13 @@ fn add_subject(project: &mut Project, (kind, name): (&str, &str), mask: &str, [x
         }
         "slope" => json!({ "by": mask, "min": 12, "softness": 3 }),
         "curvature" => json!({ "by": mask, "min": 0, "softness": 0.002 }),
+        "aspect" => json!({ "by": mask, "softness": 40, "scale": 60, "blur": 20 }),
+        "distance" => json!({ "by": mask, "to": "sea", "max": 20, "softness": 60 }),
+        "outline" => json!({ "by": mask, "points": line.map(|[x, y, _]| json!({ "x": x, "y": y })), "softness": 90 }),
+        "mask" => {
+            edit(project, json!({ "setMask": { "name": "patches", "mask": { "by": "noise", "wavelength": 300 } } }));
+            json!({ "by": mask, "name": "patches" })
+        }
         "flow" => json!({ "by": mask, "min": 3000, "softness": 3000 }),
         _ => json!({ "by": mask, "min": 3, "softness": 3 }),
     };
@@ -166,7 +175,7 @@ fn places_count_from_the_new_corner() {
     let parameters = state.layers[1].parameters.as_ref().unwrap();
     assert_eq!(json!({ "x": parameters["x"], "y": parameters["y"] }), place);
     assert_eq!(json!({ "x": state.markers[0].x, "y": state.markers[0].y }), place);
-    assert_eq!(project.scenery().pads[0].x, 100.1);
+    assert_eq!(project.scenery().features.pads[0].x, 100.1);
     let terrain = fresh(&project, None);
     assert_eq!([terrain.height_at(100.0, 250.0), terrain.height_at(400.0, 400.0)], [77.0, 55.0]);
 }

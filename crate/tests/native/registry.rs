@@ -48,6 +48,7 @@ fn value(parameter: &Parameter) -> BoxedStrategy<Value> {
         Kind::Point { fields } => object(fields, false),
         Kind::Points { fields, count } | Kind::Curve { fields, count } => list(object(fields, false), *count),
         Kind::Asset => Just(json!({ "asset": "weights" })).boxed(),
+        Kind::Text | Kind::Color | Kind::Colors { .. } | Kind::Texture => Just(json!("text")).boxed(),
         Kind::Mask => {
             let rule = |index: usize| {
                 let rule = &mask_rules()[index];

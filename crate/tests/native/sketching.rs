@@ -92,7 +92,7 @@ fn a_road_keeps_its_grade_and_a_pad_stays_level_whatever_lies_beneath() {
         assert!((0.05..0.1225).contains(&steepest), "seed {seed}: {steepest}");
         assert_eq!(project.warnings(), []);
         let terrain = fresh(&project, None);
-        let course = project.scenery().roads[0].points.clone();
+        let course = project.scenery().features.roads[0].points.clone();
         for [x, y] in [[780.0, 200.0], [825.0, 215.0], [795.0, 220.0], [770.0, 175.0]] {
             assert_eq!(terrain.height_at(x, y), terrain.height_at(800.0, 200.0));
         }
@@ -144,7 +144,8 @@ fn a_river_never_rises() {
         add(&mut project, "path", json!({ "profile": "river" }), None);
         reseed(&mut project, seed);
         let terrain = project.build(None).unwrap().terrain;
-        let bed: Vec<_> = project.scenery().rivers[0].points.iter().map(|&[x, y]| terrain.height_at(x, y)).collect();
+        let bed: Vec<_> =
+            project.scenery().features.rivers[0].points.iter().map(|&[x, y]| terrain.height_at(x, y)).collect();
         assert!(bed.windows(2).all(|pair| pair[1] <= pair[0] + 1e-3) && bed.len() > 50, "seed {seed}");
     }
 }

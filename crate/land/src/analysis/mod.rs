@@ -1,5 +1,7 @@
 //! Measurements of a terrain. None changes it.
 
+pub mod dilation;
+pub mod distance;
 pub mod drainage;
 mod flood;
 pub mod neighbors;

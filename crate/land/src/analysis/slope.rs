@@ -17,6 +17,35 @@ pub fn gradient([[a, b, c], [d, _, f], [g, h, i]]: Window<3>, cell_size: f64) ->
     [((c - a) + (i - g) + 2.0 * (f - d)) * scale, ((a - g) + (c - i) + 2.0 * (b - h)) * scale]
 }
 
+/// The slope of a [`gradient`].
+#[inline(always)]
+pub fn degrees([east, north]: [f32x4; 2]) -> f32x4 {
+    atan2((east * east + north * north).sqrt(), splat(1.0)) * DEGREES
+}
+
+/// The aspect of a [`gradient`].
+#[inline(always)]
+pub fn bearing([east, north]: [f32x4; 2]) -> f32x4 {
+    let angle = atan2(-east, -north) * DEGREES;
+    let angle = angle.simd_lt(0.0).select(angle + 360.0, angle);
+    (east.simd_eq(0.0) & north.simd_eq(0.0)).select(splat(-1.0), angle.simd_lt(360.0) & angle)
+}
+
+/// The curvature in the middle of a window.
+#[inline(always)]
+pub fn bend([[_, north, _], [west, middle, east], [_, south, _]]: Window<3>, cell_size: f64) -> f32x4 {
+    (((middle - north) + (middle - south)) + ((middle - west) + (middle - east)))
+        * (1.0 / (cell_size * cell_size)) as f32
+}
+
+/// That of the quadratic which fits all nine heights best, which a bump under one of them sways less (Evans, 1980).
+#[inline(always)]
+pub fn fitted_bend([[a, b, c], [d, e, f], [g, h, i]]: Window<3>, cell_size: f64) -> f32x4 {
+    let corners = ((e - a) + (e - c)) + ((e - g) + (e - i));
+    let sides = ((e - b) + (e - h)) + ((e - d) + (e - f));
+    (2.0 * corners - sides) * (1.0 / (3.0 * cell_size * cell_size)) as f32
+}
+
 #[inline(always)]
 fn from_gradient(
     terrain: &Terrain,
@@ -41,7 +70,7 @@ pub fn slope(terrain: &Terrain, area: Rectangle) -> Result<Grid> {
         terrain,
         area,
         #[inline(always)]
-        |east, north| atan2((east * east + north * north).sqrt(), splat(1.0)) * DEGREES,
+        |east, north| degrees([east, north]),
     )
 }
 
@@ -61,11 +90,7 @@ pub fn aspect(terrain: &Terrain) -> Result<Grid> {
         terrain,
         terrain.heights.whole(),
         #[inline(always)]
-        |east, north| {
-            let angle = atan2(-east, -north) * DEGREES;
-            let angle = angle.simd_lt(0.0).select(angle + 360.0, angle);
-            (east.simd_eq(0.0) & north.simd_eq(0.0)).select(splat(-1.0), angle.simd_lt(360.0) & angle)
-        },
+        |east, north| bearing([east, north]),
     )
 }
 
@@ -88,8 +113,6 @@ pub fn hillshade(terrain: &Terrain, altitude: f64, azimuth: f64) -> Result<Grid>
 
 /// The negated Laplacian, per metre: positive on crests and negative in hollows.
 pub fn curvature(terrain: &Terrain, area: Rectangle) -> Result<Grid> {
-    let scale = (1.0 / (terrain.cell_size * terrain.cell_size)) as f32;
-    window::map(&terrain.heights, area, move |[[_, north, _], [west, middle, east], [_, south, _]]| {
-        (((middle - north) + (middle - south)) + ((middle - west) + (middle - east))) * scale
-    })
+    let cell_size = terrain.cell_size;
+    window::map(&terrain.heights, area, move |window| bend(window, cell_size))
 }

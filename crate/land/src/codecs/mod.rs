@@ -7,6 +7,8 @@ pub mod lossless;
 pub mod mesh;
 pub mod packing;
 pub mod read;
+pub mod splat;
+pub mod texture;
 mod voids;
 pub mod write;
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Rectangle;
+use super::{Rectangle, Region};
 use crate::{Error, Result};
 
 pub const MAX_SIDE: usize = 8193;
@@ -71,6 +71,12 @@ impl Frame {
 
     pub fn whole(self) -> Rectangle {
         Rectangle { column: 0, row: 0, width: self.width, height: self.height }
+    }
+
+    /// From the first of some samples to the last.
+    pub fn region_of(self, Rectangle { column, row, width, height }: Rectangle) -> Region {
+        let [x, y, width, height] = [column, row, width - 1, height - 1].map(|cells| cells as f64 * self.cell_size);
+        Region { x, y, width, height }
     }
 
     /// The samples inside a box given in metres, which may lie off the map.

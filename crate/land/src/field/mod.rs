@@ -3,6 +3,7 @@
 mod band;
 pub mod channel;
 pub mod curves;
+pub mod footprint;
 mod frame;
 pub mod gaussian;
 mod grid;
@@ -16,15 +17,17 @@ mod rectangle;
 mod region;
 pub mod resample;
 pub mod separable;
+mod strided;
 mod terrain;
 pub mod window;
 
 pub use band::{Band, Rows};
 pub use channel::{Channel, Channels};
 pub use frame::{CELL_SIZES, Frame, MAX_SIDE};
-pub use grid::{Grid, corners, filled, reserved, zeroed_bytes};
+pub use grid::{Grid, catmull_rom, corners, filled, reserved, zeroed_bytes};
 pub use outward::continue_outward;
 pub use raster::Raster;
 pub use rectangle::Rectangle;
 pub use region::Region;
+pub use strided::Strided;
 pub use terrain::{HEIGHT_LIMIT, Terrain};

@@ -7,13 +7,15 @@ const BISECTIONS: usize = 40;
 
 impl Frame {
     /// The first point at which the ray enters the ground, in glTF's axes: x east, y up, z south.
-    /// `range` must hold every height. A ray that meets the cut side first stops there.
+    /// `range` must hold every height. A ray that meets the cut side first stops there. One that goes down a hole
+    /// runs on until it comes out and meets the ground again.
     pub fn cast_ray(
         self,
         origin: [f64; 3],
         direction: [f64; 3],
         range: [f32; 2],
         height_at: impl Fn(f64, f64) -> f32,
+        is_hole: impl Fn(f64, f64) -> bool,
     ) -> Option<[f64; 3]> {
         let [east, south] = self.far_corner();
         let slack = self.cell_size;
@@ -40,16 +42,21 @@ impl Frame {
         let half_cells = 2.0 * (far - near) * direction[0].abs().max(direction[2].abs()) / self.cell_size;
         let count = half_cells.ceil().max(1.0);
         let step = (far - near) / count;
-        let mut below = (0..=count as usize).map(|index| near + index as f64 * step).find(|&at| is_underground(at))?;
-        let mut above = (below - step).max(near);
-        for _ in 0..BISECTIONS {
-            let middle = (above + below) / 2.0;
-            if is_underground(middle) {
-                below = middle;
-            } else {
-                above = middle;
+        let entry_before = |mut below: f64| {
+            let mut above = (below - step).max(near);
+            for _ in 0..BISECTIONS {
+                let middle = (above + below) / 2.0;
+                if is_underground(middle) {
+                    below = middle;
+                } else {
+                    above = middle;
+                }
             }
-        }
-        Some(point(below))
+            point(below)
+        };
+        let mut was_underground = false;
+        let enters = |&at: &f64| !std::mem::replace(&mut was_underground, is_underground(at)) && was_underground;
+        let steps = (0..=count as usize).map(|index| near + index as f64 * step);
+        steps.filter(enters).map(entry_before).find(|&[x, _, z]| !is_hole(x, z))
     }
 }

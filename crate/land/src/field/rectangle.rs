@@ -57,6 +57,28 @@ impl Rectangle {
         }
     }
 
+    /// Counted from the corner of one that holds it.
+    pub fn seen_from(self, outer: Self) -> Self {
+        Self { column: self.column - outer.column, row: self.row - outer.row, ..self }
+    }
+
+    /// Cut across its longer side.
+    pub fn halves(self) -> [Self; 2] {
+        if self.width >= self.height {
+            let width = self.width / 2;
+            [Self { width, ..self }, Self { column: self.column + width, width: self.width - width, ..self }]
+        } else {
+            let height = self.height / 2;
+            [Self { height, ..self }, Self { row: self.row + height, height: self.height - height, ..self }]
+        }
+    }
+
+    /// Cut into pieces of at most a width and a height, row by row.
+    pub fn tiles(self, [width, height]: [usize; 2]) -> impl Iterator<Item = Self> {
+        let tile = move |column, row| Self { column, row, width, height }.intersection(self);
+        self.rows().step_by(height).flat_map(move |row| self.columns().step_by(width).map(move |at| tile(at, row)))
+    }
+
     /// Grown by `margin` on every side, but kept inside `whole`, which starts at the origin.
     pub fn grown(self, margin: usize, whole: Self) -> Self {
         let column = self.column.saturating_sub(margin);

@@ -22,6 +22,31 @@ impl Region {
         Self { x: 0.0, y: 0.0, width, height }
     }
 
+    /// With these as opposite corners.
+    pub fn between(from: [f64; 2], to: [f64; 2]) -> Self {
+        let [x, y] = [0, 1].map(|axis| if from[axis] < to[axis] { from[axis] } else { to[axis] });
+        Self { x, y, width: (to[0] - from[0]).abs(), height: (to[1] - from[1]).abs() }
+    }
+
+    /// The longer side.
+    pub fn extent(self) -> f64 {
+        self.width.max(self.height)
+    }
+
+    pub fn center(self) -> [f64; 2] {
+        [self.x + self.width / 2.0, self.y + self.height / 2.0]
+    }
+
+    pub fn grown(self, margin: f64) -> Self {
+        let [width, height] = [self.width, self.height].map(|side| side + 2.0 * margin);
+        Self { x: self.x - margin, y: self.y - margin, width, height }
+    }
+
+    pub fn meets(self, other: Self) -> bool {
+        let is_before = |a: Self, b: Self| a.x + a.width < b.x || a.y + a.height < b.y;
+        !is_before(self, other) && !is_before(other, self)
+    }
+
     pub fn corner(self) -> [f64; 2] {
         [self.x, self.y]
     }

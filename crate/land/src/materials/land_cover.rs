@@ -1,139 +1,192 @@
-//! Measures a rectangle of a terrain, and puts it to the rules.
+//! A terrain under its scenery, and what any mask is on it.
 
-use super::footprints::Footprints;
-use super::rules::{Mix, Site};
-use super::{Overview, Rules, Scenery};
-use crate::analysis::slope::gradient;
-use crate::field::Channel;
-use crate::field::lanes::LANES;
-use crate::field::random::stream;
-use crate::field::window::Window;
-use crate::operations::generate::noise::Noise;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use super::sites::Sites;
+use super::stack::Nature;
+use super::{Overview, PaintedMask, Rules, Scenery};
+use crate::field::footprint::Footprint;
+use crate::field::{Region, Strided};
+use crate::operations::Mask;
+use crate::operations::mask::{Evaluator, Landmark, Surroundings, Weights};
 use crate::operations::prelude::*;
-
-/// In the order of their weights.
-pub const MATERIALS: [&str; 8] = ["grass", "forest", "sand", "dirt", "rock", "scree", "snow", "water"];
+use crate::operations::repeat::Repeat;
 
 /// The color map's greatest size. Finer detail shows through the light alone.
 const LARGEST: usize = 2049;
-/// Rows measured together, which bounds the scratch memory.
-const BAND_ROWS: usize = 128;
-/// The wavelengths of the rules' noises, as shares of the extent.
-const WOODS_WAVELENGTH: f64 = 0.12;
-const BROAD_WAVELENGTH: f64 = 0.16;
-const FINE_WAVELENGTH: f64 = 0.014;
-const NOISE_PERSISTENCE: f32 = 0.62;
-/// The sharpest ridge or hollow that the rules are told of.
-const SHARPEST_CREST: f32 = 0.5;
+/// The places that are worked out together, which keeps their grids in the processor's cache.
+pub(super) const TILE: [usize; 2] = [128, 64];
+/// The share of a symmetric map's side over which its copies fade into each other.
+const SEAM: f64 = 0.02;
 
-/// The grid of a terrain's color map, and how many samples lie between its texels.
-pub fn color_frame(frame: Frame) -> (Frame, usize) {
-    strided(frame, (frame.size() - 1).div_ceil(LARGEST - 1))
+/// How many samples lie between the texels of a terrain's color map.
+pub fn color_stride(frame: Frame) -> usize {
+    (frame.size() - 1).div_ceil(LARGEST - 1)
 }
 
-/// The grid that has a place for each `stride` samples, with that stride.
-pub fn strided(frame: Frame, stride: usize) -> (Frame, usize) {
-    let texels = |samples: usize| (samples - 1).div_ceil(stride) + 1;
-    let cell_size = frame.cell_size * stride as f64;
-    (Frame { width: texels(frame.width), height: texels(frame.height), cell_size }, stride)
-}
-
-/// Takes the column and row of four places, counted from the rectangle's corner, with their slopes and materials.
-pub(super) type Visit<'a> = &'a mut dyn FnMut(usize, usize, [f32x4; 2], &Mix);
-
-/// A terrain under its scenery. What it gives for a place does not depend on the rectangle that was asked for.
+/// What it gives for a place does not depend on the rectangle that was asked for.
 pub struct LandCover<'a> {
     pub(super) terrain: &'a Terrain,
-    pub(super) scenery: &'a Scenery,
+    pub scenery: &'a Scenery,
     pub(super) overview: &'a Overview,
     pub rules: Rules,
+    pub(super) evaluator: Evaluator<'a>,
+    /// Those of the last rectangle.
+    sites: RefCell<Option<Rc<Sites>>>,
+    pub(super) nature: RefCell<Option<Rc<Nature>>>,
 }
 
 impl<'a> LandCover<'a> {
+    /// With a place for each of the terrain's samples.
     pub fn new(terrain: &'a Terrain, scenery: &'a Scenery, overview: &'a Overview) -> Self {
-        Self { terrain, scenery, overview, rules: Rules::new(scenery, overview, terrain.frame()) }
+        Self::strided(terrain, scenery, overview, 1)
     }
 
-    /// Visits `area` of `frame`, which has a place for each `stride` samples.
-    pub(super) fn visit(&self, (frame, stride): (Frame, usize), area: Rectangle, visit: Visit) -> Result<()> {
-        for row in area.rows().step_by(BAND_ROWS) {
-            let band = Rectangle { row, height: BAND_ROWS.min(area.rows().end - row), ..area };
-            self.visit_band(frame, stride, band, row - area.row, visit)?;
+    /// On the color map's grid, which is where objects are placed from.
+    pub fn of_color_map(terrain: &'a Terrain, scenery: &'a Scenery, overview: &'a Overview) -> Self {
+        Self::strided(terrain, scenery, overview, color_stride(terrain.frame()))
+    }
+
+    /// With a place for each `stride` samples.
+    pub fn strided(terrain: &'a Terrain, scenery: &'a Scenery, overview: &'a Overview, stride: usize) -> Self {
+        // Patterns count from the document's origin, so that a crop leaves them where they are.
+        let home = Region::of(terrain.frame()).seen_from(scenery.origin);
+        let context = Context { assets: Some(&scenery.assets), home: Some(home), ..Context::default() };
+        Self {
+            terrain,
+            scenery,
+            overview,
+            rules: Rules::new(scenery, overview, terrain.frame()),
+            evaluator: Evaluator::for_finished(Strided::new(terrain, stride), context, &overview.blocks),
+            sites: RefCell::default(),
+            nature: RefCell::default(),
         }
-        Ok(())
     }
 
-    fn visit_band(&self, frame: Frame, stride: usize, area: Rectangle, first_row: usize, visit: Visit) -> Result<()> {
-        let heights = self.gather(&self.terrain.heights, stride, area)?;
-        let channel = |channel| self.terrain.channels.get(channel);
-        let erosion = match channel(Channel::FLOW).zip(channel(Channel::SEDIMENT)) {
-            Some((flow, sediment)) => Some([self.gather(flow, stride, area)?, self.gather(sediment, stride, area)?]),
-            None => None,
-        };
-        let extent = self.terrain.frame().extent();
-        let noise = |seed, wavelength: f64, octaves| {
-            Noise { persistence: NOISE_PERSISTENCE, ..Noise::plain(seed, wavelength * extent, octaves) }
-                .over(frame, area)
-        };
-        let noises = [
-            noise(stream(self.rules.tree_seed, 0), WOODS_WAVELENGTH, 4)?,
-            noise(2, BROAD_WAVELENGTH, 3)?,
-            noise(3, FINE_WAVELENGTH, 3)?,
-        ];
-        let footprints = Footprints::new(self.scenery, frame, area)?;
-        let cell = frame.cell_size;
-        for row in 0..area.height {
-            for column in (0..area.width).step_by(LANES) {
-                let around = window(&heights, column, row);
-                let [[_, north, _], [west, height, east], [_, south, _]] = around;
-                let bend = ((height - north) + (height - south)) + ((height - west) + (height - east));
-                let site = Site {
-                    height,
-                    gradient: gradient(around, cell),
-                    crest: lanes::clamp(bend * (1.0 / cell) as f32, -SHARPEST_CREST, SHARPEST_CREST),
-                    erosion: erosion.as_ref().map(|[flow, sediment]| {
-                        [spread(window(flow, column, row)), sediment.lanes(column + 1, row + 1)]
-                    }),
-                    lake_level: self.overview.levels_from(area.column + column, area.row + row, cell),
-                    noise: noises.each_ref().map(|noise| noise.lanes(column, row)),
-                };
-                let mut mix = self.rules.mix(&site);
-                footprints.lay_over(&mut mix, column, row);
-                visit(column, first_row + row, site.gradient, &mix);
+    /// Of its places. Rectangles count these.
+    pub fn frame(&self) -> Frame {
+        self.evaluator.land.frame
+    }
+
+    /// `mask` must be one that its scenery's names allow.
+    pub fn mask(&self, mask: &Mask, area: Rectangle) -> Result<Grid> {
+        self.by_tiles(area, &|tile| self.unrepeated(mask, tile))?.into_grid(area)
+    }
+
+    /// A hole is open where this is at least a half.
+    pub fn holes(&self, area: Rectangle) -> Result<Weights> {
+        match self.scenery.has_holes() {
+            true => self.by_tiles(area, &|tile| self.painted(&self.scenery.holes, tile)),
+            false => Ok(Weights::NONE),
+        }
+    }
+
+    /// Whether a place in metres lies in a hole.
+    pub fn is_hole(&self, x: f64, y: f64) -> Result<bool> {
+        let frame = self.frame();
+        let area = frame.around(x, y, 1.01 * frame.cell_size);
+        if area.width.min(area.height) < 2 {
+            return Ok(false);
+        }
+        let cells = |metres: f64, first: usize| splat((metres / frame.cell_size - first as f64) as f32);
+        Ok(self.holes(area)?.linear(cells(x, area.column), cells(y, area.row)).to_array()[0] >= 0.5)
+    }
+
+    pub(super) fn unrepeated(&self, mask: &Mask, area: Rectangle) -> Result<Weights> {
+        self.evaluator.weights(mask, area, Some(self))
+    }
+
+    fn painted(&self, PaintedMask { rule, painting }: &PaintedMask, area: Rectangle) -> Result<Weights> {
+        let ruled = rule.as_ref().map_or(Ok(Weights::NONE), |rule| self.unrepeated(rule, area))?;
+        painting.over(ruled, self.frame(), area)
+    }
+
+    pub(super) fn sites(&self, area: Rectangle) -> Result<Rc<Sites>> {
+        let kept = self.sites.take().filter(|sites| sites.area == area);
+        let sites = kept.map_or_else(|| Sites::new(self, area).map(Rc::new), Ok)?;
+        self.sites.replace(Some(sites.clone()));
+        Ok(sites)
+    }
+
+    fn by_tiles(&self, area: Rectangle, weights: &dyn Fn(Rectangle) -> Result<Weights>) -> Result<Weights> {
+        let mut whole = Grid::new(area.width, area.height)?;
+        for tile in area.tiles(TILE) {
+            let own = self.repeated(tile, &|tile| Ok(vec![weights(tile)?]))?.remove(0);
+            if !own.is(0.0) {
+                whole.paste(&own.into_grid(tile)?, tile.column - area.column, tile.row - area.row);
             }
         }
-        Ok(())
+        Ok(Weights::of(whole))
     }
 
-    /// A map's values over `area` and one place beyond, whatever the map's own resolution.
-    fn gather(&self, map: &Grid, stride: usize, area: Rectangle) -> Result<Grid> {
-        let Grid { width, height, .. } = self.terrain.heights;
-        let sample =
-            |first: usize, index: usize, samples: usize| ((first + index).saturating_sub(1) * stride).min(samples - 1);
-        let columns: Vec<_> = (0..area.width + 2).map(|index| sample(area.column, index, width)).collect();
-        let across: Vec<_> =
-            columns.iter().map(|&column| column as f32 * (map.width - 1) as f32 / (width - 1) as f32).collect();
-        Grid::from_rows(area.width + 2, area.height + 2, |index, line| {
-            let row = sample(area.row, index, height);
-            if (map.width, map.height) == (width, height) {
-                let values = map.row(row);
-                line.iter_mut().zip(&columns).for_each(|(value, &column)| *value = values[column]);
-            } else {
-                let down = splat(row as f32 * (map.height - 1) as f32 / (height - 1) as f32);
-                lanes::update(line, |at, _| map.linear(lanes::load(&across, at), down));
+    /// On a symmetric map, what `values` gives for the part that the rest repeats.
+    pub(super) fn repeated(
+        &self,
+        area: Rectangle,
+        values: &dyn Fn(Rectangle) -> Result<Vec<Weights>>,
+    ) -> Result<Vec<Weights>> {
+        let frame = self.frame();
+        let repeat = self.scenery.repeat.map(|repeat| Repeat::of(repeat.mode, frame.into()));
+        let Some(repeat) = repeat.filter(|repeat| repeat.area(frame) == frame.whole()) else { return values(area) };
+        let [west, north] = repeat.mode.shares([frame.width, frame.height], SEAM * (frame.size() - 1) as f64);
+        let mut sums = Vec::new();
+        for copy in Repeat::copies(Some(repeat)) {
+            let source = copy.inverse().rectangle(area, frame.whole());
+            // Shares only fall to the east and to the south.
+            if west[source.column] * north[source.row] == 0.0 {
+                continue;
             }
-        })
+            let share = |column, row| lanes::load(&west, source.column + column) * north[source.row + row];
+            let shares = Weights::of(Grid::from_lanes(source.width, source.height, share)?);
+            let copied = |weights: Weights| match weights.times(&shares)? {
+                Weights::Varied(grid) => copy.grid(&grid).map(Weights::Varied),
+                even => Ok(even),
+            };
+            let mut earlier = std::mem::take(&mut sums).into_iter();
+            for weights in values(source)? {
+                sums.push(copied(weights)?.plus(&earlier.next().unwrap_or(Weights::NONE))?);
+            }
+        }
+        Ok(sums)
     }
 }
 
-#[inline(always)]
-fn window(grid: &Grid, column: usize, row: usize) -> Window<3> {
-    let line = |row| [grid.lanes(column, row), grid.lanes(column + 1, row), grid.lanes(column + 2, row)];
-    [line(row), line(row + 1), line(row + 2)]
-}
+impl Surroundings for LandCover<'_> {
+    fn repeat(&self) -> Option<Repeat> {
+        self.scenery.repeat
+    }
 
-/// A channel is one sample wide. Spread a little, it makes a smooth river that widens as it grows.
-#[inline(always)]
-fn spread([[a, b, c], [d, e, f], [g, h, i]]: Window<3>) -> f32x4 {
-    e * 0.6 + ((b + h) + (d + f)) * 0.09 + ((a + c) + (g + i)) * 0.01
+    fn footprints(&self, of: Landmark) -> &[Footprint] {
+        self.scenery.features.footprints.of(of)
+    }
+
+    fn water(&self, of: Landmark, area: Rectangle) -> Result<Weights> {
+        let cell_size = self.frame().cell_size;
+        let beneath = |level: &(dyn Fn(usize, usize) -> f32x4 + Sync)| {
+            let mut grid = self.evaluator.land.heights(area)?;
+            grid.update(|column, row, height| height.simd_lt(level(area.column + column, area.row + row)) & f32x4::ONE);
+            Ok(Weights::of(grid))
+        };
+        let sea_level = splat(self.scenery.sea_level);
+        let levels = &self.overview.levels;
+        match of {
+            Landmark::Sea => beneath(&|_, _| sea_level),
+            Landmark::Lake => beneath(&|column, row| levels.from(column, row, cell_size)),
+            Landmark::River => self.streams(area),
+            _ => Ok(Weights::NONE),
+        }
+    }
+
+    fn look_up(&self, rule: &Mask, area: Rectangle) -> Result<Weights> {
+        match rule {
+            Mask::Named(reference) => self.painted(self.scenery.named_mask(&reference.name)?, area),
+            Mask::Theme(theme) => self.theme_mask(theme.cover, area),
+            Mask::Material(reference) => {
+                let index = self.scenery.material_index(&reference.name)?;
+                Ok(self.stack(area, index)?.weights.swap_remove(index))
+            }
+            _ => self.woods(area),
+        }
+    }
 }

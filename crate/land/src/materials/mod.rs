@@ -1,23 +1,31 @@
-//! What the ground is made of, its color, and what grows on it. The view and the exports both ask here.
+//! What the ground is made of, its color, and what stands on it. The view and the exports both ask here.
 
 mod footprints;
 mod grain;
 mod land_cover;
 mod maps;
+mod material;
+mod objects;
 mod overview;
-pub mod rules;
+mod poisson;
+mod rules;
+mod scatter;
 mod scenery;
+mod shades;
+mod sites;
+mod stack;
 mod style;
 mod theme;
-mod trees;
 
 pub use footprints::verge;
 pub use grain::grain;
-pub use land_cover::{LandCover, MATERIALS, color_frame, strided};
-pub use maps::{color_map, thumbnail, weights};
-pub use overview::{Lake, Overview};
+pub use land_cover::{LandCover, color_stride};
+pub use maps::{color_map, thumbnail};
+pub use material::{Detail, MOST_MATERIALS, Material};
+pub use objects::Object;
+pub use overview::{Lake, LakeLevels, Overview};
 pub use rules::Rules;
-pub use scenery::{Marker, Plot, Route, Scenery};
+pub use scatter::{ObjectKind, Scatter};
+pub use scenery::{Features, Marker, PaintedMask, Plot, Route, ScatterSet, Scenery};
 pub use style::Style;
 pub use theme::Theme;
-pub use trees::{Tree, TreeKind, TreeTiles, trees};

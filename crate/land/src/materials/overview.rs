@@ -6,7 +6,9 @@ use wide::f32x4;
 use super::Scenery;
 use crate::Result;
 use crate::analysis::drainage::{Drainage, neighbors};
-use crate::field::{Frame, Grid, Rectangle, Terrain, filled};
+use crate::field::{Frame, Grid, Rectangle, Terrain, filled, lanes};
+use crate::operations::Mask;
+use crate::operations::mask::BlockCache;
 
 /// Blocks along the longer side. Few enough to look over again after every stroke.
 const BLOCKS: usize = 256;
@@ -38,17 +40,42 @@ pub struct Lake {
     pub area: Rectangle,
 }
 
-#[derive(Debug, PartialEq)]
 pub struct Overview {
     /// Where the land starts and how far it rises, rounded so that few edits move the tree and snow lines.
     pub base: f32,
     pub relief: f32,
     pub has_sea: bool,
     pub lakes: Vec<Lake>,
-    /// The level of the lake in each block.
-    pub levels: Grid,
+    pub levels: LakeLevels,
+    /// The masks that look far around, as far as they have been asked for.
+    pub blocks: BlockCache,
+}
+
+pub struct LakeLevels {
+    /// That of the lake in each block, or one far below any ground.
+    pub grid: Grid,
     /// A block's side in metres.
     pub block_size: f64,
+    has_lakes: bool,
+}
+
+impl LakeLevels {
+    /// At a place in metres.
+    #[inline(always)]
+    pub fn at(&self, x: f64, y: f64) -> f32 {
+        let block = |metres: f64, blocks: usize| ((metres / self.block_size) as usize).min(blocks - 1);
+        self.grid.at(block(x, self.grid.width), block(y, self.grid.height))
+    }
+
+    /// At four neighbors in a row of a grid.
+    #[inline(always)]
+    pub fn from(&self, column: usize, row: usize, cell_size: f64) -> f32x4 {
+        if !self.has_lakes {
+            return DRY.into();
+        }
+        let level = |lane: usize| self.at((column + lane) as f64 * cell_size, row as f64 * cell_size);
+        f32x4::from_array(std::array::from_fn(level))
+    }
 }
 
 impl Overview {
@@ -56,56 +83,52 @@ impl Overview {
         let frame = terrain.frame();
         let sea = scenery.sea_level;
         let step = (frame.size() - 1).div_ceil(BLOCKS);
-        let (floors, high) = floors(&terrain.heights, step)?;
-        let low = floors.range()[0];
-        let extent = frame.extent() as f32;
+        let (floors, highest) = floors(&terrain.heights, step)?;
+        let lowest = floors.range()[0];
+        let [low, high] = scenery.land_range.filter(|[low, high]| low < high).unwrap_or([lowest, highest]);
+        let extent = scenery.look_region(frame).extent() as f32;
         let relief = (high - low.max(sea)).max((LEAST_RELIEF * extent).min(LEAST_RELIEF_CAP));
         let unit = f32::from_bits(relief.to_bits() & EXPONENT_BITS) / RELIEF_STEPS;
+        let grid = Grid { values: filled(floors.values.len(), DRY)?, ..floors };
         let mut overview = Self {
             base: ((low / unit).round() * unit).max(sea),
             relief: (relief / unit).round() * unit,
-            has_sea: low < sea - ROUNDING * extent,
+            has_sea: lowest.min(low) < sea - ROUNDING * extent,
             lakes: vec![],
-            levels: Grid { values: filled(floors.values.len(), DRY)?, ..floors },
-            block_size: step as f64 * frame.cell_size,
+            levels: LakeLevels { grid, block_size: step as f64 * frame.cell_size, has_lakes: false },
+            blocks: BlockCache::default(),
         };
         let rainfall = scenery.style.rainfall();
         if rainfall > 0.0 && floors.width.min(floors.height) > 2 {
             let share = WETTEST_LAKE_SHARE * rainfall * rainfall;
             let least_depth = (LEAST_LAKE_DEPTH * extent).min(LEAST_LAKE_DEPTH_CAP);
             overview.fill_basins(&floors, sea, share, least_depth)?;
+            overview.levels.has_lakes = !overview.lakes.is_empty();
         }
         Ok(overview)
     }
 
-    /// The level of the lake at a place in metres, or one far below any ground.
-    #[inline(always)]
-    pub fn level_at(&self, x: f64, y: f64) -> f32 {
-        let block = |metres: f64, blocks: usize| ((metres / self.block_size) as usize).min(blocks - 1);
-        self.levels.at(block(x, self.levels.width), block(y, self.levels.height))
-    }
-
-    /// The same at four neighbors in a row of a grid.
-    #[inline(always)]
-    pub fn levels_from(&self, column: usize, row: usize, cell_size: f64) -> f32x4 {
-        if self.lakes.is_empty() {
-            return DRY.into();
+    /// Enough for one mask. Most need no look at the whole map.
+    pub fn for_mask(terrain: &Terrain, scenery: &Scenery, mask: Option<&Mask>) -> Result<Self> {
+        if mask.is_some_and(|mask| scenery.is_of_the_look(mask)) {
+            return Self::new(terrain, scenery);
         }
-        let level = |lane: usize| self.level_at((column + lane) as f64 * cell_size, row as f64 * cell_size);
-        f32x4::from_array(std::array::from_fn(level))
+        let levels = LakeLevels { grid: Grid::level_at(1, 1, DRY)?, block_size: 1.0, has_lakes: false };
+        Ok(Self { base: 0.0, relief: 1.0, has_sea: false, lakes: vec![], levels, blocks: BlockCache::default() })
     }
 
     /// The part of `frame` whose ground is other than it was under an `earlier` overview.
     pub fn changed_since(&self, earlier: &Self, frame: Frame) -> Rectangle {
-        let outline = |overview: &Self| (overview.base, overview.relief, overview.has_sea, overview.levels.whole());
+        let outline =
+            |overview: &Self| (overview.base, overview.relief, overview.has_sea, overview.levels.grid.whole());
         if outline(self) != outline(earlier) {
             return frame.whole();
         }
-        let width = self.levels.width;
-        (0..self.levels.values.len())
-            .filter(|&block| self.levels.values[block] != earlier.levels.values[block])
-            .map(|block| [block % width, block / width].map(|index| (index as f64 + 0.5) * self.block_size))
-            .map(|[x, y]| frame.around(x, y, self.block_size))
+        let width = self.levels.grid.width;
+        (0..self.levels.grid.values.len())
+            .filter(|&block| self.levels.grid.values[block] != earlier.levels.grid.values[block])
+            .map(|block| [block % width, block / width].map(|index| (index as f64 + 0.5) * self.levels.block_size))
+            .map(|[x, y]| frame.around(x, y, self.levels.block_size))
             .fold(Rectangle::EMPTY, Rectangle::union)
     }
 
@@ -137,7 +160,7 @@ impl Overview {
             let level = heights[((share * fed) as usize).min(heights.len() - 1)];
             basin.retain(|&block| floor[block] < level);
             if basin.len() >= FEWEST_LAKE_BLOCKS && level - heights[0] >= least_depth {
-                basin.iter().for_each(|&block| self.levels.values[block] = level);
+                basin.iter().for_each(|&block| self.levels.grid.values[block] = level);
                 let place =
                     |&block: &usize| Rectangle { column: block % width, row: block / width, width: 1, height: 1 };
                 self.lakes.push(Lake { level, area: basin.iter().map(place).fold(Rectangle::EMPTY, Rectangle::union) });
@@ -149,20 +172,23 @@ impl Overview {
 
 /// The lowest height in each block, borders included, so that no valley is dammed; and the highest of all.
 fn floors(heights: &Grid, step: usize) -> Result<(Grid, f32)> {
-    let mut high = f32::MIN;
+    let mut high = lanes::splat(f32::MIN);
     let stride = step.div_ceil(4);
     let blocks = |samples: usize| (samples - 1).div_ceil(step);
+    let offsets = Vec::from_iter((0..=step.div_ceil(stride)).map(|index| (index * stride).min(step)));
     let floors = Grid::from_rows(blocks(heights.width), blocks(heights.height), |row, line| {
         line.fill(f32::MAX);
-        let offsets = || (0..=step.div_ceil(stride)).map(|index| (index * stride).min(step));
-        for samples in offsets().map(|down| heights.row((row * step + down).min(heights.height - 1))) {
-            for (column, floor) in line.iter_mut().enumerate() {
-                for height in offsets().map(|across| samples[(column * step + across).min(heights.width - 1)]) {
-                    *floor = if height < *floor { height } else { *floor };
-                    high = if height > high { height } else { high };
+        for samples in offsets.iter().map(|down| heights.row((row * step + down).min(heights.height - 1))) {
+            lanes::update(line, |column, mut floor| {
+                for across in &offsets {
+                    let sample = |lane: usize| samples[((column + lane) * step + across).min(samples.len() - 1)];
+                    let height = f32x4::from_array([sample(0), sample(1), sample(2), sample(3)]);
+                    floor = lanes::min(floor, height);
+                    high = lanes::max(high, height);
                 }
-            }
+                floor
+            });
         }
     })?;
-    Ok((floors, high))
+    Ok((floors, -lanes::least(-high)))
 }

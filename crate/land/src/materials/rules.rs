@@ -1,20 +1,23 @@
-//! Which materials nature puts on a piece of ground, and in which tones.
+//! Which of the theme's materials nature puts on a piece of ground.
 
 use serde::Serialize;
 
+use super::sites::Site;
 use super::theme::Country;
 use super::{Overview, Scenery};
-use crate::field::lanes::{ease, lerp, max, min, saturate};
+use crate::field::lanes::{ease, max, min};
+use crate::operations::Mask;
+use crate::operations::mask::{Cover, ThemeCover};
 use crate::operations::prelude::*;
 
-pub const GRASS: usize = 0;
-pub const FOREST: usize = 1;
-pub const SAND: usize = 2;
-pub const DIRT: usize = 3;
-pub const ROCK: usize = 4;
-pub const SCREE: usize = 5;
-pub const SNOW: usize = 6;
+const GRASS: usize = 0;
+const FOREST: usize = 1;
+const SAND: usize = 2;
+const ROCK: usize = 4;
+const SCREE: usize = 5;
+const SNOW: usize = 6;
 pub const WATER: usize = 7;
+pub const THEME_MATERIALS: usize = 8;
 
 /// The level of a sea that is not there.
 const NO_SEA: f32 = -1e30;
@@ -37,9 +40,6 @@ const SILT_DEPTH: f32 = 0.0006;
 const STEEPEST_SILT: f32 = 0.2;
 /// Steeper ground is no shadier or sunnier.
 const FULL_SHADE_SLOPE: f32 = 0.7;
-/// The beds of rock in the land's relief, and the thin ones in each of those.
-const BEDS: f32 = 11.0;
-const THIN_BEDS: f32 = 2.7;
 /// How well ground must suit trees to be wooded, and how much less at full woodland.
 const WOODS_FROM: f32 = 1.78;
 const WOODS_FROM_BY_WOODLAND: f32 = 2.4;
@@ -52,6 +52,19 @@ const SNOW_CLINGS: f32 = 0.8;
 const BANK_GRAVEL: f32 = 0.6;
 /// The chance of a tree on the best open ground, at full woodland.
 const LONE_TREES: f32 = 0.09;
+/// The rise for each metre that no tree stands on, even where forest is painted.
+const STEEPEST_WOODS: f32 = 1.5;
+
+/// Those of a theme's materials. Dirt lies only on roads, on pads and where it is painted.
+pub fn masks() -> [Option<Mask>; THEME_MATERIALS] {
+    use Cover::*;
+    let of = |cover| Some(Mask::Theme(ThemeCover { cover }));
+    [None, of(Forest), of(Sand), Some(Mask::Nowhere), of(Rock), of(Scree), of(Snow), of(Water)]
+}
+
+pub fn index_of(cover: Cover) -> usize {
+    [FOREST, SAND, ROCK, SCREE, SNOW, WATER][cover as usize]
+}
 
 /// A style with nothing left automatic.
 #[derive(Debug, Clone, Copy, Serialize)]
@@ -70,9 +83,6 @@ pub struct Rules {
     rock_rise: f32,
     #[serde(skip)]
     elevations: Elevations,
-    /// The country's tones, by material, tone and channel.
-    #[serde(skip)]
-    paints: [[[f32x4; 3]; 2]; 8],
 }
 
 /// The heights and lengths that the rules measure against, in metres.
@@ -83,31 +93,32 @@ struct Elevations {
     /// The sea's level, if there is a sea, and how far above it beaches reach.
     sea: f32,
     beach: f32,
-    extent: f32,
+    extent: f64,
 }
 
-/// What the rules ask of four places in a row.
-pub struct Site {
-    pub height: f32x4,
-    /// The rise for each metre eastward and northward.
-    pub gradient: [f32x4; 2],
-    /// Positive on ridges and negative in hollows.
-    pub crest: f32x4,
-    /// Square metres drained and metres laid down, if erosion has run.
-    pub erosion: Option<[f32x4; 2]>,
-    pub lake_level: f32x4,
-    /// Noises of about ±1: broad for woods, broad for tones, and fine.
-    pub noise: [f32x4; 3],
+/// What a site is like.
+pub struct Conditions {
+    /// The rise for each metre.
+    pub slope: f32x4,
+    /// As a share of the relief.
+    pub altitude: f32x4,
+    /// The area drained, in halvings from the whole map's.
+    pub drained: f32x4,
+    /// From 0 to 1.
+    pub silt: f32x4,
+    pub damp: f32x4,
+    /// Positive where the ground faces away from the noon sun.
+    pub shade: f32x4,
+    /// Positive above the tree line.
+    pub exposure: f32x4,
 }
 
-/// The materials at four places in a row.
+/// The theme's materials at four places in a row.
 pub struct Mix {
     /// These sum to one.
-    pub weights: [f32x4; 8],
-    /// From each material's first tone, at 0, to its second.
-    pub tones: [f32x4; 8],
-    /// The chance of a tree at each place where one could stand.
-    pub growth: f32x4,
+    pub weights: [f32x4; THEME_MATERIALS],
+    /// The chance of a tree on forest, and on open ground.
+    pub growth: [f32x4; 2],
 }
 
 impl Mix {
@@ -130,19 +141,13 @@ fn below(value: f32x4, edge: f32, softness: f32) -> f32x4 {
     above(value, edge, -softness)
 }
 
-/// From 0 up to 1 and back, once for each whole number.
-#[inline(always)]
-fn wave(value: f32x4) -> f32x4 {
-    ((value - value.floor()) * 2.0 - 1.0).abs()
-}
-
 impl Rules {
-    pub fn new(Scenery { style, sea_level, .. }: &Scenery, overview: &Overview, frame: Frame) -> Self {
+    pub fn new(scenery: &Scenery, overview: &Overview, frame: Frame) -> Self {
+        let Scenery { style, sea_level, .. } = scenery;
         let country = style.theme.country();
         let Overview { base, relief, has_sea, .. } = *overview;
-        let channels = |tone: u32| [16, 8, 0].map(|shift| splat(f32::from((tone >> shift) as u8)));
         let rock_slope = style.rock_slope.unwrap_or(country.rock_slope);
-        let extent = frame.extent() as f32;
+        let extent = scenery.look_region(frame).extent();
         Self {
             country,
             tree_line: style.tree_line.unwrap_or(base + country.tree_line * relief),
@@ -152,14 +157,13 @@ impl Rules {
             rainfall: style.rainfall(),
             tree_density: style.tree_density,
             tree_seed: style.tree_seed,
-            paints: country.tones.map(|tones| tones.map(channels)),
             rock_rise: libm::tanf(rock_slope.min(STEEPEST_ROCK_SLOPE).to_radians()),
             // A map that merely starts at sea level has no sea, and so no beach.
             elevations: Elevations {
                 base,
                 relief,
                 sea: if has_sea { *sea_level } else { NO_SEA },
-                beach: (BEACH_HEIGHT * extent).min(HIGHEST_BEACH),
+                beach: (BEACH_HEIGHT * extent as f32).min(HIGHEST_BEACH),
                 extent,
             },
         }
@@ -171,45 +175,68 @@ impl Rules {
         (height - self.tree_line) * (1.0 / self.elevations.relief)
     }
 
-    /// Each material has a score, a weighted sum of the site's measures, and is laid where that passes an edge.
+    /// What the theme's lengths are shares of.
+    pub fn extent(&self) -> f64 {
+        self.elevations.extent
+    }
+
+    pub fn relief(&self) -> f32 {
+        self.elevations.relief
+    }
+
+    /// From 0 to 1, how much water stains rock and feeds lichen.
+    pub fn wetness(&self) -> f32 {
+        (2.0 * self.rainfall).min(1.0)
+    }
+
     #[inline(always)]
-    pub fn mix(&self, site: &Site) -> Mix {
-        let Site { height, gradient: [east, north], crest, erosion, lake_level, noise: [woods, broad, fine] } = *site;
-        let Elevations { base, relief, sea, beach, extent } = self.elevations;
-        let zero = f32x4::ZERO;
+    pub fn conditions(&self, site: &Site, [_, broad, fine]: [f32x4; 3]) -> Conditions {
+        let Site { height, gradient: [east, north], crest, erosion, .. } = *site;
+        let Elevations { base, relief, extent, .. } = self.elevations;
         let slope = (east * east + north * north).sqrt();
-        let altitude = (height - base) * (1.0 / relief);
-        let [drained, silt] = erosion.map_or([splat(UNDRAINED), zero], |[flow, sediment]| {
-            let drained = lanes::rough_log2(max(flow * (1.0 / (extent * extent)), splat(1e-9)));
-            let silt_depth = SILT_DEPTH * extent;
+        let [drained, silt] = erosion.map_or([splat(UNDRAINED), f32x4::ZERO], |[flow, sediment, _]| {
+            let drained = lanes::rough_log2(max(flow * (1.0 / (extent * extent)) as f32, splat(1e-9)));
+            let silt_depth = SILT_DEPTH * extent as f32;
             [drained, above(sediment, silt_depth, silt_depth) * below(slope, STEEPEST_SILT, 0.12)]
         });
-        let damp = above(drained, DAMP_FROM, 4.0);
-        // Ground that rises to the south faces away from the noon sun.
-        let shade = lanes::clamp(-north, -FULL_SHADE_SLOPE, FULL_SHADE_SLOPE);
-        let exposure = self.exposure(height) + broad * 0.04 + fine * 0.025 + crest * 0.12;
-        let sheltered = below(exposure, 0.0, 0.05);
+        Conditions {
+            slope,
+            altitude: (height - base) * (1.0 / relief),
+            drained,
+            silt,
+            damp: above(drained, DAMP_FROM, 4.0),
+            shade: lanes::clamp(-north, -FULL_SHADE_SLOPE, FULL_SHADE_SLOPE),
+            exposure: self.exposure(height) + broad * 0.04 + fine * 0.025 + crest * 0.12,
+        }
+    }
 
-        let windswept = above(exposure, 0.0, 0.25);
-        let dryness =
-            saturate(0.34 + broad * 0.2 + fine * 0.1 + crest * 0.7 - damp * 0.3 - shade * 0.2 + windswept * 0.55);
-        let beds = altitude * BEDS + broad * 0.12 + fine * 0.03;
-        let bedding = (wave(beds) - 0.5) * 0.8 + (wave(beds * THIN_BEDS) - 0.5) * 0.7;
-        let mottle = saturate(0.5 + fine * 0.3 + broad * 0.2);
-        let mut mix = Mix {
-            weights: [f32x4::ONE, zero, zero, zero, zero, zero, zero, zero],
-            tones: [
-                dryness,
-                saturate(mottle + crest * 0.6 - shade * 0.2),
-                mottle,
-                mottle,
-                saturate(0.45 + bedding * self.country.strata + fine * 0.12 + broad * 0.15 - crest * 0.5),
-                saturate(mottle + (damp - 0.3) * 0.5),
-                mottle,
-                saturate(slope * 3.0),
-            ],
-            growth: zero,
-        };
+    /// A score that is positive in a river, and the share of the site that is above the sea and the lakes.
+    #[inline(always)]
+    fn river(&self, site: &Site, &Conditions { drained, slope, .. }: &Conditions) -> [f32x4; 2] {
+        let Elevations { sea, beach, .. } = self.elevations;
+        let halvings = RIVER_HALVINGS + RIVER_HALVINGS_BY_RAIN * self.rainfall;
+        let flowing = drained + halvings - slope * 1.6 - max(site.crest, f32x4::ZERO) * 12.0;
+        let ashore = above(site.height - max(splat(sea), site.lake_level), -0.5 * beach, 0.5 * beach);
+        [if self.rainfall > 0.0 { flowing } else { splat(NO_RIVER) }, ashore]
+    }
+
+    /// The weight of water, which needs no noise.
+    #[inline(always)]
+    pub fn stream(&self, site: &Site) -> f32x4 {
+        let [flowing, ashore] = self.river(site, &self.conditions(site, [f32x4::ZERO; 3]));
+        above(flowing, 0.2, 0.9) * ashore
+    }
+
+    /// Each material has a score, a weighted sum of the site's measures, and is laid where that passes an edge.
+    #[inline(always)]
+    pub fn mix(&self, site: &Site, noise @ [woods, broad, fine]: [f32x4; 3]) -> Mix {
+        let Site { height, crest, lake_level, .. } = *site;
+        let Elevations { relief, sea, beach, .. } = self.elevations;
+        let conditions @ Conditions { slope, silt, damp, shade, exposure, .. } = self.conditions(site, noise);
+        let zero = f32x4::ZERO;
+        let sheltered = below(exposure, 0.0, 0.05);
+        let mut mix = Mix { weights: [zero; THEME_MATERIALS], growth: [zero; 2] };
+        mix.weights[GRASS] = f32x4::ONE;
 
         // Woods favor slopes, hollows and damp, shaded ground.
         let steepness = min(slope, splat(0.6));
@@ -242,30 +269,13 @@ impl Rules {
         let snowy = above(cold, 0.0, 0.025) * (1.0 - sheds);
         mix.lay(SNOW, snowy * (1.0 - SNOW_UNDER_WOODS * mix.weights[FOREST]) * above(shore, 0.0, beach));
 
-        let flowing = if self.rainfall > 0.0 {
-            drained + RIVER_HALVINGS + RIVER_HALVINGS_BY_RAIN * self.rainfall - slope * 1.6 - max(crest, zero) * 12.0
-        } else {
-            splat(NO_RIVER)
-        };
-        let ashore = above(height - max(splat(sea), lake_level), -0.5 * beach, 0.5 * beach);
+        let [flowing, ashore] = self.river(site, &conditions);
         mix.lay(SCREE, above(flowing + fine * 0.5, -0.3, 0.7) * ashore * BANK_GRAVEL);
-        mix.lay(WATER, above(flowing, 0.2, 0.9) * ashore);
+        mix.lay(WATER, self.stream(site));
 
+        let stands = slope.simd_lt(STEEPEST_WOODS) & below(flowing, -0.9, 0.4);
         let lone = sheltered * above(suitability, 0.5, 0.9) * (LONE_TREES * self.woodland.sqrt());
-        let open = mix.weights[GRASS] + mix.weights[SAND] * drift;
-        mix.growth = (mix.weights[FOREST] + open * lone) * below(flowing, -0.9, 0.4);
+        mix.growth = [stands, stands * lone];
         mix
-    }
-
-    /// Red, green and blue, from 0 to 255.
-    #[inline(always)]
-    pub fn color(&self, mix: &Mix) -> [f32x4; 3] {
-        let mut color = [f32x4::ZERO; 3];
-        for (material, [first, second]) in self.paints.iter().enumerate() {
-            for channel in 0..3 {
-                color[channel] += lerp(first[channel], second[channel], mix.tones[material]) * mix.weights[material];
-            }
-        }
-        color
     }
 }

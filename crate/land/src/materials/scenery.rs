@@ -1,24 +1,150 @@
 //! All that a project knows of its ground besides the heights.
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Style;
-use crate::sculpt::Stroke;
+use super::footprints::Footprints;
+use super::{Material, Scatter, Style};
+use crate::field::{Frame, Region};
+use crate::operations::repeat::Repeat;
+use crate::operations::{Assets, Mask};
+use crate::sculpt::Painting;
+use crate::{Error, Result};
 
-#[derive(Debug, Clone, PartialEq)]
+/// Places count from the map's corner. Its masks name only what it holds, and never in a circle.
+#[derive(Clone)]
 pub struct Scenery {
     pub style: Style,
     pub sea_level: f32,
+    /// With the copies that symmetry makes.
+    pub features: Features,
+    pub markers: Vec<Marker>,
+    /// Bottom first.
+    pub materials: Vec<Material>,
+    /// Strokes of the material brush.
+    pub paint: Painting,
+    pub scatters: Vec<ScatterSet>,
+    pub masks: BTreeMap<String, PaintedMask>,
+    pub holes: PaintedMask,
+    pub repeat: Option<Repeat>,
+    /// The pictures that its masks and materials refer to.
+    pub assets: Assets,
+    /// Where the map's corner lies in its document.
+    pub origin: [f64; 2],
+    /// The ground that the look was made for, if the map has been cropped or extended since.
+    pub look_home: Option<Region>,
+    /// The heights that automatic tree and snow lines are shares of, where those are not simply the terrain's own.
+    pub land_range: Option<[f32; 2]>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Features {
     pub roads: Vec<Route>,
     pub rivers: Vec<Route>,
     pub pads: Vec<Plot>,
-    pub markers: Vec<Marker>,
-    /// Strokes of the material brush, oldest first. They alone count from the document's origin, not the map's corner.
-    pub paint: Vec<Arc<Stroke>>,
-    /// Where the map's corner lies among them.
-    pub origin: [f64; 2],
+    pub(super) footprints: Footprints,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct ScatterSet {
+    pub id: u32,
+    pub scatter: Scatter,
+    pub painting: Painting,
+}
+
+/// With no rule, it starts as nowhere.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct PaintedMask {
+    pub rule: Option<Mask>,
+    pub painting: Painting,
+}
+
+impl Features {
+    pub fn new(roads: Vec<Route>, rivers: Vec<Route>, pads: Vec<Plot>) -> Self {
+        Self { footprints: Footprints::new(&roads, &rivers, &pads), roads, rivers, pads }
+    }
+}
+
+/// For a terrain that has no project: green country, with the sea at zero.
+impl Default for Scenery {
+    fn default() -> Self {
+        Self::styled(Style::default())
+    }
+}
+
+impl Scenery {
+    /// With the theme's materials and trees, and nothing else.
+    pub fn styled(style: Style) -> Self {
+        Self {
+            materials: style.theme.materials(),
+            style,
+            sea_level: 0.0,
+            features: Features::default(),
+            markers: vec![],
+            paint: Painting::default(),
+            scatters: vec![ScatterSet { id: 0, scatter: Scatter::of_trees(), painting: Painting::default() }],
+            masks: BTreeMap::new(),
+            holes: PaintedMask::default(),
+            repeat: None,
+            assets: Assets::new(),
+            origin: [0.0; 2],
+            look_home: None,
+            land_range: None,
+        }
+    }
+
+    /// The ground that the theme's patterns are laid over, and that its lengths are shares of.
+    pub fn look_region(&self, frame: Frame) -> Region {
+        self.look_home.unwrap_or(Region::of(frame))
+    }
+
+    /// In metres. An automatic one is kept by a crop, and widens only once the map has been extended to twice its size.
+    pub fn spacing_of(&self, scatter: &Scatter, frame: Frame) -> f64 {
+        scatter.spacing_on(self.look_region(frame).extent().max(frame.extent() / 2.0))
+    }
+
+    pub fn has_holes(&self) -> bool {
+        self.holes.rule.is_some() || !self.holes.painting.is_empty()
+    }
+
+    pub fn named_mask(&self, name: &str) -> Result<&PaintedMask> {
+        self.masks.get(name).ok_or_else(|| Error::unknown("mask", name, self.masks.keys().map(String::as_str)))
+    }
+
+    pub fn material_index(&self, name: &str) -> Result<usize> {
+        let names = || self.materials.iter().map(|material| material.name.as_str());
+        names().position(|own| own == name).ok_or_else(|| Error::unknown("material", name, names()))
+    }
+
+    /// Whether a mask, or one that it names, follows the look.
+    pub fn is_of_the_look(&self, mask: &Mask) -> bool {
+        mask.is_of_the_look() || self.parts_of(mask).iter().any(|part| self.is_of_the_look(part))
+    }
+
+    /// How many metres from an edit the materials, holes and objects may change.
+    pub fn reach(&self, cell_size: f64) -> f64 {
+        let farthest = |masks: &mut dyn Iterator<Item = &Mask>| {
+            masks.map(|mask| self.reach_of(mask, cell_size)).fold(0.0, f64::max)
+        };
+        let of_sets = self.scatters.iter().filter_map(|set| set.scatter.mask.as_ref());
+        let clearance = self.scatters.iter().filter_map(|set| set.scatter.clearance).fold(0.0, f64::max);
+        // Those of objects and holes may look at the materials.
+        let of_materials = farthest(&mut self.materials.iter().flat_map(Material::masks));
+        (of_materials + farthest(&mut of_sets.chain(&self.holes.rule))).max(clearance)
+    }
+
+    fn reach_of(&self, mask: &Mask, cell_size: f64) -> f64 {
+        let parts = self.parts_of(mask).iter().map(|part| self.reach_of(part, cell_size));
+        mask.own_reach(cell_size) + parts.fold(0.0, f64::max)
+    }
+
+    fn parts_of<'a>(&'a self, mask: &'a Mask) -> &'a [Mask] {
+        match mask {
+            Mask::Named(reference) => self.masks.get(&reference.name).map_or(&[], |named| named.rule.as_slice()),
+            _ => mask.parts(),
+        }
+    }
 }
 
 /// A road's or a river's course. Its heights are the terrain's.

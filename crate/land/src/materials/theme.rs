@@ -2,8 +2,10 @@
 
 use serde::Serialize;
 
-use super::TreeKind;
+use super::{Detail, Material, ObjectKind, rules};
+use crate::field::Frame;
 use crate::operations::parameter::choices;
+use crate::operations::{Color, read};
 
 choices! {
     pub enum Theme { Green, Alpine, Desert, Arctic, Volcanic, Clay }
@@ -15,7 +17,8 @@ const CLAY: [u32; 2] = [0xb5a595; 2];
 #[derive(Debug, Clone, Copy, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Country {
-    /// Two tones of each of [`super::MATERIALS`].
+    /// Two tones of each of its materials.
+    #[serde(skip)]
     pub tones: [[u32; 2]; 8],
     /// Two tones of leaves.
     pub foliage: [u32; 2],
@@ -27,8 +30,8 @@ pub struct Country {
     /// How much of the grassland has blades.
     pub turf: f32,
     /// The kinds of tree on low ground and near the tree line.
-    #[cfg_attr(target_arch = "wasm32", tsify(type = "[string, string]"))]
-    pub trees: [TreeKind; 2],
+    #[serde(skip)]
+    pub trees: [ObjectKind; 2],
     /// Shares of the land's relief.
     pub tree_line: f32,
     pub snow_line: f32,
@@ -41,6 +44,23 @@ pub struct Country {
 }
 
 impl Theme {
+    /// Bottom first. Each is named after its detail.
+    pub fn materials(self) -> Vec<Material> {
+        use Detail::*;
+        let plain: Material =
+            read(&serde_json::json!({ "name": "plain" }), Frame::UNIT).expect("the rest have defaults");
+        let material = |((detail, [first, second]), mask): ((Detail, [u32; 2]), _)| Material {
+            name: serde_json::json!(detail).as_str().expect("a choice is text").into(),
+            color: Some(Color(first)),
+            second_color: Some(Color(second)),
+            detail,
+            mask,
+            ..plain.clone()
+        };
+        let details = [Grass, Forest, Sand, Dirt, Rock, Scree, Snow, Water];
+        details.into_iter().zip(self.country().tones).zip(rules::masks()).map(material).collect()
+    }
+
     pub fn country(self) -> Country {
         let green = Country {
             tones: [
@@ -58,7 +78,7 @@ impl Theme {
             strata: 0.45,
             roughness: 1.0,
             turf: 1.0,
-            trees: [TreeKind::Broadleaf, TreeKind::Conifer],
+            trees: [ObjectKind::Broadleaf, ObjectKind::Conifer],
             tree_line: 0.72,
             snow_line: 1.6,
             rock_slope: 49.0,
@@ -82,7 +102,7 @@ impl Theme {
                 ],
                 foliage: [0x24412a, 0x4a6531],
                 water: [0x3aa9ab, 0x0f4a60],
-                trees: [TreeKind::Conifer; 2],
+                trees: [ObjectKind::Conifer; 2],
                 tree_line: 0.4,
                 snow_line: 0.52,
                 rock_slope: 50.0,
@@ -104,7 +124,7 @@ impl Theme {
                 water: [0x4aab98, 0x134c5c],
                 strata: 1.0,
                 turf: 0.0,
-                trees: [TreeKind::Shrub; 2],
+                trees: [ObjectKind::Bush; 2],
                 tree_line: 1.3,
                 rock_slope: 33.0,
                 woodland: 0.12,
@@ -126,7 +146,7 @@ impl Theme {
                 foliage: [0x243a30, 0x42554a],
                 water: [0x4a9fb0, 0x0c2c44],
                 turf: 0.4,
-                trees: [TreeKind::Conifer; 2],
+                trees: [ObjectKind::Conifer; 2],
                 tree_line: 0.1,
                 snow_line: 0.09,
                 rock_slope: 44.0,
@@ -145,7 +165,7 @@ impl Theme {
                     snow,
                     water,
                 ],
-                trees: [TreeKind::Broadleaf; 2],
+                trees: [ObjectKind::Broadleaf; 2],
                 tree_line: 0.3,
                 rock_slope: 43.0,
                 woodland: 0.55,

@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::Mask;
 use super::operation::AnyOperation;
-use super::parameter::{Choices, Kind, field};
+use super::parameter::{Choices, field};
 use super::prelude::*;
 use crate::field::{Channels, HEIGHT_LIMIT};
 
@@ -44,7 +44,7 @@ impl Blend {
         let modes = [json!("replace")].into_iter().chain(Combine::options()).collect();
         let blend = Parameter::one_of(modes, json!("replace")).named("blend", "How the new heights meet the old.");
         let strength = Parameter::share(1.0).named("strength", "How much of the change is kept.");
-        let mask = Parameter::of(Kind::Mask).automatic("everywhere").named("mask", "Where the change is kept.");
+        let mask = Parameter::mask("everywhere").named("mask", "Where the change is kept.");
         if category == Category::Generate { vec![blend, strength, mask] } else { vec![strength, mask] }
     }
 
@@ -88,7 +88,7 @@ impl Blend {
             terrain.check_in(area)?;
         }
         let mask = self.mask.as_ref().filter(|_| context.weights.is_none());
-        let weights = mask.map(|mask| mask.weights(terrain, area, context));
+        let weights = mask.map(|mask| mask.weights(terrain, area, context, None));
         let old = (!keeps_all).then(|| terrain.heights.crop(area));
         Ok([weights.transpose().map_err(|error| error.within("mask"))?, old.transpose()?])
     }

@@ -1,18 +1,22 @@
 //! Named changes to a terrain. Each is one file, and one line in `registry.rs`.
 
 mod blend;
+mod color;
 pub mod erode;
 pub mod filter;
 pub mod generate;
+pub mod guard;
 pub mod mask;
 mod operation;
 pub mod parameter;
 mod registry;
+pub mod repeat;
 pub mod shape;
 mod transform;
 mod validate;
 
 pub use blend::{Blend, run_blended};
+pub use color::Color;
 pub use mask::{Mask, rules as mask_rules};
 pub use operation::{AnyOperation, Assets, Category, Context, Operation, Reach};
 pub use registry::{Call, Entry, entry, registry};

@@ -148,9 +148,14 @@ impl<'a> Context<'a> {
     }
 
     pub fn asset(&self, name: &str, id: &AssetId) -> Result<&'a Terrain> {
-        let asset = self.assets.and_then(|assets| assets.get(id));
-        let terrain = asset.ok_or_else(|| Error::invalid(name, "a Terrain", format!("\"{}\"", id.asset)))?;
+        let terrain = self.unchecked_asset(name, id)?;
         terrain.check().map_err(|error| error.within(name))?;
         Ok(terrain)
+    }
+
+    /// Without reading its values, for one that a project holds.
+    pub fn unchecked_asset(&self, name: &str, id: &AssetId) -> Result<&'a Terrain> {
+        let asset = self.assets.and_then(|assets| assets.get(id)).map(Arc::as_ref);
+        asset.ok_or_else(|| Error::invalid(name, "a Terrain", format!("\"{}\"", id.asset)))
     }
 }

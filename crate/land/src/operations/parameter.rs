@@ -97,7 +97,14 @@ pub enum Kind {
         fields: Vec<Parameter>,
         count: [usize; 2],
     },
+    Text,
+    Color,
+    Colors {
+        count: [usize; 2],
+    },
     Asset,
+    /// A picture file, which is kept as an asset.
+    Texture,
     Mask,
 }
 
@@ -204,6 +211,11 @@ impl Parameter {
         Self::metres(default, -FAR, [-0.25, 0.25]).upward()
     }
 
+    /// Metres of either sign along the ground. The slider reaches `most` times the extent each way.
+    pub fn offset(most: f64) -> Self {
+        Self::metres(Amount::Fixed(0.0), -FAR, [-most, most])
+    }
+
     /// Metres east of the north-west corner; by default a share of the way across.
     #[cold]
     pub fn east(share: f64) -> Self {
@@ -247,11 +259,27 @@ impl Parameter {
         Self { fallback: Some(Fallback::DefaultPlaces(default)), ..Self::of(Kind::Points { fields, count: [2, 256] }) }
     }
 
+    /// Those of an outline.
+    pub fn corners() -> Self {
+        let fields = [("x", Self::east(0.0)), ("y", Self::south(0.0))];
+        let fields = fields.map(|(name, field)| field.required().named(name, "")).into();
+        Self::of(Kind::Points { fields, count: [3, 1024] })
+    }
+
     /// Points in the unit square, from left to right.
     pub fn curve(default: &[[f64; 2]]) -> Self {
         let fields = ["x", "y"].map(|name| Self::share(0.0).named(name, "")).into();
         Self::of(Kind::Curve { fields, count: [2, 64] })
             .default(default.iter().map(|[x, y]| json!({ "x": x, "y": y })).collect())
+    }
+
+    /// A name.
+    pub fn text() -> Self {
+        Self::of(Kind::Text)
+    }
+
+    pub fn mask(meaning_of_none: &'static str) -> Self {
+        Self::of(Kind::Mask).automatic(meaning_of_none)
     }
 
     pub fn asset() -> Self {

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::mask::each_rule;
+use super::mask::{each_part, shared_parameters};
 use super::parameter::{Kind, Number, Parameter};
 use super::{Category, Entry, mask_rules};
 use crate::field::Region;
@@ -71,10 +71,10 @@ impl Transform {
     }
 
     pub fn mask(self, mask: &mut Value) {
-        each_rule(mask, &mut |rule| {
-            let declared = mask_rules().iter().find(|declared| rule["by"] == declared.name);
-            if let Some((declared, values)) = declared.zip(rule.as_object_mut()) {
-                self.apply(&declared.parameters, values);
+        each_part(mask, &mut |part| {
+            let rule = mask_rules().iter().find(|rule| part["by"] == rule.name);
+            if let Some(values) = part.as_object_mut() {
+                self.apply(rule.map_or(shared_parameters(), |rule| &rule.parameters), values);
             }
         });
     }

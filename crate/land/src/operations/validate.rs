@@ -3,9 +3,13 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+use super::Color;
 use super::parameter::{AssetId, Fallback, Kind, Number, Parameter, Parameters};
 use crate::field::Frame;
 use crate::{Error, Result};
+
+/// A name must fit in that of a file, whose limit is 255 bytes, whatever its script.
+const LONGEST_TEXT: usize = 60;
 
 /// Gives every parameter a value in metres, but for those left automatic. Null counts as left out.
 pub fn resolve(declared: &[Parameter], given: &Value, frame: Frame) -> Result<Map<String, Value>> {
@@ -34,7 +38,10 @@ pub fn values_of<T: Parameters + Serialize>(parameters: &T) -> Value {
     let mut values = serde_json::to_value(parameters).expect("plain data");
     // A `Point` always has an elevation, which only some parameters take.
     for parameter in T::declared() {
-        let (Kind::Point { fields } | Kind::Curve { fields, .. }) = &parameter.kind else { continue };
+        let (Kind::Point { fields } | Kind::Points { fields, .. } | Kind::Curve { fields, .. }) = &parameter.kind
+        else {
+            continue;
+        };
         let points = match &mut values[&parameter.name] {
             Value::Array(points) => points.as_mut_slice(),
             point => std::slice::from_mut(point),
@@ -95,11 +102,22 @@ impl Parameter {
             Kind::Points { fields, count } | Kind::Curve { fields, count } => {
                 items(*count)?.map(|(name, item)| accept_point(fields, &name, item, frame)).collect()
             }
-            Kind::Asset if AssetId::deserialize(value).is_ok() => Ok(value.clone()),
+            Kind::Text if value.as_str().is_some_and(is_name) => Ok(value.clone()),
+            Kind::Color => accept_color(name, value),
+            Kind::Colors { count } => items(*count)?.map(|(name, item)| accept_color(&name, item)).collect(),
+            Kind::Asset | Kind::Texture if AssetId::deserialize(value).is_ok() => Ok(value.clone()),
             Kind::Mask if value.is_object() => super::mask::resolve(value, frame).map_err(|error| error.within(name)),
             _ => Err(refusal()),
         }
     }
+}
+
+fn is_name(text: &str) -> bool {
+    !text.trim().is_empty() && text.chars().count() <= LONGEST_TEXT
+}
+
+fn accept_color(name: &str, value: &Value) -> Result<Value> {
+    Color::deserialize(value).map(|color| json!(color)).map_err(|_| Error::invalid(name, Kind::Color.allowed(), value))
 }
 
 fn accept_point(fields: &[Parameter], name: &str, point: &Value, frame: Frame) -> Result<Value> {
@@ -152,6 +170,10 @@ impl Kind {
                 format!("{{ {} }}", fields.iter().map(|field| &*field.name).collect::<Vec<_>>().join(", "))
             }
             Self::Points { count, .. } | Self::Curve { count, .. } => list(*count, "points { x, y }"),
+            Self::Text => format!("text of 1 to {LONGEST_TEXT} characters"),
+            Self::Color => "a color such as \"#6b5a43\"".into(),
+            Self::Colors { count } => list(*count, "colors"),
+            Self::Texture => "the bytes of a PNG, JPEG or BMP file".into(),
             Self::Asset => "a Terrain".into(),
             Self::Mask => "a Float32Array, or a rule such as { by: \"slope\", min: 30 }".into(),
         }

@@ -4,15 +4,11 @@ use crate::operations::prelude::*;
 use crate::operations::shape::{Outline, flatten::FlattenMode, stamp::Form};
 
 choices! {
-    pub enum Tool { Hill, Flatten, Ramp, Ridge, Smooth, Roughen, Terrace, Stamp, Erode, Mask, Material }
+    pub enum Tool { Hill, Flatten, Ramp, Ridge, Smooth, Roughen, Terrace, Stamp, Erode, Mask, Material, Scatter, Hole }
 }
 
 choices! {
     pub enum Target { Detail, Shape }
-}
-
-choices! {
-    pub enum Material { Grass, Forest, Sand, Dirt, Rock, Scree, Snow }
 }
 
 parameters! {
@@ -23,14 +19,14 @@ parameters! {
         /// How far the brush reaches from the pointer.
         radius: f64 = Parameter::length(Extent(0.08), 0.3),
         /// Higher works faster.
-        strength: Option<f32> = Parameter::share(1.0).automatic("1 for flatten, ramp, mask and material, otherwise 0.5"),
+        strength: Option<f32> = Parameter::share(1.0).automatic("1 for flatten, ramp and the brushes that paint, otherwise 0.5"),
         /// The outer share of the radius over which the brush fades.
         falloff: f32 = Parameter::share(0.5),
         /// Higher makes hill and ridge rise unevenly, for spurs and bays.
         roughness: f32 = Parameter::share(0.0),
         /// The brush's footprint. A ramp, a ridge and a stamp have their own.
         outline: Outline = Parameter::choice(Outline::Round),
-        /// Makes hill, ridge and stamp dig, and mask and material erase.
+        /// Makes hill, ridge and stamp dig, and the brushes that paint erase.
         invert: bool = Parameter::flag(false),
         /// The height that flatten levels to.
         elevation: Option<f32> = Parameter::height(Fixed(0.0)).automatic("where the stroke begins"),
@@ -44,8 +40,12 @@ parameters! {
         step: Option<f64> = Parameter::length(Fixed(1.0), 0.03).automatic("a tenth of the radius"),
         /// What stamp presses into the ground.
         form: Form = Parameter::choice(Form::Mesa),
-        /// What the material brush paints.
-        material: Material = Parameter::choice(Material::Grass),
+        /// The name of what the material brush paints.
+        material: String = Parameter::text().default("grass".into()),
+        /// The id of the set that the scatter brush adds to.
+        scatter: Option<u32> = Parameter::count(0, 0, u32::MAX).automatic("the newest set"),
+        /// The named mask that the mask brush paints, instead of a layer's.
+        mask_name: Option<String> = Parameter::text().automatic("none"),
         /// The id of the layer whose mask is painted.
         layer: Option<u32> = Parameter::count(0, 0, u32::MAX).automatic("the top layer"),
     }
@@ -53,7 +53,7 @@ parameters! {
 
 impl Brush {
     pub fn force(&self) -> f32 {
-        let is_absolute = matches!(self.brush, Tool::Flatten | Tool::Ramp | Tool::Mask | Tool::Material);
+        let is_absolute = matches!(self.brush, Tool::Flatten | Tool::Ramp) || !self.brush.changes_heights();
         self.strength.unwrap_or(if is_absolute { 1.0 } else { 0.5 })
     }
 
@@ -82,7 +82,7 @@ impl Tool {
     }
 
     pub fn changes_heights(self) -> bool {
-        !matches!(self, Self::Mask | Self::Material)
+        !matches!(self, Self::Mask | Self::Material | Self::Scatter | Self::Hole)
     }
 
     /// Whether a drag moves the one thing that it lays, instead of adding dabs.

@@ -95,7 +95,7 @@ impl PlacedDab<'_> {
                 return lay(&stamp, 1.0, terrain, touch);
             }
             Tool::Ridge => return self.raise_crest(terrain, touch),
-            Tool::Mask | Tool::Material => return Ok(()),
+            Tool::Mask | Tool::Material | Tool::Scatter | Tool::Hole => return Ok(()),
             _ if area.is_empty() => return Ok(()),
             Tool::Smooth => blurred(terrain, area, SMOOTHING * radius)?,
             Tool::Roughen => {

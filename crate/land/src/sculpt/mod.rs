@@ -7,6 +7,9 @@ mod erode;
 mod gesture;
 mod stroke;
 
-pub use brush::{Brush, Material, Target, Tool};
+pub use brush::{Brush, Target, Tool};
+pub use cover::Painting;
 pub use gesture::{Gesture, Sample};
-pub use stroke::{Dab, Stroke, Touch, first_revision};
+pub use stroke::{Dab, Stroke, first_revision};
+
+pub use crate::operations::guard::Touch;

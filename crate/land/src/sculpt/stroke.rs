@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 use super::dab::PlacedDab;
 use super::{Brush, Tool};
 use crate::field::Raster;
+use crate::operations::guard::{Before, Guard, Touch};
 use crate::operations::parameter::{FAR, Parameters};
 use crate::operations::prelude::*;
 use crate::operations::{Transform, check_revision, resolve};
@@ -13,9 +14,6 @@ use crate::operations::{Transform, check_revision, resolve};
 pub(super) const MAX_DABS: usize = 50_000;
 /// About the nanoseconds that the erode brush spends on its own small grid.
 const SHOWER_COST: f64 = 150_000.0;
-
-/// Told each rectangle just before it changes.
-pub type Touch<'a> = &'a mut dyn FnMut(&Terrain, Rectangle) -> Result<()>;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -100,6 +98,7 @@ impl Stroke {
         first: usize,
         terrain: &mut Terrain,
         [origin, home]: [[f64; 2]; 2],
+        guard: &Guard,
         touch: Touch,
     ) -> Result<()> {
         let brush = self.brush();
@@ -110,7 +109,10 @@ impl Stroke {
         for (index, dab) in self.dabs.iter().enumerate().skip(first) {
             let start = self.dabs[0].on(raster);
             let dab = dab.on(raster);
-            PlacedDab { brush: &brush, revision: self.revision, index, dab, start, offset }.apply(terrain, touch)?;
+            let placed = PlacedDab { brush: &brush, revision: self.revision, index, dab, start, offset };
+            let mut before = Before::default();
+            placed.apply(terrain, &mut |terrain, area| guard.before(terrain, area, touch).map(|kept| before = kept))?;
+            guard.after(terrain, before)?;
         }
         Ok(())
     }

@@ -4,12 +4,12 @@
 macro_rules! queries {
     (impl $handle:ident { $(
         $(#[$note:meta])+
-        fn $name:ident(&$this:ident $(, $parameter:ident: $type:ty $(as $shape:literal)?)*) -> $sent:ty = $answer:expr;
+        fn $name:ident(&mut $this:ident $(, $parameter:ident: $type:ty $(as $shape:literal)?)*) -> $sent:ty = $answer:expr;
     )* }) => {
         calls!(impl $handle { $(
             $(#[$note])+
             /// @public
-            fn $name(&$this $(, $(#[wasm_bindgen(unchecked_param_type = $shape)])? $parameter: $type)*)
+            fn $name(&mut $this $(, $(#[wasm_bindgen(unchecked_param_type = $shape)])? $parameter: $type)*)
                 -> $sent = $answer;
         )* });
     };

@@ -14,6 +14,7 @@ use crate::document::Change;
 use crate::edit::{Given, Id};
 use crate::formats::Export;
 use crate::inspect::Size;
+use crate::materials::Object;
 use crate::operations::prelude::*;
 use crate::project::measuring::{self, Measurement};
 use crate::project::mirror::Sender;
@@ -44,6 +45,10 @@ fn given<T: crate::Parameters>(text: &str) -> Result<Given<T>> {
 
 fn id_of(text: &str) -> Result<u32> {
     decode(text).map(|Id(id)| id)
+}
+
+fn picture(Grid { width, height, values }: Grid) -> JsValue {
+    object(&[("width", width.into()), ("height", height.into()), ("weights", floats(&values))])
 }
 
 fn packed_update(sender: &mut Sender, project: &Project) -> Packed {
@@ -86,6 +91,9 @@ calls!(impl ProjectHandle {
     fn edit(&mut self, edit: &str, bundle: &AssetBundle, amend: bool) -> Option<u32> =
         self.project.edit_with(decode(edit)?, EditOptions { amend, assets: bundle.assets.clone() })?;
     fn bake_layer(&mut self, id: &str) -> u32 = self.project.bake_layer(id_of(id)?)?;
+    fn import_group(&mut self, file: &Uint8Array, name: &str) -> u32 = self.project.import_group(&bytes_from(file)?, name)?;
+    fn import_paint(&mut self, files: Vec<Uint8Array>, materials: &str) -> () =
+        self.project.import_paint(&files.iter().map(bytes_from).collect::<Result<Vec<_>>>()?, decode(materials)?)?;
     fn apply(&mut self, change: &str) -> () = self.project.apply(saving::decode_change(change)?)?;
     fn undo(&mut self) -> bool = self.project.undo()?;
     fn redo(&mut self) -> bool = self.project.redo()?;
@@ -124,6 +132,8 @@ calls!(impl ProjectHandle {
     // Building on this thread
     fn build(&mut self, target: &str) -> TerrainHandle = self.project.build(options::<Target>(target)?.size)?.terrain;
     fn export(&mut self, format: &str, options: &str) -> Ts<Export> = self.project.export(format, &parse(options)?)?;
+    fn mask_weights(&mut self, mask: &str, bundle: &AssetBundle, target: &str) -> Vec<f32> =
+        self.project.mask_weights(&parse(mask)?["mask"], options::<Target>(target)?.size, &bundle.assets)?.values;
     fn link(&mut self) -> String = self.project.to_link()?;
     fn refresh(&mut self) -> () = self.project.refresh()?;
     #[wasm_bindgen(unchecked_return_type = "Uint8Array<ArrayBuffer>")]
@@ -152,22 +162,22 @@ calls!(impl ProjectHandle {
 
 queries!(impl ProjectHandle {
     /// Whether `surface` holds every edit, at the project's own size.
-    fn is_current(&self) -> bool = self.project.is_current();
+    fn is_current(&mut self) -> bool = self.project.is_current();
     /// What the last build could not do as asked, such as a road that cannot reach its end within its grade.
-    fn warnings(&self) -> Vec<Ts<Warning>> = self.project.warnings();
+    fn warnings(&mut self) -> Vec<Ts<Warning>> = self.project.warnings();
     /// The bytes that this thread holds for undo, and for building again quickly.
-    fn memory(&self) -> Ts<Memory> = self.project.memory();
+    fn memory(&mut self) -> Ts<Memory> = self.project.memory();
     /// A layer's strokes, as data in metres.
-    fn strokes_of(&self, id: &str as "Json<Id>") -> Vec<Ts<Stroke>> = state::strokes(&self.project, id_of(id)?)?;
+    fn strokes_of(&mut self, id: &str as "Json<Id>") -> Vec<Ts<Stroke>> = state::strokes(&self.project, id_of(id)?)?;
     /// The ground along a path's or a ramp's center line.
     /// @needsSurface
-    fn measure_layer(&self, id: &str as "Json<Id>") -> Ts<Measurement> =
+    fn measure_layer(&mut self, id: &str as "Json<Id>") -> Ts<Measurement> =
         measuring::measure_layer(&self.project, id_of(id)?)?;
 
     /// The ground that can be walked on, and reached from a place. Its grid has at most 2049 samples a side.
     /// @needsSurface
     #[wasm_bindgen(unchecked_return_type = "Frame & { states: Uint8Array }")]
-    fn walkable(&self, walker: &str as "Json<WalkerSettings | undefined>") -> JsValue = {
+    fn walkable(&mut self, walker: &str as "Json<WalkerSettings | undefined>") -> JsValue = {
         let (frame, states) = measuring::walkable(&self.project, given(walker)?.read(self.project.frame())?)?;
         with(plain(&frame), &[("states", bytes(&states))])
     };
@@ -175,8 +185,24 @@ queries!(impl ProjectHandle {
     /// A small picture of a layer's mask, with any stroke under way, as weights from 0 to 1 over the whole map.
     /// @needsSurface
     #[wasm_bindgen(unchecked_return_type = "{ width: number; height: number; weights: Float32Array }")]
-    fn mask_of(&self, id: &str as "Json<Id>") -> JsValue = {
-        let Grid { width, height, values } = measuring::mask_preview(&self.project, id_of(id)?)?;
-        object(&[("width", width.into()), ("height", height.into()), ("weights", floats(&values))])
+    fn mask_of(&mut self, id: &str as "Json<Id>") -> JsValue = picture(measuring::mask_preview(&self.project, id_of(id)?)?);
+
+    /// The same for any mask, on the terrain on show.
+    /// @needsSurface
+    #[wasm_bindgen(unchecked_return_type = "{ width: number; height: number; weights: Float32Array }")]
+    fn preview_mask(&mut self, mask: &str as "Json<Mask>") -> JsValue = picture(self.project.preview_mask(&parse(mask)?)?);
+
+    /// The bytes that `splat` exports, before they are packed: an RGBA picture for each four materials, end to end.
+    #[wasm_bindgen(unchecked_return_type = "Frame & { splats: Uint8Array }")]
+    fn material_weights(&mut self, target: &str as "Json<Target | undefined>") -> JsValue = {
+        let (frame, splats) = self.project.material_weights(options::<Target>(target)?.size)?;
+        with(plain(&frame), &[("splats", bytes(&splats))])
     };
+
+    /// Eight numbers for each object of a set: x, y, elevation, scale, rotation, the lean east and south, and the kind.
+    fn objects_of(&mut self, id: &str as "Json<Id>") -> Vec<f32> = Object::numbers(&self.project.objects(id_of(id)?)?)?;
+
+    /// A file of one group, with the named masks that it uses, for `importGroup`.
+    #[wasm_bindgen(unchecked_return_type = "Uint8Array<ArrayBuffer>")]
+    fn save_group(&mut self, id: &str as "Json<Id>") -> JsValue = bytes(&self.project.save_group(id_of(id)?)?);
 });

@@ -15,11 +15,12 @@ use crate::project::viewing::{self, Findings, Probe, SurfaceState};
 pub struct OverviewHandle(Overview);
 
 calls!(impl OverviewHandle {
-    fn levels(&self) -> Vec<f32> = self.0.levels.values.clone();
+    fn levels(&self) -> Vec<f32> = self.0.levels.grid.values.clone();
     fn findings(&self, of: &ProjectHandle) -> Ts<Findings> = Findings::of(&of.project, &self.0)?;
     fn changed_since(&self, of: &ProjectHandle, earlier: &OverviewHandle) -> Ts<Rectangle> =
         viewing::changed_since(&of.project, &self.0, &earlier.0)?;
-    fn trees(&self, of: &ProjectHandle, tile: f64) -> Vec<f32> = viewing::trees(&of.project, &self.0, tile)?;
+    fn objects(&self, of: &ProjectHandle, id: u32, region: &str) -> Vec<f32> =
+        viewing::objects(&of.project, &self.0, id, decode(region)?)?;
     fn texels(&self, of: &ProjectHandle, area: &str, stride: Option<f64>) -> Vec<u8> = {
         let area = decode(area).map_err(|_| Error::invalid("the rectangle", "inside the color map", area))?;
         viewing::texels(&of.project, &self.0, area, stride)?
@@ -33,12 +34,13 @@ fn vector(name: &str, values: &[f64]) -> Result<[f64; 3]> {
 calls!(impl ProjectHandle {
     fn survey(&self) -> OverviewHandle = OverviewHandle(Overview::new(self.project.shown()?, &self.project.scenery())?);
     fn thumbnail(&self, source: &TerrainHandle) -> Vec<u8> = thumbnail(&source.terrain, &self.project.scenery())?;
+    fn texture(&self, asset: String) -> Vec<u8> = viewing::texture(&self.project, asset)?;
     fn probe(&self, x: f64, y: f64) -> Ts<Probe> = Probe::at(self.project.shown()?, x, y)?;
 
     #[wasm_bindgen(unchecked_return_type = "SurfaceState | null")]
     fn take_surface(&mut self) -> JsValue = plain(&SurfaceState::take(&mut self.project));
 
     #[wasm_bindgen(unchecked_return_type = "[number, number, number] | null")]
-    fn cast_ray(&self, origin: &[f64], direction: &[f64]) -> JsValue =
-        plain(&self.project.cast_ray(vector("origin", origin)?, vector("direction", direction)?));
+    fn cast_ray(&self, origin: &[f64], direction: &[f64], is_solid: bool) -> JsValue =
+        plain(&self.project.cast_ray(vector("origin", origin)?, vector("direction", direction)?, is_solid)?);
 });

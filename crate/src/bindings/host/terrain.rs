@@ -19,23 +19,23 @@ calls!(impl TerrainHandle {
 
 queries!(impl TerrainHandle {
     /// The lowest and highest heights.
-    fn range(&self) -> Ts<HeightRange> = inspect::range(&self.terrain)?;
+    fn range(&mut self) -> Ts<HeightRange> = inspect::range(&self.terrain)?;
     /// The height between samples, at metres east and south of the corner.
-    fn height_at(&self, x: f64, y: f64) -> f32 = inspect::height_at(&self.terrain, x, y)?;
+    fn height_at(&mut self, x: f64, y: f64) -> f32 = inspect::height_at(&self.terrain, x, y)?;
     /// What erosion left: the area drained in square metres, or the depth removed or laid down in metres.
-    fn erosion_map(&self, name: &str as "ChannelName") -> Float32Array =
+    fn erosion_map(&mut self, name: &str as "ChannelName") -> Float32Array =
         self.terrain.channel(Channel::named(name)?)?.values.as_slice();
     /// The sum over the square that reaches `size` samples each way, or one, clipped to the map, without its center.
-    fn neighbor_sum(&self, column: f64, row: f64, size: Option<f64>) -> f64 =
+    fn neighbor_sum(&mut self, column: f64, row: f64, size: Option<f64>) -> f64 =
         inspect::neighborhood(&self.terrain, column, row, size)?.0;
     /// The mean of the samples in `neighborSum`.
-    fn neighbor_average(&self, column: f64, row: f64, size: Option<f64>) -> f64 =
+    fn neighbor_average(&mut self, column: f64, row: f64, size: Option<f64>) -> f64 =
         inspect::neighborhood(&self.terrain, column, row, size)?.1;
     /// As few triangles as keep within `maxError` metres of every sample, or the best that `maxTriangles` can do.
-    fn mesh(&self, options: &str as "Json<MeshOptions | undefined>") -> Ts<Mesh> =
+    fn mesh(&mut self, options: &str as "Json<MeshOptions | undefined>") -> Ts<Mesh> =
         Mesh::of(&self.terrain, &values::options(options)?)?;
     /// `files[0]` holds the heights, and `settings` the numbers that read them back.
-    fn export(&self, format: &str as "ExportFormat", options: &str as "Json<ExportOptions | undefined>") -> Ts<Export> =
+    fn export(&mut self, format: &str as "ExportFormat", options: &str as "Json<ExportOptions | undefined>") -> Ts<Export> =
         Source::bare(&self.terrain).export(format, &parse(options)?)?;
 });
 

@@ -101,7 +101,8 @@ impl<'a> FileWriter<'a> {
             FileContent::Texture => self.texture(progress).await,
             FileContent::Material => Ok(obj::material()),
             FileContent::Features(axes) => {
-                features::write(self.terrain, self.scenery, &self.land_cover()?, axes, progress).await
+                let cover = LandCover::of_color_map(self.terrain, self.scenery, self.overview()?);
+                features::write(self.terrain, self.scenery, &cover, axes, progress).await
             }
         }
     }
@@ -112,15 +113,18 @@ impl<'a> FileWriter<'a> {
             None => map.draw(self.terrain, &self.land_cover()?, progress).await?,
         };
         let (_, bytes) = self.drawn.insert((map, bytes));
-        Ok(Pixels { bytes, whole: self.terrain.heights.whole(), channels: map.channels() })
+        Ok(Pixels { bytes, whole: self.terrain.heights.whole(), channels: map.channels(self.scenery.materials.len()) })
+    }
+
+    fn overview(&self) -> Result<&Overview> {
+        match self.overview.get() {
+            Some(overview) => Ok(overview),
+            None => Overview::new(self.terrain, self.scenery).map(|overview| self.overview.get_or_init(|| overview)),
+        }
     }
 
     fn land_cover(&self) -> Result<LandCover<'_>> {
-        let overview = match self.overview.get() {
-            Some(overview) => overview,
-            None => Overview::new(self.terrain, self.scenery).map(|overview| self.overview.get_or_init(|| overview))?,
-        };
-        Ok(LandCover::new(self.terrain, self.scenery, overview))
+        Ok(LandCover::new(self.terrain, self.scenery, self.overview()?))
     }
 
     async fn texture(&self, progress: &Progress) -> Result<Vec<u8>> {

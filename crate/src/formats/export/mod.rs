@@ -82,6 +82,9 @@ pub fn prepare_export(frame: Frame, format: &str, options: &Value) -> Result<(us
 pub async fn export(source: Source<'_>, format: &str, options: &Value, progress: Progress) -> Result<Export> {
     let sea_level = source.scenery.map(|scenery| scenery.sea_level);
     let mut request = ExportRequest::new(source.terrain.frame(), format, options, sea_level)?;
+    if let Some(scenery) = source.scenery {
+        request.materials = scenery.materials.iter().map(|material| material.name.clone()).collect();
+    }
     source.terrain.check()?;
     let frame = request.layout.frame;
     let resampled = (frame != source.terrain.frame()).then(|| source.terrain.resampled(frame)).transpose()?;

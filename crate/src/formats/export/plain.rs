@@ -5,7 +5,6 @@ use serde_json::json;
 use super::file_writer::{FileContent, MeshFormat};
 use super::plan::{ExportPlan, ExportRequest};
 use crate::codecs::write::{Axes, Green, GridFormat, TextureMap, obj};
-use crate::materials::MATERIALS;
 
 pub fn heights(request: &ExportRequest, plan: &mut ExportPlan, grid_format: GridFormat) {
     let layout = request.layout;
@@ -75,15 +74,15 @@ pub fn normal(request: &ExportRequest, plan: &mut ExportPlan) {
 
 /// The materials of each splat picture, by channel.
 pub fn splat_layers(plan: &mut ExportPlan) -> String {
-    plan.set("materials", json!(MATERIALS));
+    plan.set("materials", json!(plan.materials));
     let pictures =
-        MATERIALS.chunks(4).enumerate().map(|(index, names)| format!("splat{index} holds {}", names.join(", ")));
+        plan.materials.chunks(4).enumerate().map(|(index, names)| format!("splat{index} holds {}", names.join(", ")));
     format!("In red, green, blue and alpha, {}.", pictures.collect::<Vec<_>>().join("; "))
 }
 
 pub fn add_splats(plan: &mut ExportPlan) {
-    plan.set("materials", json!(MATERIALS));
-    for index in 0..MATERIALS.len() / 4 {
+    plan.set("materials", json!(plan.materials));
+    for index in 0..plan.materials.len().div_ceil(4) {
         plan.add(&format!("splat{index}"), "png", FileContent::picture(TextureMap::Weights, 4 * index, 4));
     }
 }

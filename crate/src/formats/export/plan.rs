@@ -25,6 +25,8 @@ pub struct ExportRequest {
     pub sea_level: Option<f32>,
     /// What the last export said to type.
     pub previous: Option<Vec<Figure>>,
+    /// Their names, bottom first.
+    pub materials: Vec<String>,
 }
 
 /// One step of importing the files, with what to type under the engine's own names.
@@ -45,6 +47,7 @@ pub struct Figure {
 
 pub struct ExportPlan {
     layout: Layout,
+    pub materials: Vec<String>,
     pub files: Vec<PlannedFile>,
     pub settings: Map<String, Value>,
     pub steps: Vec<ImportStep>,
@@ -63,7 +66,16 @@ impl ExportRequest {
         let format = Format::named(format)?;
         let options = Options::read(format, given, frame)?;
         let layout = Layout::new(frame, format, &options)?;
-        Ok(Self { format, options, layout, range: [0.0, 1.0], sea_level, previous: previous_figures(given)? })
+        let materials = crate::materials::Theme::Green.materials().into_iter().map(|material| material.name).collect();
+        Ok(Self {
+            format,
+            options,
+            layout,
+            materials,
+            range: [0.0, 1.0],
+            sea_level,
+            previous: previous_figures(given)?,
+        })
     }
 
     /// Roblox takes only so many voxels at once, so the range may call for more tiles.
@@ -91,8 +103,14 @@ impl ExportRequest {
     pub fn plan(&self) -> ExportPlan {
         let layout = self.layout;
         let [width, height] = layout.tile_sides();
-        let mut plan =
-            ExportPlan { layout, files: Vec::new(), settings: Map::new(), steps: Vec::new(), notes: Vec::new() };
+        let mut plan = ExportPlan {
+            layout,
+            materials: self.materials.clone(),
+            files: Vec::new(),
+            settings: Map::new(),
+            steps: Vec::new(),
+            notes: Vec::new(),
+        };
         let [min, max] = self.range;
         plan.set_all(
             json!({ "min": min, "max": max, "width": width, "height": height, "cellSize": layout.frame.cell_size }),

@@ -6,13 +6,13 @@ use image::codecs::bmp::BmpDecoder;
 use image::{ImageDecoder, ImageError};
 
 use super::picture::Picture;
-use super::{BEST_COMPRESSION, Cause, ReadOptions, Sheet};
+use super::{BEST_COMPRESSION, Cause};
 use crate::codecs::heightmap::check_size;
 use crate::field::filled;
 
 const CUT_SHORT: &str = "the BMP file is cut short";
 
-pub fn read(bytes: &[u8], name: &str, options: &ReadOptions) -> Result<Sheet, Cause> {
+pub fn picture(bytes: &[u8]) -> Result<Picture, Cause> {
     let damaged = |error| match error {
         ImageError::IoError(_) => Cause::from(CUT_SHORT),
         other => format!("the BMP file is damaged or of a kind that is not supported ({other})").into(),
@@ -31,5 +31,5 @@ pub fn read(bytes: &[u8], name: &str, options: &ReadOptions) -> Result<Sheet, Ca
     let channels = usize::from(decoder.color_type().channel_count());
     let mut pixels = filled(decoder.total_bytes() as usize, 0)?;
     decoder.read_image(&mut pixels).map_err(damaged)?;
-    Picture { pixels: &pixels, width, height, channels, is_deep: false, is_exact: true }.heights(name, options)
+    Ok(Picture { pixels, width, height, channels, is_deep: false, is_exact: true })
 }

@@ -2,15 +2,15 @@
 
 use jpeg_decoder::{Decoder, Error, PixelFormat};
 
+use super::Cause;
 use super::picture::Picture;
-use super::{Cause, ReadOptions, Sheet};
 use crate::codecs::heightmap::check_size;
 
 const CUT_SHORT: &str = "the JPEG file is cut short";
 /// A block of 64 pixels takes at least a bit.
 const MOST_PIXELS_IN_BYTE: usize = 512;
 
-pub fn read(bytes: &[u8], name: &str, options: &ReadOptions) -> Result<Sheet, Cause> {
+pub fn picture(bytes: &[u8]) -> Result<Picture, Cause> {
     let damaged = |error| match error {
         Error::Io(_) => Cause::from(CUT_SHORT),
         other => format!("the JPEG file is damaged or of a kind that is not supported ({other})").into(),
@@ -31,7 +31,7 @@ pub fn read(bytes: &[u8], name: &str, options: &ReadOptions) -> Result<Sheet, Ca
     if pixels.len() != width * height * channels {
         return Err(CUT_SHORT.into());
     }
-    Picture { pixels: &pixels, width, height, channels, is_deep: false, is_exact: false }.heights(name, options)
+    Ok(Picture { pixels, width, height, channels, is_deep: false, is_exact: false })
 }
 
 /// Steps over the segments before the pixels, since a thumbnail in them has an end of its own.

@@ -21,6 +21,7 @@ pub use georeference::{CoordinateSystem, Georeference};
 pub use mosaic::Mosaic;
 use options::HeightUnit;
 pub use options::{ReadOptions, ReadRequest};
+pub use picture::Picture;
 pub use raw::UNITY_NOTE;
 
 use super::Cause;
@@ -109,8 +110,10 @@ pub fn read(bytes: &[u8], name: &str, options: &ReadOptions) -> Result<Sheet, Ca
     let with_header = match bytes {
         [] => Err("the file is empty".into()),
         [0x89, b'P', b'N', b'G', ..] => png::read(bytes, name, options),
-        [0xff, 0xd8, 0xff, ..] => jpeg::read(bytes, name, options),
-        [b'B', b'M', _, _, _, _, 0, 0, 0, 0, ..] => bmp::read(bytes, name, options),
+        [0xff, 0xd8, 0xff, ..] => jpeg::picture(bytes).and_then(|picture| picture.heights(name, options)),
+        [b'B', b'M', _, _, _, _, 0, 0, 0, 0, ..] => {
+            bmp::picture(bytes).and_then(|picture| picture.heights(name, options))
+        }
         [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => tiff::read(bytes, name, options),
         [0x76, 0x2f, 0x31, 0x01, ..] => exr::read(bytes),
         _ if ascii::has_header(bytes) => ascii::read(bytes),

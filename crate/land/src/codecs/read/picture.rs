@@ -7,8 +7,8 @@ use crate::field::Grid;
 
 const EARTH_HEIGHTS: std::ops::RangeInclusive<f32> = -11_000.0..=9000.0;
 
-pub struct Picture<'a> {
-    pub pixels: &'a [u8],
+pub struct Picture {
+    pub pixels: Vec<u8>,
     pub width: usize,
     pub height: usize,
     pub channels: usize,
@@ -18,7 +18,24 @@ pub struct Picture<'a> {
     pub is_exact: bool,
 }
 
-impl Picture<'_> {
+impl Picture {
+    /// Reads a PNG, JPEG or BMP file.
+    pub fn read(bytes: &[u8]) -> Result<Self, Cause> {
+        match bytes {
+            [] => Err("the file is empty".into()),
+            [0x89, b'P', b'N', b'G', ..] => super::png::picture(bytes),
+            [0xff, 0xd8, 0xff, ..] => super::jpeg::picture(bytes),
+            [b'B', b'M', _, _, _, _, 0, 0, 0, 0, ..] => super::bmp::picture(bytes),
+            _ => Err("it is not a PNG, JPEG or BMP file".into()),
+        }
+    }
+
+    /// One of its channels, from 0 to 1.
+    pub fn plane(&self, index: usize) -> crate::Result<Grid> {
+        let scale = if self.is_deep { 65535.0 } else { 255.0 };
+        self.grid(self.pixel_bytes(), |pixel| self.channel(pixel, index) / scale)
+    }
+
     pub fn heights(&self, name: &str, options: &ReadOptions) -> Result<Sheet, Cause> {
         let scale = if self.is_deep { 65535.0 } else { 255.0 };
         // Grey saved as RGB can differ by a step between channels.

@@ -6,7 +6,7 @@ use super::clip::Clip;
 use super::tidy;
 use crate::Result;
 use crate::field::Terrain;
-use crate::materials::{LandCover, Route, Scenery, TreeKind, TreeTiles};
+use crate::materials::{LandCover, ObjectKind, Route, Scenery};
 use crate::steps::{Progress, Work};
 
 #[derive(Clone, Copy)]
@@ -90,7 +90,7 @@ struct PadRecord<'a> {
 
 #[derive(Serialize)]
 struct TreeRecord {
-    kind: TreeKind,
+    kind: &'static str,
     position: [f32; 3],
     height: f32,
     rotation: f64,
@@ -106,16 +106,22 @@ pub fn write<'a>(
     Box::pin(async move {
         let clip = Clip::to(terrain.frame());
         let on_ground = |[x, y]: [f64; 2]| axes.place(x, y, terrain.height_at(x, y));
-        let TreeTiles { across, down, .. } = TreeTiles::of(terrain.frame());
         let mut trees = Vec::new();
-        for tile in 0..across * down {
-            trees.extend(cover.trees([tile % across, tile / across])?.into_iter().map(|tree| TreeRecord {
-                kind: tree.kind,
-                position: on_ground([tree.x.into(), tree.y.into()]),
-                height: tree.height * axes.scale[1] as f32,
-                rotation: axes.turn(tree.rotation.into()),
-            }));
-            progress.reach(tile, across * down).await;
+        for set in &scenery.scatters {
+            for object in cover.all_objects(set, trees.len(), progress).await? {
+                let kind = match object.kind() {
+                    ObjectKind::Broadleaf => "broadleaf",
+                    ObjectKind::Conifer => "conifer",
+                    ObjectKind::Bush => "shrub",
+                    _ => continue,
+                };
+                trees.push(TreeRecord {
+                    kind,
+                    position: axes.place(object.x.into(), object.y.into(), object.elevation),
+                    height: object.kind().height() * object.scale * axes.scale[1] as f32,
+                    rotation: axes.turn(object.rotation.into()),
+                });
+            }
         }
         let lines = |routes: &'a [Route]| {
             let mut lines = Vec::new();
@@ -133,7 +139,7 @@ pub fn write<'a>(
         let markers = scenery.markers.iter().filter_map(|marker| {
             Some(MarkerRecord { name: &marker.name, position: on_ground(clip.point([marker.x, marker.y])?) })
         });
-        let pads = scenery.pads.iter().filter_map(|pad| {
+        let pads = scenery.features.pads.iter().filter_map(|pad| {
             Some(PadRecord {
                 name: &pad.name,
                 position: on_ground(clip.point([pad.x, pad.y])?),
@@ -149,8 +155,8 @@ pub fn write<'a>(
             axes: if axes.is_z_up { ["east", along, "up"] } else { ["east", "up", along] },
             sea_level: axes.height(scenery.sea_level) as f32,
             markers: markers.collect(),
-            roads: lines(&scenery.roads),
-            rivers: lines(&scenery.rivers),
+            roads: lines(&scenery.features.roads),
+            rivers: lines(&scenery.features.rivers),
             pads: pads.collect(),
             trees,
         };

@@ -2,7 +2,7 @@
 
 use crate::analysis::{drainage, occlusion, slope};
 use crate::field::{Channel, reserved, window};
-use crate::materials::{LandCover, MATERIALS};
+use crate::materials::{Detail, LandCover};
 use crate::operations::prelude::*;
 use crate::steps::{Progress, Work};
 
@@ -64,11 +64,11 @@ pub enum TextureMap {
 }
 
 impl TextureMap {
-    pub fn channels(self) -> usize {
+    pub fn channels(self, materials: usize) -> usize {
         match self {
             Self::Color | Self::TintAndRoughness | Self::Relief => 4,
             Self::Normal(_) | Self::RobloxKey => 3,
-            Self::Weights => MATERIALS.len(),
+            Self::Weights => materials.next_multiple_of(4),
         }
     }
 
@@ -80,15 +80,15 @@ impl TextureMap {
     ) -> Work<'a, Result<Vec<u8>>> {
         Box::pin(async move {
             let whole = terrain.heights.whole();
-            let mut bytes = reserved(self.channels() * whole.width * whole.height)?;
+            let mut bytes = reserved(self.channels(cover.scenery.materials.len()) * whole.width * whole.height)?;
             for row in whole.rows().step_by(BAND_ROWS) {
                 let band = Rectangle { row, height: BAND_ROWS, ..whole }.intersection(whole);
                 match self {
                     Self::Normal(green) => normals(terrain, band, green, &mut bytes)?,
-                    Self::Weights => shares(&cover.weights(band)?, &mut bytes),
-                    Self::RobloxKey => roblox_colors(&cover.weights(band)?, &mut bytes),
-                    Self::Color => bytes.extend(cover.sample_colors(band)?),
-                    Self::TintAndRoughness => tints(&cover.sample_colors(band)?, &mut bytes),
+                    Self::Weights => interleave(&cover.splats(band)?, cover.splat_count(), &mut bytes),
+                    Self::RobloxKey => roblox_colors(cover, &cover.splats(band)?, &mut bytes),
+                    Self::Color => bytes.extend(cover.colors(band)?),
+                    Self::TintAndRoughness => tints(&cover.colors(band)?, &mut bytes),
                     Self::Relief => bytes.extend(cover.relief(band)?),
                 }
                 progress.reach(row, whole.height).await;
@@ -129,37 +129,28 @@ fn normals(terrain: &Terrain, band: Rectangle, green: Green, bytes: &mut Vec<u8>
     Ok(())
 }
 
-/// Rounds the running total and not each weight, so that nothing is gained or lost.
-fn shares(weights: &[Grid], bytes: &mut Vec<u8>) {
-    let cells = weights[0].values.len();
-    for first in (0..cells).step_by(lanes::LANES) {
-        let mut total = splat(0.0);
-        let mut given = splat(0.0);
-        let mut pixels = [[0; MATERIALS.len()]; lanes::LANES];
-        for (material, grid) in weights.iter().enumerate() {
-            total += lanes::load(&grid.values, first);
-            let due = (lanes::saturate(total) * 255.0).round();
-            let share = lanes::whole(due - std::mem::replace(&mut given, due)).to_array();
-            pixels.iter_mut().zip(share).for_each(|(pixel, share)| pixel[material] = share as u8);
-        }
-        bytes.extend_from_slice(pixels[..lanes::LANES.min(cells - first)].as_flattened());
-    }
+fn interleave(splats: &[u8], count: usize, bytes: &mut Vec<u8>) {
+    let pixels = splats.as_chunks::<4>().0;
+    let cells = pixels.len() / count;
+    (0..cells).for_each(|cell| (0..count).for_each(|splat| bytes.extend(pixels[splat * cells + cell])));
 }
 
-fn roblox_colors(weights: &[Grid], bytes: &mut Vec<u8>) {
-    let key = MATERIALS.map(|material| match material {
-        "grass" => [106, 127, 63],
-        "forest" => [115, 132, 74],
-        "sand" => [143, 126, 95],
-        "rock" => [102, 108, 111],
-        "scree" => [63, 127, 107],
-        "snow" => [195, 199, 218],
+fn roblox_colors(cover: &LandCover, splats: &[u8], bytes: &mut Vec<u8>) {
+    let materials = &cover.scenery.materials;
+    let key = |detail| match detail {
+        Detail::Grass => [106, 127, 63],
+        Detail::Forest => [115, 132, 74],
+        Detail::Sand => [143, 126, 95],
+        Detail::Rock => [102, 108, 111],
+        Detail::Scree => [63, 127, 107],
+        Detail::Snow => [195, 199, 218],
         // A river's bed is mud: Roblox would fill the whole column with water.
-        "water" => [58, 46, 36],
-        _ => [102, 92, 59],
-    });
-    for cell in 0..weights[0].values.len() {
-        let chief = (0..weights.len()).max_by(|&a, &b| weights[a].values[cell].total_cmp(&weights[b].values[cell]));
-        bytes.extend(key[chief.unwrap_or(0)]);
+        Detail::Water => [58, 46, 36],
+        Detail::Dirt | Detail::Plain => [102, 92, 59],
+    };
+    let cells = splats.len() / 4 / cover.splat_count();
+    for cell in 0..cells {
+        let chief = (0..materials.len()).max_by_key(|index| splats[4 * (index / 4 * cells + cell) + index % 4]);
+        bytes.extend(key(materials[chief.unwrap_or(0)].detail));
     }
 }

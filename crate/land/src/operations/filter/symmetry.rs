@@ -20,57 +20,65 @@ impl Operation for Symmetry {
     const CATEGORY: Category = Category::Filter;
 
     fn check(&self, frame: Frame) -> Result<()> {
-        if self.mode == SymmetryMode::Rotate4 && frame.width != frame.height {
-            return Err(Error::invalid(
-                "the map, for mode \"rotate4\",",
-                "square",
-                format!("{} × {}", frame.width, frame.height),
-            ));
+        self.mode.check(frame)
+    }
+
+    async fn run(&self, terrain: &mut Terrain, _: &Context<'_>) -> Result<()> {
+        fold(&mut terrain.heights, self.mode, self.width / terrain.cell_size)
+    }
+}
+
+impl SymmetryMode {
+    pub fn check(self, Frame { width, height, .. }: Frame) -> Result<()> {
+        if self == Self::Rotate4 && width != height {
+            return Err(Error::invalid("the map, for mode \"rotate4\",", "square", format!("{width} × {height}")));
         }
         Ok(())
     }
 
-    async fn run(&self, terrain: &mut Terrain, _: &Context<'_>) -> Result<()> {
-        let frame = terrain.frame();
-        let band = ((self.width / frame.cell_size) as f32).max(1e-3);
-        // The share of a sample's own height: 1 before the middle, 0 after it.
-        let own = |samples: usize| {
-            let mut shares = vec![0.0; samples];
-            lanes::update(&mut shares, |at, _| {
-                lanes::ease(0.5 + ((samples - 1) as f32 / 2.0 - lanes::counting(at)) / band)
-            });
-            shares
-        };
-        let (west, north) = (own(frame.width), own(frame.height));
-        let keeps_west = !matches!(self.mode, SymmetryMode::MirrorY);
-        let keeps_north = !matches!(self.mode, SymmetryMode::MirrorX | SymmetryMode::Rotate2);
-        let mut land = Grid::from_lanes(frame.width, frame.height, |column, row| {
-            let across = if keeps_west { lanes::load(&west, column) } else { f32x4::ONE };
-            let down = if keeps_north { north[row] } else { 1.0 };
-            terrain.heights.lanes(column, row) * across * down
-        })?;
-        // Sums of the same terms in either order are equal, so the result is symmetric to the bit.
-        match self.mode {
-            SymmetryMode::MirrorX => add_copy(&mut land, true, false),
-            SymmetryMode::MirrorY => add_copy(&mut land, false, true),
-            SymmetryMode::MirrorBoth => {
-                add_copy(&mut land, true, false);
-                add_copy(&mut land, false, true);
-            }
-            SymmetryMode::Rotate2 | SymmetryMode::Rotate4 => add_copy(&mut land, true, true),
-        }
-        if self.mode == SymmetryMode::Rotate4 {
-            for (row, line) in terrain.heights.rows_mut().enumerate() {
-                let turned = |column: usize| land.at(row, frame.width - 1 - column);
-                line.iter_mut()
-                    .enumerate()
-                    .for_each(|(column, height)| *height = land.at(column, row) + turned(column));
-            }
-        } else {
-            terrain.heights.paste(&land, 0, 0);
-        }
-        Ok(())
+    /// Whether only the west is repeated, and whether only the north.
+    pub fn halves(self) -> [bool; 2] {
+        [self != Self::MirrorY, !matches!(self, Self::MirrorX | Self::Rotate2)]
     }
+
+    /// How much of its own each column and each row of a grid keeps: 1 before the middle, and 0 after it.
+    pub fn shares(self, sides: [usize; 2], band: f64) -> [Vec<f32>; 2] {
+        let band = (band as f32).max(1e-3);
+        [0, 1].map(|axis| {
+            let mut shares = vec![1.0; sides[axis]];
+            if self.halves()[axis] {
+                let middle = (sides[axis] - 1) as f32 / 2.0;
+                lanes::update(&mut shares, |at, _| lanes::ease(0.5 + (middle - lanes::counting(at)) / band));
+            }
+            shares
+        })
+    }
+}
+
+/// Makes a grid symmetric. The copies fade into each other over a `band` of cells.
+pub fn fold(grid: &mut Grid, mode: SymmetryMode, band: f64) -> Result<()> {
+    let [west, north] = mode.shares([grid.width, grid.height], band);
+    let own = |column, row| grid.lanes(column, row) * lanes::load(&west, column) * north[row];
+    let mut land = Grid::from_lanes(grid.width, grid.height, own)?;
+    // Sums of the same terms in either order are equal, so the result is symmetric to the bit.
+    match mode {
+        SymmetryMode::MirrorX => add_copy(&mut land, true, false),
+        SymmetryMode::MirrorY => add_copy(&mut land, false, true),
+        SymmetryMode::MirrorBoth => {
+            add_copy(&mut land, true, false);
+            add_copy(&mut land, false, true);
+        }
+        SymmetryMode::Rotate2 | SymmetryMode::Rotate4 => add_copy(&mut land, true, true),
+    }
+    if mode == SymmetryMode::Rotate4 {
+        for (row, line) in grid.rows_mut().enumerate() {
+            let turned = |column: usize| land.at(row, land.width - 1 - column);
+            line.iter_mut().enumerate().for_each(|(column, height)| *height = land.at(column, row) + turned(column));
+        }
+    } else {
+        grid.paste(&land, 0, 0);
+    }
+    Ok(())
 }
 
 /// Adds the grid to itself, flipped along either axis or both.

@@ -3,12 +3,15 @@
 use super::basis::{Cellular, Perlin, Simplex, ValueNoise};
 use super::octave::{AnyOctave, AnyPreparedOctave, NoiseArea, Octave};
 use crate::field::lanes::LANES;
-use crate::field::parallel;
 use crate::field::random::stream;
+use crate::field::{catmull_rom, parallel};
 use crate::operations::prelude::*;
 
 /// The shortest wavelength that a grid can show, in cells.
 const FINEST_CELLS: f64 = 3.0;
+/// For interpolating: the nodes in the finest wavelength, and the most cells between two.
+const NODES_A_WAVELENGTH: f64 = 7.0;
+const MOST_STEP: usize = 32;
 /// Of the noise that warps.
 const WARP_OCTAVES: u32 = 3;
 const WARP_PERSISTENCE: f32 = 0.4;
@@ -114,6 +117,36 @@ impl Noise {
         let mut grid = Grid::new(area.width, area.height)?;
         FractalSum::new(self, frame, area).fill(0, &mut grid.values);
         Ok(grid)
+    }
+
+    /// As [`Self::over`] to about a thousandth. Noise that is broad beside the cells is interpolated, and far quicker.
+    pub fn roughly_over(&self, frame: Frame, area: Rectangle) -> Result<Grid> {
+        let finest = self.wavelength / f64::from(1 << (self.octaves.unwrap_or(MAX_OCTAVES) - 1));
+        let step = ((finest / frame.cell_size / NODES_A_WAVELENGTH) as usize).min(MOST_STEP) / 2 * 2;
+        if step < 2 {
+            return self.over(frame, area);
+        }
+        // One node before the area and two after it.
+        let nodes = |first: usize, length: usize| (first + length - 1) / step - first / step + 4;
+        let [width, height] = [nodes(area.column, area.width), nodes(area.row, area.height)];
+        let cell_size = frame.cell_size * step as f64;
+        let sparse = Rectangle { column: area.column / step, row: area.row / step, width, height };
+        let nodes = self.clone().moved([-cell_size; 2]).over(Frame { cell_size, ..frame }, sparse)?;
+        let taps = Vec::from_iter((0..step).map(|phase| catmull_rom(phase as f32 / step as f32)));
+        let taps_along = Vec::from_iter(area.columns().map(|at| (at / step - sparse.column, taps[at % step])));
+        let wide = Grid::from_rows(area.width, height, |row, line| {
+            let nodes = nodes.row(row);
+            for (value, (first, taps)) in line.iter_mut().zip(&taps_along) {
+                *value = nodes[*first..][..4].iter().zip(taps).map(|(node, tap)| node * tap).sum();
+            }
+        })?;
+        Grid::from_rows(area.width, area.height, |index, line| {
+            let row = area.row + index;
+            let [a, b, c, d] = [0, 1, 2, 3].map(|node| wide.row(row / step - sparse.row + node));
+            let [p, q, r, s] = taps[row % step];
+            let load = lanes::load;
+            lanes::update(line, |at, _| (load(a, at) * p + load(b, at) * q) + (load(c, at) * r + load(d, at) * s));
+        })
     }
 }
 

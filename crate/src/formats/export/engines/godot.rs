@@ -7,7 +7,6 @@ use crate::formats::export::file_writer::FileContent;
 use crate::formats::export::layout::{Layout, Tile};
 use crate::formats::export::plain;
 use crate::formats::export::plan::{ExportPlan, ExportRequest, number, vector};
-use crate::materials::MATERIALS;
 
 /// The regions that fit east or south of the origin.
 pub const MOST_REGIONS: usize = 16;
@@ -91,7 +90,7 @@ pub fn godot(request: &ExportRequest, plan: &mut ExportPlan) {
     if request.options.maps {
         plan.step(format!(
             "To paint it, add a texture for each of {}, in that order. The color file tints them, so leave it out of the import if yours have their own colors.",
-            MATERIALS.join(", ")
+            plan.materials.join(", ")
         ));
         plain::add_splats(plan);
         plan.add("normal", "png", FileContent::picture(TextureMap::Normal(Green::North), 0, 3));

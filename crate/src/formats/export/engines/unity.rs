@@ -8,7 +8,6 @@ use crate::formats::export::layout::Tile;
 use crate::formats::export::plain;
 use crate::formats::export::plan::{ExportPlan, ExportRequest, vector};
 use crate::formats::export::range::BINARY_REACH;
-use crate::materials::MATERIALS;
 
 pub fn unity(request: &ExportRequest, plan: &mut ExportPlan) {
     let layout = request.layout;
@@ -44,7 +43,7 @@ pub fn unity(request: &ExportRequest, plan: &mut ExportPlan) {
         // Unity's control textures are a power of two across.
         let splat_size = layout.side - 1;
         plan.set("splatSize", splat_size.into());
-        for index in 0..MATERIALS.len() / 4 {
+        for index in 0..plan.materials.len().div_ceil(4) {
             let content =
                 FileContent::Picture { map: TextureMap::Weights, first: 4 * index, count: 4, side: Some(splat_size) };
             plan.add_named(&|tile| format!("splat{index}{}.png", suffix(tile)), content);

@@ -8,7 +8,6 @@ use crate::formats::export::layout::Tile;
 use crate::formats::export::plain;
 use crate::formats::export::plan::{ExportPlan, ExportRequest, number, vector};
 use crate::formats::export::range::BINARY_REACH;
-use crate::materials::MATERIALS;
 
 const CENTIMETRES: f64 = 100.0;
 /// What all 65536 values span at a Z scale of 1, as each is 1/128.
@@ -52,11 +51,11 @@ pub fn unreal(request: &ExportRequest, plan: &mut ExportPlan) {
             .number("Tile side", (layout.side - 1) as f64 * scale[0]);
     }
     if request.options.maps {
-        for (index, material) in MATERIALS.iter().enumerate() {
+        for (index, material) in plan.materials.clone().iter().enumerate() {
             plan.add(&format!("weight_{material}"), "png", FileContent::picture(TextureMap::Weights, index, 1));
         }
         plain::textures(plan, Green::South);
-        plan.set("materials", json!(MATERIALS));
+        plan.set("materials", json!(plan.materials));
         plan.step("To paint it, pick a landscape material first, and give each of its layers a weight file.");
     }
     plan.step("Press Import. Put any water at sea level.").number("Water Z", request.sea() * CENTIMETRES);

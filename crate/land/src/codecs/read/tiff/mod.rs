@@ -47,8 +47,8 @@ pub fn read(bytes: &[u8], name: &str, options: &ReadOptions) -> Result<Sheet, Ca
     if samples.is_color() {
         let mut pixels = reserved(3 * width * height)?;
         heights.values.iter().for_each(|&color| pixels.extend_from_slice(&(color as u32).to_be_bytes()[1..]));
-        let sheet = Picture { pixels: &pixels, width, height, channels: 3, is_deep: false, is_exact: true }
-            .heights(name, options)?;
+        let sheet =
+            Picture { pixels, width, height, channels: 3, is_deep: false, is_exact: true }.heights(name, options)?;
         return Ok(Sheet { georeference: georeference.or(sheet.georeference), ..sheet });
     }
     let number = |role: &str| geo_tags.item(role).and_then(|text| text.parse::<f64>().ok());

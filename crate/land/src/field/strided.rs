@@ -1,0 +1,121 @@
+//! A terrain seen at every so many samples.
+
+use wide::f32x4;
+
+use super::lanes::{self, LANES, lerp, splat};
+use super::window::{self, Window};
+use super::{Frame, Grid, Rectangle, Terrain};
+use crate::Result;
+
+#[derive(Clone, Copy)]
+pub struct Strided<'a> {
+    pub terrain: &'a Terrain,
+    /// The terrain's samples from one place to the next.
+    pub stride: usize,
+    /// Of the places.
+    pub frame: Frame,
+}
+
+impl Frame {
+    /// The grid that has a place for each `stride` samples.
+    pub fn strided(self, stride: usize) -> Self {
+        let places = |samples: usize| (samples - 1).div_ceil(stride) + 1;
+        Self { width: places(self.width), height: places(self.height), cell_size: self.cell_size * stride as f64 }
+    }
+}
+
+impl<'a> Strided<'a> {
+    pub fn new(terrain: &'a Terrain, stride: usize) -> Self {
+        Self { terrain, stride, frame: terrain.frame().strided(stride) }
+    }
+
+    pub fn heights(&self, area: Rectangle) -> Result<Grid> {
+        self.read(&self.terrain.heights, area, 0)
+    }
+
+    /// The values over `area` and `border` places beyond, of a grid that covers the terrain at any resolution.
+    pub fn read(&self, grid: &Grid, area: Rectangle, border: usize) -> Result<Grid> {
+        let Grid { width, height, .. } = self.terrain.heights;
+        let is_same_size = (grid.width, grid.height) == (width, height);
+        let grown = area.grown(border, self.frame.whole());
+        let [across, down] = [area.width, area.height].map(|side| side + 2 * border);
+        if is_same_size && self.stride == 1 && (grown.width, grown.height) == (across, down) {
+            return grid.crop(grown);
+        }
+        let sample = |place: usize, samples: usize| (place.saturating_sub(border) * self.stride).min(samples - 1);
+        let columns = Vec::from_iter((0..across).map(|index| sample(area.column + index, width)));
+        let scale = [(grid.width - 1) as f32 / (width - 1) as f32, (grid.height - 1) as f32 / (height - 1) as f32];
+        let eastings = Vec::from_iter(columns.iter().map(|&column| column as f32 * scale[0]));
+        Grid::from_rows(across, down, |index, line| {
+            let row = sample(area.row + index, height);
+            if is_same_size {
+                let values = grid.row(row);
+                line.iter_mut().zip(&columns).for_each(|(value, &column)| *value = values[column]);
+            } else {
+                lanes::update(line, |at, _| grid.linear(lanes::load(&eastings, at), splat(row as f32 * scale[1])));
+            }
+        })
+    }
+
+    /// What `kernel` makes of each place's height and those of its eight neighbors.
+    #[inline(always)]
+    pub fn map_neighbors(&self, area: Rectangle, kernel: impl Fn(Window<3>) -> f32x4 + Sync + Copy) -> Result<Grid> {
+        let gathered = (self.stride > 1).then(|| self.read(&self.terrain.heights, area, 1)).transpose()?;
+        let inner = Rectangle { column: 1, row: 1, ..area };
+        let (heights, area) = gathered.as_ref().map_or((&self.terrain.heights, area), |heights| (heights, inner));
+        window::map(heights, area, kernel)
+    }
+
+    /// The spacing, in cells, of a window that is `metres` across, or as near to that as this grid allows.
+    pub fn spacing_for(&self, metres: f64) -> f64 {
+        let widest = (self.frame.width.min(self.frame.height) - 1) / 2;
+        (metres / 2.0 / self.frame.cell_size).min(widest as f64).max(1.0)
+    }
+
+    /// As [`Self::map_neighbors`], with neighbors `spacing` cells away. Near a border the window stops at it.
+    #[inline(always)]
+    pub fn map_spaced(&self, area: Rectangle, spacing: f64, kernel: impl Fn(Window<3>) -> f32x4) -> Result<Grid> {
+        let inward = |place: usize, places: usize| {
+            let margin = (spacing.ceil() as usize).min((places - 1) / 2);
+            place.clamp(margin, places - 1 - margin)
+        };
+        let columns = Vec::from_iter(area.columns().map(|column| inward(column, self.frame.width)));
+        let first = columns[0];
+        let length = columns[area.width - 1] - first + 1;
+        let mut lines = [(); 9].map(|()| vec![0.0; length.next_multiple_of(LANES)]);
+        let mut values = vec![0.0; length];
+        Grid::from_rows(area.width, area.height, |index, line| {
+            let row = inward(area.row + index, self.frame.height);
+            for (neighbor, heights) in lines.iter_mut().enumerate() {
+                let [east, south] = [neighbor % 3, neighbor / 3].map(|step| (step as f64 - 1.0) * spacing);
+                self.read_shifted([first, row], [east, south], heights);
+            }
+            lanes::update(&mut values, |at, _| {
+                let across = |line: usize| [0, 1, 2].map(|step| lanes::load(&lines[3 * line + step], at));
+                kernel([across(0), across(1), across(2)])
+            });
+            if length == area.width {
+                line.copy_from_slice(&values);
+            } else {
+                line.iter_mut().zip(&columns).for_each(|(value, column)| *value = values[column - first]);
+            }
+        })
+    }
+
+    /// Fills `line` with the heights that lie a `shift` in cells from a run of places.
+    fn read_shifted(&self, first: [usize; 2], shift: [f64; 2], line: &mut [f32]) {
+        let heights = &self.terrain.heights;
+        let [column, row] = [0, 1].map(|axis| (first[axis] as f64 + shift[axis].floor()) as usize);
+        let [across, down] = shift.map(|cells| splat((cells - cells.floor()) as f32));
+        let [upper, lower] = [row, row + 1].map(|row| {
+            let samples = heights.row((row * self.stride).min(heights.height - 1));
+            let sample = |place: usize| samples[(place * self.stride).min(heights.width - 1)];
+            match self.stride {
+                1 => std::borrow::Cow::Borrowed(&samples[column.min(heights.width - 1)..]),
+                _ => (column..=column + line.len()).map(sample).collect(),
+            }
+        });
+        let between = |run: &[f32], at: usize| lerp(lanes::load(run, at), lanes::load(run, at + 1), across);
+        lanes::update(line, |at, _| lerp(between(&upper, at), between(&lower, at), down));
+    }
+}

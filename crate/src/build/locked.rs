@@ -1,0 +1,47 @@
+//! Builds the ground that a lock keeps.
+
+use super::{Built, Recipe, Report};
+use crate::document::{Document, Hashed, Lock, chain, chain_region};
+use crate::field::{MAX_SIDE, Raster};
+use crate::operations::Transform;
+use crate::operations::prelude::*;
+use crate::steps::Progress;
+
+/// The samples of `raster` that a lock has ground for. The map may have been extended since.
+pub fn held_area(lock: &Lock, document: &Document, raster: Raster) -> Rectangle {
+    let then = Transform::scaling(lock.scale).region(document.frozen[&lock.frozen].settings.map().region());
+    let then = then.seen_from(raster.origin).grown(raster.frame.cell_size / 2.0);
+    let area = lock.ground(raster.origin).area(raster.frame);
+    let area = area.intersection(raster.frame.covering(then.corner(), then.far_corner()));
+    if area.width.min(area.height) < 2 { Rectangle::EMPTY } else { area }
+}
+
+impl Recipe {
+    /// Its terrain holds the heights of the [`held_area`], as they were when they were locked.
+    pub(super) async fn held(&self, lock: &Hashed<Lock>, raster: Raster, progress: Progress) -> Result<Option<Built>> {
+        let area = held_area(lock, &self.document, raster);
+        if area.is_empty() {
+            return Ok(None);
+        }
+        let frozen = &self.document.frozen[&lock.frozen];
+        let part = raster.part(area);
+        let key = chain_region(chain(chain(lock.hash(), frozen.hash()), part.frame.cell_size.to_bits()), part.region());
+        if let Some((held, _)) = self.cache.get(key) {
+            return held.try_clone().map(Some);
+        }
+        let map = frozen.settings.map();
+        let cells = (map.frame.extent() * lock.scale / raster.frame.cell_size).round() as usize;
+        let document = Document { frozen: self.document.frozen.clone(), ..Document::clone(frozen) };
+        let recipe =
+            Self { document, assets: self.assets.clone(), stored: self.stored.clone(), cache: self.cache.clone() };
+        let frame = map.frame.with_size(cells.clamp(1, MAX_SIDE - 1) + 1);
+        let built = Box::pin(recipe.build(frame, None, progress)).await?;
+        let mut terrain = Terrain::of(built.terrain.heights, frame.cell_size * lock.scale);
+        terrain.heights.scale(lock.scale as f32);
+        let then = Raster { frame: terrain.frame(), origin: Transform::scaling(lock.scale).place(map.origin) };
+        let held = Built { terrain: then.cut(&terrain, part)?, report: Report::default(), key };
+        // It stands for a whole build, of perhaps a microsecond a sample.
+        self.cache.keep(&held, 1e3 * frame.whole().work());
+        Ok(Some(held))
+    }
+}

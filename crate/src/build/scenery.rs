@@ -1,0 +1,82 @@
+//! All that lies on a document's ground, as masks, the view and the exports see it.
+
+use std::sync::Arc;
+
+use super::Report;
+use crate::document::{Document, Geometry, Onto, Strokes};
+use crate::materials::{Features, Marker, PaintedMask, ScatterSet, Scenery};
+use crate::operations::{Assets, Transform};
+use crate::sculpt::{Painting, Stroke};
+
+impl Report {
+    /// Counted from the map's corner.
+    pub fn scenery(&self, document: &Document, assets: &Assets) -> Scenery {
+        self.scenery_from(document.settings.origin, document, assets, None)
+    }
+
+    /// Counted from `origin`, with a stroke that is `under_way`.
+    pub fn scenery_from(
+        &self,
+        origin: [f64; 2],
+        document: &Document,
+        assets: &Assets,
+        under_way: Option<(Onto, &Stroke)>,
+    ) -> Scenery {
+        let Document { settings, cover, .. } = document;
+        let seen = Transform { rounds: origin != [0.0; 2], ..Transform::seen_from(origin) };
+        let repeat = settings.repeat().map(|repeat| repeat.seen_from(origin));
+        let painting = |onto: Onto, strokes: &Strokes| {
+            let newest = under_way.filter(|(own, _)| *own == onto).map(|(_, stroke)| Arc::new(stroke.clone()));
+            Painting::new(strokes.iter().cloned().chain(newest), origin, repeat)
+        };
+        let scatters = cover.scatters.iter().map(|entry| ScatterSet {
+            id: entry.id,
+            scatter: entry.settings.transformed(seen).read,
+            painting: painting(Onto::Scatter(entry.id), &entry.strokes),
+        });
+        let masks = cover.masks.iter().map(|entry| {
+            let named = entry.settings.transformed(seen).read;
+            (
+                named.name,
+                PaintedMask { rule: named.mask, painting: painting(Onto::NamedMask(entry.id), &entry.strokes) },
+            )
+        });
+        let on_ground = |marker: Marker| {
+            let [x, y] = seen.place([marker.x, marker.y]);
+            Marker { x, y, ..marker }
+        };
+        Scenery {
+            style: settings.style.read.clone(),
+            sea_level: settings.sea_level,
+            features: self.laid_features(document, seen),
+            markers: document.markers.iter().cloned().chain(document.marker_copies()).map(on_ground).collect(),
+            materials: document.materials().iter().map(|material| material.transformed(seen).read).collect(),
+            paint: painting(Onto::Paint, &document.paint),
+            scatters: scatters.collect(),
+            masks: masks.collect(),
+            holes: PaintedMask {
+                rule: cover.holes.settings.transformed(seen).read.mask,
+                painting: painting(Onto::Holes, &cover.holes.strokes),
+            },
+            repeat,
+            assets: assets.clone(),
+            origin,
+            look_home: settings.look_home.map(|home| home.seen_from(origin)),
+            land_range: self.land_range,
+        }
+    }
+
+    fn laid_features(&self, document: &Document, seen: Transform) -> Features {
+        let mut roads = Vec::new();
+        let mut rivers = Vec::new();
+        let mut pads = Vec::new();
+        for feature in self.named_features(document).iter().filter(|feature| feature.is_laid) {
+            match feature.geometry.transformed(seen) {
+                Geometry::Road(route) => roads.push(route),
+                Geometry::River(route) => rivers.push(route),
+                Geometry::Pad(plot) => pads.push(plot),
+            }
+        }
+        Features::new(roads, rivers, pads)
+    }
+}
