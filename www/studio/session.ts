@@ -19,12 +19,12 @@ import { Cursor } from "./state/cursor.js";
 import { Dialogs } from "./state/dialogs.js";
 import { DraftLine } from "./state/draft-line.js";
 import { Editor } from "./state/editor.js";
-import { LayerSheet } from "./state/layer-sheet.js";
 import { Opener } from "./state/opener.js";
 import { Overlays } from "./state/overlays.js";
 import { Projection } from "./state/projection.js";
 import { type Reframe, Reframing } from "./state/reframing.js";
 import { Selection } from "./state/selection.js";
+import { SidePanel } from "./state/side-panel.js";
 import type { BrowserStorage } from "./storage/browser-storage.js";
 import type { Preferences } from "./storage/preferences.js";
 import { Toolbox } from "./tools/toolbox.js";
@@ -46,7 +46,7 @@ export class Session {
   readonly editor: Editor;
   readonly draft: DraftLine;
   readonly cursor: Cursor;
-  readonly layerSheet: LayerSheet;
+  readonly sidePanel: SidePanel;
   readonly opener: Opener;
   readonly toolbox: Toolbox;
   readonly builds: Builds = new Builds(this);
@@ -81,14 +81,14 @@ export class Session {
     this.editor = new Editor(this.activity);
     this.draft = new DraftLine(redraw);
     this.cursor = new Cursor(redrawWithRing);
-    this.layerSheet = new LayerSheet(redraw);
+    this.sidePanel = new SidePanel(redraw);
     this.opener = new Opener(this, host.openings, () => this.#followProject());
-    const { activity, draft, editor, layerSheet, overlays, projection, selection } = this;
+    const { activity, draft, editor, sidePanel, overlays, projection, selection } = this;
     this.toolbox = new Toolbox({
       activity,
       draft,
       editor,
-      layerSheet,
+      sidePanel,
       overlays,
       projection,
       selection,

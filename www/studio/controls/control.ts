@@ -2,16 +2,15 @@
 
 import { html, nothing, type TemplateResult } from "lit";
 import { Upload, X } from "lucide";
-import { sizeOf } from "../../core/frame.js";
-import { maskRules, type ParameterInfo } from "../../library/index.js";
-import { chooseFile } from "../common/browser.js";
-import { EXTENT_OVER_RELIEF, readTerrain } from "../common/reading.js";
+import type { ParameterInfo } from "../../library/index.js";
 import { button, iconButton, type Redraw } from "../common/widgets.js";
 import { plainText } from "../common/wording.js";
 import type { Activity } from "../state/activity.js";
 import type { Editor } from "../state/editor.js";
 import { curveControl } from "./curve.js";
 import { advancedSection, flagField, row, select } from "./fields.js";
+import { chooseGrid } from "./grid.js";
+import { maskControl } from "./mask.js";
 import { numberControl } from "./number.js";
 import { pointsControl } from "./points.js";
 import { textBox } from "./typing.js";
@@ -90,22 +89,6 @@ function listInput(parameter: ParameterInfo, value: number[] | undefined, change
   return textBox({ title: parameter.title, placeholder: parameter.automatic }, value?.join(", ") ?? "", read);
 }
 
-/** Asks for a picture, and hands it over stretched to the project's grid. */
-function chooseGrid(parts: ControlParts, isMask: boolean, use: (grid: unknown) => void): void {
-  const { frame, extent } = parts.editor.project;
-  chooseFile((file) =>
-    parts.activity.attempt(async () => {
-      const { terrain } = await readTerrain(file, { min: 0, max: isMask ? 1 : extent / EXTENT_OVER_RELIEF });
-      const scale = (sizeOf(frame) - 1) / (sizeOf(terrain) - 1);
-      const side = (samples: number) => Math.max(2, Math.round((samples - 1) * scale) + 1);
-      const grid = isMask ? terrain : terrain.resample({ width: side(terrain.width), height: side(terrain.height) });
-      use(grid);
-      terrain.dispose();
-      grid.dispose();
-    }),
-  );
-}
-
 function assetControl(
   parts: ControlParts,
   parameter: ParameterInfo,
@@ -122,34 +105,4 @@ function assetControl(
       ${value && !isWeights ? clear : nothing}
     </span>
   </div>`;
-}
-
-function maskControl(
-  parts: ControlParts,
-  parameter: ParameterInfo,
-  value: Values | undefined,
-  change: Change<unknown>,
-): TemplateResult {
-  const rule = maskRules.find(({ name }) => name === value?.by);
-  const choose = (by: string) => {
-    const picture = maskRules.find(({ name }) => name === by)?.parameters.find(({ kind }) => kind === "asset");
-    if (picture) chooseGrid(parts, true, (grid) => change({ by, [picture.name]: grid }, false));
-    else change(by === "none" ? null : { by }, false);
-    parts.redraw();
-  };
-  const edit: Change<Values> = (field, isContinued) => change({ ...value, ...field }, isContinued);
-  // A picture's corners are set for it when it is chosen.
-  const shown = rule?.parameters.filter(({ kind }) => kind !== "point") ?? [];
-  // Only the library can combine masks, so this is on offer only while it is in use.
-  const chosen = value ? String(value.by ?? "combined") : "none";
-  const names = [...new Set(["none", ...maskRules.map(({ name }) => name), chosen])];
-  const choice = row(parameter, select(parameter.title, names, chosen, choose));
-  const fields =
-    rule &&
-    value &&
-    html`<fieldset aria-label="Mask rule">
-      <p class="hint">${plainText(rule.help)}</p>
-      ${controls(parts, shown, value, edit)}
-    </fieldset>`;
-  return html`${choice}${fields ?? nothing}`;
 }

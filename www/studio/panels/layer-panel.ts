@@ -1,41 +1,42 @@
-// The stack of layers, the selected layer's controls, and the map's settings.
+// The stack of layers, and the selected layer's controls.
 
 import { html, nothing, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { ArrowDown, ArrowUp, Combine, Contrast, Copy, Eraser, Eye, EyeOff, Plus, Trash2, TriangleAlert } from "lucide";
 import { type Layer, mixingParameters, operations } from "../../library/index.js";
+import type { View } from "../../view/view.js";
 import { allLayers, positionOf } from "../common/layer-tree.js";
 import { typedName } from "../common/names.js";
 import { button, icon, iconButton } from "../common/widgets.js";
 import { plainText, worded } from "../common/wording.js";
-import { controls, type Values } from "../controls/control.js";
+import { type ControlParts, controls, type Values } from "../controls/control.js";
 import { textBox } from "../controls/typing.js";
 import type { Dialogs } from "../state/dialogs.js";
-import type { LayerSheet } from "../state/layer-sheet.js";
 import type { Selection } from "../state/selection.js";
+import type { SidePanel } from "../state/side-panel.js";
 import { mask } from "../tools/brushes.js";
 import { readout } from "../tools/planning.js";
 import type { Toolbox } from "../tools/toolbox.js";
-import { type LookParts, lookControls } from "../view/look.js";
-import { type MapParts, mapControls } from "./map-controls.js";
 
 const DRAGGED = "application/x-terrasketch-layer";
 const KINDS = {
   import: "A heightmap, stretched over the map.",
   strokes: "Brush strokes, kept in metres.",
   group: "Layers that share a strength and a mask.",
+  lock: "Ground that stays as it is.",
   operation: "",
 };
 
-export interface LayerPanelParts extends LookParts, MapParts {
+export interface LayerPanelParts extends ControlParts {
+  view: View;
   dialogs: Dialogs;
-  layerSheet: LayerSheet;
+  sidePanel: SidePanel;
   selection: Selection;
   toolbox: Toolbox;
 }
 
 export function layerPanel(parts: LayerPanelParts): TemplateResult {
-  const { dialogs, editor, layerSheet, selection } = parts;
+  const { dialogs, editor, selection } = parts;
   const { layers, warnings } = editor.project;
   const { layer } = selection;
   const warningOf = ({ id }: Layer) => warnings.find((warning) => warning.layer === id)?.message;
@@ -44,8 +45,7 @@ export function layerPanel(parts: LayerPanelParts): TemplateResult {
     return html`${layerRow(parts, layer, warningOf(layer))}${members}`;
   };
   const list = (layers: readonly Layer[]): TemplateResult => html`<ol>${layers.toReversed().map(item)}</ol>`;
-  return html`<aside class=${layerSheet.isOpen ? "open" : ""} aria-label="Layers" tabindex="-1">
-    <section>
+  return html`<section aria-label="Layers" tabindex="-1">
       <div class="heading">
         <h2>Layers</h2>
         ${button("Add layer", () => dialogs.open("add"), { icon: Plus })}
@@ -53,9 +53,7 @@ export function layerPanel(parts: LayerPanelParts): TemplateResult {
       ${list(layers)}
       ${layers.length === 0 ? html`<p class="hint">Level ground. Sculpt it, or add a layer.</p>` : nothing}
     </section>
-    ${layer ? keyed(layer.id, layerControls(parts, layer, warningOf(layer))) : nothing}
-    ${mapControls(parts)}${lookControls(parts)}
-  </aside>`;
+    ${layer ? keyed(layer.id, layerControls(parts, layer, warningOf(layer))) : nothing}`;
 }
 
 function layerRow({ editor, selection }: LayerPanelParts, layer: Layer, warning: string | undefined): TemplateResult {
@@ -103,7 +101,7 @@ function layerControls(parts: LayerPanelParts, layer: Layer, warning: string | u
 }
 
 function layerActions(parts: LayerPanelParts, layer: Layer): TemplateResult {
-  const { activity, editor, layerSheet, selection, toolbox, view } = parts;
+  const { activity, editor, sidePanel, selection, toolbox, view } = parts;
   const { project } = editor;
   const { id } = layer;
   const { group, index, count } = positionOf(project, layer);
@@ -112,7 +110,7 @@ function layerActions(parts: LayerPanelParts, layer: Layer): TemplateResult {
   const remove = () => editor.edit(() => project.removeLayer(id));
   const paintMask = () => {
     // The sheet closes, and would take the focus with it.
-    if (layerSheet.isOpen) view.focus();
+    if (sidePanel.isOpen) view.focus();
     toolbox.choose(mask);
   };
   const bake = () =>

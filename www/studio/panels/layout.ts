@@ -3,13 +3,13 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { ViewBar } from "../view/bar.js";
 import { type DialogParts, dialog } from "./dialog.js";
-import { type LayerPanelParts, layerPanel } from "./layer-panel.js";
 import { firstHint, type MessageParts, messages } from "./messages.js";
+import { type SidePanelParts, sidePanel } from "./side-panel.js";
 import { type StatusParts, statusLine } from "./status-line.js";
 import { toolPanel } from "./tool-panel.js";
 import { type TopBarParts, topBar } from "./top-bar.js";
 
-interface Parts extends DialogParts, LayerPanelParts, MessageParts, StatusParts, TopBarParts {
+interface Parts extends DialogParts, SidePanelParts, MessageParts, StatusParts, TopBarParts {
   viewBar: ViewBar;
 }
 
@@ -30,7 +30,7 @@ export function layout(
       ${shown("tools", firstHint)}${shown("view", ({ viewBar }) => viewBar.render())}
       ${parts ? messages(parts) : nothing}
     </div>
-    ${shown("tools", toolPanel)}${shown("layers", layerPanel)}${shown("status", statusLine)}
+    ${shown("tools", toolPanel)}${shown("layers", sidePanel)}${shown("status", statusLine)}
     ${parts ? dialog(parts) : nothing}
   </div>`;
 }

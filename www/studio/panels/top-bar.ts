@@ -21,18 +21,18 @@ import type { ProjectFiles } from "../files/project-files.js";
 import type { RecentProjects } from "../files/recent-projects.js";
 import type { DialogName, Dialogs } from "../state/dialogs.js";
 import type { Editor } from "../state/editor.js";
-import type { LayerSheet } from "../state/layer-sheet.js";
+import type { SidePanel } from "../state/side-panel.js";
 
 export interface TopBarParts {
   dialogs: Dialogs;
   editor: Editor;
-  layerSheet: LayerSheet;
+  sidePanel: SidePanel;
   projectFiles: ProjectFiles;
   recentProjects: RecentProjects;
 }
 
 export function topBar(parts: TopBarParts, hasLinks: boolean): TemplateResult {
-  const { dialogs, editor, layerSheet, projectFiles, recentProjects } = parts;
+  const { dialogs, editor, sidePanel, projectFiles, recentProjects } = parts;
   const { canUndo, canRedo, layers } = editor.project;
   const hasSeed = allLayers({ layers }).some(({ parameters }) => parameters?.seed !== undefined);
   const undo = () => editor.edit((project) => project.undo());
@@ -52,7 +52,7 @@ export function topBar(parts: TopBarParts, hasLinks: boolean): TemplateResult {
     ${button("New seed", reseed, { icon: Dices, hint: "other land of the same kind", isDisabled: !hasSeed })}
     <span class="gap"></span>
     <span class="narrow-only">
-      ${button("Layers", () => layerSheet.toggle(), { icon: Layers, isPressed: layerSheet.isOpen })}
+      ${button("Layers", () => sidePanel.toggle(), { icon: Layers, isPressed: sidePanel.isOpen })}
     </span>
     <span class="wide-only">${iconButton("Help", CircleHelp, opening("help"), { hint: "key ?" })}</span>
     ${button("Export", opening("export"), { icon: Download, isPrimary: true, hint: "for your engine (Ctrl+E)" })}

@@ -39,8 +39,12 @@ export const layoutStyles = css`
   .gap, .heading h2 { flex: 1; min-width: 0; }
   .heading h2, .layer span { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
 
-  aside { grid-area: layers; width: 290px; overflow-y: auto; border-left: 1px solid var(--line); background: var(--panel); scrollbar-width: thin; }
-  aside > section { padding: 10px 14px 12px; border-bottom: 1px solid var(--line); }
+  aside { grid-area: layers; display: flex; flex-direction: column; width: 290px; min-height: 0; border-left: 1px solid var(--line); background: var(--panel); }
+  [role="tablist"] { display: flex; flex: none; padding: 0 6px; border-bottom: 1px solid var(--line); }
+  button[role="tab"] { flex: 1; height: 38px; border-radius: 0; color: var(--muted); font-weight: 600; }
+  button[role="tab"][aria-selected="true"] { color: var(--text); box-shadow: 0 -2px var(--accent) inset; }
+  [role="tabpanel"] { flex: 1; min-height: 0; overflow-y: auto; scrollbar-width: thin; }
+  [role="tabpanel"] > section { padding: 10px 14px 12px; border-bottom: 1px solid var(--line); }
   aside ol { margin: 6px -6px 0; padding: 0; list-style: none; }
   aside li { display: flex; }
   li.members { display: block; height: auto; margin-left: 12px; padding: 0 0 0 4px; border-left: 1px solid var(--line); }

@@ -4,11 +4,11 @@ import type { Place, WalkerSettings } from "../../library/index.js";
 import type { Ring } from "../../view/view.js";
 import type { ControlParts } from "../controls/control.js";
 import type { DraftLine } from "../state/draft-line.js";
-import type { LayerSheet } from "../state/layer-sheet.js";
 import type { Overlays, Tint } from "../state/overlays.js";
 import type { Projection } from "../state/projection.js";
 import type { Reframe } from "../state/reframing.js";
 import type { Selection } from "../state/selection.js";
+import type { SidePanel } from "../state/side-panel.js";
 import { hill, mask } from "./brushes.js";
 import { Modifiers } from "./modifiers.js";
 import { reach, trace } from "./planning.js";
@@ -17,7 +17,7 @@ import type { Tool, ToolContext } from "./tool.js";
 
 interface Parts extends ControlParts {
   draft: DraftLine;
-  layerSheet: LayerSheet;
+  sidePanel: SidePanel;
   overlays: Overlays;
   projection: Projection;
   selection: Selection;
@@ -52,12 +52,12 @@ export class Toolbox {
   }
 
   choose(tool: Tool): void {
-    const { draft, layerSheet, selection } = this.#parts;
+    const { draft, sidePanel, selection } = this.#parts;
     this.tool = tool;
     this.modifiers.reset();
     draft.clear();
     selection.hideHandles();
-    layerSheet.close();
+    sidePanel.close();
   }
 
   /** Call when another project has been opened. */
