@@ -1,17 +1,18 @@
 // The trees on the GPU, one row of a texture for each tile, and the choice of which to draw in what detail.
 
-import { clamp } from "../core/frame.js";
+import { clamp, extentOf, sidesOf } from "../core/frame.js";
 import type { Overview } from "../core/surface.js";
-import type { Findings, Rectangle, Vector } from "../library/index.js";
+import type { Frame, Rectangle, Vector } from "../library/index.js";
 import { type Box, distanceTo } from "./box.js";
 import { createTexture } from "./gl.js";
 import { BATCH } from "./shaders/trees.js";
 
 /** No tree is taller, or reaches farther from its trunk. */
 export const TALLEST_TREE = 25;
+const CAPACITY = 4096;
 const WIDEST_CROWN = 10;
-/** The numbers that `Overview.trees` gives for each. */
-const TREE_FIELDS = 6;
+/** The numbers that `Overview.objects` gives for each. */
+const TREE_FIELDS = 8;
 
 /** Neighboring trees that are drawn as one instance. */
 interface Batch extends Box {
@@ -23,7 +24,7 @@ export class Forest {
   texture: WebGLTexture | undefined;
   readonly #gl: WebGL2RenderingContext;
   readonly #stale = new Set<number>();
-  #lattice: Findings["lattice"] | undefined;
+  #lattice: { across: number; down: number; tileSize: number } | undefined;
   #tiles: Batch[][] = [];
 
   constructor(gl: WebGL2RenderingContext) {
@@ -34,7 +35,10 @@ export class Forest {
     return this.#stale.size > 0;
   }
 
-  plan(lattice: Findings["lattice"]): void {
+  plan(frame: Frame): void {
+    const tileSize = extentOf(frame) / 16;
+    const [across = 1, down = 1] = sidesOf(frame).map((side) => Math.ceil(side / tileSize));
+    const lattice = { across, down, tileSize };
     this.#lattice = lattice;
     this.#tiles = Array.from({ length: lattice.across * lattice.down }, () => []);
     for (const tile of this.#tiles.keys()) this.#stale.add(tile);
@@ -57,8 +61,19 @@ export class Forest {
     const [tile] = this.#stale;
     if (tile === undefined) return;
     this.#stale.delete(tile);
-    const trees = overview.trees(tile);
-    const count = trees.length / TREE_FIELDS;
+    const { across = 1, tileSize = 1 } = this.#lattice ?? {};
+    const [set] = overview.findings.scatters;
+    const west = (tile % across) * tileSize;
+    const north = Math.floor(tile / across) * tileSize;
+    const region = { x: west, y: north, width: tileSize, height: tileSize };
+    const trees = set ? overview.objects(set.id, region) : new Float32Array();
+    const count = Math.min(CAPACITY, trees.length / TREE_FIELDS);
+    for (let at = 0; at < trees.length; at += TREE_FIELDS) {
+      const kind = Math.min(2, trees[at + 7] ?? 0);
+      trees[at + 3] = Math.min(63, (trees[at + 3] ?? 0) * (overview.findings.heights[kind] ?? 0));
+      trees[at + 4] = Math.floor(trees[at + 4] ?? 0);
+      trees[at + 5] = kind;
+    }
     const batches: Batch[] = [];
     const texels = new Float32Array(4 * count);
     const field = (index: number, offset: number) => trees[TREE_FIELDS * index + offset] ?? 0;
@@ -88,7 +103,7 @@ export class Forest {
     if (count === 0) return;
     if (!this.texture) {
       this.texture = createTexture(gl, gl.TEXTURE_2D, gl.NEAREST);
-      gl.texStorage2D(gl.TEXTURE_2D, 1, gl.RGBA32F, overview.findings.lattice.capacity, this.#tiles.length);
+      gl.texStorage2D(gl.TEXTURE_2D, 1, gl.RGBA32F, CAPACITY, this.#tiles.length);
     }
     gl.bindTexture(gl.TEXTURE_2D, this.texture);
     gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, tile, count, 1, gl.RGBA, gl.FLOAT, texels);

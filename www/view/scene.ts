@@ -95,10 +95,10 @@ export function uniformsOf(scene: Scene) {
   const { country } = model.findings.rules;
   const [right, up] = camera.axes;
   const { focalLength, mode } = camera;
-  const tones = country.tones.flatMap(([first, second]) => [
-    ...rgb(first).map((channel, index) => (channel + (rgb(second)[index] ?? 0)) / 2),
+  const tones = Array.from({ length: 8 }, (_, index) => [
+    ...rgb(model.findings.materials[index]?.color ?? 0),
     0,
-  ]);
+  ]).flat();
   const waterline = waterlineOf(model.bounds, seaLevel);
   const floorLevel = low - BASE_DEPTH * extent;
   return {

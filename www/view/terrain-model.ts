@@ -50,7 +50,7 @@ export class TerrainModel {
     this.colorMap = { width: texels(this.frame.width), height: texels(this.frame.height), stride };
     this.#heights = new Heights(gl, this.frame);
     const { width, height } = this.colorMap;
-    this.#materialMaps = [0, 1, 2].map(() => {
+    this.#materialMaps = [0, 1, 2, 3].map(() => {
       const texture = createTexture(gl, gl.TEXTURE_2D, gl.LINEAR);
       gl.texStorage2D(gl.TEXTURE_2D, levelCount(width, height), gl.RGBA8, width, height);
       return texture;
@@ -66,13 +66,14 @@ export class TerrainModel {
   }
 
   get uniforms(): object {
-    const [colors, reliefs, soils] = this.#materialMaps;
+    const [colors, reliefs, soils, stones] = this.#materialMaps;
     const { width, height, cellSize } = this.frame;
     return {
       ...this.#heights.uniforms,
       colors,
       reliefs,
       soils,
+      hardWeights: stones,
       colorStride: this.colorMap.stride,
       lakeLevels: this.#lakeLevels,
       blockSize: this.findings.blocks.size,
@@ -93,7 +94,7 @@ export class TerrainModel {
     const { width, height, stride } = this.colorMap;
     const size = stride * this.frame.cellSize;
     const texel = { column: cellAt(x / size + 0.5, width), row: cellAt(z / size + 0.5, height), width: 1, height: 1 };
-    const [, , , water = 0, , , forest = 0] = this.#overview?.texels(texel, stride) ?? [];
+    const [, , , , , , forest = 0, water = 0] = this.#overview?.texels(texel, stride) ?? [];
     return (water + forest) / 255;
   }
 
@@ -107,7 +108,7 @@ export class TerrainModel {
     this.#waiting.heights.add(area);
     // A material depends on the heights one texel away, and on any road whose verge it may lie in.
     const { stride } = this.colorMap;
-    const margin = 2 + Math.ceil((this.#overview?.findings.verge ?? 0) / (stride * this.frame.cellSize));
+    const margin = 2 + Math.ceil((this.#overview?.findings.reach ?? 0) / (stride * this.frame.cellSize));
     const span = (first: number, length: number, texels: number) => {
       const start = Math.max(0, Math.floor(first / stride) - margin);
       return [start, Math.min(texels, Math.ceil((first + length) / stride) + margin + 1) - start] as const;
@@ -147,6 +148,7 @@ export class TerrainModel {
       this.#materialMaps.forEach((texture, index) => {
         gl.bindTexture(gl.TEXTURE_2D, texture);
         const first = 4 * width * height * index;
+        if (first >= bytes.length) return;
         gl.texSubImage2D(gl.TEXTURE_2D, 0, column, row, width, height, gl.RGBA, gl.UNSIGNED_BYTE, bytes, first);
       });
       this.#areMipmapsStale = true;
@@ -186,7 +188,7 @@ export class TerrainModel {
     const overview = this.#surface.survey();
     this.#overview = overview;
     this.#needsOverview = false;
-    if (!earlier) this.forest.plan(overview.findings.lattice);
+    if (!earlier) this.forest.plan(this.frame);
     const changed = earlier && overview.changedSince(earlier);
     earlier?.dispose();
     if (changed?.width === 0) return overview;

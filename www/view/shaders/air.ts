@@ -13,7 +13,7 @@ float vapor(vec2 metres) {
 `;
 
 export const air = /* glsl */ `${heights}${sine}${clouds}
-uniform sampler2D light, treeShadows, colors, reliefs, soils;
+uniform sampler2D light, treeShadows, colors, reliefs, soils, hardWeights;
 uniform vec3 sunColor, skyColor, zenithColor, horizonColor;
 uniform float colorStride;
 // Haze for each metre, the distance at which it starts, and the height at which it is thickest.

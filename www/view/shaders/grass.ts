@@ -26,7 +26,7 @@ void main() {
   vec4 base = textureLod(colors, at, 0.0);
   vec4 relief = textureLod(reliefs, at, 0.0);
   vec4 patches = textureLod(crags, metres / 23.0, 1.0);
-  float bare = 2.0 * base.a + relief.w + 0.3 * relief.z + dot(textureLod(soils, at, 0.0), vec4(1.0));
+  float bare = 1.0 + relief.w - 0.7 * relief.z - textureLod(soils, at, 0.0).x;
   float ground = heightBetween(place);
   float height = (0.07 + 0.2 * own.z * own.z) * (0.2 + 2.0 * patches.w) * (1.0 - smoothstep(0.6, 1.0, distance(metres, middle) / reach));
   height *= step(bend.z + 0.5, turf * (1.0 - smoothstep(0.3, 0.55, bare))) * float(isOnMap(place) && ground > waterline);

@@ -45,16 +45,14 @@ void main() {
 #endif
   vec4 base = texture(colors, at);
   vec4 relief = texture(reliefs, at);
-  vec4 soil = texture(soils, at);
   vec3 color = base.rgb;
   vec3 normal = normalOf(relief);
 #ifdef FINE
   vec2 slope = gradient(place, footprint);
   normal = normalize(mix(vec3(-slope.x, 1.0, -slope.y) * inversesqrt(1.0 + dot(slope, slope)), normal, smoothstep(0.4, 1.0, footprint / colorStride)));
 #endif
-  vec4 soft = vec4(0.0, relief.z, soil.xy);
-  vec4 hard = vec4(relief.w, soil.zw, base.a);
-  soft.x = max(0.0, 1.0 - dot(soft + hard, vec4(1.0)));
+  vec4 soft = texture(soils, at);
+  vec4 hard = texture(hardWeights, at);
 
   vec3 facing = normal * normal * normal * normal;
   facing /= facing.x + facing.y + facing.z;
