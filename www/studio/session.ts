@@ -19,6 +19,7 @@ import { Cursor } from "./state/cursor.js";
 import { Dialogs } from "./state/dialogs.js";
 import { DraftLine } from "./state/draft-line.js";
 import { Editor } from "./state/editor.js";
+import { GroundSelection } from "./state/ground-selection.js";
 import { Opener } from "./state/opener.js";
 import { Overlays } from "./state/overlays.js";
 import { Projection } from "./state/projection.js";
@@ -51,6 +52,7 @@ export class Session {
   readonly toolbox: Toolbox;
   readonly builds: Builds = new Builds(this);
   readonly selection: Selection = new Selection(this);
+  readonly ground: GroundSelection = new GroundSelection(this);
   readonly dialogs: Dialogs = new Dialogs(this);
   readonly projection: Projection = new Projection(this);
   readonly overlays: Overlays = new Overlays(this);
@@ -83,11 +85,12 @@ export class Session {
     this.cursor = new Cursor(redrawWithRing);
     this.sidePanel = new SidePanel(redraw);
     this.opener = new Opener(this, host.openings, () => this.#followProject());
-    const { activity, draft, editor, sidePanel, overlays, projection, selection } = this;
+    const { activity, draft, editor, ground, sidePanel, overlays, projection, selection } = this;
     this.toolbox = new Toolbox({
       activity,
       draft,
       editor,
+      ground,
       sidePanel,
       overlays,
       projection,
@@ -130,6 +133,7 @@ export class Session {
     this.toolbox.reset();
     this.draft.clear();
     this.selection.reset();
+    this.ground.reset();
     this.builds.restart();
     this.#host.emit("change", { project, source: "open" });
   }
@@ -140,6 +144,7 @@ export class Session {
       this.draft.reframe(reframe);
       this.cursor.forgetPlace();
     }
+    this.ground.follow();
     this.overlays.invalidate();
     this.builds.refresh();
     this.#host.emit("change", {

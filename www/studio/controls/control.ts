@@ -7,12 +7,15 @@ import { button, iconButton, type Redraw } from "../common/widgets.js";
 import { plainText } from "../common/wording.js";
 import type { Activity } from "../state/activity.js";
 import type { Editor } from "../state/editor.js";
+import { colorControl, colorsControl } from "./color.js";
 import { curveControl } from "./curve.js";
 import { advancedSection, flagField, row, select } from "./fields.js";
 import { chooseGrid } from "./grid.js";
 import { maskControl } from "./mask.js";
 import { numberControl } from "./number.js";
 import { pointsControl } from "./points.js";
+import { textControl } from "./text.js";
+import { textureControl } from "./texture.js";
 import { textBox } from "./typing.js";
 
 export type Values = Readonly<Record<string, unknown>>;
@@ -70,6 +73,14 @@ function control(
       return pointsControl(parameter, value as Record<string, number>[], change);
     case "curve":
       return group(parameter, curveControl(value as { x: number; y: number }[], parameter.count, change));
+    case "text":
+      return textControl(parameter, value as string | undefined, change);
+    case "color":
+      return colorControl(parameter, value as string | undefined, change);
+    case "colors":
+      return colorsControl(parameter, value as string[] | undefined, change);
+    case "texture":
+      return textureControl(parts, parameter, value as { asset: string } | undefined, change);
     case "asset":
       return assetControl(parts, parameter, value, change);
     case "mask":

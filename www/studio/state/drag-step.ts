@@ -3,8 +3,9 @@
 import type { EditOptions, Project } from "../../library/index.js";
 
 /** All that a slider or a handle can change. */
-function contentOf({ layers, markers, seaLevel, grid, style }: Project): string {
-  return JSON.stringify([layers, markers, seaLevel, grid, style]);
+function contentOf(project: Project): string {
+  const { layers, markers, seaLevel, grid, style, materials, scatters, holes, masks } = project;
+  return JSON.stringify([layers, markers, seaLevel, grid, style, materials, scatters, holes, masks]);
 }
 
 export class DragStep {

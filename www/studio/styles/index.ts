@@ -4,6 +4,7 @@ import { fileStyles } from "../files/styles.js";
 import { viewStyles } from "../view/styles.js";
 import { controlStyles } from "./controls.js";
 import { dialogStyles } from "./dialogs.js";
+import { groundStyles } from "./ground.js";
 import { layoutStyles } from "./layout.js";
 import { stageStyles } from "./stage.js";
 import { toolStyles } from "./tools.js";
@@ -14,6 +15,7 @@ export const studioStyles = [
   stageStyles,
   toolStyles,
   dialogStyles,
+  groundStyles,
   viewStyles,
   fileStyles,
 ];

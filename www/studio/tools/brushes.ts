@@ -6,11 +6,9 @@ import {
   AudioWaveform,
   CloudRain,
   Contrast,
-  Eraser,
   type IconNode,
   Mountain,
   MountainSnow,
-  Paintbrush,
   Rows3,
   Stamp,
   Waves,
@@ -58,7 +56,7 @@ function targetChoice({ editor, settings }: ToolContext): TemplateResult {
 function toggles({ modifiers, settings }: ToolContext): TemplateResult {
   const { invert, brush } = settings.values;
   const { isSmoothing } = modifiers;
-  const isPaint = brush === "mask" || brush === "material";
+  const isPaint = brush === "mask";
   const inverter = button(isPaint ? "Erase" : "Dig", () => settings.adjust({ invert: !invert }), {
     isPressed: invert === true,
     hint: "or hold Ctrl",
@@ -74,7 +72,7 @@ function toggles({ modifiers, settings }: ToolContext): TemplateResult {
 }
 
 function brush({ size, settings, shows, more, ...tool }: Brush): Tool {
-  const isPaint = settings.brush === "mask" || settings.brush === "material";
+  const isPaint = settings.brush === "mask";
   return {
     ...tool,
     parameters: brushParameters,
@@ -210,20 +208,6 @@ export const brushes = [
     shows: ["form"],
   }),
 ];
-
-export const paint = brush({
-  title: "Paint",
-  icon: Paintbrush,
-  hint: "Drag to paint the ground with a material.",
-  size: 0.025,
-  settings: { brush: "material", strength: 1, material: "forest", invert: false },
-  shows: ["falloff", "outline", "material"],
-  more: ({ editor }) =>
-    button("Clear all paint", () => editor.edit((project) => project.clearPaint()), {
-      icon: Eraser,
-      isDisabled: editor.project.paintStrokeCount === 0,
-    }),
-});
 
 export const mask = brush({
   title: "Mask",

@@ -1,13 +1,14 @@
 // The tools on the rail, in the order of their keys.
 
-import { brushes, mask, paint } from "./brushes.js";
+import { brushes, mask } from "./brushes.js";
 import { pad, ramp, river, road } from "./building.js";
+import { hole, objects, paint } from "./painting.js";
 import { marker, reach, ruler, trace } from "./planning.js";
 
 export const toolGroups = {
   Sculpt: brushes,
   Build: [road, river, pad, ramp],
-  Paint: [paint, mask],
+  Paint: [paint, mask, objects, hole],
   Plan: [marker, ruler, reach, trace],
 };
 

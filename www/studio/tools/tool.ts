@@ -4,6 +4,7 @@ import type { IconNode } from "lucide";
 import type { Place, Project } from "../../library/index.js";
 import type { DraftLine } from "../state/draft-line.js";
 import type { Editor } from "../state/editor.js";
+import type { GroundSelection } from "../state/ground-selection.js";
 import type { Overlays } from "../state/overlays.js";
 import type { Projection } from "../state/projection.js";
 import type { Selection } from "../state/selection.js";
@@ -42,6 +43,7 @@ export interface Drag {
 export interface ToolContext {
   draft: DraftLine;
   editor: Editor;
+  ground: GroundSelection;
   modifiers: Modifiers;
   overlays: Overlays;
   projection: Projection;

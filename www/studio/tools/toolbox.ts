@@ -4,6 +4,7 @@ import type { Place, WalkerSettings } from "../../library/index.js";
 import type { Ring } from "../../view/view.js";
 import type { ControlParts } from "../controls/control.js";
 import type { DraftLine } from "../state/draft-line.js";
+import type { GroundSelection } from "../state/ground-selection.js";
 import type { Overlays, Tint } from "../state/overlays.js";
 import type { Projection } from "../state/projection.js";
 import type { Reframe } from "../state/reframing.js";
@@ -17,6 +18,7 @@ import type { Tool, ToolContext } from "./tool.js";
 
 interface Parts extends ControlParts {
   draft: DraftLine;
+  ground: GroundSelection;
   sidePanel: SidePanel;
   overlays: Overlays;
   projection: Projection;
@@ -41,8 +43,17 @@ export class Toolbox {
 
   /** What the active tool works with. */
   get context(): ToolContext {
-    const { draft, editor, overlays, projection, selection } = this.#parts;
-    return { draft, editor, overlays, projection, selection, settings: this.settings, modifiers: this.modifiers };
+    const { draft, editor, ground, overlays, projection, selection } = this.#parts;
+    return {
+      draft,
+      editor,
+      ground,
+      overlays,
+      projection,
+      selection,
+      settings: this.settings,
+      modifiers: this.modifiers,
+    };
   }
 
   /** Reach's walker, while its colors are on show. */
