@@ -3,6 +3,7 @@
 import { cpus } from "node:os";
 import { init } from "terrasketch";
 import { files } from "./files.js";
+import { ground } from "./ground.js";
 import { summarize } from "./measure.js";
 import { page } from "./page.js";
 import { peers, timeSimplexNoise } from "./peers.js";
@@ -22,6 +23,7 @@ const suites = {
   brushes,
   layers,
   projects,
+  ground,
   page,
   view,
   threads,

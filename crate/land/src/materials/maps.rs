@@ -223,8 +223,8 @@ impl LandCover<'_> {
                     }
                     None => shades.tone(material.detail),
                 };
-                let (color, tint) = (along(&material.colors, tone), shades.tint(material.detail));
-                (0..3).for_each(|part| sum[part] += color[part] * tint[part] * weight);
+                let color = shades.stained(material.detail, along(&material.colors, tone));
+                (0..3).for_each(|part| sum[part] += color[part] * weight);
             }
             planes.iter_mut().zip(sum).for_each(|(plane, sum)| lanes::store(plane.row_mut(row), column, sum));
         });

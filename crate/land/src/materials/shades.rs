@@ -15,20 +15,45 @@ const THIN_BEDS: f32 = 2.7;
 /// Rock counts as half freshly bared where erosion has removed this share of the relief.
 const FRESH_WEAR: f32 = 0.06;
 
-/// Each is what the full effect adds to the factors of red, green and blue.
-const IRON: [f32; 3] = [0.2, 0.02, -0.17];
-const PALE: [f32; 3] = [0.17, 0.16, 0.13];
-const SEEPAGE: [f32; 3] = [-0.33, -0.29, -0.23];
-const LICHEN: [f32; 3] = [-0.15, -0.04, -0.17];
-const LUSH: [f32; 3] = [-0.1, 0.05, -0.08];
-const STRAW: [f32; 3] = [0.13, 0.05, 0.0];
+/// The colors that stains tend to, as factors of the ground's own brightness.
+const RUST: [f32; 3] = [1.24, 0.96, 0.72];
+const BLEACHED: [f32; 3] = [1.5, 1.4, 1.22];
+const SEEPAGE: [f32; 3] = [0.56, 0.56, 0.56];
+const LICHEN: [f32; 3] = [0.8, 0.88, 0.66];
+const LUSH: [f32; 3] = [0.8, 1.3, 0.55];
+const STRAW: [f32; 3] = [1.4, 1.3, 0.75];
 
 /// For four places in a row, and each kind of [`Detail`].
 pub struct Shades {
     /// From a material's first color, at 0, to its last.
     tones: [f32x4; 9],
-    /// What multiplies the red, green and blue of rock, of scree, of plants and of bare soil.
-    tints: [[f32x4; 3]; 4],
+    /// Of rock, of scree, of plants and of bare soil.
+    stains: [Stain; 4],
+}
+
+/// A stain keeps a color's brightness as its measure, so it suits black lava as well as red sandstone.
+#[derive(Clone, Copy)]
+struct Stain {
+    /// The share of the color that shows through.
+    kept: f32x4,
+    /// What is added, for each unit of its brightness.
+    added: [f32x4; 3],
+}
+
+impl Stain {
+    const NONE: Self = Self { kept: f32x4::ONE, added: [f32x4::ZERO; 3] };
+
+    #[inline(always)]
+    fn under(self, color: [f32; 3], share: f32x4) -> Self {
+        let added = |part: usize| lerp(self.added[part], splat(color[part]), share);
+        Self { kept: self.kept * (1.0 - share), added: [added(0), added(1), added(2)] }
+    }
+
+    #[inline(always)]
+    fn weakened(self, share: f32) -> Self {
+        let [red, green, blue] = self.added;
+        Self { kept: 1.0 + (self.kept - 1.0) * share, added: [red * share, green * share, blue * share] }
+    }
 }
 
 impl Shades {
@@ -38,14 +63,16 @@ impl Shades {
     }
 
     #[inline(always)]
-    pub fn tint(&self, detail: Detail) -> [f32x4; 3] {
-        match detail {
-            Detail::Rock => self.tints[0],
-            Detail::Scree => self.tints[1],
-            Detail::Grass | Detail::Forest => self.tints[2],
-            Detail::Sand | Detail::Dirt => self.tints[3],
-            Detail::Plain | Detail::Snow | Detail::Water => [f32x4::ONE; 3],
-        }
+    pub fn stained(&self, detail: Detail, color @ [red, green, blue]: [f32x4; 3]) -> [f32x4; 3] {
+        let Stain { kept, added } = match detail {
+            Detail::Rock => self.stains[0],
+            Detail::Scree => self.stains[1],
+            Detail::Grass | Detail::Forest => self.stains[2],
+            Detail::Sand | Detail::Dirt => self.stains[3],
+            Detail::Plain | Detail::Snow | Detail::Water => return color,
+        };
+        let brightness = (red + green + blue) * (1.0 / 3.0);
+        [red * kept + added[0] * brightness, green * kept + added[1] * brightness, blue * kept + added[2] * brightness]
     }
 }
 
@@ -93,22 +120,18 @@ impl Rules {
         let [iron, pale] = of_bed(beds * 1.9);
         let wear = site.erosion.map_or(splat(FRESH_WEAR), |[.., wear]| wear * (1.0 / self.relief()));
         let fresh = wear / (wear + FRESH_WEAR) - 0.5;
-        let iron = iron * (0.45 + 0.35 * strata) + patches * 0.45 - shade * 0.25 + 0.15;
-        let pale = pale * (0.4 + 0.4 * strata) + fresh * 1.3 - shade * 0.3 + crest * 0.6 + 0.15;
+        let rusty = saturate(iron * (0.25 + 0.3 * strata) + patches * 0.4 - shade * 0.2 + 0.17);
+        let bleached = saturate(pale * (0.2 + 0.35 * strata) + fresh * 0.7 - shade * 0.15 + crest * 0.3 + 0.17);
         // Water streaks it, and lichen grows where it is old, shaded and not too high.
-        let seepage = above(drained, -14.0, 2.5) * self.wetness();
-        let lichen = saturate(0.3 + shade * 0.8 - fresh - exposure * 0.9 + fine * 0.3) * self.wetness();
-        let lush = silt * 0.8 + damp * 0.4;
-        let straw = patches * 0.5 + broad * 0.2 - shade * 0.3;
+        let seepage = above(drained, -14.0, 2.5) * self.wetness() * 0.6;
+        let lichen = saturate(0.2 + shade * 0.6 - fresh - exposure * 0.9 + fine * 0.3) * self.wetness() * 0.7;
+        let rock =
+            Stain::NONE.under(RUST, rusty).under(BLEACHED, bleached).under(LICHEN, lichen).under(SEEPAGE, seepage);
+        let parched = saturate(patches * 0.3 + broad * 0.12 - shade * 0.15 + 0.04);
+        let plants = Stain::NONE.under(STRAW, parched).under(LUSH, silt * 0.25 + damp * 0.08);
         let amount = self.country.roughness;
-        let rock = [0, 1, 2].map(|part| iron * IRON[part] + pale * PALE[part] + lichen * LICHEN[part]);
-        let tint = |added: &dyn Fn(usize) -> f32x4| [0, 1, 2].map(|part| 1.0 + added(part) * amount);
-        let tints = [
-            tint(&|part| rock[part] + seepage * SEEPAGE[part]),
-            tint(&|part| rock[part] * 0.55 + seepage * (0.3 * SEEPAGE[part])),
-            tint(&|part| lush * LUSH[part] + straw * STRAW[part]),
-            tint(&|part| patches * (0.25 * IRON[part]) + silt * (0.3 * PALE[part]) + seepage * (0.25 * SEEPAGE[part])),
-        ];
-        Shades { tones, tints }
+        let stains =
+            [rock.weakened(amount), rock.weakened(0.6 * amount), plants.weakened(amount), rock.weakened(0.15 * amount)];
+        Shades { tones, stains }
     }
 }
