@@ -21,7 +21,7 @@ function built(size) {
 /** Three rules each, no two alike, and every material shows somewhere. */
 function materialAt(_, index) {
   const third = [
-    { by: "aspect", toward: 40 * index, within: 70, softness: 20 },
+    { by: "aspect", toward: 20 * index, within: 70, softness: 20 },
     { by: "noise", seed: index, coverage: 0.6 },
     { by: "curvature", min: -0.002 * index, softness: 0.005 },
     { by: "flow", max: 2000 * index, softness: 2000 },
