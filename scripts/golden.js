@@ -5,7 +5,7 @@
 import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { crc32 } from "node:zlib";
-import { brushParameters, init, maskRules, operations, Project } from "terrasketch";
+import { brushParameters, init, operations, Project } from "terrasketch";
 import { root } from "./shell.js";
 
 const FILE = join(root, "tests", "fixtures", "golden.jsonl");
@@ -14,7 +14,20 @@ const LINE = [
   { x: 500, y: 420, time: 150 },
   { x: 940, y: 380, time: 400 },
 ];
+const CORNERS = LINE.map(({ x, y }) => ({ x, y }));
 const RANGES = { height: 0, slope: 15, curvature: 0.001, flow: 500, wear: 1, sediment: 0.1 };
+const MASKS = [
+  ...Object.entries(RANGES).map(([by, end]) => ({ by, min: end, softness: end })),
+  { by: "noise" },
+  { by: "slope", min: 15, softness: 5, scale: 70 },
+  { by: "curvature", min: 0.001, softness: 0.002, scale: 70 },
+  { by: "aspect", softness: 30 },
+  { by: "outline", points: CORNERS, softness: 90 },
+  { by: "outline", points: CORNERS, grow: 110, blur: 40 },
+  { by: "distance", to: "sea", max: 30, softness: 60 },
+  { by: "distance", to: "river", max: 30, softness: 60 },
+  { by: "theme", cover: "forest" },
+];
 
 /** The defaults, then each other option of each choice and flag. */
 function variants(parameters) {
@@ -43,6 +56,22 @@ const MEETINGS = {
     const mask = { any: [{ by: "slope", min: 25 }, { all: [{ by: "noise" }, { not: { by: "height", min: 0 } }] }] };
     project.addLayer({ operation: "hill" }, { group: project.addGroup({ mask, strength: 0.7 }) });
   },
+  "named mask near a road"(project) {
+    project.addLayer({ operation: "path" });
+    project.setMask("verge", { all: [{ by: "distance", max: 90, softness: 50 }, { by: "noise" }] });
+    draw(project, { brush: "mask", maskName: "verge" });
+    project.addLayer({ operation: "hill", mask: { by: "mask", name: "verge" } });
+  },
+  symmetry(project) {
+    project.addLayer({ operation: "rivers" });
+    project.update({ symmetry: "rotate4" });
+    draw(project, { brush: "flatten" });
+  },
+  lock(project) {
+    project.addLock({ points: CORNERS, softness: 70 });
+    project.reseed(2);
+    draw(project, { brush: "hill" });
+  },
   extension(project) {
     project.addLayer({ operation: "rivers" });
     draw(project, { brush: "roughen" });
@@ -59,17 +88,16 @@ function* cases() {
       yield [name, (project) => project.addLayer({ operation: name, parameters: variant })];
     }
   }
-  for (const { name } of maskRules.filter((rule) => rule.name !== "image")) {
-    const mask = name === "noise" ? { by: name } : { by: name, min: RANGES[name], softness: RANGES[name] };
+  for (const mask of MASKS) {
     const addMasked = (project) => {
       project.addLayer({ operation: "rivers" });
       project.addLayer({ operation: "hill", mask, strength: 0.7 });
     };
-    yield [`${name} mask`, addMasked];
+    yield [`${mask.by} mask`, addMasked];
   }
   const brushes = brushParameters.find(({ name }) => name === "brush").options;
   const others = { hill: [{ roughness: 0.7 }, { outline: "square" }], ridge: [{ roughness: 0.7 }] };
-  for (const brush of brushes.filter((name) => name !== "material")) {
+  for (const brush of brushes.filter((name) => !["material", "scatter", "hole"].includes(name))) {
     for (const variant of [{}, ...(others[brush] ?? [])]) {
       yield [`${brush} brush`, (project) => draw(project, { brush, ...variant })];
     }

@@ -1,6 +1,6 @@
 // Calls that belong to no terrain or project.
 
-import { encode } from "./encode.js";
+import { bytesOf, encode } from "./encode.js";
 import { engine } from "./engine.js";
 import type { ExportFormat, ExportOptions, ExportPlan, FormatInfo } from "./export.js";
 import type { Place } from "./generated/declared.js";
@@ -31,6 +31,11 @@ export function loessFit(
 /** `count` colors for an elevation map, from the lowest to the highest, as RGBA bytes. */
 export function palette(name: "terrain" | "topo", count = 256): Uint8Array {
   return functions().palette(String(name), encode({ count }));
+}
+
+/** How many materials `importPaint` finds in a splat map: 1, 3 or 4. `name` is used in messages. */
+export function splatChannels(bytes: Uint8Array | ArrayBuffer, { name = "the splat map" } = {}): number {
+  return functions().splat_channels(bytesOf("bytes", bytes), String(name));
 }
 
 /** Every format that a terrain or a project can be exported as. */

@@ -1,7 +1,7 @@
 //! Estimates how long a build takes, so that one which asks too much is refused before it starts.
 
 use super::{Action, Plan, Stage, runs_of};
-use crate::document::{Content, Document, Layer, Strokes};
+use crate::document::{Content, Document, Layer, Owner, Strokes};
 use crate::field::{Frame, Raster};
 use crate::operations::Transform;
 use crate::{Error, Result};
@@ -95,8 +95,9 @@ fn layer_cost(document: &Document, layer: &Layer, Raster { frame, origin }: Rast
 /// That of the materials, the objects' masks and all that is painted.
 fn cover_cost(document: &Document) -> f64 {
     let frame = document.settings.frame;
-    let masks = document.masks_in_use().into_iter().filter(|used| !matches!(used.owner.0, "layer" | "mask"));
-    let ruled = masks.map(|used| document.mask_cost(used.mask)).sum::<f64>() * frame.whole().work();
+    let masks =
+        document.masks_in_use().into_iter().filter(|(owner, _)| !matches!(owner, Owner::Layer(_) | Owner::Mask(_)));
+    let ruled = masks.map(|(_, mask)| document.mask_cost(mask)).sum::<f64>() * frame.whole().work();
     ruled + document.painted().map(|(_, strokes)| strokes_cost(strokes, frame)).sum::<f64>()
 }
 

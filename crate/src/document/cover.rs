@@ -8,7 +8,7 @@ use super::{Declared, Hashed, Onto, Strokes};
 use crate::materials::{Material, Scatter, Theme};
 use crate::operations::parameter::{Choices, Parameters};
 use crate::operations::prelude::*;
-use crate::operations::{Mask, values_of};
+use crate::operations::{Mask, Transform, values_of};
 
 parameters! {
     /// A mask that others refer to by its name.
@@ -35,6 +35,13 @@ pub struct Paintable<T> {
     pub id: u32,
     pub settings: Declared<T>,
     pub strokes: Strokes,
+}
+
+impl<T: Parameters + Clone> Paintable<T> {
+    pub fn transformed(&self, transform: Transform) -> Self {
+        let settings = Hashed::new(self.settings.transformed(transform));
+        Self { id: self.id, settings, strokes: self.strokes.transformed(transform) }
+    }
 }
 
 /// Bottom first.

@@ -32,6 +32,11 @@ impl Lock {
         }
     }
 
+    /// Whether a place lies inside its outline, or a copy of that.
+    pub fn holds(&self, place: [f64; 2]) -> bool {
+        Repeat::copies(self.repeat).any(|copy| self.outline.read.holds(copy.place(place)))
+    }
+
     /// Counted from `origin`.
     pub fn ground(&self, origin: [f64; 2]) -> LockedGround {
         let Self { outline, repeat, .. } = self.transformed(Transform::seen_from(origin));

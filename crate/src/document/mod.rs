@@ -28,7 +28,7 @@ pub use hashed::{Hashed, Strokes, chain, hash_of};
 pub use home::{Home, chain_region};
 pub use layer::{Content, Layer, Mixing};
 pub use lock::Lock;
-pub use references::MaskUse;
+pub use references::Owner;
 pub use settings::{Declared, Resolved, Settings, Trace, check_metres};
 pub use stack::{Slot, Stack};
 
@@ -112,7 +112,7 @@ impl Document {
 
     pub fn assets(&self) -> BTreeSet<AssetId> {
         let mut assets = BTreeSet::from_iter(self.layers.iter().flat_map(Layer::assets));
-        assets.extend(self.masks_in_use().iter().flat_map(|used| used.mask.images()).cloned());
+        assets.extend(self.masks_in_use().iter().flat_map(|(_, mask)| mask.images()).cloned());
         assets.extend(self.materials().iter().filter_map(|material| material.read.texture.clone()));
         assets.extend(self.frozen.values().flat_map(|frozen| frozen.assets()));
         assets

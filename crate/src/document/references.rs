@@ -1,5 +1,7 @@
 //! The names that a document's masks refer to, and what must hold between its parts.
 
+use std::fmt;
+
 use super::{Document, Hashed, chain, hash_of};
 use crate::materials::MOST_MATERIALS;
 use crate::operations::Mask;
@@ -12,55 +14,54 @@ const MOST_NAMED_MASKS: usize = 128;
 const MOST_PARTS: usize = 1024;
 const DEEPEST_NAMING: usize = 16;
 
-/// A mask, and what it belongs to.
-pub struct MaskUse<'a> {
-    /// Such as "layer", and that layer's name.
-    pub owner: (&'static str, &'a str),
-    pub mask: &'a Mask,
+/// What a mask belongs to, by its name.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Owner<'a> {
+    Mask(&'a str),
+    Layer(&'a str),
+    Material(&'a str),
+    Scatter(&'a str),
+    Holes,
 }
 
-impl MaskUse<'_> {
-    pub fn describe(&self) -> String {
-        match self.owner {
-            (kind, "") => kind.into(),
-            (kind, name) => format!("{kind} \"{name}\""),
+impl fmt::Display for Owner<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Mask(name) => write!(formatter, "mask \"{name}\""),
+            Self::Layer(name) => write!(formatter, "layer \"{name}\""),
+            Self::Material(name) => write!(formatter, "material \"{name}\""),
+            Self::Scatter(name) => write!(formatter, "the set of objects \"{name}\""),
+            Self::Holes => formatter.write_str("the holes"),
         }
-    }
-
-    /// Whether it is worked out after the materials.
-    fn sees_materials(&self) -> bool {
-        matches!(self.owner.0, "scatter" | "the holes")
     }
 }
 
 impl Document {
-    pub fn masks_in_use(&self) -> Vec<MaskUse<'_>> {
+    pub fn masks_in_use(&self) -> Vec<(Owner<'_>, &Mask)> {
         let mut uses = Vec::new();
-        let mut add = |kind, name, masks: &mut dyn Iterator<Item = _>| {
-            uses.extend(masks.map(|mask| MaskUse { owner: (kind, name), mask }));
-        };
+        let mut add = |owner, masks: &mut dyn Iterator<Item = _>| uses.extend(masks.map(|mask| (owner, mask)));
         // First, so that a fault in one is told of it and not of what uses it.
         for named in self.cover.masks.iter().map(|entry| &entry.settings.read) {
-            add("mask", named.name.as_str(), &mut named.mask.iter());
+            add(Owner::Mask(&named.name), &mut named.mask.iter());
         }
         for layer in self.layers.all() {
-            add("layer", &layer.name, &mut layer.mask().into_iter());
+            add(Owner::Layer(&layer.name), &mut layer.mask().into_iter());
         }
         for material in self.cover.materials.iter().flat_map(|list| list.iter()) {
-            add("material", &material.read.name, &mut material.read.masks());
+            add(Owner::Material(&material.read.name), &mut material.read.masks());
         }
         for scatter in self.cover.scatters.iter().map(|entry| &entry.settings.read) {
-            add("scatter", &scatter.name, &mut scatter.mask.iter());
+            add(Owner::Scatter(&scatter.name), &mut scatter.mask.iter());
         }
-        add("the holes", "", &mut self.cover.holes.settings.read.mask.iter());
+        add(Owner::Holes, &mut self.cover.holes.settings.read.mask.iter());
         uses
     }
 
     /// What no one command can see to: names that are used exist, and the limits hold.
     pub fn check_whole(&self) -> Result<()> {
         let materials = self.materials();
-        if !(1..=MOST_MATERIALS).contains(&materials.len()) {
-            return Err(Error::invalid("materials", format!("a list of 1 to {MOST_MATERIALS}"), materials.len()));
+        if materials.is_empty() {
+            return Err(Error::Refused("the ground needs at least one material".into()));
         }
         check_names("materials", MOST_MATERIALS, materials.iter().map(|material| &material.read.name).collect())?;
         let masks = self.cover.masks.iter().map(|mask| &mask.settings.read.name);
@@ -68,14 +69,13 @@ impl Document {
         let scatters = self.cover.scatters.iter().map(|scatter| &scatter.settings.read);
         check_names("sets of objects", MOST_SCATTERS, scatters.clone().map(|scatter| &scatter.name).collect())?;
         for scatter in scatters {
-            scatter
-                .check(self.settings.frame)
-                .map_err(|error| error.within(format!("scatter \"{}\"", scatter.name)))?;
+            scatter.check(self.settings.frame).map_err(|error| error.within(Owner::Scatter(&scatter.name)))?;
         }
-        for used in self.masks_in_use() {
-            let mut trail = Vec::from_iter((used.owner.0 == "mask").then_some(used.owner.1));
-            let checked = self.check_part(used.mask, used.sees_materials(), &mut trail, &mut 0);
-            checked.map_err(|error| error.within(used.describe()))?;
+        for (owner, mask) in self.masks_in_use() {
+            let mut trail = if let Owner::Mask(name) = owner { vec![name] } else { Vec::new() };
+            // These two are worked out after the materials.
+            let sees_materials = matches!(owner, Owner::Scatter(_) | Owner::Holes);
+            self.check_part(mask, sees_materials, &mut trail, &mut 0).map_err(|error| error.within(owner))?;
         }
         self.check_locks()
     }
@@ -96,7 +96,7 @@ impl Document {
         *count += 1;
         let refuse = |cause: String| Err(Error::Refused(cause));
         match mask {
-            _ if *count > MOST_PARTS && !trail.is_empty() => {
+            _ if *count > MOST_PARTS => {
                 refuse(format!("with the masks that it names, it has more than {MOST_PARTS} parts"))
             }
             Mask::Named(named) if trail.contains(&named.name.as_str()) => {
@@ -159,7 +159,8 @@ fn check_names(kind: &str, most: usize, names: Vec<&String>) -> Result<()> {
     if names.len() > most {
         return Err(Error::Refused(format!("a project can have at most {most} {kind}")));
     }
-    let is_repeated = |index: &usize| names[..*index].iter().any(|other| other.eq_ignore_ascii_case(names[*index]));
+    let is_repeated =
+        |index: &usize| names[..*index].iter().any(|other| other.to_lowercase() == names[*index].to_lowercase());
     match (0..names.len()).find(is_repeated) {
         Some(index) => Err(Error::Refused(format!("two {kind} are named \"{}\"", names[index]))),
         None => Ok(()),

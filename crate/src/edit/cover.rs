@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::layers::pin_image;
 use super::{Draft, Given, Names};
-use crate::document::{Command, Cover, Declared, Hashed, Holes, Layer, NamedMask, Onto, Paintable, Resolved, Strokes};
+use crate::document::{Command, Cover, Declared, Hashed, Holes, Layer, NamedMask, Onto, Resolved, Strokes};
 use crate::materials::Scatter;
 use crate::operations::mask::each_part;
 use crate::operations::parameter::{Kind, Parameters};
@@ -96,8 +96,8 @@ pub(super) fn check_unused(draft: &Draft, kind: &str, name: &str) -> Result<()> 
         Mask::Material(named) => kind == "material" && named.name == name,
         _ => false,
     };
-    match draft.document.masks_in_use().iter().find(|used| used.mask.rules().iter().any(refers)) {
-        Some(used) => Err(Error::Refused(format!("the {kind} \"{name}\" is still used by {}", used.describe()))),
+    match draft.document.masks_in_use().iter().find(|(_, mask)| mask.rules().iter().any(refers)) {
+        Some((owner, _)) => Err(Error::Refused(format!("the {kind} \"{name}\" is still used by {owner}"))),
         None => Ok(()),
     }
 }
@@ -196,13 +196,6 @@ pub fn clear_strokes(draft: &mut Draft, Brushwork { mask_name, scatter, holes }:
         draft.push(Command::SetStrokes { onto, strokes: Strokes::default() });
     }
     Ok(())
-}
-
-impl<T: Parameters + Clone> Paintable<T> {
-    pub(super) fn transformed(&self, transform: Transform) -> Self {
-        let settings = Hashed::new(self.settings.transformed(transform));
-        Self { id: self.id, settings, strokes: self.strokes.transformed(transform) }
-    }
 }
 
 pub(super) fn scale(draft: &mut Draft, cover: &Cover, transform: Transform) {

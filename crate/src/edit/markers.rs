@@ -15,6 +15,12 @@ parameters! {
     }
 }
 
+impl From<[f64; 2]> for Place {
+    fn from([x, y]: [f64; 2]) -> Self {
+        Self { x, y }
+    }
+}
+
 pub fn add(draft: &mut Draft, mut given: Given<Place>) -> Result<()> {
     let names = || draft.document.markers.iter().map(|marker| &marker.name).collect::<Names>();
     let name = given.take_name()?.unwrap_or_else(|| names().numbered("Marker"));

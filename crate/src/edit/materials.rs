@@ -20,11 +20,9 @@ pub fn set(draft: &mut Draft, given: &Value) -> Result<()> {
     if given.is_null() {
         return put(draft, theme_materials(draft.document.settings.style.read.theme).to_vec(), &[]);
     }
-    let allowed = format!("a list of 1 to {MOST_MATERIALS}");
-    let given = given.as_array().ok_or_else(|| Error::invalid("materials", &allowed, given))?;
-    if !(1..=MOST_MATERIALS).contains(&given.len()) {
-        return Err(Error::invalid("materials", allowed, format!("a list of {}", given.len())));
-    }
+    let given = given.as_array().ok_or_else(|| Error::invalid("materials", "a list", given))?;
+    // The document refuses too many as well, but only once each has been read.
+    let given = &given[..given.len().min(MOST_MATERIALS + 1)];
     let read = |(index, material): (usize, &Value)| {
         let title =
             material["name"].as_str().map_or(format!("materials[{index}]"), |name| format!("material \"{name}\""));
@@ -54,9 +52,6 @@ pub fn update(draft: &mut Draft, name: &str, changes: Given<Material>) -> Result
 pub fn remove(draft: &mut Draft, name: &str) -> Result<()> {
     let mut list = draft.document.materials().to_vec();
     list.remove(draft.document.material_index(name)?);
-    if list.is_empty() {
-        return Err(Error::Refused("the ground needs at least one material".into()));
-    }
     repaint(draft, |stroke| (stroke.brush().invert || stroke.brush().material != name).then(|| stroke.clone()));
     put(draft, list, &[])
 }

@@ -48,8 +48,7 @@ impl History {
         let [undo, redo] = &mut self.stacks;
         let last = undo.back_mut().filter(|(last, _)| last.command.has_subject_of(&reverse.command));
         match last.filter(|_| amend && redo.is_empty()) {
-            Some((last, _)) if last.assets.is_empty() => last.assets = reverse.assets,
-            Some(_) => {}
+            Some((last, _)) => last.assets.extend(reverse.assets),
             None => {
                 self.displaced = self.take_redo_steps();
                 self.push(Direction::Undo, reverse);

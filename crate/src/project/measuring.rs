@@ -8,7 +8,7 @@ use crate::build::Masking;
 use crate::document::{Applied, Onto};
 use crate::edit::Place;
 use crate::field::resample::{Inset, Interpolation};
-use crate::materials::Overview;
+use crate::materials::{LandCover, Overview};
 use crate::operations::prelude::*;
 use crate::operations::shape::{path::Path, ramp::Ramp};
 
@@ -54,7 +54,10 @@ pub fn walkable(project: &Project, Walker { max_slope, from }: Walker) -> Result
         lake_levels: &overview.levels.grid,
         block_size: overview.levels.block_size,
     };
-    walk::walkable(terrain, &water, max_slope, from.map(Point::place))
+    let cover = LandCover::of_color_map(terrain, &scenery, &overview);
+    let whole = cover.frame().whole();
+    let holes = scenery.has_holes().then(|| cover.holes(whole)?.into_grid(whole)).transpose()?;
+    walk::walkable(terrain, &water, holes.as_ref(), max_slope, from.map(Point::place))
 }
 
 /// Along straight lines through `places`.

@@ -6,12 +6,13 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::Project;
-use crate::document::{self, Content, Paintable};
+use crate::document::{self, Content, Lock, Paintable};
 use crate::edit::Place;
 use crate::field::{Frame, Region};
 use crate::materials::{Marker, Theme};
 use crate::operations::Transform;
 use crate::operations::filter::symmetry::SymmetryMode;
+use crate::operations::repeat::{Isometry, Repeat};
 use crate::sculpt::Stroke;
 use crate::{Parameters, Result};
 
@@ -110,6 +111,9 @@ pub struct Layer {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(target_arch = "wasm32", tsify(type = "Readonly<LockOutline>"))]
     pub outline: Option<Map<String, Value>>,
+    /// Those of a lock's outline, by the symmetry that it was locked under.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub outline_copies: Option<Vec<Vec<Place>>>,
     /// A group's, bottom first.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub layers: Option<Vec<Layer>>,
@@ -164,6 +168,11 @@ impl State {
     }
 }
 
+fn outline_copies(lock: &Lock) -> Vec<Vec<Place>> {
+    let corners = |copy: Isometry| lock.outline.read.points.iter().map(|at| copy.place(at.place()).into()).collect();
+    Repeat::copies(lock.repeat).skip(1).map(corners).collect()
+}
+
 fn listed<T: Parameters + Clone>(entry: &Paintable<T>, to_map: Transform) -> Map<String, Value> {
     let mut values = entry.settings.transformed(to_map).values;
     values.extend([("id".into(), entry.id.into()), ("strokeCount".into(), entry.strokes.len().into())]);
@@ -192,6 +201,7 @@ impl Layer {
             operation: layer.applied().map(|applied| applied.entry().name.as_str()),
             parameters: layer.applied().map(|_| layer.parameters(to_map)),
             stroke_count,
+            outline_copies: layer.lock().map(|lock| outline_copies(&lock.transformed(to_map))),
             outline: layer.lock().map(|lock| lock.outline.transformed(to_map).values),
             layers: layer.members().map(|members| members.iter().map(|member| Self::of(member, to_map)).collect()),
         }
@@ -206,4 +216,18 @@ pub fn strokes(project: &Project, id: u32) -> Result<Vec<Stroke>> {
         Content::Strokes(strokes) => strokes.iter().map(|stroke| stroke.transformed(to_map)).collect(),
         _ => Vec::new(),
     })
+}
+
+/// Those that the map's symmetry makes of a place, always in the same order.
+pub fn copies_of(project: &Project, Place { x, y }: Place) -> Vec<Place> {
+    let repeat = project.document().settings.symmetry.map(|mode| Repeat::of(mode, project.frame().into()));
+    Repeat::copies(repeat).skip(1).map(|copy| copy.place([x, y]).into()).collect()
+}
+
+/// The id of a visible lock that holds a place.
+pub fn lock_at(project: &Project, Place { x, y }: Place) -> Option<u32> {
+    let document = project.document();
+    let place = document.settings.to_document().place([x, y]);
+    let holds = |layer: &&document::Layer| layer.visible && layer.lock().is_some_and(|lock| lock.holds(place));
+    document.layers.iter().find(holds).map(|layer| layer.id)
 }

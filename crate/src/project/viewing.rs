@@ -8,7 +8,7 @@ use crate::codecs::texture;
 use crate::document::chain;
 use crate::field::Region;
 use crate::inspect::whole_number;
-use crate::materials::{Detail, Lake, LandCover, Object, ObjectKind, Overview, Rules, color_stride, verge};
+use crate::materials::{Detail, Lake, LandCover, Object, ObjectKind, Overview, Rules, Spacings, color_stride, verge};
 use crate::operations::prelude::*;
 
 #[derive(Serialize)]
@@ -123,6 +123,7 @@ pub struct MaterialLook {
 
 #[derive(Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
 pub struct ScatterLook {
     pub id: u32,
     /// With none, the theme's.
@@ -130,6 +131,8 @@ pub struct ScatterLook {
     pub color: Option<u32>,
     /// These are in metres.
     pub spacing: f64,
+    pub clump_size: f64,
+    pub clearance: f64,
     pub tallest: f32,
 }
 
@@ -155,11 +158,11 @@ impl Findings {
             texture: material.texture.clone().map(|id| id.asset),
             texture_size: material.texture_size,
         });
-        let scatters = scenery.scatters.iter().map(|set| ScatterLook {
-            id: set.id,
-            color: set.scatter.color.map(|color| color.0),
-            spacing: scenery.spacing_of(&set.scatter, frame),
-            tallest: set.scatter.kind.height() * set.scatter.scale[1],
+        let scatters = scenery.scatters.iter().map(|set| {
+            let Spacings { spacing, clump_size, clearance } = scenery.spacings_of(&set.scatter, frame);
+            let color = set.scatter.color.map(|color| color.0);
+            let tallest = set.scatter.kind.height() * set.scatter.scale[1];
+            ScatterLook { id: set.id, color, spacing, clump_size, clearance, tallest }
         });
         Ok(Self {
             sea_level: scenery.sea_level,

@@ -140,8 +140,11 @@ fn paint_follows_its_material_through_a_new_name_and_a_new_order() {
     let seventeen = Value::from_iter((0..17).map(|index| material(&format!("{index}"))));
     let set_to = |materials: Value| json!({ "setMaterials": { "materials": materials } });
     for (refused, message) in [
-        (json!({ "removeMaterial": { "name": "rye" } }), r#"the material "rye" is still used by scatter "objects""#),
-        (set_to(seventeen), "materials must be a list of 1 to 16, but is a list of 17"),
+        (
+            json!({ "removeMaterial": { "name": "rye" } }),
+            r#"the material "rye" is still used by the set of objects "objects""#,
+        ),
+        (set_to(seventeen), "a project can have at most 16 materials"),
         (set_to(json!([material("rye"), material("Rye")])), r#"two materials are named "Rye""#),
         (
             set_to(json!([{ "name": "rye", "color": "tan" }])),

@@ -6,7 +6,7 @@ use super::slope::gradient;
 use crate::Result;
 use crate::field::lanes::{self, LANES};
 use crate::field::window::Sweep;
-use crate::field::{Frame, Grid, Terrain, reserved};
+use crate::field::{Frame, Grid, Terrain, resample, reserved};
 
 pub const BLOCKED: u8 = 0;
 pub const CUT_OFF: u8 = 1;
@@ -23,11 +23,12 @@ pub struct WaterLevels<'a> {
     pub block_size: f64,
 }
 
-/// One of the three constants for each sample of the frame that is given back. Ground is walkable if it is dry and no
-/// steeper than `max_slope` degrees. With no `start`, all of that counts as reachable.
+/// One of the three constants for each sample of the frame that is given back. Ground is walkable if it is dry, not
+/// in one of the `holes`, and no steeper than `max_slope` degrees. With no `start`, all of that counts as reachable.
 pub fn walkable(
     terrain: &Terrain,
     water: &WaterLevels,
+    holes: Option<&Grid>,
     max_slope: f32,
     start: Option<[f64; 2]>,
 ) -> Result<(Frame, Vec<u8>)> {
@@ -36,6 +37,9 @@ pub fn walkable(
     let thinned = (frame.size() < terrain.frame().size()).then(|| thinned(terrain, frame)).transpose()?;
     let open = if start.is_some() { CUT_OFF } else { REACHABLE };
     let mut states = open_ground(thinned.as_ref().unwrap_or(terrain), water, max_slope, open)?;
+    if let Some(holes) = holes.map(|holes| resample::linear(holes, width, height)).transpose()? {
+        states.iter_mut().zip(holes.values).filter(|(_, hole)| *hole >= 0.5).for_each(|(state, _)| *state = BLOCKED);
+    }
     let index = |metres: f64, samples: usize| ((metres / cell_size).round() as usize).min(samples - 1);
     let mut seeds: Vec<_> = start.map(|[x, y]| (index(x, width), index(y, height))).into_iter().collect();
     // A whole run of a row is filled at once, and seeds each run that it touches above and below.

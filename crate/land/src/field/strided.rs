@@ -2,7 +2,7 @@
 
 use wide::f32x4;
 
-use super::lanes::{self, LANES, lerp, splat};
+use super::lanes::{self, LANES, splat};
 use super::window::{self, Window};
 use super::{Frame, Grid, Rectangle, Terrain};
 use crate::Result;
@@ -84,15 +84,16 @@ impl<'a> Strided<'a> {
         let length = columns[area.width - 1] - first + 1;
         let mut lines = [(); 9].map(|()| vec![0.0; length.next_multiple_of(LANES)]);
         let mut values = vec![0.0; length];
+        let mut scratch = vec![0.0; lines[0].len() + 1];
         Grid::from_rows(area.width, area.height, |index, line| {
             let row = inward(area.row + index, self.frame.height);
             for (neighbor, heights) in lines.iter_mut().enumerate() {
                 let [east, south] = [neighbor % 3, neighbor / 3].map(|step| (step as f64 - 1.0) * spacing);
-                self.read_shifted([first, row], [east, south], heights);
+                self.read_shifted([first, row], [east, south], heights, &mut scratch);
             }
             lanes::update(&mut values, |at, _| {
-                let across = |line: usize| [0, 1, 2].map(|step| lanes::load(&lines[3 * line + step], at));
-                kernel([across(0), across(1), across(2)])
+                let load = |neighbor: usize| lanes::load(&lines[neighbor], at);
+                kernel([[load(0), load(1), load(2)], [load(3), load(4), load(5)], [load(6), load(7), load(8)]])
             });
             if length == area.width {
                 line.copy_from_slice(&values);
@@ -102,20 +103,28 @@ impl<'a> Strided<'a> {
         })
     }
 
-    /// Fills `line` with the heights that lie a `shift` in cells from a run of places.
-    fn read_shifted(&self, first: [usize; 2], shift: [f64; 2], line: &mut [f32]) {
+    /// Fills `line` with the heights that lie a `shift` in cells from a run of places. `scratch` is one longer.
+    fn read_shifted(&self, first: [usize; 2], shift: [f64; 2], line: &mut [f32], scratch: &mut [f32]) {
         let heights = &self.terrain.heights;
         let [column, row] = [0, 1].map(|axis| (first[axis] as f64 + shift[axis].floor()) as usize);
-        let [across, down] = shift.map(|cells| splat((cells - cells.floor()) as f32));
-        let [upper, lower] = [row, row + 1].map(|row| {
-            let samples = heights.row((row * self.stride).min(heights.height - 1));
-            let sample = |place: usize| samples[(place * self.stride).min(heights.width - 1)];
-            match self.stride {
-                1 => std::borrow::Cow::Borrowed(&samples[column.min(heights.width - 1)..]),
-                _ => (column..=column + line.len()).map(sample).collect(),
+        let [across, down] = shift.map(|cells| (cells - cells.floor()) as f32);
+        let [upper, lower] = [row, row + 1].map(|row| heights.row((row * self.stride).min(heights.height - 1)));
+        if self.stride == 1 && column + scratch.len() <= heights.width {
+            between(&upper[column..], &lower[column..], down, scratch);
+        } else {
+            for (place, height) in (column..).zip(scratch.iter_mut()) {
+                let sample = (place * self.stride).min(heights.width - 1);
+                *height = upper[sample] + (lower[sample] - upper[sample]) * down;
             }
-        });
-        let between = |run: &[f32], at: usize| lerp(lanes::load(run, at), lanes::load(run, at + 1), across);
-        lanes::update(line, |at, _| lerp(between(&upper, at), between(&lower, at), down));
+        }
+        between(scratch, &scratch[1..], across, line);
+    }
+}
+
+/// Plain enough for the compiler to do four at a time.
+#[inline(always)]
+fn between(from: &[f32], to: &[f32], share: f32, target: &mut [f32]) {
+    for (value, (from, to)) in target.iter_mut().zip(from.iter().zip(to)) {
+        *value = from + (to - from) * share;
     }
 }

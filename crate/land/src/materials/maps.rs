@@ -4,6 +4,7 @@ use wide::u32x4;
 
 use super::land_cover::TILE;
 use super::material::paving;
+use super::sites::noise_at;
 use super::stack::Stack;
 use super::{Detail, LandCover, Overview, Scenery};
 use crate::analysis::slope::sunlight;
@@ -68,7 +69,8 @@ impl Pictures {
         for row in 0..tile.height {
             let line = self.line(picture, tile, row);
             for column in (0..tile.width).step_by(LANES) {
-                store_pixels(line, column, channels.map(|channel| channel.lanes(column, row) * 255.0));
+                let bytes = |channel: usize| channels[channel].lanes(column, row) * 255.0;
+                store_pixels(line, column, [bytes(0), bytes(1), bytes(2), bytes(3)]);
             }
         }
     }
@@ -208,7 +210,7 @@ impl LandCover<'_> {
         let new = || Grid::new(tile.width, tile.height);
         let mut planes = [new()?, new()?, new()?];
         sites.each(self.overview, |column, row, site| {
-            let shades = self.rules.shades(site, noises.each_ref().map(|noise| noise.lanes(column, row)));
+            let shades = self.rules.shades(site, noise_at(noises, column, row));
             let mut sum = [f32x4::ZERO; 3];
             for material in &shown {
                 let weight = material.weights.lanes(column, row);

@@ -25,7 +25,7 @@ pub use material::{Detail, MOST_MATERIALS, Material};
 pub use objects::Object;
 pub use overview::{Lake, LakeLevels, Overview};
 pub use rules::Rules;
-pub use scatter::{ObjectKind, Scatter};
+pub use scatter::{ObjectKind, Scatter, Spacings};
 pub use scenery::{Features, Marker, PaintedMask, Plot, Route, ScatterSet, Scenery};
 pub use style::Style;
 pub use theme::Theme;

@@ -3,9 +3,8 @@
 
 use wide::u32x4;
 
-use super::footprints::verge;
 use super::poisson::{self, Bucket};
-use super::{LandCover, ObjectKind, ScatterSet};
+use super::{LandCover, ObjectKind, ScatterSet, Spacings};
 use crate::field::Region;
 use crate::field::footprint::Footprint;
 use crate::field::lanes::{ease, lerp};
@@ -21,7 +20,6 @@ const MOST_OBJECTS: usize = 4_000_000;
 const SQUARE: usize = 128;
 /// In spacings. Sets differ by where they start in the pattern, within this.
 const PATTERN_SHIFT: f64 = 56.0;
-const SPACINGS_A_CLUMP: f64 = 12.0;
 /// Clumps lie where their noise passes this, and take so much more of it to fill.
 const CLUMP_FROM: f32 = 0.05;
 const CLUMP_EDGE: f32 = 0.3;
@@ -75,6 +73,7 @@ struct Placer<'a> {
     cover: &'a LandCover<'a>,
     set: &'a ScatterSet,
     spacing: f64,
+    clump_size: f64,
     clearance: f64,
     seed: u32,
     /// Where the pattern's corner lies.
@@ -166,14 +165,15 @@ impl<'a> Placer<'a> {
         let scatter = &set.scatter;
         let is_of_theme = scatter.kind == ObjectKind::Tree;
         let seed = stream(stream(scatter.seed, set.id), if is_of_theme { cover.rules.tree_seed } else { 0 });
-        let spacing = cover.scenery.spacing_of(scatter, cover.terrain.frame());
+        let Spacings { spacing, clump_size, clearance } = cover.scenery.spacings_of(scatter, cover.terrain.frame());
         let shift = |axis: usize| f64::from(random::at(axis, 0, seed)) * PATTERN_SHIFT * spacing;
         let kinds = if is_of_theme { cover.rules.country.trees } else { [scatter.kind; 2] };
         Self {
             cover,
             set,
             spacing,
-            clearance: scatter.clearance.unwrap_or(verge(cover.rules.extent())),
+            clump_size,
+            clearance,
             seed,
             anchor: [0, 1].map(|axis| shift(axis) - cover.scenery.origin[axis]),
             kinds: kinds.map(|kind| Object::KINDS.iter().position(|&own| own == kind).unwrap_or(0) as f32),
@@ -275,7 +275,7 @@ impl<'a> Placer<'a> {
         if scatter.clumping == 0.0 {
             return f32x4::ONE;
         }
-        let scale = (2.0 / scatter.clump_size.unwrap_or(SPACINGS_A_CLUMP * self.spacing)) as f32;
+        let scale = (2.0 / self.clump_size) as f32;
         let [x, y] = [(x - self.anchor[0] as f32) * scale, (y - self.anchor[1] as f32) * scale];
         // Each octave is turned another way, so that no lattice shows.
         let broad = value_noise(x * 0.8 + y * 0.6, y * 0.8 - x * 0.6, self.seed);

@@ -1,6 +1,6 @@
 //! A set of objects that is scattered over the ground.
 
-use super::poisson;
+use super::{poisson, verge};
 use crate::operations::parameter::Kind;
 use crate::operations::prelude::*;
 use crate::operations::{Color, Mask};
@@ -10,6 +10,7 @@ pub const MOST_PLACES: f64 = 16e6;
 /// An automatic spacing is the extent over this, and at least so many metres.
 const SPACINGS_IN_EXTENT: f64 = 900.0;
 const LEAST_AUTOMATIC_SPACING: f64 = 6.0;
+const SPACINGS_A_CLUMP: f64 = 12.0;
 
 choices! {
     pub enum ObjectKind { Tree, Broadleaf, Conifer, Bush, Rock, StandIn }
@@ -45,6 +46,14 @@ parameters! {
     }
 }
 
+/// A set's lengths, with none left automatic.
+#[derive(Clone, Copy)]
+pub struct Spacings {
+    pub spacing: f64,
+    pub clump_size: f64,
+    pub clearance: f64,
+}
+
 impl ObjectKind {
     /// In metres, at a scale of 1.
     pub fn height(self) -> f32 {
@@ -65,9 +74,10 @@ impl Scatter {
         crate::operations::read(&given, Frame::UNIT).expect("a valid set")
     }
 
-    /// In metres, on a map of that `extent`.
-    pub fn spacing_on(&self, extent: f64) -> f64 {
-        self.spacing.unwrap_or((extent / SPACINGS_IN_EXTENT).max(LEAST_AUTOMATIC_SPACING))
+    pub fn spacings_on(&self, extent: f64) -> Spacings {
+        let spacing = self.spacing.unwrap_or((extent / SPACINGS_IN_EXTENT).max(LEAST_AUTOMATIC_SPACING));
+        let clump_size = self.clump_size.unwrap_or(SPACINGS_A_CLUMP * spacing);
+        Spacings { spacing, clump_size, clearance: self.clearance.unwrap_or(verge(extent)) }
     }
 
     pub fn check(&self, frame: Frame) -> Result<()> {

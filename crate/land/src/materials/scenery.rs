@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::footprints::Footprints;
-use super::{Material, Scatter, Style};
+use super::{Material, Scatter, Spacings, Style};
 use crate::field::{Frame, Region};
 use crate::operations::repeat::Repeat;
 use crate::operations::{Assets, Mask};
@@ -99,9 +99,9 @@ impl Scenery {
         self.look_home.unwrap_or(Region::of(frame))
     }
 
-    /// In metres. An automatic one is kept by a crop, and widens only once the map has been extended to twice its size.
-    pub fn spacing_of(&self, scatter: &Scatter, frame: Frame) -> f64 {
-        scatter.spacing_on(self.look_region(frame).extent().max(frame.extent() / 2.0))
+    /// An automatic spacing is kept by a crop, and widens only once the map has been extended to twice its size.
+    pub fn spacings_of(&self, scatter: &Scatter, frame: Frame) -> Spacings {
+        scatter.spacings_on(self.look_region(frame).extent().max(frame.extent() / 2.0))
     }
 
     pub fn has_holes(&self) -> bool {

@@ -72,6 +72,12 @@ impl Sites {
         Ok(self.noises.get_or_init(|| noises))
     }
 
+    #[inline(always)]
+    fn erosion_at(&self, column: usize, row: usize) -> Option<[f32x4; 3]> {
+        let [flow, sediment, wear] = self.erosion.as_ref()?;
+        Some([spread(window(flow, column, row)), sediment.lanes(column, row), wear.lanes(column, row)])
+    }
+
     /// Visits each four places, with their column and row counted from the rectangle's corner.
     #[inline(always)]
     pub fn each(&self, overview: &Overview, mut visit: impl FnMut(usize, usize, &Site)) {
@@ -85,9 +91,7 @@ impl Sites {
                     height,
                     gradient: gradient(around, cell),
                     crest: lanes::clamp(bend * (1.0 / cell) as f32, -SHARPEST_CREST, SHARPEST_CREST),
-                    erosion: self.erosion.as_ref().map(|[flow, sediment, wear]| {
-                        [spread(window(flow, column, row)), sediment.lanes(column, row), wear.lanes(column, row)]
-                    }),
+                    erosion: self.erosion_at(column, row),
                     lake_level: overview.levels.from(self.area.column + column, self.area.row + row, cell),
                 };
                 visit(column, row, &site);
@@ -98,8 +102,18 @@ impl Sites {
 
 #[inline(always)]
 fn window(grid: &Grid, column: usize, row: usize) -> Window<3> {
-    let line = |row| [grid.lanes(column, row), grid.lanes(column + 1, row), grid.lanes(column + 2, row)];
-    [line(row), line(row + 1), line(row + 2)]
+    [line(grid.row(row), column), line(grid.row(row + 1), column), line(grid.row(row + 2), column)]
+}
+
+#[inline(always)]
+fn line(row: &[f32], column: usize) -> [f32x4; 3] {
+    [lanes::load(row, column), lanes::load(row, column + 1), lanes::load(row, column + 2)]
+}
+
+/// Four neighbors in a row, of each of the [`Sites::noises`].
+#[inline(always)]
+pub fn noise_at([woods, broad, fine]: &[Grid; 3], column: usize, row: usize) -> [f32x4; 3] {
+    [woods.lanes(column, row), broad.lanes(column, row), fine.lanes(column, row)]
 }
 
 /// A channel is one sample wide. Spread a little, it makes a smooth river that widens as it grows.

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::footprints::verge;
 use super::material::{first_of, paving};
 use super::rules::{self, THEME_MATERIALS, WATER, above};
+use super::sites::noise_at;
 use super::{Detail, LandCover};
 use crate::field::Channel;
 use crate::operations::Mask;
@@ -112,9 +113,13 @@ impl LandCover<'_> {
         let mut grids =
             (0..THEME_MATERIALS + 2).map(|_| Grid::new(area.width, area.height)).collect::<Result<Vec<_>>>()?;
         sites.each(self.overview, |column, row, site| {
-            let mix = self.rules.mix(site, noises.each_ref().map(|noise| noise.lanes(column, row)));
-            for (grid, values) in grids.iter_mut().zip(mix.weights.into_iter().chain(mix.growth)) {
-                lanes::store(grid.row_mut(row), column, values);
+            let mix = self.rules.mix(site, noise_at(noises, column, row));
+            let (weights, growth) = grids.split_at_mut(THEME_MATERIALS);
+            for (grid, values) in weights.iter_mut().zip(&mix.weights) {
+                lanes::store(grid.row_mut(row), column, *values);
+            }
+            for (grid, values) in growth.iter_mut().zip(&mix.growth) {
+                lanes::store(grid.row_mut(row), column, *values);
             }
         });
         let mut weights = Vec::from_iter(grids.into_iter().map(Weights::of));

@@ -35,9 +35,13 @@ pub fn read<T: Parameters>(given: &Value, frame: Frame) -> Result<T> {
 
 /// The reverse of [`read`].
 pub fn values_of<T: Parameters + Serialize>(parameters: &T) -> Value {
-    let mut values = serde_json::to_value(parameters).expect("plain data");
-    // A `Point` always has an elevation, which only some parameters take.
-    for parameter in T::declared() {
+    only_declared(serde_json::to_value(parameters).expect("plain data"), T::declared())
+}
+
+/// A `Point` always has an elevation, which only some parameters take.
+#[inline(never)]
+fn only_declared(mut values: Value, declared: Vec<Parameter>) -> Value {
+    for parameter in declared {
         let (Kind::Point { fields } | Kind::Points { fields, .. } | Kind::Curve { fields, .. }) = &parameter.kind
         else {
             continue;

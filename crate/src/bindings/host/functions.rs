@@ -25,6 +25,7 @@ calls!(impl Functions {
         palette(name, options::<Swatches>(swatches)?.count)?.into_flattened();
     fn grain(is_lumpy: bool, size: usize, first_row: usize, rows: usize) -> Vec<u8> =
         grain(is_lumpy, size, first_row..first_row + rows)?;
+    fn splat_channels(file: &[u8], name: &str) -> usize = crate::codecs::splat::read(file, name)?.len();
     fn export_formats() -> Vec<Ts<Format>> = FORMATS.to_vec();
     fn plan_export(frame: &str, format: &str, export_options: &str, land: &str) -> Ts<Forecast> = {
         let land = (land != "null").then(|| options(land)).transpose()?;

@@ -169,6 +169,11 @@ queries!(impl ProjectHandle {
     fn memory(&mut self) -> Ts<Memory> = self.project.memory();
     /// A layer's strokes, as data in metres.
     fn strokes_of(&mut self, id: &str as "Json<Id>") -> Vec<Ts<Stroke>> = state::strokes(&self.project, id_of(id)?)?;
+    /// The copies that `symmetry` makes of a place, always in the same order. With none, there are none.
+    #[wasm_bindgen(unchecked_return_type = "Place[]")]
+    fn copies_of(&mut self, place: &str as "Json<Place>") -> JsValue = plain(&state::copies_of(&self.project, options(place)?));
+    /// The id of a visible lock that holds a place.
+    fn lock_at(&mut self, place: &str as "Json<Place>") -> Option<u32> = state::lock_at(&self.project, options(place)?);
     /// The ground along a path's or a ramp's center line.
     /// @needsSurface
     fn measure_layer(&mut self, id: &str as "Json<Id>") -> Ts<Measurement> =

@@ -48,71 +48,82 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn weights(&self, mask: &Mask, area: Rectangle, around: Option<&dyn Surroundings>) -> Result<Weights> {
-        let frame = self.land.frame;
-        match mask {
-            Mask::Height(range) => self.in_range(Measure::Height, range, area),
-            Mask::Slope(range, scale) => self.in_range(Measure::Slope(scale.clone()), range, area),
-            Mask::Curvature(range, scale) => self.in_range(Measure::Curvature(scale.clone()), range, area),
-            Mask::Channel(channel, range) => self.in_range(Measure::Channel(*channel), range, area),
-            Mask::Aspect(aspect, scale) => {
-                self.weigh(Measure::Aspect(scale.clone()), area, &|_| None, &|bearings| aspect.weights(bearings))
-            }
-            Mask::Distance(target, range) => self.distance(mask, target.to, range, area, around),
-            Mask::Outline(polygon) => polygon.weights(frame, area, 0.0, around.and_then(Surroundings::repeat)),
-            Mask::Noise(patches) => {
-                let noise = patches.noise(self.context.offset());
-                let values = if self.is_finished { noise.roughly_over(frame, area) } else { noise.over(frame, area) };
-                Ok(patches.weights(values?))
-            }
-            Mask::Image(image) if self.is_finished => image.sampled(self.land, area, &self.context).map(Weights::of),
-            Mask::Image(image) => image.resampled(frame, area, &self.context).map(Weights::Varied),
-            Mask::Named(_) | Mask::Theme(_) | Mask::Material(_) | Mask::Woods => {
-                around.ok_or_else(|| needs_project("named masks, themes or materials"))?.look_up(mask, area)
-            }
-            Mask::Nowhere => Ok(Weights::NONE),
-            Mask::All(parts) => self.combined(parts, 0.0, Weights::least, area, around),
-            Mask::Any(parts) => self.combined(parts, 1.0, Weights::greatest, area, around),
-            Mask::Not(part) => self.weights(part, area, around).map(Weights::inverted),
-            Mask::Spread(part, spread) => {
-                self.blocks.weights(mask, frame, area, &|block| self.spread(self.weights(part, block, around)?, spread))
-            }
-        }
+        self.narrowed(Weights::FULL, mask, area, around)
     }
 
-    /// Once the weights are evenly the one that `wins`, no other part can change them.
-    fn combined(
+    /// The least of a mask and the weights that it lies `within`.
+    fn narrowed(
         &self,
-        parts: &[Mask],
-        wins: f32,
-        combine: fn(Weights, Weights) -> Result<Weights>,
+        within: Weights,
+        mask: &Mask,
         area: Rectangle,
         around: Option<&dyn Surroundings>,
     ) -> Result<Weights> {
-        let mut weights = Weights::Even(1.0 - wins);
-        for part in parts {
-            // An operation's mask is refused for any of its parts, whatever the land.
-            if self.is_finished && weights.is(wins) {
-                break;
-            }
-            weights = combine(weights, self.weights(part, area, around)?)?;
+        // An operation's mask is refused for any of its parts, whatever the land.
+        if self.is_finished && within.is(0.0) {
+            return Ok(within);
         }
-        Ok(weights)
+        let frame = self.land.frame;
+        let own = match mask {
+            Mask::Height(range) => return self.in_range(within, Measure::Height, range, area),
+            Mask::Slope(range, scale) => return self.in_range(within, Measure::Slope(scale.clone()), range, area),
+            Mask::Curvature(range, scale) => {
+                return self.in_range(within, Measure::Curvature(scale.clone()), range, area);
+            }
+            Mask::Channel(channel, range) => return self.in_range(within, Measure::Channel(*channel), range, area),
+            Mask::Aspect(aspect, scale) => {
+                return self.weigh(within, Measure::Aspect(scale.clone()), area, |_| None, aspect.weight());
+            }
+            Mask::All(parts) => {
+                return parts.iter().try_fold(within, |within, part| self.narrowed(within, part, area, around));
+            }
+            Mask::Any(parts) => {
+                let add = |weights: Weights, part| match self.is_finished && weights.is(1.0) {
+                    true => Ok(weights),
+                    false => weights.greatest(self.weights(part, area, around)?),
+                };
+                parts.iter().try_fold(Weights::NONE, add)?
+            }
+            Mask::Distance(target, range) => self.distance(mask, target.to, range, area, around)?,
+            Mask::Outline(polygon) => polygon.weights(frame, area, 0.0, around.and_then(Surroundings::repeat))?,
+            Mask::Noise(patches) => {
+                let noise = patches.noise(self.context.offset());
+                patches.weights(if self.is_finished {
+                    noise.roughly_over(frame, area)
+                } else {
+                    noise.over(frame, area)
+                }?)
+            }
+            Mask::Image(image) if self.is_finished => Weights::of(image.sampled(self.land, area, &self.context)?),
+            Mask::Image(image) => Weights::Varied(image.resampled(frame, area, &self.context)?),
+            Mask::Named(_) | Mask::Theme(_) | Mask::Material(_) | Mask::Woods => {
+                around.ok_or_else(|| needs_project("named masks, themes or materials"))?.look_up(mask, area)?
+            }
+            Mask::Nowhere => Weights::NONE,
+            Mask::Not(part) => self.weights(part, area, around)?.inverted(),
+            Mask::Spread(part, spread) => {
+                let work_out = |block| self.spread(self.weights(part, block, around)?, spread);
+                self.blocks.weights(mask, frame, area, &work_out)?
+            }
+        };
+        within.least(own)
     }
 
-    fn in_range(&self, measure: Measure, range: &ValueRange, area: Rectangle) -> Result<Weights> {
-        self.weigh(measure, area, &|ends| range.even_weight(ends), &|values| range.weights(values))
+    fn in_range(&self, within: Weights, measure: Measure, range: &ValueRange, area: Rectangle) -> Result<Weights> {
+        self.weigh(within, measure, area, |ends| range.even_weight(ends), range.weight())
     }
 
-    /// `even` is given the measure's lowest and highest values, and may spare `weigh` its work.
+    /// `even` is given the measure's lowest and highest values, and may spare `weight` its work.
     fn weigh(
         &self,
+        within: Weights,
         measure: Measure,
         area: Rectangle,
-        even: &dyn Fn([f32; 2]) -> Option<f32>,
-        weigh: &dyn Fn(Grid) -> Weights,
+        even: impl Fn([f32; 2]) -> Option<f32>,
+        weight: impl Fn(f32x4) -> f32x4 + Sync + Copy,
     ) -> Result<Weights> {
         if area.width * area.height > MOST_KEPT_SAMPLES {
-            return self.measure(&measure, area).map(weigh);
+            return within.least(Weights::Varied(self.measure(&measure, area)?).map(weight));
         }
         let mut measured = self.measured.borrow_mut();
         measured.retain(|(kept, ..)| *kept == area);
@@ -122,7 +133,12 @@ impl<'a> Evaluator<'a> {
             measured.push((area, measure, values.range(), values));
         }
         let (.., ends, values) = &measured[index];
-        even(*ends).map_or_else(|| values.try_clone().map(weigh), |weight| Ok(Weights::Even(weight)))
+        if let Some(weight) = even(*ends) {
+            return within.least(Weights::Even(weight));
+        }
+        let mut weights = within.into_grid(area)?;
+        weights.zip(values, move |within, value| lanes::min(within, weight(value)));
+        Ok(Weights::of(weights))
     }
 
     fn measure(&self, measure: &Measure, area: Rectangle) -> Result<Grid> {
@@ -185,11 +201,8 @@ impl<'a> Evaluator<'a> {
             {
                 metres = metres.zip(&Weights::Varied(drawn), lanes::min)?;
             }
-            let metres = metres.map(|metres| lanes::max(metres, f32x4::ZERO));
-            match metres {
-                Weights::Even(metres) => Ok(range.weights(Grid::level_at(1, 1, metres)?).simplified()),
-                Weights::Varied(metres) => Ok(range.weights(metres)),
-            }
+            let weight = range.weight();
+            Ok(metres.map(move |metres| weight(lanes::max(metres, f32x4::ZERO))))
         };
         // What was drawn is known without looking at the ground around.
         let is_drawn = matches!(to, Landmark::Road | Landmark::Pad);

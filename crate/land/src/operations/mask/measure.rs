@@ -69,11 +69,11 @@ impl ValueRange {
         (min - high > self.softness || low - max > self.softness).then_some(0.0)
     }
 
-    pub fn weights(&self, mut values: Grid) -> Weights {
+    #[inline(always)]
+    pub fn weight(&self) -> impl Fn(f32x4) -> f32x4 + Sync + Copy {
         let [min, max] = self.ends();
         let softness = self.softness;
-        values.map(move |value| fade(lanes::max(min - value, value - max), softness));
-        Weights::Varied(values)
+        move |value| fade(lanes::max(min - value, value - max), softness)
     }
 
     fn ends(&self) -> [f32; 2] {
@@ -82,14 +82,14 @@ impl ValueRange {
 }
 
 impl Aspect {
-    pub fn weights(&self, mut bearings: Grid) -> Weights {
+    #[inline(always)]
+    pub fn weight(&self) -> impl Fn(f32x4) -> f32x4 + Sync + Copy {
         let Self { toward, within, softness } = *self;
         let toward = toward.rem_euclid(360.0);
-        bearings.map(move |bearing| {
+        move |bearing| {
             let apart = (bearing - toward).abs();
             bearing.simd_ge(0.0) & fade(lanes::min(apart, 360.0 - apart) - within, softness)
-        });
-        Weights::Varied(bearings)
+        }
     }
 }
 

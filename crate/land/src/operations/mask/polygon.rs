@@ -4,7 +4,7 @@ use super::{Polygon, Weights};
 use crate::field::Region;
 use crate::field::footprint::{Footprint, distances};
 use crate::operations::prelude::*;
-use crate::operations::repeat::Repeat;
+use crate::operations::repeat::{Isometry, Repeat};
 
 /// In cells. A sample that lies on the outline but for rounding is inside.
 const SLACK: f64 = 1e-3;
@@ -14,11 +14,19 @@ impl Polygon {
     pub fn weights(&self, frame: Frame, area: Rectangle, margin: f64, repeat: Option<Repeat>) -> Result<Weights> {
         let mut weights = Weights::NONE;
         for copy in Repeat::copies(repeat) {
-            let closed = self.points.iter().chain(&self.points[..1]);
-            let corners = Vec::from_iter(closed.map(|point| copy.place(point.place())));
+            let corners = self.corners(copy);
             weights = weights.greatest(self.weights_of(&corners, frame, area, margin)?)?;
         }
         Ok(weights)
+    }
+
+    pub fn holds(&self, place: [f64; 2]) -> bool {
+        is_inside(&self.corners(Isometry::default()), place)
+    }
+
+    /// With the first again at the end.
+    fn corners(&self, copy: Isometry) -> Vec<[f64; 2]> {
+        self.points.iter().chain(&self.points[..1]).map(|point| copy.place(point.place())).collect()
     }
 
     /// A box that holds all of its weight.
@@ -31,9 +39,7 @@ impl Polygon {
         let margin = margin + SLACK * frame.cell_size;
         let edges = Vec::from_iter(Footprint::along(corners, 0.0));
         let Some(mut weights) = distances(&edges, frame, area, margin + self.softness + frame.cell_size)? else {
-            let region = frame.region_of(area);
-            let crossed = crossings(corners, region.y).into_iter().filter(|&x| x < region.x).count();
-            return Ok(Weights::Even((crossed % 2) as f32));
+            return Ok(Weights::Even(is_inside(corners, frame.region_of(area).corner()).into()));
         };
         let softness = (self.softness as f32).max(1e-20);
         weights.map(|distance| lanes::ease(1.0 - (distance - margin as f32) / softness));
@@ -45,6 +51,10 @@ impl Polygon {
         }
         Ok(Weights::of(weights))
     }
+}
+
+fn is_inside(corners: &[[f64; 2]], [x, y]: [f64; 2]) -> bool {
+    crossings(corners, y).into_iter().filter(|&crossing| crossing < x).count() % 2 == 1
 }
 
 /// Where the edges cross a line that lies `y` metres south, from west to east.
