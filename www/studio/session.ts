@@ -7,6 +7,7 @@ import { type Deliver, download } from "./common/browser.js";
 import type { Latest } from "./common/latest.js";
 import type { Redraw } from "./common/widgets.js";
 import { Exporting } from "./files/exporting.js";
+import { GroupFiles } from "./files/group-files.js";
 import { Importer } from "./files/importing.js";
 import { ProjectFiles } from "./files/project-files.js";
 import { RecentProjects } from "./files/recent-projects.js";
@@ -20,6 +21,7 @@ import { Dialogs } from "./state/dialogs.js";
 import { DraftLine } from "./state/draft-line.js";
 import { Editor } from "./state/editor.js";
 import { GroundSelection } from "./state/ground-selection.js";
+import { MaskEditing } from "./state/mask-editing.js";
 import { Opener } from "./state/opener.js";
 import { Overlays } from "./state/overlays.js";
 import { Projection } from "./state/projection.js";
@@ -53,11 +55,13 @@ export class Session {
   readonly builds: Builds = new Builds(this);
   readonly selection: Selection = new Selection(this);
   readonly ground: GroundSelection = new GroundSelection(this);
+  readonly maskEditing: MaskEditing = new MaskEditing(this);
   readonly dialogs: Dialogs = new Dialogs(this);
   readonly projection: Projection = new Projection(this);
   readonly overlays: Overlays = new Overlays(this);
   readonly importer: Importer = new Importer(this);
   readonly projectFiles: ProjectFiles = new ProjectFiles(this);
+  readonly groupFiles: GroupFiles = new GroupFiles(this);
   readonly recentProjects: RecentProjects = new RecentProjects(this);
   readonly addMenu: AddMenu = new AddMenu(this);
   readonly newForm: NewForm = new NewForm(this);
@@ -85,12 +89,13 @@ export class Session {
     this.cursor = new Cursor(redrawWithRing);
     this.sidePanel = new SidePanel(redraw);
     this.opener = new Opener(this, host.openings, () => this.#followProject());
-    const { activity, draft, editor, ground, sidePanel, overlays, projection, selection } = this;
+    const { activity, draft, editor, ground, maskEditing, sidePanel, overlays, projection, selection } = this;
     this.toolbox = new Toolbox({
       activity,
       draft,
       editor,
       ground,
+      maskEditing,
       sidePanel,
       overlays,
       projection,
@@ -134,6 +139,7 @@ export class Session {
     this.draft.clear();
     this.selection.reset();
     this.ground.reset();
+    this.maskEditing.reset();
     this.builds.restart();
     this.#host.emit("change", { project, source: "open" });
   }
@@ -145,6 +151,7 @@ export class Session {
       this.cursor.forgetPlace();
     }
     this.ground.follow();
+    this.maskEditing.stopOutlining();
     this.overlays.invalidate();
     this.builds.refresh();
     this.#host.emit("change", {

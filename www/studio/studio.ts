@@ -206,6 +206,7 @@ export class TerrainStudio extends LitElement {
   }
 
   override updated(): void {
+    this.#session?.maskEditing.settle();
     this.#session?.toolbox.updateOverlays();
     this.#focus.restore();
     this.#drawGizmos();

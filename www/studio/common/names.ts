@@ -1,5 +1,7 @@
 // Names for layers and markers. A user tells them apart by name, so the studio gives no two the same one.
 
+const UNFIT_FOR_FILE_NAMES = /[\p{C}/\\:*?"<>|]/gu;
+
 interface Named {
   name: string;
 }
@@ -12,8 +14,17 @@ export function freeName(title: string, others: readonly Named[]): string {
   return numbered(number);
 }
 
+/** A name as the start of a file's. */
+export function fileStem(name: string, fallback: string): string {
+  return name.replace(UNFIT_FOR_FILE_NAMES, "_") || fallback;
+}
+
 /** The name that was typed, unless it is empty or one of the others has it. */
-export function typedName(text: string, kind: "layer" | "marker" | "map", others: readonly Named[] = []): string {
+export function typedName(
+  text: string,
+  kind: "layer" | "marker" | "map" | "mask",
+  others: readonly Named[] = [],
+): string {
   const name = text.trim();
   if (name === "") throw new Error(`a ${kind} needs a name`);
   if (others.some((other) => other.name === name)) throw new Error(`“${name}” is the name of another ${kind}`);

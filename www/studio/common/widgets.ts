@@ -3,6 +3,11 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { createElement, type IconNode } from "lucide";
+import { clamp } from "../../core/frame.js";
+
+/** What stays in view beneath something that is revealed, and above it. */
+const MARGIN_PIXELS = 12;
+const LINE_PIXELS = 36;
 
 /** Asks for the panels to be drawn again. */
 export type Redraw = () => void;
@@ -11,6 +16,18 @@ export function icon(shape: IconNode): unknown {
   return guard([shape], () =>
     createElement(shape, { "aria-hidden": "true", width: 18, height: 18, "stroke-width": 1.8 }),
   );
+}
+
+/** For `ref`: scrolls an element into its panel's view when it first appears. */
+export function reveal(element: Element | undefined): void {
+  queueMicrotask(() => {
+    const panel = element?.closest(".scrolls");
+    if (!element || !panel) return;
+    const own = element.getBoundingClientRect();
+    const { top, bottom } = panel.getBoundingClientRect();
+    // Not `scrollIntoView`, which would also move the host's page.
+    panel.scrollTop += clamp(own.bottom + MARGIN_PIXELS - bottom, 0, Math.max(0, own.top - LINE_PIXELS - top));
+  });
 }
 
 interface ButtonOptions {

@@ -40,6 +40,10 @@ const REPHRASED: [RegExp, string][] = [
   [/\bid must be (that of .*), but is .*/, "the layer must be $1"],
   [/\bin samples: (width|height) must be/, "the map's $1 in samples must be"],
   [/, but is (NaN|missing)$/, ""],
+  [
+    /\bthe map, for mode "rotate4", must be square, but is (.*)/,
+    "quarter turns need a square map, not one of $1 samples. Crop or extend it to a square, or choose another symmetry",
+  ],
   [/\bthan from\b/, "than From"],
   [/\bflip turns\b/, "“South row first” turns"],
 ];

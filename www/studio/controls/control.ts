@@ -7,11 +7,12 @@ import { button, iconButton, type Redraw } from "../common/widgets.js";
 import { plainText } from "../common/wording.js";
 import type { Activity } from "../state/activity.js";
 import type { Editor } from "../state/editor.js";
+import type { MaskEditing, MaskOwner } from "../state/mask-editing.js";
 import { colorControl, colorsControl } from "./color.js";
 import { curveControl } from "./curve.js";
 import { advancedSection, flagField, row, select } from "./fields.js";
 import { chooseGrid } from "./grid.js";
-import { maskControl } from "./mask.js";
+import { maskEditor } from "./mask.js";
 import { numberControl } from "./number.js";
 import { pointsControl } from "./points.js";
 import { textControl } from "./text.js";
@@ -25,22 +26,28 @@ export type Change<Value> = (value: Value, isContinued: boolean) => void;
 export interface ControlParts {
   activity: Activity;
   editor: Editor;
+  maskEditing: MaskEditing;
   redraw: Redraw;
 }
 
-/** The controls for a list of parameters, with the advanced ones folded away. */
+/** The controls for a list of parameters, with the advanced ones folded away. `owner` is that of any masks. */
 export function controls(
   parts: ControlParts,
   parameters: readonly ParameterInfo[],
   values: Values,
   change: Change<Values>,
+  owner?: MaskOwner,
 ): TemplateResult {
   const each = (advanced: boolean) =>
     parameters
       .filter((parameter) => parameter.advanced === advanced)
       .map((parameter) =>
-        control(parts, parameter, values[parameter.name], (value, isContinued) =>
-          change({ [parameter.name]: value }, isContinued),
+        control(
+          parts,
+          parameter,
+          values[parameter.name],
+          (value, isContinued) => change({ [parameter.name]: value }, isContinued),
+          owner,
         ),
       );
   const folded = each(true);
@@ -52,6 +59,7 @@ function control(
   parameter: ParameterInfo,
   value: unknown,
   change: Change<unknown>,
+  owner: MaskOwner = { key: "", name: parameter.title },
 ): TemplateResult {
   switch (parameter.kind) {
     case "number":
@@ -84,7 +92,7 @@ function control(
     case "asset":
       return assetControl(parts, parameter, value, change);
     case "mask":
-      return maskControl(parts, parameter, value as Values | undefined, change);
+      return maskEditor(parts, parameter, value, change, owner);
   }
 }
 

@@ -1,38 +1,109 @@
-// The control for a mask.
+// The editor of any mask: its list of conditions, and what can be done with the whole.
 
 import { html, nothing, type TemplateResult } from "lit";
-import { maskRules, type ParameterInfo } from "../../library/index.js";
+import { ref } from "lit/directives/ref.js";
+import { Eraser, Paintbrush, Tag, X } from "lucide";
+import { maskChanges, type ParameterInfo } from "../../library/index.js";
+import { freeName, typedName } from "../common/names.js";
+import { iconButton } from "../common/widgets.js";
 import { plainText } from "../common/wording.js";
+import { type MaskOwner, wholeMask } from "../state/mask-editing.js";
 import { type Change, type ControlParts, controls, type Values } from "./control.js";
-import { row, select } from "./fields.js";
-import { chooseGrid } from "./grid.js";
+import { conditionList, type MaskSite } from "./mask-list.js";
+import { addButton, ruleMenu } from "./mask-menu.js";
+import { asMask, type Condition, isPlain, topList } from "./mask-tree.js";
 
-export function maskControl(
+/** The longest that a suggested name may be, which leaves room for a number. */
+const STEM_LENGTH = 50;
+
+type MaskField = Pick<ParameterInfo, "name" | "title" | "help" | "automatic">;
+
+export function maskEditor(
   parts: ControlParts,
-  parameter: ParameterInfo,
-  value: Values | undefined,
-  change: Change<unknown>,
+  field: MaskField,
+  value: unknown,
+  change: Change<Condition | null>,
+  owner: MaskOwner,
 ): TemplateResult {
-  const rule = maskRules.find(({ name }) => name === value?.by);
-  const choose = (by: string) => {
-    const picture = maskRules.find(({ name }) => name === by)?.parameters.find(({ kind }) => kind === "asset");
-    if (picture) chooseGrid(parts, true, (grid) => change({ by, [picture.name]: grid }, false));
-    else change(by === "none" ? null : { by }, false);
-    parts.redraw();
+  const { maskEditing } = parts;
+  const mask = (value ?? undefined) as Condition | undefined;
+  const key = field.name === "mask" ? owner.key : `${owner.key} ${field.name}`;
+  // An owner's strokes lie on its main mask, and not on any other that it has.
+  const site: MaskSite = {
+    parts,
+    key,
+    owner: field.name === "mask" ? owner : { key, name: owner.name, seesMaterials: owner.seesMaterials === true },
   };
-  const edit: Change<Values> = (field, isContinued) => change({ ...value, ...field }, isContinued);
-  // A picture's corners are set for it when it is chosen.
-  const shown = rule?.parameters.filter(({ kind }) => kind !== "point") ?? [];
-  // Only the library can combine masks, so this is on offer only while it is in use.
-  const chosen = value ? String(value.by ?? "combined") : "none";
-  const names = [...new Set(["none", ...maskRules.map(({ name }) => name), chosen])];
-  const choice = row(parameter, select(parameter.title, names, chosen, choose));
-  const fields =
-    rule &&
-    value &&
-    html`<fieldset aria-label="Mask rule">
-      <p class="hint">${plainText(rule.help)}</p>
-      ${controls(parts, shown, value, edit)}
-    </fieldset>`;
-  return html`${choice}${fields ?? nothing}`;
+  const { clearPaint } = site.owner;
+  const list = topList(mask);
+  const enter = () => maskEditing.enter(key);
+  maskEditing.note(key, { name: owner.name, tint: wholeMask(site.owner, mask && asMask(mask)) });
+  const isBare = !mask && !clearPaint;
+  const isNaming = mask && maskEditing.unfolded?.key === key && maskEditing.unfolded.isNaming;
+  const painted = html`<div class="condition painted">
+    <span>${mask ? "Painted over" : "As painted"}</span>${iconButton("Clear the paint", Eraser, () => clearPaint?.())}
+  </div>`;
+  return html`<div class="mask" role="group" aria-label=${field.title} tabindex="-1" @focusin=${enter}
+    @click=${{ handleEvent: enter, capture: true }}>
+    <div class="mask-head">
+      <span title=${plainText(field.help)}>${field.title} <small>${isBare ? field.automatic : nothing}</small></span>
+      ${isBare ? addButton(site, []) : maskActions(site, mask)}
+    </div>
+    ${isNaming ? nameForm(site, mask, change) : nothing}
+    ${conditionList(site, list, [], change)}
+    ${clearPaint ? painted : nothing}
+    ${isBare ? nothing : addButton(site, [])}${ruleMenu(site, list, [], change)}
+    ${mask && list.parts[0] !== mask ? wholeChanges(parts, mask, change) : nothing}
+  </div>`;
+}
+
+function maskActions(site: MaskSite, mask: Condition | undefined): TemplateResult {
+  const { key, owner, parts } = site;
+  const { paint } = owner;
+  const isNameable = mask && mask.by !== "mask" && owner.maskName === undefined;
+  const name = () => parts.maskEditing.unfold({ key, path: [], isNaming: true });
+  return html`${paint ? iconButton("Paint over it", Paintbrush, () => paint()) : nothing}
+    ${isNameable ? iconButton("Name this mask", Tag, name, { hint: "to use it elsewhere too" }) : nothing}`;
+}
+
+function selectAll(input: Element | undefined): void {
+  queueMicrotask(() => {
+    if (!(input instanceof HTMLInputElement)) return;
+    input.focus();
+    input.select();
+  });
+}
+
+function nameForm({ owner, parts }: MaskSite, mask: Condition, change: Change<Condition>): TemplateResult {
+  const { editor, maskEditing } = parts;
+  const { project } = editor;
+  const close = () => maskEditing.unfold(undefined);
+  const submit = (event: SubmitEvent) => {
+    event.preventDefault();
+    const text = String(new FormData(event.target as HTMLFormElement).get("name"));
+    editor.edit(() => {
+      const name = typedName(text, "mask", project.masks);
+      project.together(() => {
+        project.setMask(name, asMask(mask));
+        change({ by: "mask", name }, false);
+      });
+      close();
+    });
+  };
+  const suggested = freeName(`${[...owner.name].slice(0, STEM_LENGTH).join("")} mask`, project.masks);
+  return html`<form class="pair naming" @submit=${submit}>
+    <input type="text" name="name" aria-label="Mask name" autocomplete="off" value=${suggested} ${ref(selectAll)} />
+    <button class="primary">Name it</button>${iconButton("Leave it unnamed", X, close)}
+  </form>`;
+}
+
+/** What is done to a whole list, after its conditions are joined. */
+function wholeChanges(parts: ControlParts, mask: Condition, change: Change<Condition>): TemplateResult {
+  const shown = maskChanges.map((parameter) => ({ ...parameter, advanced: false }));
+  const edit: Change<Values> = (changes, isContinued) => change({ ...mask, ...changes }, isContinued);
+  const applied = [mask.invert && "inverted", mask.grow && "grown", mask.blur && "blurred"].filter(Boolean);
+  return html`<details>
+    <summary>The whole mask${isPlain(mask) ? "" : `: ${applied.join(", ")}`}</summary>
+    ${controls(parts, shown, mask, edit)}
+  </details>`;
 }

@@ -13,6 +13,11 @@ const FIGURES = 5;
 /** The sliders that are being dragged, whose next move joins the same undo step. */
 const dragged = new WeakSet<EventTarget>();
 
+interface Unset {
+  /** How far along its slider a number with no value rests. By default, halfway. */
+  unsetShare?: number;
+}
+
 function onMap(amount: Amount, frame: Frame): number {
   if (typeof amount === "number") return amount;
   if ("cells" in amount) return amount.cells * frame.cellSize;
@@ -29,7 +34,7 @@ const percentControl: typeof numberControl = (parameter, value, frame, change) =
 };
 
 export function numberControl(
-  parameter: ParameterInfo & NumberInfo,
+  parameter: ParameterInfo & NumberInfo & Unset,
   value: number | undefined,
   frame: Frame,
   change: (value: number | null, isContinued: boolean) => void,
@@ -57,7 +62,7 @@ export function numberControl(
       min=${Number((Math.ceil(low / step) * step).toPrecision(6))}
       max=${high}
       step=${step}
-      .value=${live(String(value ?? (low + high) / 2))}
+      .value=${live(String(value ?? low + (parameter.unsetShare ?? 0.5) * (high - low)))}
       @input=${slide}
       @change=${letGo}
       @pointerdown=${letGo}

@@ -117,7 +117,7 @@ export function importForm({ editor, importer, selection }: ImportFormParts): un
   const cause = question && worded(question.message.replace(/^cannot read .*?: /, ""));
   const notes = reading?.notes.filter((note) => !note.includes("256 levels")) ?? [];
   const doubt = html`<p class="file-note">${cause}. Check the picture, and change the guess if it looks wrong.</p>`;
-  const uses = usesFor(selection.layer);
+  const uses = usesFor(selection.layer?.kind === "lock" ? undefined : selection.layer);
   const entries = question?.entries ?? [];
   const entry = row({ title: "File" }, select("File", entries, choices.options.entry, pick, String));
   const accept = button(ACTIONS[choices.use], () => file.accept(), { isPrimary: true, isDisabled: !reading });

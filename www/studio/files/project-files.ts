@@ -3,15 +3,15 @@
 import { LINK_PREFIX } from "../../core/project.js";
 import { Project } from "../../library/index.js";
 import type { Deliver } from "../common/browser.js";
+import { fileStem } from "../common/names.js";
 import type { Activity } from "../state/activity.js";
 import type { Editor } from "../state/editor.js";
 import type { Opener } from "../state/opener.js";
 import type { Importer } from "./importing.js";
 
-const EXTENSION = ".terrasketch";
+export const EXTENSION = ".terrasketch";
 const MOST_BYTES = 2 ** 31 - 1;
 const SIGNATURE_BYTES = 64;
-const UNFIT_FOR_FILE_NAMES = /[\p{C}/\\:*?"<>|]/gu;
 
 interface Parts {
   activity: Activity;
@@ -38,8 +38,7 @@ export class ProjectFiles {
       const start = new Uint8Array(await first.slice(0, SIGNATURE_BYTES).arrayBuffer());
       request.throwIfAborted();
       if (!Project.isFile(start, first.name)) return importer.start(files, how, request);
-      if (first.size > MOST_BYTES) throw new Error(`cannot read ${first.name}: it is larger than 2 GiB`);
-      const file = new Uint8Array(await first.arrayBuffer());
+      const file = await projectBytes(first);
       await activity.task("Opening", async ({ signal, onProgress }) => {
         const options = { name: first.name, signal: AbortSignal.any([signal, request]), onProgress };
         opener.open({ project: await Project.openAsync(file, options), origin: { file } }, request);
@@ -54,11 +53,15 @@ export class ProjectFiles {
     activity.task("Saving", async (options) => {
       const { name, layers } = project;
       const bytes = await project.saveAsync(options);
-      const stem = name.replace(UNFIT_FOR_FILE_NAMES, "_") || "map";
-      deliver({ files: [{ name: `${stem}${EXTENSION}`, bytes }] }, "terrasketch");
+      deliver({ files: [{ name: fileStem(name, "map") + EXTENSION, bytes }] }, "terrasketch");
       if (project === editor.project && layers === project.layers) editor.isEdited = false;
     });
   }
+}
+
+export async function projectBytes(file: File): Promise<Uint8Array<ArrayBuffer>> {
+  if (file.size > MOST_BYTES) throw new Error(`cannot read ${file.name}: it is larger than 2 GiB`);
+  return new Uint8Array(await file.arrayBuffer());
 }
 
 /** The project in the page's address, which is then taken out of it so that a reload keeps later edits. */

@@ -11,6 +11,7 @@ import { metres } from "../common/widgets.js";
 import type { Cursor } from "../state/cursor.js";
 import { toolGroups } from "../tools/index.js";
 import { percent, ruler } from "../tools/planning.js";
+import { drawGuides } from "./guides.js";
 import { type Handle, layerHandles } from "./handles.js";
 import {
   HEAD_PIXELS,
@@ -49,7 +50,7 @@ export function drawGizmos(parts: Parts, container: SVGElement): void {
     ({ key }) => key,
     (handle) => drawHandle(parts, handle),
   );
-  render(svg`${drawDraft(parts)}${drawStart(parts)}${names}${handles}`, container);
+  render(svg`${drawGuides(parts)}${drawDraft(parts)}${drawStart(parts)}${names}${handles}`, container);
 }
 
 function drawDraft({ cursor, draft, editor, projection, toolbox: { tool } }: Parts): unknown {
@@ -57,7 +58,14 @@ function drawDraft({ cursor, draft, editor, projection, toolbox: { tool } }: Par
   const line = cursor.place && !draft.isEmpty && !isFinished ? [...draft.points, cursor.place] : draft.points;
   const pixels = line.flatMap((place) => projection.locate(place) ?? []);
   const end = pixels.at(-1);
-  return svg`<polyline points=${pixels.map(({ x, y }) => `${x},${y}`).join(" ")} />
+  // An outline shows how it would close, and the corner to click for that.
+  const first = tool.finish && pixels.length > 2 ? pixels[0] : undefined;
+  const closing =
+    first &&
+    end &&
+    svg`<path class="guide copy" d="M${end.x} ${end.y}L${first.x} ${first.y}" />
+    <circle class="guide outline" cx=${first.x} cy=${first.y} r="8" />`;
+  return svg`${closing}<polyline points=${pixels.map(({ x, y }) => `${x},${y}`).join(" ")} />
     ${pixels.map(({ x, y }) => svg`<circle class="dot" cx=${x} cy=${y} r="3" />`)}
     ${tool === ruler && line.length > 1 && end ? drawMeasurement(editor.project, line, end) : nothing}`;
 }
@@ -98,6 +106,7 @@ function drawHandle(parts: Parts, handle: Handle): unknown {
   const states = {
     handle: true,
     [handle.kind]: true,
+    copy: handle.isCopy === true,
     near: handle.key === parts.cursor.nearHandle,
     target: isTarget(parts.toolbox.tool, handle),
   };

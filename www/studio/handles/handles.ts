@@ -1,6 +1,8 @@
-// The handles of layers and markers: where each lies, and what dragging it changes.
+// The handles of layers, outlines and markers: where each lies, and what dragging it changes.
 
 import type { EditOptions, Layer, Place, Project } from "../../library/index.js";
+import { capitalized } from "../common/wording.js";
+import type { EditedOutline } from "../state/mask-editing.js";
 import { distance, type RampEnd } from "../tools/tool.js";
 
 export interface Handle extends Place {
@@ -9,6 +11,8 @@ export interface Handle extends Place {
   name: string;
   kind: "point" | "insert" | "size" | "height" | "marker";
   label?: string;
+  /** Whether the symmetry has made it. */
+  isCopy?: boolean;
   /** The key of the handle that moving this one brings about. */
   makes?: string;
   /** `rise` is how far the pointer has gone up, in metres. */
@@ -17,16 +21,68 @@ export interface Handle extends Place {
 }
 
 export function markerHandles(project: Project): Handle[] {
-  return project.markers.map(({ id, name, x, y }) => ({
-    key: `marker ${id}`,
-    name: `Marker ${name}`,
-    kind: "marker",
-    label: name,
-    x,
-    y,
-    move: (place, options) => project.updateMarker(id, place, options),
-    remove: () => project.removeMarker(id),
-  }));
+  return project.markers.flatMap(({ id, name, x, y }) => {
+    const own: Handle = {
+      key: `marker ${id}`,
+      name: `Marker ${name}`,
+      kind: "marker",
+      label: name,
+      x,
+      y,
+      move: (place, options) => project.updateMarker(id, place, options),
+      remove: () => project.removeMarker(id),
+    };
+    const copies = project.markerCopies.filter((copy) => copy.id === id);
+    return [own, ...copies.map((copy, index) => copyHandle(project, own, copy, index + 1))];
+  });
+}
+
+/** A copy follows the pointer, by moving its original to match. */
+function copyHandle(project: Project, original: Handle, { x, y }: Place, number: number): Handle {
+  const move: Handle["move"] = (place, options, rise) => {
+    const misses = project.copiesOf({ x, y }).map((copy) => distance(copy, original));
+    const matching = project.copiesOf(place)[misses.indexOf(Math.min(...misses))];
+    if (matching) original.move(matching, options, rise);
+  };
+  const key = `${original.key} copy ${number}`;
+  return { ...original, key, name: `${original.name}, copy ${number}`, isCopy: true, x, y, move };
+}
+
+/** One on each point of a line, and one between each two that adds a point. */
+function lineHandles(
+  points: readonly Place[],
+  isClosed: boolean,
+  change: (points: Place[], options?: EditOptions) => void,
+): Handle[] {
+  const noun = isClosed ? "corner" : "point";
+  const least = isClosed ? 3 : 2;
+  const named = (name: string) => ({ key: name, name });
+  const titleOf = (index: number) => `${capitalized(noun)} ${index + 1}`;
+  return points.flatMap((point, index) => {
+    const own: Handle = {
+      ...named(titleOf(index)),
+      kind: "point",
+      x: point.x,
+      y: point.y,
+      move: (place, options) => change(points.with(index, { ...point, ...place }), options),
+    };
+    if (points.length > least) own.remove = () => change(points.toSpliced(index, 1));
+    const next = points[isClosed ? (index + 1) % points.length : index + 1];
+    if (!next) return [own];
+    const insert: Handle = {
+      ...named(`Add a ${noun} after ${index + 1}`),
+      kind: "insert",
+      x: (point.x + next.x) / 2,
+      y: (point.y + next.y) / 2,
+      makes: titleOf(index + 1),
+      move: (place, options) => change(points.toSpliced(index + 1, 0, place), options),
+    };
+    return [own, insert];
+  });
+}
+
+export function outlineHandles({ points, change }: EditedOutline): Handle[] {
+  return lineHandles(points, true, (points, options) => change(points, options?.amend === true));
 }
 
 export function layerHandles(project: Project, { id, operation, parameters = {} }: Layer): Handle[] {
@@ -48,21 +104,7 @@ export function layerHandles(project: Project, { id, operation, parameters = {} 
   const least = project.frame.cellSize;
 
   if (operation === "path") {
-    const points = parameters.points as Place[];
-    return points.flatMap((point, index) => {
-      const next = points[index + 1];
-      const own = handle(`Point ${index + 1}`, "point", point, (place) => ({
-        points: points.with(index, { ...point, ...place }),
-      }));
-      if (points.length > 2) own.remove = () => change({ points: points.toSpliced(index, 1) });
-      const middle = next && { x: (point.x + next.x) / 2, y: (point.y + next.y) / 2 };
-      const insert = (place: Place) => ({ points: points.toSpliced(index + 1, 0, place) });
-      if (!middle) return [own];
-      return [
-        own,
-        { ...handle(`Add a point after ${index + 1}`, "insert", middle, insert), makes: `Point ${index + 2}` },
-      ];
-    });
+    return lineHandles(parameters.points as Place[], false, (points, options) => change({ points }, options));
   }
   if (operation === "ramp") {
     const { from, to, radius } = parameters as { from: RampEnd; to: RampEnd; radius: number };

@@ -3,11 +3,12 @@
 import type { Pixel } from "../../view/view.js";
 import type { DraftLine } from "../state/draft-line.js";
 import type { Editor } from "../state/editor.js";
+import type { MaskEditing } from "../state/mask-editing.js";
 import type { Projection } from "../state/projection.js";
 import type { Selection } from "../state/selection.js";
 import type { Tool } from "../tools/tool.js";
 import type { Toolbox } from "../tools/toolbox.js";
-import { type Handle, layerHandles, markerHandles } from "./handles.js";
+import { type Handle, layerHandles, markerHandles, outlineHandles } from "./handles.js";
 
 /** How far above its point a handle for height floats, and a marker's head. */
 export const STALK_PIXELS = 34;
@@ -18,14 +19,18 @@ export const REACH_PIXELS = 12;
 export interface PickingParts {
   draft: DraftLine;
   editor: Editor;
+  maskEditing: MaskEditing;
   projection: Projection;
   selection: Selection;
   toolbox: Toolbox;
 }
 
-/** The selected layer's come first, as they win a tie. */
-export function shownHandles({ draft, editor: { project }, selection }: PickingParts): Handle[] {
+/** An open outline's or the selected layer's come first, as they win a tie. */
+export function shownHandles({ draft, editor: { project }, maskEditing, selection }: PickingParts): Handle[] {
   const { layer, showsHandles } = selection;
+  const outline = maskEditing.shown?.outline;
+  if (maskEditing.isOutlining) return markerHandles(project);
+  if (outline) return [...outlineHandles(outline), ...markerHandles(project)];
   const own = layer?.visible && showsHandles && draft.isEmpty ? layerHandles(project, layer) : [];
   return [...own, ...markerHandles(project)];
 }

@@ -6,10 +6,13 @@ import type { Pixel, View } from "../../view/view.js";
 import type { Handle } from "../handles/handles.js";
 import { markerAt, type PickingParts } from "../handles/picking.js";
 import type { Activity } from "../state/activity.js";
+import type { Overlays } from "../state/overlays.js";
+import { toolGroups } from "../tools/index.js";
 import { CLICK_PIXELS, type Keys, type Touch } from "../tools/tool.js";
 
 export interface GestureParts extends PickingParts {
   activity: Activity;
+  overlays: Overlays;
   view: View;
 }
 
@@ -35,8 +38,17 @@ function isInOldMetres(project: Project): boolean {
   return Math.abs(extentOf(shown) - project.extent) > shown.cellSize;
 }
 
+/** Gives whether the tool was kept from the ground at a place, and the user has been told why. */
+function tellOfLock({ activity, editor: { project }, toolbox }: GestureParts, { x, y }: Touch): boolean {
+  const movesGround = [...toolGroups.Sculpt, ...toolGroups.Build].includes(toolbox.tool);
+  const id = movesGround ? project.lockAt({ x, y }) : undefined;
+  const lock = project.layers.find((layer) => layer.id === id);
+  if (lock) activity.say(`This ground is locked. To change it, hide or delete the layer “${lock.name}”.`);
+  return lock !== undefined;
+}
+
 export function useTool(parts: GestureParts, start: Touch, keys: Keys): Gesture | undefined {
-  const { activity, editor, projection, toolbox } = parts;
+  const { activity, editor, maskEditing, overlays, projection, toolbox } = parts;
   if (isInOldMetres(editor.project)) {
     activity.say("The tools wait until the map is built at its new extent.");
     return undefined;
@@ -46,18 +58,28 @@ export function useTool(parts: GestureParts, start: Touch, keys: Keys): Gesture 
     toolbox.modifiers.setPickingHeight(false);
     return undefined;
   }
+  if (!maskEditing.isOutlining) maskEditing.leave();
   const drag = toolbox.tool.press?.(toolbox.context, start, keys);
   if (!drag) return undefined;
   const level = projection.heightAt(start);
   let touch = start;
+  let isTold = false;
+  const advance = () => {
+    drag.move(touch);
+    overlays.followStroke();
+    if (!isTold) isTold = tellOfLock(parts, touch);
+  };
   return {
     move(pixel, pressure) {
       touch = touchAt(parts, pixel, pressure, level) ?? touch;
-      drag.move(touch);
+      advance();
     },
-    hold: () => drag.move(touch),
+    hold: advance,
     end: () => drag.end(),
-    cancel: () => drag.cancel(),
+    cancel() {
+      drag.cancel();
+      overlays.followStroke();
+    },
   };
 }
 

@@ -4,6 +4,7 @@ import { commitTyped, isEdited } from "../controls/typing.js";
 import type { Activity } from "../state/activity.js";
 import type { Cursor } from "../state/cursor.js";
 import type { DraftLine } from "../state/draft-line.js";
+import type { MaskEditing } from "../state/mask-editing.js";
 import type { Pointer } from "./pointer.js";
 import { commandFor, type ShortcutParts, shortcutFor } from "./shortcuts.js";
 
@@ -16,6 +17,7 @@ export interface KeyboardParts extends ShortcutParts {
   activity: Activity;
   cursor: Cursor;
   draft: DraftLine;
+  maskEditing: MaskEditing;
 }
 
 export class Keyboard {
@@ -104,10 +106,13 @@ export class Keyboard {
 
   /** From anywhere, it is also the way back to the map. */
   #escape(target: Element): void {
-    const { draft, toolbox, view } = this.#parts;
+    const { draft, maskEditing, toolbox, view } = this.#parts;
     draft.clear();
     toolbox.modifiers.setPickingHeight(false);
-    if (target.matches("canvas.view")) toolbox.tool.escape?.(toolbox.context);
+    // From a panel the mask stays on show, so that Tab can go on to its corners.
+    if (maskEditing.isOutlining) maskEditing.stopOutlining();
+    else if (target.matches("canvas.view") && maskEditing.shown?.tint) maskEditing.leave();
+    else if (target.matches("canvas.view")) toolbox.tool.escape?.(toolbox.context);
     view.focus();
   }
 }

@@ -65,9 +65,13 @@ export class Pointer {
     if (!this.isBusy) this.#hover(this.#middle);
   }
 
-  /** Clicks the middle of the view, or finishes a road or a river that the pointer was laying. */
+  /** Clicks the middle of the view, or finishes a line or an outline that the pointer was laying. */
   enter(event: KeyboardEvent): void {
-    const { draft } = this.#parts;
+    const { draft, editor, toolbox } = this.#parts;
+    if (toolbox.tool.finish && !draft.isEmpty && !this.#wasByKeyboard) {
+      editor.edit(() => toolbox.tool.finish?.(toolbox.context));
+      return;
+    }
     if (draft.layer !== undefined && !this.#wasByKeyboard) {
       draft.clear();
       return;

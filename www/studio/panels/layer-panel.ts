@@ -1,118 +1,156 @@
-// The stack of layers, and the selected layer's controls.
+// The side panel's Land tab: the stack of layers, and the selected one's controls.
 
 import { html, nothing, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
-import { ArrowDown, ArrowUp, Combine, Contrast, Copy, Eraser, Eye, EyeOff, Plus, Trash2, TriangleAlert } from "lucide";
+import { ref } from "lit/directives/ref.js";
+import { ArrowDown, ArrowUp, Combine, Contrast, Copy, FolderPlus, LockOpen, Plus, Save, Trash2 } from "lucide";
 import { type Layer, mixingParameters, operations } from "../../library/index.js";
 import type { View } from "../../view/view.js";
 import { allLayers, positionOf } from "../common/layer-tree.js";
 import { typedName } from "../common/names.js";
-import { button, icon, iconButton } from "../common/widgets.js";
+import { button, iconButton } from "../common/widgets.js";
 import { plainText, worded } from "../common/wording.js";
 import { type ControlParts, controls, type Values } from "../controls/control.js";
+import { row, select } from "../controls/fields.js";
 import { textBox } from "../controls/typing.js";
+import type { GroupFiles } from "../files/group-files.js";
 import type { Dialogs } from "../state/dialogs.js";
+import type { MaskOwner } from "../state/mask-editing.js";
 import type { Selection } from "../state/selection.js";
 import type { SidePanel } from "../state/side-panel.js";
-import { mask } from "../tools/brushes.js";
+import { mask as maskBrush } from "../tools/masking.js";
 import { readout } from "../tools/planning.js";
 import type { Toolbox } from "../tools/toolbox.js";
+import { layerList } from "./layer-list.js";
 
-const DRAGGED = "application/x-terrasketch-layer";
 const KINDS = {
   import: "A heightmap, stretched over the map.",
   strokes: "Brush strokes, kept in metres.",
   group: "Layers that share a strength and a mask.",
-  lock: "Ground that stays as it is.",
+  lock: "The ground inside its outline stays as it was when it was locked. Hide it to see that ground unlocked.",
   operation: "",
 };
 
 export interface LayerPanelParts extends ControlParts {
-  view: View;
   dialogs: Dialogs;
-  sidePanel: SidePanel;
+  groupFiles: GroupFiles;
   selection: Selection;
+  sidePanel: SidePanel;
   toolbox: Toolbox;
+  view: View;
 }
 
 export function layerPanel(parts: LayerPanelParts): TemplateResult {
-  const { dialogs, editor, selection } = parts;
-  const { layers, warnings } = editor.project;
+  const { dialogs, editor, groupFiles, selection } = parts;
+  const { layers } = editor.project;
   const { layer } = selection;
-  const warningOf = ({ id }: Layer) => warnings.find((warning) => warning.layer === id)?.message;
-  const item = (layer: Layer) => {
-    const members = layer.layers?.length ? html`<li class="members">${list(layer.layers)}</li>` : nothing;
-    return html`${layerRow(parts, layer, warningOf(layer))}${members}`;
-  };
-  const list = (layers: readonly Layer[]): TemplateResult => html`<ol>${layers.toReversed().map(item)}</ol>`;
-  return html`<section aria-label="Layers" tabindex="-1">
+  return html`<section class="stack" aria-label="Layers" tabindex="-1" @drop=${groupFiles.takeDrop}>
       <div class="heading">
         <h2>Layers</h2>
         ${button("Add layer", () => dialogs.open("add"), { icon: Plus })}
       </div>
-      ${list(layers)}
+      <div class="scrolls">${layerList(parts, layers)}</div>
       ${layers.length === 0 ? html`<p class="hint">Level ground. Sculpt it, or add a layer.</p>` : nothing}
     </section>
-    ${layer ? keyed(layer.id, layerControls(parts, layer, warningOf(layer))) : nothing}`;
+    ${layer ? keyed(layer.id, selectedLayer(parts, layer)) : nothing}`;
 }
 
-function layerRow({ editor, selection }: LayerPanelParts, layer: Layer, warning: string | undefined): TemplateResult {
-  const { id, name, visible, strokeCount, maskStrokeCount } = layer;
-  const strokes = strokeCount === 1 ? "stroke" : "strokes";
-  const toggle = () => editor.edit((project) => project.updateLayer(id, { visible: !visible }));
-  const drop = ({ dataTransfer }: DragEvent) => {
-    const dragged = dataTransfer?.getData(DRAGGED);
-    const { group, index } = positionOf(editor.project, layer);
-    if (dragged) editor.edit((project) => project.moveLayer(Number(dragged), { group, index }));
-  };
-  return html`<li class=${visible ? "" : "hidden-layer"} draggable="true" @drop=${drop}
-    @dragstart=${({ dataTransfer }: DragEvent) => dataTransfer?.setData(DRAGGED, String(id))}>
-    <button type="button" class="layer" aria-pressed=${id === selection.id} @click=${() => selection.select(id)}>
-      <span>${name}</span>
-      ${strokeCount === undefined ? nothing : html`<small>${strokeCount} ${strokes}</small>`}
-      ${layer.mask || maskStrokeCount > 0 ? html`<small>masked</small>` : nothing}
-      ${warning ? icon(TriangleAlert) : nothing}
-    </button>
-    ${iconButton(`${visible ? "Hide" : "Show"} ${name}`, visible ? Eye : EyeOff, toggle)}
-  </li>`;
+/** For `ref`: brings the row of a layer that has just been selected into the list's view. */
+function showRow(section: Element | undefined): void {
+  queueMicrotask(() => {
+    const list = section?.parentElement?.querySelector(".stack .scrolls");
+    const own = list?.querySelector('[aria-pressed="true"]')?.getBoundingClientRect();
+    if (!list || !own) return;
+    const { top, bottom } = list.getBoundingClientRect();
+    list.scrollTop += Math.min(0, own.top - top) + Math.max(0, own.bottom - bottom);
+  });
 }
 
-function layerControls(parts: LayerPanelParts, layer: Layer, warning: string | undefined): TemplateResult {
+function selectedLayer(parts: LayerPanelParts, layer: Layer): TemplateResult {
   const { editor } = parts;
   const { project } = editor;
-  const { id } = layer;
-  const operation = operations.find(({ name }) => name === layer.operation);
-  const change = (parameters: Values, isContinued: boolean) =>
-    editor.editByDrag(isContinued, (options) => project.updateLayer(id, { parameters }, options));
+  const { id, kind } = layer;
+  const help = operations.find(({ name }) => name === layer.operation)?.help ?? KINDS[kind];
+  const warning = project.warnings.find((warning) => warning.layer === id)?.message;
   const others = allLayers(project).filter((other) => other !== layer);
   const rename = (text: string) =>
     editor.edit(() => project.updateLayer(id, { name: typedName(text, "layer", others) }));
-  const clearMask = () => editor.edit(() => project.clearMask(id));
-  const isLine = layer.visible && project.surface && (layer.operation === "path" || layer.operation === "ramp");
-  return html`<section aria-label="Selected layer">
+  const unlock = button("Unlock", () => editor.edit(() => project.removeLayer(id)), { icon: LockOpen });
+  return html`<section class="scrolls" aria-label="Selected layer" ${ref(showRow)}>
     <div title="Rename">${textBox({ title: "Layer name", className: "title" }, layer.name, rename)}</div>
-    ${layerActions(parts, layer)}
-    <p class="hint">${plainText(operation?.help ?? KINDS[layer.kind])}</p>
+    ${kind === "lock" ? nothing : layerActions(parts, layer)}
+    <p class="hint">${plainText(help)}</p>
     ${warning ? html`<p class="error">${worded(warning)}.</p>` : nothing}
-    ${isLine ? readout(project.measureLayer(id), project.extent) : nothing}
-    ${controls(parts, operation?.parameters ?? mixingParameters, layer.parameters ?? { ...layer }, change)}
-    ${layer.maskStrokeCount > 0 ? button("Clear the mask", clearMask, { icon: Eraser }) : nothing}
+    ${kind === "lock" ? html`<div class="buttons">${unlock}</div>` : layerControls(parts, layer)}
   </section>`;
 }
 
+function paintMask({ maskEditing, sidePanel, toolbox, view }: LayerPanelParts): void {
+  // The sheet closes, and would take the focus with it.
+  if (sidePanel.isOpen) view.focus();
+  toolbox.choose(maskBrush);
+  maskEditing.paintOn(undefined);
+}
+
+function maskOwner(parts: LayerPanelParts, { id, name, mask, maskStrokeCount }: Layer): MaskOwner {
+  const clearPaint = () =>
+    parts.editor.edit((project) =>
+      project.together(() => {
+        project.clearMask(id);
+        if (mask) project.updateLayer(id, { mask });
+      }),
+    );
+  const paint = () => paintMask(parts);
+  return { key: `layer ${id}`, name, layer: id, paint, ...(maskStrokeCount > 0 && { clearPaint }) };
+}
+
+function layerControls(parts: LayerPanelParts, layer: Layer): TemplateResult {
+  const { editor, groupFiles } = parts;
+  const { project } = editor;
+  const { id } = layer;
+  const parameters = operations.find(({ name }) => name === layer.operation)?.parameters ?? mixingParameters;
+  const change = (parameters: Values, isContinued: boolean) =>
+    editor.editByDrag(isContinued, (options) => project.updateLayer(id, { parameters }, options));
+  const isLine = layer.visible && project.surface && (layer.operation === "path" || layer.operation === "ramp");
+  const save = button("Save to a file", () => groupFiles.save(layer), { icon: Save, hint: "to add to another map" });
+  return html`${isLine ? readout(project.measureLayer(id), project.extent) : nothing}${groupChoice(parts, layer)}
+    ${controls(parts, parameters, layer.parameters ?? { ...layer }, change, maskOwner(parts, layer))}
+    ${layer.kind === "group" ? html`<div class="buttons">${save}</div>` : nothing}`;
+}
+
+/** It shows only once there is a group to go in. */
+function groupChoice({ editor, selection }: LayerPanelParts, layer: Layer): unknown {
+  const { project } = editor;
+  const within = [layer, ...allLayers(layer)];
+  const groups = allLayers(project).filter((other) => other.kind === "group" && !within.includes(other));
+  if (groups.length === 0) return nothing;
+  const own = groups.find(({ layers }) => layers?.includes(layer));
+  const outermost = project.layers.findIndex((other) => allLayers(other).includes(layer));
+  const move = (group: Layer | undefined) =>
+    editor.edit(() => {
+      project.moveLayer(layer.id, group ? { group: group.id } : { group: 0, index: outermost + 1 });
+      selection.unfoldTo(layer.id);
+    });
+  const choice = select("In group", [undefined, ...groups.toReversed()], own, move, (group) => group?.name ?? "None");
+  return row({ title: "In group" }, choice);
+}
+
 function layerActions(parts: LayerPanelParts, layer: Layer): TemplateResult {
-  const { activity, editor, sidePanel, selection, toolbox, view } = parts;
+  const { activity, editor, selection } = parts;
   const { project } = editor;
   const { id } = layer;
   const { group, index, count } = positionOf(project, layer);
   const move = (step: number) => editor.edit(() => project.moveLayer(id, index + step));
   const duplicate = () => editor.edit(() => selection.select(project.duplicateLayer(id)));
   const remove = () => editor.edit(() => project.removeLayer(id));
-  const paintMask = () => {
-    // The sheet closes, and would take the focus with it.
-    if (sidePanel.isOpen) view.focus();
-    toolbox.choose(mask);
-  };
+  const enclose = () =>
+    editor.edit(() =>
+      project.together(() => {
+        const around = project.addGroup({}, { group, index });
+        project.moveLayer(id, { group: around });
+        selection.select(around);
+      }),
+    );
   const bake = () =>
     activity.task("Baking", async (options) => selection.select(await project.bakeLayerAsync(id, options)));
   const bakeHint = "turn this layer and those beneath into one heightmap";
@@ -120,7 +158,8 @@ function layerActions(parts: LayerPanelParts, layer: Layer): TemplateResult {
     ${iconButton("Move up", ArrowUp, () => move(1), { isDisabled: index === count - 1 })}
     ${iconButton("Move down", ArrowDown, () => move(-1), { isDisabled: index === 0 })}
     ${iconButton("Duplicate", Copy, duplicate)}
-    ${iconButton("Paint its mask", Contrast, paintMask)}
+    ${iconButton("Put in a new group", FolderPlus, enclose)}
+    ${iconButton("Paint its mask", Contrast, () => paintMask(parts))}
     ${iconButton("Bake", Combine, bake, { hint: bakeHint, isDisabled: !layer.visible || group > 0 })}
     <span class="gap"></span>
     ${iconButton("Delete layer", Trash2, remove)}

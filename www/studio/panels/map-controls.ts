@@ -1,4 +1,4 @@
-// The map's name, size, extent, sea level and grid.
+// The map's name, size, extent, sea level, grid and symmetry.
 
 import { html, type TemplateResult } from "lit";
 import { Crop } from "lucide";
@@ -9,6 +9,7 @@ import { type ControlParts, controls, type Values } from "../controls/control.js
 import { numberField, row, select } from "../controls/fields.js";
 import { textBox } from "../controls/typing.js";
 import type { CropForm } from "./crop-form.js";
+import { symmetryControl } from "./symmetry.js";
 
 export const SIZES = [129, 257, 513, 1025, 2049, 4097, 8193];
 export const EXTENT = mapParameters.find(({ name }) => name === "extent") as ParameterInfo;
@@ -57,6 +58,6 @@ export function mapControls(parts: MapParts): TemplateResult {
     ${row({ title: "Name" }, textBox({ title: "Name" }, name, rename))}
     ${row({ title: "Size", help: sizeHelp }, sizeChoice)}
     ${numberField({ ...EXTENT, placeholder: "" }, Number(extent.toPrecision(7)), scale)}
-    ${controls(parts, sliders, { seaLevel, grid }, change)}
+    ${controls(parts, sliders, { seaLevel, grid }, change)}${symmetryControl(editor)}
   </section>`;
 }

@@ -9,10 +9,11 @@ import type { Dialogs } from "../state/dialogs.js";
 import type { Editor } from "../state/editor.js";
 import type { BrowserStorage } from "../storage/browser-storage.js";
 import type { Preferences } from "../storage/preferences.js";
+import { type MaskNoteParts, maskNote } from "./mask-note.js";
 
 const INTRODUCED = "isIntroduced";
 
-export interface MessageParts {
+export interface MessageParts extends MaskNoteParts {
   activity: Activity;
   dialogs: Dialogs;
   editor: Editor;
@@ -38,13 +39,14 @@ function lastMessage({ activity, dialogs }: MessageParts): unknown {
 }
 
 export function messages(parts: MessageParts): TemplateResult {
-  return html`<div class="messages" role="alert">${storageProblem(parts)}${lastMessage(parts)}</div>`;
+  return html`<div class="messages" role="alert">${storageProblem(parts)}${lastMessage(parts)}${maskNote(parts)}</div>`;
 }
 
 /** Until it is dismissed or the first edit is made. It takes no clicks but its button's. */
-export function firstHint({ activity, editor, preferences, redraw }: MessageParts): unknown {
+export function firstHint({ activity, editor, maskEditing, preferences, redraw }: MessageParts): unknown {
   if (editor.project.canUndo && !preferences.get(INTRODUCED)) preferences.set(INTRODUCED, true);
-  if (preferences.get(INTRODUCED) || activity.message) return nothing;
+  if (preferences.get(INTRODUCED) || activity.message || maskEditing.shown?.tint || maskEditing.isOutlining)
+    return nothing;
   const dismiss = () => {
     preferences.set(INTRODUCED, true);
     redraw();

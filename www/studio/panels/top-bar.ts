@@ -1,19 +1,7 @@
 // The actions on the whole project.
 
 import { html, nothing, type TemplateResult } from "lit";
-import {
-  CircleHelp,
-  Dices,
-  Download,
-  FilePlus2,
-  FolderOpen,
-  Layers,
-  Link,
-  MountainSnow,
-  Redo2,
-  Save,
-  Undo2,
-} from "lucide";
+import { CircleHelp, Dices, Download, FilePlus2, FolderOpen, Link, MountainSnow, Redo2, Save, Undo2 } from "lucide";
 import { randomSeed } from "../../library/index.js";
 import { allLayers } from "../common/layer-tree.js";
 import { button, icon, iconButton } from "../common/widgets.js";
@@ -21,18 +9,16 @@ import type { ProjectFiles } from "../files/project-files.js";
 import type { RecentProjects } from "../files/recent-projects.js";
 import type { DialogName, Dialogs } from "../state/dialogs.js";
 import type { Editor } from "../state/editor.js";
-import type { SidePanel } from "../state/side-panel.js";
 
 export interface TopBarParts {
   dialogs: Dialogs;
   editor: Editor;
-  sidePanel: SidePanel;
   projectFiles: ProjectFiles;
   recentProjects: RecentProjects;
 }
 
 export function topBar(parts: TopBarParts, hasLinks: boolean): TemplateResult {
-  const { dialogs, editor, sidePanel, projectFiles, recentProjects } = parts;
+  const { dialogs, editor, projectFiles, recentProjects } = parts;
   const { canUndo, canRedo, layers } = editor.project;
   const hasSeed = allLayers({ layers }).some(({ parameters }) => parameters?.seed !== undefined);
   const undo = () => editor.edit((project) => project.undo());
@@ -51,9 +37,6 @@ export function topBar(parts: TopBarParts, hasLinks: boolean): TemplateResult {
     <hr />
     ${button("New seed", reseed, { icon: Dices, hint: "other land of the same kind", isDisabled: !hasSeed })}
     <span class="gap"></span>
-    <span class="narrow-only">
-      ${button("Layers", () => sidePanel.toggle(), { icon: Layers, isPressed: sidePanel.isOpen })}
-    </span>
     <span class="wide-only">${iconButton("Help", CircleHelp, opening("help"), { hint: "key ?" })}</span>
     ${button("Export", opening("export"), { icon: Download, isPrimary: true, hint: "for your engine (Ctrl+E)" })}
   </header>`;

@@ -1,6 +1,6 @@
 // What the studio lays over the ground: the grid, the traced picture, and the colors for masks and walkability.
 
-import type { Project, WalkerSettings } from "../../library/index.js";
+import type { Mask, Project, WalkerSettings } from "../../library/index.js";
 import type { View } from "../../view/view.js";
 import type { Activity } from "./activity.js";
 import type { Editor } from "./editor.js";
@@ -8,14 +8,16 @@ import type { Editor } from "./editor.js";
 /** Too steep, cut off and reachable, as RGBA in a little-endian word. */
 const WALKING_COLORS = [0x803c3cd8, 0x8030b8f0, 0x5860e050];
 const MASK_COLOR = 0xd0409a;
-/** Out of 255, where the layer does nothing. */
+/** Out of 255, where a mask takes nothing. */
 const MASK_OPACITY = 140;
 const TRACE_SIZE = 2048;
 /** A stroke changes the ground many times a second, and the colors need not keep up. */
 const PAUSE_MILLISECONDS = 60;
 
-/** What to color the ground by: the mask of a layer, or where a walker can go. */
-export type Tint = { maskOf: number } | { walker: WalkerSettings };
+/** The mask of a layer, or any other. */
+export type MaskTint = { maskOf: number } | { mask: Mask };
+/** What to color the ground by: a mask, or where a walker can go. */
+export type Tint = MaskTint | { walker: WalkerSettings };
 
 interface Parts {
   activity: Activity;
@@ -43,8 +45,8 @@ async function tracing({ trace, frame, size }: Project): Promise<ImageBitmap | u
   return canvas.transferToImageBitmap();
 }
 
-function maskColors(project: Project, layer: number): ImageData {
-  const { width, height, weights } = project.maskOf(layer);
+function maskColors(project: Project, tint: MaskTint): ImageData {
+  const { width, height, weights } = "mask" in tint ? project.previewMask(tint.mask) : project.maskOf(tint.maskOf);
   return image(width, height, (index) => ((MASK_OPACITY * (1 - (weights[index] ?? 0))) << 24) | MASK_COLOR);
 }
 
@@ -83,6 +85,11 @@ export class Overlays {
     if (this.#tint) this.#timer ??= setTimeout(() => this.#color(), PAUSE_MILLISECONDS);
   }
 
+  /** Call as a stroke goes on. One that changes heights is heard of anyway, and one on a mask is not. */
+  followStroke(): void {
+    if (this.#tint && !("walker" in this.#tint)) this.invalidate();
+  }
+
   /** Call when a setting may have changed. */
   update(tint: Tint | undefined, traceOpacity: number): void {
     const { activity, editor, view } = this.#parts;
@@ -113,7 +120,7 @@ export class Overlays {
     activity.attempt(() => {
       view.tint = undefined;
       if (!tint || !project.surface) return;
-      view.tint = "maskOf" in tint ? maskColors(project, tint.maskOf) : walkingColors(project, tint.walker);
+      view.tint = "walker" in tint ? walkingColors(project, tint.walker) : maskColors(project, tint);
     });
   }
 }

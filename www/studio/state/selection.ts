@@ -1,4 +1,4 @@
-// The selected layer, and whether its handles are on show.
+// The selected layer, whether its handles are on show, and which groups are folded.
 
 import type { Layer } from "../../library/index.js";
 import { allLayers } from "../common/layer-tree.js";
@@ -15,6 +15,8 @@ interface Parts {
 export class Selection {
   id: number | undefined;
   showsHandles = false;
+  /** The ids of groups. */
+  readonly folded = new Set<number>();
   readonly #parts: Parts;
 
   constructor(parts: Parts) {
@@ -23,6 +25,13 @@ export class Selection {
 
   get layer(): Layer | undefined {
     return allLayers(this.#parts.editor.project).find(({ id }) => id === this.id);
+  }
+
+  /** The selected group, or the one that the selected layer is in. */
+  get group(): Layer | undefined {
+    const { layer } = this;
+    if (!layer || layer.kind === "group") return layer;
+    return allLayers(this.#parts.editor.project).find(({ layers }) => layers?.includes(layer));
   }
 
   /** Ends any line that is being drawn. */
@@ -34,6 +43,19 @@ export class Selection {
   selectWhileDrawing(id: number): void {
     this.id = id;
     this.showsHandles = true;
+    this.unfoldTo(id);
+  }
+
+  /** Opens the groups that hold a layer. */
+  unfoldTo(id: number): void {
+    for (const group of allLayers(this.#parts.editor.project)) {
+      if (allLayers(group).some((member) => member.id === id)) this.folded.delete(group.id);
+    }
+    this.#parts.redraw();
+  }
+
+  toggleFold(id: number): void {
+    if (!this.folded.delete(id)) this.folded.add(id);
     this.#parts.redraw();
   }
 
@@ -46,6 +68,7 @@ export class Selection {
   reset(): void {
     const layers = allLayers(this.#parts.editor.project);
     this.id = (layers.find(({ operation }) => operation === "rivers") ?? layers[0])?.id;
+    this.folded.clear();
     this.hideHandles();
   }
 }

@@ -20,12 +20,13 @@ export class SidePanel {
     this.#redraw();
   }
 
-  toggle(): void {
-    this.isOpen = !this.isOpen;
-    this.#redraw();
+  open(tab: Tab): void {
+    this.isOpen = true;
+    this.turnTo(tab);
   }
 
   close(): void {
-    if (this.isOpen) this.toggle();
+    this.isOpen = false;
+    this.#redraw();
   }
 }

@@ -37,37 +37,17 @@ export const layoutStyles = css`
   h2 { margin: 0; font-size: 13px; font-weight: 600; }
   h3 { margin: 16px 0 6px; color: var(--muted); font-size: 11px; letter-spacing: 0.06em; text-transform: uppercase; }
   .gap, .heading h2 { flex: 1; min-width: 0; }
-  .heading h2, .layer span { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
-
-  aside { grid-area: layers; display: flex; flex-direction: column; width: 290px; min-height: 0; border-left: 1px solid var(--line); background: var(--panel); }
-  [role="tablist"] { display: flex; flex: none; padding: 0 6px; border-bottom: 1px solid var(--line); }
-  button[role="tab"] { flex: 1; height: 38px; border-radius: 0; color: var(--muted); font-weight: 600; }
-  button[role="tab"][aria-selected="true"] { color: var(--text); box-shadow: 0 -2px var(--accent) inset; }
-  [role="tabpanel"] { flex: 1; min-height: 0; overflow-y: auto; scrollbar-width: thin; }
-  [role="tabpanel"] > section { padding: 10px 14px 12px; border-bottom: 1px solid var(--line); }
-  aside ol { margin: 6px -6px 0; padding: 0; list-style: none; }
-  aside li { display: flex; }
-  li.members { display: block; height: auto; margin-left: 12px; padding: 0 0 0 4px; border-left: 1px solid var(--line); }
-  .members ol { margin: 0; }
-  .layer { flex: 1; min-width: 0; }
-  .layer span { flex: 1; text-align: left; }
-  .layer svg { width: 15px; color: #f4a39a; }
-  .hidden-layer .layer span { color: var(--muted); text-decoration: line-through; }
-  .layer-actions { gap: 0; margin: 2px -7px; color: var(--muted); }
+  .heading h2 { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
 
   footer { grid-area: status; gap: 8px; height: 32px; padding: 0 14px; border-top: 1px solid var(--line); color: var(--muted); white-space: nowrap; }
   footer b { color: var(--text); font-weight: 400; font-variant-numeric: tabular-nums; }
   footer button { height: 24px; }
   .reading { display: flex; gap: 16px; overflow: hidden; }
   .progress { gap: 10px; }
-  .narrow-only { display: none; }
 
-  /* With no room for both, the layers are a sheet. */
   @container studio (max-width: 1000px) {
     h1 span { display: none; }
     h1 { margin-right: 4px; }
-    .narrow-only { display: block; }
-    .frame:has(header) aside:not(.open) { display: none; }
   }
   @container studio (max-width: 760px) {
     .wide-only, header hr, h1, header button:not(.primary) span { display: none; }
@@ -81,7 +61,6 @@ export const layoutStyles = css`
   /* Upright, the panels lie beneath the map. */
   @container studio (max-width: 1000px) and (orientation: portrait) {
     .frame { grid-template: "top top" auto "tools view" minmax(0, 1fr) "layers layers" auto "status status" auto / auto minmax(0, 1fr); }
-    aside { width: auto; height: 42cqh; border: 0; border-top: 1px solid var(--line); }
   }
   @container studio (max-width: 760px) and (orientation: portrait) {
     .frame { grid-template: "top" auto "view" minmax(0, 1fr) "tools" auto "layers" auto "status" auto / minmax(0, 1fr); }

@@ -28,6 +28,15 @@ export const stageStyles = css`
   .handle line { stroke: #fff; pointer-events: none; }
   .handle.target { pointer-events: none; }
   .handle.near .reach, .aiming .handle:focus .reach { fill: #fff4; stroke: #fff; }
+  .handle.copy { fill: color-mix(in srgb, var(--accent) 45%, #fff); fill-opacity: 0.75; }
+  .guide { fill: none; stroke: #fff; stroke-linejoin: round; }
+  .guide.axis { stroke-opacity: 0.55; stroke-dasharray: 12 5 2 5; }
+  .guide.pivot { stroke-opacity: 0.7; }
+  .guide.outline { stroke: var(--accent); stroke-width: 2; }
+  .guide.copy { stroke: var(--accent); stroke-opacity: 0.7; stroke-dasharray: 3 4; }
+  .guide.locked { stroke: #a8e4ff; stroke-opacity: 0.75; stroke-width: 1.5; stroke-dasharray: 5 4; }
+  .guide.stressed { stroke-opacity: 1; stroke-width: 2; stroke-dasharray: none; }
+  .guide.stressed:not(.broken) { fill: #a8e4ff40; }
   .start circle { fill: #fff; stroke: #201504; stroke-width: 2; }
   .start text { text-anchor: middle; }
 

@@ -1,11 +1,10 @@
-// The tools that lay strokes.
+// The tools that sculpt with strokes.
 
 import { html, nothing, type TemplateResult } from "lit";
 import {
   ArrowDownToLine,
   AudioWaveform,
   CloudRain,
-  Contrast,
   type IconNode,
   Mountain,
   MountainSnow,
@@ -56,8 +55,7 @@ function targetChoice({ editor, settings }: ToolContext): TemplateResult {
 function toggles({ modifiers, settings }: ToolContext): TemplateResult {
   const { invert, brush } = settings.values;
   const { isSmoothing } = modifiers;
-  const isPaint = brush === "mask";
-  const inverter = button(isPaint ? "Erase" : "Dig", () => settings.adjust({ invert: !invert }), {
+  const inverter = button("Dig", () => settings.adjust({ invert: !invert }), {
     isPressed: invert === true,
     hint: "or hold Ctrl",
   });
@@ -67,12 +65,11 @@ function toggles({ modifiers, settings }: ToolContext): TemplateResult {
   });
   return html`<div class="toggles">
     ${invert === undefined ? nothing : inverter}
-    ${isPaint || brush === "smooth" ? nothing : smoother}
+    ${brush === "smooth" ? nothing : smoother}
   </div>`;
 }
 
 function brush({ size, settings, shows, more, ...tool }: Brush): Tool {
-  const isPaint = settings.brush === "mask";
   return {
     ...tool,
     parameters: brushParameters,
@@ -94,31 +91,21 @@ function brush({ size, settings, shows, more, ...tool }: Brush): Tool {
       html`${settings.target ? targetChoice(context) : nothing}
       ${context.settings.controls(["radius", "strength", ...shows])}${toggles(context)}${more?.(context)}`,
     press(context, _touch, keys) {
-      const { editor, overlays, selection } = context;
-      const { project } = editor;
+      const { project } = context.editor;
       const chosen = context.settings.values as BrushSettings;
       const invert = Boolean(chosen.invert) !== keys.isInverted;
-      const layer = settings.brush === "mask" ? selection.id : undefined;
-      if (settings.brush === "mask" && layer === undefined)
-        throw new Error("select the layer whose mask you want to paint");
-      const isSmoothing = keys.isSmoothing && !isPaint;
       const stroke = project.beginStroke({
         ...chosen,
         invert,
-        layer,
         addErosion: true,
-        ...(isSmoothing && { brush: "smooth", target: "detail" }),
+        ...(keys.isSmoothing && { brush: "smooth", target: "detail" }),
       });
       return {
         move(touch) {
           stroke.moveTo({ ...touch, ...(settings.brush === "stamp" && project.snap(touch)), time: performance.now() });
-          if (layer !== undefined) overlays.invalidate();
         },
         end: () => stroke.end(),
-        cancel() {
-          stroke.cancel();
-          overlays.invalidate();
-        },
+        cancel: () => stroke.cancel(),
       };
     },
   };
@@ -208,14 +195,3 @@ export const brushes = [
     shows: ["form"],
   }),
 ];
-
-export const mask = brush({
-  title: "Mask",
-  icon: Contrast,
-  hint: "Paint where the selected layer acts. It does nothing under the violet.",
-  size: 0.08,
-  settings: { brush: "mask", strength: 1, invert: false },
-  shows: ["falloff", "outline"],
-  more: ({ selection: { layer } }) =>
-    html`<p class="hint">${layer ? html`On <b>${layer.name}</b>` : "Select a layer first."}</p>`,
-});

@@ -1,7 +1,9 @@
 // The tools on the rail, in the order of their keys.
 
-import { brushes, mask } from "./brushes.js";
+import { brushes } from "./brushes.js";
 import { pad, ramp, river, road } from "./building.js";
+import { mask } from "./masking.js";
+import { lock } from "./outlining.js";
 import { hole, objects, paint } from "./painting.js";
 import { marker, reach, ruler, trace } from "./planning.js";
 
@@ -9,7 +11,7 @@ export const toolGroups = {
   Sculpt: brushes,
   Build: [road, river, pad, ramp],
   Paint: [paint, mask, objects, hole],
-  Plan: [marker, ruler, reach, trace],
+  Plan: [marker, ruler, reach, trace, lock],
 };
 
 export const tools = Object.values(toolGroups).flat();

@@ -22,7 +22,7 @@ interface Painter {
   clearer(context: ToolContext): unknown;
 }
 
-function painter({ size, shows, opposite, laid, choice, clearer, ...tool }: Painter): Tool {
+export function painter({ size, shows, opposite, laid, choice, clearer, ...tool }: Painter): Tool {
   return {
     ...tool,
     parameters: brushParameters,

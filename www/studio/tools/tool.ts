@@ -5,9 +5,11 @@ import type { Place, Project } from "../../library/index.js";
 import type { DraftLine } from "../state/draft-line.js";
 import type { Editor } from "../state/editor.js";
 import type { GroundSelection } from "../state/ground-selection.js";
-import type { Overlays } from "../state/overlays.js";
+import type { MaskEditing } from "../state/mask-editing.js";
+import type { Overlays, Tint } from "../state/overlays.js";
 import type { Projection } from "../state/projection.js";
 import type { Selection } from "../state/selection.js";
+import type { Tab } from "../state/side-panel.js";
 import type { Modifiers } from "./modifiers.js";
 import type { DeclaredSettings, ToolSettings } from "./settings.js";
 
@@ -44,6 +46,7 @@ export interface ToolContext {
   draft: DraftLine;
   editor: Editor;
   ground: GroundSelection;
+  maskEditing: MaskEditing;
   modifiers: Modifiers;
   overlays: Overlays;
   projection: Projection;
@@ -57,10 +60,16 @@ export interface Tool extends DeclaredSettings {
   hint: string;
   /** Whether a press near a marker is a press at it. Otherwise it drags the marker. */
   snapsToMarkers?: boolean;
+  /** The tab that the side panel turns to when it is chosen. */
+  tab?: Tab;
   /** Its controls, beside the rail. */
   panel(context: ToolContext): unknown;
   /** With none, a drag moves the camera. */
   press?(context: ToolContext, touch: Touch, keys: Keys): Drag;
+  /** Makes what it can of the draft, which is then an outline. */
+  finish?(context: ToolContext): void;
+  /** What it colors the ground by. */
+  tint?(context: ToolContext): Tint | undefined;
   /** A point of the selected layer has been clicked, and not dragged. */
   clickPoint?(context: ToolContext, point: Place): void;
   /** Clears what it has put on the map, other than the draft. */

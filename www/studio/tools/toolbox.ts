@@ -10,8 +10,9 @@ import type { Projection } from "../state/projection.js";
 import type { Reframe } from "../state/reframing.js";
 import type { Selection } from "../state/selection.js";
 import type { SidePanel } from "../state/side-panel.js";
-import { hill, mask } from "./brushes.js";
+import { hill } from "./brushes.js";
 import { Modifiers } from "./modifiers.js";
+import { maskOutline } from "./outlining.js";
 import { reach, trace } from "./planning.js";
 import { ToolSettings } from "./settings.js";
 import type { Tool, ToolContext } from "./tool.js";
@@ -26,14 +27,18 @@ interface Parts extends ControlParts {
 }
 
 export class Toolbox {
-  tool: Tool = hill;
   readonly modifiers: Modifiers;
   readonly #parts: Parts;
   readonly #settings = new Map<Tool, ToolSettings>();
+  #chosen: Tool = hill;
 
   constructor(parts: Parts) {
     this.#parts = parts;
     this.modifiers = new Modifiers(parts.redraw);
+  }
+
+  get tool(): Tool {
+    return this.#parts.maskEditing.isOutlining ? maskOutline : this.#chosen;
   }
 
   /** The active tool's. */
@@ -43,11 +48,12 @@ export class Toolbox {
 
   /** What the active tool works with. */
   get context(): ToolContext {
-    const { draft, editor, ground, overlays, projection, selection } = this.#parts;
+    const { draft, editor, ground, maskEditing, overlays, projection, selection } = this.#parts;
     return {
       draft,
       editor,
       ground,
+      maskEditing,
       overlays,
       projection,
       selection,
@@ -63,18 +69,20 @@ export class Toolbox {
   }
 
   choose(tool: Tool): void {
-    const { draft, sidePanel, selection } = this.#parts;
-    this.tool = tool;
+    const { draft, maskEditing, sidePanel, selection } = this.#parts;
+    this.#chosen = tool;
+    maskEditing.leave();
     this.modifiers.reset();
     draft.clear();
     selection.hideHandles();
     sidePanel.close();
+    if (tool.tab) sidePanel.turnTo(tool.tab);
   }
 
   /** Call when another project has been opened. */
   reset(): void {
     this.#settings.clear();
-    this.tool = hill;
+    this.#chosen = hill;
     this.modifiers.reset();
   }
 
@@ -95,10 +103,8 @@ export class Toolbox {
   }
 
   get #tint(): Tint | undefined {
-    const { layer } = this.#parts.selection;
-    if (this.tool === mask && layer) return { maskOf: layer.id };
     const { walker } = this;
-    return walker && { walker };
+    return this.#parts.maskEditing.shown?.tint ?? this.tool.tint?.(this.context) ?? (walker && { walker });
   }
 
   #settingsOf(tool: Tool): ToolSettings {
