@@ -1,7 +1,7 @@
 // Shows a project on a canvas: what the studio's tools and controls can ask of the view.
 
 import { sidesOf } from "../core/frame.js";
-import type { Frame, Project, Rectangle, Rules, SurfaceEvent, Vector } from "../library/index.js";
+import type { Findings, Frame, Project, Rectangle, Rules, SurfaceEvent, Vector } from "../library/index.js";
 import { along, Camera, type CameraMode } from "./camera.js";
 import { towardSun } from "./daylight.js";
 import { Loop, type Subject } from "./loop.js";
@@ -97,9 +97,18 @@ export class View extends EventTarget {
   }
 
   /** The range of heights on show, its sea level, and what the look's automatic settings came to. */
-  get shown(): { bounds: readonly [number, number]; seaLevel: number; rules: Rules } | undefined {
+  get shown():
+    | { bounds: readonly [number, number]; seaLevel: number; rules: Rules; scatters: Findings["scatters"] }
+    | undefined {
     const model = this.#loop.stage.shown;
-    return model && { bounds: model.bounds, seaLevel: model.findings.seaLevel, rules: model.findings.rules };
+    return (
+      model && {
+        bounds: model.bounds,
+        seaLevel: model.findings.seaLevel,
+        rules: model.findings.rules,
+        scatters: model.findings.scatters,
+      }
+    );
   }
 
   set ring(ring: Ring | undefined) {

@@ -26,7 +26,7 @@ const weightsOf = (project: Project, mask: Condition) => project.previewMask(asM
 const takesAny = (project: Project, mask: Condition) => weightsOf(project, mask).some((weight) => weight > 0);
 
 /** Measures how much of some ground a mask takes. That is the first of `grounds` that there is enough of, or the map. */
-function shareMeter(project: Project, ...grounds: Condition[]): (mask: Condition) => number {
+export function shareMeter(project: Project, ...grounds: Condition[]): (mask: Condition) => number {
   const sum = (weights: Float32Array) => weights.reduce((total, weight) => total + weight, 0);
   const ground = grounds
     .map((mask) => weightsOf(project, mask))
@@ -40,7 +40,7 @@ function shareMeter(project: Project, ...grounds: Condition[]): (mask: Condition
 }
 
 /** The value at which `isPast` turns true. */
-function search([low, high]: Span, isPast: (value: number) => boolean): number {
+export function search([low, high]: Span, isPast: (value: number) => boolean): number {
   let below = low;
   let above = high;
   for (let halving = 0; halving < HALVINGS; halving++) {

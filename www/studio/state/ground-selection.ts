@@ -2,14 +2,30 @@
 
 import type { Project } from "../../library/index.js";
 import type { Redraw } from "../common/widgets.js";
+import type { Preferences } from "../storage/preferences.js";
 import type { Editor } from "./editor.js";
 
 export type ListedMaterial = Project["materials"][number];
 export type ListedScatter = Project["scatters"][number];
-export type GroundPart = "materials" | "objects" | "holes" | "look";
+
+export const GROUND_PARTS = ["Materials", "Objects", "Holes", "Look"] as const;
+export type GroundPart = (typeof GROUND_PARTS)[number];
+
+/** A splat map that waits to be imported, with the material of each channel. */
+export interface Splat {
+  name: string;
+  bytes: Uint8Array;
+  materials: readonly (string | null)[];
+}
+
+type Form = "starters" | readonly Splat[];
+
+/** The preference that brings the selection back after a reload. */
+const REMEMBERED = "ground";
 
 interface Parts {
   editor: Editor;
+  preferences: Preferences;
   redraw: Redraw;
 }
 
@@ -44,7 +60,9 @@ class Chosen<Item> {
 
 export class GroundSelection {
   /** The part of the Ground tab that is on show. */
-  part: GroundPart = "materials";
+  part: GroundPart = "Materials";
+  /** What is on show there instead of the selected item. */
+  form: Form | undefined;
   readonly #parts: Parts;
   readonly #material = new Chosen(
     () => this.#parts.editor.project.materials,
@@ -70,29 +88,45 @@ export class GroundSelection {
 
   show(part: GroundPart): void {
     this.part = part;
+    this.open(undefined);
+  }
+
+  open(form: Form | undefined): void {
+    this.form = form;
     this.#parts.redraw();
   }
 
   selectMaterial(name: string): void {
     this.#material.choose(name);
-    this.show("materials");
+    this.#remember();
+    this.show("Materials");
   }
 
   selectScatter(id: number): void {
     this.#scatter.choose(id);
-    this.show("objects");
+    this.#remember();
+    this.show("Objects");
   }
 
   /** Call after every change to the project. */
   follow(): void {
     this.#material.follow();
     this.#scatter.follow();
+    this.#remember();
   }
 
-  /** A project opens on a material whose paint shows: its forest, or else its top one. */
+  /** A project opens on what was last selected if it has that, and otherwise on a material whose paint shows. */
   reset(): void {
-    const { materials, scatters } = this.#parts.editor.project;
-    this.#material.choose((materials.find(({ detail }) => detail === "forest") ?? materials.at(-1))?.name);
-    this.#scatter.choose(scatters[0]?.id);
+    const { editor, preferences } = this.#parts;
+    const { materials, scatters } = editor.project;
+    const last = Object(preferences.getForTab(REMEMBERED));
+    const showy = materials.find(({ detail }) => detail === "forest") ?? materials.at(-1);
+    this.#material.choose((materials.find(({ name }) => name === last.material) ?? showy)?.name);
+    this.#scatter.choose((scatters.find(({ name }) => name === last.scatter) ?? scatters[0])?.id);
+    this.form = undefined;
+  }
+
+  #remember(): void {
+    this.#parts.preferences.setForTab(REMEMBERED, { material: this.material.name, scatter: this.scatter?.name });
   }
 }

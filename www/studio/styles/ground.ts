@@ -10,4 +10,42 @@ export const groundStyles = css`
   .ramp { display: flex; justify-content: space-between; margin-top: 4px; padding: 3px; border-radius: 7px; }
   .ramp input[type="color"] { width: 24px; box-shadow: 0 0 0 1px #000a; }
   .texture canvas { width: 40px; height: 40px; border-radius: 5px; }
+
+  .ground-parts { margin: 10px 10px 0; }
+  .ground-parts button { padding: 0; }
+  #tab-page > .ground-list { padding: 6px 14px 8px; }
+  .ground-list > .heading { gap: 0; margin: 0 -6px; }
+  .ground-list > .heading > :first-child:not([aria-pressed="true"]) { color: var(--text); }
+  /* Down one column and then the other, so that sixteen take no more room than eight layers. */
+  aside .ground-list ol { max-height: 212px; margin-top: 2px; overflow-y: auto; scrollbar-width: thin; display: grid; grid-auto-flow: column; grid-template: repeat(var(--rows), auto) / 1fr 1fr; column-gap: 4px; }
+  .ground-list li { min-width: 0; }
+  .listed { flex: 1; gap: 7px; min-width: 0; height: 26px; padding: 0 6px; }
+  .listed span { flex: 1; overflow: hidden; text-align: left; text-overflow: ellipsis; }
+  .listed small { font-size: 10.5px; font-variant-numeric: tabular-nums; }
+  .listed svg { flex: none; width: 16px; }
+  .swatch { flex: none; width: 16px; height: 16px; border-radius: 4px; box-shadow: 0 0 0 1px #fff3 inset; }
+
+  #tab-page > .ground-item { padding-top: 6px; border-bottom: 0; }
+  .ground-item > .heading { gap: 0; margin-right: -6px; }
+  .ground-item > .heading input[type="text"].title { flex: 1; width: 0; margin-right: 4px; }
+  .ground-item > .heading button { padding: 0 6px; }
+  .ground-item > .row { margin-top: 3px; }
+  .colors button, .texture button { height: 26px; }
+  .colors button:not([aria-pressed="true"]), .texture button:has(span) { background: var(--raised); }
+  .hint.lies { margin: 8px 0 0; }
+  .automatic .number > span:first-child::after { content: "auto"; margin-left: 5px; color: var(--muted); font-size: 10.5px; }
+  .two-up { display: grid; grid-template-columns: 1fr 1fr; column-gap: 14px; }
+  .two-up .number { column-gap: 0; white-space: nowrap; }
+  .two-up .number input[type="number"] { width: 36px; }
+  .scale .field { justify-content: space-between; width: 130px; }
+  .scale input[type="number"] { width: 54px; }
+
+  .starters { display: grid; gap: 2px; margin: 4px -6px 0; }
+  .starter { display: grid; grid-template-columns: 32px 1fr; justify-items: start; gap: 0 10px; height: auto; padding: 5px 6px; }
+  .starter > :first-child { grid-row: span 2; width: 32px; height: 32px; border-radius: 6px; }
+  .starter svg { padding: 6px; background: var(--sunken); }
+  .splat legend { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+  .splat div { display: grid; grid-template-columns: 1fr 1fr; column-gap: 8px; }
+  .splat .row { column-gap: 2px; margin-top: 2px; }
+  .splat select { width: 80px; padding: 0 2px; }
 `;

@@ -29,7 +29,8 @@ export function painter({ size, shows, opposite, laid, choice, clearer, ...tool 
     defaults: (project) => ({
       radius: sized(project, size),
       strength: 1,
-      falloff: 0.5,
+      // With no soft edge to adjust, what it does ends on the ring.
+      falloff: shows.includes("falloff") ? 0.5 : 0,
       outline: "round",
       invert: false,
     }),
@@ -60,20 +61,23 @@ function clearButton({ editor }: Clearing, label: string, isUsed: boolean, clear
   return button(label, () => editor.edit(clear), { icon: Eraser, isDisabled: !isUsed });
 }
 
-export function paintClearer(parts: Clearing): TemplateResult {
-  const { materials, paintStrokeCount } = parts.editor.project;
-  const isPainted = paintStrokeCount > 0 || materials.some(({ paint }) => paint);
-  return clearButton(parts, "Clear all paint", isPainted, (project) => project.clearPaint());
+/** From the brush, or from splat maps. */
+export function hasPaint({ materials, paintStrokeCount }: Project): boolean {
+  return paintStrokeCount > 0 || materials.some(({ paint }) => paint);
 }
 
-export function objectsClearer(parts: Clearing): unknown {
+function paintClearer(parts: Clearing): TemplateResult {
+  return clearButton(parts, "Clear all paint", hasPaint(parts.editor.project), (project) => project.clearPaint());
+}
+
+function objectsClearer(parts: Clearing): unknown {
   const { scatter } = parts.ground;
   if (!scatter) return nothing;
   const clear = (project: Project) => project.clearStrokes({ scatter: scatter.id });
   return clearButton(parts, "Clear its strokes", scatter.strokeCount > 0, clear);
 }
 
-export function holesClearer(parts: Clearing): TemplateResult {
+function holesClearer(parts: Clearing): TemplateResult {
   const isCut = parts.editor.project.holes.strokeCount > 0;
   return clearButton(parts, "Clear the strokes", isCut, (project) => project.clearStrokes({ holes: true }));
 }
@@ -123,10 +127,9 @@ export const hole = painter({
   title: "Hole",
   icon: CircleDashed,
   hint: "Drag to cut the ground away, for a cave or a tunnel.",
-  size: 0.008,
+  size: 0.005,
   shows: ["radius", "outline"],
   opposite: "Fill",
-  // A hole has a hard edge, which lies on the ring.
-  laid: () => ({ brush: "hole", falloff: 0 }),
+  laid: () => ({ brush: "hole" }),
   clearer: holesClearer,
 });

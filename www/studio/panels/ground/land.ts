@@ -1,0 +1,100 @@
+// Finds masks that take a fair part of this map's dry land, so that a new material or set of objects shows at once.
+
+import type { Mask, Project } from "../../../library/index.js";
+import { search, shareMeter } from "../../controls/mask-starts.js";
+import type { Condition } from "../../controls/mask-tree.js";
+import { sized } from "../../tools/tool.js";
+
+type End = "min" | "max";
+
+const STEEPEST_DEGREES = 90;
+/** As shares: of the extent, of the slope itself, and of the relief. */
+const SLOPE_SCALE = 0.006;
+const SLOPE_SOFTNESS = 0.25;
+const HEIGHT_SOFTNESS = 0.05;
+/** Smaller patches would fall between the samples. */
+const LEAST_PATCH_CELLS = 6;
+/** The shares of the land between which a mask is noticed, and does not hide all that lies beneath. */
+const FAIR = { least: 0.005, most: 0.9 };
+
+const rounded = (metres: number) => Number(metres.toPrecision(3));
+
+export class Land {
+  readonly #project: Project;
+  readonly #seed: number;
+  readonly #shareOf: (mask: Mask) => number;
+  readonly #low: number;
+  readonly #high: number;
+
+  /** Another `seed` gives other patches. */
+  constructor(project: Project, seed: number) {
+    const { seaLevel } = project;
+    const meter = shareMeter(project, { by: "height", min: seaLevel });
+    const [low, high] = project.surface?.bounds ?? [0, 0];
+    this.#project = project;
+    this.#seed = seed;
+    this.#shareOf = (mask) => meter(mask as Condition);
+    // An open sea has only its bed to go by.
+    this.#low = high > seaLevel ? Math.max(low, seaLevel) : low;
+    this.#high = high;
+  }
+
+  /** `size` is from one patch to the next, as a share of the extent. */
+  patches(coverage: number, size: number, softness = 0.1): Mask {
+    const wavelength = sized(this.#project, size, LEAST_PATCH_CELLS);
+    return { by: "noise", seed: this.#seed, wavelength, coverage, softness };
+  }
+
+  /** These four take about that share of the land. */
+  gentlest(share: number): Mask {
+    return this.#bySlope("max", share);
+  }
+
+  steepest(share: number): Mask {
+    return this.#bySlope("min", share);
+  }
+
+  lowest(share: number): Mask {
+    return this.#byHeight("max", share);
+  }
+
+  highest(share: number): Mask {
+    return this.#byHeight("min", share);
+  }
+
+  /** Runs from 0 on the lowest land to 1 on the highest. */
+  get upward(): Mask {
+    return { by: "height", min: rounded(this.#high), softness: rounded(this.#high - this.#low) };
+  }
+
+  /** The ground that meets all of these, or else patches: level ground has no cliffs, and is gentle everywhere. */
+  meeting(...all: [Mask, ...Mask[]]): Mask {
+    const mask = all.length > 1 ? { all } : all[0];
+    const share = this.#shareOf(mask);
+    return share >= FAIR.least && share <= FAIR.most ? mask : this.patches(0.3, 0.08);
+  }
+
+  #bySlope(end: End, share: number): Mask {
+    const scale = sized(this.#project, SLOPE_SCALE);
+    const rule = (degrees: number): Mask => ({
+      by: "slope",
+      [end]: degrees,
+      softness: SLOPE_SOFTNESS * degrees,
+      scale,
+    });
+    return rule(Math.ceil(this.#threshold(end, share, rule, [0, STEEPEST_DEGREES])));
+  }
+
+  #byHeight(end: End, share: number): Mask {
+    const softness = rounded(HEIGHT_SOFTNESS * (this.#high - this.#low));
+    const rule = (height: number): Mask => ({ by: "height", [end]: height, softness });
+    return rule(rounded(this.#threshold(end, share, rule, [this.#low, this.#high])));
+  }
+
+  #threshold(end: End, share: number, rule: (value: number) => Mask, span: [number, number]): number {
+    return search(span, (value) => {
+      const taken = this.#shareOf(rule(value));
+      return end === "max" ? taken > share : taken < share;
+    });
+  }
+}

@@ -1,0 +1,95 @@
+// The selected material's settings.
+
+import { html, nothing, type TemplateResult } from "lit";
+import { ArrowDown, ArrowUp, Paintbrush, Trash2 } from "lucide";
+import { type Material, optionParameters } from "../../../library/index.js";
+import { button, iconButton } from "../../common/widgets.js";
+import { colorWell } from "../../controls/color.js";
+import { type Change, controls, type Values } from "../../controls/control.js";
+import { textBox } from "../../controls/typing.js";
+import type { ListedMaterial } from "../../state/ground-selection.js";
+import { paint } from "../../tools/painting.js";
+import { Land } from "./land.js";
+import { colorsOf, type GroundParts, picked, takeUp } from "./pieces.js";
+import { themeRule } from "./theme-rule.js";
+
+/** A new ramp ends in this, so that it differs from the two colors that it starts from. */
+const PALE = "#e8e0c8";
+const TITLES: Record<string, string> = {
+  mask: "Where",
+  rampMask: "Along",
+  textureSize: "Tile size",
+  roads: "Paves roads",
+};
+const DECLARED = optionParameters.Material.map((parameter) => ({
+  ...parameter,
+  title: TITLES[parameter.name] ?? parameter.title,
+}));
+
+/** `index` is counted from the bottom. */
+export function moveMaterial({ editor, ground }: GroundParts, name: string, index: number): void {
+  const { materials } = editor.project;
+  const moved = materials.find((material) => material.name === name);
+  if (!moved || !materials[index]) return;
+  editor.edit((project) =>
+    project.setMaterials(materials.filter((other) => other !== moved).toSpliced(index, 0, moved)),
+  );
+  ground.selectMaterial(name);
+}
+
+export function materialControls(parts: GroundParts): TemplateResult {
+  const { editor, ground } = parts;
+  const { project } = editor;
+  const { material } = ground;
+  const { name } = material;
+  const index = project.materials.indexOf(material);
+  const change: Change<Values> = (changes, isContinued) =>
+    editor.editByDrag(isContinued, (options) => project.updateMaterial(name, changes, options));
+  // Only one material paves.
+  const pave = ({ roads }: Values) =>
+    editor.edit(() =>
+      project.setMaterials(project.materials.map((one) => ({ ...one, roads: one === material && roads === true }))),
+    );
+  const rename = (text: string) =>
+    editor.edit(() => {
+      if (text.trim() === "") throw new Error("a material needs a name");
+      project.updateMaterial(name, { name: text.trim() });
+    });
+  const owner = { key: `material ${name}`, name, paint: () => takeUp(parts, paint) };
+  const settings = (...names: string[]) => controls(parts, picked(DECLARED, ...names), material, change, owner);
+  const move = (step: number) => moveMaterial(parts, name, index + step);
+  const bottom = html`<p class="hint lies">The bottom material lies everywhere that no other covers it.</p>`;
+  return html`<section class="ground-item" aria-label="Selected material">
+    <div class="heading">
+      ${textBox({ title: "Material name", className: "title" }, name, rename)}
+      ${iconButton("Move up", ArrowUp, () => move(1), { isDisabled: index === project.materials.length - 1 })}
+      ${iconButton("Move down", ArrowDown, () => move(-1), { isDisabled: index === 0 })}
+      ${iconButton("Paint with it", Paintbrush, owner.paint)}
+      ${iconButton("Delete material", Trash2, () => editor.edit(() => project.removeMaterial(name)))}
+    </div>
+    ${colorRow(parts, material, change)}
+    ${material.ramp ? settings("ramp") : nothing}
+    ${material.ramp || material.rampMask ? settings("rampMask") : nothing}
+    ${settings("detail", "texture")}
+    ${material.texture ? settings("textureSize") : nothing}
+    ${controls(parts, picked(DECLARED, "roads"), material, pave)}
+    ${index === 0 ? bottom : html`${settings("mask")}${themeRule(parts, material.mask)}`}
+  </section>`;
+}
+
+function colorRow({ editor }: GroundParts, material: ListedMaterial, change: Change<Values>): TemplateResult {
+  const { color, secondColor, ramp } = material;
+  const well = (title: string, setting: keyof Material, value: string) =>
+    colorWell(title, value, (chosen, isContinued) => change({ [setting]: chosen }, isContinued));
+  const toRamp = () => ({ ramp: [...colorsOf(material), PALE], rampMask: new Land(editor.project, 0).upward });
+  const toggle = () =>
+    editor.edit((project) => project.updateMaterial(material.name, ramp ? { ramp: null, rampMask: null } : toRamp()));
+  const wells = html`${well("Color", "color", color)}${well("Second color", "secondColor", secondColor ?? color)}`;
+  return html`<div class="row colors">
+    <span>Colors</span>
+    <span class="pair">
+      ${button("Ramp", toggle, { isPressed: Boolean(ramp), hint: "run through up to eight colors, along a mask" })}
+      ${ramp ? nothing : wells}
+    </span>
+  </div>`;
+}

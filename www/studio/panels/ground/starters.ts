@@ -1,0 +1,175 @@
+// What a new material or set of objects can start as.
+
+import type { Mask, Material, Project, Scatter } from "../../../library/index.js";
+import { freeName } from "../../common/names.js";
+import { sized } from "../../tools/tool.js";
+import { Land } from "./land.js";
+
+type Colors = readonly [first: string, second: string];
+
+export interface MaterialStarter extends Pick<Material, "name" | "detail" | "roads"> {
+  hint: string;
+  colors: Colors;
+  mask(land: Land, project: Project): Mask;
+}
+
+export interface ScatterStarter extends Pick<Scatter, "name" | "kind" | "scale" | "lean" | "clumping"> {
+  hint: string;
+  /** As a share of the extent, and the fewest metres. */
+  spacing: { share: number; least: number };
+  mask(land: Land): Mask;
+}
+
+/** Leaves the rivers in sight. */
+const NO_RIVER: Mask = { by: "theme", cover: "water", invert: true };
+
+export const MATERIAL_STARTERS: readonly MaterialStarter[] = [
+  {
+    name: "field",
+    hint: "Gentle, low ground",
+    colors: ["#d2b95e", "#b3963f"],
+    detail: "grass",
+    mask: (land) => land.meeting(land.gentlest(0.3), land.lowest(0.6), land.patches(0.45, 0.05), NO_RIVER),
+  },
+  {
+    name: "meadow",
+    hint: "Gentle ground",
+    colors: ["#7fa646", "#a3b85a"],
+    detail: "grass",
+    mask: (land) => land.meeting(land.gentlest(0.5), land.patches(0.35, 0.09, 0.25), NO_RIVER),
+  },
+  {
+    name: "heath",
+    hint: "High ground",
+    colors: ["#7d5a6b", "#77684a"],
+    detail: "grass",
+    mask: (land) => land.meeting(land.highest(0.35), land.gentlest(0.8), land.patches(0.4, 0.07, 0.4)),
+  },
+  {
+    name: "gravel",
+    hint: "Along the valleys",
+    colors: ["#b5b0a6", "#96918a"],
+    detail: "scree",
+    mask: (land) => land.meeting(land.lowest(0.2), land.patches(0.35, 0.03, 0.3), NO_RIVER),
+  },
+  {
+    name: "cliff",
+    hint: "The steepest ground",
+    colors: ["#a8795a", "#75503e"],
+    detail: "rock",
+    mask: (land) => land.meeting(land.steepest(0.1)),
+  },
+  {
+    name: "paving",
+    hint: "Roads and pads",
+    colors: ["#585b62", "#484a50"],
+    detail: "plain",
+    roads: true,
+    mask(land, project) {
+      const beside = (to: "road" | "pad"): Mask => ({ by: "distance", to, max: sized(project, 0.001, 1) });
+      const isBuilt = (to: "road" | "pad") => project.previewMask(beside(to)).weights.some((weight) => weight > 0);
+      const built = (["road", "pad"] as const).find(isBuilt);
+      return built ? beside(built) : land.meeting(land.gentlest(0.1), land.patches(0.15, 0.04, 0));
+    },
+  },
+];
+
+export const SCATTER_STARTERS: readonly ScatterStarter[] = [
+  {
+    name: "trees",
+    hint: "Groves of conifers",
+    kind: "conifer",
+    spacing: { share: 1 / 700, least: 7 },
+    scale: [0.5, 1.1],
+    lean: 0.05,
+    clumping: 0.4,
+    mask: (land) => land.meeting(land.gentlest(0.7), land.lowest(0.7), land.patches(0.3, 0.06, 0.3)),
+  },
+  {
+    name: "bushes",
+    hint: "Clumps on gentle ground",
+    kind: "bush",
+    spacing: { share: 1 / 700, least: 4 },
+    scale: [0.6, 1.5],
+    lean: 0.3,
+    clumping: 0.75,
+    mask: (land) => land.meeting(land.gentlest(0.6)),
+  },
+  {
+    name: "rocks",
+    hint: "Strewn over slopes",
+    kind: "rock",
+    spacing: { share: 1 / 600, least: 5 },
+    scale: [0.5, 3],
+    lean: 0.8,
+    clumping: 0.6,
+    mask: (land) => land.meeting(land.steepest(0.4)),
+  },
+  {
+    name: "stand-in",
+    hint: "Places for your own props",
+    kind: "standIn",
+    spacing: { share: 1 / 200, least: 12 },
+    scale: [1, 1],
+    lean: 0,
+    clumping: 0,
+    mask: (land) => land.meeting(land.gentlest(0.3)),
+  },
+];
+
+/** For a starter whose own color another material has. */
+const SPARE_COLORS: readonly Colors[] = [
+  ["#d98f3f", "#b8742f"],
+  ["#e6d98a", "#cfc070"],
+  ["#9c8a2c", "#7f7024"],
+  ["#b4cc6a", "#98b255"],
+  ["#4f9a62", "#3f7f50"],
+  ["#7fae9a", "#679482"],
+  ["#a2503a", "#833f2e"],
+  ["#d69a86", "#b98270"],
+  ["#5e4030", "#4a3226"],
+  ["#9a7fb5", "#7f679a"],
+  ["#7489a3", "#5e7189"],
+  ["#33343a", "#27282d"],
+  ["#c9cdd4", "#aeb3bc"],
+  ["#5c3a5e", "#492e4b"],
+  ["#bd6a86", "#9f566f"],
+  ["#4a6a9a", "#3b567f"],
+];
+/** Colors nearer than this, in steps of red, green and blue, are hard to tell apart. */
+const LEAST_CONTRAST = 24;
+
+function contrast(first: string, second: string): number {
+  const part = (color: string, at: number) => Number.parseInt(color.slice(at, at + 2), 16);
+  return Math.hypot(...[1, 3, 5].map((at) => part(first, at) - part(second, at)));
+}
+
+/** The starter's own, or else the nearest spare ones that no material has. */
+export function distinctColors({ colors }: MaterialStarter, { materials }: Project): Colors {
+  const spare = SPARE_COLORS.toSorted(([a], [b]) => contrast(a, colors[0]) - contrast(b, colors[0]));
+  const isFree = ([first]: Colors) => materials.every(({ color }) => contrast(color, first) >= LEAST_CONTRAST);
+  return [colors, ...spare].find(isFree) ?? colors;
+}
+
+/** Names that differ only in case count as the same. */
+export function freshName(title: string, others: readonly { name: string }[]): string {
+  const lowered = others.map(({ name }) => ({ name: name.toLowerCase() }));
+  const number = freeName(title.toLowerCase(), lowered).slice(title.toLowerCase().length);
+  return title + number;
+}
+
+export function newMaterial(starter: MaterialStarter, project: Project): Material {
+  const { materials } = project;
+  const [color, secondColor] = distinctColors(starter, project);
+  const mask = starter.mask(new Land(project, materials.length), project);
+  const { detail, roads } = starter;
+  return { name: freshName(starter.name, materials), color, secondColor, detail, roads, mask };
+}
+
+export function newScatter(starter: ScatterStarter, project: Project): Scatter {
+  const { scatters } = project;
+  const { kind, scale, lean, clumping } = starter;
+  const spacing = Math.max(sized(project, starter.spacing.share, 0), starter.spacing.least);
+  const mask = starter.mask(new Land(project, scatters.length));
+  return { name: freshName(starter.name, scatters), kind, spacing, scale, lean, clumping, mask };
+}

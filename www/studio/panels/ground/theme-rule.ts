@@ -1,0 +1,23 @@
+// Says what a mask of the theme's means, beside the settings of the look that drive it.
+
+import { html, nothing } from "lit";
+import type { Mask } from "../../../library/index.js";
+import { type LookParts, lookSettings } from "../../view/look.js";
+
+const RULES: Record<string, { words: string; settings: string[] }> = {
+  forest: { words: "On slopes and in damp hollows, up to the tree line.", settings: ["woodland", "treeLine"] },
+  sand: { words: "On the shores of the sea and of lakes, and on a dry country’s flats.", settings: ["rainfall"] },
+  rock: { words: "On steep ground, and more of it above the tree line.", settings: ["rockSlope", "treeLine"] },
+  scree: { words: "On ground that is nearly steep enough for rock, and on river banks.", settings: ["rockSlope"] },
+  snow: { words: "Above the snow line, but not on cliffs.", settings: ["snowLine"] },
+  water: { words: "In the rivers that erosion has cut.", settings: ["rainfall"] },
+  woods: { words: "Wherever forest shows, and here and there on grass.", settings: ["treeDensity", "woodland"] },
+  nowhere: { words: "Only where you paint it, and on any roads and pads that it paves.", settings: [] },
+};
+
+/** Nothing, for any other mask. */
+export function themeRule(parts: LookParts, mask: Mask | null | undefined): unknown {
+  if (!mask || !("by" in mask) || mask.invert) return nothing;
+  const rule = RULES[mask.by === "theme" ? String(mask.cover) : mask.by];
+  return rule ? html`<p class="hint lies">${rule.words}</p>${lookSettings(parts, rule.settings)}` : nothing;
+}
