@@ -135,3 +135,23 @@ test("a road that cannot climb is reported by every action that builds it", () =
     assert.equal(exported.status, 0);
   }
 });
+
+test("a mask is given by its name or as JSON, and materials' names make no file outside the folder", () => {
+  const project = Project.fromPreset("hills", { size: 33 });
+  const mask = { by: "noise" };
+  project.setMask("high rock", mask);
+  project.setMaterials([{ name: "../out" }, { name: "../OUT?", mask }, { name: "石\x1b[2J", mask }]);
+  fs.writeFileSync(at("own.terrasketch"), project.save());
+  const run = (...words) => spawn(process.execPath, MAIN, "export", "own.terrasketch", "--force", ...words);
+  const masked = (text) => run("--target", "mask", "--out", "masks", "--mask", text);
+  for (const text of ["high rock", JSON.stringify(mask)]) {
+    assert.equal(masked(text).status, 0);
+    assert.ok(fs.readFileSync(at("masks", "mask.png")).equals(project.export("mask", { mask }).files[0].bytes));
+  }
+  assertRefused(masked("low rock"), /mask "low rock"/);
+  assert.equal(masked("{by").status, 2);
+
+  assert.ok(!run("--target", "unreal", "--out", "named").stdout.includes("\x1b"));
+  const weights = namesIn("named").filter((name) => name.startsWith("weight"));
+  assert.deepEqual(weights, ["weight_OUT_2.png", "weight_out.png", "weight_石_2J_3.png"]);
+});

@@ -82,7 +82,7 @@ async function write(
   checkOptions(target, output);
   project.update({ seaLevel: own.seaLevel as number | undefined });
   const destination = { folder: own.out, target: output.zip ? "zip" : target, inputs, isForced: own.force === true };
-  const planned = planExport(project.frame, target, output).files;
+  const planned = planExport(project, target, output).files;
   if (!output.zip) planned.push(SETTINGS_NAME);
   if (projectName) planned.push(projectName);
   await checkRoom(destination, planned);

@@ -44,6 +44,16 @@ function flagsOf(action: Action): (Flag & { group: keyof Groups<unknown>; flag: 
   );
 }
 
+/** JSON, or the name of one of the project's masks. */
+function parsedMask(flag: string, text: string): unknown {
+  if (!text.trimStart().startsWith("{")) return { by: "mask", name: text };
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new UsageError(`--${flag} must be a mask's name or JSON: ${(error as Error).message}`);
+  }
+}
+
 function parsed({ kind, options, flag }: Flag & { flag: string }, text: string): unknown {
   const number = (word: string) => {
     if (word.trim() === "" || !Number.isFinite(Number(word)))
@@ -54,6 +64,7 @@ function parsed({ kind, options, flag }: Flag & { flag: string }, text: string):
   if (options && option === undefined)
     throw new UsageError(`--${flag} must be one of ${options.join(", ")}, but is "${text}"`);
   if (option !== undefined) return option;
+  if (kind === "mask") return parsedMask(flag, text);
   if (kind === "numbers") return text.split(",").map(number);
   return kind === "number" ? number(text) : text;
 }
@@ -94,7 +105,7 @@ export function help(actions: Record<string, Action>, name?: string): string {
   }
   const line = ({ flag, kind, help, options, group }: ReturnType<typeof flagsOf>[number]) => {
     const text = withFlags(help, action.flags()[group] ?? [], group).replaceAll("`", "");
-    const value = { flag: "", number: " N", numbers: " N,N" }[kind] ?? " TEXT";
+    const value = { flag: "", number: " N", numbers: " N,N", mask: " NAME|JSON" }[kind] ?? " TEXT";
     return `  --${(flag + value).padEnd(FLAG_COLUMNS)}${text}${options ? ` One of ${options.join(", ")}.` : ""}`;
   };
   return [`Usage: terrasketch ${action.usage}`, "", action.help, "", ...flagsOf(action).map(line)].join("\n");

@@ -4,6 +4,8 @@ import { bytesOf, encode } from "./encode.js";
 import { engine } from "./engine.js";
 import type { ExportFormat, ExportOptions, ExportPlan, FormatInfo } from "./export.js";
 import type { Place } from "./generated/declared.js";
+import { inner } from "./handle.js";
+import { ProjectState } from "./project-state.js";
 import type { Frame } from "./types.js";
 
 const functions = () => engine().Functions;
@@ -44,16 +46,17 @@ export function exportFormats(): FormatInfo[] {
 }
 
 /**
- * The sizes, files and steps that exporting a project of this frame will give. It builds nothing. Given the `land`
- * as built at that frame, with the project's `exportRanges` entry as `keptRange`, it also gives an engine's numbers;
- * export with `keep: plan.range` to get the same ones.
+ * The sizes, files and steps that exporting a project will give. It builds nothing. A bare frame stands for a project
+ * with a theme's materials and no holes. Given the `land` as built at that frame, with the project's `exportRanges`
+ * entry as `keptRange`, it also gives an engine's numbers; export with `keep: plan.range` to get the same ones.
  */
 export function planExport(
-  frame: Frame,
+  map: ProjectState | Frame,
   format: ExportFormat,
   options?: ExportOptions,
   land?: { min: number; max: number; seaLevel?: number; origin?: Place; keptRange?: readonly [number, number] },
 ): ExportPlan {
-  const { width, height, cellSize } = frame ?? {};
+  if (map instanceof ProjectState) return map[inner].plan_export(String(format), encode(options), encode(land));
+  const { width, height, cellSize } = map ?? {};
   return functions().plan_export(encode({ width, height, cellSize }), String(format), encode(options), encode(land));
 }

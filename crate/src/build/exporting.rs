@@ -3,10 +3,11 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Built, Plan, Recipe, Warning};
-use crate::Result;
+use super::runner::runs_of;
+use super::{Action, Built, Masking, Plan, Recipe, Report, Warning};
 use crate::document::Command;
-use crate::formats::{self, Export, Source};
+use crate::formats::{self, Export, Forecast, LandSummary, Source};
+use crate::operations::prelude::*;
 use crate::steps::Progress;
 
 /// Sizes this near the map's own gain no detail from building again, and erosion would move the land that was seen.
@@ -28,6 +29,49 @@ pub struct ExportRecord {
 }
 
 impl Recipe {
+    /// What an export will hold. It builds nothing.
+    pub fn plan_export(&self, format: &str, options: &Value, land: Option<LandSummary>) -> Result<Forecast> {
+        self.check_exported_mask(format, options)?;
+        let scenery = Report::default().scenery(&self.document, &self.assets);
+        formats::plan_export(self.document.settings.frame, &scenery, format, options, land)
+    }
+
+    /// Refuses a mask or a layer that the document lacks. Gives the layer whose mask is asked for, if one is.
+    fn check_exported_mask(&self, format: &str, options: &Value) -> Result<Option<u32>> {
+        let own = self.document.settings.frame;
+        let options = formats::read_options(own, format, options)?;
+        if let Some(mask) = &options.mask {
+            self.document.check_mask(mask)?;
+            mask.check_images(&Context { assets: Some(&self.assets), ..Context::default() })?;
+        }
+        match options.layer.filter(|&id| Plan::new(&self.document, own).count_to(Some(id)).is_err()) {
+            Some(id) => Err(Error::invalid("layer", "the id of a visible layer", id)),
+            None => Ok(options.layer),
+        }
+    }
+
+    /// A visible layer's mask as the layer meets it, as the heights of a terrain.
+    async fn layer_mask(&self, id: u32, frame: Frame, progress: Progress) -> Result<Terrain> {
+        let Self { document, assets, .. } = self;
+        let plan = Plan::new(document, frame);
+        let step = plan.count_to(Some(id))? - 1;
+        let beneath = if let Action::Close { opened, .. } = plan.steps[step].action { opened } else { step };
+        let Built { terrain, report, .. } = &self.build_steps(&plan, beneath, progress).await?;
+        let layer = document.layers.get(id)?;
+        let raster = plan.raster(step);
+        let home = runs_of(layer, raster).pop().filter(|home| *home != raster);
+        let context = Context {
+            assets: Some(assets),
+            sea_level: Some(document.settings.sea_level),
+            home: home.map(|home| home.region().seen_from(raster.origin)),
+            ..Context::default()
+        };
+        let whole = raster.frame.whole();
+        let weights = Masking { document, assets, report }.weights(layer, raster.origin, terrain, whole, &context)?;
+        let weights = weights.map_or_else(|| Grid::level_at(whole.width, whole.height, 1.0), Ok)?;
+        raster.cut(&Terrain::of(weights, raster.frame.cell_size), plan.map)
+    }
+
     /// `ready` is used instead of building, if it is what would be built.
     pub async fn export(
         &self,
@@ -36,16 +80,23 @@ impl Recipe {
         ready: Option<&Built>,
         progress: Progress,
     ) -> Result<Exported> {
+        let masked_layer = self.check_exported_mask(format, options)?;
         let document = &self.document;
         let own = document.settings.frame;
         let (size, mut options) = formats::prepare_export(own, format, options)?;
         let is_nearby = NEARBY.contains(&(size as f64 / own.size() as f64));
         let frame = if is_nearby { own } else { own.checked_with_size(size as f64)? };
+        let mut building = progress.part(0.0, BUILDING);
+        let mut layer_mask = None;
+        if let Some(id) = masked_layer {
+            layer_mask = Some(self.layer_mask(id, frame, building.nth(0, 2)).await?);
+            building = building.nth(1, 2);
+        }
         let fresh;
         let built = match ready.filter(|ready| ready.key == Plan::new(document, frame).key()) {
             Some(ready) => ready,
             None => {
-                fresh = self.build(frame, None, progress.part(0.0, BUILDING)).await?;
+                fresh = self.build(frame, None, building).await?;
                 &fresh
             }
         };
@@ -60,7 +111,7 @@ impl Recipe {
         let notes = warnings.iter().map(note).collect::<Result<Vec<_>>>()?;
         let scenery = built.report.scenery(document, &self.assets);
         let source = Source {
-            terrain: &built.terrain,
+            terrain: layer_mask.as_ref().unwrap_or(&built.terrain),
             scenery: Some(&scenery),
             origin: document.settings.origin,
             kept_range,

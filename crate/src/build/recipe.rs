@@ -22,7 +22,7 @@ impl Recipe {
         self.build_steps(&plan, plan.count_to(last)?, progress).await
     }
 
-    async fn build_steps(&self, plan: &Plan<'_>, end: usize, progress: Progress) -> Result<Built> {
+    pub(super) async fn build_steps(&self, plan: &Plan<'_>, end: usize, progress: Progress) -> Result<Built> {
         let known = plan.stages_back(end).find_map(|stage| Some((stage, self.known(plan, stage)?)));
         let mut stage = known.as_ref().map_or(Stage::after(0), |(stage, _)| *stage);
         let stages = (stage.steps..end).map(|steps| if steps == stage.steps { stage } else { Stage::after(steps) });

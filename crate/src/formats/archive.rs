@@ -139,5 +139,7 @@ fn rank(path: &str) -> Option<(u8, bool)> {
         _ if read::is_named(&name) => 3,
         _ => return None,
     };
-    Some((format, HEIGHT_WORDS.iter().any(|word| name.contains(word))))
+    // These go on with the name of one of the user's materials, which may hold any word.
+    let is_of_material = ["weight_", "texture_"].iter().any(|prefix| name.starts_with(prefix));
+    Some((format, !is_of_material && HEIGHT_WORDS.iter().any(|word| name.contains(word))))
 }

@@ -8,6 +8,7 @@ mod zip;
 
 pub use export::{
     Export, FORMATS, File, Forecast, Format, LandSummary, PREVIOUS, Source, export, plan_export, prepare_export,
+    read_options,
 };
 pub use import::{Description, Import};
 pub use reader::{Reader, Unread};

@@ -15,6 +15,7 @@ import { button, icon } from "../common/widgets.js";
 import { worded } from "../common/wording.js";
 import { advancedSection, flagField, numberField, row, select } from "../controls/fields.js";
 import { type Exporting, TITLES } from "./exporting.js";
+import { maskChoices } from "./mask-choices.js";
 import { cards, notesOf, roughly } from "./pieces.js";
 
 const USUAL_SIZES = [257, 513, 1025, 2049, 4097, 8193];
@@ -26,6 +27,8 @@ const TILE_COUNTS = [1, 2, 3, 4, 8];
 const SIZE_HELP =
   "Samples in each file. From 3/4 to 4/3 of the map's own size, you get the land on show. At other sizes it is built again, and its erosion differs.";
 const GROUPS = { heights: "Heights", mesh: "Meshes", map: "Maps" };
+/** The dialog sets these by itself. */
+const UNSHOWN = ["keep", "layer"];
 /** The end of the name of a file that belongs to any tile but the first. */
 const OF_LATER_TILE = /_x?(?!0_y?0\.)\d+_y?\d+\.\w+$/;
 
@@ -67,7 +70,9 @@ function sizeField(exporting: Exporting): TemplateResult {
   const { format, options } = exporting;
   const offered = format.sizes.length > 0 ? format.sizes : (ENGINE_SIZES[format.name] ?? USUAL_SIZES);
   const planAt = (size?: number) =>
-    planOrRefusal(() => planExport(exporting.project.frame, format.name, { tiles: options.tiles, size }));
+    planOrRefusal(() =>
+      planExport(exporting.project.frame, format.name, { ...exporting.mask?.options, tiles: options.tiles, size }),
+    );
   const plans = new Map([undefined, ...offered].map((size) => [size, planAt(size)]));
   const sizes = [...plans]
     .filter(([size, plan]) => !(plan instanceof Error) || size === (options.size ?? undefined))
@@ -83,7 +88,17 @@ function sizeField(exporting: Exporting): TemplateResult {
   );
 }
 
+function maskField(exporting: Exporting): TemplateResult {
+  const titles = new Map(maskChoices(exporting.project).map(({ key, title }) => [key, title]));
+  const choose = (key: string) => exporting.chooseMask(key);
+  return row(
+    { title: "Mask", help: "A named mask, or the mask of a material or of a visible layer." },
+    select("Mask", [...titles.keys()], exporting.mask?.key, choose, (key) => titles.get(key) ?? ""),
+  );
+}
+
 function optionField(exporting: Exporting, parameter: ParameterInfo): TemplateResult {
+  if (parameter.name === "mask") return maskField(exporting);
   const field = { ...parameter, title: TITLES[parameter.name] ?? parameter.title };
   const value = exporting.options[parameter.name as keyof ExportOptions] ?? parameter.default;
   const change = (value: unknown) => exporting.choose(exporting.format, { [parameter.name]: value });
@@ -107,7 +122,7 @@ function optionField(exporting: Exporting, parameter: ParameterInfo): TemplateRe
 }
 
 function optionFields(exporting: Exporting): TemplateResult {
-  const isShown = (name: string) => name !== "keep" && (name !== "refit" || exporting.keptRange !== undefined);
+  const isShown = (name: string) => !UNSHOWN.includes(name) && (name !== "refit" || exporting.keptRange !== undefined);
   const taken = optionParameters.ExportParameters.filter(
     ({ name }) => isShown(name) && exporting.format.options.some((option) => option === name),
   );
@@ -119,7 +134,7 @@ function optionFields(exporting: Exporting): TemplateResult {
 
 function contents({ width, height, cellSize, tiles: [across, down], files, range }: ExportPlan): TemplateResult {
   const tiles = across * down > 1 ? `${across} × ${down} tiles of ` : "";
-  const names = files.filter((name) => !OF_LATER_TILE.test(name));
+  const names = tiles ? files.filter((name) => !OF_LATER_TILE.test(name)) : files;
   return html`<h3>Files</h3>
     <p class="hint">${tiles}${width} × ${height} samples, ${roughly(cellSize)} m apart</p>
     ${range ? html`<p class="hint">Heights from ${roughly(range[0])} to ${roughly(range[1])} m</p>` : nothing}

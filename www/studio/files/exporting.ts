@@ -7,6 +7,7 @@ import {
   type ExportPlan,
   exportFormats,
   type FormatInfo,
+  type Mask,
   type Project,
   planExport,
   type TaskOptions,
@@ -17,6 +18,7 @@ import { type Titles, worded } from "../common/wording.js";
 import type { Activity } from "../state/activity.js";
 import type { Editor } from "../state/editor.js";
 import type { Preferences } from "../storage/preferences.js";
+import { type MaskChoice, maskChoices } from "./mask-choices.js";
 
 /** What the dialog calls its options, where that is not their declared title. */
 export const TITLES: Titles = {
@@ -63,6 +65,7 @@ export class Exporting {
   readonly #parts: Parts;
   readonly #options: OptionsByFormat;
   #done: (Omit<Export, "files"> & { file: string }) | undefined;
+  #maskKey: string | undefined;
   #heights: { min: number; max: number } | undefined;
 
   constructor(parts: Parts) {
@@ -83,7 +86,30 @@ export class Exporting {
 
   get options(): ExportOptions {
     // Another version of the page may have remembered an option that this one would refuse.
-    return only(["size", ...this.format.options], this.#options[this.format.name]);
+    const chosen = only(["size", ...this.format.options], this.#options[this.format.name]);
+    return { ...chosen, ...this.mask?.options };
+  }
+
+  /** The mask to export, if the format takes one. It follows the project's edits. */
+  get mask(): MaskChoice | undefined {
+    const choices = this.format.options.includes("mask") ? maskChoices(this.project) : [];
+    return choices.find(({ key }) => key === this.#maskKey) ?? choices[0];
+  }
+
+  chooseMask(key: string): void {
+    this.#maskKey = key;
+    this.choose(this.format);
+  }
+
+  /** Downloads a mask, or a visible layer's with its strokes, as a picture at the map's own size. */
+  downloadMask(mask: Mask | { layer: number }, title: string): Promise<void> {
+    const { activity, deliver } = this.#parts;
+    const options = "layer" in mask ? mask : { mask };
+    return activity.task("Exporting the mask", async (task) => {
+      const { files, ...facts } = await this.project.exportAsync("mask", { ...options, ...task });
+      const named = files.map(({ name, bytes }) => ({ name: this.#downloadName(name, title), bytes }));
+      deliver({ ...facts, files: named }, "mask");
+    });
   }
 
   /** The last export, until the project or the choices change. */
@@ -98,7 +124,8 @@ export class Exporting {
 
   choose(format: FormatInfo, changes: ExportOptions = {}): void {
     this.format = format;
-    const { options, keptRange } = this;
+    const { keptRange } = this;
+    const options = this.#options[format.name] ?? {};
     // A typed end is kept once it is exported, and would come back if its field were merely emptied.
     const isDropped = (end: "min" | "max", index: number) =>
       end in changes && changes[end] === undefined && keptRange !== undefined && options[end] === keptRange[index];
@@ -123,7 +150,7 @@ export class Exporting {
     const heights = format.options.includes("keep") ? this.#measure() : undefined;
     const land = heights && { ...heights, seaLevel: project.seaLevel, origin: project.origin, keptRange };
     const previous = project.exportSteps[format.name];
-    const plan = planExport(project.frame, format.name, { ...this.options, previous }, land);
+    const plan = planExport(project, format.name, { ...this.options, previous }, land);
     return { ...plan, notes: [...plan.notes, ...project.warnings.map(({ message }) => worded(message))] };
   }
 
@@ -143,7 +170,7 @@ export class Exporting {
   }
 
   async #export(task: TaskOptions): Promise<void> {
-    const { project, format, options } = this;
+    const { project, format, options, mask } = this;
     const { files, range } = this.plan();
     const zip = format.group === "engine" || files.length > 1;
     // With the plan's range, the numbers on show are the export's.
@@ -153,11 +180,16 @@ export class Exporting {
       ...facts
     } = await project.exportAsync(format.name, { ...request, ...task });
     if (!file) return;
-    const name = `${stemOf(project.name)}_${file.name.replace(/^terrain_/, "")}`;
+    const name = this.#downloadName(file.name, mask?.name);
     this.#parts.deliver({ ...facts, files: [{ name, bytes: file.bytes }] }, format.name);
     const areChoicesSame = this.format === format && JSON.stringify(this.options) === JSON.stringify(options);
     if (areChoicesSame) this.#done = { ...facts, notes: shownNotes(facts, range), file: name };
     this.#options[format.name] = { ...this.#options[format.name], refit: undefined };
+  }
+
+  #downloadName(file: string, maskName?: string): string {
+    const project = stemOf(this.project.name.replace(/\.\w{2,7}$/, "")) || "terrain";
+    return [project, stemOf(maskName ?? ""), file.replace(/^terrain_/, "")].filter(Boolean).join("_");
   }
 
   /** The lowest and highest points, once the land is built. The surface's own bounds also hold strokes that were undone. */
@@ -179,8 +211,7 @@ function shownNotes({ notes, settings }: Omit<Export, "files">, planned: ExportP
   return isOutgrown ? [OUTGROWN_NOTE, ...shown] : shown;
 }
 
-/** A project's name, fit to begin a file's. */
+/** A user's words, fit to be part of a file's name. */
 function stemOf(name: string): string {
-  const words = name.replace(/\.\w{2,7}$/, "").replace(/[^\p{L}\p{N}]+/gu, "-");
-  return words.replace(/^-|-$/g, "") || "terrain";
+  return name.replace(/[^\p{L}\p{M}\p{N}]+/gu, "-").replace(/^-|-$/g, "");
 }

@@ -13,7 +13,7 @@ mod voids;
 pub mod write;
 
 pub use heightmap::{Heightmap, Placement, Unit};
-pub use mesh::{Detail, Mesh, mesh};
+pub use mesh::{Detail, Holes, Mesh, mesh};
 
 /// Why a file cannot be read, in words that follow its name.
 pub type Cause = Box<dyn std::error::Error>;

@@ -10,7 +10,7 @@ use crate::declared::{Fit, Swatches, declarations};
 use crate::field::{curves, random};
 use crate::formats::{self, FORMATS, Forecast, Format};
 use crate::inspect::Size;
-use crate::materials::grain;
+use crate::materials::{Scenery, grain};
 
 #[wasm_bindgen]
 pub struct Functions;
@@ -29,6 +29,6 @@ calls!(impl Functions {
     fn export_formats() -> Vec<Ts<Format>> = FORMATS.to_vec();
     fn plan_export(frame: &str, format: &str, export_options: &str, land: &str) -> Ts<Forecast> = {
         let land = (land != "null").then(|| options(land)).transpose()?;
-        formats::plan_export(options::<Size>(frame)?.frame()?, format, &parse(export_options)?, land)?
+        formats::plan_export(options::<Size>(frame)?.frame()?, &Scenery::default(), format, &parse(export_options)?, land)?
     };
 });

@@ -12,7 +12,7 @@ use crate::bindings::terrain::TerrainHandle;
 use crate::bindings::values::{bytes, decode, floats, grid_from, object, options, parse, plain, text, with};
 use crate::document::Change;
 use crate::edit::{Given, Id};
-use crate::formats::Export;
+use crate::formats::{Export, Forecast};
 use crate::inspect::Size;
 use crate::materials::Object;
 use crate::operations::prelude::*;
@@ -132,6 +132,10 @@ calls!(impl ProjectHandle {
     // Building on this thread
     fn build(&mut self, target: &str) -> TerrainHandle = self.project.build(options::<Target>(target)?.size)?.terrain;
     fn export(&mut self, format: &str, options: &str) -> Ts<Export> = self.project.export(format, &parse(options)?)?;
+    fn plan_export(&self, format: &str, export_options: &str, land: &str) -> Ts<Forecast> = {
+        let land = (land != "null").then(|| options(land)).transpose()?;
+        self.project.recipe().plan_export(format, &parse(export_options)?, land)?
+    };
     fn mask_weights(&mut self, mask: &str, bundle: &AssetBundle, target: &str) -> Vec<f32> =
         self.project.mask_weights(&parse(mask)?["mask"], options::<Target>(target)?.size, &bundle.assets)?.values;
     fn link(&mut self) -> String = self.project.to_link()?;

@@ -7,7 +7,7 @@ use super::layout::TileShape;
 use super::options::PREVIOUS;
 use super::plan::{ExportPlan, ExportRequest};
 use super::range::{RangeRule, Rounding};
-use super::{engines, plain};
+use super::{engines, ground, plain};
 use crate::codecs::packing::{TERRAIN_RGB, TERRARIUM};
 use crate::codecs::write::{GridFormat, Measure};
 use crate::field::MAX_SIDE;
@@ -36,6 +36,9 @@ pub struct Format {
     /// What it stores, if not heights.
     #[serde(skip)]
     pub(super) measure: Option<Measure>,
+    /// Whether it has the holes, or says that it has not.
+    #[serde(skip)]
+    pub(super) minds_holes: bool,
     #[serde(skip)]
     pub(super) plan: fn(&ExportRequest, &mut ExportPlan),
 }
@@ -65,6 +68,7 @@ const fn format(
         tile_shape: TileShape::Any,
         range: RangeRule::Tight,
         measure: None,
+        minds_holes: true,
         plan,
     }
 }
@@ -78,11 +82,15 @@ const fn engine(
     Format { range: RangeRule::Kept(rounding), ..format("engine", names, options, plan) }
 }
 
-const fn measured(names: Names, options: OptionNames, measure: Measure, range: RangeRule) -> Format {
-    Format { range, measure: Some(measure), ..format("map", names, options, plain::measure) }
+const fn map(names: Names, options: OptionNames, plan: fn(&ExportRequest, &mut ExportPlan)) -> Format {
+    Format { minds_holes: false, ..format("map", names, options, plan) }
 }
 
-pub static FORMATS: [Format; 30] = [
+const fn measured(names: Names, options: OptionNames, measure: Measure, range: RangeRule) -> Format {
+    Format { range, measure: Some(measure), ..map(names, options, plain::measure) }
+}
+
+pub static FORMATS: [Format; 32] = [
     Format {
         sizes: &[33, 65, 129, 257, 513, 1025, 2049, 4097],
         tile_shape: TileShape::Squares,
@@ -195,15 +203,10 @@ pub static FORMATS: [Format; 30] = [
         &["maxError", "maxTriangles"],
         |request, plan| plain::mesh(request, plan, MeshFormat::Stl),
     ),
-    format("map", ["color", "Color", "The ground's colors, unlit"], TILED, plain::color),
-    format(
-        "map",
-        ["normal", "Normals", "Red faces east, green north or south, and blue up"],
-        &["tiles", "green"],
-        plain::normal,
-    ),
-    format("map", ["splat", "Splat weights", "Each material's share, four to a picture"], TILED, plain::splat),
-    format("map", ["relief", "Shaded relief", "Colors, light and water, from above"], TILED, plain::relief),
+    map(["color", "Color", "The ground's colors, unlit"], TILED, plain::color),
+    map(["normal", "Normals", "Red faces east, green north or south, and blue up"], &["tiles", "green"], plain::normal),
+    map(["splat", "Splat weights", "Each material's share, four to a picture"], TILED, ground::splat),
+    map(["relief", "Shaded relief", "Colors, light and water, from above"], TILED, plain::relief),
     measured(
         ["hillshade", "Hillshade", "The share of sunlight caught"],
         &["tiles", "altitude", "azimuth"],
@@ -235,9 +238,13 @@ pub static FORMATS: [Format; 30] = [
         Measure::Sediment,
         RangeRule::Tight,
     ),
-    format(
-        "map",
-        ["features", "Trees, roads and markers", "JSON in metres, with x east, y up and z south"],
+    Format {
+        range: RangeRule::Fixed([0.0, 1.0]),
+        ..map(["mask", "Mask", "A mask's weights, from 0 to 1"], &["mask", "layer", "tiles"], plain::measure)
+    },
+    format("map", ["holes", "Holes", "White in a hole, and black on solid ground"], TILED, ground::holes),
+    map(
+        ["features", "Objects, roads and markers", "JSON in metres, with x east, y up and z south"],
         &[],
         plain::features,
     ),

@@ -4,11 +4,15 @@ use std::cell::OnceCell;
 
 use serde_json::Value;
 
-use super::engines::Print;
+use super::drawing::Drawings;
+use super::engines::{Print, roblox_key};
 use super::layout::Tile;
 use super::plan::ExportRequest;
-use crate::codecs::write::{Axes, GridFormat, Pixels, TextureMap, TileOrigin, control, features, glb, obj, stl};
-use crate::codecs::{Detail, mesh};
+use crate::codecs::write::{
+    Axes, GridFormat, Pixels, TextureMap, TileOrigin, chief_colors, control, features, glb, obj, solid_cells, stl,
+};
+use crate::codecs::{Detail, Holes, mesh, texture};
+use crate::field::filled;
 use crate::materials::{self, LandCover, Overview, Scenery};
 use crate::operations::prelude::*;
 use crate::steps::Progress;
@@ -36,10 +40,19 @@ pub enum FileContent {
     },
     /// Terrain3D's control map.
     Control,
+    /// Roblox's colormap.
+    ColorKey,
+    /// White in a hole, with a pixel for each sample.
+    Holes,
+    /// Black in a hole, with a pixel for each cell.
+    SolidCells,
     Mesh(MeshFormat),
     /// A mesh's color map, which is never larger than a graphics card takes.
-    Texture,
-    Material,
+    MeshColors,
+    ObjMaterial,
+    /// That of the material with this index.
+    MaterialTexture(usize),
+    Text(&'static str),
     Features(Axes),
 }
 
@@ -62,27 +75,45 @@ pub struct FileWriter<'a> {
     terrain: &'a Terrain,
     scenery: &'a Scenery,
     values: &'a Grid,
+    holes: Option<&'a Holes>,
     overview: OnceCell<Overview>,
-    /// The last map drawn. A plan lists all of one map's files together.
-    drawn: Option<(TextureMap, Vec<u8>)>,
+    drawings: Drawings,
+    color_key: Option<Vec<u8>>,
     /// Settings that are known only once a file is made.
     learned: Vec<(String, Value)>,
 }
 
 impl<'a> FileWriter<'a> {
-    pub fn new(request: &'a ExportRequest, terrain: &'a Terrain, scenery: &'a Scenery, values: &'a Grid) -> Self {
-        Self { request, terrain, scenery, values, overview: OnceCell::new(), drawn: None, learned: Vec::new() }
+    pub fn new(
+        request: &'a ExportRequest,
+        terrain: &'a Terrain,
+        scenery: &'a Scenery,
+        values: &'a Grid,
+        holes: Option<&'a Holes>,
+    ) -> Self {
+        Self {
+            request,
+            terrain,
+            scenery,
+            values,
+            holes,
+            overview: OnceCell::new(),
+            drawings: Drawings::default(),
+            color_key: None,
+            learned: Vec::new(),
+        }
     }
 
     pub fn finish(self) -> Vec<(String, Value)> {
         self.learned
     }
 
-    pub async fn write(
-        &mut self,
-        &PlannedFile { tile, content, .. }: &PlannedFile,
-        progress: &Progress,
-    ) -> Result<Vec<u8>> {
+    /// The first of the files that are still to be written.
+    pub async fn write(&mut self, remaining: &[PlannedFile], progress: &Progress) -> Result<Vec<u8>> {
+        let PlannedFile { tile, content, .. } = remaining[0];
+        let whole = self.terrain.heights.whole();
+        let drawing = progress.part(0.0, DRAWING);
+        let encoding = progress.part(DRAWING, 1.0);
         match content {
             FileContent::Values(grid_format) => {
                 let origin =
@@ -90,30 +121,59 @@ impl<'a> FileWriter<'a> {
                 grid_format.write(self.values, tile.area, self.request.range, origin, progress).await
             }
             FileContent::Picture { map, first, count, side } => {
-                let pixels = self.draw(map, &progress.part(0.0, DRAWING)).await?;
-                pixels.write(tile.area, first..first + count, side, &progress.part(DRAWING, 1.0)).await
+                self.draw(remaining, &drawing).await?;
+                let pixels = Pixels { bytes: self.drawings.of(map), whole, channels: map.channels() };
+                pixels.write(tile.area, first..first + count, side, &encoding).await
             }
             FileContent::Control => {
-                let weights = self.draw(TextureMap::Weights, &progress.part(0.0, DRAWING)).await?;
-                control::write(&weights, tile.area, &progress.part(DRAWING, 1.0)).await
+                self.draw(remaining, &drawing).await?;
+                let splat = |index| self.drawings.of(TextureMap::Splat(index));
+                let splats = Vec::from_iter((0..self.request.splat_count()).map(splat));
+                control::write(&splats, self.holes, whole, tile.area, &encoding).await
             }
+            FileContent::ColorKey => {
+                let bytes = self.color_key(&drawing).await?;
+                Pixels { bytes, whole, channels: 3 }.write(tile.area, 0..3, None, &encoding).await
+            }
+            FileContent::Holes => {
+                let bytes = match self.holes {
+                    Some(holes) => &holes.bytes,
+                    None => &filled(whole.width * whole.height, 0)?,
+                };
+                Pixels { bytes, whole, channels: 1 }.write(tile.area, 0..1, None, progress).await
+            }
+            FileContent::SolidCells => solid_cells(self.holes.expect("a plan with holes"), tile.area, progress).await,
             FileContent::Mesh(mesh_format) => self.mesh(mesh_format, progress).await,
-            FileContent::Texture => self.texture(progress).await,
-            FileContent::Material => Ok(obj::material()),
+            FileContent::MeshColors => self.mesh_colors(progress).await,
+            FileContent::ObjMaterial => Ok(obj::material()),
+            FileContent::MaterialTexture(index) => self.material_texture(index, progress).await,
+            FileContent::Text(text) => Ok(text.into()),
             FileContent::Features(axes) => {
+                // It is the last file, and may be the largest.
+                self.drawings = Drawings::default();
                 let cover = LandCover::of_color_map(self.terrain, self.scenery, self.overview()?);
                 features::write(self.terrain, self.scenery, &cover, axes, progress).await
             }
         }
     }
 
-    async fn draw(&mut self, map: TextureMap, progress: &Progress) -> Result<Pixels<'_>> {
-        let bytes = match self.drawn.take().filter(|(drawn, _)| *drawn == map) {
-            Some((_, bytes)) => bytes,
-            None => map.draw(self.terrain, &self.land_cover()?, progress).await?,
+    async fn draw(&mut self, remaining: &[PlannedFile], progress: &Progress) -> Result<()> {
+        let mut drawings = std::mem::take(&mut self.drawings);
+        drawings.prepare(remaining, self.terrain, &self.land_cover()?, progress).await?;
+        self.drawings = drawings;
+        Ok(())
+    }
+
+    async fn color_key(&mut self, progress: &Progress) -> Result<&[u8]> {
+        let bytes = match self.color_key.take() {
+            Some(bytes) => bytes,
+            None => {
+                let colors = Vec::from_iter(self.scenery.materials.iter().map(|own| roblox_key::counterpart(own).1));
+                let holes = self.holes.map(|holes| (holes, roblox_key::AIR));
+                chief_colors(&self.land_cover()?, &colors, holes, progress).await?
+            }
         };
-        let (_, bytes) = self.drawn.insert((map, bytes));
-        Ok(Pixels { bytes, whole: self.terrain.heights.whole(), channels: map.channels(self.scenery.materials.len()) })
+        Ok(self.color_key.insert(bytes))
     }
 
     fn overview(&self) -> Result<&Overview> {
@@ -127,7 +187,15 @@ impl<'a> FileWriter<'a> {
         Ok(LandCover::new(self.terrain, self.scenery, self.overview()?))
     }
 
-    async fn texture(&self, progress: &Progress) -> Result<Vec<u8>> {
+    async fn material_texture(&self, index: usize, progress: &Progress) -> Result<Vec<u8>> {
+        let id = self.scenery.materials[index].texture.as_ref().expect("a material with a texture");
+        let context = Context { assets: Some(&self.scenery.assets), ..Context::default() };
+        let bytes = texture::rgba(context.asset("texture", id)?);
+        let whole = Rectangle { column: 0, row: 0, width: texture::SIDE, height: texture::SIDE };
+        Pixels { bytes: &bytes, whole, channels: 4 }.write(whole, 0..3, None, progress).await
+    }
+
+    async fn mesh_colors(&self, progress: &Progress) -> Result<Vec<u8>> {
         let (width, height, bytes) = materials::color_map(self.terrain, self.scenery)?;
         let whole = Rectangle { column: 0, row: 0, width, height };
         Pixels { bytes: &bytes, whole, channels: 4 }.write(whole, 0..3, None, progress).await
@@ -140,7 +208,8 @@ impl<'a> FileWriter<'a> {
             (None, None) if mesh_format == MeshFormat::Solid => print.usual_detail(),
             (max_error, max_triangles) => Detail { max_error, max_triangles },
         };
-        let mut mesh = mesh(self.terrain, &detail, progress.part(0.0, MESHING)).await?;
+        let holes = self.holes.filter(|_| mesh_format != MeshFormat::Solid);
+        let mut mesh = mesh(self.terrain, holes, &detail, progress.part(0.0, MESHING)).await?;
         let rest = progress.part(MESHING, 1.0);
         if mesh_format == MeshFormat::Solid {
             print.make_solid(&mut mesh)?;
@@ -148,7 +217,7 @@ impl<'a> FileWriter<'a> {
         self.learned.push(("triangles".into(), mesh.triangles.len().into()));
         self.learned.push(("maxError".into(), mesh.max_error.into()));
         match mesh_format {
-            MeshFormat::Glb if options.maps => glb::write(&mesh, Some(&self.texture(&rest).await?)),
+            MeshFormat::Glb if options.maps => glb::write(&mesh, Some(&self.mesh_colors(&rest).await?)),
             MeshFormat::Glb => glb::write(&mesh, None),
             MeshFormat::Obj => obj::write(&mesh, options.maps, &rest).await,
             MeshFormat::Stl | MeshFormat::Solid => stl::write(mesh),

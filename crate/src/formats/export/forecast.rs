@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use super::plan::{ExportRequest, ImportStep};
 use super::{changes, range};
+use crate::materials::Scenery;
 use crate::operations::prelude::*;
 
 /// At another size, the land's ends may lie farther out by this share of its range.
@@ -46,10 +47,17 @@ pub struct Forecast {
     pub notes: Vec<String>,
 }
 
-pub fn plan_export(frame: Frame, format: &str, options: &Value, land: Option<LandSummary>) -> Result<Forecast> {
+/// Of `scenery` it reads only the materials, and whether any holes are set or painted.
+pub fn plan_export(
+    frame: Frame,
+    scenery: &Scenery,
+    format: &str,
+    options: &Value,
+    land: Option<LandSummary>,
+) -> Result<Forecast> {
     let sea_level = land.as_ref().map(|land| land.sea_level);
     let origin = land.as_ref().and_then(|land| land.origin).map_or([0.0; 2], Point::place);
-    let mut request = ExportRequest::new(frame, format, options, sea_level.or(Some(0.0)))?;
+    let mut request = ExportRequest::new(frame, format, options, sea_level.or(Some(0.0)), scenery)?;
     let mut range = None;
     let mut earlier = None;
     if let Some(land) = land.filter(|_| request.keeps_range()) {

@@ -2,10 +2,13 @@
 
 mod catalog;
 mod changes;
+mod drawing;
 mod engines;
 mod file_writer;
 mod forecast;
+mod ground;
 mod layout;
+mod names;
 mod options;
 mod plain;
 mod plan;
@@ -19,7 +22,8 @@ pub use forecast::{Forecast, LandSummary, plan_export};
 pub use options::{Options, PREVIOUS};
 use plan::{ExportRequest, ImportStep};
 
-use crate::materials::Scenery;
+use crate::codecs::Holes;
+use crate::materials::{LandCover, Overview, Scenery};
 use crate::operations::prelude::*;
 use crate::steps::{Progress, finish};
 
@@ -46,6 +50,7 @@ pub struct Export {
 
 /// What is exported.
 pub struct Source<'a> {
+    /// For a layer's mask, its weights take the place of the heights.
     pub terrain: &'a Terrain,
     /// A bare terrain has none.
     pub scenery: Option<&'a Scenery>,
@@ -71,9 +76,16 @@ impl<'a> Source<'a> {
 /// The share of an export's progress that comes before its files are zipped.
 const BEFORE_ZIP: f32 = 0.9;
 
+/// The share of the writing's progress that goes to finding the holes, if there are any.
+const FINDING_HOLES: f32 = 0.1;
+
+pub fn read_options(frame: Frame, format: &str, options: &Value) -> Result<Options> {
+    Options::read(Format::named(format)?, options, frame)
+}
+
 /// Checks a project's export before it is built. Gives the size to build it at, and the options for [`export`].
 pub fn prepare_export(frame: Frame, format: &str, options: &Value) -> Result<(usize, Value)> {
-    let request = ExportRequest::new(frame, format, options, None)?;
+    let request = ExportRequest::new(frame, format, options, None, &Scenery::default())?;
     let mut options = options.clone();
     options["size"] = request.options.size.unwrap_or(request.layout.side).into();
     Ok((request.layout.frame.size(), options))
@@ -81,28 +93,38 @@ pub fn prepare_export(frame: Frame, format: &str, options: &Value) -> Result<(us
 
 pub async fn export(source: Source<'_>, format: &str, options: &Value, progress: Progress) -> Result<Export> {
     let sea_level = source.scenery.map(|scenery| scenery.sea_level);
-    let mut request = ExportRequest::new(source.terrain.frame(), format, options, sea_level)?;
-    if let Some(scenery) = source.scenery {
-        request.materials = scenery.materials.iter().map(|material| material.name.clone()).collect();
+    let bare = Scenery::default();
+    let scenery = source.scenery.unwrap_or(&bare);
+    let mut request = ExportRequest::new(source.terrain.frame(), format, options, sea_level, scenery)?;
+    if request.options.layer.is_some() && source.scenery.is_none() {
+        return Err(Error::Refused("a bare terrain has no layers, so give a mask".into()));
     }
     source.terrain.check()?;
     let frame = request.layout.frame;
     let resampled = (frame != source.terrain.frame()).then(|| source.terrain.resampled(frame)).transpose()?;
     let terrain = resampled.as_ref().unwrap_or(source.terrain);
-    let sun = [request.options.altitude, request.options.azimuth];
-    let measured = request.format.measure.map(|measure| measure.of(terrain, sun, request.sea_level)).transpose()?;
+    let measured = measure(&request, terrain, scenery)?;
     let values = measured.as_ref().unwrap_or(&terrain.heights);
     request.set_range(range::choose(&request, values.range().map(f64::from), source.kept_range)?)?;
 
+    let mut writing = progress.part(0.0, if request.options.zip { BEFORE_ZIP } else { 1.0 });
+    let mut notes = source.notes;
+    let mut holes = None;
+    if request.has_holes {
+        let overview = Overview::for_mask(terrain, scenery, scenery.holes.rule.as_ref())?;
+        holes = Holes::find(&LandCover::new(terrain, scenery, &overview), &writing.part(0.0, FINDING_HOLES)).await?;
+        writing = writing.part(FINDING_HOLES, 1.0);
+        request.has_holes = holes.is_some();
+        notes.extend(holes.is_none().then(|| "No hole is open at this size, so the files have none.".into()));
+    }
+
     let earlier = source.kept_range.or(request.options.keep).filter(|_| request.keeps_range());
     let mut plan = changes::plan_after(&request, earlier, source.origin);
-    plan.notes.extend(source.notes);
-    let bare = Scenery::default();
-    let mut writer = FileWriter::new(&request, terrain, source.scenery.unwrap_or(&bare), values);
-    let writing = progress.part(0.0, if request.options.zip { BEFORE_ZIP } else { 1.0 });
+    plan.notes.extend(notes);
+    let mut writer = FileWriter::new(&request, terrain, scenery, values, holes.as_ref());
     let mut files = Vec::new();
     for (index, file) in plan.files.iter().enumerate() {
-        let bytes = writer.write(file, &writing.nth(index, plan.files.len())).await?;
+        let bytes = writer.write(&plan.files[index..], &writing.nth(index, plan.files.len())).await?;
         files.push(File { name: file.name.clone(), bytes });
         writing.reach(index + 1, plan.files.len()).await;
     }
@@ -118,4 +140,17 @@ pub async fn export(source: Source<'_>, format: &str, options: &Value, progress:
     }
     let kept_range = request.keeps_range().then_some(request.range);
     Ok(Export { files, settings: plan.settings.into(), steps: plan.steps, notes: plan.notes, kept_range })
+}
+
+/// What the format stores, if not heights.
+fn measure(request: &ExportRequest, terrain: &Terrain, scenery: &Scenery) -> Result<Option<Grid>> {
+    if let Some(mask) = &request.options.mask {
+        let overview = Overview::for_mask(terrain, scenery, Some(mask))?;
+        return LandCover::new(terrain, scenery, &overview).mask(mask, terrain.heights.whole()).map(Some);
+    }
+    if request.options.lacks_mask(request.format) {
+        return Grid::level_at(terrain.heights.width, terrain.heights.height, 1.0).map(Some);
+    }
+    let sun = [request.options.altitude, request.options.azimuth];
+    request.format.measure.map(|measure| measure.of(terrain, sun, request.sea_level)).transpose()
 }

@@ -7,6 +7,7 @@ use super::plan::Figure;
 use crate::codecs::Detail;
 use crate::codecs::write::Green;
 use crate::operations::prelude::*;
+use crate::operations::{Mask, mask};
 
 /// The steps of the last export. No kind of parameter holds those, so they are read apart.
 pub const PREVIOUS: &str = "previous";
@@ -26,7 +27,7 @@ parameters! {
         keep: Option<[f64; 2]> = Parameter::height(Fixed(0.0)).list(2, 2).automatic("a new range").advanced(),
         /// Drops the height range that a project keeps from its last export to this engine, and fits a new one to the land.
         refit: bool = Parameter::flag(false).advanced(),
-        /// Adds the color, normal and splat maps that the format takes, and a project's trees, roads and markers.
+        /// Adds the color, normal and splat maps that the format takes, and a project's textures, objects, roads and markers.
         maps: bool = Parameter::flag(true).advanced(),
         /// A print's size from west to east.
         width: f64 = Parameter::number(150.0, 1.0, 10_000.0).measured_in("mm", [Fixed(50.0), Fixed(300.0)]),
@@ -44,12 +45,21 @@ parameters! {
         altitude: f64 = Parameter::degrees(45.0, 0.0, 90.0),
         /// The sun's direction, clockwise from north.
         azimuth: f64 = Parameter::degrees(315.0, -360.0, 360.0).slider(0.0, 360.0),
+        /// The mask to draw, on the finished land.
+        mask: Option<Mask> = Parameter::mask("everywhere"),
+        /// The id of a layer or a group whose mask is drawn instead, with its strokes, on the land beneath it.
+        layer: Option<u32> = Parameter::count(0, 0, u32::MAX).automatic("none"),
         /// Packs the files into one zip, with the import steps and the settings.
         zip: bool = Parameter::flag(false),
     }
 }
 
 impl Options {
+    /// Whether it is for the `mask` format, but names no mask.
+    pub(super) fn lacks_mask(&self, format: &Format) -> bool {
+        format.options.contains(&"mask") && self.mask.is_none() && self.layer.is_none()
+    }
+
     /// An option that the format would ignore is refused, as a misspelt one is.
     pub(super) fn read(format: &Format, given: &Value, frame: Frame) -> Result<Self> {
         let known = || format.options.iter().copied().chain(["size", "zip"]);
@@ -62,6 +72,9 @@ impl Options {
         if let Some(declared) = declared.as_object_mut() {
             declared.remove(PREVIOUS);
         }
+        if format.options.contains(&"mask") {
+            check_mask_choice(&mut declared)?;
+        }
         let options: Self = crate::operations::read(&declared, frame)?;
         if let Some([min, max]) = options.keep.filter(|[min, max]| min >= max) {
             return Err(Error::invalid("keep", "a lower height and then a higher one", format!("[{min}, {max}]")));
@@ -73,6 +86,20 @@ impl Options {
             _ => Ok(options),
         }
     }
+}
+
+fn check_mask_choice(options: &mut Value) -> Result<()> {
+    let given = match (options["mask"].is_null(), options["layer"].is_null()) {
+        (false, false) => return Err(Error::Refused("choose a mask or a layer to export, and not both".into())),
+        (true, _) => return Ok(()),
+        (false, true) => &mut options["mask"],
+    };
+    // Options are plain JSON, so they can bring no array of weights.
+    let mut is_of_rules = true;
+    mask::each_part(given, &mut |part| is_of_rules &= part.is_object());
+    let advice =
+        r#"mask must be made of rules: for an array of weights, name it with setMask and give { by: "mask", name }"#;
+    is_of_rules.then_some(()).ok_or_else(|| Error::Refused(advice.into()))
 }
 
 /// The figures of the [`PREVIOUS`] steps, if any were given.

@@ -1,8 +1,7 @@
 //! The plans of the formats that belong to no engine, and the maps that engines share with them.
 
-use serde_json::json;
-
 use super::file_writer::{FileContent, MeshFormat};
+use super::ground;
 use super::plan::{ExportPlan, ExportRequest};
 use crate::codecs::write::{Axes, Green, GridFormat, TextureMap, obj};
 
@@ -32,6 +31,7 @@ pub fn heights(request: &ExportRequest, plan: &mut ExportPlan, grid_format: Grid
     if request.sea_level.is_some() {
         step.number("Sea level, in metres", request.sea());
     }
+    ground::note_lost_holes(request, plan, "A heightmap cannot hold them, but the Holes format has them as a picture.");
     if grid_format == GridFormat::Png8 {
         plan.notes.push("256 levels show as terraces on gentle slopes. Use 16 bits wherever they are accepted.".into());
     }
@@ -42,13 +42,16 @@ pub fn measure(request: &ExportRequest, plan: &mut ExportPlan) {
     plan.step(format!("{}, as 16-bit grey.", request.format.help))
         .number("Black", request.range[0])
         .number("White", request.range[1]);
+    if request.options.lacks_mask(request.format) {
+        plan.notes.push("No mask was chosen, so the picture is all white.".into());
+    }
 }
 
 pub fn mesh(request: &ExportRequest, plan: &mut ExportPlan, mesh_format: MeshFormat) {
     plan.add_once(&format!("terrain.{}", request.format.name), FileContent::Mesh(mesh_format));
     if mesh_format == MeshFormat::Obj && request.options.maps {
-        plan.add_once(obj::MATERIAL_FILE, FileContent::Material);
-        plan.add_once(obj::COLOR_FILE, FileContent::Texture);
+        plan.add_once(obj::MATERIAL_FILE, FileContent::ObjMaterial);
+        plan.add_once(obj::COLOR_FILE, FileContent::MeshColors);
     }
     let step = plan.step(format!("{}.", request.format.help));
     if request.sea_level.is_some() {
@@ -72,33 +75,12 @@ pub fn normal(request: &ExportRequest, plan: &mut ExportPlan) {
     picture(plan, "normal", TextureMap::Normal(request.options.green));
 }
 
-/// The materials of each splat picture, by channel.
-pub fn splat_layers(plan: &mut ExportPlan) -> String {
-    plan.set("materials", json!(plan.materials));
-    let pictures =
-        plan.materials.chunks(4).enumerate().map(|(index, names)| format!("splat{index} holds {}", names.join(", ")));
-    format!("In red, green, blue and alpha, {}.", pictures.collect::<Vec<_>>().join("; "))
-}
-
-pub fn add_splats(plan: &mut ExportPlan) {
-    plan.set("materials", json!(plan.materials));
-    for index in 0..plan.materials.len().div_ceil(4) {
-        plan.add(&format!("splat{index}"), "png", FileContent::picture(TextureMap::Weights, 4 * index, 4));
-    }
-}
-
-pub fn splat(_: &ExportRequest, plan: &mut ExportPlan) {
-    add_splats(plan);
-    let layers = splat_layers(plan);
-    plan.step(layers);
-}
-
 pub fn features(_: &ExportRequest, plan: &mut ExportPlan) {
     plan.add_once("features.json", FileContent::Features(Axes::GLTF));
 }
 
 /// The color and normal maps.
-pub fn textures(plan: &mut ExportPlan, green: Green) {
+pub fn color_and_normal(plan: &mut ExportPlan, green: Green) {
     picture(plan, "color", TextureMap::Color);
     picture(plan, "normal", TextureMap::Normal(green));
 }

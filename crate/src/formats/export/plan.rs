@@ -9,10 +9,11 @@ use super::file_writer::{FileContent, PlannedFile};
 use super::layout::{Layout, Tile, TileShape};
 use super::options::previous_figures;
 use super::range::{RangeRule, Rounding};
-use super::{Format, Options, engines};
+use super::{Format, Options, engines, names};
 use crate::Result;
 use crate::codecs::write::tidy;
 use crate::field::Frame;
+use crate::materials::{Material, Scenery};
 
 /// All that decides an export but the heights themselves.
 #[derive(Clone)]
@@ -25,8 +26,9 @@ pub struct ExportRequest {
     pub sea_level: Option<f32>,
     /// What the last export said to type.
     pub previous: Option<Vec<Figure>>,
-    /// Their names, bottom first.
-    pub materials: Vec<String>,
+    /// Bottom first.
+    pub materials: Vec<Material>,
+    pub has_holes: bool,
 }
 
 /// One step of importing the files, with what to type under the engine's own names.
@@ -47,7 +49,6 @@ pub struct Figure {
 
 pub struct ExportPlan {
     layout: Layout,
-    pub materials: Vec<String>,
     pub files: Vec<PlannedFile>,
     pub settings: Map<String, Value>,
     pub steps: Vec<ImportStep>,
@@ -62,16 +63,16 @@ pub fn number(value: f64) -> Value {
 
 impl ExportRequest {
     /// Its range stands in until the heights are known.
-    pub fn new(frame: Frame, format: &str, given: &Value, sea_level: Option<f32>) -> Result<Self> {
+    pub fn new(frame: Frame, format: &str, given: &Value, sea_level: Option<f32>, scenery: &Scenery) -> Result<Self> {
         let format = Format::named(format)?;
         let options = Options::read(format, given, frame)?;
         let layout = Layout::new(frame, format, &options)?;
-        let materials = crate::materials::Theme::Green.materials().into_iter().map(|material| material.name).collect();
         Ok(Self {
             format,
             options,
             layout,
-            materials,
+            materials: scenery.materials.clone(),
+            has_holes: format.minds_holes && scenery.has_holes(),
             range: [0.0, 1.0],
             sea_level,
             previous: previous_figures(given)?,
@@ -96,6 +97,19 @@ impl ExportRequest {
         self.sea_level.and_then(|level| level.to_string().parse().ok()).unwrap_or(0.0)
     }
 
+    pub fn material_names(&self) -> impl Iterator<Item = &str> {
+        self.materials.iter().map(|material| material.name.as_str())
+    }
+
+    /// What stands for each material in a file's name.
+    pub fn material_stems(&self) -> Vec<String> {
+        names::stems(self.material_names())
+    }
+
+    pub fn splat_count(&self) -> usize {
+        self.materials.len().div_ceil(4)
+    }
+
     pub fn keeps_range(&self) -> bool {
         matches!(self.format.range, RangeRule::Kept(_))
     }
@@ -103,14 +117,8 @@ impl ExportRequest {
     pub fn plan(&self) -> ExportPlan {
         let layout = self.layout;
         let [width, height] = layout.tile_sides();
-        let mut plan = ExportPlan {
-            layout,
-            materials: self.materials.clone(),
-            files: Vec::new(),
-            settings: Map::new(),
-            steps: Vec::new(),
-            notes: Vec::new(),
-        };
+        let mut plan =
+            ExportPlan { layout, files: Vec::new(), settings: Map::new(), steps: Vec::new(), notes: Vec::new() };
         let [min, max] = self.range;
         plan.set_all(
             json!({ "min": min, "max": max, "width": width, "height": height, "cellSize": layout.frame.cell_size }),

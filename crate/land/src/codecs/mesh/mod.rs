@@ -1,10 +1,12 @@
 //! A terrain as few triangles.
 
+mod holes;
 mod queue;
 mod scan;
 mod solid;
 mod triangulation;
 
+pub use holes::Holes;
 pub use solid::close;
 use triangulation::Triangulation;
 
@@ -45,10 +47,17 @@ pub struct Mesh {
     pub triangles: Vec<[u32; 3]>,
     /// The farthest that a sample lies above or below the mesh.
     pub max_error: f32,
+    /// The map's south-east corner, which may lie in a hole.
+    pub far_corner: [f32; 2],
 }
 
 /// By greedy Delaunay insertion (Garland and Heckbert 1995): the sample farthest from the mesh is always added next.
-pub fn mesh<'a>(terrain: &'a Terrain, detail: &'a Detail, progress: Progress) -> Work<'a, Result<Mesh>> {
+pub fn mesh<'a>(
+    terrain: &'a Terrain,
+    holes: Option<&'a Holes>,
+    detail: &'a Detail,
+    progress: Progress,
+) -> Work<'a, Result<Mesh>> {
     Box::pin(async move {
         let heights = &terrain.heights;
         let [low, high] = heights.range();
@@ -57,6 +66,10 @@ pub fn mesh<'a>(terrain: &'a Terrain, detail: &'a Detail, progress: Progress) ->
             (error, budget) => (error.unwrap_or(0.0), budget.unwrap_or(MOST_TRIANGLES as usize)),
         };
         let mut triangulation = Triangulation::new(heights, max_error);
+        if let Some(holes) = holes {
+            triangulation.cut(holes, &progress).await?;
+            check_cut(triangulation.len(), detail)?;
+        }
         // An insertion adds at most two triangles.
         while triangulation.len() + 2 <= budget && triangulation.refine()? {
             if triangulation.has_earned_pause() {
@@ -70,8 +83,24 @@ pub fn mesh<'a>(terrain: &'a Terrain, detail: &'a Detail, progress: Progress) ->
             return Err(Error::invalid("maxError", allowed, max_error));
         }
         let (positions, triangles) = index(&triangulation, terrain)?;
-        Ok(Mesh { positions, triangles, max_error: reached })
+        let far_corner = terrain.frame().far_corner().map(|metres| metres as f32);
+        Ok(Mesh { positions, triangles, max_error: reached, far_corner })
     })
+}
+
+/// For a mesh that has only the `triangles` that it needs to follow its holes.
+fn check_cut(triangles: usize, detail: &Detail) -> Result<()> {
+    match detail.max_triangles {
+        _ if triangles == 0 => Err(Error::Refused("the holes leave no ground to make a mesh of".into())),
+        _ if triangles > MOST_TRIANGLES as usize => Err(Error::Refused(format!(
+            "the edges of the holes need more than {MOST_TRIANGLES} triangles: choose a smaller size"
+        ))),
+        Some(most) if triangles > most => {
+            let allowed = format!("at least {triangles} at this size, to follow the edges of the holes");
+            Err(Error::invalid("maxTriangles", allowed, most))
+        }
+        _ => Ok(()),
+    }
 }
 
 type Indexed = (Vec<[f32; 3]>, Vec<[u32; 3]>);
@@ -132,7 +161,7 @@ impl Mesh {
 
     /// From 0 at the north-west corner to 1 at the south-east, as glTF has them.
     pub fn uvs(&self) -> Result<Vec<[f32; 2]>> {
-        let [east, _, south] = self.positions[self.positions.len() - 1];
+        let [east, south] = self.far_corner;
         let mut uvs = reserved(self.positions.len())?;
         uvs.extend(self.positions.iter().map(|[x, _, z]| [x / east, z / south]));
         Ok(uvs)

@@ -3,9 +3,9 @@
 use super::Mesh;
 use crate::{Error, Result};
 
-/// `floor` must lie below every vertex.
+/// The mesh must have no holes, and `floor` must lie below every vertex.
 pub fn close(mesh: &mut Mesh, floor: f32) -> Result<()> {
-    let [east, _, south] = mesh.positions[mesh.positions.len() - 1];
+    let [east, south] = mesh.far_corner;
     // Vertices come row by row, so each side is found in order.
     let side = |axis: usize, place: f32| {
         (0..mesh.positions.len() as u32)

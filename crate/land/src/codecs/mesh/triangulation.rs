@@ -1,8 +1,10 @@
 //! A Delaunay triangulation of some of a grid's samples, which grows by one sample at a time.
 
+use super::Holes;
 use super::queue::{Queue, rank};
 use super::scan::{Vertex, farthest, turn};
 use crate::field::Grid;
+use crate::steps::Progress;
 use crate::{Error, Result};
 
 const LEAST_TRIANGLE_WORK: usize = 32;
@@ -12,6 +14,10 @@ type Edge = u32;
 const BORDER: Edge = Edge::MAX;
 /// In cells scanned, where a triangle counts as at least a few.
 const WORK_BETWEEN_PAUSES: usize = 1 << 20;
+/// Stands for the error of a triangle that lies in a hole.
+const IN_HOLE: f32 = -1.0;
+/// A rim's samples go in as rounds, each so many times as dense as the last, which keeps the cavities small.
+const ROUND_GROWTH: usize = 4;
 
 #[derive(Clone, Copy)]
 struct Triangle {
@@ -27,6 +33,8 @@ pub struct Triangulation<'a> {
     /// Triangles with no more error than this are left alone.
     tolerance: f32,
     triangles: Vec<Triangle>,
+    /// How many of them lie in holes.
+    hidden: usize,
     queue: Queue,
     work: usize,
     // Kept between insertions only to save allocating them.
@@ -50,6 +58,7 @@ impl<'a> Triangulation<'a> {
             heights,
             tolerance,
             triangles: Vec::new(),
+            hidden: 0,
             queue: Queue::new(),
             work: 0,
             open: Vec::new(),
@@ -58,15 +67,17 @@ impl<'a> Triangulation<'a> {
         };
         triangulation.put(0, [south_east, north_west, south_west], [4, BORDER, BORDER]);
         triangulation.put(1, [north_west, south_east, north_east], [0, BORDER, BORDER]);
+        (0..2).for_each(|number| triangulation.measure(number));
         triangulation
     }
 
+    /// Of the triangles on solid ground.
     pub fn len(&self) -> usize {
-        self.triangles.len()
+        self.triangles.len() - self.hidden
     }
 
     pub fn corners(&self) -> impl Iterator<Item = [Vertex; 3]> {
-        self.triangles.iter().map(|triangle| triangle.corners)
+        self.triangles.iter().filter(|triangle| triangle.error != IN_HOLE).map(|triangle| triangle.corners)
     }
 
     pub fn max_error(&self) -> f32 {
@@ -84,16 +95,65 @@ impl<'a> Triangulation<'a> {
 
     /// Adds the farthest sample. Gives false if all are within the tolerance.
     pub fn refine(&mut self) -> Result<bool> {
-        self.triangles.try_reserve(2).map_err(|_| Error::OutOfMemory { bytes: size_of_val(&self.triangles[..]) })?;
+        self.make_room()?;
         while let Some((number, queued_rank)) = self.queue.pop() {
             let Triangle { error, farthest, .. } = self.triangles[number as usize];
             if rank(error) == queued_rank && error > self.tolerance {
                 self.dig(number, farthest);
                 self.fill(farthest);
+                (0..self.cavity.len()).for_each(|index| self.measure(self.cavity[index]));
                 return Ok(true);
             }
         }
         Ok(false)
+    }
+
+    /// Adds every sample on the rims of the holes, before any other, and hides the triangles within.
+    ///
+    /// Two neighboring samples are joined in every Delaunay triangulation, so no later triangle can cross a rim.
+    pub async fn cut(&mut self, holes: &Holes, progress: &Progress) -> Result<()> {
+        let rim = holes.rim()?;
+        let mut near = 0;
+        for round in (0..=rim.len().max(1).ilog(ROUND_GROWTH)).rev() {
+            for &point in rim.iter().step_by(ROUND_GROWTH.pow(round)) {
+                near = self.locate(near, point);
+                if !self.triangles[near as usize].corners.contains(&point) {
+                    self.make_room()?;
+                    self.dig(near, point);
+                    self.fill(point);
+                }
+                if self.has_earned_pause() {
+                    progress.reach(0, 1).await;
+                }
+            }
+        }
+        self.queue = Queue::new();
+        for number in 0..self.triangles.len() {
+            if holes.swallows(self.triangles[number].corners) {
+                self.triangles[number].error = IN_HOLE;
+                self.hidden += 1;
+            } else {
+                self.measure(number as u32);
+            }
+        }
+        Ok(())
+    }
+
+    /// Walks from one triangle to the one that holds `point`.
+    fn locate(&mut self, mut number: u32, point: Vertex) -> u32 {
+        loop {
+            self.work += LEAST_TRIANGLE_WORK;
+            let Triangle { corners, twins, .. } = &self.triangles[number as usize];
+            match (0..3).find(|&edge| turn(corners[edge], corners[(edge + 1) % 3], point) < 0) {
+                Some(edge) => number = twins[edge] / 4,
+                None => return number,
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn make_room(&mut self) -> Result<()> {
+        self.triangles.try_reserve(2).map_err(|_| Error::OutOfMemory { bytes: size_of_val(&self.triangles[..]) })
     }
 
     /// Finds the triangles whose circles hold `point`, and the edges around them, counter-clockwise (Bowyer, Watson).
@@ -121,7 +181,7 @@ impl<'a> Triangulation<'a> {
     #[inline(always)]
     fn fill(&mut self, point: Vertex) {
         let count = self.rim.len();
-        self.cavity.extend((self.len() as u32..).take(count - self.cavity.len()));
+        self.cavity.extend((self.triangles.len() as u32..).take(count - self.cavity.len()));
         for index in 0..count {
             let before = if index == 0 { count - 1 } else { index - 1 };
             let after = if index + 1 == count { 0 } else { index + 1 };
@@ -136,13 +196,20 @@ impl<'a> Triangulation<'a> {
         }
     }
 
+    #[inline(always)]
     fn put(&mut self, number: u32, corners: [Vertex; 3], twins: [Edge; 3]) {
-        let (farthest, error) = farthest(self.heights, corners);
-        let triangle = Triangle { corners, twins, farthest, error };
+        let triangle = Triangle { corners, twins, farthest: corners[0], error: 0.0 };
         match self.triangles.get_mut(number as usize) {
             Some(old) => *old = triangle,
             None => self.triangles.push(triangle),
         }
+    }
+
+    fn measure(&mut self, number: u32) {
+        let triangle = &mut self.triangles[number as usize];
+        let corners = triangle.corners;
+        let (farthest, error) = farthest(self.heights, corners);
+        *triangle = Triangle { farthest, error, ..*triangle };
         if error > self.tolerance {
             self.queue.push(number, error);
         }

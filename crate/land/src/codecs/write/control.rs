@@ -2,8 +2,9 @@
 
 use wide::{f32x4, i32x4, u32x4};
 
-use super::{Pixels, exr};
+use super::exr;
 use crate::Result;
+use crate::codecs::Holes;
 use crate::field::lanes::{self, LANES};
 use crate::field::{Grid, Rectangle};
 use crate::steps::{Progress, Work};
@@ -12,43 +13,51 @@ const BASE_SHIFT: u32 = 27;
 const OVERLAY_SHIFT: u32 = 22;
 const BLEND_SHIFT: u32 = 14;
 const HOLE: u32 = 1 << 2;
-/// The weights that are read at once.
-const WORD: usize = size_of::<u32>();
 
-/// `weights` has a byte for each material. The part of `area` that lies beyond the map is a hole.
-pub fn write<'a>(weights: &'a Pixels, area: Rectangle, progress: &'a Progress) -> Work<'a, Result<Vec<u8>>> {
+/// `splats` are RGBA pictures of the `whole` map. The part of `area` that lies beyond the map is a hole too.
+pub fn write<'a>(
+    splats: &'a [&'a [u8]],
+    holes: Option<&'a Holes>,
+    whole: Rectangle,
+    area: Rectangle,
+    progress: &'a Progress,
+) -> Work<'a, Result<Vec<u8>>> {
     Box::pin(async move {
-        let Pixels { bytes, whole, channels } = *weights;
         let columns = area.intersection(whole).columns();
-        // With room for the words that reach past the last sample.
-        let mut padded = vec![0; (columns.len() + LANES) * channels + WORD];
         let grid = Grid::from_rows(area.width, area.height, |row, line| {
             let row = area.row + row;
             let (inside, outside) = line.split_at_mut(if row < whole.height { columns.len() } else { 0 });
             outside.fill(f32::from_bits(HOLE));
-            if !inside.is_empty() {
-                let samples = &bytes[(row * whole.width + columns.start) * channels..][..inside.len() * channels];
-                padded[..samples.len()].copy_from_slice(samples);
-                lanes::update(inside, |at, _| f32x4::from_bits(control(&padded[at * channels..], channels)));
+            lanes::update(inside, |at, _| f32x4::from_bits(control(splats, row * whole.width + columns.start + at)));
+            let openings = holes.map_or(&[][..], |holes| &holes.row(row)[columns.clone()]);
+            for (word, &opening) in inside.iter_mut().zip(openings) {
+                *word = f32::from_bits(word.to_bits() | u32::from(opening) & HOLE);
             }
         })?;
-        // With fewer than 15 materials no value is a NaN, so a range of 0 to 1 stores every bit.
+        // A NaN or an infinity would need an overlay of 30 or more. Still, this range copies the bits untouched.
         exr::write(&grid, [0.0, 1.0], progress).await
     })
 }
 
-/// For four samples of `count` weights each. The heaviest material is the base, and the next is the overlay.
+/// Four pixels, or as many as are left.
 #[inline(always)]
-fn control(weights: &[u8], count: usize) -> u32x4 {
+fn pixels(splat: &[u8], first: usize) -> u32x4 {
+    let rest = &splat[4 * first..];
+    let padded = || std::array::from_fn(|index| rest.get(index).copied().unwrap_or(0));
+    bytemuck::cast::<[u8; 4 * LANES], _>(rest.first_chunk().copied().unwrap_or_else(padded))
+}
+
+/// For four samples. The heaviest material is the base, and the next is the overlay.
+#[inline(always)]
+fn control(splats: &[&[u8]], sample: usize) -> u32x4 {
     let byte = u32x4::splat(255);
     // Each is a weight above its material's number, so that comparing them needs no branch.
     let mut first = u32x4::ZERO;
     let mut second = u32x4::ZERO;
-    for start in (0..count).step_by(WORD) {
-        let word = |lane: usize| u32::from_le_bytes(*weights[lane * count + start..].first_chunk().expect("padding"));
-        let mut words = u32x4::from_array([word(0), word(1), word(2), word(3)]);
-        for material in start..count.min(start + WORD) {
-            let ranked = (words & byte) << 8u32 | u32x4::splat(material as u32);
+    for (index, splat) in splats.iter().enumerate() {
+        let mut words = pixels(splat, sample);
+        for channel in 0..4 {
+            let ranked = (words & byte) << 8u32 | u32x4::splat(4 * index as u32 + channel);
             second = second.max(ranked.min(first));
             first = first.max(ranked);
             words >>= 8u32;

@@ -1,54 +1,16 @@
-//! Trees, roads, rivers, pads and markers as JSON, in an engine's own coordinates. What is off the map is left out.
+//! Objects, roads, rivers, pads and markers as JSON, in an engine's own coordinates. What is off the map is left out.
 
 use serde::Serialize;
 
 use super::clip::Clip;
-use super::tidy;
+use super::{Axes, objects};
 use crate::Result;
 use crate::field::Terrain;
-use crate::materials::{LandCover, ObjectKind, Route, Scenery};
+use crate::materials::{LandCover, Route, Scenery};
 use crate::steps::{Progress, Work};
 
-#[derive(Clone, Copy)]
-pub struct Axes {
-    pub unit: &'static str,
-    pub is_z_up: bool,
-    /// Whether the second level axis runs north, and not south. The first always runs east.
-    pub runs_north: bool,
-    /// In metres east, south and up from the map's corner.
-    pub origin: [f64; 3],
-    /// Units for each metre, level and upward.
-    pub scale: [f64; 2],
-}
-
-impl Axes {
-    pub const GLTF: Self = Self { unit: "meter", is_z_up: false, runs_north: false, origin: [0.0; 3], scale: [1.0; 2] };
-    pub const UNITY: Self = Self { runs_north: true, ..Self::GLTF };
-    pub const UNREAL: Self = Self { unit: "centimeter", is_z_up: true, scale: [100.0; 2], ..Self::GLTF };
-    pub const BLENDER: Self = Self { is_z_up: true, runs_north: true, ..Self::GLTF };
-
-    fn place(&self, x: f64, y: f64, height: f32) -> [f32; 3] {
-        let east = (x - self.origin[0]) * self.scale[0];
-        let south = (y - self.origin[1]) * self.scale[0];
-        let along = if self.runs_north { -south } else { south };
-        let up = self.height(height);
-        let parts = if self.is_z_up { [east, along, up] } else { [east, up, along] };
-        parts.map(|part| part as f32 + 0.0)
-    }
-
-    fn height(&self, metres: f32) -> f64 {
-        (f64::from(metres) - self.origin[2]) * self.scale[1]
-    }
-
-    fn length(&self, metres: f64) -> f64 {
-        tidy(metres * self.scale[0])
-    }
-
-    /// Degrees about the up axis. Seen from above they run clockwise in left-handed engines only.
-    fn turn(&self, clockwise: f64) -> f64 {
-        (if self.is_z_up == self.runs_north { -clockwise } else { clockwise }) + 0.0
-    }
-}
+/// The share of the progress that goes to placing the objects.
+const PLACING: f32 = 0.6;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -61,7 +23,6 @@ struct FeatureFile<'a> {
     roads: Vec<RouteRecord<'a>>,
     rivers: Vec<RouteRecord<'a>>,
     pads: Vec<PadRecord<'a>>,
-    trees: Vec<TreeRecord>,
 }
 
 #[derive(Serialize)]
@@ -88,14 +49,6 @@ struct PadRecord<'a> {
     is_round: bool,
 }
 
-#[derive(Serialize)]
-struct TreeRecord {
-    kind: &'static str,
-    position: [f32; 3],
-    height: f32,
-    rotation: f64,
-}
-
 pub fn write<'a>(
     terrain: &'a Terrain,
     scenery: &'a Scenery,
@@ -105,23 +58,14 @@ pub fn write<'a>(
 ) -> Work<'a, Result<Vec<u8>>> {
     Box::pin(async move {
         let clip = Clip::to(terrain.frame());
-        let on_ground = |[x, y]: [f64; 2]| axes.place(x, y, terrain.height_at(x, y));
-        let mut trees = Vec::new();
-        for set in &scenery.scatters {
-            for object in cover.all_objects(set, trees.len(), progress).await? {
-                let kind = match object.kind() {
-                    ObjectKind::Broadleaf => "broadleaf",
-                    ObjectKind::Conifer => "conifer",
-                    ObjectKind::Bush => "shrub",
-                    _ => continue,
-                };
-                trees.push(TreeRecord {
-                    kind,
-                    position: axes.place(object.x.into(), object.y.into(), object.elevation),
-                    height: object.kind().height() * object.scale * axes.scale[1] as f32,
-                    rotation: axes.turn(object.rotation.into()),
-                });
-            }
+        let on_ground = |[x, y]: [f64; 2]| axes.place(x, y, terrain.height_at(x, y)).map(|part| part as f32 + 0.0);
+        let mut sets = Vec::new();
+        let mut count = 0;
+        for (index, set) in scenery.scatters.iter().enumerate() {
+            let progress = progress.part(0.0, PLACING).nth(index, scenery.scatters.len());
+            let placed = cover.all_objects(set, count, &progress).await?;
+            count += placed.len();
+            sets.push((&set.scatter, placed));
         }
         let lines = |routes: &'a [Route]| {
             let mut lines = Vec::new();
@@ -149,17 +93,19 @@ pub fn write<'a>(
                 is_round: pad.is_round,
             })
         });
-        let along = if axes.runs_north { "north" } else { "south" };
         let features = FeatureFile {
             unit: axes.unit,
-            axes: if axes.is_z_up { ["east", along, "up"] } else { ["east", "up", along] },
+            axes: axes.names(),
             sea_level: axes.height(scenery.sea_level) as f32,
             markers: markers.collect(),
             roads: lines(&scenery.features.roads),
             rivers: lines(&scenery.features.rivers),
             pads: pads.collect(),
-            trees,
         };
-        Ok(serde_json::to_vec(&features).expect("plain data"))
+        let mut bytes = serde_json::to_vec(&features).expect("plain data");
+        let closing = bytes.pop();
+        objects::write(&mut bytes, &sets, axes, terrain.cell_size, &progress.part(PLACING, 1.0)).await?;
+        bytes.extend(closing);
+        Ok(bytes)
     })
 }

@@ -1,8 +1,10 @@
 //! The pictures and measurements that go with the heights. Each is made for the whole map, so tiles have no seams.
 
 use crate::analysis::{drainage, occlusion, slope};
+use crate::codecs::Holes;
 use crate::field::{Channel, reserved, window};
-use crate::materials::{Detail, LandCover};
+use crate::materials::LandCover;
+use crate::operations::Color;
 use crate::operations::prelude::*;
 use crate::steps::{Progress, Work};
 
@@ -57,43 +59,60 @@ pub enum TextureMap {
     TintAndRoughness,
     Relief,
     Normal(Green),
-    /// A byte for each material. They sum to 255.
-    Weights,
-    /// The color that Roblox's key gives to the chief material.
-    RobloxKey,
+    /// The weights of four materials. Those of all the splat maps sum to 255.
+    Splat(usize),
 }
 
 impl TextureMap {
-    pub fn channels(self, materials: usize) -> usize {
-        match self {
-            Self::Color | Self::TintAndRoughness | Self::Relief => 4,
-            Self::Normal(_) | Self::RobloxKey => 3,
-            Self::Weights => materials.next_multiple_of(4),
-        }
+    pub fn channels(self) -> usize {
+        if matches!(self, Self::Normal(_)) { 3 } else { 4 }
     }
 
+    /// Whether it is one of those that a single visit of the materials gives.
+    pub fn is_of_materials(self) -> bool {
+        self.is_color() || matches!(self, Self::Splat(_))
+    }
+
+    fn is_color(self) -> bool {
+        matches!(self, Self::Color | Self::TintAndRoughness)
+    }
+
+    /// A picture for each of `maps`. The color's alpha means nothing.
     pub fn draw<'a>(
-        self,
+        maps: &'a [Self],
         terrain: &'a Terrain,
         cover: &'a LandCover,
         progress: &'a Progress,
-    ) -> Work<'a, Result<Vec<u8>>> {
+    ) -> Work<'a, Result<Vec<Vec<u8>>>> {
         Box::pin(async move {
             let whole = terrain.heights.whole();
-            let mut bytes = reserved(self.channels(cover.scenery.materials.len()) * whole.width * whole.height)?;
-            for row in whole.rows().step_by(BAND_ROWS) {
-                let band = Rectangle { row, height: BAND_ROWS, ..whole }.intersection(whole);
-                match self {
-                    Self::Normal(green) => normals(terrain, band, green, &mut bytes)?,
-                    Self::Weights => interleave(&cover.splats(band)?, cover.splat_count(), &mut bytes),
-                    Self::RobloxKey => roblox_colors(cover, &cover.splats(band)?, &mut bytes),
-                    Self::Color => bytes.extend(cover.colors(band)?),
-                    Self::TintAndRoughness => tints(&cover.colors(band)?, &mut bytes),
-                    Self::Relief => bytes.extend(cover.relief(band)?),
+            let blank = |map: &Self| reserved(map.channels() * whole.width * whole.height);
+            let mut pictures = maps.iter().map(blank).collect::<Result<Vec<_>>>()?;
+            let has_color = maps.iter().any(|map| map.is_color());
+            let has_splats = maps.iter().any(|map| matches!(map, Self::Splat(_)));
+            for band in whole.tiles([whole.width, BAND_ROWS]) {
+                let visited = match (has_color, has_splats) {
+                    (true, true) => cover.texels(band)?,
+                    (true, false) => cover.colors(band)?,
+                    (false, true) => cover.splats(band)?,
+                    (false, false) => Vec::new(),
+                };
+                // The color always comes first, and the splat maps last.
+                let planes = Vec::from_iter(visited.chunks(4 * band.width * band.height));
+                for (map, bytes) in maps.iter().zip(&mut pictures) {
+                    match *map {
+                        Self::Color => bytes.extend_from_slice(planes[0]),
+                        Self::TintAndRoughness => tints(planes[0], bytes),
+                        Self::Splat(index) => {
+                            bytes.extend_from_slice(planes[planes.len() - cover.splat_count() + index])
+                        }
+                        Self::Normal(green) => normals(terrain, band, green, bytes)?,
+                        Self::Relief => bytes.extend(cover.relief(band)?),
+                    }
                 }
-                progress.reach(row, whole.height).await;
+                progress.reach(band.row, whole.height).await;
             }
-            Ok(bytes)
+            Ok(pictures)
         })
     }
 }
@@ -129,28 +148,34 @@ fn normals(terrain: &Terrain, band: Rectangle, green: Green, bytes: &mut Vec<u8>
     Ok(())
 }
 
-fn interleave(splats: &[u8], count: usize, bytes: &mut Vec<u8>) {
-    let pixels = splats.as_chunks::<4>().0;
-    let cells = pixels.len() / count;
-    (0..cells).for_each(|cell| (0..count).for_each(|splat| bytes.extend(pixels[splat * cells + cell])));
-}
-
-fn roblox_colors(cover: &LandCover, splats: &[u8], bytes: &mut Vec<u8>) {
-    let materials = &cover.scenery.materials;
-    let key = |detail| match detail {
-        Detail::Grass => [106, 127, 63],
-        Detail::Forest => [115, 132, 74],
-        Detail::Sand => [143, 126, 95],
-        Detail::Rock => [102, 108, 111],
-        Detail::Scree => [63, 127, 107],
-        Detail::Snow => [195, 199, 218],
-        // A river's bed is mud: Roblox would fill the whole column with water.
-        Detail::Water => [58, 46, 36],
-        Detail::Dirt | Detail::Plain => [102, 92, 59],
-    };
-    let cells = splats.len() / 4 / cover.splat_count();
-    for cell in 0..cells {
-        let chief = (0..materials.len()).max_by_key(|index| splats[4 * (index / 4 * cells + cell) + index % 4]);
-        bytes.extend(key(materials[chief.unwrap_or(0)].detail));
-    }
+/// RGB bytes: at each sample, the one of `colors` that stands for the heaviest material, or the color of `holes`.
+pub fn chief_colors<'a>(
+    cover: &'a LandCover,
+    colors: &'a [Color],
+    holes: Option<(&'a Holes, Color)>,
+    progress: &'a Progress,
+) -> Work<'a, Result<Vec<u8>>> {
+    Box::pin(async move {
+        let whole = cover.frame().whole();
+        let rgb = |Color(color): Color| [(color >> 16) as u8, (color >> 8) as u8, color as u8];
+        let mut pixels = reserved(whole.width * whole.height)?;
+        for band in whole.tiles([whole.width, BAND_ROWS]) {
+            // Each is a weight above its material's number.
+            let mut chiefs = vec![0_u32; band.width * band.height];
+            for (index, splat) in cover.splats(band)?.as_chunks::<4>().0.chunks(chiefs.len()).enumerate() {
+                for (chief, &weights) in chiefs.iter_mut().zip(splat) {
+                    let word = u32::from_le_bytes(weights);
+                    let ranked = |channel: u32| (word >> (8 * channel) & 0xff) << 8 | (4 * index as u32 + channel);
+                    *chief = (*chief).max(ranked(0).max(ranked(1))).max(ranked(2).max(ranked(3)));
+                }
+            }
+            pixels.extend(chiefs.iter().map(|&chief| rgb(colors[chief as usize & 0xff])));
+            progress.reach(band.row, whole.height).await;
+        }
+        if let Some((holes, color)) = holes {
+            let open = pixels.iter_mut().zip(&holes.bytes).filter(|(_, opening)| **opening != 0);
+            open.for_each(|(pixel, _)| *pixel = rgb(color));
+        }
+        Ok(pixels.into_flattened())
+    })
 }

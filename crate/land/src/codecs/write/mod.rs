@@ -1,13 +1,16 @@
 //! Each file format's writer. They know nothing of engines.
 
 mod ascii;
+mod axes;
 mod clip;
 pub mod control;
+mod decimal;
 mod exr;
 pub mod features;
 pub mod glb;
 mod maps;
 pub mod obj;
+mod objects;
 mod pixels;
 mod png;
 mod raw;
@@ -15,9 +18,9 @@ pub mod stl;
 mod tiff;
 mod values;
 
-pub use features::Axes;
-pub use maps::{Green, Measure, TextureMap};
-pub use pixels::Pixels;
+pub use axes::Axes;
+pub use maps::{Green, Measure, TextureMap, chief_colors};
+pub use pixels::{Pixels, solid_cells};
 pub use values::GridFormat;
 
 use crate::steps::Progress;

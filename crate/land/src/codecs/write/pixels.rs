@@ -2,6 +2,7 @@
 
 use super::png;
 use crate::Result;
+use crate::codecs::Holes;
 use crate::field::Rectangle;
 use crate::steps::{Progress, Work};
 
@@ -43,6 +44,18 @@ impl Pixels<'_> {
             png::write([columns.len(), rows.len()], channels.len(), &fill, progress).await
         })
     }
+}
+
+/// Grey, with a pixel for each cell between the samples of `area`: white for solid ground, and black where it is cut.
+pub fn solid_cells<'a>(holes: &'a Holes, area: Rectangle, progress: &'a Progress) -> Work<'a, Result<Vec<u8>>> {
+    Box::pin(async move {
+        let fill = |row: usize, line: &mut [u8]| {
+            for (pixel, column) in line.iter_mut().zip(area.columns()) {
+                *pixel = if holes.cuts(column, area.row + row) { 0 } else { u8::MAX };
+            }
+        };
+        png::write([area.width - 1, area.height - 1], 1, &fill, progress).await
+    })
 }
 
 fn gather<const COUNT: usize>(source: &[u8], starts: &[usize], line: &mut [u8]) {

@@ -6,7 +6,7 @@ use crate::field::reserved;
 
 /// The south-west corner lies at x = 0, y = 0.
 pub fn write(mut mesh: Mesh) -> Result<Vec<u8>> {
-    let south = mesh.positions.iter().map(|[_, _, z]| *z).fold(0.0, f32::max);
+    let [_, south] = mesh.far_corner;
     mesh.positions.iter_mut().for_each(|place| *place = [place[0], south - place[2], place[1]]);
     let mut bytes = reserved(84 + 50 * mesh.triangles.len())?;
     // A header that began with "solid" would be taken for the text form.

@@ -4,8 +4,8 @@ use serde_json::json;
 
 use crate::codecs::write::{Axes, Green, GridFormat};
 use crate::formats::export::file_writer::{FileContent, MeshFormat};
-use crate::formats::export::plain;
 use crate::formats::export::plan::{ExportPlan, ExportRequest, number, vector};
+use crate::formats::export::{ground, plain};
 
 /// The view reaches this many times the extent, and never less far than Blender's own default.
 const CLIP_EXTENTS: f64 = 4.0;
@@ -43,8 +43,18 @@ pub fn blender(request: &ExportRequest, plan: &mut ExportPlan) {
         .choice("Extension", "Extend")
         .choice("Interpolation", "off");
     if request.options.maps {
-        plain::textures(plan, Green::North);
-        plain::splat(request, plan);
+        plain::color_and_normal(plan, Green::North);
+        ground::splat(request, plan);
+        ground::add_textures(request, plan);
+    }
+    if request.has_holes {
+        plan.notes.push("terrain.glb has the holes cut out of it, but a displaced grid has not.".into());
+    }
+    if request.has_holes && request.options.maps {
+        let file = ground::add_holes(plan, "holes");
+        plan.step(format!(
+            "{file} is white in the holes. To hide them on the grid, invert it into its material's Alpha."
+        ));
     }
     super::add_features(request, plan, Axes::BLENDER);
 }

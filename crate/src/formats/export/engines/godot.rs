@@ -4,8 +4,8 @@ use serde_json::json;
 
 use crate::codecs::write::{Axes, Green, GridFormat, TextureMap};
 use crate::formats::export::file_writer::FileContent;
+use crate::formats::export::ground;
 use crate::formats::export::layout::{Layout, Tile};
-use crate::formats::export::plain;
 use crate::formats::export::plan::{ExportPlan, ExportRequest, number, vector};
 
 /// The regions that fit east or south of the origin.
@@ -87,13 +87,18 @@ pub fn godot(request: &ExportRequest, plan: &mut ExportPlan) {
     plan.step("Choose a Destination Directory and press Save to Disk. Give that folder to your scene's Terrain3D as its Data Directory, and set its spacing.")
         .number("Vertex Spacing", spacing);
     plan.step("Put any water at sea level.").number("Water Y", water);
+    if ground::writes_holes(request, plan) {
+        plan.step("The control file also opens the holes.");
+    }
     if request.options.maps {
+        let names = ground::list_materials(request, plan);
         plan.step(format!(
             "To paint it, add a texture for each of {}, in that order. The color file tints them, so leave it out of the import if yours have their own colors.",
-            plan.materials.join(", ")
+            names.join(", ")
         ));
-        plain::add_splats(plan);
+        ground::add_splats(request, plan);
         plan.add("normal", "png", FileContent::picture(TextureMap::Normal(Green::North), 0, 3));
+        ground::add_textures(request, plan);
     }
     super::add_features(request, plan, Axes { scale: [across, up], ..Axes::GLTF });
     let others = if request.options.maps { " The splat and normal maps are for other tools too." } else { "" };

@@ -6,6 +6,7 @@ use crate::Result;
 use crate::codecs::mesh::{self, Mesh, USUAL_BUDGET};
 use crate::formats::Detail;
 use crate::formats::export::file_writer::{FileContent, MeshFormat};
+use crate::formats::export::ground;
 use crate::formats::export::plan::{ExportPlan, ExportRequest, number, vector};
 
 /// In millimetres. A printer's finest layers are thicker than this.
@@ -39,6 +40,7 @@ impl Print {
             *y = self.height(f64::from(*y)) as f32;
             *z = (f64::from(*z) * self.across) as f32;
         }
+        mesh.far_corner = mesh.far_corner.map(|metres| (f64::from(metres) * self.across) as f32);
         mesh::close(mesh, 0.0)
     }
 }
@@ -52,6 +54,7 @@ pub fn print(request: &ExportRequest, plan: &mut ExportPlan) {
         "size": vector(size), "base": print.base, "millimetersPerMeter": number(print.across),
         "exaggeration": request.options.exaggeration, "waterZ": number(print.height(request.sea())),
     }));
+    ground::note_lost_holes(request, plan, "A print is one closed solid.");
     let rounded = |millimetres: f64| (millimetres * 100.0).round() / 100.0;
     plan.step("Open terrain.stl in your slicer. It is in millimetres, stands flat and needs no supports.")
         .vector("Size", size.map(rounded))

@@ -2,8 +2,10 @@
 
 use serde_json::json;
 
-use crate::codecs::write::{Axes, GridFormat, TextureMap};
+use super::roblox_key::counterpart;
+use crate::codecs::write::{Axes, GridFormat};
 use crate::formats::export::file_writer::FileContent;
+use crate::formats::export::ground;
 use crate::formats::export::layout::{Layout, Tile};
 use crate::formats::export::plan::{ExportPlan, ExportRequest, number, vector};
 use crate::formats::export::range::is_on_grid;
@@ -29,6 +31,17 @@ pub fn importable(layout: Layout, [min, max]: [f64; 2]) -> Result<Layout> {
     std::iter::once(layout).chain(smaller).find(fits).ok_or_else(too_tall)
 }
 
+fn describe_colormap(request: &ExportRequest, plan: &mut ExportPlan) {
+    let names = ground::list_materials(request, plan);
+    let counterparts = Vec::from_iter(request.materials.iter().map(|material| counterpart(material).0));
+    let pairs = Vec::from_iter(names.iter().zip(&counterparts).map(|(name, theirs)| format!("{name} is {theirs}")));
+    plan.set("robloxMaterials", json!(counterparts));
+    plan.step(format!(
+        "In the colormap, {}. To choose another of Roblox's materials, name yours after it.",
+        pairs.join(", ")
+    ));
+}
+
 pub fn roblox(request: &ExportRequest, plan: &mut ExportPlan) {
     let layout = request.layout;
     let [min, max] = request.range;
@@ -50,7 +63,7 @@ pub fn roblox(request: &ExportRequest, plan: &mut ExportPlan) {
 
     let mut text = format!("In the Terrain Editor's Create tab, choose Import, and pick {file} as the heightmap");
     if request.options.maps {
-        let colormap = plan.add("colormap", "png", FileContent::picture(TextureMap::RobloxKey, 0, 3));
+        let colormap = plan.add("colormap", "png", FileContent::ColorKey);
         text += &format!(" and {colormap} as the colormap");
     }
     plan.step(text + ".");
@@ -62,6 +75,13 @@ pub fn roblox(request: &ExportRequest, plan: &mut ExportPlan) {
     }
     plan.step("For water, use the Edit tab's Sea Level tool, with the top of its region here.")
         .number("Water Y", request.sea() * studs);
+    if request.options.maps {
+        describe_colormap(request, plan);
+        ground::add_textures(request, plan);
+    }
+    if ground::writes_holes(request, plan) {
+        plan.step("The holes are Air in the colormap, so each is a shaft through all the ground.");
+    }
     plan.notes.push(format!("A metre becomes {studs:.3} studs. A larger size makes a larger world."));
     let [across, down] = layout.counts();
     if across.max(down) > request.options.tiles {

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use crate::codecs::write::{Axes, GridFormat};
 use crate::formats::export::file_writer::FileContent;
+use crate::formats::export::ground;
 use crate::formats::export::plan::{ExportPlan, ExportRequest, number};
 
 const CELL_SIZE: f64 = 3.5;
@@ -41,6 +42,7 @@ pub fn skylines(request: &ExportRequest, plan: &mut ExportPlan) {
             "The Editor takes a height scale up to {LARGEST_SCALE} and a sea level up to {HIGHEST_SEA}. Divide both by one number to fit."
         ));
     }
+    ground::note_lost_holes(request, plan, "The game's terrain cannot have any.");
     let middle = across / 2.0 / stretch;
     let origin = [middle, layout.padded().far_corner()[1] - middle, min];
     super::add_features(request, plan, Axes { origin, scale: [stretch, 1.0], ..Axes::UNITY });

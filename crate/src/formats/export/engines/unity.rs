@@ -4,10 +4,15 @@ use serde_json::json;
 
 use crate::codecs::write::{Axes, Green, GridFormat, TextureMap};
 use crate::formats::export::file_writer::FileContent;
+use crate::formats::export::ground;
 use crate::formats::export::layout::Tile;
-use crate::formats::export::plain;
 use crate::formats::export::plan::{ExportPlan, ExportRequest, vector};
 use crate::formats::export::range::BINARY_REACH;
+
+/// The most terrain layers that the High Definition Render Pipeline draws.
+const HDRP_LAYERS: usize = 8;
+/// Unity has no command that imports holes.
+const HOLES_SCRIPT: &str = "ImportHoles.cs";
 
 pub fn unity(request: &ExportRequest, plan: &mut ExportPlan) {
     let layout = request.layout;
@@ -43,15 +48,15 @@ pub fn unity(request: &ExportRequest, plan: &mut ExportPlan) {
         // Unity's control textures are a power of two across.
         let splat_size = layout.side - 1;
         plan.set("splatSize", splat_size.into());
-        for index in 0..plan.materials.len().div_ceil(4) {
+        for index in 0..request.splat_count() {
             let content =
-                FileContent::Picture { map: TextureMap::Weights, first: 4 * index, count: 4, side: Some(splat_size) };
+                FileContent::Picture { map: TextureMap::Splat(index), first: 0, count: 4, side: Some(splat_size) };
             plan.add_named(&|tile| format!("splat{index}{}.png", suffix(tile)), content);
         }
         for (stem, map) in [("color", TextureMap::Color), ("normal", TextureMap::Normal(Green::North))] {
             plan.add_named(&|tile| format!("{stem}{}.png", suffix(tile)), FileContent::picture(map, 0, 3));
         }
-        let layers = plain::splat_layers(plan);
+        let layers = ground::splat_layers(request, plan);
         plan.step("To paint it, copy the splat maps into Assets. They hold weights and not colors, so set these in their Import Settings.")
             .choice("sRGB (Color Texture)", "off")
             .choice("Alpha Is Transparency", "off")
@@ -60,6 +65,21 @@ pub fn unity(request: &ExportRequest, plan: &mut ExportPlan) {
             .choice("Compression", "None");
         plan.step(format!(
             "Add a terrain layer for each material, and import the splat maps with the Terrain Tools package. {layers}"
+        ));
+        ground::add_textures(request, plan);
+        if request.materials.len() > HDRP_LAYERS {
+            plan.notes.push(format!(
+                "This map has {} materials. Unity's HDRP draws only {HDRP_LAYERS} terrain layers, and its other pipelines draw the terrain once more for every four.",
+                request.materials.len()
+            ));
+        }
+    }
+    if ground::writes_holes(request, plan) {
+        let file = plan.add_named(&|tile| format!("holes{}.png", suffix(tile)), FileContent::SolidCells);
+        let file = if layout.is_tiled() { "that tile's holes file" } else { &file };
+        plan.add_once(HOLES_SCRIPT, FileContent::Text(include_str!("ImportHoles.cs")));
+        plan.step(format!(
+            "To open the holes, copy {HOLES_SCRIPT} into Assets/Editor. Choose Import Holes in the Terrain component's ⋮ menu, and pick {file}. In URP or HDRP, turn terrain holes on in the pipeline's asset."
         ));
     }
     let origin = [0.0, layout.padded().far_corner()[1], 0.0];

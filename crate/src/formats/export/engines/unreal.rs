@@ -5,9 +5,9 @@ use serde_json::json;
 use crate::codecs::write::{Axes, Green, GridFormat, TextureMap};
 use crate::formats::export::file_writer::FileContent;
 use crate::formats::export::layout::Tile;
-use crate::formats::export::plain;
 use crate::formats::export::plan::{ExportPlan, ExportRequest, number, vector};
 use crate::formats::export::range::BINARY_REACH;
+use crate::formats::export::{ground, plain};
 
 const CENTIMETRES: f64 = 100.0;
 /// What all 65536 values span at a Z scale of 1, as each is 1/128.
@@ -15,6 +15,31 @@ const UNSCALED_SPAN: f64 = 512.0;
 /// The quads along a section that the sizes in the catalog are made of.
 const LARGE_SECTION: usize = 127;
 const SMALL_SECTION: usize = 63;
+/// With more layers, two textures for each would pass the 16 samplers that a material has.
+const MANY_LAYERS: usize = 8;
+
+fn add_weights(request: &ExportRequest, plan: &mut ExportPlan) {
+    let names = ground::list_materials(request, plan);
+    let mut text =
+        String::from("To paint it, pick a landscape material first, and give each of its layers a weight file.");
+    let mut files = Vec::new();
+    for (index, (stem, name)) in request.material_stems().iter().zip(&names).enumerate() {
+        let content = FileContent::picture(TextureMap::Splat(index / 4), index % 4, 1);
+        let file = plan.add(&format!("weight_{stem}"), "png", content);
+        if stem != name {
+            text += &format!(" That of {name} is {file}.");
+        }
+        files.push(file);
+    }
+    plan.set("weightFiles", json!(files));
+    plan.step(text);
+    if names.len() > MANY_LAYERS {
+        plan.notes.push(format!(
+            "This map has {} materials, and an Unreal material has 16 texture samplers. Set each texture's Sampler Source to Shared: Wrap. Every layer that shows in a component slows all of that component.",
+            names.len()
+        ));
+    }
+}
 
 pub fn unreal(request: &ExportRequest, plan: &mut ExportPlan) {
     let layout = request.layout;
@@ -51,12 +76,15 @@ pub fn unreal(request: &ExportRequest, plan: &mut ExportPlan) {
             .number("Tile side", (layout.side - 1) as f64 * scale[0]);
     }
     if request.options.maps {
-        for (index, material) in plan.materials.clone().iter().enumerate() {
-            plan.add(&format!("weight_{material}"), "png", FileContent::picture(TextureMap::Weights, index, 1));
-        }
-        plain::textures(plan, Green::South);
-        plan.set("materials", json!(plan.materials));
-        plan.step("To paint it, pick a landscape material first, and give each of its layers a weight file.");
+        add_weights(request, plan);
+        plain::color_and_normal(plan, Green::South);
+        ground::add_textures(request, plan);
+    }
+    if ground::writes_holes(request, plan) {
+        let file = ground::add_holes(plan, "visibility");
+        plan.step(format!(
+            "To open the holes, make the landscape material Masked, with a Landscape Visibility Mask node in its Opacity Mask. Give {file} to the visibility layer that this adds to the list."
+        ));
     }
     plan.step("Press Import. Put any water at sea level.").number("Water Z", request.sea() * CENTIMETRES);
     super::add_features(request, plan, Axes { origin: [center[0], center[1], 0.0], ..Axes::UNREAL });
