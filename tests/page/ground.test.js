@@ -30,8 +30,8 @@ const file = (name, buffer) => ({ name, mimeType: "image/png", buffer: Buffer.fr
 const png = (...pixel) =>
   encode({ width: 2, height: 2, channels: pixel.length, data: Uint8Array.from(Array(4).fill(pixel).flat()) });
 
-async function type(label, text) {
-  await panel.getByLabel(label, { exact: true }).fill(String(text));
+async function type(label, text, within = panel) {
+  await within.getByLabel(label, { exact: true }).fill(String(text));
   await page.keyboard.press("Enter");
 }
 
@@ -87,7 +87,7 @@ const shareOf = (weights) => weights.reduce((sum, weight) => sum + weight) / (25
 test("six materials are made with clicks alone, and the exported weights are the view's and sum to one", async () => {
   const extent = await project("extent");
   await click("Road", page);
-  for (const share of [0.2, 0.8]) await studio.drag([[share * extent, 0.5 * extent]]);
+  for (const share of [0.25, 0.75]) await studio.drag([[share * extent, (1 - share) * extent]]);
   await page.keyboard.press("Escape");
   await page.getByRole("tab", { name: "Ground" }).click();
   for (const starter of ["Meadow", "Heath", "Gravel", "Cliff", "Field"]) await add(starter);
@@ -97,16 +97,14 @@ test("six materials are made with clicks alone, and the exported weights are the
   await assertAccessible();
   await add("Paving");
   assert.deepEqual(await names(), [...THEME, "meadow", "heath", "gravel", "cliff", "wheat", "paving"]);
-  const [slope, height, ...others] = (await material("wheat")).mask.all;
+  const [height, slope, ...others] = (await material("wheat")).mask.all;
   const road = others.at(-1);
   assert.deepEqual([slope.by, height.by, road.to], ["slope", "height", "road"]);
 
   const shown = await weightsOnShow();
   await studio.press("Export");
-  await page
-    .getByRole("dialog")
-    .getByRole("radio", { name: /^Splat/ })
-    .check({ force: true });
+  await page.getByRole("dialog").getByText("Other", { exact: true }).click();
+  await page.getByLabel("Format").selectOption("splat");
   const [download] = await Promise.all([page.waitForEvent("download"), studio.press("Download zip")]);
   await page.keyboard.press("Escape");
   const zip = unzipSync(readFileSync(await download.path()));
@@ -184,6 +182,10 @@ test("the brushes paint the selected material, add and erase objects, and cut an
   for (const starter of ["Trees", "Bushes", "Rocks", "Stand-in"]) await add(starter, "Add objects");
   await click("Duplicate");
   assert.deepEqual(await names("scatters"), ["trees", "trees 2", "bushes", "rocks", "stand-in", "stand-in 2"]);
+  await panel.getByText("Advanced").click();
+  await type("Spacing", 30);
+  await studio.idle();
+  assert.equal(await panel.getByLabel("Clump size", { exact: true }).inputValue(), "360");
   await type("Greatest scale", 3);
   assert.deepEqual((await project("scatters")).at(-1).scale, [1, 3]);
   await assertAccessible();
@@ -200,6 +202,7 @@ test("the brushes paint the selected material, add and erase objects, and cut an
     );
   assert.ok((await counts(middle / 4)).every((count) => count > 0));
   await click("Add or erase with the brush");
+  await type("Radius", 400, page);
   await dab();
   const added = await counts(70);
   await click("Erase", page);
@@ -222,7 +225,7 @@ test("the brushes paint the selected material, add and erase objects, and cut an
 
 test("what cannot be done is explained in the words on screen, and nothing is lost", async () => {
   await click("Objects");
-  await assertRefused(() => type("Spacing", 0.1), /^Spacing must be at least [\d.]+ m on this map/);
+  await assertRefused(() => type("Spacing", 0.1), /: Spacing must be at least [\d.]+ m on this map/);
   await assertRefused(() => type("Set name", "Rocks"), /^Two sets of objects are named "Rocks"/);
   await click("Add a condition");
   await click("Material");

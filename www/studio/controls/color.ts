@@ -32,31 +32,29 @@ export function colorWell(title: string, color: string, change: Change<string>):
     @input=${pick} @change=${finish} @click=${finish} />`;
 }
 
-/** `automatic` is the color that it has while none is chosen. */
 export function colorControl(
   parameter: ParameterInfo,
   value: string | undefined,
   change: Change<string | null>,
-  automatic = GREY,
 ): TemplateResult {
   const { title, help } = parameter;
   const reset = iconButton(`Reset ${title.toLowerCase()}`, X, () => change(null, false), { hint: parameter.automatic });
   return html`<div class="row" title=${plainText(help)}>
     <span>${title}</span>
-    <span class="pair">${value ? reset : html`<small>auto</small>`}${colorWell(title, value ?? automatic, change)}</span>
+    <span class="pair">${value ? reset : html`<small>auto</small>`}${colorWell(title, value ?? GREY, change)}</span>
   </div>`;
 }
 
+/** `more` lies beside its buttons. */
 export function colorsControl(
   { title, help, count: [fewest, most] }: ParameterInfo & { count: [number, number] },
   colors: readonly string[] | undefined,
   change: Change<string[]>,
+  more: unknown = nothing,
 ): TemplateResult {
   const shown = colors ?? [];
   const well = (color: string, index: number) =>
-    colorWell(`${title} color ${index + 1}`, color, (picked, isContinued) =>
-      change(shown.with(index, picked), isContinued),
-    );
+    colorWell(`Color ${index + 1}`, color, (picked, isContinued) => change(shown.with(index, picked), isContinued));
   const add = () => change(colors ? [...colors, colors.at(-1) ?? GREY] : Array(fewest).fill(GREY), false);
   const remove = () => change(shown.slice(0, -1), false);
   const strip = html`<div class="ramp" style=${styleMap({ backgroundImage: gradient(shown) })}>${shown.map(well)}</div>`;
@@ -65,6 +63,7 @@ export function colorsControl(
       <span class="pair">
         ${iconButton("Remove the last color", Minus, remove, { isDisabled: shown.length <= fewest })}
         ${iconButton("Add a color", Plus, add, { isDisabled: shown.length >= most })}
+        ${more}
       </span>
     </div>
     ${colors ? strip : nothing}`;

@@ -8,7 +8,7 @@ import type { MaskEditing } from "../state/mask-editing.js";
 import type { Pointer } from "./pointer.js";
 import { commandFor, type ShortcutParts, shortcutFor } from "./shortcuts.js";
 
-const TEXT = "textarea, input:not([type=range], [type=checkbox], [type=radio])";
+const TEXT = "textarea, input:not([type=range], [type=checkbox], [type=radio], [type=color])";
 const TAKES_ARROWS = "select, textarea, input:not([type=checkbox])";
 /** These show that the user aims with the keyboard. The others are as much a mouse user's. */
 const AIMING = /^(Tab|Enter|Escape|Arrow|Page)/;

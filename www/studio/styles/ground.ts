@@ -13,11 +13,19 @@ export const groundStyles = css`
 
   .ground-parts { margin: 10px 10px 0; }
   .ground-parts button { padding: 0; }
-  #tab-page > .ground-list { padding: 6px 14px 8px; }
+  #tab-page > .ground-list { padding: 8px 14px; }
   .ground-list > .heading { gap: 0; margin: 0 -6px; }
-  .ground-list > .heading > :first-child:not([aria-pressed="true"]) { color: var(--text); }
-  /* Down one column and then the other, so that sixteen take no more room than eight layers. */
-  aside .ground-list ol { max-height: 212px; margin-top: 2px; overflow-y: auto; scrollbar-width: thin; display: grid; grid-auto-flow: column; grid-template: repeat(var(--rows), auto) / 1fr 1fr; column-gap: 4px; }
+  .ground-list > .heading > :first-child { height: 28px; margin-left: 2px; padding: 0 10px 0 6px; background: var(--raised); color: var(--text); }
+  .ground-list > .heading > :first-child:is(:hover, [aria-pressed="true"]) { color: var(--accent); }
+  /* Down one column and then the next, so that sixteen take no more room than eight layers. */
+  aside .ground-list ol {
+    --columns: 2; display: grid; grid-auto-flow: column; column-gap: 4px;
+    grid-template: repeat(round(up, var(--count) / var(--columns), 1), auto) / repeat(var(--columns), 1fr);
+    max-height: 208px; margin: 5px -6px 0; overflow-y: auto; scrollbar-width: thin;
+  }
+  @container page (min-width: 360px) {
+    aside .ground-list ol { --columns: 3; }
+  }
   .ground-list li { min-width: 0; }
   .listed { flex: 1; gap: 7px; min-width: 0; height: 26px; padding: 0 6px; }
   .listed span { flex: 1; overflow: hidden; text-align: left; text-overflow: ellipsis; }
@@ -29,9 +37,10 @@ export const groundStyles = css`
   .ground-item > .heading { gap: 0; margin-right: -6px; }
   .ground-item > .heading input[type="text"].title { flex: 1; width: 0; margin-right: 4px; }
   .ground-item > .heading button { padding: 0 6px; }
-  .ground-item > .row { margin-top: 3px; }
+  .ground-item > .row, .colors .row { margin-top: 3px; }
   .colors button, .texture button { height: 26px; }
-  .colors button:not([aria-pressed="true"]), .texture button:has(span) { background: var(--raised); }
+  .colors button[aria-pressed="false"], .texture button:has(span) { background: var(--raised); }
+  .heading > .hint.gap { margin: 0; }
   .hint.lies { margin: 8px 0 0; }
   .automatic .number > span:first-child::after { content: "auto"; margin-left: 5px; color: var(--muted); font-size: 10.5px; }
   .two-up { display: grid; grid-template-columns: 1fr 1fr; column-gap: 14px; }
@@ -40,12 +49,13 @@ export const groundStyles = css`
   .scale .field { justify-content: space-between; width: 130px; }
   .scale input[type="number"] { width: 54px; }
 
-  .starters { display: grid; gap: 2px; margin: 4px -6px 0; }
+  .starters { display: grid; grid-template-columns: repeat(auto-fill, minmax(175px, 1fr)); gap: 2px; margin: 4px -6px 0; }
   .starter { display: grid; grid-template-columns: 32px 1fr; justify-items: start; gap: 0 10px; height: auto; padding: 5px 6px; }
+  .starter small { text-align: left; white-space: normal; }
   .starter > :first-child { grid-row: span 2; width: 32px; height: 32px; border-radius: 6px; }
   .starter svg { padding: 6px; background: var(--sunken); }
   .splat legend { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
   .splat div { display: grid; grid-template-columns: 1fr 1fr; column-gap: 8px; }
-  .splat .row { column-gap: 2px; margin-top: 2px; }
-  .splat select { width: 80px; padding: 0 2px; }
+  .splat .row { column-gap: 2px; margin-top: 2px; font-size: 12px; }
+  .splat select { width: 78px; padding: 0; font-size: 12px; }
 `;

@@ -23,6 +23,7 @@ export class Land {
   readonly #project: Project;
   readonly #seed: number;
   readonly #shareOf: (mask: Mask) => number;
+  readonly #hasSea: boolean;
   readonly #low: number;
   readonly #high: number;
 
@@ -35,7 +36,8 @@ export class Land {
     this.#seed = seed;
     this.#shareOf = (mask) => meter(mask as Condition);
     // An open sea has only its bed to go by.
-    this.#low = high > seaLevel ? Math.max(low, seaLevel) : low;
+    this.#hasSea = low < seaLevel && seaLevel < high;
+    this.#low = this.#hasSea ? seaLevel : low;
     this.#high = high;
   }
 
@@ -55,11 +57,16 @@ export class Land {
   }
 
   lowest(share: number): Mask {
-    return this.#byHeight("max", share);
+    return this.#byHeight("max", share, this.#shore);
   }
 
   highest(share: number): Mask {
     return this.#byHeight("min", share);
+  }
+
+  /** What keeps a mask off the sea's bed, which is nothing on a map with no sea. */
+  get ashore(): Mask[] {
+    return this.#hasSea ? [{ by: "height", min: this.#shore, softness: this.#softness }] : [];
   }
 
   /** Runs from 0 on the lowest land to 1 on the highest. */
@@ -67,11 +74,14 @@ export class Land {
     return { by: "height", min: rounded(this.#high), softness: rounded(this.#high - this.#low) };
   }
 
-  /** The ground that meets all of these, or else patches: level ground has no cliffs, and is gentle everywhere. */
-  meeting(...all: [Mask, ...Mask[]]): Mask {
-    const mask = all.length > 1 ? { all } : all[0];
-    const share = this.#shareOf(mask);
-    return share >= FAIR.least && share <= FAIR.most ? mask : this.patches(0.3, 0.08);
+  /** The ground that meets all of these, or all but the first, or else patches: level ground has no cliffs. */
+  meeting(first: Mask, ...others: Mask[]): Mask {
+    const masks = others.length > 0 ? [{ all: [first, ...others] }, { all: others }] : [first];
+    const isFair = (mask: Mask) => {
+      const share = this.#shareOf(mask);
+      return share >= FAIR.least && share <= FAIR.most;
+    };
+    return masks.find(isFair) ?? this.patches(0.3, 0.08);
   }
 
   #bySlope(end: End, share: number): Mask {
@@ -85,10 +95,19 @@ export class Land {
     return rule(Math.ceil(this.#threshold(end, share, rule, [0, STEEPEST_DEGREES])));
   }
 
-  #byHeight(end: End, share: number): Mask {
-    const softness = rounded(HEIGHT_SOFTNESS * (this.#high - this.#low));
-    const rule = (height: number): Mask => ({ by: "height", [end]: height, softness });
-    return rule(rounded(this.#threshold(end, share, rule, [this.#low, this.#high])));
+  get #softness(): number {
+    return rounded(HEIGHT_SOFTNESS * (this.#high - this.#low));
+  }
+
+  /** The height from which a mask has faded away by the sea's edge, if there is a sea. */
+  get #shore(): number | undefined {
+    return this.#hasSea ? this.#low + this.#softness : undefined;
+  }
+
+  #byHeight(end: End, share: number, min?: number): Mask {
+    const least = min ?? this.#low;
+    const rule = (height: number): Mask => ({ by: "height", min, [end]: height, softness: this.#softness });
+    return rule(Math.max(least, rounded(this.#threshold(end, share, rule, [least, this.#high]))));
   }
 
   #threshold(end: End, share: number, rule: (value: number) => Mask, span: [number, number]): number {

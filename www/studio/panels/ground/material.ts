@@ -4,7 +4,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { ArrowDown, ArrowUp, Paintbrush, Trash2 } from "lucide";
 import { type Material, optionParameters } from "../../../library/index.js";
 import { button, iconButton } from "../../common/widgets.js";
-import { colorWell } from "../../controls/color.js";
+import { colorsControl, colorWell } from "../../controls/color.js";
 import { type Change, controls, type Values } from "../../controls/control.js";
 import { textBox } from "../../controls/typing.js";
 import type { ListedMaterial } from "../../state/ground-selection.js";
@@ -15,8 +15,10 @@ import { themeRule } from "./theme-rule.js";
 
 /** A new ramp ends in this, so that it differs from the two colors that it starts from. */
 const PALE = "#e8e0c8";
+const DIRT_PAVES = html`<p class="hint">Dirt paves them while no material is ticked.</p>`;
 const TITLES: Record<string, string> = {
   mask: "Where",
+  ramp: "Colors",
   rampMask: "Along",
   textureSize: "Tile size",
   roads: "Paves roads",
@@ -25,6 +27,7 @@ const DECLARED = optionParameters.Material.map((parameter) => ({
   ...parameter,
   title: TITLES[parameter.name] ?? parameter.title,
 }));
+const RAMP = DECLARED.find((parameter) => parameter.kind === "colors") as Parameters<typeof colorsControl>[0];
 
 /** `index` is counted from the bottom. */
 export function moveMaterial({ editor, ground }: GroundParts, name: string, index: number): void {
@@ -67,12 +70,12 @@ export function materialControls(parts: GroundParts): TemplateResult {
       ${iconButton("Paint with it", Paintbrush, owner.paint)}
       ${iconButton("Delete material", Trash2, () => editor.edit(() => project.removeMaterial(name)))}
     </div>
-    ${colorRow(parts, material, change)}
-    ${material.ramp ? settings("ramp") : nothing}
+    <div class="colors">${colorRow(parts, material, change)}</div>
     ${material.ramp || material.rampMask ? settings("rampMask") : nothing}
     ${settings("detail", "texture")}
     ${material.texture ? settings("textureSize") : nothing}
     ${controls(parts, picked(DECLARED, "roads"), material, pave)}
+    ${material.detail === "dirt" && !material.roads ? DIRT_PAVES : nothing}
     ${index === 0 ? bottom : html`${settings("mask")}${themeRule(parts, material.mask)}`}
   </section>`;
 }
@@ -84,12 +87,13 @@ function colorRow({ editor }: GroundParts, material: ListedMaterial, change: Cha
   const toRamp = () => ({ ramp: [...colorsOf(material), PALE], rampMask: new Land(editor.project, 0).upward });
   const toggle = () =>
     editor.edit((project) => project.updateMaterial(material.name, ramp ? { ramp: null, rampMask: null } : toRamp()));
-  const wells = html`${well("Color", "color", color)}${well("Second color", "secondColor", secondColor ?? color)}`;
-  return html`<div class="row colors">
+  const hint = "run through up to eight colors, along a mask";
+  const toggler = button("Ramp", toggle, { isPressed: Boolean(ramp), hint });
+  if (ramp) return colorsControl(RAMP, ramp, (colors, isContinued) => change({ ramp: colors }, isContinued), toggler);
+  return html`<div class="row">
     <span>Colors</span>
     <span class="pair">
-      ${button("Ramp", toggle, { isPressed: Boolean(ramp), hint: "run through up to eight colors, along a mask" })}
-      ${ramp ? nothing : wells}
+      ${well("Color", "color", color)}${well("Second color", "secondColor", secondColor ?? color)}${toggler}
     </span>
   </div>`;
 }

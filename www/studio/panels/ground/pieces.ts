@@ -1,10 +1,11 @@
 // What the parts of the Ground tab share.
 
 import { html, type TemplateResult } from "lit";
+import { ref } from "lit/directives/ref.js";
 import { styleMap } from "lit/directives/style-map.js";
 import { Plus, X } from "lucide";
 import type { ParameterInfo } from "../../../library/index.js";
-import { button, iconButton } from "../../common/widgets.js";
+import { button, iconButton, reveal } from "../../common/widgets.js";
 import { capitalized } from "../../common/wording.js";
 import { gradient } from "../../controls/color.js";
 import type { GroundSelection, ListedMaterial } from "../../state/ground-selection.js";
@@ -33,9 +34,9 @@ export function swatch(colors: readonly string[]): TemplateResult {
   return html`<i class="swatch" style=${styleMap({ backgroundImage: gradient(colors) })}></i>`;
 }
 
-/** In two columns. */
+/** In columns. */
 export function list(items: unknown, count: number): TemplateResult {
-  return html`<ol style=${styleMap({ "--rows": Math.ceil(count / 2) })}>${items}</ol>`;
+  return html`<ol style=${styleMap({ "--count": Math.max(count, 1) })}>${items}</ol>`;
 }
 
 export function takeUp({ sidePanel, toolbox, view }: GroundParts, tool: Tool): void {
@@ -49,9 +50,14 @@ export function addButton({ ground }: GroundParts, label: string): TemplateResul
   return button(label, () => ground.open(isPressed ? undefined : "starters"), { icon: Plus, isPressed });
 }
 
+function enter(element: Element | undefined): void {
+  if (element instanceof HTMLElement) queueMicrotask(() => element.focus({ preventScroll: true }));
+  reveal(element);
+}
+
 /** It takes the place of the selected item's settings. */
 export function form({ ground }: GroundParts, title: string, content: unknown): TemplateResult {
-  return html`<section aria-label=${title}>
+  return html`<section aria-label=${title} tabindex="-1" ${ref(enter)}>
     <div class="heading"><h2>${title}</h2>${iconButton("Cancel", X, () => ground.open(undefined))}</div>
     ${content}
   </section>`;

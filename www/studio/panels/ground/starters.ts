@@ -29,14 +29,14 @@ export const MATERIAL_STARTERS: readonly MaterialStarter[] = [
     hint: "Gentle, low ground",
     colors: ["#d2b95e", "#b3963f"],
     detail: "grass",
-    mask: (land) => land.meeting(land.gentlest(0.3), land.lowest(0.6), land.patches(0.45, 0.05), NO_RIVER),
+    mask: (land) => land.meeting(land.lowest(0.6), land.gentlest(0.3), land.patches(0.45, 0.05), NO_RIVER),
   },
   {
     name: "meadow",
     hint: "Gentle ground",
     colors: ["#7fa646", "#a3b85a"],
     detail: "grass",
-    mask: (land) => land.meeting(land.gentlest(0.5), land.patches(0.35, 0.09, 0.25), NO_RIVER),
+    mask: (land) => land.meeting(land.gentlest(0.5), ...land.ashore, land.patches(0.35, 0.09, 0.25), NO_RIVER),
   },
   {
     name: "heath",
@@ -69,7 +69,7 @@ export const MATERIAL_STARTERS: readonly MaterialStarter[] = [
       const beside = (to: "road" | "pad"): Mask => ({ by: "distance", to, max: sized(project, 0.001, 1) });
       const isBuilt = (to: "road" | "pad") => project.previewMask(beside(to)).weights.some((weight) => weight > 0);
       const built = (["road", "pad"] as const).find(isBuilt);
-      return built ? beside(built) : land.meeting(land.gentlest(0.1), land.patches(0.15, 0.04, 0));
+      return built ? beside(built) : land.meeting(land.gentlest(0.1), ...land.ashore, land.patches(0.15, 0.04, 0));
     },
   },
 ];
@@ -83,11 +83,11 @@ export const SCATTER_STARTERS: readonly ScatterStarter[] = [
     scale: [0.5, 1.1],
     lean: 0.05,
     clumping: 0.4,
-    mask: (land) => land.meeting(land.gentlest(0.7), land.lowest(0.7), land.patches(0.3, 0.06, 0.3)),
+    mask: (land) => land.meeting(land.lowest(0.7), land.gentlest(0.7), land.patches(0.3, 0.06, 0.3)),
   },
   {
     name: "bushes",
-    hint: "Clumps on gentle ground",
+    hint: "In clumps",
     kind: "bush",
     spacing: { share: 1 / 700, least: 4 },
     scale: [0.6, 1.5],
@@ -107,7 +107,7 @@ export const SCATTER_STARTERS: readonly ScatterStarter[] = [
   },
   {
     name: "stand-in",
-    hint: "Places for your own props",
+    hint: "For your own props",
     kind: "standIn",
     spacing: { share: 1 / 200, least: 12 },
     scale: [1, 1],
@@ -120,13 +120,13 @@ export const SCATTER_STARTERS: readonly ScatterStarter[] = [
 /** For a starter whose own color another material has. */
 const SPARE_COLORS: readonly Colors[] = [
   ["#d98f3f", "#b8742f"],
-  ["#e6d98a", "#cfc070"],
+  ["#ecd66a", "#d4bc52"],
   ["#9c8a2c", "#7f7024"],
   ["#b4cc6a", "#98b255"],
   ["#4f9a62", "#3f7f50"],
   ["#7fae9a", "#679482"],
   ["#a2503a", "#833f2e"],
-  ["#d69a86", "#b98270"],
+  ["#c2a032", "#a48628"],
   ["#5e4030", "#4a3226"],
   ["#9a7fb5", "#7f679a"],
   ["#7489a3", "#5e7189"],

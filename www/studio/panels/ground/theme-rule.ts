@@ -12,7 +12,7 @@ const RULES: Record<string, { words: string; settings: string[] }> = {
   snow: { words: "Above the snow line, but not on cliffs.", settings: ["snowLine"] },
   water: { words: "In the rivers that erosion has cut.", settings: ["rainfall"] },
   woods: { words: "Wherever forest shows, and here and there on grass.", settings: ["treeDensity", "woodland"] },
-  nowhere: { words: "Only where you paint it, and on any roads and pads that it paves.", settings: [] },
+  nowhere: { words: "Only where you paint it.", settings: [] },
 };
 
 /** Nothing, for any other mask. */
