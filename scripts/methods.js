@@ -14,7 +14,8 @@ function membersOf(types, heading) {
   const [, block] = types.match(new RegExp(`${heading} \\{\\n(.*?)\\n\\}`, "s"));
   const members = [...block.matchAll(/\s*(\/\*\*[\s\S]*?\*\/)?\s*(.+);/g)];
   return members.map(([, help = "", line]) => ({
-    help,
+    // A macro hands comments on as raw strings, whose opening wasm-bindgen keeps.
+    help: help.replaceAll('* r" ', "* "),
     line: line.replace(/__Edit/g, "").replace(/\bId\b/g, "number"),
   }));
 }

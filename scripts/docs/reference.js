@@ -5,6 +5,8 @@ import { defaultOf } from "../typings.js";
 
 const CATEGORIES = { generate: "Generate", filter: "Filter", shape: "Shape", erode: "Erode" };
 const SHARED = ["blend", "strength", "mask"];
+const SHARED_BY_RULES = ["invert", "grow", "blur"];
+const RANGE = ["min", "max", "softness"];
 
 const number = (value) =>
   Math.abs(value) >= 1e6 && value % 1e6 === 0 ? value.toExponential().replace("+", "") : String(value);
@@ -17,6 +19,7 @@ function allowed(parameter) {
   return {
     number: range,
     numbers: () => `a list of ${length()}, each ${range()}`,
+    text: () => "text",
     flag: () => "true or false",
     choice: () => options.map((option) => `\`${option}\``).join(", "),
     point: () => `${point()} in m`,
@@ -44,12 +47,20 @@ ${notes.filter(Boolean).join(" ")}
 ${table(parameters.filter((parameter) => !SHARED.includes(parameter.name)))}`;
 }
 
+/** A rule by a range has one only if it takes more than the range. */
+function ruleSection({ name, help, parameters }, isRange) {
+  const shared = [...SHARED_BY_RULES, ...(isRange ? RANGE : [])];
+  const own = parameters.filter((parameter) => !shared.includes(parameter.name));
+  if (own.length === 0) return isRange ? [] : `### By ${name}\n\n${help}`;
+  return `### By ${name}\n\n${isRange ? "As above, and:" : help}\n\n${table(own)}`;
+}
+
 export function reference() {
   const members = (category) => operations.filter((operation) => operation.category === category);
   const categories = Object.entries(CATEGORIES);
-  const [rangeRules, otherRules] = [true, false].map((isRange) =>
-    maskRules.filter(({ parameters }) => (parameters[0].name === "min") === isRange),
-  );
+  const rangeRules = maskRules.filter(({ parameters }) => parameters[0].name === "min");
+  const { parameters: ofHeight } = rangeRules[0];
+  const unitless = ofHeight.filter(({ name }) => RANGE.includes(name)).map((parameter) => ({ ...parameter, unit: "" }));
   return `<!-- Written by \`npm run docs\` from the declarations in crate/land/src/operations. -->
 
 # Operations
@@ -79,8 +90,10 @@ ${categories.map(([category, title]) => [`## ${title}`, ...members(category).map
 
 ## Masks
 
-A rule is an object such as \`{ by: "slope", min: 30, softness: 5 }\`. It reads the terrain as it is before the operation.
-Masks combine: \`{ all: [a, b] }\` is the least of its parts, \`{ any: [a, b] }\` the greatest, and \`{ not: a }\` one minus its part.
+A rule is an object such as \`{ by: "slope", min: 30, softness: 5 }\`. [Masks](masks.md) tells how rules combine, and
+which land each reads. Every rule takes these:
+
+${table(ofHeight.filter(({ name }) => SHARED_BY_RULES.includes(name)))}
 
 ### By a range
 
@@ -88,8 +101,8 @@ Masks combine: \`{ all: [a, b] }\` is the least of its parts, \`{ any: [a, b] }\
 |---|---|---|
 ${rangeRules.map(({ name, help, parameters }) => `| \`${name}\` | ${parameters[0].unit} | ${help} |`).join("\n")}
 
-${table(rangeRules[0].parameters.map((parameter) => ({ ...parameter, unit: "" })))}
+${table(unitless)}
 
-${otherRules.map(({ name, help, parameters }) => `### By ${name}\n\n${help}\n\n${table(parameters)}`).join("\n\n")}
+${maskRules.flatMap((rule) => ruleSection(rule, rangeRules.includes(rule))).join("\n\n")}
 `;
 }

@@ -56,6 +56,6 @@ test("every link and picture in the docs exists", () => {
   }
 });
 
-test("the samples on files and engines run", () => {
-  for (const page of ["docs/files.md", "docs/engines.md"]) runSamples(page, () => {});
+test("the samples on files, engines, masks and the ground run", () => {
+  for (const name of ["files", "engines", "masks", "ground"]) runSamples(`docs/${name}.md`, () => {});
 });

@@ -112,7 +112,7 @@ function exported(...formats) {
 }
 
 /** A project as each format stored it. */
-const STORED = [1, 2].map((version) => {
+const STORED = [1, 2, 3].map((version) => {
   const fixture = (name) => readFileSync(new URL(`../fixtures/version-${version}/${name}`, import.meta.url));
   return {
     file: fixture("project.terrasketch"),
@@ -143,11 +143,21 @@ function useProject(project) {
       const own = metres / Math.min(project.extent / 16, content.operation?.cellSize ?? Infinity);
       return Math.max(own, ...(content.group ?? []).map(cells));
     };
-    const { layers } = JSON.parse(Buffer.from(unzipSync(saved)["project.json"])).document;
-    if (layers.some((layer) => cells(layer) > 400)) return;
+    const { layers, frozen = {} } = JSON.parse(Buffer.from(unzipSync(saved)["project.json"])).document;
+    const locks = layers.flatMap(({ content }) => content.lock ?? []);
+    const isVast = ({ frozen: id, scale }) => {
+      const { settings, layers } = frozen[id];
+      return scale * settings.frame.cellSize > project.extent || layers.some((layer) => cells(layer) > 400);
+    };
+    if (layers.some((layer) => cells(layer) > 400) || locks.some(isVast)) return;
     const terrain = project.build({ size: 17 });
     assert.ok(terrain.heights.every(Number.isFinite));
     terrain.dispose();
+    project.materialWeights({ size: 17 });
+    const [, set] = project.scatters;
+    if (project.size < 100 && set?.spacing > project.extent / 200) {
+      assert.ok(project.objectsOf(set.id).every(Number.isFinite));
+    }
   } finally {
     project.dispose();
   }

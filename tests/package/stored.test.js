@@ -42,6 +42,16 @@ for (const name of ["project.terrasketch", "link.txt", "autosave.json"]) {
     holds(project, contents);
     assert.equal(crc32(heightsOf(project)), checksum);
   });
+
+  test(`${name} of format 3 keeps its materials, objects, masks and holes`, () => {
+    const { contents, objects } = expectations("version-3/expected.json");
+    const project = open(`version-3/${name}`);
+    holds(project, contents);
+    assert.deepEqual(
+      project.scatters.map(({ id }) => project.objectsOf(id).length / 8),
+      objects,
+    );
+  });
 }
 
 for (const version of versions) {

@@ -99,6 +99,15 @@ export class Project extends EditableProject {
     return this.#scheduler.request(options);
   }
 
+  /**
+   * Builds a coarse copy of the land beneath a visible layer, in a worker. `maskOf` and `previewMask` read it for that
+   * layer until it changes. Without it they read the finished land, which holds the layer's own effect.
+   */
+  async refreshBeneath(layer: number, options?: TaskOptions): Promise<void> {
+    const built = await this.#worker.run({ beneath: { layer } }, { ...options, isUrgent: true });
+    this[inner].keep_beneath(built);
+  }
+
   /** Stops the build that `refresh` started, whoever asked for it. Each call rejects with an `AbortError`. */
   cancelRefresh(): void {
     this.#scheduler.cancel(AbortSignal.abort().reason);

@@ -13,7 +13,7 @@ use crate::operations::{Assets, Call};
 use crate::project::mirror::{Mirror, Outcome, Task};
 
 #[wasm_bindgen(typescript_custom_section)]
-const RESULTS: &str = "export interface TaskResults { build: Packed; export: { exported: Export; record: string }; save: Uint8Array<ArrayBuffer> }";
+const RESULTS: &str = "export interface TaskResults { build: Packed; beneath: Packed; export: { exported: Export; record: string }; save: Uint8Array<ArrayBuffer> }";
 
 #[wasm_bindgen]
 #[derive(Default)]

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::runner::runs_of;
-use super::{Action, Built, Masking, Plan, Recipe, Report, Warning};
+use super::{Built, Masking, Plan, Recipe, Report, Warning};
 use crate::document::Command;
 use crate::formats::{self, Export, Forecast, LandSummary, Source};
 use crate::operations::prelude::*;
@@ -54,11 +54,10 @@ impl Recipe {
     async fn layer_mask(&self, id: u32, frame: Frame, progress: Progress) -> Result<Terrain> {
         let Self { document, assets, .. } = self;
         let plan = Plan::new(document, frame);
-        let step = plan.count_to(Some(id))? - 1;
-        let beneath = if let Action::Close { opened, .. } = plan.steps[step].action { opened } else { step };
+        let beneath = plan.count_beneath(id)?;
         let Built { terrain, report, .. } = &self.build_steps(&plan, beneath, progress).await?;
         let layer = document.layers.get(id)?;
-        let raster = plan.raster(step);
+        let raster = plan.raster(beneath);
         let home = runs_of(layer, raster).pop().filter(|home| *home != raster);
         let context = Context {
             assets: Some(assets),

@@ -41,7 +41,8 @@ impl Masking<'_> {
         painting.over(ruled, terrain.frame(), area)?.into_grid(area).map(Some)
     }
 
-    fn ruled(
+    /// The same for a mask by itself.
+    pub fn ruled(
         self,
         mask: &Mask,
         origin: [f64; 2],

@@ -231,6 +231,12 @@ impl<'a> Plan<'a> {
         index.map(|index| index + 1).ok_or_else(|| Error::invalid("id", "that of a visible layer", id))
     }
 
+    /// How many steps make the land that a layer's mask reads. For a group, that is the land beneath all of it.
+    pub fn count_beneath(&self, layer: u32) -> Result<usize> {
+        let step = self.count_to(Some(layer))? - 1;
+        Ok(if let Action::Close { opened, .. } = self.steps[step].action { opened } else { step })
+    }
+
     /// Every stage from the end of `steps` steps back to the start.
     pub fn stages_back(&self, steps: usize) -> impl Iterator<Item = Stage> {
         let within =

@@ -22,6 +22,14 @@ impl Recipe {
         self.build_steps(&plan, plan.count_to(last)?, progress).await
     }
 
+    /// The map's part of the land that a layer's mask reads.
+    pub async fn build_beneath(&self, frame: Frame, layer: u32, progress: Progress) -> Result<Built> {
+        let plan = Plan::new(&self.document, frame);
+        let steps = plan.count_beneath(layer)?;
+        let built = self.build_steps(&plan, steps, progress).await?;
+        Ok(Built { terrain: plan.raster(steps).cut(&built.terrain, plan.map)?, ..built })
+    }
+
     pub(super) async fn build_steps(&self, plan: &Plan<'_>, end: usize, progress: Progress) -> Result<Built> {
         let known = plan.stages_back(end).find_map(|stage| Some((stage, self.known(plan, stage)?)));
         let mut stage = known.as_ref().map_or(Stage::after(0), |(stage, _)| *stage);

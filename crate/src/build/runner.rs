@@ -203,7 +203,8 @@ impl LayerRun<'_> {
         let pads: Vec<_> = features.iter().filter_map(|feature| feature.geometry.pad(raster.origin)).collect();
         let warn = |warning| self.warning.set(Some(warning));
         let run = async |terrain: &mut Terrain| {
-            let weights = self.masking.weights(self.layer, raster.origin, terrain, call.area, context)?;
+            let weights = self.masking.weights(self.layer, raster.origin, terrain, call.area, context);
+            let weights = weights.map_err(|error| error.within(&applied.entry().name))?;
             let context =
                 Context { weights: weights.as_ref(), pads: &pads, on_warning: Some(&warn), ..context.clone() };
             call.run(terrain, &context).await.map(drop)

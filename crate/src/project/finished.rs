@@ -9,9 +9,6 @@ use crate::operations::prelude::*;
 use crate::operations::{Assets, Mask, mask};
 use crate::steps::{Progress, finish};
 
-/// The most places along a side of a preview.
-const PREVIEW_SIZE: usize = 513;
-
 impl Project {
     /// With no `size`, at the project's own. `brought` holds any pictures that come with the mask.
     pub fn mask_weights(&mut self, mask: &Value, size: Option<f64>, brought: &Assets) -> Result<Grid> {
@@ -21,17 +18,6 @@ impl Project {
             let overview = Overview::for_mask(terrain, &scenery, Some(&mask))?;
             LandCover::new(terrain, &scenery, &overview).mask(&mask, terrain.heights.whole())
         })
-    }
-
-    /// A small picture of a mask on the terrain on show, with any stroke under way.
-    pub fn preview_mask(&self, mask: &Value) -> Result<Grid> {
-        let mask = self.read_mask(mask, &Assets::new())?;
-        let terrain = self.shown()?;
-        let scenery = self.scenery();
-        let overview = Overview::for_mask(terrain, &scenery, Some(&mask))?;
-        let stride = (terrain.frame().size() - 1).div_ceil(PREVIEW_SIZE - 1);
-        let cover = LandCover::strided(terrain, &scenery, &overview, stride);
-        cover.mask(&mask, cover.frame().whole())
     }
 
     /// See [`LandCover::splats`].
@@ -53,7 +39,7 @@ impl Project {
         })
     }
 
-    fn read_mask(&self, given: &Value, brought: &Assets) -> Result<Mask> {
+    pub(super) fn read_mask(&self, given: &Value, brought: &Assets) -> Result<Mask> {
         let mask = Mask::from_resolved(&mask::resolve(given, self.frame()).map_err(|error| error.within("mask"))?);
         self.document().check_mask(&mask)?;
         let assets = self.assets().iter().chain(brought).map(|(id, grid)| (id.clone(), grid.clone())).collect();

@@ -4,15 +4,12 @@ use serde::Serialize;
 
 use super::Project;
 use crate::analysis::walk::{self, WaterLevels};
-use crate::build::Masking;
-use crate::document::{Applied, Onto};
+use crate::document::Applied;
 use crate::edit::Place;
-use crate::field::resample::{Inset, Interpolation};
 use crate::materials::{LandCover, Overview};
 use crate::operations::prelude::*;
 use crate::operations::shape::{path::Path, ramp::Ramp};
 
-const MASK_SIZE: usize = 385;
 /// Heights taken between two places.
 const MOST_STATIONS: f64 = 16_384.0;
 /// The steepest grade is taken over this many cells, as the grid's own facets would otherwise count as slopes.
@@ -85,27 +82,6 @@ pub fn measure_layer(project: &Project, id: u32) -> Result<Measurement> {
     let places = Vec::from_iter(course.iter().map(|station| map.local(station.place)));
     let longest = places.split(|place| !is_on_map(place)).max_by_key(|run| run.len());
     Ok(along(terrain, longest.filter(|run| !run.is_empty()).unwrap_or(&places[..1])))
-}
-
-/// A small picture of a layer's mask, with the stroke under way. A rule reads the finished terrain, which is near
-/// enough to paint by.
-pub fn mask_preview(project: &Project, id: u32) -> Result<Grid> {
-    let mut layer = project.document().layers.get(id)?.clone();
-    if let Some(stroke) = project.stroke_bound_for(Onto::Mask(id)) {
-        layer.mask_strokes.push(stroke.clone().into());
-    }
-    let shown = project.shown()?;
-    let frame = shown.frame().with_size(shown.frame().size().min(MASK_SIZE));
-    let inset = Inset { frame, origin: [0.0; 2], outer: shown.frame().far_corner() };
-    let heights = inset.read(&shown.heights, Interpolation::Linear)?;
-    let terrain = Terrain { heights, cell_size: frame.cell_size, channels: shown.channels.clone() };
-    let origin = project.document().settings.origin;
-    let home = layer.home.as_ref().map(|home| home.region.seen_from(origin));
-    let context = Context { assets: Some(project.assets()), home, ..Context::default() };
-    let masking =
-        Masking { document: project.document(), assets: project.assets(), report: &project.live()?.built.report };
-    let weights = masking.weights(&layer, origin, &terrain, frame.whole(), &context)?;
-    weights.map_or_else(|| Grid::level_at(frame.width, frame.height, 1.0), Ok)
 }
 
 fn along(terrain: &Terrain, places: &[[f64; 2]]) -> Measurement {

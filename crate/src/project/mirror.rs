@@ -76,6 +76,10 @@ pub enum Task {
         #[serde(default)]
         last: Option<Id>,
     },
+    /// For the previews of a layer's mask.
+    Beneath {
+        layer: Id,
+    },
     Export {
         format: String,
         options: Value,
@@ -127,6 +131,10 @@ impl Task {
             Self::Build { target, last } => {
                 let frame = recipe.document.settings.frame_at(target.read(Frame::UNIT)?.size)?;
                 Outcome::Built(recipe.build(frame, last.map(|id| id.0), progress).await?)
+            }
+            Self::Beneath { layer } => {
+                let frame = super::previews::beneath_frame(recipe.document.settings.frame);
+                Outcome::Built(recipe.build_beneath(frame, layer.0, progress).await?)
             }
             Self::Export { format, options } => {
                 Outcome::Exported(recipe.export(&format, &options, None, progress).await?.into())

@@ -8,6 +8,7 @@ pub mod measuring;
 pub mod mirror;
 mod patch;
 pub mod presets;
+mod previews;
 pub mod state;
 mod stroke;
 mod surface;
@@ -47,6 +48,8 @@ pub struct Project {
     warnings: Warnings,
     stored: StoredOutputs,
     cache: SharedCache,
+    /// The land beneath the layer whose mask is being edited.
+    beneath: Option<Built>,
 }
 
 parameters! {
@@ -118,6 +121,7 @@ impl Project {
             warnings: Warnings::default(),
             stored: StoredOutputs::default(),
             cache: SharedCache::default(),
+            beneath: None,
         }
     }
 

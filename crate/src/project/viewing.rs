@@ -113,6 +113,7 @@ pub struct Findings {
 pub struct MaterialLook {
     /// The mean of its colors.
     pub color: u32,
+    pub colors: Vec<u32>,
     #[cfg_attr(target_arch = "wasm32", tsify(type = r#"NonNullable<Material["detail"]>"#))]
     pub detail: Detail,
     /// Names its texture's pixels, which never change.
@@ -126,6 +127,10 @@ pub struct MaterialLook {
 #[serde(rename_all = "camelCase")]
 pub struct ScatterLook {
     pub id: u32,
+    /// Changes with any of its settings.
+    pub key: u32,
+    #[cfg_attr(target_arch = "wasm32", tsify(type = r#"NonNullable<Scatter["kind"]>"#))]
+    pub kind: ObjectKind,
     /// With none, the theme's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub color: Option<u32>,
@@ -154,15 +159,26 @@ impl Findings {
         let levels = &overview.levels;
         let materials = scenery.materials.iter().map(|material| MaterialLook {
             color: material.mean_color().0,
+            colors: material.colors().iter().map(|color| color.0).collect(),
             detail: material.detail,
             texture: material.texture.clone().map(|id| id.asset),
             texture_size: material.texture_size,
         });
-        let scatters = scenery.scatters.iter().map(|set| {
+        let scatters = scenery.scatters.iter().zip(&project.document().cover.scatters).map(|(set, entry)| {
             let Spacings { spacing, clump_size, clearance } = scenery.spacings_of(&set.scatter, frame);
             let color = set.scatter.color.map(|color| color.0);
-            let tallest = set.scatter.kind.height() * set.scatter.scale[1];
-            ScatterLook { id: set.id, color, spacing, clump_size, clearance, tallest }
+            let kind = set.scatter.kind;
+            let tallest = kind.height() * set.scatter.scale[1];
+            ScatterLook {
+                id: set.id,
+                key: entry.settings.hash() as u32,
+                kind,
+                color,
+                spacing,
+                clump_size,
+                clearance,
+                tallest,
+            }
         });
         Ok(Self {
             sea_level: scenery.sea_level,

@@ -148,6 +148,7 @@ calls!(impl ProjectHandle {
     fn stroke_count(&self) -> u32 = self.project.stroke_count();
     fn show(&mut self, built: &Packed, strokes: u32) -> () = self.project.show(unpack_built(built)?, strokes)?;
     fn finish_bake(&mut self, id: u32, built: &Packed) -> u32 = self.project.finish_bake(id, unpack_built(built)?)?;
+    fn keep_beneath(&mut self, built: &Packed) -> () = self.project.keep_beneath(unpack_built(built)?);
     fn finish_export(&mut self, record: &str) -> () = self.project.finish_export(decode(record)?)?;
     fn finish_build(&mut self, built: &Packed) -> TerrainHandle =
         unpack_built(built).inspect(|built| self.project.finish_build(built))?.terrain;
@@ -194,12 +195,15 @@ queries!(impl ProjectHandle {
     /// A small picture of a layer's mask, with any stroke under way, as weights from 0 to 1 over the whole map.
     /// @needsSurface
     #[wasm_bindgen(unchecked_return_type = "{ width: number; height: number; weights: Float32Array }")]
-    fn mask_of(&mut self, id: &str as "Json<Id>") -> JsValue = picture(measuring::mask_preview(&self.project, id_of(id)?)?);
+    fn mask_of(&mut self, id: &str as "Json<Id>") -> JsValue = picture(self.project.mask_of(id_of(id)?)?);
 
-    /// The same for any mask, on the terrain on show.
+    /// The same for any mask: on the terrain on show, or as the mask of a `layer` would be.
     /// @needsSurface
     #[wasm_bindgen(unchecked_return_type = "{ width: number; height: number; weights: Float32Array }")]
-    fn preview_mask(&mut self, mask: &str as "Json<Mask>") -> JsValue = picture(self.project.preview_mask(&parse(mask)?)?);
+    fn preview_mask(&mut self, mask: &str as "Json<Mask>", options: &str as "Json<{ layer?: Id } | undefined>") -> JsValue = {
+        let layer: Option<Id> = decode(&parse(options)?["layer"].to_string())?;
+        picture(self.project.preview_mask(&parse(mask)?, layer.map(|id| id.0))?)
+    };
 
     /// The bytes that `splat` exports, before they are packed: an RGBA picture for each four materials, end to end.
     #[wasm_bindgen(unchecked_return_type = "Frame & { splats: Uint8Array }")]
