@@ -29,7 +29,7 @@ const OPERATIONS = [
 ];
 /** What a user can bring about, and is told of. Any other message is a fault. */
 const REFUSALS =
-  /stroke is under way|select the layer|layers changed while|that of (a visible layer|one of the project's)|another place than/i;
+  /stroke is under way|select the layer|layers changed while|that of (a visible layer|one of the project's)|another place than|three corners|still used by|need a square map|must be square/i;
 
 function actionsFor(studio, { share, below, among }) {
   const { page } = studio;
@@ -55,6 +55,28 @@ function actionsFor(studio, { share, below, among }) {
   };
   const edit = (change) =>
     studio.read(change, { pick: share(), operation: among(OPERATIONS), size: among([65, 129, 200, 257, 400]) });
+  const choose = (label) =>
+    studio.read(
+      ({ shadowRoot }, [label, at]) => {
+        const menu = shadowRoot.querySelector(`select[aria-label='${label}']`);
+        if (menu) menu.selectedIndex = Math.floor(at * menu.length);
+        menu?.dispatchEvent(new Event("change"));
+      },
+      [label, share()],
+    );
+  const outline = async () => {
+    for (let corner = 0; corner < 3; corner++) await drag();
+    await press("Enter");
+  };
+  const addCondition = async () => {
+    await click(".add-condition");
+    await click(".rule-menu button:not([aria-label=Picture])");
+    if (await page.getByLabel("Cancel the outline").isVisible()) await outline();
+  };
+  const nameMask = async () => {
+    await click("[aria-label='Name this mask']");
+    await studio.read(({ shadowRoot }) => shadowRoot.querySelector(".naming")?.requestSubmit());
+  };
   const picture = Buffer.from(png(40, 30, (column, row) => 900 * column + 7 * row * row)).toString("base64");
   return [
     [20, () => drag()],
@@ -67,6 +89,18 @@ function actionsFor(studio, { share, below, among }) {
     [6, () => click(".layer, .layer + button")],
     [8, () => click(".layer-actions button")],
     [4, () => click("[aria-label='Delete layer']")],
+    [3, () => click("[role=tab]")],
+    [3, () => click("#tab-Land")],
+    [5, () => addCondition()],
+    [
+      6,
+      () => click(".mask :is(.words, [aria-pressed], [aria-label^=Remove], [aria-label^=Clear], [aria-label^=Paint])"),
+    ],
+    [1, () => nameMask()],
+    [2, () => click(".folder, .named-masks button:not(.mask *)")],
+    [1, () => choose("In group")],
+    [1, () => click("#tab-Map").then(() => choose("Symmetry"))],
+    [1, () => click(".rail [aria-label=Lock]").then(outline)],
     [4, () => click("footer button")],
     [2, () => click("[aria-label='New seed']")],
     [
@@ -75,9 +109,10 @@ function actionsFor(studio, { share, below, among }) {
         studio.read(
           ({ shadowRoot }, [at, value]) => {
             const sliders = shadowRoot.querySelectorAll(
-              "[aria-label='Selected layer'] [aria-label='Strength slider'], [aria-label='Sea level slider']",
+              "[aria-label='Selected layer'] [aria-label='Strength slider'], [aria-label='Sea level slider'], .mask [type=range]",
             );
             const slider = sliders[Math.floor(at * sliders.length)];
+            if (!slider) return;
             slider.value = Number(slider.min) + value * (slider.max - slider.min);
             for (const name of ["input", "change"]) slider.dispatchEvent(new Event(name));
           },

@@ -30,6 +30,7 @@ test("axe-core finds nothing serious in any panel or dialog", async () => {
     await check(await choice.innerText());
   }
   for (const name of DIALOGS) {
+    await studio.tab(name === "Crop or extend" ? "Map" : "Land");
     await studio.press(name);
     await check(name);
     await page.keyboard.press("Escape");
@@ -56,9 +57,13 @@ test("Tab reaches every control, and a road is laid and moved with no pointer", 
   const unreached = () =>
     studio.read(({ shadowRoot }) => {
       shadowRoot.activeElement?.setAttribute("data-reached", "");
-      return [...shadowRoot.querySelectorAll("button, input, select, summary, [role=button]")]
-        .filter((control) => control.checkVisibility() && !control.hasAttribute("data-reached"))
-        .map(({ ariaLabel }) => ariaLabel);
+      return (
+        [...shadowRoot.querySelectorAll("button, input, select, summary, [role=button]")]
+          // The arrows go from tab to tab.
+          .filter(({ ariaSelected }) => ariaSelected !== "false")
+          .filter((control) => control.checkVisibility() && !control.hasAttribute("data-reached"))
+          .map(({ ariaLabel }) => ariaLabel)
+      );
     });
   await page.getByRole("button", { name: "New", exact: true }).focus();
   for (let presses = 0; presses < 150 && (await unreached()).length > 0; presses++) await page.keyboard.press("Tab");
@@ -66,7 +71,7 @@ test("Tab reaches every control, and a road is laid and moved with no pointer", 
   await page.close();
 });
 
-test("on a phone everything fits, and the layers are a sheet", async () => {
+test("on a phone everything fits, and each tab is one press away", async () => {
   const studio = await browser.open({ viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true });
   const { page } = studio;
   await studio.idle();
@@ -76,8 +81,12 @@ test("on a phone everything fits, and the layers are a sheet", async () => {
     assert.ok(x >= 0 && x + width <= 390, await control.getAttribute("aria-label"));
   }
   assert.equal(await page.getByRole("button", { name: "Add layer" }).isVisible(), false);
-  await studio.press("Layers");
-  await studio.screenshot("phone-layers");
-  await studio.press("Add layer");
+  for (const name of ["Map", "Ground", "Land"]) {
+    await studio.tab(name);
+    assert.ok(await page.getByRole("tabpanel", { name }).isVisible());
+    await studio.screenshot(`phone-${name.toLowerCase()}`);
+    await studio.press("Close the panel");
+    assert.deepEqual([await page.getByRole("tabpanel").count(), await page.locator(".rail").isVisible()], [0, true]);
+  }
   await page.close();
 });

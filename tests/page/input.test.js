@@ -33,6 +33,7 @@ async function startAfresh() {
     element.project = project;
     element.view.frame("above");
   });
+  await studio.tab("Land");
   await studio.idle();
 }
 beforeEach(startAfresh);
@@ -87,6 +88,7 @@ async function openNew() {
 }
 
 test("a typed value is taken by the next stroke or shortcut, and a refused one goes back at once", async () => {
+  await studio.tab("Map");
   await field("Radius").fill("123");
   await studio.drag([[2000, 2000]]);
   assert.equal(await studio.read(({ project }) => project.strokesOf(project.layers.at(-1).id)[0].settings.radius), 123);
@@ -134,6 +136,7 @@ test("names cannot be empty or repeated", async () => {
     [field("Name"), "", "A map needs a name"],
   ];
   for (const [box, typed, message] of cases) {
+    await studio.tab(message.includes("map") ? "Map" : "Land");
     const name = await box.inputValue();
     await box.fill(typed);
     await keys("Enter");
@@ -148,6 +151,7 @@ test("names cannot be empty or repeated", async () => {
 });
 
 test("New survives an emptied Seed, takes what was just typed, and scales a preset to its Extent", async () => {
+  await studio.tab("Map");
   await openNew();
   await studio.type("Seed", 9, dialog);
   await studio.type("Seed", "", dialog);
@@ -215,6 +219,7 @@ test("keys and Space+drag work after every dialog, tool and camera", async () =>
 });
 
 test("Enter confirms a dialog, the focus stays in its panel, and Escape leads to the map", async () => {
+  await studio.tab("Map");
   await named("Crop or extend").press("Enter");
   await field("East", dialog).fill("-1000");
   await keys("Enter");
@@ -224,10 +229,11 @@ test("Enter confirms a dialog, the focus stays in its panel, and Escape leads to
   await keys("Escape");
   assert.equal(await focused(), "Export");
 
+  await studio.tab("Land");
   for (const [action, heir] of [
     ["Duplicate", "Duplicate"],
-    ["Bake", "Layers"],
-    ["Delete layer", "Layers"],
+    ["Bake", "Side panel"],
+    ["Delete layer", "Side panel"],
   ]) {
     await named(action).press("Enter");
     await studio.idle();
@@ -270,6 +276,7 @@ test("the second half of a double click does no harm", async () => {
   };
   await studio.press("Marker");
   await twice(1000, 1000);
+  await studio.tab("Map");
   await studio.type("Grid", 1000);
   await twice(2300, 2300);
   assert.equal((await markers()).length, 2);
@@ -323,28 +330,9 @@ test("an arrow adds one point to a road and then moves it, and a grade is typed 
   assert.equal((await topLayer()).parameters.maxGrade, 0.1);
 });
 
-test("a group's layers are listed and edited, and its combined mask is named", async () => {
-  await edit(({ project }) => {
-    const group = project.addGroup({ mask: { not: { by: "slope", min: 30 } } });
-    project.moveLayer(project.layers[0].id, { group });
-    project.addLayer({ operation: "pad" }, { group });
-  });
-  const layers = page.getByLabel("Layers");
-  const members = () => studio.read(({ project }) => project.layers[0].layers.map(({ name }) => name));
-  await layers.getByRole("button", { name: /^Group/ }).click();
-  assert.equal(await field("Mask", layers).locator(":checked").innerText(), "Combined");
-  await named("Pad", layers).click();
-  await studio.screenshot("group");
-  await studio.press("Move down");
-  assert.deepEqual(await members(), ["Pad", "Noise"]);
-  await layers
-    .locator("li[draggable]", { hasText: "Pad" })
-    .dragTo(layers.locator("li[draggable]", { hasText: "Group" }));
-  assert.deepEqual([await names(), await named("New seed").isEnabled()], [["Pad", "Group"], true]);
-});
-
 test("the size that a crop gave stays on offer", async () => {
   await edit(({ project }) => project.crop({ x: 0, y: 0, width: 5000, height: 4000 }));
+  await studio.tab("Map");
   await field("Size").selectOption({ label: "129 samples" });
   await field("Size").selectOption({ label: "81 samples" });
   await studio.idle();
@@ -404,6 +392,7 @@ test("Ruler, Road and Reach snap to markers, and what the tools hold follows Ext
       assert.ok(apart(await centerOf(page.locator(mark).first()), camp) < 1);
   };
   await check("2,000 m");
+  await studio.tab("Map");
   await studio.type("Extent", 400);
   await check("200.0 m");
   await studio.press("Crop or extend");

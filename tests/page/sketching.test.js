@@ -26,7 +26,9 @@ test("sketch an island, lay a road to a pad, change the erosion and reload: all 
   const tool = page.getByLabel("Tool settings");
   const selected = page.getByLabel("Selected layer");
   await studio.start("Flat", 513);
+  await studio.tab("Map");
   await studio.type("Sea level", 25);
+  await studio.tab("Land");
   await studio.press("Ridge");
   await studio.type("Radius", 800, tool);
   await studio.drag(
@@ -196,12 +198,13 @@ test("layers are renamed, masked, duplicated and baked; the map is measured, mar
   ]);
   await studio.screenshot("tools-mask");
   assert.equal(await studio.read(({ project }) => project.layers.at(-1).maskStrokeCount), 1);
-  await studio.press("Clear the mask");
+  await studio.press("Clear the paint");
   await studio.press("Duplicate");
   const heights = await studio.heights();
   await studio.press("Bake");
   assert.deepEqual([await layerNames(studio), await studio.heights()], [[`${hostile} copy (baked)`], heights]);
 
+  await studio.tab("Map");
   await studio.type("Grid", 500);
   await studio.press("Marker");
   await studio.drag([[3100, 2900]]);
@@ -236,6 +239,7 @@ test("layers are renamed, masked, duplicated and baked; the map is measured, mar
   });
   await chooser.setFiles({ name: "plan.png", mimeType: "image/png", buffer: Buffer.from(stripes) });
   await page.getByRole("button", { name: "Remove picture" }).waitFor();
+  await studio.tab("Map");
   await studio.press("Crop or extend");
   await page.getByLabel("West", { exact: true }).fill("-1250");
   await studio.screenshot("tools-crop");

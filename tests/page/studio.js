@@ -59,6 +59,7 @@ async function openStudio(browser, origin, { before, context, address = `${origi
       await page.getByRole("button", { name, exact: true }).last().click();
       await studio.idle();
     },
+    tab: (name) => page.getByRole("tab", { name }).click(),
     async type(label, value, within = page) {
       await within.getByLabel(label, { exact: true }).fill(String(value));
       await page.keyboard.press("Enter");
@@ -81,14 +82,14 @@ async function openStudio(browser, origin, { before, context, address = `${origi
       await page.getByRole("dialog").getByLabel("Size").selectOption(`${size} × ${size}`);
       await studio.press(title);
     },
-    async drop(name, bytes) {
+    async drop(name, bytes, target = page.locator("canvas.view")) {
       const transfer = ([name, bytes]) => {
         const transfer = new DataTransfer();
         transfer.items.add(new File([Uint8Array.from(bytes)], name));
         return transfer;
       };
       const dataTransfer = await page.evaluateHandle(transfer, [name, [...bytes]]);
-      await page.locator("canvas.view").dispatchEvent("drop", { dataTransfer });
+      await target.dispatchEvent("drop", { dataTransfer });
       await studio.idle();
     },
     async openFile(file) {

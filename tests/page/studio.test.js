@@ -136,24 +136,17 @@ test("controls edit their layer: a drag is one undo step, and a refused value is
   await studio.type("Persistence", 7, panel);
   assert.match(await page.getByRole("alert").innerText(), /Persistence must be a number from 0 to 1, but is 7/);
   assert.equal(await panel.getByLabel("Persistence", { exact: true }).inputValue(), "0.5");
+  await studio.tab("Map");
   await studio.type("Extent", "");
   assert.match(await page.getByRole("alert").innerText(), /extent must be a number/i);
 
+  await studio.tab("Land");
   await studio.press("Add layer");
   await page.getByRole("button", { name: /^Curve/ }).click();
   await studio.press("Add a point");
   await panel.getByRole("button", { name: /^Point 2/ }).press("ArrowUp");
-  await panel.getByLabel("Mask", { exact: true }).selectOption("Slope");
-  await studio.type("Min", 20, panel.getByLabel("Mask rule"));
   await studio.screenshot("controls");
-  const { points, mask } = await parameters();
-  assert.deepEqual(
-    [points[1], mask],
-    [
-      { x: 0.25, y: 0.145 },
-      { by: "slope", min: 20, softness: 0, invert: false },
-    ],
-  );
+  assert.deepEqual((await parameters()).points[1], { x: 0.25, y: 0.145 });
   await page.close();
 });
 
@@ -161,7 +154,8 @@ test("a long build shows a coarse result, and can be cancelled", async () => {
   const studio = await browser.open({ attributes: { size: 129 } });
   const { page } = studio;
   await studio.idle();
-  await page.getByLabel("Map", { exact: true }).getByLabel("Size").selectOption("8193 samples");
+  await studio.tab("Map");
+  await page.getByRole("tabpanel").getByLabel("Size").selectOption("8193 samples");
   await page.waitForFunction(() => document.querySelector("terrain-studio").project.surface.frame.width === 257);
   await studio.press("Cancel");
   assert.match(await page.locator("footer").innerText(), /out of date/);

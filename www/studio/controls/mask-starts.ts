@@ -7,7 +7,7 @@ import { asMask, type Condition } from "./mask-tree.js";
 import { RULES, type RuleName } from "./mask-words.js";
 
 /** Shares of the ground: what a new rule takes, what lies beyond a slider's end, and the least that is worth a look. */
-const SHARES = { start: 1 / 3, tail: 0.005, visible: 0.02 };
+const SHARES = { start: 1 / 3, tail: 0.005, flowTail: 0.04, visible: 0.02 };
 /** A channel is zero on much of the map, so its rule takes at most this share of the rest. */
 const MOST_OF_A_CHANNEL = 0.5;
 /** As shares of the extent. A scale is also at least two cells. */
@@ -141,7 +141,7 @@ export function rulesFor(project: Project, owner: MaskOwner): RuleName[] {
 export function startOf(project: Project, owner: MaskOwner, by: RuleName, undecided?: Condition): Condition {
   const { extent, frame, seaLevel, surface } = project;
   const dry = { by: "height", min: seaLevel };
-  const shareOf = shareMeter(project, ...(undecided ? [{ all: [dry, undecided] }, undecided] : []), dry);
+  const shareOf = shareMeter(project, ...(undecided ? [{ all: [dry, undecided] }] : []), dry);
   const scaled = (share: number) => ({ by, scale: rounded(Math.max(share * extent, 2 * frame.cellSize)) });
   const magnitudes = magnitudesOf(project, by);
   const ending = (rule: Condition, end: string, value: number) => ({
@@ -207,6 +207,8 @@ export function spanOf(project: Project, rule: Condition): Span | undefined {
     return holding(Math.floor(low), Math.floor(high) + 1);
   }
   const shareOf = shareMeter(project);
-  const most = searchWidely(magnitudesOf(project, by), (min) => shareOf({ by, scale, min }) < SHARES.tail);
+  // Trunk rivers carry so much that a slider long enough for them could not tell the brooks apart.
+  const tail = by === "flow" ? SHARES.flowTail : SHARES.tail;
+  const most = searchWidely(magnitudesOf(project, by), (min) => shareOf({ by, scale, min }) < tail);
   return holding(by === "curvature" ? -most : 0, most);
 }

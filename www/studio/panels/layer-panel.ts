@@ -109,12 +109,16 @@ function layerControls(parts: LayerPanelParts, layer: Layer): TemplateResult {
   const { project } = editor;
   const { id } = layer;
   const parameters = operations.find(({ name }) => name === layer.operation)?.parameters ?? mixingParameters;
+  // The mask comes last, or the layer's Advanced would seem to be the mask's.
+  const masks = parameters.filter(({ kind }) => kind === "mask");
+  const settings = parameters.filter(({ kind }) => kind !== "mask");
+  const values = layer.parameters ?? { ...layer };
   const change = (parameters: Values, isContinued: boolean) =>
     editor.editByDrag(isContinued, (options) => project.updateLayer(id, { parameters }, options));
   const isLine = layer.visible && project.surface && (layer.operation === "path" || layer.operation === "ramp");
   const save = button("Save to a file", () => groupFiles.save(layer), { icon: Save, hint: "to add to another map" });
   return html`${isLine ? readout(project.measureLayer(id), project.extent) : nothing}${groupChoice(parts, layer)}
-    ${controls(parts, parameters, layer.parameters ?? { ...layer }, change, maskOwner(parts, layer))}
+    ${controls(parts, settings, values, change)}${controls(parts, masks, values, change, maskOwner(parts, layer))}
     ${layer.kind === "group" ? html`<div class="buttons">${save}</div>` : nothing}`;
 }
 

@@ -58,7 +58,8 @@ function namedItem(parts: NamedMaskParts, named: NamedMask): TemplateResult {
         ${icon(isOpen ? ChevronDown : ChevronRight)}<span>${name}</span>
         ${strokeCount > 0 ? html`<small>painted</small>` : nothing}
       </button>
-      ${iconButton(`Paint ${name}`, Paintbrush, paint)}${iconButton(`Delete ${name}`, Trash2, remove)}
+      ${isOpen ? nothing : iconButton(`Paint ${name}`, Paintbrush, paint)}
+      ${iconButton(`Delete ${name}`, Trash2, remove)}
     </div>
     ${isOpen ? namedControls(parts, named, paint) : nothing}`;
 }

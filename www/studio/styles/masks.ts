@@ -27,7 +27,7 @@ export const maskStyles = css`
   /* Lists that lie deep have no more room to give. */
   .condition .condition .condition .condition-body:has(> .condition) { padding-inline: 0; }
   .condition-body .hint { margin-bottom: 2px; }
-  .condition-body :is(div, details) > button:only-of-type:not(.words) { margin-top: 6px; background: var(--raised); }
+  .condition-body :is(div, details) > button:only-of-type:not(.words) { margin-top: 6px; background: var(--line); }
 
   .add-condition { gap: 4px; margin-top: 2px; padding: 0 6px 0 4px; }
   .mask-head .add-condition { margin: 0; }

@@ -28,7 +28,7 @@ export const stageStyles = css`
   .handle line { stroke: #fff; pointer-events: none; }
   .handle.target { pointer-events: none; }
   .handle.near .reach, .aiming .handle:focus .reach { fill: #fff4; stroke: #fff; }
-  .handle.copy { fill: color-mix(in srgb, var(--accent) 45%, #fff); fill-opacity: 0.75; }
+  .handle.copy { fill: color-mix(in srgb, var(--accent) 45%, #fff); }
   .guide { fill: none; stroke: #fff; stroke-linejoin: round; }
   .guide.axis { stroke-opacity: 0.55; stroke-dasharray: 12 5 2 5; }
   .guide.pivot { stroke-opacity: 0.7; }

@@ -6,9 +6,11 @@ export const toolStyles = css`
   .tools { grid-area: tools; display: flex; flex-direction: column; width: 216px; min-height: 0; border-right: 1px solid var(--line); }
   .rail, .tool-settings { overflow-y: auto; scrollbar-width: thin; }
   .rail { flex: none; padding: 2px 6px 6px; border-bottom: 1px solid var(--line); }
-  .rail div { display: grid; grid-template-columns: repeat(4, 50px); gap: 1px; }
+  .rail div { display: grid; grid-template-columns: repeat(var(--across, 4), minmax(0, 1fr)); gap: 1px; }
+  /* A row to itself for the fifth would cost the settings a slider. */
+  .rail [aria-label="Plan"] { --across: 5; }
   .rail small { grid-column: 1 / -1; margin: 4px 0 0 6px; font-size: 10px; letter-spacing: 0.06em; text-transform: uppercase; }
-  .rail button { flex-direction: column; gap: 1px; width: 50px; height: 40px; padding: 0; font-size: 10.5px; }
+  .rail button { flex-direction: column; gap: 1px; height: 40px; padding: 0; font-size: 10.5px; }
   .tool-settings { flex: 1; min-width: 0; padding: 10px 12px; }
   .tool-settings > button { width: 100%; margin-top: 6px; background: var(--raised); }
   .tool-settings dl { margin: 0; }

@@ -41,6 +41,7 @@ function layPath(context: ToolContext, profile: "road" | "river", title: string)
 function pathTool(profile: "road" | "river", tool: Pick<Tool, "title" | "icon" | "hint">): Tool {
   return {
     ...tool,
+    tab: "Land",
     parameters: declared("path"),
     snapsToMarkers: true,
     defaults: (project) => ({ width: sized(project, SIZES[profile]) }),
@@ -113,6 +114,7 @@ export const pad: Tool = {
   title: "Pad",
   icon: SquareDashed,
   hint: "Click to level a plot to build on.",
+  tab: "Land",
   parameters: declared("pad"),
   snapsToMarkers: true,
   defaults: (project) => ({ shape: "rectangle", width: sized(project, SIZES.pad, LEAST_PAD_CELLS) }),
@@ -153,6 +155,7 @@ export const ramp: Tool = {
   title: "Ramp",
   icon: TriangleRight,
   hint: "Drag from one point to another, or click both, to lay an even slope. Click its end to go on from there.",
+  tab: "Land",
   parameters: brushParameters,
   snapsToMarkers: true,
   defaults: (project) => ({ radius: sized(project, SIZES.ramp), falloff: 0.5 }),
