@@ -154,6 +154,7 @@ test("the site works under a sub-path and a strict policy, and asks no other hos
       [1500, 3000],
       [3500, 3000],
     ]);
+    await studio.tab("Map");
     for (const name of ["Open", "Share", "Help", "Crop or extend"]) {
       await studio.press(name);
       await studio.press("Close");

@@ -4,8 +4,10 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, beforeEach, test } from "node:test";
 import axe from "axe-core";
+import { init, readHeightmap } from "terrasketch";
 import { startCheapBrowser } from "./cheap.js";
 
+await init();
 const browser = await startCheapBrowser();
 after(() => browser.close());
 
@@ -263,6 +265,10 @@ test("a mask is named, renamed, painted over and exported, and is kept while it 
   await studio.drag([[2000, 2000]], { beforeRelease: whilePainting });
   assert.ok((await tinted()) < before);
   assert.deepEqual([(await masks())[0].strokeCount, (await topLayer()).maskStrokeCount], [1, 0]);
+  const picture = await downloadOf("Export as a picture");
+  const weights = readHeightmap(picture.buffer).toTerrain({ min: 0, max: 1 }).heights;
+  assert.match(picture.name, /^[^<>"]+\.png$/);
+  near(weights.filter((weight) => weight > 0.5).length / weights.length, await tinted(), 0.01);
   await studio.press("Clear the paint");
   assert.equal(await tinted(), before);
   await studio.press(`Delete ${HOSTILE}`);

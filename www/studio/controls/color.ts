@@ -7,7 +7,7 @@ import { Minus, Plus, X } from "lucide";
 import type { ParameterInfo } from "../../library/index.js";
 import { iconButton } from "../common/widgets.js";
 import { plainText } from "../common/wording.js";
-import type { Change } from "./control.js";
+import type { Change } from "./parts.js";
 
 /** Where a picker opens if it has no color yet. */
 const GREY = "#808080";

@@ -1,36 +1,15 @@
-// One control for each kind of parameter. No operation has page code of its own.
+// The controls for any list of parameters. No operation has page code of its own.
 
-import { html, nothing, type TemplateResult } from "lit";
-import { Upload, X } from "lucide";
+import type { TemplateResult } from "lit";
 import type { ParameterInfo } from "../../library/index.js";
-import { button, iconButton, type Redraw } from "../common/widgets.js";
-import { plainText } from "../common/wording.js";
-import type { Activity } from "../state/activity.js";
-import type { Editor } from "../state/editor.js";
-import type { MaskEditing, MaskOwner } from "../state/mask-editing.js";
-import { colorControl, colorsControl } from "./color.js";
-import { curveControl } from "./curve.js";
-import { advancedSection, flagField, row, select } from "./fields.js";
-import { chooseGrid } from "./grid.js";
+import type { MaskOwner } from "../state/mask-editing.js";
 import { maskEditor } from "./mask.js";
-import { numberControl } from "./number.js";
-import { pointsControl } from "./points.js";
-import { textControl } from "./text.js";
-import { textureControl } from "./texture.js";
-import { textBox } from "./typing.js";
+import type { Change, ControlParts, Values } from "./parts.js";
+import { arranged, plainControl } from "./plain.js";
 
-export type Values = Readonly<Record<string, unknown>>;
-/** `isContinued` is true for each move of a drag after its first. */
-export type Change<Value> = (value: Value, isContinued: boolean) => void;
+export type { Change, ControlParts, Values };
 
-export interface ControlParts {
-  activity: Activity;
-  editor: Editor;
-  maskEditing: MaskEditing;
-  redraw: Redraw;
-}
-
-/** The controls for a list of parameters, with the advanced ones folded away. `owner` is that of any masks. */
+/** `owner` is that of any masks among them. */
 export function controls(
   parts: ControlParts,
   parameters: readonly ParameterInfo[],
@@ -38,90 +17,9 @@ export function controls(
   change: Change<Values>,
   owner?: MaskOwner,
 ): TemplateResult {
-  const each = (advanced: boolean) =>
-    parameters
-      .filter((parameter) => parameter.advanced === advanced)
-      .map((parameter) =>
-        control(
-          parts,
-          parameter,
-          values[parameter.name],
-          (value, isContinued) => change({ [parameter.name]: value }, isContinued),
-          owner,
-        ),
-      );
-  const folded = each(true);
-  return html`${each(false)}${advancedSection(folded)}`;
-}
-
-function control(
-  parts: ControlParts,
-  parameter: ParameterInfo,
-  value: unknown,
-  change: Change<unknown>,
-  owner: MaskOwner = { key: "", name: parameter.title },
-): TemplateResult {
-  switch (parameter.kind) {
-    case "number":
-      return numberControl(parameter, value as number | undefined, parts.editor.project.frame, change);
-    case "numbers":
-      return row(parameter, listInput(parameter, value as number[] | undefined, change));
-    case "flag":
-      return flagField(parameter, value === true, (isOn) => change(isOn, false));
-    case "choice":
-      return row(
-        parameter,
-        select(parameter.title, parameter.options, value, (option) => change(option, false)),
-      );
-    case "point": {
-      const edit: Change<Values> = (field, isContinued) => change({ ...(value as Values), ...field }, isContinued);
-      return group(parameter, controls(parts, parameter.fields, value as Values, edit));
-    }
-    case "points":
-      return pointsControl(parameter, value as Record<string, number>[], change);
-    case "curve":
-      return group(parameter, curveControl(value as { x: number; y: number }[], parameter.count, change));
-    case "text":
-      return textControl(parameter, value as string | undefined, change);
-    case "color":
-      return colorControl(parameter, value as string | undefined, change);
-    case "colors":
-      return colorsControl(parameter, value as string[] | undefined, change);
-    case "texture":
-      return textureControl(parts, parameter, value as { asset: string } | undefined, change);
-    case "asset":
-      return assetControl(parts, parameter, value, change);
-    case "mask":
-      return maskEditor(parts, parameter, value, change, owner);
-  }
-}
-
-function group({ title, help }: ParameterInfo, content: unknown): TemplateResult {
-  return html`<fieldset><legend title=${plainText(help)}>${title}</legend>${content}</fieldset>`;
-}
-
-function listInput(parameter: ParameterInfo, value: number[] | undefined, change: Change<unknown>): TemplateResult {
-  const read = (text: string) => {
-    const words = text.split(/[\s,;]+/).filter(Boolean);
-    change(words.length > 0 ? words.map(Number) : null, false);
-  };
-  return textBox({ title: parameter.title, placeholder: parameter.automatic }, value?.join(", ") ?? "", read);
-}
-
-function assetControl(
-  parts: ControlParts,
-  parameter: ParameterInfo,
-  value: unknown,
-  change: Change<unknown>,
-): TemplateResult {
-  const isWeights = parameter.automatic === undefined;
-  const choose = () => chooseGrid(parts, isWeights, (grid) => change(grid, false));
-  const clear = iconButton(`Use ${parameter.automatic}`, X, () => change(null, false));
-  return html`<div class="row" title=${plainText(parameter.help)}>
-    <span>${parameter.title}</span>
-    <span class="pair">
-      ${button(value ? "Replace…" : "Choose a file…", choose, { icon: Upload })}
-      ${value && !isWeights ? clear : nothing}
-    </span>
-  </div>`;
+  return arranged(parameters, change, (parameter, change) =>
+    parameter.kind === "mask"
+      ? maskEditor(parts, parameter, values[parameter.name], change, owner ?? { key: "", name: parameter.title })
+      : plainControl(parts, parameter, values[parameter.name], change),
+  );
 }

@@ -3,7 +3,7 @@
 import { sizeOf } from "../../core/frame.js";
 import { chooseFile } from "../common/browser.js";
 import { EXTENT_OVER_RELIEF, readTerrain } from "../common/reading.js";
-import type { ControlParts } from "./control.js";
+import type { ControlParts } from "./parts.js";
 
 /** Hands the picture over stretched to the project's grid. */
 export function chooseGrid(parts: ControlParts, isMask: boolean, use: (grid: unknown) => void): void {

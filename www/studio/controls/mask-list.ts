@@ -4,32 +4,13 @@ import { html, nothing, type TemplateResult } from "lit";
 import { ChevronDown, ChevronRight, X } from "lucide";
 import { maskChanges } from "../../library/index.js";
 import { button, icon, iconButton } from "../common/widgets.js";
-import type { MaskOwner } from "../state/mask-editing.js";
-import { type Change, type ControlParts, controls, type Values } from "./control.js";
 import { addButton, ruleMenu } from "./mask-menu.js";
 import { ruleControls } from "./mask-rule.js";
-import { spanOf } from "./mask-starts.js";
+import { type MaskSite, type Path, type Replace, unfold } from "./mask-site.js";
 import { type Condition, type ConditionList, type Joining, listOf, negationOf } from "./mask-tree.js";
 import { inWords } from "./mask-words.js";
-
-/** One mask's editor. */
-export interface MaskSite {
-  parts: ControlParts;
-  key: string;
-  owner: MaskOwner;
-}
-
-/** A condition's index in each list, from the outermost in. */
-export type Path = readonly number[];
-
-/** Null takes the condition away. */
-export type Replace = Change<Condition | null>;
-
-/** Opens a condition, with its sliders fitted to the land. */
-export function unfold({ key, parts }: MaskSite, path: Path, condition: Condition): void {
-  const ends = spanOf(parts.editor.project, condition);
-  parts.maskEditing.unfold({ key, path, span: ends && { by: condition.by, ends } });
-}
+import type { Change, Values } from "./parts.js";
+import { plainControls } from "./plain.js";
 
 export function conditionList(site: MaskSite, list: ConditionList, path: Path, replace: Replace): unknown {
   const { joining, parts } = list;
@@ -89,5 +70,5 @@ function innerList(site: MaskSite, combination: Condition, path: Path, replace: 
   const edit: Change<Values> = (changes, isContinued) => replace({ ...combination, ...changes }, isContinued);
   const spreading = maskChanges.filter(({ name }) => name !== "invert");
   return html`${conditionList(site, list, path, replace)}${addButton(site, path)}${ruleMenu(site, list, path, replace)}
-    ${controls(site.parts, spreading, combination, edit)}`;
+    ${plainControls(site.parts, spreading, combination, edit)}`;
 }

@@ -7,7 +7,7 @@ import type { Place } from "../../library/index.js";
 import { button, icon, reveal } from "../common/widgets.js";
 import { plainText } from "../common/wording.js";
 import { chooseGrid } from "./grid.js";
-import { type MaskSite, type Path, type Replace, unfold } from "./mask-list.js";
+import { type MaskSite, type Path, type Replace, unfold } from "./mask-site.js";
 import { rulesFor, startOf } from "./mask-starts.js";
 import type { Condition, ConditionList } from "./mask-tree.js";
 import { RULES, type RuleName, ruleOf } from "./mask-words.js";

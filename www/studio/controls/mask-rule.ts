@@ -7,12 +7,13 @@ import type { ParameterInfo, Place } from "../../library/index.js";
 import { button, reveal } from "../common/widgets.js";
 import { plainText } from "../common/wording.js";
 import type { Span } from "../state/mask-editing.js";
-import { type Change, controls, type Values } from "./control.js";
 import { advancedSection, row, select } from "./fields.js";
-import type { MaskSite, Replace } from "./mask-list.js";
+import type { MaskSite, Replace } from "./mask-site.js";
 import { namesFor } from "./mask-starts.js";
 import type { Condition, Joining } from "./mask-tree.js";
 import { RULES, ruleOf } from "./mask-words.js";
+import type { Change, Values } from "./parts.js";
+import { plainControls } from "./plain.js";
 
 /** The softness slider spans this share of what the ends' sliders do. */
 const SOFTEST = 1 / 3;
@@ -49,8 +50,8 @@ export function ruleControls(
   });
   return html`<div ${ref(reveal)}>
     <p class="hint">${plainText(declared?.help ?? "")}</p>
-    ${ownControls(site, rule, edit)}${controls(parts, plain, rule, edit)}
-    ${advancedSection([controls(parts, folded, rule, edit), nesting])}
+    ${ownControls(site, rule, edit)}${plainControls(parts, plain, rule, edit)}
+    ${advancedSection([plainControls(parts, folded, rule, edit), nesting])}
   </div>`;
 }
 

@@ -2,16 +2,18 @@
 
 import { html, nothing, type TemplateResult } from "lit";
 import { ref } from "lit/directives/ref.js";
-import { Eraser, Paintbrush, Tag, X } from "lucide";
+import { Eraser, ImageDown, Paintbrush, Tag, X } from "lucide";
 import { maskChanges, type ParameterInfo } from "../../library/index.js";
 import { freeName, typedName } from "../common/names.js";
 import { iconButton } from "../common/widgets.js";
 import { plainText } from "../common/wording.js";
 import { type MaskOwner, wholeMask } from "../state/mask-editing.js";
-import { type Change, type ControlParts, controls, type Values } from "./control.js";
-import { conditionList, type MaskSite } from "./mask-list.js";
+import { conditionList } from "./mask-list.js";
 import { addButton, ruleMenu } from "./mask-menu.js";
+import type { MaskSite } from "./mask-site.js";
 import { asMask, type Condition, isPlain, topList } from "./mask-tree.js";
+import type { Change, ControlParts, Values } from "./parts.js";
+import { plainControls } from "./plain.js";
 
 /** The longest that a suggested name may be, which leaves room for a number. */
 const STEM_LENGTH = 50;
@@ -62,8 +64,11 @@ function maskActions(site: MaskSite, mask: Condition | undefined): TemplateResul
   const { paint } = owner;
   const isNameable = mask && mask.by !== "mask" && owner.maskName === undefined;
   const name = () => parts.maskEditing.unfold({ key, path: [], isNaming: true });
+  const whole = wholeMask(owner, mask && asMask(mask));
+  const download = () => whole && parts.maskEditing.download(whole, owner.name);
   return html`${paint ? iconButton("Paint over it", Paintbrush, () => paint()) : nothing}
-    ${isNameable ? iconButton("Name this mask", Tag, name, { hint: "to use it elsewhere too" }) : nothing}`;
+    ${isNameable ? iconButton("Name this mask", Tag, name, { hint: "to use it elsewhere too" }) : nothing}
+    ${iconButton("Export as a picture", ImageDown, download, { isDisabled: !whole })}`;
 }
 
 function selectAll(input: Element | undefined): void {
@@ -104,6 +109,6 @@ function wholeChanges(parts: ControlParts, mask: Condition, change: Change<Condi
   const applied = [mask.invert && "inverted", mask.grow && "grown", mask.blur && "blurred"].filter(Boolean);
   return html`<details>
     <summary>The whole mask${isPlain(mask) ? "" : `: ${applied.join(", ")}`}</summary>
-    ${controls(parts, shown, mask, edit)}
+    ${plainControls(parts, shown, mask, edit)}
   </details>`;
 }

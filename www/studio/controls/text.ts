@@ -2,8 +2,8 @@
 
 import type { TemplateResult } from "lit";
 import type { ParameterInfo } from "../../library/index.js";
-import type { Change } from "./control.js";
 import { row } from "./fields.js";
+import type { Change } from "./parts.js";
 import { textBox } from "./typing.js";
 
 /** An emptied box gives null. */

@@ -7,7 +7,7 @@ import type { ParameterInfo, Surface } from "../../library/index.js";
 import { chooseFile } from "../common/browser.js";
 import { button, iconButton } from "../common/widgets.js";
 import { plainText } from "../common/wording.js";
-import type { Change, ControlParts } from "./control.js";
+import type { Change, ControlParts } from "./parts.js";
 
 const RGBA = 4;
 

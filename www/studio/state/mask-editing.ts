@@ -52,6 +52,7 @@ interface Shown {
 
 interface Parts {
   draft: DraftLine;
+  exporting: { downloadMask(mask: Mask | { layer: number }, title: string): unknown };
   redraw: Redraw;
   sidePanel: SidePanel;
   view: View;
@@ -112,6 +113,10 @@ export class MaskEditing {
     if (id === undefined) this.leave();
     else this.enter(namedKey(id));
     this.#parts.sidePanel.turnTo("Map");
+  }
+
+  download(whole: MaskTint, title: string): void {
+    this.#parts.exporting.downloadMask("mask" in whole ? whole.mask : { layer: whole.maskOf }, title);
   }
 
   paintOn(id: number | undefined): void {
