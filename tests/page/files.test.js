@@ -229,25 +229,32 @@ test("the export dialog lists the project's own files, and exports the mask that
   const name = "<img src=x> wheat";
   await studio.read(({ project }, name) => {
     project.setMask("low", { by: "height", max: 700 });
-    project.setMaterials([{ name: "a_1_2" }, { name, mask: { by: "height", min: 700 } }]);
+    project.setMaterials([
+      { name: "a_1_2" },
+      { name: "W".repeat(60), mask: { by: "nowhere" } },
+      { name, mask: { by: "height", min: 700 } },
+    ]);
     project.setHoles({ by: "height", max: 620 });
   }, name);
   await studio.idle();
   const listed = await dialog.locator(".file-list li").allTextContents();
-  assert.deepEqual(listed.slice(1, 3), ["weight_a_1_2.png", "weight_img_src_x_wheat.png"]);
+  assert.deepEqual([listed[1], listed[3]], ["weight_a_1_2.png", "weight_img_src_x_wheat.png"]);
+  assert.ok(await dialog.locator(".file-list").evaluate((list) => list.scrollWidth <= list.clientWidth));
   assert.ok(listed.includes("visibility.png"));
-  await dialog.getByText(`That of “${name}” is`).waitFor();
+  await dialog.getByText(`For “${name}”, it is`).waitFor();
   await studio.screenshot("export-materials");
 
   await choose("Other");
   await dialog.getByLabel("Format").selectOption("Mask");
   const picker = dialog.getByLabel("Mask", { exact: true });
-  assert.deepEqual(await picker.locator("option").allTextContents(), ["Named: low", `Material: ${name}`]);
-  await picker.selectOption({ index: 1 });
+  const offered = await picker.locator("option").allTextContents();
+  assert.deepEqual([offered[0], offered[2]], ["Named: low", `Material: ${name}`]);
+  await dialog.getByRole("button", { name: "Copy White, 1" }).waitFor();
+  await picker.selectOption({ index: 2 });
   const [download] = await Promise.all([page.waitForEvent("download"), studio.press("Download")]);
   await studio.screenshot("export-mask");
   assert.equal(download.suggestedFilename(), "survey_img-src-x-wheat_mask.png");
-  const exported = ({ project }) => [...project.export("mask", { mask: project.materials[1].mask }).files[0].bytes];
+  const exported = ({ project }) => [...project.export("mask", { mask: project.materials[2].mask }).files[0].bytes];
   assert.deepEqual([...readFileSync(await download.path())], await studio.read(exported));
   await choose("Unreal");
 });

@@ -32,7 +32,7 @@ export const fileStyles = css`
   .file-cards + .hint { margin-top: 8px; }
 
   .file-list { display: flex; flex-wrap: wrap; gap: 4px; margin: 0; padding: 0; list-style: none; }
-  .file-list li { display: block; height: auto; padding: 1px 6px; border-radius: 4px; background: var(--raised); font-size: 12px; }
+  .file-list li { display: block; height: auto; padding: 1px 6px; border-radius: 4px; background: var(--raised); font-size: 12px; overflow-wrap: anywhere; }
   .file-note { margin: 8px 0; padding-left: 10px; border-left: 2px solid var(--accent); overflow-wrap: anywhere; }
 
   .file-steps { margin: 0; padding-left: 20px; }

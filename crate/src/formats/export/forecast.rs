@@ -4,6 +4,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::plan::{ExportRequest, ImportStep};
+use super::range::RangeRule;
 use super::{changes, range};
 use crate::materials::Scenery;
 use crate::operations::prelude::*;
@@ -66,11 +67,12 @@ pub fn plan_export(
         range = (request.layout.frame == frame || holds_at_any_size(&request, &land)).then_some(chosen);
         earlier = range.and(land.kept_range.or(request.options.keep));
     }
-    let other = ExportRequest {
-        range: range.unwrap_or(OTHER_RANGE),
-        sea_level: sea_level.or(Some(OTHER_SEA)),
-        ..request.clone()
-    };
+    let mut other_range = range.unwrap_or(OTHER_RANGE);
+    if let RangeRule::Fixed(fixed) = request.format.range {
+        request.range = fixed;
+        other_range = fixed;
+    }
+    let other = ExportRequest { range: other_range, sea_level: sea_level.or(Some(OTHER_SEA)), ..request.clone() };
     let other = changes::plan_after(&other, earlier, origin);
     let mut plan = changes::plan_after(&request, earlier, origin);
     for (figure, _) in plan.figures_mut().zip(other.figures()).filter(|(one, other)| one.value != other.value) {

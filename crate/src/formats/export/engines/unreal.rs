@@ -27,7 +27,7 @@ fn add_weights(request: &ExportRequest, plan: &mut ExportPlan) {
         let content = FileContent::picture(TextureMap::Splat(index / 4), index % 4, 1);
         let file = plan.add(&format!("weight_{stem}"), "png", content);
         if stem != name {
-            text += &format!(" That of {name} is {file}.");
+            text += &format!(" For {name}, it is {file}.");
         }
         files.push(file);
     }
