@@ -23,8 +23,8 @@ function countCalls() {
     bufferData: (_target, data) => data.byteLength,
     texImage2D: (...values) => (values.at(-1).data ?? values.at(-1)).byteLength,
     texSubImage2D: (_target, _level, _x, _y, width, height, format, type) => width * height * texel(format, type),
-    texSubImage3D: (_target, _level, _x, _y, _z, width, height, _depth, format, type) =>
-      width * height * texel(format, type),
+    texSubImage3D: (_target, _level, _x, _y, _z, width, height, depth, format, type) =>
+      width * height * depth * texel(format, type),
   };
   for (const [name, bytesOf] of Object.entries(uploads)) {
     const upload = gl[name];

@@ -141,10 +141,12 @@ test("a stroke's dabs are uploaded as one rectangle, and distant ones apart", ()
   const taken = [];
   for (let column = 0; column <= 50; column += 5) queue.add({ column, row: 0, width: 40, height: 40 });
   queue.add({ column: 900, row: 900, width: 10, height: 10 });
-  while (!queue.isEmpty) taken.push(Object.values(queue.take(2700)));
+  while (!queue.isEmpty) taken.push(Object.values(queue.take(64, 30)));
   assert.deepEqual(taken, [
-    [0, 0, 90, 30],
-    [0, 30, 90, 10],
+    [0, 0, 64, 30],
+    [64, 0, 26, 30],
+    [0, 30, 64, 10],
+    [64, 30, 26, 10],
     [900, 900, 10, 10],
   ]);
 });

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, beforeEach, test } from "node:test";
-import { decode } from "fast-png";
+import { decode, encode } from "fast-png";
 import { init, Project, palette } from "terrasketch";
 import { startCheapBrowser } from "./cheap.js";
 import { difference, pictureOf, viewOf } from "./view.js";
@@ -312,6 +312,142 @@ test("ground, shadows and trees follow a stroke and its undo, as if drawn afresh
     view.moveCamera();
   });
   assertSame(edited, await view.picture());
+});
+
+const outline = (west, north, east, south, softness = 0) => ({
+  by: "outline",
+  softness,
+  points: [
+    { x: west, y: north },
+    { x: east, y: north },
+    { x: east, y: south },
+    { x: west, y: south },
+  ],
+});
+const isRed = ([red, green, blue]) => red > green + 60 && red > blue + 60;
+const isMagenta = ([red, green, blue]) => Math.min(red, blue) > green + 40;
+
+function pixelsWhere({ at, width, height }, isWanted) {
+  const pixels = [];
+  for (let y = 0; y < height; y++) for (let x = 0; x < width; x++) if (isWanted(at({ x, y }))) pixels.push({ x, y });
+  return pixels;
+}
+
+test("the first and the sixteenth material meet along a crisp, ragged edge, and a texture tiles at its size", async () => {
+  await view.show({ size: 33, extent: 400, seaLevel: -1000 });
+  const nowhere = { by: "height", min: 5000 };
+  const greys = Uint8Array.from({ length: 64 }, (_, index) => (index % 8 < 4 ? 60 : 180));
+  const stripes = encode({ width: 8, height: 8, channels: 1, data: greys });
+  const materials = [
+    // It is red all over, and so far from its mean color.
+    { name: "red", ramp: ["#c02020", "#20c020"], rampMask: nowhere },
+    ...Array.from({ length: 13 }, (_, index) => ({ name: `unused ${index}`, mask: nowhere })),
+    { name: "striped", color: "#808080", textureSize: 16, mask: outline(-50, 240, 450, 450) },
+    { name: "blue", color: "#2020c0", mask: outline(200, -50, 450, 220, 20) },
+  ];
+  await view.run(
+    (view, { materials, stripes }) => {
+      materials[14].texture = Uint8Array.from(stripes);
+      shown.setMaterials(materials);
+      view.setCamera("top");
+      view.moveCamera((camera) => camera.zoom(0.4));
+    },
+    { materials, stripes: [...stripes] },
+  );
+  const { at } = await view.picture();
+  const first = await view.locate(160, 130);
+  const last = await view.locate(240, 190);
+  const blue = at(last);
+  const edges = [];
+  let impure = 0;
+  for (let y = first.y; y < last.y; y++) {
+    const row = Array.from({ length: last.x - first.x }, (_, x) => at({ x: first.x + x, y }));
+    edges.push(row.filter(isRed).length);
+    impure += row.filter((color) => !isRed(color) && Math.abs(color[0] - blue[0]) > 12).length;
+  }
+  assert.ok(isRed(at(first)) && isBlue(blue), `${at(first)} and ${blue}`);
+  // The map's own blend is 40 pixels wide.
+  assert.ok(impure / edges.length < 6, `${impure / edges.length} pixels in a row are neither`);
+  assert.ok(Math.max(...edges) - Math.min(...edges) > 3, `the edge is straight: ${edges}`);
+  for (const west of [160, 176, 208]) {
+    const dark = at(await view.locate(west + 4, 270));
+    const light = at(await view.locate(west + 12, 270));
+    assert.ok(brightness(light) > brightness(dark) + 50, `${west}: ${dark} and ${light}`);
+  }
+  await view.run(() => shown.undo());
+  assert.equal(pixelsWhere(await view.picture(), isRed).length, 0);
+});
+
+test("sparse boulders show on a whole map, and a stand-in has its place, size, rotation and shadow", async () => {
+  await view.show({ size: 33, extent: 8000, seaLevel: -1000, theme: "clay" });
+  const bare = await view.picture();
+  await view.run(() => {
+    window.set = shown.addScatter({ name: "things", kind: "rock", spacing: 900, color: "#e020e0" });
+  });
+  const specks = pixelsWhere(await view.picture(), isMagenta);
+  const placed = (view) => {
+    const numbers = shown.objectsOf(set);
+    return Array.from({ length: numbers.length / 8 }, (_, index) => {
+      const [east, south, up, , rotation] = numbers.subarray(8 * index);
+      return { ...view.locate([east, up, south]), east, south, rotation };
+    });
+  };
+  const isOnCanvas = ({ x, y }) => x > 5 && y > 5 && x < bare.width - 5 && y < bare.height - 5;
+  const boulders = (await view.run(placed)).filter(isOnCanvas);
+  const isMarked = (boulder) => specks.some(({ x, y }) => Math.hypot(x - boulder.x, y - boulder.y) < 4);
+  assert.ok(boulders.length > 30 && boulders.every(isMarked));
+  await view.run(() => shown.undo());
+  assertSame(bare, await view.picture());
+
+  await view.run((view) => {
+    shown.redo();
+    shown.updateScatter(set, { kind: "standIn", scale: [150, 150] });
+    view.adjust({ sun: { altitude: 35, azimuth: 270 } });
+    view.setCamera("top");
+    view.moveCamera((camera) => camera.zoom(0.3));
+  });
+  const { at } = await view.picture();
+  const fromMiddle = ({ east, south }) => Math.hypot(east - 4000, south - 4000);
+  const [box] = (await view.run(placed)).sort((a, b) => fromMiddle(a) - fromMiddle(b));
+  const toward = async (bearing, metres) => {
+    const angle = (bearing * Math.PI) / 180;
+    return at(await view.locate(box.east + metres * Math.sin(angle), box.south - metres * Math.cos(angle)));
+  };
+  // It is 300 m tall and long, and 180 m wide.
+  const around = await Promise.all([0, 90, 180, 270].map((turn) => toward(box.rotation + turn, 125)));
+  assert.deepEqual(around.map(isMagenta), [true, false, true, false]);
+  assert.ok(brightness(await toward(90, 300)) < 0.8 * brightness(await toward(270, 300)));
+});
+
+test("a hole is dark on land, under the sea and on a map, and can be picked; a ring shows at its copy", async () => {
+  await view.show({ size: 65, extent: 2000, seaLevel: -10, symmetry: "mirrorY" }, hill(1500, 1000, 480, -100));
+  await studio.press("Top view");
+  const whole = await view.picture();
+  await view.run(() => sculpt({ brush: "hole", radius: 120, strength: 1 }, [400, 1000], [1500, 1000]));
+  for (const mode of ["hillshade", "landscape"]) {
+    await view.run((view, mode) => view.adjust({ mode }), mode);
+    const { at } = await view.picture();
+    const light = async (x, y) => brightness(at(await view.locate(x, y)));
+    for (const x of [500, 1450]) assert.ok((await light(x, 1000)) < 8 && (await light(x, 1200)) > 40, `${mode}, ${x}`);
+  }
+  const [east, , south] = await view.run((view, { x, y }) => view.pick(x, y), await view.locate(500, 1000));
+  assert.ok(Math.hypot(east - 500, south - 1000) < 1);
+  await view.run(() => shown.undo());
+  assertSame(whole, await view.picture());
+
+  await view.run((view) => {
+    view.ring = { x: 500, y: 400, radius: 200, falloff: 0 };
+    // The studio would put back its own.
+    Object.defineProperty(view, "ring", { value: undefined, writable: true, configurable: true });
+  });
+  const ringed = await view.picture();
+  await view.run((view) => {
+    delete view.ring;
+    view.ring = undefined;
+  });
+  const reddening = async (x, y) => ringed.at(await view.locate(x, y))[0] - whole.at(await view.locate(x, y))[0];
+  const copy = await reddening(500, 1600);
+  assert.ok(copy > 15 && copy < (await reddening(500, 400)), `${copy}`);
 });
 
 test("whole maps that come faster than they load are shown meanwhile, and the last ends up in full detail", async () => {

@@ -5,11 +5,15 @@ import type { Camera } from "./camera.js";
 import { Pacer } from "./pacer.js";
 import { Governor, type Quality, qualities, qualityBelow } from "./quality.js";
 import { Renderer } from "./renderer.js";
-import { type Overlays, type Ring, type Scene, type Settings, showsTrees } from "./scene.js";
+import { type Overlays, type Ring, type Scene, type Settings, sightOf } from "./scene.js";
 import { Stage } from "./stage.js";
 import type { TerrainModel } from "./terrain-model.js";
 
 const WORK_MILLISECONDS = 10;
+/** A frame is worth drawing only once it has a new look, so that has longer. */
+const RESTYLE_MILLISECONDS = 25;
+/** Finer work waits this long after a new look, as a slider's next step would undo it. */
+const RESTYLE_PAUSE_MILLISECONDS = 100;
 /** After a lull this long, the picture is finished: at full resolution, with all its shadows and lakes. */
 const LULL_MILLISECONDS = 160;
 /** The longest that a frame waits for the work on a model, before it shows what there is. */
@@ -47,6 +51,7 @@ export class Loop {
   /** From when a slow scene is sent until it is on the page. */
   #isAwaiting = false;
   #waitingSince: number | undefined;
+  #pausedUntil = 0;
   #frame: number | undefined;
   #lull: ReturnType<typeof setTimeout> | undefined;
   readonly #pictures: ((picture: Blob | null) => void)[] = [];
@@ -90,7 +95,13 @@ export class Loop {
       this.#owed.overview = true;
       this.redraw(true);
     }
+    this.#pausedUntil = 0;
     this.#wake();
+  }
+
+  /** The project has changed, perhaps in its materials or its objects. */
+  followKeys(): void {
+    if (this.stage.newest?.followKeys()) this.redraw(true);
   }
 
   /** `isMoving` says that more changes are likely to follow at once. */
@@ -161,17 +172,23 @@ export class Loop {
     const isAnimated = subject.animate();
     const isPicture = this.#pictures.length > 0;
     const quality = isPicture ? "best" : this.quality;
-    const wantsTrees = () =>
-      stage.newest !== undefined && showsTrees(stage.newest, subject.camera, subject.settings, quality);
-    if (stage.newest === stage.shown && stage.newest?.hasWork(wantsTrees())) needs.scene = true;
+    const { newest } = stage;
     const deadline = performance.now() + WORK_MILLISECONDS;
-    if (stage.work(deadline, wantsTrees())) {
+    if (newest?.isRestyling) {
+      if (!newest.restyle(performance.now() + RESTYLE_MILLISECONDS)) return true;
+      this.#pausedUntil = performance.now() + RESTYLE_PAUSE_MILLISECONDS;
+      needs.scene = true;
+    }
+    const isPaused = newest === stage.shown && performance.now() < this.#pausedUntil;
+    newest?.objects.aim(sightOf(newest, subject.camera, subject.settings, quality));
+    if (newest === stage.shown && newest?.hasWork && !isPaused) needs.scene = true;
+    if (!isPaused && stage.work(deadline)) {
       this.#renderer.relight();
       needs.scene = true;
       subject.notify("model");
     }
     const model = stage.shown;
-    const hasWork = stage.newest?.hasWork(wantsTrees()) ?? false;
+    const hasWork = stage.newest?.hasWork ?? false;
     // While the first model is being loaded, the shaders for it can be compiled.
     if (!model && stage.newest) this.#renderer.prepare(this.#sceneOf(stage.newest, quality), deadline);
     if (model && this.#drawn && needs.ring && !needs.scene) this.#present(this.#drawn, subject.ring);
@@ -186,7 +203,8 @@ export class Loop {
     // It has time of its own, or a stream of edits would keep a new shader from ever being ready.
     if (!this.#renderer.prepare(scene, performance.now() + WORK_MILLISECONDS / 2)) return true;
     this.#draw(scene).catch((error) => this.#fail(error));
-    return hasWork || isAnimated;
+    // Drawing may have moved the camera onto tiles that have no objects yet.
+    return (stage.newest?.hasWork ?? false) || isAnimated;
   }
 
   #sceneOf(model: TerrainModel, quality: Quality): Scene {

@@ -1,9 +1,33 @@
 // What each level of quality draws, and which level and resolution a device can keep up with.
 
 export const qualities = {
-  fast: { pixelRatio: 1, quadPixels: 3, lightSize: 513, leastTreePixels: 7, mostClumps: 60, filtering: 1 },
-  good: { pixelRatio: 1.5, quadPixels: 2.5, lightSize: 1025, leastTreePixels: 1.5, mostClumps: 160, filtering: 4 },
-  best: { pixelRatio: 2, quadPixels: 1.5, lightSize: 2049, leastTreePixels: 0.8, mostClumps: 400, filtering: 8 },
+  fast: {
+    pixelRatio: 1,
+    quadPixels: 3,
+    lightSize: 513,
+    leastObjectPixels: 7,
+    mostClumps: 60,
+    mostQuads: 4e5,
+    filtering: 1,
+  },
+  good: {
+    pixelRatio: 1.5,
+    quadPixels: 2.5,
+    lightSize: 1025,
+    leastObjectPixels: 1.5,
+    mostClumps: 160,
+    mostQuads: 2e6,
+    filtering: 4,
+  },
+  best: {
+    pixelRatio: 2,
+    quadPixels: 1.5,
+    lightSize: 2049,
+    leastObjectPixels: 0.8,
+    mostClumps: 400,
+    mostQuads: 4e6,
+    filtering: 8,
+  },
 };
 
 export type Quality = keyof typeof qualities;

@@ -1,4 +1,4 @@
-// Rectangles that wait to be uploaded, handed out in strips.
+// Rectangles that wait to be uploaded, handed out in pieces.
 
 import type { Rectangle } from "../library/index.js";
 
@@ -13,16 +13,12 @@ export function union(a: Rectangle, b: Rectangle): Rectangle {
 }
 
 export class Queue {
-  /** One that has been begun is finished first, or a slider's drag would never let its last rows have a turn. */
-  #begun: Rectangle | undefined;
+  /** What is left of the one that has been begun. It is finished first, or a stream of edits could starve its last rows. */
+  readonly #begun: Rectangle[] = [];
   readonly #waiting: Rectangle[] = [];
 
-  get isBegun(): boolean {
-    return this.#begun !== undefined;
-  }
-
   get isEmpty(): boolean {
-    return !this.#begun && this.#waiting.length === 0;
+    return this.#begun.length === 0 && this.#waiting.length === 0;
   }
 
   /** Overlapping rectangles are joined, so that a stroke's dabs do not pile up. */
@@ -33,12 +29,20 @@ export class Queue {
     else this.#waiting.push(area);
   }
 
-  /** The next rows, of about `cells` in all. */
-  take(cells: number): Rectangle | undefined {
-    const area = this.#begun ?? this.#waiting.shift();
+  clear(): void {
+    this.#begun.length = 0;
+    this.#waiting.length = 0;
+  }
+
+  /** The next piece, of at most so many columns and rows. */
+  take(columns: number, rows: number): Rectangle | undefined {
+    const area = this.#begun.pop() ?? this.#waiting.shift();
     if (!area) return undefined;
-    const height = Math.min(area.height, Math.ceil(cells / area.width));
-    this.#begun = height < area.height ? { ...area, row: area.row + height, height: area.height - height } : undefined;
-    return { ...area, height };
+    const width = Math.min(area.width, columns);
+    const height = Math.min(area.height, rows);
+    if (height < area.height) this.#begun.push({ ...area, row: area.row + height, height: area.height - height });
+    if (width < area.width)
+      this.#begun.push({ ...area, column: area.column + width, width: area.width - width, height });
+    return { ...area, width, height };
   }
 }

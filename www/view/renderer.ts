@@ -3,25 +3,29 @@
 import { setUniforms } from "twgl.js";
 import { extentOf } from "../core/frame.js";
 import type { Rectangle } from "../library/index.js";
-import { sightTest } from "./box.js";
 import { along } from "./camera.js";
 import { scaleOf } from "./charts.js";
 import { towardSun } from "./daylight.js";
 import { Target } from "./gl.js";
+import { isLikeTheme } from "./materials.js";
+import { chooseObjects, type Group, isSolid } from "./object-detail.js";
+import type { ObjectSet } from "./object-set.js";
 import { choosePatches, patchIndices, waterSheets } from "./patches.js";
 import { type Flags, Programs, type Shaders } from "./programs.js";
 import { qualities } from "./quality.js";
 import { union } from "./queue.js";
-import { magnification, type Ring, type Scene, showsTrees, uniformsOf } from "./scene.js";
+import { magnification, type Ring, type Scene, setsInView, sightOf, uniformsOf } from "./scene.js";
 import * as backdrop from "./shaders/backdrop.js";
 import * as chart from "./shaders/chart.js";
 import * as grass from "./shaders/grass.js";
 import * as ground from "./shaders/ground.js";
 import * as light from "./shaders/light.js";
+import { BATCH } from "./shaders/objects.js";
 import { PATCH_QUADS } from "./shaders/patch.js";
 import * as present from "./shaders/present.js";
 import * as ring from "./shaders/ring.js";
 import * as sides from "./shaders/sides.js";
+import * as solids from "./shaders/solids.js";
 import * as trees from "./shaders/trees.js";
 import * as water from "./shaders/water.js";
 import { Textures } from "./textures.js";
@@ -39,12 +43,9 @@ const COARSENING = { walking: 2.5, draft: 1.5 };
 const LEAST_LIGHT_SIZE = 1025;
 /** From this many CSS pixels a metre on, the camera is close enough for fine detail. */
 const CLOSE_MAGNIFICATION = 0.6;
-/** Trees shrink away, and are left out at this share of the quality's least size. */
-const VANISHED_TREE = 0.6;
-/** A tree's clumps go by this power of its size, rounded up to a power of `step`: a few sizes make a few draw calls. */
-const CLUMPS = { power: 1.5, step: 3 };
-/** The square of the map on which trees cast shadows. */
-const TREE_SHADOWS = {
+const COPY_OPACITY = 0.45;
+/** The square of the map on which objects cast shadows. */
+const OBJECT_SHADOWS = {
   texels: 2048,
   fastTexels: 1024,
   walkerMetres: 500,
@@ -60,7 +61,7 @@ export class Renderer {
   readonly #programs: Programs;
   readonly #textures: Textures;
   readonly #anisotropy: EXT_texture_filter_anisotropic | null;
-  readonly #targets: Record<"still" | "draft" | "light" | "treeShadows", Target>;
+  readonly #targets: Record<"still" | "draft" | "light" | "objectShadows", Target>;
   /** The scene as last drawn, and the numbers that it was drawn with. */
   #drawn: Target | undefined;
   #uniforms: object = {};
@@ -76,12 +77,12 @@ export class Renderer {
     this.#anisotropy = gl.getExtension("EXT_texture_filter_anisotropic");
     const still = new Target(gl, gl.RGBA8);
     const draft = new Target(gl, gl.RGBA8);
-    this.#targets = { still, draft, light: new Target(gl, gl.RG8), treeShadows: new Target(gl, gl.R8) };
+    this.#targets = { still, draft, light: new Target(gl, gl.RG8), objectShadows: new Target(gl, gl.R8) };
     // Vertices have no data, since shaders place them by their index. Instances have four numbers.
-    const leaves = trees.BATCH * (qualities.best.mostClumps + 1);
-    const indices = new Uint16Array(PATCH_INDICES + 6 * leaves);
+    const quads = BATCH * (qualities.best.mostClumps + 1);
+    const indices = new Uint16Array(PATCH_INDICES + 6 * quads);
     indices.set(patchIndices());
-    for (let index = 0; index < 6 * leaves; index++)
+    for (let index = 0; index < 6 * quads; index++)
       indices[PATCH_INDICES + index] = 4 * Math.floor(index / 6) + ([0, 1, 3, 0, 3, 2][index % 6] ?? 0);
     gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, gl.createBuffer());
     gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, indices, gl.STATIC_DRAW);
@@ -106,7 +107,11 @@ export class Renderer {
     const wanted: [Shaders, Flags?][] = [[present], [backdrop], [sides], [ring]];
     if (scene.settings.mode !== "landscape") wanted.push([chart]);
     else wanted.push([light, { RICH: scene.quality !== "fast" }], [ground], [water]);
-    if (flags.TREES) wanted.push([trees], [trees, { SHADOW: true }]);
+    for (const set of setsToDraw(scene)) {
+      const shaders = isSolid(set) ? solids : trees;
+      wanted.push([shaders]);
+      if (flags.OBJECTS) wanted.push([shaders, { SHADOW: true }]);
+    }
     if (flags.GRASS) wanted.push([grass]);
     const programs = wanted.map(([shaders, more]) => this.#programs.get(shaders, { ...flags, ...more }, deadline));
     while (!this.#textures.isReady && performance.now() < deadline) this.#textures.step();
@@ -142,7 +147,10 @@ export class Renderer {
     this.#filter(scene);
     gl.disable(gl.DEPTH_TEST);
     if (isLandscape) this.#light(scene);
-    const forest = this.#flags.TREES ? this.#plantTrees(scene) : undefined;
+    const sight = sightOf(model, camera, settings, scene.quality);
+    model.objects.aim(sight);
+    const objects = sight ? setsToDraw(scene).flatMap((set) => chooseObjects(set, sight, scene)) : [];
+    if (this.#flags.OBJECTS) this.#castShadows(scene, objects);
 
     this.#drawn = this.#targets[isDraft ? "draft" : "still"];
     this.#drawn.begin(...size, isDraft ? 1 : SAMPLES);
@@ -160,7 +168,7 @@ export class Renderer {
       gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 2 * PATCH_QUADS + 2, this.#placeInstances(patches.walls));
     }
     gl.depthFunc(gl.LEQUAL);
-    if (forest) this.#drawTrees(forest);
+    this.#drawObjects(objects);
     if (this.#flags.GRASS) {
       this.#use(grass);
       gl.drawArraysInstanced(gl.TRIANGLES, 0, 3 * grass.BLADES_ACROSS ** 2, 4);
@@ -181,11 +189,14 @@ export class Renderer {
     this.#use(present, { scene: this.#drawn?.texture });
     gl.drawArrays(gl.TRIANGLES, 0, 3);
     if (!brush || camera.mode === "globe") return;
-    const { x, y, radius, falloff, isSquare = false } = brush;
-    const canvasSize = [camera.width, camera.height];
-    this.#use(ring, { ...model.uniforms, brush: [x, y, radius, radius * (1 - falloff)], isSquare, canvasSize });
+    const { radius, falloff, isSquare = false, copies = [] } = brush;
+    const shared = { ...model.uniforms, isSquare, canvasSize: [camera.width, camera.height] };
     gl.enable(gl.BLEND);
-    gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 2 * ring.RING_SEGMENTS + 2, 3);
+    for (const center of [...copies, brush]) {
+      const ringOpacity = center === brush ? 1 : COPY_OPACITY;
+      this.#use(ring, { ...shared, brush: [center.x, center.y, radius, radius * (1 - falloff)], ringOpacity });
+      gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 2 * ring.RING_SEGMENTS + 2, 3);
+    }
     gl.disable(gl.BLEND);
   }
 
@@ -193,13 +204,13 @@ export class Renderer {
     const gl = this.#gl;
     const { filtering } = qualities[quality];
     const name = this.#anisotropy?.TEXTURE_MAX_ANISOTROPY_EXT;
-    const setAnisotropy = () => name && gl.texParameterf(gl.TEXTURE_2D, name, isAnisotropic ? filtering : 1);
+    const setAnisotropy = (target: GLenum) => name && gl.texParameterf(target, name, isAnisotropic ? filtering : 1);
     model.filter(filtering > 1, setAnisotropy);
     for (const texture of this.#textures.grains) {
       gl.bindTexture(gl.TEXTURE_2D, texture);
       const filter = this.#flags.RICH ? gl.LINEAR_MIPMAP_LINEAR : gl.LINEAR_MIPMAP_NEAREST;
       gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, filter);
-      setAnisotropy();
+      setAnisotropy(gl.TEXTURE_2D);
     }
   }
 
@@ -235,42 +246,23 @@ export class Renderer {
     this.#addUniforms({ light: this.#targets.light.texture });
   }
 
-  /** Chooses the trees in sight, and draws their shadows on a square of the map around the nearest. */
-  #plantTrees(scene: Scene): Map<number, number[]> {
+  /** Draws the objects' shadows on a square of the map around the nearest. */
+  #castShadows(scene: Scene, groups: Group[]): void {
     const gl = this.#gl;
-    const { model, camera, isDraft } = scene;
-    const { eye, focalLength } = camera;
-    const { leastTreePixels: leastPixels, mostClumps } = qualities[scene.quality];
-    const clumpScale = (scene.quality === "fast" ? 0.5 : 1) / trees.ONE_CLUMP_PIXELS / (isDraft ? 2 : 1);
-    const forest = model.forest.choose(eye, sightTest(camera.viewProjection, eye), (size) => {
-      if (size * focalLength < VANISHED_TREE * leastPixels) return 0;
-      const logarithm = CLUMPS.power * Math.log(Math.max(1, size * focalLength * clumpScale));
-      const clumps = CLUMPS.step ** Math.ceil(logarithm / Math.log(CLUMPS.step));
-      return clumps === 1 ? 1 : Math.min(clumps, mostClumps) + 1;
-    });
-
-    const size = scene.quality === "fast" ? TREE_SHADOWS.fastTexels : TREE_SHADOWS.texels;
-    const shadedSquare = treeShadowSquare(scene, size);
-    this.#addUniforms({ trees: model.forest.texture, clumpScale, mostClumps, leastPixels, shadedSquare });
-    this.#targets.treeShadows.begin(size, size);
+    const size = scene.quality === "fast" ? OBJECT_SHADOWS.fastTexels : OBJECT_SHADOWS.texels;
+    this.#addUniforms({ shadedSquare: objectShadowSquare(scene, size) });
+    this.#targets.objectShadows.begin(size, size);
     gl.clear(gl.COLOR_BUFFER_BIT);
-    this.#drawTrees(forest, { SHADOW: true });
-    this.#addUniforms({ treeShadows: this.#targets.treeShadows.texture });
-    return forest;
+    this.#drawObjects(groups, { SHADOW: true });
+    this.#addUniforms({ objectShadows: this.#targets.objectShadows.texture });
   }
 
-  #drawTrees(forest: Map<number, number[]>, flags?: Flags): void {
+  #drawObjects(groups: Group[], flags?: Flags): void {
     const gl = this.#gl;
-    for (const [quadsEach, batches] of forest) {
-      this.#use(trees, { quadsEach }, flags);
-      const count = 6 * trees.BATCH * quadsEach;
-      gl.drawElementsInstanced(
-        gl.TRIANGLES,
-        count,
-        gl.UNSIGNED_SHORT,
-        2 * PATCH_INDICES,
-        this.#placeInstances(batches),
-      );
+    for (const { isSolid, quads, uniforms, placements } of groups) {
+      this.#use(isSolid ? solids : trees, uniforms, flags);
+      const instances = this.#placeInstances(placements);
+      gl.drawElementsInstanced(gl.TRIANGLES, 6 * quads, gl.UNSIGNED_SHORT, 2 * PATCH_INDICES, instances);
     }
   }
 
@@ -309,8 +301,8 @@ export class Renderer {
 }
 
 /** Its corner's metres east and south, and its side. */
-function treeShadowSquare({ model, camera }: Scene, texels: number): number[] {
-  const { walkerMetres, walkerLead, leastMetres, cameraSpans, mostExtents } = TREE_SHADOWS;
+function objectShadowSquare({ model, camera }: Scene, texels: number): number[] {
+  const { walkerMetres, walkerLead, leastMetres, cameraSpans, mostExtents } = OBJECT_SHADOWS;
   const isWalking = camera.mode === "walk";
   const inView = Math.min(cameraSpans * camera.span, mostExtents * extentOf(model.frame));
   const wanted = isWalking ? walkerMetres : Math.max(leastMetres, inView);
@@ -321,7 +313,16 @@ function treeShadowSquare({ model, camera }: Scene, texels: number): number[] {
   return [corner(x), corner(z), side];
 }
 
-function flagsOf({ model, camera, settings, overlays, quality, isDraft }: Scene): Flags {
+function setsToDraw(scene: Scene): ObjectSet[] {
+  const { model, camera, settings } = scene;
+  if (settings.mode !== "landscape" || camera.mode === "globe") return [];
+  const inView = setsInView(scene);
+  return model.objects.sets.filter((set) => set.hasSpecks || inView.includes(set));
+}
+
+function flagsOf(scene: Scene): Flags {
+  const { model, camera, settings, overlays, quality, isDraft } = scene;
+  const { materials, hasHoles } = model.findings;
   const isWalking = camera.mode === "walk";
   const isClose = magnification(model, camera) > CLOSE_MAGNIFICATION;
   return {
@@ -330,11 +331,14 @@ function flagsOf({ model, camera, settings, overlays, quality, isDraft }: Scene)
     // Even a slow device shows fine detail once the camera rests close enough for it.
     RICH: quality !== "fast" || (isClose && !isDraft),
     MIRROR: quality === "best",
-    FINE: model.colorMap.stride > 1,
+    FINE: model.maps.stride > 1,
+    LISTED: !isLikeTheme(materials),
+    TEXTURED: materials.some(({ texture }) => model.textures.layerOf(texture) >= 0),
+    HOLES: hasHoles,
     // These cost a quick device less than the pause to compile another variant.
     HORIZON: quality !== "fast" || camera.ray(0, 0)[1] > 0,
     OVERLAID: quality !== "fast" || Boolean(overlays.tint ?? overlays.trace ?? overlays.gridSpacing),
-    TREES: showsTrees(model, camera, settings, quality),
+    OBJECTS: setsInView(scene).length > 0,
     GRASS: isWalking && settings.mode === "landscape" && !isDraft,
   };
 }

@@ -2,11 +2,13 @@
 
 import { extentOf, sidesOf } from "../core/frame.js";
 import type { Vector } from "../library/index.js";
-import { distanceTo } from "./box.js";
+import { distanceTo, sightTest } from "./box.js";
 import { along, type Camera } from "./camera.js";
 import { contourInterval, type MapMode, type Palette, waterlineOf } from "./charts.js";
 import { daylight, type Sun, towardSun } from "./daylight.js";
-import { TALLEST_TREE } from "./forest.js";
+import { materialUniforms, rgb } from "./materials.js";
+import type { ObjectSet } from "./object-set.js";
+import type { Sight } from "./object-tiles.js";
 import { type Quality, qualities } from "./quality.js";
 import type { TerrainModel } from "./terrain-model.js";
 
@@ -27,6 +29,8 @@ export interface Ring {
   radius: number;
   falloff: number;
   isSquare?: boolean;
+  /** The other centers, at which it is fainter. */
+  copies?: { x: number; y: number }[];
 }
 
 /** A picture stretched over the whole map. */
@@ -63,6 +67,8 @@ const HAZES = { orbit: 0.11, walk: 0.5, top: 0, globe: 0 };
 const WALKER_DAYLIGHT = 0.8;
 /** Draws the globe's sun toward the eye. */
 const GLOBE_SUN_LIFT = 2.2;
+/** The painted canopy fades as the tallest trees grow to so many CSS pixels. With none it stays until it would blur. */
+const CANOPY = { treePixels: [6.25, 20], withNoTrees: [0.35, 1] };
 
 /** The most CSS pixels that a metre of the map can take up. */
 export function magnification({ frame, bounds }: TerrainModel, camera: Camera): number {
@@ -71,9 +77,27 @@ export function magnification({ frame, bounds }: TerrainModel, camera: Camera): 
   return camera.mode === "globe" ? 0 : camera.focalLength / Math.max(away, 1e-9);
 }
 
-export function showsTrees(model: TerrainModel, camera: Camera, { mode }: Settings, quality: Quality): boolean {
-  const isLargeEnough = TALLEST_TREE * magnification(model, camera) > qualities[quality].leastTreePixels;
-  return mode === "landscape" && model.kind === "full" && isLargeEnough;
+/** None, where no objects are drawn. */
+export function sightOf(model: TerrainModel, camera: Camera, { mode }: Settings, quality: Quality): Sight | undefined {
+  if (mode !== "landscape" || camera.mode === "globe") return undefined;
+  const { eye, focalLength, viewProjection } = camera;
+  const { bounds } = model;
+  const leastPixels = qualities[quality].leastObjectPixels;
+  const key = [eye, focalLength, viewProjection, bounds, leastPixels].join();
+  return { eye, focalLength, leastPixels, isSeen: sightTest(viewProjection, eye), bounds, key };
+}
+
+/** The sets whose objects can be large enough to make out. */
+export function setsInView({ model, camera, settings, quality }: Scene): ObjectSet[] {
+  const least = qualities[quality].leastObjectPixels / magnification(model, camera);
+  return settings.mode === "landscape" ? model.objects.sets.filter(({ look }) => look.tallest > least) : [];
+}
+
+/** The CSS pixels a metre over which the painted canopy fades. */
+function canopyFading(scene: Scene): number[] {
+  const trees = setsInView(scene).filter(({ look }) => look.kind === "tree");
+  const tallest = Math.max(...trees.map(({ look }) => look.tallest));
+  return trees.length > 0 ? CANOPY.treePixels.map((pixels) => pixels / tallest) : CANOPY.withNoTrees;
 }
 
 /** The direction to the sun. On the globe it follows the camera, so that the side in view has daylight. */
@@ -85,8 +109,6 @@ export function sunOf({ camera, settings }: Scene): Vector {
   return along([0, 0, 0], toward, 1 / Math.hypot(...toward));
 }
 
-const rgb = (color: number) => [16, 8, 0].map((shift) => ((color >> shift) & 255) / 255);
-
 export function uniformsOf(scene: Scene) {
   const { model, camera, settings, overlays } = scene;
   const { seaLevel } = model.findings;
@@ -95,14 +117,11 @@ export function uniformsOf(scene: Scene) {
   const { country } = model.findings.rules;
   const [right, up] = camera.axes;
   const { focalLength, mode } = camera;
-  const tones = Array.from({ length: 8 }, (_, index) => [
-    ...rgb(model.findings.materials[index]?.color ?? 0),
-    0,
-  ]).flat();
   const waterline = waterlineOf(model.bounds, seaLevel);
   const floorLevel = low - BASE_DEPTH * extent;
   return {
     ...model.uniforms,
+    ...materialUniforms(model.findings, model.textures),
     ...daylight(settings.mode === "landscape" ? settings.sun : settings.mapSun, mode === "walk" ? WALKER_DAYLIGHT : 1),
     extent,
     seaLevel,
@@ -126,9 +145,7 @@ export function uniformsOf(scene: Scene) {
     haze: [HAZES[mode] / extent, focalLength / magnification(model, camera), Math.max(low, seaLevel)],
     cloudiness: settings.clouds,
     cloudLevel: Math.max(high, seaLevel) + CLOUD_CLEARANCE * extent,
-    softTones: tones.slice(0, 16),
-    hardTones: tones.slice(16),
-    foliage: country.foliage.flatMap(rgb),
+    canopyFading: canopyFading(scene),
     shallowColor: rgb(country.water[0]),
     deepColor: rgb(country.water[1]),
     strata: country.strata,

@@ -1,6 +1,7 @@
 // Keeps a project's terrain on the GPU through its edits.
 
 import type { Project, Rectangle, Surface } from "../library/index.js";
+import { MaterialTextures } from "./material-textures.js";
 import { TerrainModel } from "./terrain-model.js";
 
 export class Stage {
@@ -9,10 +10,12 @@ export class Stage {
   /** The model that has the surface's frame. */
   newest: TerrainModel | undefined;
   readonly #gl: WebGL2RenderingContext;
+  readonly #textures: MaterialTextures;
   #surface: Surface | undefined;
 
   constructor(gl: WebGL2RenderingContext) {
     this.#gl = gl;
+    this.#textures = new MaterialTextures(gl);
   }
 
   /** Takes in a change of the heights in `area`, or everywhere. Gives whether it could be made in place. */
@@ -31,7 +34,7 @@ export class Stage {
     const isPreview = width !== project.frame.width || height !== project.frame.height;
     this.abandon();
     const unrushed = isPreview ? "preview" : "full";
-    this.newest = new TerrainModel(this.#gl, surface, isRushed ? "sketch" : unrushed);
+    this.newest = new TerrainModel(this.#gl, surface, this.#textures, isRushed ? "sketch" : unrushed);
     return false;
   }
 
@@ -42,13 +45,14 @@ export class Stage {
   }
 
   /** Works until about `deadline`, and gives whether another model is now shown. */
-  work(deadline: number, wantsTrees: boolean): boolean {
+  work(deadline: number): boolean {
     const { shown, newest } = this;
-    while (newest?.hasWork(wantsTrees) && performance.now() < deadline) newest.step();
-    if (!newest || newest === shown || newest.hasWork(wantsTrees)) return false;
+    while (newest?.hasWork && !newest.isRestyling && performance.now() < deadline) newest.step();
+    if (!newest || newest === shown || newest.hasWork) return false;
     shown?.dispose();
     this.shown = newest;
-    if (newest.kind === "sketch" && this.#surface) this.newest = new TerrainModel(this.#gl, this.#surface, "full");
+    if (newest.kind === "sketch" && this.#surface)
+      this.newest = new TerrainModel(this.#gl, this.#surface, this.#textures, "full");
     return true;
   }
 
@@ -56,5 +60,6 @@ export class Stage {
     this.abandon();
     this.shown?.dispose();
     this.shown = undefined;
+    this.#textures.dispose();
   }
 }

@@ -1,64 +1,65 @@
-// One terrain on the GPU: its heights, materials, lakes and trees, brought up to date in short steps.
+// One terrain on the GPU: its heights, materials, lakes and objects, brought up to date in short steps.
 
 import { clamp, sizeOf } from "../core/frame.js";
 import type { Overview } from "../core/surface.js";
 import type { Findings, Frame, Rectangle, Surface, Vector } from "../library/index.js";
-import { Forest } from "./forest.js";
-import { createTexture, levelCount } from "./gl.js";
+import { createTexture } from "./gl.js";
 import { Heights } from "./heights.js";
+import { MaterialMaps } from "./material-maps.js";
+import type { MaterialTextures } from "./material-textures.js";
+import { Objects } from "./objects.js";
 import { Queue } from "./queue.js";
 
-/** Samples and texels in one step, so that a whole map never holds the thread for long. */
-const HEIGHT_PIECE = 1 << 18;
-const TEXEL_PIECE = 1 << 14;
-const SKETCH_TEXELS = 256;
+/** The columns and rows of samples in one step, so that a whole map never holds the thread for long. */
+const HEIGHT_PIECE = [4096, 64] as const;
+/** The most texels each way in coarse materials. */
+const COARSE_TEXELS = 256;
 
 const cellAt = (position: number, cells: number) => clamp(Math.floor(position), 0, cells - 1);
 
-/** A preview has no trees. Nor has a sketch, whose materials are coarse too. */
+/** A preview has no objects. Nor has a sketch, whose materials are coarse too. */
 export type ModelKind = "full" | "preview" | "sketch";
 
 export class TerrainModel {
   readonly frame: Frame;
-  readonly colorMap: Surface["colorMap"];
-  readonly forest: Forest;
+  readonly maps: MaterialMaps;
+  readonly objects: Objects;
   /** A range that holds every height. */
   bounds: readonly [number, number];
   readonly #gl: WebGL2RenderingContext;
   readonly #surface: Surface;
   readonly #heights: Heights;
-  readonly #materialMaps: WebGLTexture[];
+  readonly #waitingHeights = new Queue();
   readonly #lakeLevels: WebGLTexture;
-  readonly #waiting = { heights: new Queue(), texels: new Queue() };
+  readonly #coarseStride: number;
+  /** A new look is shown on these, until `maps` have it too. */
+  #coarse: MaterialMaps | undefined;
   #overview: Overview | undefined;
+  /** Those of the settings that it has, or is being given. */
+  #keys: Surface["keys"];
   #levels: Float32Array = new Float32Array();
   #needsOverview = true;
-  #areMipmapsStale = true;
+  #hasNewLook = false;
+  /** Once begun, a coarse picture is finished first, or a slider's drag might never see one. */
+  #isPaintingLook = false;
 
   constructor(
     gl: WebGL2RenderingContext,
     surface: Surface,
+    readonly textures: MaterialTextures,
     readonly kind: ModelKind,
   ) {
     this.#gl = gl;
     this.#surface = surface;
+    this.#keys = surface.keys;
     this.frame = surface.frame;
     this.bounds = surface.bounds;
-    const samples = sizeOf(this.frame);
-    const stride = kind === "sketch" ? Math.ceil((samples - 1) / SKETCH_TEXELS) : surface.colorMap.stride;
-    const texels = (side: number) => Math.ceil((side - 1) / stride) + 1;
-    this.colorMap = { width: texels(this.frame.width), height: texels(this.frame.height), stride };
+    this.#coarseStride = Math.ceil((sizeOf(this.frame) - 1) / COARSE_TEXELS);
+    this.maps = new MaterialMaps(gl, this.frame, kind === "sketch" ? this.#coarseStride : surface.colorMap.stride);
     this.#heights = new Heights(gl, this.frame);
-    const { width, height } = this.colorMap;
-    this.#materialMaps = [0, 1, 2, 3].map(() => {
-      const texture = createTexture(gl, gl.TEXTURE_2D, gl.LINEAR);
-      gl.texStorage2D(gl.TEXTURE_2D, levelCount(width, height), gl.RGBA8, width, height);
-      return texture;
-    });
     this.#lakeLevels = createTexture(gl, gl.TEXTURE_2D, gl.NEAREST);
-    this.forest = new Forest(gl);
-    this.#waiting.heights.add({ column: 0, row: 0, ...this.frame });
-    this.repaint();
+    this.objects = new Objects(gl, this.frame, this.maps.stride * this.frame.cellSize);
+    this.#waitingHeights.add({ column: 0, row: 0, ...this.frame });
   }
 
   get findings(): Findings {
@@ -66,20 +67,30 @@ export class TerrainModel {
   }
 
   get uniforms(): object {
-    const [colors, reliefs, soils, stones] = this.#materialMaps;
     const { width, height, cellSize } = this.frame;
+    const { colors, weights, stride } = this.#coarse ?? this.maps;
     return {
       ...this.#heights.uniforms,
       colors,
-      reliefs,
-      soils,
-      hardWeights: stones,
-      colorStride: this.colorMap.stride,
+      weightMaps: weights,
+      colorStride: stride,
+      // No look changes the normals, so the light stays sharp on coarse materials.
+      reliefs: this.maps.reliefs,
+      reliefStride: this.maps.stride,
       lakeLevels: this.#lakeLevels,
       blockSize: this.findings.blocks.size,
       lastSample: [width - 1, height - 1],
       cellSize,
     };
+  }
+
+  get hasWork(): boolean {
+    return this.#needsOverview || this.isRestyling || this.#nextWork() !== undefined;
+  }
+
+  /** While it is, `restyle` must be called, and not `step`. */
+  get isRestyling(): boolean {
+    return this.#hasNewLook || this.#isPaintingLook;
   }
 
   /** The height of the ground or of the lake on it, at metres east and south. */
@@ -89,39 +100,30 @@ export class TerrainModel {
     return Math.max(ground, this.#levels[cellAt(z / size, height) * width + cellAt(x / size, width)] ?? ground);
   }
 
-  /** The share of forest and river on the ground beneath a point. */
+  /** The share of forest, river and hole on the ground beneath a point. */
   obstructionAt([x, , z]: Vector): number {
-    const { width, height, stride } = this.colorMap;
+    const { width, height, stride } = this.maps;
     const size = stride * this.frame.cellSize;
     const texel = { column: cellAt(x / size + 0.5, width), row: cellAt(z / size + 0.5, height), width: 1, height: 1 };
-    const [, , , , , , forest = 0, water = 0] = this.#overview?.texels(texel, stride) ?? [];
-    return (water + forest) / 255;
-  }
-
-  hasWork(wantsTrees: boolean): boolean {
-    const { heights, texels } = this.#waiting;
-    return this.#needsOverview || !heights.isEmpty || !texels.isEmpty || (wantsTrees && this.forest.isStale);
+    const [, , , solidity = 255, , , forest = 0, water = 0] = this.#overview?.texels(texel, stride) ?? [];
+    return (water + forest + 255 - solidity) / 255;
   }
 
   /** The ground has changed in `area`. */
   invalidate(area: Rectangle): void {
-    this.#waiting.heights.add(area);
-    // A material depends on the heights one texel away, and on any road whose verge it may lie in.
-    const { stride } = this.colorMap;
-    const margin = 2 + Math.ceil((this.#overview?.findings.reach ?? 0) / (stride * this.frame.cellSize));
-    const span = (first: number, length: number, texels: number) => {
-      const start = Math.max(0, Math.floor(first / stride) - margin);
-      return [start, Math.min(texels, Math.ceil((first + length) / stride) + margin + 1) - start] as const;
-    };
-    const [column, width] = span(area.column, area.width, this.colorMap.width);
-    const [row, height] = span(area.row, area.height, this.colorMap.height);
-    this.#repaint({ column, row, width, height });
+    this.#waitingHeights.add(area);
+    this.#repaint(area, (this.#overview?.findings.reach ?? 0) / this.frame.cellSize);
   }
 
-  /** The look has changed, but no height. */
-  repaint(): void {
+  /** Takes in any change of the settings that materials and objects follow, and gives which it was. */
+  followKeys(): "look" | "objects" | undefined {
+    const earlier = this.#keys;
+    this.#keys = this.#surface.keys;
+    if (this.#keys.objects === earlier.objects && this.#keys.look === earlier.look) return undefined;
     this.#needsOverview = true;
-    this.#repaint({ column: 0, row: 0, ...this.colorMap });
+    if (this.#keys.look === earlier.look) return "objects";
+    this.#hasNewLook = true;
+    return "look";
   }
 
   /** Looks for what an edit has changed beyond its own ground, such as a lake's level. */
@@ -129,57 +131,76 @@ export class TerrainModel {
     this.#needsOverview = true;
   }
 
-  /** Does one short piece of the waiting work. */
-  step(): void {
-    const gl = this.#gl;
-    this.bounds = this.#surface.bounds;
-    // Once begun, a repainting keeps its overview, or a slider's drag would leave no time for anything else.
-    if (!this.#overview || (this.#needsOverview && !this.#waiting.texels.isBegun)) {
-      this.#takeOverview();
-      return;
-    }
-    const heights = this.#waiting.heights.take(HEIGHT_PIECE);
-    const texels = heights ? undefined : this.#waiting.texels.take(TEXEL_PIECE);
-    if (heights) {
-      this.#heights.upload(this.#surface.heights, heights);
-    } else if (texels) {
-      const bytes = this.#overview.texels(texels, this.colorMap.stride);
-      const { column, row, width, height } = texels;
-      this.#materialMaps.forEach((texture, index) => {
-        gl.bindTexture(gl.TEXTURE_2D, texture);
-        const first = 4 * width * height * index;
-        if (first >= bytes.length) return;
-        gl.texSubImage2D(gl.TEXTURE_2D, 0, column, row, width, height, gl.RGBA, gl.UNSIGNED_BYTE, bytes, first);
-      });
-      this.#areMipmapsStale = true;
-    } else {
-      this.forest.step(this.#overview);
-    }
+  /** Works on the first, coarse picture of a new look until about `deadline`, and gives whether it can be drawn. */
+  restyle(deadline: number): boolean {
+    const overview = this.#isPaintingLook && this.#overview ? this.#overview : this.#beginRestyling();
+    const maps = this.#coarse ?? this.maps;
+    while (!maps.waiting.isEmpty && performance.now() < deadline) maps.step(overview);
+    this.#isPaintingLook = !maps.waiting.isEmpty;
+    return !this.#isPaintingLook;
   }
 
-  /** Readies the material maps for drawing. A slow device does without mipmaps, as it makes them slowly. */
-  filter(hasMipmaps: boolean, setAnisotropy: () => void): void {
-    const gl = this.#gl;
-    for (const texture of this.#materialMaps) {
-      gl.bindTexture(gl.TEXTURE_2D, texture);
-      gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, hasMipmaps ? gl.LINEAR_MIPMAP_LINEAR : gl.LINEAR);
-      if (hasMipmaps && this.#areMipmapsStale) gl.generateMipmap(gl.TEXTURE_2D);
-      setAnisotropy();
-    }
-    if (hasMipmaps) this.#areMipmapsStale = false;
+  /** Does one short piece of the waiting work. */
+  step(): void {
+    this.bounds = this.#surface.bounds;
+    if (!this.#overview || this.#needsOverview) this.#takeOverview();
+    else this.#nextWork()?.(this.#overview);
+  }
+
+  /** Readies its pictures for drawing. */
+  filter(hasMipmaps: boolean, setAnisotropy: (target: GLenum) => void): void {
+    this.maps.filter(hasMipmaps, setAnisotropy);
+    this.#coarse?.filter(hasMipmaps, setAnisotropy);
+    this.textures.filter(setAnisotropy);
   }
 
   dispose(): void {
     this.#overview?.dispose();
     this.#heights.dispose();
-    this.forest.dispose();
-    for (const texture of [...this.#materialMaps, this.#lakeLevels]) this.#gl.deleteTexture(texture);
+    this.maps.dispose();
+    this.#coarse?.dispose();
+    this.objects.dispose();
+    this.#gl.deleteTexture(this.#lakeLevels);
   }
 
-  #repaint(area: Rectangle): void {
-    if (area.width === 0) return;
-    this.#waiting.texels.add(area);
-    this.forest.invalidate(area, this.colorMap.stride * this.frame.cellSize);
+  #nextWork(): ((overview: Overview) => void) | undefined {
+    const coarse = this.#coarse;
+    const materials = this.#overview?.findings.materials ?? [];
+    if (!this.#waitingHeights.isEmpty) return () => this.#uploadHeights();
+    if (this.textures.hasWork(materials)) return () => this.textures.step(materials, this.#surface);
+    if (coarse && !coarse.waiting.isEmpty) return (overview) => coarse.step(overview);
+    if (!this.maps.waiting.isEmpty) return (overview) => this.maps.step(overview);
+    if (coarse) return () => this.#dropCoarse();
+    if (this.objects.hasWork) return (overview) => this.objects.step(overview);
+    return undefined;
+  }
+
+  #uploadHeights(): void {
+    const piece = this.#waitingHeights.take(...HEIGHT_PIECE);
+    if (piece) this.#heights.upload(this.#surface.heights, piece);
+  }
+
+  #dropCoarse(): void {
+    this.#coarse?.dispose();
+    this.#coarse = undefined;
+  }
+
+  #beginRestyling(): Overview {
+    const overview = this.#takeOverview();
+    if (this.#coarseStride > this.maps.stride)
+      this.#coarse ??= new MaterialMaps(this.#gl, this.frame, this.#coarseStride);
+    this.#coarse?.invalidateAll();
+    this.maps.invalidateAll();
+    this.objects.invalidateAll();
+    this.#hasNewLook = false;
+    return overview;
+  }
+
+  /** `area` and the `margin` around it count samples. */
+  #repaint(area: Rectangle, margin: number): void {
+    this.maps.invalidate(area, margin);
+    this.#coarse?.invalidate(area, margin);
+    this.objects.invalidate(area, margin + 3 * this.maps.stride);
   }
 
   #takeOverview(): Overview {
@@ -188,11 +209,15 @@ export class TerrainModel {
     const overview = this.#surface.survey();
     this.#overview = overview;
     this.#needsOverview = false;
-    if (!earlier) this.forest.plan(this.frame);
+    if (this.kind === "full") this.objects.follow(overview.findings.scatters);
     const changed = earlier && overview.changedSince(earlier);
     earlier?.dispose();
     if (changed?.width === 0) return overview;
-    if (changed && this.kind !== "sketch") this.#repaint(changed);
+    if (changed && this.kind !== "sketch") {
+      const { column, row, width, height } = changed;
+      const { stride } = this.maps;
+      this.#repaint({ column: column * stride, row: row * stride, width: width * stride, height: height * stride }, 0);
+    }
     const { width, height } = overview.findings.blocks;
     this.#levels = overview.levels();
     gl.bindTexture(gl.TEXTURE_2D, this.#lakeLevels);

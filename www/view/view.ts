@@ -50,7 +50,6 @@ export class View extends EventTarget {
   };
   #project: Project | undefined;
   #listening: AbortController | undefined;
-  #look = "";
   /** How the map is kept in view until the user moves the camera. */
   #framing: Exclude<CameraMode, "walk"> | undefined;
   /** The frame of the model that the camera was last fitted to. */
@@ -111,9 +110,14 @@ export class View extends EventTarget {
     );
   }
 
-  set ring(ring: Ring | undefined) {
+  /** On a symmetric map it is shown at its copies too. */
+  set ring(given: Ring | undefined) {
+    const ring = given && {
+      ...given,
+      copies: this.#project?.surface && this.#project.copiesOf({ x: given.x, y: given.y }),
+    };
     if (JSON.stringify(ring) !== JSON.stringify(this.#subject.ring)) this.#loop.redrawRing();
-    this.#subject.ring = ring && { ...ring };
+    this.#subject.ring = ring;
   }
 
   /** Unlit colors, laid corner on corner over the whole map. */
@@ -144,12 +148,11 @@ export class View extends EventTarget {
     this.#listening = new AbortController();
     const options = { signal: this.#listening.signal };
     project.addEventListener("surface", (event) => this.#invalidate((event as SurfaceEvent).rectangle), options);
-    project.addEventListener("change", () => this.#followLook(project), options);
+    project.addEventListener("change", () => this.#loop.followKeys(), options);
     this.#loop.stage.abandon();
     this.#project = project;
     this.#fitted = undefined;
     this.#framing = this.camera.mode === "walk" ? "orbit" : this.camera.mode;
-    this.#followLook(project);
     this.#invalidate();
   }
 
@@ -197,10 +200,10 @@ export class View extends EventTarget {
     return isAhead ? { x, y } : undefined;
   }
 
-  /** The ground under a pixel. Off the map it is on the level plane at `fallbackHeight`, if one is given. */
+  /** The ground under a pixel, even in a hole. Off the map it is on the level plane at `fallbackHeight`, if one is given. */
   pick(x: number, y: number, fallbackHeight?: number): Vector | undefined {
     if (this.camera.mode === "globe") return undefined;
-    const hit = this.#project?.surface?.castRay(this.camera.eye, this.camera.ray(x, y));
+    const hit = this.#project?.surface?.castRay(this.camera.eye, this.camera.ray(x, y), { solid: true });
     return hit ?? (fallbackHeight === undefined ? undefined : this.pickLevel(x, y, fallbackHeight));
   }
 
@@ -233,16 +236,6 @@ export class View extends EventTarget {
     this.#loop.redraw(true);
   }
 
-  #followLook({ style, seaLevel }: Project): void {
-    const look = JSON.stringify([style, seaLevel]);
-    const model = this.#loop.stage.newest;
-    if (look !== this.#look && model) {
-      model.repaint();
-      this.#loop.redraw();
-    }
-    this.#look = look;
-  }
-
   #measure(): void {
     const width = Math.max(1, this.#canvas.clientWidth);
     const height = Math.max(1, this.#canvas.clientHeight);
@@ -273,6 +266,7 @@ export class View extends EventTarget {
 
   #invalidate(area?: Rectangle): void {
     if (this.#project) this.#loop.invalidate(this.#project, area);
+    this.#loop.followKeys();
     if (!this.#loop.stage.shown) this.#fit();
   }
 }

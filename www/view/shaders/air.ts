@@ -1,6 +1,6 @@
 // Daylight: the sky and its clouds, the light on a surface, haze, and the film that it all falls on.
 
-import { heights, sine } from "./common.js";
+import { colorMap, heights, sine } from "./common.js";
 
 export const clouds = /* glsl */ `
 uniform sampler2D crags, lumps;
@@ -12,17 +12,17 @@ float vapor(vec2 metres) {
 }
 `;
 
-export const air = /* glsl */ `${heights}${sine}${clouds}
-uniform sampler2D light, treeShadows, colors, reliefs, soils, hardWeights;
+export const air = /* glsl */ `${heights}${colorMap}${sine}${clouds}
+uniform sampler2D light, objectShadows, reliefs;
 uniform vec3 sunColor, skyColor, zenithColor, horizonColor;
-uniform float colorStride;
+uniform float reliefStride;
 // Haze for each metre, the distance at which it starts, and the height at which it is thickest.
 uniform vec3 haze;
-// The north-west corner and the side of the square that holds the trees' shadows, in metres.
+// The north-west corner and the side of the square that holds the objects' shadows, in metres.
 uniform vec3 shadedSquare;
 
-vec2 onColorMap(vec2 place) {
-  return (place / colorStride + 0.5) / vec2(textureSize(colors, 0));
+vec2 onReliefMap(vec2 place) {
+  return (place / reliefStride + 0.5) / vec2(textureSize(reliefs, 0));
 }
 
 vec3 normalOf(vec4 relief) {
@@ -35,7 +35,7 @@ vec3 linear(vec3 color) {
   return color * color * (0.7 + 0.3 * color);
 }
 
-// The share of the sun, and of the sky, that a place sees from above the trees.
+// The share of the sun, and of the sky, that a place sees from above the objects.
 vec2 openness(vec2 place) {
   vec2 size = vec2(textureSize(light, 0));
   vec2 seen = textureLod(light, (place / lastSample * (size - 1.0) + 0.5) / size, 0.0).rg;
@@ -47,10 +47,10 @@ vec2 openness(vec2 place) {
 
 // The same on the ground.
 vec2 exposure(vec2 place) {
-#ifdef TREES
+#ifdef OBJECTS
   vec2 share = (place * cellSize - shadedSquare.xy) / shadedSquare.z;
   vec2 edge = min(share, 1.0 - share);
-  float shaded = textureLod(treeShadows, share, 0.0).r * smoothstep(0.0, 0.04, min(edge.x, edge.y));
+  float shaded = textureLod(objectShadows, share, 0.0).r * smoothstep(0.0, 0.04, min(edge.x, edge.y));
   return openness(place) * (1.0 - shaded * vec2(0.92, 0.25));
 #else
   return openness(place);

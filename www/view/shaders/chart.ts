@@ -1,11 +1,12 @@
 // The land as a map: one of the modes in charts.ts.
 
-import { gradient, heights, overlays } from "./common.js";
+import { colorMap, gradient, heights, overlays } from "./common.js";
+import { holes } from "./holes.js";
 import * as patch from "./patch.js";
 
 export const vertex = heights + patch.vertex;
 
-export const fragment = /* glsl */ `${heights}${gradient}${overlays}
+export const fragment = /* glsl */ `${heights}${colorMap}${gradient}${overlays}${holes}
 uniform sampler2D ramp, seaRamp;
 // The values at each ramp's two ends.
 uniform vec2 rampRange, seaRampRange;
@@ -14,8 +15,8 @@ uniform bool hasCoast;
 in vec2 place, lattice;
 out vec4 pixel;
 
-vec3 colorOn(sampler2D colors, vec2 ends, float value) {
-  return textureLod(colors, vec2(((value - ends.x) / (ends.y - ends.x) * 255.0 + 0.5) / 256.0, 0.5), 0.0).rgb;
+vec3 colorOn(sampler2D scale, vec2 ends, float value) {
+  return textureLod(scale, vec2(((value - ends.x) / (ends.y - ends.x) * 255.0 + 0.5) / 256.0, 0.5), 0.0).rgb;
 }
 
 vec3 ramped(float value) {
@@ -56,6 +57,6 @@ void main() {
   float fromCoast = abs(height - waterline) / max(fwidth(height), 1e-9);
   color = mix(color, vec3(0.05, 0.2, 0.36), 0.8 * max(0.0, 1.0 - fromCoast) * float(hasCoast) * step(1e-5, steepness));
 #endif
-  pixel = vec4(overlaid(color, place), 1.0);
+  pixel = vec4(holed(overlaid(color, place), place), 1.0);
 }
 `;

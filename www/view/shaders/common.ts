@@ -77,6 +77,41 @@ vec2 gradient(vec2 place, float footprint) {
 }
 `;
 
+/** Goes after `heights`. */
+export const colorMap = /* glsl */ `
+// Its alpha is below a half in a hole.
+uniform sampler2D colors;
+uniform float colorStride;
+
+vec2 onColorMap(vec2 place) {
+  return (place / colorStride + 0.5) / vec2(textureSize(colors, 0));
+}
+`;
+
+/** Goes after `air`. */
+export const grain = /* glsl */ `
+// A relief's slope and height, and a smooth noise, each about zero.
+struct Grain { vec3 slope; float height, noise; };
+
+vec4 signed(sampler2D pattern, vec2 at) {
+  return texture(pattern, at) * 2.0 - 1.004;
+}
+
+// How far a surface faces along each axis. They sum to one.
+vec3 facingOf(vec3 normal) {
+  vec3 facing = normal * normal * normal * normal;
+  return facing / (facing.x + facing.y + facing.z);
+}
+
+// Projected along all three axes, so that nothing stretches on a cliff.
+Grain solid(vec3 at, vec3 facing) {
+  vec4 x = signed(crags, at.zy) * facing.x;
+  vec4 y = signed(crags, at.xz) * facing.y;
+  vec4 z = signed(crags, at.xy + 0.5) * facing.z;
+  return Grain(vec3(y.x + z.x, x.y + z.y, x.x + y.y), x.z + y.z + z.z, x.w + y.w + z.w);
+}
+`;
+
 /** Some GPUs' own `sin` gives bands, or zero, far from the origin. */
 export const sine = /* glsl */ `
 float sine(float angle) {

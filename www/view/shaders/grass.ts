@@ -2,10 +2,11 @@
 
 import { air } from "./air.js";
 import { overlays, random } from "./common.js";
+import { materials } from "./materials.js";
 
 export const BLADES_ACROSS = 176;
 
-export const vertex = /* glsl */ `${air}${random}
+export const vertex = /* glsl */ `${air}${random}${materials}
 uniform vec3 screenRight;
 uniform float turf;
 out vec3 offset, radiance;
@@ -24,9 +25,17 @@ void main() {
   place = metres / cellSize;
   vec2 at = onColorMap(place);
   vec4 base = textureLod(colors, at, 0.0);
-  vec4 relief = textureLod(reliefs, at, 0.0);
+  vec4 relief = textureLod(reliefs, onReliefMap(place), 0.0);
   vec4 patches = textureLod(crags, metres / 23.0, 1.0);
-  float bare = 1.0 + relief.w - 0.7 * relief.z - textureLod(soils, at, 0.0).x;
+  vec4 soft, hard;
+  readWeights(at);
+  sumDetails(soft, hard);
+  float bare = 1.0 - soft.x - 0.7 * soft.y + hard.w + step(base.a, 0.55);
+#ifdef LISTED
+  // A blade is of one material, not of a mix.
+  sharpen(vec4(2.0, 2.0, 0.0, 0.0), vec4(0.0), vec4(bend, own.x - 0.5), 1.0, 1.0);
+  base.rgb = reweighted(base.rgb);
+#endif
   float ground = heightBetween(place);
   float height = (0.07 + 0.2 * own.z * own.z) * (0.2 + 2.0 * patches.w) * (1.0 - smoothstep(0.6, 1.0, distance(metres, middle) / reach));
   height *= step(bend.z + 0.5, turf * (1.0 - smoothstep(0.3, 0.55, bare))) * float(isOnMap(place) && ground > waterline);

@@ -1,34 +1,21 @@
 // The land. Its materials and colors come from the engine; this adds detail finer than the map's, and light.
 
 import { air, waves } from "./air.js";
-import { gradient, heights, overlays } from "./common.js";
+import { gradient, grain, heights, overlays } from "./common.js";
+import { holes } from "./holes.js";
+import { materials, textures } from "./materials.js";
 import * as patch from "./patch.js";
 
 export const vertex = heights + patch.vertex;
 
-export const fragment = /* glsl */ `${air}${waves}${gradient}${overlays}
-// Grass, forest, sand and dirt; then rock, scree, snow and water.
-uniform mat4 softTones, hardTones;
+export const fragment = /* glsl */ `${air}${waves}${gradient}${overlays}${grain}${materials}${textures}${holes}
+uniform vec3 scrubColor, rockColor;
+uniform vec2 canopyFading;
 uniform float strata, roughness, turf, focalLength;
 in vec2 place;
 in vec3 offset;
 in float height;
 out vec4 pixel;
-
-// A relief's slope and height, and a smooth noise, each about zero.
-struct Grain { vec3 slope; float height, noise; };
-
-vec4 signed(sampler2D pattern, vec2 at) {
-  return texture(pattern, at) * 2.0 - 1.004;
-}
-
-// Projected along all three axes, so that nothing stretches on a cliff.
-Grain solid(vec3 at, vec3 facing) {
-  vec4 x = signed(crags, at.zy) * facing.x;
-  vec4 y = signed(crags, at.xz) * facing.y;
-  vec4 z = signed(crags, at.xy + 0.5) * facing.z;
-  return Grain(vec3(y.x + z.x, x.y + z.y, x.x + y.y), x.z + y.z + z.z, x.w + y.w + z.w);
-}
 
 void main() {
   vec3 position = vec3(place.x * cellSize, height, place.y * cellSize);
@@ -36,26 +23,28 @@ void main() {
   vec3 sunward = sun * axes(place);
   vec2 across = dFdx(place);
   vec2 down = dFdy(place);
-  vec2 at = onColorMap(place);
+  vec2 wavered = place;
   float footprint = sqrt(length(across) * length(down));
   float nearness = 1.0 - smoothstep(0.1, 0.7, footprint / colorStride);
 #ifdef RICH
   // A wavering look-up hides the map's grid.
-  at += signed(crags, place / colorStride / 37.0).zw * 0.22 * nearness * roughness / vec2(textureSize(colors, 0));
+  wavered += signed(crags, place / colorStride / 37.0).zw * 0.22 * nearness * roughness * colorStride;
 #endif
-  vec4 base = texture(colors, at);
-  vec4 relief = texture(reliefs, at);
+  vec4 base = texture(colors, onColorMap(wavered));
+  vec4 relief = texture(reliefs, onReliefMap(wavered));
   vec3 color = base.rgb;
   vec3 normal = normalOf(relief);
 #ifdef FINE
   vec2 slope = gradient(place, footprint);
-  normal = normalize(mix(vec3(-slope.x, 1.0, -slope.y) * inversesqrt(1.0 + dot(slope, slope)), normal, smoothstep(0.4, 1.0, footprint / colorStride)));
+  normal = normalize(mix(vec3(-slope.x, 1.0, -slope.y) * inversesqrt(1.0 + dot(slope, slope)), normal, smoothstep(0.4, 1.0, footprint / reliefStride)));
 #endif
-  vec4 soft = texture(soils, at);
-  vec4 hard = texture(hardWeights, at);
+  vec3 upright = normal;
+  // Grass, forest, sand and dirt; then rock, scree, snow and water.
+  vec4 soft, hard;
+  readWeights(onColorMap(wavered));
+  sumDetails(soft, hard);
 
-  vec3 facing = normal * normal * normal * normal;
-  facing /= facing.x + facing.y + facing.z;
+  vec3 facing = facingOf(normal);
   float span = min(0.13 * extent, 3000.0);
   Grain broad = solid(position / span, facing);
   vec4 crowns = signed(lumps, position.xz / max(420.0, 0.1 * extent));
@@ -65,7 +54,7 @@ void main() {
   // Shades of grass, forest, sand, dirt, rock, scree and snow.
   vec4 softShade = vec4(0.13, 0.1, 0.04, 0.06) * broad.noise;
   vec3 hardShade = vec3(0.22 * broad.height + 0.1 * broad.noise + 0.3 * strata * bed, 0.14 * broad.noise, 0.0);
-  float canopy = 1.0;
+  float plainShade = 0.025 * broad.noise;
   float coarseShade = hardShade.x;
 
 #ifdef RICH
@@ -76,20 +65,19 @@ void main() {
   // Up close, one material ends where the next begins, along a ragged line.
   float ragged = (middle.noise + 0.6 * fine.noise) * roughness;
   float jutting = middle.height + 0.8 * broad.height + 0.5 * fine.height + 0.4 * broad.noise;
-  vec4 softer = soft * exp2(vec4(0.0, 0.8, -0.7, 0.4) * ragged);
-  vec4 harder = hard * exp2(vec4(3.2 * jutting, 1.8 * ragged + 1.5 * stones.z, -1.5 * jutting, 0.0) * roughness);
-  softer *= softer * softer * softer;
-  harder *= harder * harder * harder;
-  float total = dot(softer + harder, vec4(1.0)) + 1e-9;
-  softer = (softer / total - soft) * nearness;
-  harder = (harder / total - hard) * nearness;
-  color += (softTones * softer + hardTones * harder).rgb;
-  soft += softer;
-  hard += harder;
+  vec4 softLead = vec4(0.0, 0.8, -0.7, 0.4) * ragged;
+  vec4 hardLead = vec4(3.2 * jutting, 1.8 * ragged + 1.5 * stones.z, -1.5 * jutting, 0.0) * roughness;
+  vec4 noises = vec4(middle.noise, middle.height, middle.slope.xz) + 0.5 * vec4(fine.height, fine.noise, fine.noise, stones.w) + 0.1 * grit.z;
+  float crispness = 1.0 - smoothstep(0.02, 0.25, footprint / colorStride);
+  sharpen(softLead, hardLead, 0.7 * noises * roughness, nearness, crispness);
+  sumDetails(soft, hard);
+  color = reweighted(color);
+  float detailed = dot(soft + hard, vec4(1.0));
+  plainShade += 0.03 * middle.noise + 0.04 * fine.noise + 0.05 * grit.z;
 
   crag += 0.9 * middle.slope + 0.9 * fine.slope;
   vec3 rubble = vec3(stones.x + 0.5 * grit.x, 0.0, stones.y + 0.5 * grit.y);
-  bump += (middle.slope + fine.slope) * (0.07 + 0.1 * (soft.x + soft.y + hard.y + hard.z)) + rubble * (0.6 * hard.y + 0.1 * (soft.w + soft.y));
+  bump += (middle.slope + fine.slope) * (0.04 + 0.03 * detailed + 0.1 * (soft.x + soft.y + hard.y + hard.z)) + rubble * (0.6 * hard.y + 0.1 * (soft.w + soft.y));
   softShade += vec4(0.13, 0.2, 0.08, 0.1) * middle.noise + vec4(0.15, 0.3, 0.07, 0.13) * fine.noise + vec4(0.2, 0.35, 0.06, 0.12) * grit.z;
   float thinBed = signed(crags, vec2((position.x - position.z) / 900.0, (height + middle.noise * 0.5 + broad.noise * 4.0) / 55.0)).w;
   hardShade.x += 0.16 * middle.height + 0.1 * middle.noise + 0.24 * fine.height + 0.13 * fine.noise + 0.2 * strata * thinBed;
@@ -102,26 +90,35 @@ void main() {
   // Turf has dry patches, and open ground has scrub and loose stones.
   vec4 scrub = signed(lumps, mat2(0.8, 0.6, -0.6, 0.8) * position.xz / 97.0);
   float bushes = smoothstep(0.5, 0.68, scrub.z + 0.5 * scrub.w + 0.25 * (broad.noise + fine.noise + stones.z)) * (soft.x + 0.3 * soft.z * strata);
-  float pebbles = smoothstep(0.56, 0.64, max(grit.z, stones.z - 0.12) + 0.35 * fine.noise + 0.3 * middle.noise) * (1.0 - turf * soft.x) * (1.0 - hard.z - hard.w);
+  float pebbles = smoothstep(0.56, 0.64, max(grit.z, stones.z - 0.12) + 0.35 * fine.noise + 0.3 * middle.noise) * (1.0 - turf * soft.x) * (detailed - hard.z - hard.w);
   color += vec3(0.055, 0.022, 0.018) * (soft.x + soft.y) * (middle.height + 0.5 * fine.height + 0.6 * broad.height) * roughness;
-  color = mix(color, softTones[1].rgb * (1.0 + 0.5 * stones.z), 0.6 * bushes * roughness) * (1.0 - 0.3 * pebbles * roughness);
+  vec3 bushColor = scrubColor;
+#ifdef LISTED
+  // A list's grass may be wheat, or the moss of another world, so its scrub is a darker shade of itself.
+  bushColor = color * vec3(0.5, 0.58, 0.55);
+#endif
+  color = mix(color, bushColor * (1.0 + 0.5 * stones.z), 0.6 * bushes * roughness) * (1.0 - 0.3 * pebbles * roughness);
   bump += rubble * (bushes + 2.0 * pebbles);
   // Wind and waves leave ripples on sand.
   float ripple = dot(position.xz, vec2(17.0, 9.0)) + 9.0 * fine.noise + 40.0 * middle.noise + 2.0 * grit.w;
   bump.xz += vec2(0.17, 0.09) * sine(ripple) * soft.z * smoothstep(-0.2, 0.3, middle.height) * (1.0 - smoothstep(0.6, 2.0, fwidth(ripple)));
 #endif
-#ifdef TREES
-  // Where single trees can be made out, they take over from the painted canopy.
-  canopy = 1.0 - smoothstep(5.0, 16.0, 20.0 * focalLength / length(offset));
-  color += soft.y * (1.0 - canopy) * vec3(0.09, 0.05, 0.02) * roughness;
+#ifdef TEXTURED
+  color = textured(color, position, facing, vec2(broad.noise, broad.height));
 #endif
+  // Where single trees can be made out, they take over from the painted canopy.
+  float canopy = 1.0 - smoothstep(canopyFading.x, canopyFading.y, focalLength / length(offset));
+#ifdef GLOBE
+  canopy = 1.0;
+#endif
+  color += soft.y * (1.0 - canopy) * vec3(0.09, 0.05, 0.02) * roughness;
   softShade.y += 0.45 * crowns.z * canopy;
-  color *= 1.0 + (dot(soft, softShade) + dot(hard.xyz, hardShade)) * roughness;
+  color *= 1.0 + (dot(soft, softShade) + dot(hard.xyz, hardShade) + plainShade * (1.0 - dot(soft + hard, vec4(1.0)))) * roughness;
   crag.y += 1.2 * strata * bed;
   bump += crag * 0.95 * hard.x + vec3(crowns.x, 0.0, crowns.y) * 1.1 * soft.y * canopy;
   normal = normalize(normal - (bump - normal * dot(bump, normal)) * roughness);
 
-  // Seen from above, as their shadows are stored, a cliff is too thin to hold those of trees.
+  // Seen from above, as their shadows are stored, a cliff is too thin to hold those of objects.
   vec2 seen = mix(openness(place), exposure(place), smoothstep(0.02, 0.2, facing.y));
   // Cracks see less of the sky, which gives rock in shadow its form.
   seen *= vec2(1.0, 1.0 + hard.x * roughness * hardShade.x * 0.9);
@@ -134,6 +131,15 @@ void main() {
   vec3 upward = mirrored(toEye, wave);
   vec3 mirror = clearSky(upward) * mix(vec3(0.12, 0.16, 0.13), vec3(0.9), smoothstep(0.05, 0.5, upward.y));
   radiance = mix(radiance, glazed(radiance * 0.7, mirror * seen.y, wave, toEye, sunward, seen.x), hard.w);
-  pixel = vec4(overlaid(seenThroughAir(radiance, offset, toEye), place), 1.0);
+  vec3 shown = overlaid(seenThroughAir(radiance, offset, toEye), place);
+#ifdef HOLES
+  vec3 wall = mix(rockColor, vec3(0.4, 0.32, 0.25), 0.5) * (0.55 + 0.5 * hardShade.x);
+  float open = holeShare(texture(colors, onColorMap(place)).a);
+  if (open > 0.0) shown = mix(shown, seenInHole(place, toEye, upright, wall), open);
+#else
+  // The first hole shows at once, before there is a shader for its wall.
+  shown = mix(shown, DARKNESS, holeShare(base.a));
+#endif
+  pixel = vec4(shown, 1.0);
 }
 `;

@@ -57,12 +57,13 @@ void main() {
 `;
 
 export const fragment = /* glsl */ `
+uniform float ringOpacity;
 in float across, opacity;
 out vec4 pixel;
 
 void main() {
   // A dark fringe keeps it clear on sand and snow.
   vec3 color = vec3(1.0, 0.72, 0.28) * (1.0 - smoothstep(0.4, 0.8, abs(across)));
-  pixel = vec4(color, opacity * (1.0 - smoothstep(0.45, 1.0, abs(across))));
+  pixel = vec4(color, ringOpacity * opacity * (1.0 - smoothstep(0.45, 1.0, abs(across))));
 }
 `;

@@ -30,7 +30,7 @@ void main() {
 export const fragment = /* glsl */ `${air}${waves}${random}
 uniform bool isWater;
 uniform float floorLevel;
-uniform mat4 hardTones;
+uniform vec3 rockColor;
 in vec3 position, offset;
 in float ground;
 in vec3 normal;
@@ -47,7 +47,7 @@ void main() {
   // Each bed has a color of its own, and a dark seam beneath it.
   float seam = smoothstep(0.0, 0.1 + 1.5 * fwidth(layer), fract(layer));
   vec3 bed = mix(random(ivec2(floor(layer) - 1.0, 3)), random(ivec2(floor(layer), 3)), seam) - 0.5;
-  vec3 color = mix(vec3(0.5, 0.41, 0.33), hardTones[0].rgb * 0.85, 0.4) + vec3(0.07, 0.02, -0.03) * bed.y;
+  vec3 color = mix(vec3(0.5, 0.41, 0.33), rockColor * 0.85, 0.4) + vec3(0.07, 0.02, -0.03) * bed.y;
   color *= 1.0 + 0.34 * bed.x - 0.5 * seam * (1.0 - seam) + 0.3 * grit.z + 0.25 * grit.y;
   color = mix(vec3(0.21, 0.16, 0.12), color, smoothstep(0.0008, 0.0035, buried + grit.w * 0.002));
   float sunk = max(0.0, seaLevel - position.y) / min(0.001 * extent, 12.0);

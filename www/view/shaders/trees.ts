@@ -2,19 +2,14 @@
 
 import { air } from "./air.js";
 import { overlays, random } from "./common.js";
+import { objects } from "./objects.js";
 
-/** The trees in one instance. */
-export const BATCH = 32;
 /** A tree this many pixels high has one clump, and from there the count grows with its height to the power of 1.5. */
 export const ONE_CLUMP_PIXELS = 6;
 
-export const vertex = /* glsl */ `${air}${random}
-// The tile, the first tree in it, and the number of trees.
-layout(location = 0) in vec4 placement;
-uniform sampler2D trees;
-uniform int quadsEach;
-uniform float focalLength, clumpScale, mostClumps, leastPixels;
-uniform vec3 foliage[2], screenRight;
+export const vertex = /* glsl */ `${air}${random}${objects}
+uniform float clumpScale;
+uniform vec3 foliage[2];
 out vec2 corner, pattern, place;
 out vec3 offset, outward, albedo;
 // The share of sun and sky, how far the clump narrows to a tip, and how ragged it is; negative for a trunk.
@@ -29,24 +24,20 @@ void main() {
   // The trunk comes second, as a tree of one quad has none.
   int part = quad - member * quadsEach;
   float index = float(max(0, part - 1));
-  vec4 tree = texelFetch(trees, ivec2(int(placement.y) + member, placement.x), 0);
-  float height = mod(tree.w, 64.0);
-  float turn = floor(tree.w / 64.0);
-  float kind = floor(turn / 360.0);
-  vec3 foot = tree.xzy - eye;
-  vec3 own = random(ivec2(tree.xy * 7.0));
-  float pixels = height * focalLength / max(length(foot), 1.0);
-  float clumps = clamp(pow(pixels * clumpScale, 1.5), 1.0, mostClumps);
+  Object tree = objectOf(member);
+  float height = tree.height;
+  float kind = tree.kind;
+  vec3 own = random(floatBitsToInt(tree.metres));
+  float clumps = clamp(pow(tree.pixels * clumpScale, 1.5), 1.0, float(max(1, quadsEach - 1)));
   float single = inversesqrt(clumps);
-  height *= smoothstep(leastPixels * 0.6, leastPixels, pixels);
-  if (float(member) >= placement.z || index >= clumps || height == 0.0) {
-    gl_Position = vec4(2.0, 2.0, 2.0, 1.0);
+  if (index >= clumps || height == 0.0) {
+    gl_Position = NOWHERE;
     return;
   }
 
   // Any first few of this sequence are spread evenly.
   vec3 spot = fract(own.zxy + index * vec3(0.8191725, 0.6710436, 0.5497005));
-  float angle = 6.2831853 * spot.x + radians(turn);
+  float angle = 6.2831853 * spot.x + tree.turn;
   float isConifer = float(kind == 1.0);
   vec2 around = vec2(cos(angle), sin(angle));
   vec2 crown = height * CROWNS[int(kind)] * vec2(0.85 + 0.3 * own.x, 1.0);
@@ -65,14 +56,8 @@ void main() {
   }
   vec3 within = vec3(around * girth * depth, rise).xzy * (1.0 - single);
   vec3 center = vec3(0.0, height - crown.y, 0.0) + within * crown.xyx;
-#ifdef SHADOW
-  vec3 back = sun;
-  vec3 right = normalize(vec3(sun.z, 0.0, -sun.x) + vec3(1e-5, 0.0, 0.0));
-#else
-  vec3 back = normalize(-foot - center);
-  vec3 right = normalize(screenRight - back * dot(screenRight, back));
-#endif
-  vec3 up = cross(back, right);
+  mat3 facing = facingFrom(tree.foot + center);
+  vec3 right = facing[0], up = facing[1], back = facing[2];
   float side = 1.0 - back.y * back.y;
   float tall = mix(1.0, crown.y / crown.x, side * sqrt(single));
   vec2 halves = crown.x * 1.12 * pow(single, 0.64) * mix(size, 1.0, single) * vec2(1.0, tall) * min(1.0, clumps - index);
@@ -84,30 +69,26 @@ void main() {
   pattern = spot.xz * 9.0 + corner * mix(vec2(0.09), vec2(0.2, 0.045), isConifer) * (1.0 - 0.65 * sqrt(single));
   vec3 rounded = right * corner.x + up * corner.y + back * 0.6;
   outward = rounded * (0.4 + 0.35 * single) + vec3(within.x, mix(within.y, 0.35, isConifer), within.z) * 1.3 + vec3(0.0, 0.3, 0.0);
-  place = tree.xy / cellSize;
+  place = tree.metres / cellSize;
   // Inner and lower leaves lie in the shade of the rest, and of the neighbors.
   float open = clamp(reach.y / height, 0.0, 1.0);
   float outer = mix(depth * depth, 0.9, single);
   look = vec4(openness(place) * vec2(smoothstep(0.05, 0.75, open * 0.8 + outer * 0.45 - 0.15), (0.4 + 0.7 * open) * (0.5 + 0.6 * outer)),
-    isConifer * side * sqrt(single), smoothstep(2.0, 10.0, pixels) * (1.0 - 0.45 * single));
-  float tone = own.y * own.y * 0.8 + 1.3 * (textureLod(crags, tree.xy / 2300.0, 2.0).w - 0.5) + 0.25 * (spot.z - 0.5) * (1.0 - single);
+    isConifer * side * sqrt(single), smoothstep(2.0, 10.0, tree.pixels) * (1.0 - 0.45 * single));
+  float tone = own.y * own.y * 0.8 + 1.3 * (textureLod(crags, tree.metres / 2300.0, 2.0).w - 0.5) + 0.25 * (spot.z - 0.5) * (1.0 - single);
   albedo = linear(mix(foliage[0], foliage[1], clamp(mix(tone + 0.25, tone * 0.6, isConifer), 0.0, 1.2))) * mix(0.45 + 0.7 * outer, 1.0, single);
+  // A quad still faces the eye, so only its center turns with the tree, and the rest is sheared.
+  reach += leaned(center, tree.up) - center + (tree.up - vec3(0.0, 1.0, 0.0)) * (reach.y - center.y);
   if (part == 1) {
     float top = corner.y * 0.5 + 0.5;
-    reach = right * corner.x * height * mix(0.016, 0.003, top) * smoothstep(1.0, 5.0, clumps) + vec3(0.0, mix(-1.0, height * 0.8, top), 0.0);
+    reach = right * corner.x * height * mix(0.016, 0.003, top) * smoothstep(1.0, 5.0, clumps) + tree.up * height * mix(-0.07, 0.8, top);
     outward = right * corner.x + vec3(back.x, 0.0, back.z) * 0.7;
-    pattern = vec2(corner.x * 0.08, top * height * 0.05) + own.xy;
+    pattern = vec2(corner.x * 0.08, top * 0.9) + own.xy;
     albedo = vec3(0.1, 0.075, 0.055);
     look = vec4(openness(place) * vec2(0.4, 0.7), 0.0, -1.0);
   }
-  offset = foot + reach;
-#ifdef SHADOW
-  vec3 ground = normalOf(textureLod(reliefs, onColorMap(place), 0.0));
-  vec2 metres = tree.xy + reach.xz - sun.xz * dot(reach, ground) / max(dot(sun, ground), 0.2);
-  gl_Position = vec4((metres - shadedSquare.xy) / shadedSquare.z * 2.0 - 1.0, 0.0, 1.0);
-#else
-  gl_Position = viewProjection * vec4(offset, 1.0);
-#endif
+  offset = tree.foot + reach;
+  gl_Position = projected(tree, reach);
 }
 `;
 

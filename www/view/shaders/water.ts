@@ -2,6 +2,7 @@
 
 import { air, waves } from "./air.js";
 import { heights, overlays } from "./common.js";
+import { holes } from "./holes.js";
 import { PATCH_QUADS, patchVertex } from "./patch.js";
 
 const levels = /* glsl */ `
@@ -39,16 +40,16 @@ void main() {
 }
 `;
 
-export const fragment = /* glsl */ `${air}${waves}${overlays}${levels}
-uniform mat4 hardTones;
+export const fragment = /* glsl */ `${air}${waves}${overlays}${holes}${levels}
+uniform vec3 riverColor;
 in vec2 place;
 in vec3 offset;
 in float sheetLevel;
 out vec4 pixel;
 
 vec3 landAt(vec2 there) {
-  vec2 at = onColorMap(there);
-  return lit(linear(textureLod(colors, at, 1.0).rgb), normalOf(textureLod(reliefs, at, 1.0)), sun, openness(there));
+  vec3 color = textureLod(colors, onColorMap(there), 1.0).rgb;
+  return lit(linear(color), normalOf(textureLod(reliefs, onReliefMap(there), 1.0)), sun, openness(there));
 }
 
 // Follows the reflected ray over the land, in ever longer steps.
@@ -93,9 +94,9 @@ void main() {
   vec2 seen = openness(place);
   vec2 bedPlace = place + (normal.xz * 2.0 - toEye.xz * 0.7) * min(depth, 4.0 * unit) / cellSize;
   vec3 bed = linear(texture(colors, onColorMap(bedPlace)).rgb);
-  vec3 shallows = linear(mix(shallowColor, hardTones[3].rgb, 0.7 * fresh));
+  vec3 shallows = linear(mix(shallowColor, riverColor, 0.7 * fresh));
   vec3 clear = exp(-deep * (0.22 + 0.9 * (1.0 - shallows / max(shallows.g, shallows.b))));
-  vec3 body = mix(linear(mix(deepColor, hardTones[3].rgb * 0.55, 0.6 * fresh)), shallows * 0.45, exp(-deep * 0.33));
+  vec3 body = mix(linear(mix(deepColor, riverColor * 0.55, 0.6 * fresh)), shallows * 0.45, exp(-deep * 0.33));
   vec3 below = lit(mix(body, bed * 0.8, clear), normalize(normal * vec3(1.8, 1.0, 1.8)), sunward, vec2(0.3 + 0.7 * seen.x, 1.0));
   vec3 radiance = glazed(below, reflection(position, mirrored(toEye, normal)), normal, toEye, sunward, seen.x);
 
@@ -110,6 +111,9 @@ void main() {
   foam = smoothstep(0.15, 1.0, foam * (1.0 - 1.6 * lace)) * 0.7 * (1.0 - fresh);
   radiance = mix(radiance, lit(vec3(0.8), up, sunward, seen), foam);
   pixel = vec4(overlaid(seenThroughAir(radiance, offset, toEye), place), smoothstep(0.0, min(0.25, 0.05 * unit), depth));
+#ifdef HOLES
+  pixel.rgb = holed(pixel.rgb, place);
+#endif
 #ifndef GLOBE
   // The sheet of another lake may pass over this place. Interpolation blurs a sheet's level a little.
   if (abs(sheetLevel - level) > 1e-4 * abs(level) + 1e-6 * extent) discard;

@@ -1,0 +1,57 @@
+// The numbers that shaders/materials.ts takes from a project's list of materials.
+
+import type { Findings } from "../library/index.js";
+import type { MaterialTextures } from "./material-textures.js";
+
+type Material = Findings["materials"][number];
+type Detail = Material["detail"];
+
+const MOST_MATERIALS = 16;
+const SOFT_DETAILS: Detail[] = ["grass", "forest", "sand", "dirt"];
+const HARD_DETAILS: Detail[] = ["rock", "scree", "snow", "water"];
+const THEME_DETAILS = [...SOFT_DETAILS, ...HARD_DETAILS].join();
+/** How far the engine's shading takes a color from its own, as a share of it. */
+const SHADING = { plain: 0.005, other: 0.08 };
+/** For cliffs and boulders, where no material is of rock. */
+const STONE_COLOR = 0x7a756c;
+
+export const rgb = (color: number) => [16, 8, 0].map((shift) => ((color >> shift) & 255) / 255);
+
+/** A list with one material of each detail, in the theme's order, has a shorter shader. */
+export function isLikeTheme(materials: Material[]): boolean {
+  return materials.map(({ detail }) => detail).join() === THEME_DETAILS;
+}
+
+/** Of each channel of its color, from place to place. */
+function varianceOf({ color, colors, detail }: Material): number[] {
+  const shading = detail === "plain" ? SHADING.plain : SHADING.other;
+  return rgb(color).map((mean, channel) => {
+    const squares = colors.reduce((sum, own) => sum + ((rgb(own)[channel] ?? 0) - mean) ** 2, 0);
+    return squares / colors.length + (shading * Math.max(mean, 0.1)) ** 2;
+  });
+}
+
+export function materialUniforms({ materials, rules: { country } }: Findings, textures: MaterialTextures) {
+  const table = (width: number, row: (material: Material, index: number) => number[]) => {
+    const numbers = new Float32Array(width * MOST_MATERIALS);
+    for (const [index, material] of materials.entries()) numbers.set(row(material, index), width * index);
+    return numbers;
+  };
+  const firstOf = (wanted: Detail) => materials.findIndex(({ detail }) => detail === wanted);
+  const colorOf = (detail: Detail, otherwise: number) => rgb(materials[firstOf(detail)]?.color ?? otherwise);
+  const choice = (details: Detail[]) => table(4, ({ detail }) => details.map((own) => Number(own === detail)));
+  return {
+    groupCount: Math.ceil(materials.length / 4),
+    tones: table(4, ({ color }) => rgb(color)),
+    variances: table(4, varianceOf),
+    softDetails: choice(SOFT_DETAILS),
+    hardDetails: choice(HARD_DETAILS),
+    ownEdges: table(1, ({ detail }, index) => [Number(detail === "plain" || firstOf(detail) < index)]),
+    textures: textures.texture,
+    textureLayers: table(1, ({ texture }) => [textures.layerOf(texture)]),
+    textureSizes: table(1, ({ textureSize }) => [textureSize]),
+    scrubColor: colorOf("forest", country.foliage[0]),
+    rockColor: colorOf("rock", STONE_COLOR),
+    riverColor: colorOf("water", country.water[1]),
+  };
+}
