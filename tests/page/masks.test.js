@@ -266,7 +266,7 @@ test("a mask is named, renamed, painted over and exported, and is kept while it 
   assert.ok((await tinted()) < before);
   assert.deepEqual([(await masks())[0].strokeCount, (await topLayer()).maskStrokeCount], [1, 0]);
   const picture = await downloadOf("Export as a picture");
-  const weights = readHeightmap(picture.buffer).toTerrain({ min: 0, max: 1 }).heights;
+  const weights = readHeightmap(picture.buffer).heights;
   assert.match(picture.name, /^[^<>"]+\.png$/);
   near(weights.filter((weight) => weight > 0.5).length / weights.length, await tinted(), 0.01);
   await studio.press("Clear the paint");

@@ -21,12 +21,13 @@ export function icon(shape: IconNode): unknown {
 /** For `ref`: scrolls an element into its panel's view when it first appears. */
 export function reveal(element: Element | undefined): void {
   queueMicrotask(() => {
-    const panel = element?.closest(".scrolls");
-    if (!element || !panel) return;
-    const own = element.getBoundingClientRect();
-    const { top, bottom } = panel.getBoundingClientRect();
+    if (!element) return;
     // Not `scrollIntoView`, which would also move the host's page.
-    panel.scrollTop += clamp(own.bottom + MARGIN_PIXELS - bottom, 0, Math.max(0, own.top - LINE_PIXELS - top));
+    for (let panel = element.closest(".scrolls"); panel; panel = panel.parentElement?.closest(".scrolls") ?? null) {
+      const own = element.getBoundingClientRect();
+      const { top, bottom } = panel.getBoundingClientRect();
+      panel.scrollTop += clamp(own.bottom + MARGIN_PIXELS - bottom, 0, Math.max(0, own.top - LINE_PIXELS - top));
+    }
   });
 }
 

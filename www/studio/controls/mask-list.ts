@@ -1,6 +1,7 @@
 // A mask's conditions, each folded to one line until it is opened.
 
 import { html, nothing, type TemplateResult } from "lit";
+import { keyed } from "lit/directives/keyed.js";
 import { ChevronDown, ChevronRight, X } from "lucide";
 import { maskChanges } from "../../library/index.js";
 import { button, icon, iconButton } from "../common/widgets.js";
@@ -23,7 +24,8 @@ export function conditionList(site: MaskSite, list: ConditionList, path: Path, r
     conditionItem(site, part, [...path, index], joining, (changed, isContinued) =>
       replace(list.with(changed ? parts.with(index, changed) : parts.toSpliced(index, 1)), isContinued),
     );
-  return html`${parts.length > 1 ? choices : nothing}${parts.map(item)}`;
+  // Drawn anew when one goes, or the second half of a double click would remove the next.
+  return html`${parts.length > 1 ? choices : nothing}${keyed(parts.length, parts.map(item))}`;
 }
 
 function conditionItem(

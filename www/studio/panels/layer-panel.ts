@@ -5,7 +5,6 @@ import { keyed } from "lit/directives/keyed.js";
 import { ref } from "lit/directives/ref.js";
 import { ArrowDown, ArrowUp, Combine, Contrast, Copy, FolderPlus, LockOpen, Plus, Save, Trash2 } from "lucide";
 import { type Layer, mixingParameters, operations } from "../../library/index.js";
-import type { View } from "../../view/view.js";
 import { allLayers, positionOf } from "../common/layer-tree.js";
 import { typedName } from "../common/names.js";
 import { button, iconButton } from "../common/widgets.js";
@@ -17,11 +16,9 @@ import type { GroupFiles } from "../files/group-files.js";
 import type { Dialogs } from "../state/dialogs.js";
 import type { MaskOwner } from "../state/mask-editing.js";
 import type { Selection } from "../state/selection.js";
-import type { SidePanel } from "../state/side-panel.js";
-import { mask as maskBrush } from "../tools/masking.js";
 import { readout } from "../tools/planning.js";
-import type { Toolbox } from "../tools/toolbox.js";
 import { layerList } from "./layer-list.js";
+import { type MaskPaintingParts, paintMask } from "./mask-painting.js";
 
 const KINDS = {
   import: "A heightmap, stretched over the map.",
@@ -31,13 +28,10 @@ const KINDS = {
   operation: "",
 };
 
-export interface LayerPanelParts extends ControlParts {
+export interface LayerPanelParts extends ControlParts, MaskPaintingParts {
   dialogs: Dialogs;
   groupFiles: GroupFiles;
   selection: Selection;
-  sidePanel: SidePanel;
-  toolbox: Toolbox;
-  view: View;
 }
 
 export function layerPanel(parts: LayerPanelParts): TemplateResult {
@@ -83,13 +77,6 @@ function selectedLayer(parts: LayerPanelParts, layer: Layer): TemplateResult {
     ${warning ? html`<p class="error">${worded(warning)}.</p>` : nothing}
     ${kind === "lock" ? html`<div class="buttons">${unlock}</div>` : layerControls(parts, layer)}
   </section>`;
-}
-
-function paintMask({ maskEditing, sidePanel, toolbox, view }: LayerPanelParts): void {
-  // The sheet closes, and would take the focus with it.
-  if (sidePanel.isOpen) view.focus();
-  toolbox.choose(maskBrush);
-  maskEditing.paintOn(undefined);
 }
 
 function maskOwner(parts: LayerPanelParts, { id, name, mask, maskStrokeCount }: Layer): MaskOwner {

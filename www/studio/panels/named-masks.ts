@@ -12,16 +12,13 @@ import { maskEditor } from "../controls/mask.js";
 import { asMask, type Condition } from "../controls/mask-tree.js";
 import { textBox } from "../controls/typing.js";
 import { type MaskOwner, namedKey } from "../state/mask-editing.js";
-import { mask as maskBrush } from "../tools/masking.js";
-import type { Toolbox } from "../tools/toolbox.js";
+import { type MaskPaintingParts, paintMask } from "./mask-painting.js";
 
 type NamedMask = Project["masks"][number];
 
 const FIELD = { name: "mask", title: "Where", help: "The ground that the mask takes.", automatic: "nowhere" };
 
-export interface NamedMaskParts extends ControlParts {
-  toolbox: Toolbox;
-}
+export type NamedMaskParts = ControlParts & MaskPaintingParts;
 
 export function namedMasks(parts: NamedMaskParts): TemplateResult {
   const { editor, maskEditing } = parts;
@@ -44,13 +41,10 @@ export function namedMasks(parts: NamedMaskParts): TemplateResult {
 }
 
 function namedItem(parts: NamedMaskParts, named: NamedMask): TemplateResult {
-  const { editor, maskEditing, toolbox } = parts;
+  const { editor, maskEditing } = parts;
   const { id, name, strokeCount } = named;
   const isOpen = id === maskEditing.namedId;
-  const paint = () => {
-    toolbox.choose(maskBrush);
-    maskEditing.paintOn(id);
-  };
+  const paint = () => paintMask(parts, id);
   const remove = () => editor.edit((project) => project.removeMask(name));
   return html`<div class="named-line">
       <button type="button" class="words" aria-expanded=${isOpen}

@@ -4,13 +4,13 @@ import { html, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { type IconNode, Layers, Map as MapIcon, Trees, X } from "lucide";
 import { icon, iconButton } from "../common/widgets.js";
-import { TABS, type Tab } from "../state/side-panel.js";
+import { type SidePanel, TABS, type Tab } from "../state/side-panel.js";
 import { type GroundParts, groundPanel } from "./ground/index.js";
 import { type LayerPanelParts, layerPanel } from "./layer-panel.js";
 import { type MapParts, mapControls } from "./map-controls.js";
 import { namedMasks } from "./named-masks.js";
 
-export type SidePanelParts = GroundParts & LayerPanelParts & MapParts;
+export type SidePanelParts = GroundParts & LayerPanelParts & MapParts & { sidePanel: SidePanel };
 
 const PAGES: Record<Tab, { icon: IconNode; content: (parts: SidePanelParts) => unknown }> = {
   Land: { icon: Layers, content: layerPanel },

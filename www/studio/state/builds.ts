@@ -1,6 +1,7 @@
 // Asks for the open project to be built, and keeps the progress to show. The project decides which build runs.
 
 import type { Project } from "../../library/index.js";
+import { allLayers } from "../common/layer-tree.js";
 import type { Redraw } from "../common/widgets.js";
 import { worded } from "../common/wording.js";
 import type { Activity } from "./activity.js";
@@ -61,7 +62,7 @@ export class Builds {
 
   /** Each warning is said once. Its layer goes on showing it. */
   #warn({ warnings: [warning], layers }: Project): void {
-    const layer = layers.find(({ id }) => id === warning?.layer);
+    const layer = allLayers({ layers }).find(({ id }) => id === warning?.layer);
     const text = warning ? `${layer?.name ?? "Note"}: ${worded(warning.message)}.` : "";
     if (text && text !== this.#warned) this.#parts.activity.say(text);
     this.#warned = text;

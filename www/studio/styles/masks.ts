@@ -17,9 +17,10 @@ export const maskStyles = css`
   .condition { margin-top: 3px; border-radius: 7px; background: color-mix(in srgb, var(--text) 5%, var(--panel)); box-shadow: 0 0 0 1px var(--line) inset; }
   .condition.painted { padding-left: 24px; }
   button.words { flex: 1; justify-content: start; gap: 4px; min-width: 0; padding: 0 2px 0 4px; text-align: left; }
-  .words span { overflow: hidden; text-overflow: ellipsis; }
+  .words span { flex: 1; overflow: hidden; text-overflow: ellipsis; }
   .words svg { color: var(--muted); }
-  .condition-line > button + button, .painted button { padding: 0 6px; font-size: 12px; }
+  .condition-line > button + button, .painted button { padding: 0 5px; }
+  .condition-line, .painted { font-size: 12px; }
   .condition-line > button[aria-pressed] { height: 22px; }
   .condition-line > button[aria-pressed="true"] { background: var(--accent); color: var(--on-accent); font-weight: 600; }
   .condition-body { padding: 0 10px 8px; }

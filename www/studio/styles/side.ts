@@ -45,9 +45,9 @@ export const sideStyles = css`
   .hidden-layer .layer span { text-decoration: line-through; }
   .layer-actions { gap: 0; margin: 2px -7px; color: var(--muted); }
 
-  /* With no height for two, they scroll as one. */
+  /* With no height for two, the list scrolls away with the rest. */
   @container page (max-height: 380px) {
-    .stack, .stack:last-of-type { max-height: none; }
+    .stack { max-height: 64cqh; }
     .stack + section.scrolls { flex: none; overflow: visible; }
   }
 
