@@ -29,7 +29,7 @@ const OPERATIONS = [
 ];
 /** What a user can bring about, and is told of. Any other message is a fault. */
 const REFUSALS =
-  /stroke is under way|select the layer|layers changed while|that of (a visible layer|one of the project's)|another place than|three corners|still used by|need a square map|must be square/i;
+  /stroke is under way|select the layer|layers changed while|that of (a visible layer|one of the project's)|another place than|three corners|still used by|must be square|map until rivers/i;
 
 function actionsFor(studio, { share, below, among }) {
   const { page } = studio;
@@ -70,6 +70,8 @@ function actionsFor(studio, { share, below, among }) {
   };
   const addCondition = async () => {
     await click(".add-condition");
+    // The menu waits for the land beneath the layer.
+    await studio.idle();
     await click(".rule-menu button:not([aria-label=Picture])");
     if (await page.getByLabel("Cancel the outline").isVisible()) await outline();
   };

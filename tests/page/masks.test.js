@@ -139,6 +139,26 @@ test("each new rule takes a fair part of this map, and only those that can work 
   assert.deepEqual([(await topLayer()).mask, await tinted()], [undefined, undefined]);
 });
 
+test("a layer's rules are fitted to the land beneath it, and its tint shows that land", async () => {
+  await edit(({ project }) =>
+    project.addLayer({ operation: "normalize", name: "Squash", parameters: { min: 0, max: 1 } }),
+  );
+  await studio.press("Squash");
+  for (const title of ["Height", "Slope"]) {
+    await addCondition(title);
+    const expected = await studio.read(({ project }) => {
+      const { id, mask } = project.layers.at(-1);
+      const beneath = terrasketch.Project.open(project.save());
+      beneath.removeLayer(id);
+      const weights = beneath.maskWeights(mask);
+      return weights.filter((weight) => weight > 0.5).length / weights.length;
+    });
+    near(expected, 1 / 3, 0.06);
+    near(await tinted(), expected, 0.01);
+    await studio.press("Remove condition");
+  }
+});
+
 test("conditions combine, the tint follows a slider, and it goes when the mask is left", async () => {
   await addCondition("Height");
   const high = await tinted();

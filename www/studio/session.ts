@@ -21,6 +21,7 @@ import { Dialogs } from "./state/dialogs.js";
 import { DraftLine } from "./state/draft-line.js";
 import { Editor } from "./state/editor.js";
 import { GroundSelection } from "./state/ground-selection.js";
+import { LandBeneath } from "./state/land-beneath.js";
 import { MaskEditing } from "./state/mask-editing.js";
 import { Opener } from "./state/opener.js";
 import { Overlays } from "./state/overlays.js";
@@ -47,6 +48,7 @@ export class Session {
   readonly preferences: Preferences;
   readonly activity: Activity;
   readonly editor: Editor;
+  readonly landBeneath: LandBeneath;
   readonly draft: DraftLine;
   readonly cursor: Cursor;
   readonly sidePanel: SidePanel;
@@ -85,16 +87,19 @@ export class Session {
     this.preferences = storage.preferences;
     this.activity = new Activity(redraw, (error) => host.emit("error", { error }));
     this.editor = new Editor(this.activity);
+    this.landBeneath = new LandBeneath(this.editor);
     this.draft = new DraftLine(redraw);
     this.cursor = new Cursor(redrawWithRing);
     this.sidePanel = new SidePanel(redraw);
     this.opener = new Opener(this, host.openings, () => this.#followProject());
-    const { activity, draft, editor, ground, maskEditing, sidePanel, overlays, projection, selection } = this;
+    const { activity, draft, editor, ground, landBeneath, maskEditing, sidePanel, overlays, projection, selection } =
+      this;
     this.toolbox = new Toolbox({
       activity,
       draft,
       editor,
       ground,
+      landBeneath,
       maskEditing,
       sidePanel,
       overlays,
@@ -140,6 +145,7 @@ export class Session {
     this.selection.reset();
     this.ground.reset();
     this.maskEditing.reset();
+    this.landBeneath.reset();
     this.builds.restart();
     this.#host.emit("change", { project, source: "open" });
   }
@@ -152,6 +158,7 @@ export class Session {
     }
     this.ground.follow();
     this.maskEditing.stopOutlining();
+    this.landBeneath.follow();
     this.overlays.invalidate();
     this.builds.refresh();
     this.#host.emit("change", {

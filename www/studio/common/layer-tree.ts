@@ -18,3 +18,8 @@ export function positionOf(project: Holder, layer: Layer): { group: number; inde
   const { layers = [] } = group ?? project;
   return { group: group?.id ?? 0, index: layers.indexOf(layer), count: layers.length };
 }
+
+/** Whether a layer is there and visible, as are the groups that hold it. */
+export function isShown({ layers = [] }: Holder, id: number): boolean {
+  return layers.some((layer) => layer.visible && (layer.id === id || isShown(layer, id)));
+}

@@ -36,13 +36,13 @@ function conditionItem(
   replace: Replace,
 ): TemplateResult {
   const { key, parts } = site;
-  const { activity, maskEditing } = parts;
+  const { maskEditing } = parts;
   const { unfolded } = maskEditing;
   const negation = negationOf(condition);
   const { subject, isNot, toggled } = negation;
   const isOpen = unfolded?.key === key && path.every((index, depth) => index === unfolded.path[depth]);
   const fold = () => maskEditing.unfold({ key, path: path.slice(0, -1) });
-  const toggle = () => (isOpen ? fold() : activity.attempt(() => unfold(site, path, subject)));
+  const toggle = () => (isOpen ? fold() : unfold(site, path, subject));
   const remove = () => {
     fold();
     replace(null, false);

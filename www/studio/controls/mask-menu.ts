@@ -22,10 +22,17 @@ function menuAt({ key, parts }: MaskSite, path: Path): readonly RuleName[] | und
 
 export function addButton(site: MaskSite, path: Path): TemplateResult {
   const { key, owner, parts } = site;
-  const { editor, maskEditing } = parts;
+  const { editor, landBeneath, maskEditing } = parts;
   const isOpen = menuAt(site, path) !== undefined;
   const toggle = () =>
-    editor.edit((project) => maskEditing.unfold({ key, path, ...(!isOpen && { menu: rulesFor(project, owner) }) }));
+    editor.edit(async (project) => {
+      maskEditing.unfold({ key, path });
+      const { unfolded } = maskEditing;
+      if (isOpen) return;
+      await landBeneath.build(owner.layer);
+      if (maskEditing.unfolded === unfolded && maskEditing.isIn(key))
+        maskEditing.unfold({ key, path, menu: rulesFor(project, owner) });
+    });
   const label = path.length > 0 ? "Add to this list" : "Add a condition";
   return html`<button type="button" class="add-condition" aria-label=${label} aria-expanded=${isOpen} @click=${toggle}>
     ${icon(Plus)}<span>${label}</span>
@@ -50,8 +57,8 @@ export function ruleMenu(site: MaskSite, list: ConditionList, path: Path, replac
   const menu = menuAt(site, path);
   if (!menu) return nothing;
   const add = (rule: Condition) => {
-    unfold(site, [...path, list.parts.length], rule);
     replace(list.with([...list.parts, rule]), false);
+    unfold(site, [...path, list.parts.length], rule);
   };
   const choose = (by: RuleName) => {
     maskEditing.unfold({ key, path });

@@ -1,6 +1,6 @@
 // What the pieces of one mask's editor share.
 
-import type { MaskOwner } from "../state/mask-editing.js";
+import type { MaskOwner, Unfolded } from "../state/mask-editing.js";
 import { spanOf } from "./mask-starts.js";
 import type { Condition } from "./mask-tree.js";
 import type { Change, ControlParts } from "./parts.js";
@@ -18,8 +18,14 @@ export type Path = readonly number[];
 /** Null takes the condition away. */
 export type Replace = Change<Condition | null>;
 
-/** Opens a condition, with its sliders fitted to the land. */
-export function unfold({ key, parts }: MaskSite, path: Path, condition: Condition): void {
-  const ends = spanOf(parts.editor.project, condition);
-  parts.maskEditing.unfold({ key, path, span: ends && { by: condition.by, ends } });
+/** Opens a condition, and then fits its sliders to the land. */
+export function unfold({ key, owner, parts }: MaskSite, path: Path, condition: Condition): void {
+  const { activity, editor, landBeneath, maskEditing } = parts;
+  const unfolded: Unfolded = { key, path };
+  maskEditing.unfold(unfolded);
+  activity.attempt(async () => {
+    await landBeneath.build(owner.layer);
+    const ends = maskEditing.unfolded === unfolded && maskEditing.isIn(key) && spanOf(editor.project, owner, condition);
+    if (ends) unfolded.span = { by: condition.by, ends };
+  });
 }

@@ -1,7 +1,6 @@
 // Fits a mask's rules to the open map: which of them can do anything, what each starts as, and what its sliders span.
 
-import { type Layer, maskRules, operations, type Project, randomSeed } from "../../library/index.js";
-import { allLayers } from "../common/layer-tree.js";
+import { type Layer, type Mask, maskRules, type Project, randomSeed } from "../../library/index.js";
 import type { MaskOwner, Span } from "../state/mask-editing.js";
 import { asMask, type Condition } from "./mask-tree.js";
 import { RULES, type RuleName } from "./mask-words.js";
@@ -20,20 +19,27 @@ const STEEPEST_DEGREES = 90;
 
 const rounded = (value: number) => Number(value.toPrecision(2));
 
-/** Each place's weight in a mask, on the terrain on show. */
-const weightsOf = (project: Project, mask: Condition) => project.previewMask(asMask(mask)).weights;
+/** The land that a mask looks at. A project stands for its finished land. */
+interface Land {
+  previewMask(mask: Mask): { weights: Float32Array };
+}
 
-const takesAny = (project: Project, mask: Condition) => weightsOf(project, mask).some((weight) => weight > 0);
+const landOf = (project: Project, { layer }: MaskOwner): Land =>
+  layer === undefined ? project : { previewMask: (mask) => project.previewMask(mask, { layer }) };
+
+const weightsOf = (land: Land, mask: Condition) => land.previewMask(asMask(mask)).weights;
+
+const takesAny = (land: Land, mask: Condition) => weightsOf(land, mask).some((weight) => weight > 0);
 
 /** Measures how much of some ground a mask takes. That is the first of `grounds` that there is enough of, or the map. */
-export function shareMeter(project: Project, ...grounds: Condition[]): (mask: Condition) => number {
+export function shareMeter(land: Land, ...grounds: Condition[]): (mask: Condition) => number {
   const sum = (weights: Float32Array) => weights.reduce((total, weight) => total + weight, 0);
   const ground = grounds
-    .map((mask) => weightsOf(project, mask))
+    .map((mask) => weightsOf(land, mask))
     .find((weights) => sum(weights) > SHARES.visible * weights.length);
   const whole = ground && sum(ground);
   return (mask) => {
-    const weights = weightsOf(project, mask);
+    const weights = weightsOf(land, mask);
     const taken = ground ? weights.reduce((total, weight, at) => total + weight * (ground[at] ?? 0), 0) : sum(weights);
     return taken / (whole ?? weights.length);
   };
@@ -64,13 +70,20 @@ function magnitudesOf({ extent, frame }: Project, by: string | undefined): Span 
   return by === "distance" ? [frame.cellSize, extent] : [1e-7 * extent, extent];
 }
 
-/** The layers that an owner's mask looks at. */
-function layersBeneath(project: Project, owner: MaskOwner): Layer[] {
-  const layers = allLayers(project);
-  const own = layers.find(({ id }) => id === owner.layer);
-  const hidden = layers.filter(({ visible }) => !visible).flatMap(allLayers);
-  const beneath = own ? layers.slice(0, layers.indexOf(allLayers(own)[0] ?? own)) : layers;
-  return beneath.filter((layer) => layer.visible && !hidden.includes(layer));
+/** The lowest and the highest ground. Only those of the finished land are known, so any others are searched for. */
+function heightsOf(project: Project, owner: MaskOwner): Span {
+  const [low, high] = project.surface?.bounds ?? [0, 0];
+  if (owner.layer === undefined) return [low, high];
+  const land = landOf(project, owner);
+  const isAboveAll = (min: number) => !takesAny(land, { by: "height", min });
+  const isAboveAny = (max: number) => takesAny(land, { by: "height", max });
+  let margin = Math.max(high - low, project.frame.cellSize) / 2;
+  while (!isAboveAll(high + margin) || isAboveAny(low - margin)) margin *= 2;
+  const narrowed = (span: Span): Span => {
+    const slack = (span[1] - span[0]) / 2 ** HALVINGS;
+    return [search(span, isAboveAny) - slack, search(span, isAboveAll) + slack];
+  };
+  return narrowed([low - margin, high + margin]);
 }
 
 function choicesOf(by: RuleName): readonly string[] {
@@ -78,20 +91,17 @@ function choicesOf(by: RuleName): readonly string[] {
   return choice?.kind === "choice" ? choice.options.map(String) : [];
 }
 
-function firstLandmark(project: Project, owner: MaskOwner): string | undefined {
-  const beneath = layersBeneath(project, owner);
-  const isLaid = (to: string) =>
-    beneath.some(({ operation, parameters }) => operation === to || parameters?.profile === to);
-  const isNatural = (to: string) => to !== "road" && to !== "pad" && (to !== "river" || hasErosion(beneath));
-  // What the user has laid comes first.
-  const landmarks = choicesOf("distance");
-  const candidates = owner.layer === undefined ? landmarks : landmarks.filter((to) => isLaid(to) || isNatural(to));
-  return candidates.find((to) => takesAny(project, { by: "distance", to, max: project.frame.cellSize }));
+function firstLandmark(project: Project, land: Land): string | undefined {
+  return choicesOf("distance").find((to) => takesAny(land, { by: "distance", to, max: project.frame.cellSize }));
 }
 
-function hasErosion(layers: Layer[]): boolean {
-  const erosions = operations.filter(({ category }) => category === "erode").map(({ name }) => name);
-  return layers.some(({ operation }) => operation && erosions.includes(operation));
+function hasChannel(project: Project, land: Land, by: RuleName): boolean {
+  try {
+    return takesAny(land, { by, min: magnitudesOf(project, by)[0] });
+  } catch {
+    // The engine refuses it to a layer with no erosion beneath.
+    return false;
+  }
 }
 
 /** The named masks that an owner's mask can refer to. */
@@ -107,8 +117,10 @@ export function namesFor({ masks }: Project, owner: MaskOwner): string[] {
 
 /** The rules that are allowed in an owner's mask, and have something to go by. */
 export function rulesFor(project: Project, owner: MaskOwner): RuleName[] {
-  const beneath = layersBeneath(project, owner);
-  const hasLand = owner.layer === undefined || beneath.length > 0;
+  const land = landOf(project, owner);
+  // Level ground may yet be sculpted, but not that beneath the bottom layer.
+  const isBottom = ({ id, layers }: Layer): boolean => id === owner.layer || (layers ?? []).slice(0, 1).some(isBottom);
+  const hasLand = !project.layers.slice(0, 1).some(isBottom);
   const isOffered = (by: RuleName) => {
     switch (by) {
       case "height":
@@ -118,11 +130,11 @@ export function rulesFor(project: Project, owner: MaskOwner): RuleName[] {
       case "theme":
         return hasLand;
       case "distance":
-        return hasLand && firstLandmark(project, owner) !== undefined;
+        return hasLand && firstLandmark(project, land) !== undefined;
       case "flow":
       case "wear":
       case "sediment":
-        return hasErosion(beneath) && takesAny(project, { by, min: magnitudesOf(project, by)[0] });
+        return hasChannel(project, land, by);
       case "material":
       case "woods":
         return owner.seesMaterials === true;
@@ -139,9 +151,10 @@ export function rulesFor(project: Project, owner: MaskOwner): RuleName[] {
 
 /** A rule that takes about a third of the dry land that is `undecided`, which is where a list leaves it any say. */
 export function startOf(project: Project, owner: MaskOwner, by: RuleName, undecided?: Condition): Condition {
-  const { extent, frame, seaLevel, surface } = project;
+  const { extent, frame, seaLevel } = project;
+  const land = landOf(project, owner);
   const dry = { by: "height", min: seaLevel };
-  const shareOf = shareMeter(project, ...(undecided ? [{ all: [dry, undecided] }] : []), dry);
+  const shareOf = shareMeter(land, ...(undecided ? [{ all: [dry, undecided] }] : []), dry);
   const scaled = (share: number) => ({ by, scale: rounded(Math.max(share * extent, 2 * frame.cellSize)) });
   const magnitudes = magnitudesOf(project, by);
   const ending = (rule: Condition, end: string, value: number) => ({
@@ -162,7 +175,7 @@ export function startOf(project: Project, owner: MaskOwner, by: RuleName, undeci
   };
   switch (by) {
     case "height": {
-      const [low, high] = surface?.bounds ?? [0, 0];
+      const [low, high] = heightsOf(project, owner);
       const softness = rounded(SOFTNESS.relief * (high - Math.max(low, high > seaLevel ? seaLevel : low)));
       const min = search([low, high], (min) => shareOf({ by, min, softness }) < SHARES.start);
       const step = 10 ** Math.floor(Math.log10(softness || 1));
@@ -175,7 +188,7 @@ export function startOf(project: Project, owner: MaskOwner, by: RuleName, undeci
     case "curvature":
       return over(scaled(LENGTHS.curvature), SHARES.start);
     case "distance": {
-      const rule = { by, to: firstLandmark(project, owner) };
+      const rule = { by, to: firstLandmark(project, land) };
       return ending(rule, "max", Math.min(upTo(rule), rounded(LENGTHS.farthest * extent)));
     }
     case "flow":
@@ -196,17 +209,17 @@ export function startOf(project: Project, owner: MaskOwner, by: RuleName, undeci
 }
 
 /** What the land has of the quantity that a rule takes a range of, widened to hold the rule's own ends. */
-export function spanOf(project: Project, rule: Condition): Span | undefined {
+export function spanOf(project: Project, owner: MaskOwner, rule: Condition): Span | undefined {
   const { by, scale } = rule;
   const declared = maskRules.find(({ name }) => name === by)?.parameters;
   if (!project.surface || by === "distance" || !declared?.some(({ name }) => name === "min")) return undefined;
   const ends = [rule.min, rule.max].filter((end) => typeof end === "number");
   const holding = (...values: number[]): Span => [Math.min(...values, ...ends), Math.max(...values, ...ends)];
   if (by === "height") {
-    const [low, high] = project.surface.bounds;
+    const [low, high] = heightsOf(project, owner);
     return holding(Math.floor(low), Math.floor(high) + 1);
   }
-  const shareOf = shareMeter(project);
+  const shareOf = shareMeter(landOf(project, owner));
   // Trunk rivers carry so much that a slider long enough for them could not tell the brooks apart.
   const tail = by === "flow" ? SHARES.flowTail : SHARES.tail;
   const most = searchWidely(magnitudesOf(project, by), (min) => shareOf({ by, scale, min }) < tail);

@@ -3,6 +3,7 @@
 import type { Redraw } from "../common/widgets.js";
 import type { Activity } from "../state/activity.js";
 import type { Editor } from "../state/editor.js";
+import type { LandBeneath } from "../state/land-beneath.js";
 import type { MaskEditing } from "../state/mask-editing.js";
 
 export type Values = Readonly<Record<string, unknown>>;
@@ -12,6 +13,7 @@ export type Change<Value> = (value: Value, isContinued: boolean) => void;
 export interface ControlParts {
   activity: Activity;
   editor: Editor;
+  landBeneath: LandBeneath;
   maskEditing: MaskEditing;
   redraw: Redraw;
 }

@@ -87,6 +87,10 @@ export class MaskEditing {
     return this.#useOutline !== undefined;
   }
 
+  isIn(key: string): boolean {
+    return key === this.#key;
+  }
+
   enter(key: string): void {
     if (key === this.#key) return;
     this.stopOutlining();

@@ -4,6 +4,7 @@ import type { Mask, Project, WalkerSettings } from "../../library/index.js";
 import type { View } from "../../view/view.js";
 import type { Activity } from "./activity.js";
 import type { Editor } from "./editor.js";
+import type { LandBeneath } from "./land-beneath.js";
 
 /** Too steep, cut off and reachable, as RGBA in a little-endian word. */
 const WALKING_COLORS = [0x803c3cd8, 0x8030b8f0, 0x5860e050];
@@ -22,6 +23,7 @@ export type Tint = MaskTint | { walker: WalkerSettings };
 interface Parts {
   activity: Activity;
   editor: Editor;
+  landBeneath: LandBeneath;
   view: View;
 }
 
@@ -112,6 +114,16 @@ export class Overlays {
     clearTimeout(this.#timer);
   }
 
+  /** The colors come again when that land has been built anew, which waits while a slider keeps the map building. */
+  #hasLandBeneath(layer: number): boolean {
+    const { activity, editor, landBeneath } = this.#parts;
+    const isKept = landBeneath.isKeptFor(layer);
+    if (!isKept || (editor.project.isCurrent && !landBeneath.isAskedFor(layer))) {
+      activity.attempt(() => landBeneath.build(layer).then(() => this.invalidate()));
+    }
+    return isKept;
+  }
+
   #color(): void {
     const { activity, editor, view } = this.#parts;
     const { project } = editor;
@@ -119,7 +131,7 @@ export class Overlays {
     this.#timer = undefined;
     activity.attempt(() => {
       view.tint = undefined;
-      if (!tint || !project.surface) return;
+      if (!tint || !project.surface || ("maskOf" in tint && !this.#hasLandBeneath(tint.maskOf))) return;
       view.tint = "walker" in tint ? walkingColors(project, tint.walker) : maskColors(project, tint);
     });
   }
