@@ -81,8 +81,10 @@ test("the studio keeps its order, so that only the element knows the whole sessi
 
 test("the view keeps its order", () => {
   const pieces = ["shaders", "gl", "box", "queue", "quality", "daylight", "charts", "camera", "programs", "textures"];
-  const terrain = ["heights", "forest", "terrain-model", "stage", "patches", "viewpoint"];
-  const drawing = ["scene", "renderer", "pacer", "loop", "steering", "view"];
+  const materials = ["material-maps", "material-textures", "materials"];
+  const objects = ["batches", "object-tiles", "object-set", "objects"];
+  const terrain = ["heights", ...materials, ...objects, "terrain-model", "stage", "patches", "viewpoint"];
+  const drawing = ["scene", "object-detail", "renderer", "pacer", "loop", "steering", "view"];
   assert.deepEqual(strays(within("view", typeScriptImports()), [...pieces, ...terrain, ...drawing]), []);
 });
 

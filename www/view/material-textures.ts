@@ -2,8 +2,8 @@
 
 import type { Findings, Surface } from "../library/index.js";
 import { levelCount } from "./gl.js";
+import { TEXTURE_SIDE } from "./shaders/materials.js";
 
-export const TEXTURE_SIDE = 512;
 /** Room is made for this many at a time. */
 const LAYERS_AT_ONCE = 4;
 

@@ -1,6 +1,15 @@
 // The materials at a place: their weights, in groups of four, the details that they add up to, and their colors.
 
-import { TEXTURE_SIDE } from "../material-textures.js";
+export const TEXTURE_SIDE = 512;
+
+/** A loop written out, which software rendering runs much faster. */
+const eachGroup = (statements: (group: number) => string) => `
+  ${statements(0)}
+  ${statements(1)}
+#ifdef LISTED
+  ${statements(2)}
+  ${statements(3)}
+#endif`;
 
 /** Goes after `air`. Soft details are grass, forest, sand and dirt. Hard ones are rock, scree, snow and water. */
 export const materials = /* glsl */ `
@@ -20,72 +29,73 @@ uniform vec4 ownEdges[GROUPS];
 // As the map has them, and as they are shown.
 vec4 mapped[GROUPS], weights[GROUPS];
 
-void readWeights(vec2 at) {
-  for (int group = 0; group < GROUPS; group++) {
-    mapped[group] = texture(weightMaps, vec3(at, group));
+vec4 weightsAt(vec2 at, int group) {
 #ifdef LISTED
-    mapped[group] *= float(group < groupCount);
+  if (group >= groupCount) return vec4(0.0);
 #endif
-    weights[group] = mapped[group];
-  }
+  return texture(weightMaps, vec3(at, group));
+}
+
+void readWeights(vec2 at) {
+  ${eachGroup((group) => `weights[${group}] = mapped[${group}] = weightsAt(at, ${group});`)}
 }
 
 void sumDetails(out vec4 soft, out vec4 hard) {
 #ifdef LISTED
   soft = vec4(0.0);
   hard = vec4(0.0);
-  for (int group = 0; group < GROUPS; group++) {
-    soft += softDetails[group] * weights[group];
-    hard += hardDetails[group] * weights[group];
-  }
+  ${eachGroup((group) => `soft += softDetails[${group}] * weights[${group}];`)}
+  ${eachGroup((group) => `hard += hardDetails[${group}] * weights[${group}];`)}
 #else
   soft = weights[0];
   hard = weights[1];
 #endif
 }
 
-// Lets the leading material win, by that share. Each detail has a lead of its own, in doublings, and each material
-// with its own edges adds up the four noises with other signs.
-void sharpen(vec4 softLead, vec4 hardLead, vec4 noises, float share, float crispness) {
-  vec4 sharp[GROUPS];
-  float total = 1e-30;
-  for (int group = 0; group < GROUPS; group++) {
+// Each detail has a lead of its own, and each material with its own edges adds up the noises with other signs.
+vec4 leadsOf(int group, vec4 softLead, vec4 hardLead, vec4 noises) {
 #ifdef LISTED
-    vec4 own = vec4(-1.0, 1.0, -1.0, 1.0) * noises.x + vec4(-1.0, -1.0, 1.0, 1.0) * noises.y;
-    own += dot(vec2(group & 1, group >> 1) * 2.0 - 1.0, noises.zw);
-    vec4 lead = softLead * softDetails[group] + hardLead * hardDetails[group] + own * ownEdges[group];
+  vec4 own = vec4(-1.0, 1.0, -1.0, 1.0) * noises.x + vec4(-1.0, -1.0, 1.0, 1.0) * noises.y;
+  own += dot(vec2(group & 1, group >> 1) * 2.0 - 1.0, noises.zw);
+  return softLead * softDetails[group] + hardLead * hardDetails[group] + own * ownEdges[group];
 #else
-    vec4 lead = group == 0 ? softLead : hardLead;
+  return group == 0 ? softLead : hardLead;
 #endif
-    vec4 power = mapped[group] * exp2(lead);
-    power *= power * power * power;
-    sharp[group] = power;
-    total += dot(power, vec4(1.0));
-  }
+}
+
+vec4 fourthPower(vec4 values) {
+  values *= values;
+  return values * values;
+}
+
+void sumToOne() {
+  vec4 sum = vec4(1e-30);
+  ${eachGroup((group) => `sum += weights[${group}];`)}
+  float scale = 1.0 / dot(sum, vec4(1.0));
+  ${eachGroup((group) => `weights[${group}] *= scale;`)}
+}
+
+// Lets the leading material win, by that share. Leads count doublings.
+void sharpen(vec4 softLead, vec4 hardLead, vec4 noises, float share, float crispness) {
+  ${eachGroup((group) => `weights[${group}] = fourthPower(mapped[${group}] * exp2(leadsOf(${group}, softLead, hardLead, noises)));`)}
+  sumToOne();
 #ifdef LISTED
   // Between colors as far apart as a list's may be, even that is a blur up close. So it is done over.
-  float first = total;
-  total = 1e-30;
-  for (int group = 0; group < GROUPS; group++) {
-    vec4 power = sharp[group] / first;
-    sharp[group] = mix(power, power * power * power * power, crispness);
-    total += dot(sharp[group], vec4(1.0));
-  }
+  ${eachGroup((group) => `weights[${group}] = mix(weights[${group}], fourthPower(weights[${group}]), crispness);`)}
+  sumToOne();
 #endif
-  for (int group = 0; group < GROUPS; group++) weights[group] = mix(mapped[group], sharp[group] / total, share);
+  ${eachGroup((group) => `weights[${group}] = mix(mapped[${group}], weights[${group}], share);`)}
 }
 
 // The map's color is the mix of the mean colors, and something more. That is shared out among the materials by how
 // much each varies, so that one's shade does not spill over its edge onto another.
 vec3 reweighted(vec3 color) {
-  vec3 mean = vec3(0.0), mappedMean = vec3(0.0), owned = vec3(0.0), all = vec3(1e-12);
-  for (int group = 0; group < GROUPS; group++) {
-    mean += (tones[group] * weights[group]).rgb;
-    mappedMean += (tones[group] * mapped[group]).rgb;
-    owned += (variances[group] * (weights[group] * mapped[group])).rgb;
-    all += (variances[group] * (mapped[group] * mapped[group])).rgb;
-  }
-  return mean + (color - mappedMean) * min(owned / all, 2.5);
+  vec4 mean = vec4(0.0), mappedMean = vec4(0.0), owned = vec4(0.0), whole = vec4(1e-12);
+  ${eachGroup((group) => `mean += tones[${group}] * weights[${group}];`)}
+  ${eachGroup((group) => `mappedMean += tones[${group}] * mapped[${group}];`)}
+  ${eachGroup((group) => `owned += variances[${group}] * (weights[${group}] * mapped[${group}]);`)}
+  ${eachGroup((group) => `whole += variances[${group}] * (mapped[${group}] * mapped[${group}]);`)}
+  return mean.rgb + (color - mappedMean.rgb) * min(owned.rgb / whole.rgb, 2.5);
 }
 `;
 
