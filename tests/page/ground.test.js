@@ -8,16 +8,19 @@ import { decode, encode } from "fast-png";
 import { unzipSync } from "fflate";
 import { startCheapBrowser } from "./cheap.js";
 
-const SIZE = 129;
+const SIZE = 65;
 const THEME = ["grass", "forest", "sand", "dirt", "rock", "scree", "snow", "water"];
 const HOSTILE = "<img src=x onerror=console.error(1)>";
 
 const browser = await startCheapBrowser();
 after(() => browser.close());
-const studio = await browser.open();
+const studio = await browser.open({ attributes: { preset: "hills", size: SIZE } });
 const { page } = studio;
 const panel = page.getByRole("tabpanel");
-await studio.start("Hills", SIZE);
+await studio.idle();
+// A small map has few objects to place.
+await studio.read(({ project }) => project.update({ extent: 1000 }));
+await studio.idle();
 await page.evaluate(axe.source);
 
 const click = (name, within = panel) => within.getByRole("button", { name, exact: true }).click();
@@ -186,6 +189,14 @@ test("the brushes paint the selected material, add and erase objects, and cut an
   await type("Spacing", 30);
   await studio.idle();
   assert.equal(await panel.getByLabel("Clump size", { exact: true }).inputValue(), "360");
+  const slider = await panel.getByLabel("Lean slider").boundingBox();
+  await page.mouse.move(slider.x + 20, slider.y + 5);
+  await page.mouse.down();
+  await page.mouse.move(slider.x + slider.width, slider.y + 5, { steps: 3 });
+  await page.mouse.up();
+  assert.equal((await project("scatters")).at(-1).lean, 1);
+  await undo();
+  assert.equal((await project("scatters")).at(-1).lean, 0);
   await type("Greatest scale", 3);
   assert.deepEqual((await project("scatters")).at(-1).scale, [1, 3]);
   await assertAccessible();
@@ -200,7 +211,7 @@ test("the brushes paint the selected material, add and erase objects, and cut an
       },
       [...place, reach],
     );
-  assert.ok((await counts(middle / 4)).every((count) => count > 0));
+  assert.ok((await counts(2 * middle)).every((count) => count > 0));
   await click("Add or erase with the brush");
   await type("Radius", 400, page);
   await dab();
@@ -260,7 +271,7 @@ test("a splat map's channels go to the chosen materials, with their colors whole
   assert.ok((await project("materials")).every(({ paint }) => !paint));
 });
 
-test("the selection outlives a new theme and a reload, and passes on when its material goes", async () => {
+test("the selection outlives a new theme and a reload, and passes on when its material or its project goes", async () => {
   await click("barley");
   await click("Look");
   await panel.getByLabel("Theme").selectOption("Desert");
@@ -284,5 +295,8 @@ test("the selection outlives a new theme and a reload, and passes on when its ma
   assert.equal((await project("style")).snowLine, 123);
   await click("Paint", page);
   assert.equal(await page.getByLabel("Material", { exact: true }).inputValue(), "snow");
-  await studio.idle();
+
+  await type("Material name", "chalk");
+  await studio.start("Hills", 129);
+  assert.equal(await selected(), "forest");
 });

@@ -41,7 +41,7 @@ export const MATERIAL_STARTERS: readonly MaterialStarter[] = [
   {
     name: "heath",
     hint: "High ground",
-    colors: ["#7d5a6b", "#77684a"],
+    colors: ["#74505a", "#6a5f42"],
     detail: "grass",
     mask: (land) => land.meeting(land.highest(0.35), land.gentlest(0.8), land.patches(0.4, 0.07, 0.4)),
   },
@@ -93,7 +93,7 @@ export const SCATTER_STARTERS: readonly ScatterStarter[] = [
     scale: [0.6, 1.5],
     lean: 0.3,
     clumping: 0.75,
-    mask: (land) => land.meeting(land.gentlest(0.6)),
+    mask: (land) => land.meeting(land.gentlest(0.6), land.patches(0.25, 0.12, 0.3)),
   },
   {
     name: "rocks",
@@ -103,7 +103,7 @@ export const SCATTER_STARTERS: readonly ScatterStarter[] = [
     scale: [0.5, 3],
     lean: 0.8,
     clumping: 0.6,
-    mask: (land) => land.meeting(land.steepest(0.4)),
+    mask: (land) => land.meeting(land.steepest(0.2), land.patches(0.5, 0.1, 0.3)),
   },
   {
     name: "stand-in",
@@ -117,38 +117,29 @@ export const SCATTER_STARTERS: readonly ScatterStarter[] = [
   },
 ];
 
-/** For a starter whose own color another material has. */
-const SPARE_COLORS: readonly Colors[] = [
-  ["#d98f3f", "#b8742f"],
-  ["#ecd66a", "#d4bc52"],
-  ["#9c8a2c", "#7f7024"],
-  ["#b4cc6a", "#98b255"],
-  ["#4f9a62", "#3f7f50"],
-  ["#7fae9a", "#679482"],
-  ["#a2503a", "#833f2e"],
-  ["#c2a032", "#a48628"],
-  ["#5e4030", "#4a3226"],
-  ["#9a7fb5", "#7f679a"],
-  ["#7489a3", "#5e7189"],
-  ["#33343a", "#27282d"],
-  ["#c9cdd4", "#aeb3bc"],
-  ["#5c3a5e", "#492e4b"],
-  ["#bd6a86", "#9f566f"],
-  ["#4a6a9a", "#3b567f"],
-];
+/** How much darker or lighter a starter is made when another material has its color, the slightest change first. */
+const SHADES = [1, 0.85, 1.15, 0.7, 1.3, 0.55, 1.45, 0.4, 1.6, 0.25, 1.9, 2.2];
 /** Colors nearer than this, in steps of red, green and blue, are hard to tell apart. */
 const LEAST_CONTRAST = 24;
 
-function contrast(first: string, second: string): number {
-  const part = (color: string, at: number) => Number.parseInt(color.slice(at, at + 2), 16);
-  return Math.hypot(...[1, 3, 5].map((at) => part(first, at) - part(second, at)));
+const partsOf = (color: string) => [1, 3, 5].map((at) => Number.parseInt(color.slice(at, at + 2), 16));
+
+function shaded(color: string, shade: number): string {
+  const parts = partsOf(color).map((part) => Math.min(255, Math.round(shade * part)));
+  return `#${parts.map((part) => part.toString(16).padStart(2, "0")).join("")}`;
 }
 
-/** The starter's own, or else the nearest spare ones that no material has. */
-export function distinctColors({ colors }: MaterialStarter, { materials }: Project): Colors {
-  const spare = SPARE_COLORS.toSorted(([a], [b]) => contrast(a, colors[0]) - contrast(b, colors[0]));
-  const isFree = ([first]: Colors) => materials.every(({ color }) => contrast(color, first) >= LEAST_CONTRAST);
-  return [colors, ...spare].find(isFree) ?? colors;
+function contrast(first: string, second: string): number {
+  const others = partsOf(second);
+  return Math.hypot(...partsOf(first).map((part, index) => part - (others[index] as number)));
+}
+
+/** The starter's own, or else the nearest shade of them that no material has. */
+export function distinctColors({ colors: [first, second] }: MaterialStarter, { materials }: Project): Colors {
+  const isFree = (shade: number) =>
+    materials.every(({ color }) => contrast(color, shaded(first, shade)) >= LEAST_CONTRAST);
+  const shade = SHADES.find(isFree) ?? 1;
+  return [shaded(first, shade), shaded(second, shade)];
 }
 
 /** Names that differ only in case count as the same. */
