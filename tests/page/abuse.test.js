@@ -133,14 +133,15 @@ function actionsFor(studio, { share, below, among }) {
     [
       1,
       () =>
-        edit(({ project }, { pick }) =>
+        edit(({ project }, { pick }) => {
+          if (project.symmetry === "rotate4") project.update({ symmetry: "rotate2" });
           project.crop({
             x: (0.2 * pick - 0.1) * project.extent,
             y: 0,
             width: project.extent,
             height: (0.9 + 0.1 * pick) * project.extent,
-          }),
-        ),
+          });
+        }),
     ],
     [2, () => page.setViewportSize({ width: 1020 + below(200), height: 420 + below(100) })],
     [

@@ -296,6 +296,14 @@ test("a mask is named, renamed, painted over and exported, and is kept while it 
   await edit(({ project }) => project.clearMask(project.layers[1].id));
   await studio.press(`Delete ${HOSTILE}`);
   assert.deepEqual(await masks(), []);
+
+  await studio.tab("Ground");
+  await panel.getByRole("button", { name: /^Objects/ }).click();
+  await studio.press("Name this mask");
+  await keys("Enter");
+  assert.match(await alert(), /^A named mask cannot follow a material or the woods/);
+  await studio.press("Add a condition");
+  assert.deepEqual((await offered()).slice(-3, -1), ["Material", "Woods"]);
 });
 
 test("layers go into a group and out of it, and it is saved and added again", async () => {
@@ -321,6 +329,7 @@ test("layers go into a group and out of it, and it is saved and added again", as
   await studio.type("Strength", 0.4, panel);
   await addCondition("Patches");
   await assertAccessible();
+  assert.match((await downloadOf("Export as a picture")).name, /a_b.*\.png$/);
   const file = await downloadOf("Save to a file");
   assert.equal(file.name, "a_b.terrasketch");
   await studio.press("Noise");

@@ -44,6 +44,10 @@ const REPHRASED: [RegExp, string][] = [
     /\bthe map, for mode "rotate4", must be square, but is (.*)/,
     "quarter turns need a square map, not one of $1 samples. Crop or extend it to a square, or choose another symmetry",
   ],
+  [
+    /^(?:the )?mask ".*": only objects and holes can follow a material or the woods/,
+    "a named mask cannot follow a material or the woods, as layers and materials can use it too",
+  ],
   [/\bthan from\b/, "than From"],
   [/\bflip turns\b/, "“South row first” turns"],
 ];

@@ -54,7 +54,7 @@ const figure = (value: unknown) => Number(value).toLocaleString("en", { maximumS
 function range(condition: Condition): string {
   const { min, max } = condition;
   const end = ruleOf(condition)?.parameters.find(({ name }) => name === "min");
-  const unit = end?.kind === "number" ? end.unit.replace(/^1\//, "per ").replace(/^[a-z]/, " $&") : "";
+  const unit = end?.kind === "number" ? end.unit.replace(/^1\//, "/").replace(/^[a-z]/, " $&") : "";
   if (min === undefined) return max === undefined ? "any" : `up to ${figure(max)}${unit}`;
   return max === undefined ? `over ${figure(min)}${unit}` : `${figure(min)} to ${figure(max)}${unit}`;
 }
