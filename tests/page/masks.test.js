@@ -329,7 +329,7 @@ test("layers go into a group and out of it, and it is saved and added again", as
   await studio.type("Strength", 0.4, panel);
   await addCondition("Patches");
   await assertAccessible();
-  assert.match((await downloadOf("Export as a picture")).name, /a_b.*\.png$/);
+  assert.equal((await downloadOf("Export as a picture")).name, "Untitled_a-b_mask.png");
   const file = await downloadOf("Save to a file");
   assert.equal(file.name, "a_b.terrasketch");
   await studio.press("Noise");

@@ -105,7 +105,7 @@ test("every operation can be found, added, and shows a control for each paramete
     ]);
     const labels = await page
       .getByLabel("Selected layer")
-      .locator(":is(.row, .number) > span:first-child, legend, summary")
+      .locator(":is(.row, .number) > span:first-child, .mask-title, legend, summary")
       .allTextContents();
     assert.deepEqual(
       parameters.map(({ title }) => title).filter((title) => !labels.includes(title)),

@@ -48,7 +48,8 @@ export function maskEditor(
   return html`<div class="mask" role="group" aria-label=${field.title} tabindex="-1" @focusin=${enter}
     @click=${{ handleEvent: enter, capture: true }}>
     <div class="mask-head">
-      <span title=${plainText(field.help)}>${field.title} <small>${isBare ? field.automatic : nothing}</small></span>
+      <span class="mask-title" title=${plainText(field.help)}>${field.title}</span>
+      <small>${isBare ? field.automatic : nothing}</small>
       ${isBare ? addButton(site, []) : maskActions(site, mask)}
     </div>
     ${isNaming ? nameForm(site, mask, change) : nothing}

@@ -6,8 +6,8 @@ export const maskStyles = css`
   .mask { margin-top: 8px; }
   .mask-head, .condition-line, .condition.painted, .named-line { display: flex; align-items: center; }
   .mask-head { min-height: 30px; margin-right: -6px; }
-  .mask-head > span, .condition.painted > span { flex: 1; min-width: 0; }
-  .mask-head small { margin-left: 2px; }
+  .mask-head > small, .condition.painted > span { flex: 1; min-width: 0; }
+  .mask-head > small { margin-left: 6px; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
   .mask svg, .named-line svg { flex: none; width: 16px; height: 16px; }
   .mask-head button, .add-condition, .condition-line > button + button, .painted button, .named-line > button + button { color: var(--muted); }
   .mask .segments { margin: 2px 0 4px; }
