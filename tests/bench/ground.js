@@ -7,7 +7,7 @@ import { against, heading, median, within } from "./measure.js";
 const MATERIALS = 16;
 const EXTENT = 10_000;
 /** Gives about a million objects under the mask below. */
-const SPACING = 7.5;
+const SPACING = 6.2;
 /** Ten times the objects may take this many times as long. */
 const MOST_GROWTH = 12;
 

@@ -4,6 +4,9 @@ import { init, Project } from "terrasketch";
 
 await init();
 
+const TREES = 0;
+const WHOLE = { x: 0, y: 0, width: 1280, height: 1280 };
+
 async function wooded(...layers) {
   const project = new Project({ size: 129, extent: 1280, seaLevel: -100, woodland: 1, rainfall: 0 });
   for (const layer of layers) project.addLayer(layer);
@@ -14,10 +17,10 @@ async function wooded(...layers) {
 /** Every tree's place, and the weights of sand and dirt at the map's middle. */
 function look(project) {
   const survey = project.surface.survey();
-  const { across, down } = survey.findings.lattice;
-  const numbers = Array.from({ length: across * down }, (_, tile) => [...survey.trees(tile)]).flat();
-  const trees = Array.from({ length: numbers.length / 6 }, (_, tree) => numbers.slice(6 * tree, 6 * tree + 2));
-  const [sand, dirt] = survey.texels({ column: 64, row: 64, width: 1, height: 1 }).subarray(8);
+  const numbers = [...survey.objects(TREES, WHOLE)];
+  const trees = Array.from({ length: numbers.length / 8 }, (_, tree) => numbers.slice(8 * tree, 8 * tree + 2));
+  const weights = survey.texels({ column: 64, row: 64, width: 1, height: 1 }).subarray(8);
+  const { sand, dirt } = Object.fromEntries(project.materials.map(({ name }, index) => [name, weights[index]]));
   survey.dispose();
   return { trees, sand, dirt };
 }
@@ -69,8 +72,8 @@ test("a survey refuses what lies off the map", async () => {
   assert.throws(() => survey.texels({ ...area, column: 1 }), /rectangle must be inside the color map/);
   assert.throws(() => survey.texels({ ...area, row: -1 }), /rectangle must be inside the color map/);
   assert.throws(() => survey.texels(area, 0), /stride must be a whole number from 1 to 128/);
-  assert.throws(() => survey.trees(16), /tile must be a whole number from 0 to 15/);
+  assert.throws(() => survey.objects(16, WHOLE), /id must be .*, but is 16/);
   survey.dispose();
-  assert.throws(() => survey.trees(0), /Survey has been disposed/);
+  assert.throws(() => survey.objects(TREES, WHOLE), /Survey has been disposed/);
   project.dispose();
 });

@@ -30,18 +30,19 @@ impl Budget {
     pub fn check(self, document: &Document, steps: Option<usize>) -> Result<()> {
         let frame = document.settings.frame;
         let plan = Plan::new(document, frame);
-        let paint = if steps.is_none() { cover_cost(document) } else { 0.0 };
+        let cover = if steps.is_none() { cover_cost(document) } else { 0.0 };
         let steps = 0..steps.unwrap_or(plan.steps.len());
         let costs: Vec<_> = steps.map(|steps| cost_of(&plan, Stage::after(steps))).collect();
-        let total = costs.iter().sum::<f64>() + paint;
+        let total = costs.iter().sum::<f64>() + cover;
         if self.allows(total) {
             return Ok(());
         }
         let slowest =
-            costs.iter().zip(&plan.steps).filter(|(cost, _)| **cost > paint).max_by(|a, b| a.0.total_cmp(b.0));
-        let slowest = slowest.and_then(|(_, step)| step.layer()).map_or("Paint", |layer| &layer.name);
+            costs.iter().zip(&plan.steps).filter(|(cost, _)| **cost > cover).max_by(|a, b| a.0.total_cmp(b.0));
+        let slowest = slowest.and_then(|(_, step)| step.layer());
+        let slowest = slowest.map_or("its materials, objects and paint".into(), |layer| format!("\"{}\"", layer.name));
         Err(Error::Refused(format!(
-            "the map would take about {} minutes to build, and {} may ask for {}: lower its size, or lighten \"{slowest}\"",
+            "the map would take about {} minutes to build, and {} may ask for {}: lower its size, or lighten {slowest}",
             (total / NANOSECONDS_A_MINUTE).ceil(),
             self.holder,
             self.minutes,
