@@ -73,11 +73,6 @@ export class Surface {
     return this.#project.inner.cast_ray(Float64Array.from(origin), Float64Array.from(direction), solid) ?? undefined;
   }
 
-  /** As `project.copiesOf`. */
-  copiesOf(x: number, y: number): { x: number; y: number }[] {
-    return this.#project.inner.copies_of(encode({ x, y }));
-  }
-
   /** The RGBA bytes of a material's texture, 512 pixels a side. */
   texture(asset: string): Uint8Array {
     return this.#project.inner.texture(asset);

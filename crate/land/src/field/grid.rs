@@ -144,8 +144,12 @@ impl Grid {
     #[inline(always)]
     pub fn zip(&mut self, other: &Self, kernel: impl Fn(f32x4, f32x4) -> f32x4 + Sync) {
         self.each_run(&|first, run| {
-            let others = &other.values[first..];
-            lanes::update(run, |at, values| kernel(values, lanes::load(others, at)));
+            let (others, their_tail) = other.values[first..][..run.len()].as_chunks::<LANES>();
+            let (groups, tail) = run.as_chunks_mut::<LANES>();
+            for (group, others) in groups.iter_mut().zip(others) {
+                *group = kernel(f32x4::from_array(*group), f32x4::from_array(*others)).to_array();
+            }
+            lanes::update(tail, |_, values| kernel(values, lanes::load(their_tail, 0)));
         });
     }
 
@@ -202,7 +206,12 @@ impl Grid {
 
     /// The one value of a grid that holds no other.
     pub fn level(&self) -> Option<f32> {
-        self.values.first().copied().filter(|first| self.values.iter().all(|value| value == first))
+        let is_all = |first: f32| {
+            let (groups, tail) = self.values.as_chunks::<LANES>();
+            groups.iter().all(|&group| f32x4::from_array(group).simd_eq(splat(first)).all())
+                && tail.iter().all(|&value| value == first)
+        };
+        self.values.first().copied().filter(|&first| is_all(first))
     }
 
     /// Bilinear, at positions in samples; borders are extended.

@@ -113,7 +113,8 @@ impl LandCover<'_> {
         let mut grids =
             (0..THEME_MATERIALS + 2).map(|_| Grid::new(area.width, area.height)).collect::<Result<Vec<_>>>()?;
         sites.each(self.overview, |column, row, site| {
-            let mix = self.rules.mix(site, noise_at(noises, column, row));
+            // Without this V8 works the whole mix out again in each store's branch, which takes eight times as long.
+            let mix = std::hint::black_box(self.rules.mix(site, noise_at(noises, column, row)));
             let (weights, growth) = grids.split_at_mut(THEME_MATERIALS);
             for (grid, values) in weights.iter_mut().zip(&mix.weights) {
                 lanes::store(grid.row_mut(row), column, *values);

@@ -34,9 +34,12 @@ pub struct Evaluator<'a> {
     blocks: &'a BlockCache,
     /// Finished land is asked for a tile at a time, so nothing may cost more than its tile, and nothing is refused.
     is_finished: bool,
-    /// Of the last rectangle, each with its range.
-    measured: RefCell<Vec<(Rectangle, Measure, [f32; 2], Grid)>>,
+    /// Of the last rectangle.
+    measured: RefCell<Vec<Measured>>,
 }
+
+/// A measure's values over a rectangle, after the lowest and the highest of them.
+type Measured = (Rectangle, Measure, [f32; 2], Grid);
 
 impl<'a> Evaluator<'a> {
     pub fn for_operation(terrain: &'a Terrain, context: &Context<'a>, blocks: &'a BlockCache) -> Self {
