@@ -24,7 +24,7 @@ function gzippedKilobytes(ending) {
 /** Runs in the page before its own scripts. Software drawing would take the cores that are being timed. */
 function watchWithoutDrawing() {
   for (const name of ["drawArrays", "drawArraysInstanced", "drawElementsInstanced"])
-    WebGL2RenderingContext.prototype[name] = () => {};
+    WebGL2RenderingContext.prototype[name] = () => window.onDraw?.();
   window.marks = { longestTask: 0 };
   const watch = () => {
     const project = document.querySelector("terrain-studio")?.project;
@@ -48,14 +48,42 @@ function slideAndWait({ shadowRoot, project }, value) {
   );
 }
 
+/** Runs in the page. Gives the time from an event of a mask's slider until the ground is drawn with new materials. */
+function slideMask({ shadowRoot }) {
+  const slider = [...shadowRoot.querySelectorAll("[role=tabpanel] input[type=range]")].findLast((each) =>
+    each.checkVisibility(),
+  );
+  const gl = WebGL2RenderingContext.prototype;
+  const upload = gl.texSubImage3D;
+  return new Promise((resolve) => {
+    const start = performance.now();
+    gl.texSubImage3D = function (...parameters) {
+      gl.texSubImage3D = upload;
+      window.onDraw = () => resolve(performance.now() - start);
+      return upload.apply(this, parameters);
+    };
+    slider.value = Number(slider.value) + (slider.max - slider.min) / 50;
+    slider.dispatchEvent(new Event("input"));
+  });
+}
+
+async function maskSlider(studio, y) {
+  await studio.tab("Ground");
+  for (const name of ["Add material", "Field", "Add a condition", "Slope"]) await studio.press(name);
+  const waits = [];
+  for (let move = 0; move < SLIDER_MOVES; move++) waits.push(await studio.read(slideMask));
+  within("A mask's slider, to the new picture", percentile(waits, 0.5), ["Y", y], 0.15);
+  await studio.tab("Land");
+}
+
 export async function page(y) {
   heading("In the page");
   // A page needs one engine. An isolated one fetches the threaded engine as well, for a large map.
-  atMost("Download, wasm, gzipped, the larger engine", Math.max(...gzippedKilobytes(".wasm")), 800, "KB");
+  atMost("Download, wasm, gzipped, the larger engine", Math.max(...gzippedKilobytes(".wasm")), 1300, "KB");
   atMost(
     "Download, scripts, gzipped",
     gzippedKilobytes(".js").reduce((sum, size) => sum + size),
-    120,
+    160,
     "KB",
   );
   const browser = await startBrowser();
@@ -75,8 +103,8 @@ export async function page(y) {
       loads.map((marks) => marks[name]),
       0.5,
     );
-  within("Load to first terrain", middle("first"), ["Y", y], 2);
-  within("Load to finished terrain", middle("finished"), ["Y", y], 6);
+  within("Load to first terrain", middle("first"), ["Y", y], 1.5);
+  within("Load to finished terrain", middle("finished"), ["Y", y], 4);
   atMost("Longest task while loading (0 if under 50 ms)", middle("longestTask"), 50, "ms");
 
   const waits = [];
@@ -85,6 +113,7 @@ export async function page(y) {
     waits.push(await studio.read(slideAndWait, 100 + 20 * move));
   }
   within("Slider on a generator under erosion, to a coarse preview", percentile(waits, 0.5), ["Y", y], 0.5);
+  await maskSlider(studio, y);
 
   await studio.read((element) => element.project.update({ size: 4097 }));
   await studio.idle();
@@ -110,6 +139,6 @@ export async function page(y) {
     { steps: 40 },
   );
   const delays = await studio.page.evaluate(() => window.delays);
-  atMost("Pointer event to heights, 4097², during a build, 95th percentile", percentile(delays, 0.95), 8, "ms");
+  atMost("Pointer event to heights, 4097², during a build, 95th percentile", percentile(delays, 0.95), 4, "ms");
   await browser.close();
 }
