@@ -22,10 +22,15 @@ impl Project {
 
     /// See [`LandCover::splats`].
     pub fn material_weights(&mut self, size: Option<f64>) -> Result<(Frame, Vec<u8>)> {
+        self.with_materials(size, |cover| Ok((cover.frame(), cover.splats(cover.frame().whole())?)))
+    }
+
+    /// For reading them a part at a time.
+    pub fn with_materials<T>(&mut self, size: Option<f64>, read: impl FnOnce(&LandCover) -> Result<T>) -> Result<T> {
         self.with_finished(size, |terrain, scenery| {
             let mut masks = scenery.materials.iter().flat_map(|material| material.masks());
             let overview = Overview::for_mask(terrain, &scenery, masks.find(|mask| scenery.is_of_the_look(mask)))?;
-            Ok((terrain.frame(), LandCover::new(terrain, &scenery, &overview).splats(terrain.heights.whole())?))
+            read(&LandCover::new(terrain, &scenery, &overview))
         })
     }
 

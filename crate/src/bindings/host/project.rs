@@ -14,7 +14,7 @@ use crate::document::Change;
 use crate::edit::{Given, Id};
 use crate::formats::{Export, Forecast};
 use crate::inspect::Size;
-use crate::materials::Object;
+use crate::materials::{LandCover, Object};
 use crate::operations::prelude::*;
 use crate::project::measuring::{self, Measurement};
 use crate::project::mirror::Sender;
@@ -24,6 +24,8 @@ use crate::project::{EditOptions, Target, Warning};
 use crate::saving::{self, Unpacked};
 use crate::sculpt::Stroke;
 use crate::{Edit, Project};
+
+const BAND_ROWS: usize = 64;
 
 #[wasm_bindgen]
 pub struct ProjectHandle {
@@ -49,6 +51,19 @@ fn id_of(text: &str) -> Result<u32> {
 
 fn picture(Grid { width, height, values }: Grid) -> JsValue {
     object(&[("width", width.into()), ("height", height.into()), ("weights", floats(&values))])
+}
+
+/// Copied out a band at a time, so that the engine never holds them whole.
+fn splats(cover: &LandCover) -> Result<JsValue> {
+    let frame @ Frame { width, height, .. } = cover.frame();
+    let splats = Uint8Array::new_with_length((4 * width * height * cover.splat_count()) as u32);
+    for band in frame.whole().tiles([width, BAND_ROWS]) {
+        for (picture, part) in cover.splats(band)?.chunks(4 * width * band.height).enumerate() {
+            let start = 4 * width * (picture * height + band.row);
+            splats.subarray(start as u32, (start + part.len()) as u32).copy_from(part);
+        }
+    }
+    Ok(with(plain(&frame), &[("splats", splats.into())]))
 }
 
 fn packed_update(sender: &mut Sender, project: &Project) -> Packed {
@@ -207,10 +222,8 @@ queries!(impl ProjectHandle {
 
     /// The bytes that `splat` exports, before they are packed: an RGBA picture for each four materials, end to end.
     #[wasm_bindgen(unchecked_return_type = "Frame & { splats: Uint8Array }")]
-    fn material_weights(&mut self, target: &str as "Json<Target | undefined>") -> JsValue = {
-        let (frame, splats) = self.project.material_weights(options::<Target>(target)?.size)?;
-        with(plain(&frame), &[("splats", bytes(&splats))])
-    };
+    fn material_weights(&mut self, target: &str as "Json<Target | undefined>") -> JsValue =
+        self.project.with_materials(options::<Target>(target)?.size, splats)?;
 
     /// Eight numbers for each object of a set: x, y, elevation, scale, rotation, the lean east and south, and the kind.
     fn objects_of(&mut self, id: &str as "Json<Id>") -> Vec<f32> = Object::numbers(&self.project.objects(id_of(id)?)?)?;
