@@ -8,7 +8,7 @@ pub mod measuring;
 pub mod mirror;
 mod patch;
 pub mod presets;
-mod previews;
+pub mod previews;
 pub mod state;
 mod stroke;
 mod surface;

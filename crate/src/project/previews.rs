@@ -5,19 +5,30 @@ use serde_json::Value;
 use super::Project;
 use crate::build::{Built, Masking, Plan, Stage};
 use crate::document::Onto;
+use crate::edit::Id;
 use crate::field::resample::{Inset, Interpolation};
 use crate::materials::{LandCover, Overview};
 use crate::operations::Assets;
 use crate::operations::prelude::*;
 
 /// The most places along a side of a preview on the finished land.
-const FINISHED_SIZE: usize = 513;
-/// The same on the land beneath a layer, which has to be built.
-const BENEATH_SIZE: usize = 257;
+const FINE_SIZE: usize = 513;
+/// The same for a coarse one, and on the land beneath a layer, which has to be built.
+const COARSE_SIZE: usize = 257;
+
+#[derive(Default, serde::Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(default, deny_unknown_fields)]
+pub struct PreviewOptions {
+    /// The layer that the mask is meant for.
+    pub layer: Option<Id>,
+    /// With a quarter of the places, for trying many masks.
+    pub coarse: bool,
+}
 
 /// What the land beneath a layer is built on.
 pub fn beneath_frame(map: Frame) -> Frame {
-    map.with_size(map.size().min(BENEATH_SIZE))
+    map.with_size(map.size().min(COARSE_SIZE))
 }
 
 impl Project {
@@ -27,9 +38,9 @@ impl Project {
     }
 
     /// With any stroke under way. It reads the terrain on show, or as a `layer`'s mask the land beneath that.
-    pub fn preview_mask(&self, mask: &Value, layer: Option<u32>) -> Result<Grid> {
+    pub fn preview_mask(&self, mask: &Value, PreviewOptions { layer, coarse }: PreviewOptions) -> Result<Grid> {
         let mask = self.read_mask(mask, &Assets::new())?;
-        if let Some(id) = layer {
+        if let Some(Id(id)) = layer {
             return self.on_land_beneath(id, |masking, origin, terrain, context| {
                 masking.ruled(&mask, origin, terrain, terrain.heights.whole(), context)
             });
@@ -37,7 +48,8 @@ impl Project {
         let terrain = self.shown()?;
         let scenery = self.scenery();
         let overview = Overview::for_mask(terrain, &scenery, Some(&mask))?;
-        let stride = (terrain.frame().size() - 1).div_ceil(FINISHED_SIZE - 1);
+        let size = if coarse { COARSE_SIZE } else { FINE_SIZE };
+        let stride = (terrain.frame().size() - 1).div_ceil(size - 1);
         let cover = LandCover::strided(terrain, &scenery, &overview, stride);
         cover.mask(&mask, cover.frame().whole())
     }

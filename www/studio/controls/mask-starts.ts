@@ -21,15 +21,16 @@ const rounded = (value: number) => Number(value.toPrecision(2));
 
 /** The land that a mask looks at. A project stands for its finished land. */
 interface Land {
-  previewMask(mask: Mask): { weights: Float32Array };
+  previewMask(mask: Mask, options: { coarse: boolean }): { weights: Float32Array };
 }
 
 const landOf = (project: Project, { layer }: MaskOwner): Land =>
   layer === undefined ? project : { previewMask: (mask) => project.previewMask(mask, { layer }) };
 
-const weightsOf = (land: Land, mask: Condition) => land.previewMask(asMask(mask)).weights;
+const weightsOf = (land: Land, mask: Condition, coarse = true) => land.previewMask(asMask(mask), { coarse }).weights;
 
-const takesAny = (land: Land, mask: Condition) => weightsOf(land, mask).some((weight) => weight > 0);
+/** A coarse look could miss a small pad. */
+const takesAny = (land: Land, mask: Condition) => weightsOf(land, mask, false).some((weight) => weight > 0);
 
 /** Measures how much of some ground a mask takes. That is the first of `grounds` that there is enough of, or the map. */
 export function shareMeter(land: Land, ...grounds: Condition[]): (mask: Condition) => number {
@@ -162,7 +163,8 @@ export function startOf(project: Project, owner: MaskOwner, by: RuleName, undeci
     [end]: value,
     softness: rounded(SOFTNESS.threshold * value),
   });
-  const upTo = (rule: Condition) => searchWidely(magnitudes, (max) => shareOf(ending(rule, "max", max)) > SHARES.start);
+  const upTo = (rule: Condition, span = magnitudes) =>
+    searchWidely(span, (max) => shareOf(ending(rule, "max", max)) > SHARES.start);
   const over = (rule: Condition, share: number) =>
     ending(
       rule,
@@ -189,7 +191,7 @@ export function startOf(project: Project, owner: MaskOwner, by: RuleName, undeci
       return over(scaled(LENGTHS.curvature), SHARES.start);
     case "distance": {
       const rule = { by, to: firstLandmark(project, land) };
-      return ending(rule, "max", Math.min(upTo(rule), rounded(LENGTHS.farthest * extent)));
+      return ending(rule, "max", upTo(rule, [frame.cellSize, Math.max(LENGTHS.farthest * extent, frame.cellSize)]));
     }
     case "flow":
     case "wear":

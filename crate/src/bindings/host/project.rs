@@ -215,10 +215,8 @@ queries!(impl ProjectHandle {
     /// The same for any mask: on the terrain on show, or as the mask of a `layer` would be.
     /// @needsSurface
     #[wasm_bindgen(unchecked_return_type = "{ width: number; height: number; weights: Float32Array }")]
-    fn preview_mask(&mut self, mask: &str as "Json<Mask>", options: &str as "Json<{ layer?: Id } | undefined>") -> JsValue = {
-        let layer: Option<Id> = decode(&parse(options)?["layer"].to_string())?;
-        picture(self.project.preview_mask(&parse(mask)?, layer.map(|id| id.0))?)
-    };
+    fn preview_mask(&mut self, mask: &str as "Json<Mask>", options: &str as "Json<PreviewOptions | undefined>") -> JsValue =
+        picture(self.project.preview_mask(&parse(mask)?, decode::<Option<_>>(options)?.unwrap_or_default())?);
 
     /// The bytes that `splat` exports, before they are packed: an RGBA picture for each four materials, end to end.
     #[wasm_bindgen(unchecked_return_type = "Frame & { splats: Uint8Array }")]
