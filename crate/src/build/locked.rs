@@ -1,19 +1,52 @@
-//! Builds the ground that a lock keeps.
+//! Builds the ground that a lock keeps, and brings it back.
 
-use super::{Built, Recipe, Report};
+use super::{Built, Plan, Recipe, Report};
 use crate::document::{Document, Hashed, Lock, chain, chain_region};
 use crate::field::{MAX_SIDE, Raster};
 use crate::operations::Transform;
 use crate::operations::prelude::*;
+use crate::sculpt::Touch;
 use crate::steps::Progress;
 
+pub const LOPSIDED: &str =
+    "the map is not symmetric here, as the locked ground lies on its own copy or on another lock's: unlock it";
+/// In cells. Heights that differ by less do so by rounding.
+const ROUNDING: f64 = 1e-3;
+
 /// The samples of `raster` that a lock has ground for. The map may have been extended since.
-pub fn held_area(lock: &Lock, document: &Document, raster: Raster) -> Rectangle {
+fn held_area(lock: &Lock, document: &Document, raster: Raster) -> Rectangle {
     let then = Transform::scaling(lock.scale).region(document.frozen[&lock.frozen].settings.map().region());
     let then = then.seen_from(raster.origin).grown(raster.frame.cell_size / 2.0);
     let area = lock.ground(raster.origin).area(raster.frame);
     let area = area.intersection(raster.frame.covering(then.corner(), then.far_corner()));
     if area.width.min(area.height) < 2 { Rectangle::EMPTY } else { area }
+}
+
+/// Brings back the `held` ground as the step after so many, and repeats it on a symmetric map. Gives whether that
+/// is still symmetric.
+pub fn restore(
+    lock: &Lock,
+    plan: &Plan,
+    steps: usize,
+    terrain: &mut Terrain,
+    held: &Grid,
+    touch: Touch,
+) -> Result<bool> {
+    let raster = plan.raster(steps);
+    let area = held_area(lock, plan.document, raster);
+    let ground = lock.ground(raster.origin);
+    let guard = plan.guard(steps, raster.origin);
+    let before = guard.before(terrain, area, touch)?;
+    ground.restore(terrain, area, held)?;
+    guard.after(terrain, before)?;
+    if guard.repeat.is_none() {
+        return Ok(true);
+    }
+    // Props stand on the ground that was locked, so it wins over any copy.
+    let mut change = terrain.heights.crop(area)?;
+    ground.core().restore(terrain, area, held)?;
+    change.subtract_from(&terrain.heights.crop(area)?);
+    Ok(change.range().iter().all(|&metres| f64::from(metres.abs()) < ROUNDING * raster.frame.cell_size))
 }
 
 impl Recipe {

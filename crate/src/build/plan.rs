@@ -195,8 +195,9 @@ impl<'a> Plan<'a> {
 
     /// For the step after so many, on a terrain whose corner lies at `origin`.
     pub fn guard(&self, steps: usize, origin: [f64; 2]) -> Guard {
-        let locks = self.locks.iter().filter(|(step, _)| *step < steps).map(|(_, lock)| lock.ground(origin));
-        Guard { repeat: self.repeat().map(|repeat| repeat.seen_from(origin)), locks: locks.collect() }
+        let repeat = self.repeat().map(|repeat| repeat.seen_from(origin));
+        let locks = self.locks.iter().filter(|(step, _)| *step < steps);
+        Guard { repeat, locks: locks.flat_map(|(_, lock)| lock.ground(origin).repeated(repeat)).collect() }
     }
 
     pub fn lineage_at(&self, steps: usize) -> u64 {

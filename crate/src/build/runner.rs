@@ -1,6 +1,6 @@
 //! Runs one step of a plan.
 
-use super::locked::held_area;
+use super::locked::{LOPSIDED, restore};
 use super::{Action, Built, Masking, Plan, Stage, Warning};
 use crate::document::{Applied, Content, Feature, Layer};
 use crate::field::{Raster, continue_outward, resample};
@@ -30,13 +30,12 @@ impl Runner<'_> {
         let raster = self.plan.raster(stage.steps);
         let Built { terrain, report, .. } = built;
         let (layer, group_result) = match (step.action, beneath) {
-            (Action::Run(Layer { content: Content::Lock(lock), .. }), held) => {
+            (Action::Run(Layer { id, content: Content::Lock(lock), .. }), held) => {
                 let Some(held) = held else { return Ok(()) };
-                let area = held_area(lock, self.plan.document, raster);
-                let guard = self.plan.guard(stage.steps, raster.origin).of_locks();
-                let before = guard.before(terrain, area, touch)?;
-                lock.ground(raster.origin).restore(terrain, area, &held.terrain.heights)?;
-                return guard.after(terrain, before);
+                if !restore(lock, self.plan, stage.steps, terrain, &held.terrain.heights, touch)? {
+                    report.warnings.push(Warning { layer: *id, message: LOPSIDED.into(), lineage: step.lineage });
+                }
+                return Ok(());
             }
             (Action::Run(layer), _) => (layer, None),
             (Action::Close { group, .. }, Some(beneath)) => {

@@ -10,10 +10,11 @@ use super::hashed::stroke_bytes;
 use super::settings::check_region;
 use super::stack::LOCK_IS_WHOLE;
 use super::{
-    Applied, Content, Cover, Declared, Document, Hashed, Holes, Home, Layer, Materials, Mixing, NamedMask, Paintable,
-    Resolved, Settings, Slot, Strokes, Trace, check_metres, cover,
+    Applied, Content, Cover, Declared, Document, Hashed, Holes, Home, Layer, Lock, Materials, Mixing, NamedMask,
+    Paintable, Resolved, Settings, Slot, Strokes, Trace, check_metres, cover,
 };
 use crate::materials::{Marker, Scatter};
+use crate::operations::mask::Polygon;
 use crate::operations::{Assets, Mask};
 use crate::sculpt::Stroke;
 use crate::{Error, Result};
@@ -65,6 +66,9 @@ pub enum Command {
         visible: bool,
         mixing: Hashed<Resolved<Mixing>>,
         applied: Option<Arc<Applied>>,
+        /// A lock's.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        outline: Option<Resolved<Polygon>>,
     },
     MoveLayer {
         id: u32,
@@ -144,7 +148,8 @@ impl Command {
     pub fn changing(layer: &Layer) -> Self {
         let applied = if let Content::Operation(applied) = &layer.content { Some(applied.clone()) } else { None };
         let Layer { id, visible, .. } = *layer;
-        Self::ChangeLayer { id, name: layer.name.clone(), visible, mixing: layer.mixing.clone(), applied }
+        let outline = layer.lock().map(|lock| lock.outline.clone());
+        Self::ChangeLayer { id, name: layer.name.clone(), visible, mixing: layer.mixing.clone(), applied, outline }
     }
 
     /// One command that does them all, if there are any.
@@ -297,7 +302,7 @@ impl Document {
                 let (slot, layer) = self.layers.remove(id)?;
                 Command::inserting(slot, layer)
             }
-            Command::ChangeLayer { id, name, visible, mixing, applied } => {
+            Command::ChangeLayer { id, name, visible, mixing, applied, outline } => {
                 let layer = self.layers.get_mut(id)?;
                 let reverse = Command::changing(layer);
                 if layer.lock().is_some() && mixing != layer.mixing {
@@ -305,6 +310,9 @@ impl Document {
                 }
                 if let (Content::Operation(old), Some(applied)) = (&mut layer.content, applied) {
                     *old = applied;
+                }
+                if let (Content::Lock(lock), Some(outline)) = (&mut layer.content, outline) {
+                    *lock = Hashed::new(Lock { outline, ..Lock::clone(lock) });
                 }
                 layer.name = name;
                 layer.visible = visible;

@@ -32,9 +32,10 @@ impl Lock {
         }
     }
 
-    /// Whether a place lies inside its outline, or a copy of that.
-    pub fn holds(&self, place: [f64; 2]) -> bool {
-        Repeat::copies(self.repeat).any(|copy| self.outline.read.holds(copy.place(place)))
+    /// Its outline, and then each copy on a map with that symmetry.
+    pub fn outlines(&self, repeat: Option<Repeat>) -> Vec<Polygon> {
+        let grounds = self.ground([0.0; 2]).repeated(repeat).into_iter();
+        grounds.flat_map(|ground| Repeat::copies(ground.repeat).map(move |copy| ground.outline.copied(copy))).collect()
     }
 
     /// Counted from `origin`.

@@ -162,7 +162,7 @@ fn check_names(kind: &str, most: usize, names: Vec<&String>) -> Result<()> {
     let is_repeated =
         |index: &usize| names[..*index].iter().any(|other| other.to_lowercase() == names[*index].to_lowercase());
     match (0..names.len()).find(is_repeated) {
-        Some(index) => Err(Error::Refused(format!("two {kind} are named \"{}\"", names[index]))),
+        Some(index) => Err(Error::Refused(format!("two {kind} cannot both be named \"{}\"", names[index]))),
         None => Ok(()),
     }
 }

@@ -60,7 +60,7 @@ fn add_content(
 
 pub fn update(draft: &mut Draft, id: u32, changes: LayerChanges) -> Result<()> {
     changes.check_no_content()?;
-    let LayerChanges { name, visible, parameters, .. } = changes;
+    let LayerChanges { name, visible, mut parameters, .. } = changes;
     let old = draft.layer(id)?;
     let mut layer = old.clone();
     layer.name = name.map(checked_name).transpose()?.unwrap_or(layer.name);
@@ -69,6 +69,9 @@ pub fn update(draft: &mut Draft, id: u32, changes: LayerChanges) -> Result<()> {
         if let Content::Operation(applied) = &mut layer.content {
             let kept = applied.parameters().clone();
             *applied = applied_of(draft, applied.entry(), applied.cell_size(), &parameters, kept)?;
+        }
+        if let Content::Lock(lock) = &mut layer.content {
+            *lock = Hashed::new(super::locks::changed(draft, lock, &mut parameters)?);
         }
         set_mixing(draft, &mut layer, &parameters)?;
         check_assets(draft, &layer)?;

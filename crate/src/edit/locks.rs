@@ -2,8 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use serde_json::{Map, Value};
+
 use super::{Draft, Given};
 use crate::document::{Command, Content, Cover, Document, Hashed, Layer, Lock, Resolved};
+use crate::operations::mask::Polygon;
 use crate::operations::prelude::*;
 use crate::operations::values_of;
 
@@ -13,7 +16,7 @@ parameters! {
         /// The corners of its outline, in order.
         points: Vec<Point> = Parameter::corners(),
         /// How far outside that the ground takes to meet whatever is made later.
-        softness: f64 = Parameter::distance(Extent(0.02), 0.2),
+        softness: f64 = Parameter::distance(Extent(0.08), 0.2),
     }
 }
 
@@ -32,6 +35,19 @@ pub fn add(draft: &mut Draft, mut given: Given<LockOutline>) -> Result<()> {
     let layer = Layer::new(id, name, Content::Lock(Hashed::new(lock)));
     draft.push(Command::InsertLayer { group: None, index: layers.len(), layer });
     Ok(())
+}
+
+/// Takes a new outline or softness out of `given`. The ground is still that of when it was first locked.
+pub(super) fn changed(draft: &Draft, lock: &Lock, given: &mut Map<String, Value>) -> Result<Lock> {
+    let settings = &draft.document.settings;
+    let own = Map::from_iter(["points", "softness"].into_iter().filter_map(|name| given.remove_entry(name)));
+    let mut all = lock.outline.transformed(settings.to_map()).values;
+    all.extend(own.clone());
+    let checked = Given::<LockOutline>::unchecked(all.into()).read(draft.frame())?;
+    let mut values = Resolved::<Polygon>::try_from(values_of(&checked))?.transformed(settings.to_document()).values;
+    // Shifting there and back could round them.
+    values.extend(lock.outline.values.clone().into_iter().filter(|(name, _)| !own.contains_key(name)));
+    Ok(Lock { outline: Value::from(values).try_into()?, ..lock.clone() })
 }
 
 /// Call when the layer `removed` goes.

@@ -6,13 +6,14 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::Project;
-use crate::document::{self, Content, Lock, Paintable};
+use crate::document::{self, Content, Lock, Paintable, Settings};
 use crate::edit::Place;
 use crate::field::{Frame, Region};
 use crate::materials::{Marker, Theme};
 use crate::operations::Transform;
 use crate::operations::filter::symmetry::SymmetryMode;
-use crate::operations::repeat::{Isometry, Repeat};
+use crate::operations::mask::Polygon;
+use crate::operations::repeat::Repeat;
 use crate::sculpt::Stroke;
 use crate::{Parameters, Result};
 
@@ -111,7 +112,7 @@ pub struct Layer {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(target_arch = "wasm32", tsify(type = "Readonly<LockOutline>"))]
     pub outline: Option<Map<String, Value>>,
-    /// Those of a lock's outline, by the symmetry that it was locked under.
+    /// Those that symmetry makes of a lock's outline.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub outline_copies: Option<Vec<Vec<Place>>>,
     /// A group's, bottom first.
@@ -149,7 +150,7 @@ impl State {
             sea_level: settings.sea_level,
             grid: settings.grid,
             style: settings.style.values.clone(),
-            layers: document.layers.iter().map(|layer| Layer::of(layer, to_map)).collect(),
+            layers: document.layers.iter().map(|layer| Layer::of(layer, settings)).collect(),
             markers: document.markers.iter().cloned().map(on_map).collect(),
             marker_copies: document.marker_copies().into_iter().map(on_map).collect(),
             symmetry: settings.symmetry,
@@ -168,9 +169,10 @@ impl State {
     }
 }
 
-fn outline_copies(lock: &Lock) -> Vec<Vec<Place>> {
-    let corners = |copy: Isometry| lock.outline.read.points.iter().map(|at| copy.place(at.place()).into()).collect();
-    Repeat::copies(lock.repeat).skip(1).map(corners).collect()
+fn outline_copies(lock: &Lock, settings: &Settings) -> Vec<Vec<Place>> {
+    let corners =
+        |outline: &Polygon| outline.points.iter().map(|at| settings.to_map().place(at.place()).into()).collect();
+    lock.outlines(settings.repeat()).iter().skip(1).map(corners).collect()
 }
 
 fn listed<T: Parameters + Clone>(entry: &Paintable<T>, to_map: Transform) -> Map<String, Value> {
@@ -180,7 +182,8 @@ fn listed<T: Parameters + Clone>(entry: &Paintable<T>, to_map: Transform) -> Map
 }
 
 impl Layer {
-    fn of(layer: &document::Layer, to_map: Transform) -> Self {
+    fn of(layer: &document::Layer, settings: &Settings) -> Self {
+        let to_map = settings.to_map();
         let mut mixing = layer.transformed_mixing(to_map);
         let (kind, stroke_count) = match &layer.content {
             Content::Operation(_) => ("operation", None),
@@ -201,9 +204,9 @@ impl Layer {
             operation: layer.applied().map(|applied| applied.entry().name.as_str()),
             parameters: layer.applied().map(|_| layer.parameters(to_map)),
             stroke_count,
-            outline_copies: layer.lock().map(|lock| outline_copies(&lock.transformed(to_map))),
+            outline_copies: layer.lock().map(|lock| outline_copies(lock, settings)),
             outline: layer.lock().map(|lock| lock.outline.transformed(to_map).values),
-            layers: layer.members().map(|members| members.iter().map(|member| Self::of(member, to_map)).collect()),
+            layers: layer.members().map(|members| members.iter().map(|member| Self::of(member, settings)).collect()),
         }
     }
 }
@@ -228,6 +231,9 @@ pub fn copies_of(project: &Project, Place { x, y }: Place) -> Vec<Place> {
 pub fn lock_at(project: &Project, Place { x, y }: Place) -> Option<u32> {
     let document = project.document();
     let place = document.settings.to_document().place([x, y]);
-    let holds = |layer: &&document::Layer| layer.visible && layer.lock().is_some_and(|lock| lock.holds(place));
+    let outlines = |lock: &Lock| lock.outlines(document.settings.repeat());
+    let holds = |layer: &&document::Layer| {
+        layer.visible && layer.lock().into_iter().flat_map(outlines).any(|outline| outline.holds(place))
+    };
     document.layers.iter().find(holds).map(|layer| layer.id)
 }

@@ -28,7 +28,7 @@ impl ActiveStroke {
         let origin = document.settings.origin;
         let locks = document.layers.iter().filter(|layer| layer.visible).filter_map(Layer::lock);
         let repeat = document.settings.repeat();
-        let guard = Guard { repeat, locks: locks.map(|lock| lock.ground(origin)).collect() };
+        let guard = Guard { repeat, locks: locks.flat_map(|lock| lock.ground(origin).repeated(repeat)).collect() };
         Ok(Self { gesture, patch: Patch::default(), onto, origin, guard })
     }
 

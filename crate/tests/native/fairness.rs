@@ -173,3 +173,44 @@ fn a_lock_grows_with_the_map_and_cannot_be_weakened() {
         try_edit(&mut project, weaken, EditOptions::default()).unwrap_err().to_string().contains("a lock holds all")
     );
 }
+
+#[test]
+fn a_lock_takes_a_new_softness_and_outline_with_the_ground_that_it_first_held() {
+    let mut project = hills(101);
+    let heights = |project: &Project| [300.0, 600.0].map(|x| fresh(project, None).height_at(x, 400.0));
+    let old = heights(&project);
+    let id = lock(&mut project, [200, 200, 400, 500]);
+    reseed(&mut project, 3);
+    let narrow = heights(&project);
+    change(&mut project, id, json!({ "parameters": { "softness": 400 } }));
+    let soft = heights(&project);
+    assert!(soft[0] == old[0] && (soft[1] - old[1]).abs() < 0.9 * (narrow[1] - old[1]).abs());
+    let points = json!([{ "x": 200, "y": 200 }, { "x": 900, "y": 400 }, { "x": 200, "y": 600 }]);
+    change(&mut project, id, json!({ "parameters": { "points": points } }));
+    assert_eq!(heights(&project), old);
+    project.undo().unwrap();
+    assert_eq!(heights(&project), soft);
+}
+
+#[test]
+fn a_lock_leaves_a_map_fair_whenever_its_symmetry_was_set_or_says_why_not() {
+    for (mode, is_locked_first) in MODES.into_iter().flat_map(|mode| [(mode, true), (mode, false)]) {
+        let mut project = preset("hills", 1, 51);
+        update(&mut project, json!({ "extent": 1000, "symmetry": (!is_locked_first).then_some(mode) }));
+        let before = fresh(&project, None).height_at(700.0, 800.0);
+        lock(&mut project, [620, 700, 780, 900]);
+        update(&mut project, json!({ "symmetry": mode }));
+        reseed(&mut project, 5);
+        add(&mut project, "noise", json!({ "blend": "add" }), None);
+        sculpt(&mut project, json!({ "radius": 150 }), [[300.0, 800.0, 0.0], [300.0, 200.0, 900.0]]);
+        assert_eq!(shown(&mut project), bits(&fresh(&project, None)), "{mode}");
+        let land = fresh(&project, None);
+        assert!(is_symmetric(&project, &land.heights, 1e-3) && land.height_at(700.0, 800.0) == before, "{mode}");
+        assert_eq!(project.warnings(), []);
+    }
+    let mut project = hills(101);
+    let id = lock(&mut project, [300, 200, 700, 400]);
+    update(&mut project, json!({ "symmetry": "mirrorX" }));
+    project.refresh().unwrap();
+    assert_eq!(Vec::from_iter(project.warnings().iter().map(|warning| warning.layer)), [Some(id)]);
+}

@@ -232,7 +232,7 @@ fn masks_that_refer_to_themselves_or_to_nothing_are_refused_and_change_nothing()
         (layer(named("d")), r#"layer "Blur": there is no mask "d"; the choices are a, b"#),
         (layer(json!({ "by": "woods" })), r#"layer "Blur": only objects and holes can follow a material or the woods"#),
         (json!({ "removeMask": { "name": "b" } }), r#"the mask "b" is still used by layer "Hill""#),
-        (json!({ "renameMask": { "name": "b", "to": "A" } }), r#"two named masks are named "A""#),
+        (json!({ "renameMask": { "name": "b", "to": "A" } }), r#"two named masks cannot both be named "A""#),
     ] {
         assert_eq!(try_edit(&mut project, refused, EditOptions::default()).unwrap_err().to_string(), message);
         assert!(*project.document() == before);

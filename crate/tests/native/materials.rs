@@ -145,7 +145,7 @@ fn paint_follows_its_material_through_a_new_name_and_a_new_order() {
             r#"the material "rye" is still used by the set of objects "objects""#,
         ),
         (set_to(seventeen), "a project can have at most 16 materials"),
-        (set_to(json!([material("rye"), material("Rye")])), r#"two materials are named "Rye""#),
+        (set_to(json!([material("rye"), material("Rye")])), r#"two materials cannot both be named "Rye""#),
         (
             set_to(json!([{ "name": "rye", "color": "tan" }])),
             r##"material "rye": color must be a color such as "#6b5a43", but is "tan""##,

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 use terrasketch::Project;
 use terrasketch::materials::{Object, ObjectKind};
 use terrasketch::project::EditOptions;
+use terrasketch::project::state::State;
 
 use crate::driving::*;
 
@@ -179,4 +180,29 @@ fn a_set_past_its_limit_is_refused_and_nothing_is_lost() {
         let refusal = try_edit(&mut project, refused, EditOptions::default()).unwrap_err().to_string();
         assert!(refusal.contains(message) && *project.document() == before, "{refusal}");
     }
+}
+
+#[test]
+fn none_stands_on_a_brook_one_sample_wide_and_no_tree_in_a_field() {
+    let mut project = preset("hills", 1, 129);
+    let field = json!({ "name": "wheat", "detail": "grass", "mask": { "by": "slope", "max": 8 } });
+    let mut materials = Vec::from_iter(State::of(&project).materials.into_iter().map(Value::from));
+    materials.insert(7, field);
+    edit(&mut project, json!({ "setMaterials": { "materials": materials } }));
+    let rocks = edit(&mut project, json!({ "addScatter": { "scatter": { "spacing": 20 } } })).unwrap();
+    let (frame, splats) = project.material_weights(None).unwrap();
+    let weight = |material: usize, [column, row]: [usize; 2]| {
+        splats[4 * ((material / 4 * frame.height + row) * frame.width + column) + material % 4]
+    };
+    let sample = |object: &Object, round: fn(f64) -> f64| {
+        [object.x, object.y].map(|metres| round(f64::from(metres) / frame.cell_size) as usize)
+    };
+    let wettest = project.objects(rocks).unwrap().iter().map(|rock| weight(8, sample(rock, f64::round))).max();
+    assert!((1..=128).contains(&wettest.unwrap()));
+    let is_in_field = |tree: &Object| {
+        let [column, row] = sample(tree, f64::floor);
+        [[0, 0], [0, 1], [1, 0], [1, 1]].iter().all(|[east, south]| weight(7, [column + east, row + south]) == 255)
+    };
+    assert!(project.objects(rocks).unwrap().iter().any(is_in_field));
+    assert!(!project.objects(0).unwrap().iter().any(is_in_field));
 }

@@ -23,8 +23,8 @@ const PATTERN_SHIFT: f64 = 56.0;
 /// Clumps lie where their noise passes this, and take so much more of it to fill.
 const CLUMP_FROM: f32 = 0.05;
 const CLUMP_EDGE: f32 = 0.3;
-/// The share of water that keeps objects off.
-const WET: f32 = 0.2;
+/// The share of water that keeps objects off: what a sample that is half water leaves at its cell's far corner.
+const WET: f32 = 0.125;
 /// How fast the lowland's kind of tree takes over below the tree line.
 const KIND_CHANGE: f32 = 2.6;
 
@@ -215,7 +215,7 @@ impl<'a> Placer<'a> {
         if mask.is(0.0) && painted[0].is(0.0) {
             return Ok(None);
         }
-        let wet = cover.water_share(area)?.map(|share| lanes::saturate(share * (0.5 / WET)));
+        let wet = cover.water_share(area)?.map(|share| share * (0.5 / WET));
         let barred = wet.greatest(cover.holes(area)?)?;
         let is_near = |footprint: &&Footprint| footprint.bounds(self.clearance).meets(square);
         let footprints = cover.scenery.features.footprints.all().filter(is_near).copied().collect();

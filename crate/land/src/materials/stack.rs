@@ -171,7 +171,9 @@ impl LandCover<'_> {
         let [on_forest, on_open] = &self.nature(area)?.growth;
         let drift = self.rules.country.drift;
         let sand = self.sum_of(&weights, |detail| detail == Detail::Sand)?.map(|share| share * drift);
-        let lone = self.sum_of(&weights, |detail| detail == Detail::Grass)?.plus(&sand)?.times(on_open)?;
+        // Grass that lies over other ground is a field or a lawn, which has no stray trees.
+        let grass = self.sum_of(&weights[..1], |detail| detail == Detail::Grass)?;
+        let lone = grass.plus(&sand)?.times(on_open)?;
         let chance = self.sum_of(&weights, |detail| detail == Detail::Forest)?.times(on_forest)?.plus(&lone)?;
         let density = self.rules.tree_density;
         Ok(chance.times(&spared)?.map(|chance| lanes::saturate(chance * density)).simplified())

@@ -22,7 +22,6 @@ pub struct Guard {
 #[derive(Clone)]
 pub struct LockedGround {
     pub outline: Polygon,
-    /// The map's symmetry when it was locked.
     pub repeat: Option<Repeat>,
 }
 
@@ -35,6 +34,19 @@ impl LockedGround {
         let bounds = self.outline.bounds().grown(HELD_CELLS * frame.cell_size);
         let copies = Repeat::copies(self.repeat).map(|copy| copy.region(bounds));
         copies.map(|copy| frame.covering(copy.corner(), copy.far_corner())).fold(Rectangle::EMPTY, Rectangle::union)
+    }
+
+    /// With the copies that a map's symmetry makes, which may have been set since it was locked.
+    pub fn repeated(self, repeat: Option<Repeat>) -> Vec<Self> {
+        if repeat.is_none() || repeat == self.repeat {
+            return vec![self];
+        }
+        Repeat::copies(self.repeat).map(|copy| Self { outline: self.outline.copied(copy), repeat }).collect()
+    }
+
+    /// Without the ground over which it fades.
+    pub fn core(&self) -> Self {
+        Self { outline: Polygon { softness: 0.0, ..self.outline.clone() }, ..*self }
     }
 
     fn weights(&self, frame: Frame, area: Rectangle) -> Result<Weights> {
@@ -120,7 +132,8 @@ impl Guard {
             }
             Ok::<_, Error>(())
         };
-        let locks = self.of_locks();
+        // Where a lock fades, one side may have been changed more than the other.
+        let locks = Self { repeat: None, locks: self.locks.iter().map(LockedGround::core).collect() };
         let before = locks.before(terrain, whole.whole(), &mut |_, _| Ok(()))?;
         fold_grid(&mut terrain.heights)?;
         for channel in Channel::all() {
@@ -137,7 +150,7 @@ impl Guard {
 fn repeated(mut heights: Grid, own_old: &Grid, [old, new]: [&Grid; 2]) -> Grid {
     heights.update(|column, row, own| {
         let [own_old, old, new] = [own_old, old, new].map(|grid| grid.lanes(column, row));
-        // The two differ only on ground that was locked before the map was symmetric.
+        // The two differ only on locked ground that could not be made symmetric.
         let copied = own_old.simd_eq(old).select(new, own_old + (new - old));
         let [own_move, copied_move] = [own, copied].map(|height| (height - own_old).abs());
         copied_move.simd_eq(own_move).select(lanes::max(own, copied), copied_move.simd_gt(own_move).select(copied, own))

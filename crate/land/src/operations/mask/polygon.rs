@@ -20,6 +20,14 @@ impl Polygon {
         Ok(weights)
     }
 
+    pub fn copied(&self, copy: Isometry) -> Self {
+        let copied = |point: &Point| {
+            let [x, y] = copy.place(point.place());
+            Point { x, y, ..*point }
+        };
+        Self { points: self.points.iter().map(copied).collect(), ..*self }
+    }
+
     pub fn holds(&self, place: [f64; 2]) -> bool {
         is_inside(&self.corners(Isometry::default()), place)
     }
