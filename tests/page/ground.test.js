@@ -104,6 +104,8 @@ test("six materials are made with clicks alone, and the exported weights are the
   const road = others.at(-1);
   assert.deepEqual([slope.by, height.by, road.to], ["slope", "height", "road"]);
 
+  assert.equal((await material("paving")).mask.max, 1);
+
   const shown = await weightsOnShow();
   await studio.press("Export");
   await page.getByRole("dialog").getByText("Other", { exact: true }).click();
@@ -146,9 +148,12 @@ test("a material is moved, recolored and textured, and stays selected through ea
   await undo();
   assert.deepEqual(await material("wheat"), wheat);
 
-  await click("Ramp");
+  await click("Gradient");
   await click("Add a color");
-  assert.equal((await material("wheat")).ramp.length, 4);
+  const { ramp, rampMask } = await material("wheat");
+  assert.deepEqual(ramp, [wheat.color, wheat.secondColor, wheat.secondColor]);
+  assert.ok(rampMask.min < 1.1 * wheat.mask.all[0].max, "it ends where the wheat does");
+  assert.match(await panel.getByLabel("Along").locator(".words").innerText(), /^Height: [-\d.]+ to [\d.]+ m$/);
   const dataTransfer = await page.evaluateHandle(
     (bytes) => {
       const transfer = new DataTransfer();
@@ -221,6 +226,13 @@ test("the brushes paint the selected material, add and erase objects, and cut an
   assert.ok(added.at(-1) > 0);
   assert.deepEqual(await counts(70), added.with(-1, 0));
 
+  await click("Hill", page);
+  await add("Hedge", "Add objects");
+  assert.equal((await counts(2 * middle)).at(-1), 0);
+  await dab();
+  assert.ok((await counts(70)).at(-1) > 100);
+  await click("Delete set");
+
   const isOpen = () => studio.read(({ project }, [x, y]) => !project.surface.castRay([x, 9000, y], [0, -1, 0]), place);
   await click("Holes");
   await click("Cut a hole");
@@ -283,11 +295,16 @@ test("the selection outlives a new theme and a reload, and passes on when its ma
   assert.equal(await selected(), "barley");
   await click("Delete material");
   assert.equal(await selected(), "paving");
+  await undo();
+  assert.equal(await selected(), "barley");
 
   await click("Objects");
   assert.equal(await selected(), "stand-in 2");
   await click("Delete set");
   await click("Materials");
+  await click("Back to the theme’s list");
+  await click("Undo", page.getByRole("alert"));
+  assert.equal(await selected(), "barley");
   await click("Back to the theme’s list");
   assert.deepEqual(await names(), THEME);
   await click("snow");

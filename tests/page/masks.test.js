@@ -306,6 +306,31 @@ test("a mask is named, renamed, painted over and exported, and is kept while it 
   assert.deepEqual((await offered()).slice(-3, -1), ["Material", "Woods"]);
 });
 
+test("the brush in hand paints the mask that is tinted, and a named one through a bare use of it", async () => {
+  const strokes = async () => {
+    await clickAt([2000, 2000]);
+    return studio.read(({ project }) => [
+      project.layers[1].maskStrokeCount,
+      project.masks[0].strokeCount,
+      project.scatters[0].strokeCount,
+    ]);
+  };
+  await addCondition("Height");
+  await studio.press("Name this mask");
+  await keys("Enter");
+  await studio.press("Paint over it");
+  assert.deepEqual(await strokes(), [0, 1, 0]);
+  await page.getByLabel("Paint on").selectOption("Layer: Bumps");
+  assert.deepEqual(await strokes(), [1, 1, 0]);
+  await studio.tab("Map");
+  await panel.getByRole("button", { name: /^Bumps mask/ }).click();
+  assert.deepEqual(await strokes(), [1, 2, 0]);
+  await studio.tab("Ground");
+  await panel.getByRole("button", { name: /^Objects/ }).click();
+  await named("Woods", panel).click();
+  assert.deepEqual(await strokes(), [1, 2, 1]);
+});
+
 test("layers go into a group and out of it, and it is saved and added again", async () => {
   const row = (name) => panel.locator("li[draggable]", { hasText: name });
   await studio.press("Put in a new group");
@@ -394,9 +419,15 @@ test("locked ground is outlined, says why a stroke does nothing, and is freed by
   await studio.press("Lock");
   await studio.drag([...PLOT, [500, 800]]);
   await studio.type("Layer name", HOSTILE);
-  assert.deepEqual(await page.getByLabel("Selected layer").locator("button, [type=range], select").allInnerTexts(), [
-    "Unlock",
-  ]);
+  assert.deepEqual(await page.getByLabel("Selected layer").locator("button, select").allInnerTexts(), ["Unlock"]);
+  const { x, y, width } = await panel.getByLabel("Softness slider").boundingBox();
+  await page.mouse.move(x + width / 2, y + 5);
+  await page.mouse.down();
+  await page.mouse.move(x + width, y + 5, { steps: 3 });
+  await page.mouse.up();
+  assert.equal((await topLayer()).outline.softness, 800);
+  await keys("Control+z");
+  assert.deepEqual([(await topLayer()).outline.softness, (await topLayer()).name], [320, HOSTILE]);
   await assertAccessible();
   await studio.press("Hill");
   await studio.press("Detail");

@@ -207,6 +207,7 @@ export class TerrainStudio extends LitElement {
 
   override updated(): void {
     this.#session?.maskEditing.settle();
+    this.#session?.toolbox.followMask();
     this.#session?.toolbox.updateOverlays();
     this.#focus.restore();
     this.#drawGizmos();

@@ -31,6 +31,17 @@ export function reveal(element: Element | undefined): void {
   });
 }
 
+/** For `ref`, on the settings of something that has just been selected: brings its row into the list's view. */
+export function showSelected(section: Element | undefined): void {
+  queueMicrotask(() => {
+    const list = section?.parentElement?.querySelector(".stack .scrolls, .ground-list ol");
+    const own = list?.querySelector('[aria-pressed="true"]')?.getBoundingClientRect();
+    if (!list || !own) return;
+    const { top, bottom } = list.getBoundingClientRect();
+    list.scrollTop += Math.min(0, own.top - top) + Math.max(0, own.bottom - bottom);
+  });
+}
+
 interface ButtonOptions {
   icon?: IconNode;
   /** Shows only the icon, and keeps the label as its name and tooltip. */

@@ -41,7 +41,7 @@ export function colorControl(
   const reset = iconButton(`Reset ${title.toLowerCase()}`, X, () => change(null, false), { hint: parameter.automatic });
   return html`<div class="row" title=${plainText(help)}>
     <span>${title}</span>
-    <span class="pair">${value ? reset : html`<small>auto</small>`}${colorWell(title, value ?? GREY, change)}</span>
+    <span class="pair ${value ? "" : "no-color"}">${value ? reset : "Automatic"}${colorWell(title, value ?? GREY, change)}</span>
   </div>`;
 }
 

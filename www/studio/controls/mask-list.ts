@@ -9,7 +9,7 @@ import { addButton, ruleMenu } from "./mask-menu.js";
 import { ruleControls } from "./mask-rule.js";
 import { type MaskSite, type Path, type Replace, unfold } from "./mask-site.js";
 import { type Condition, type ConditionList, type Joining, listOf, negationOf } from "./mask-tree.js";
-import { inWords } from "./mask-words.js";
+import { fadeInWords, inWords } from "./mask-words.js";
 import type { Change, Values } from "./parts.js";
 import { plainControls } from "./plain.js";
 
@@ -54,7 +54,7 @@ function conditionItem(
     subject.by
       ? ruleControls(site, subject, replaceSubject, joining, nest)
       : innerList(site, subject, path, replaceSubject);
-  const words = inWords(subject);
+  const words = (site.isGradient && fadeInWords(subject)) || inWords(subject);
   return html`<div class="condition" role="group" aria-label=${words}>
     <div class="condition-line">
       <button type="button" class="words" aria-expanded=${isOpen} title=${words} @click=${toggle}>

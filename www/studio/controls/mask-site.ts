@@ -10,6 +10,8 @@ export interface MaskSite {
   parts: ControlParts;
   key: string;
   owner: MaskOwner;
+  /** Whether colors run along it, so that its fade matters and not its threshold. */
+  isGradient: boolean;
 }
 
 /** A condition's index in each list, from the outermost in. */

@@ -142,7 +142,7 @@ export function rulesFor(project: Project, owner: MaskOwner): RuleName[] {
       case "mask":
         return namesFor(project, owner).length > 0;
       case "nowhere":
-        return owner.paint !== undefined;
+        return owner.brush !== undefined;
       default:
         return true;
     }

@@ -90,6 +90,14 @@ function ruleInWords(rule: Condition): string {
   }
 }
 
+/** A range with one soft end, from where it is 0 to where it is 1. */
+export function fadeInWords(rule: Condition): string | undefined {
+  const { min, max, softness } = rule;
+  if (!softness || (min === undefined) === (max === undefined)) return undefined;
+  const start = min === undefined ? Number(max) + Number(softness) : Number(min) - Number(softness);
+  return ruleInWords({ ...rule, min: start, max: min ?? max });
+}
+
 /** Leaves out the condition's own Not, which has a button beside it. */
 export function inWords(condition: Condition): string {
   const list = listOf(condition);

@@ -3,11 +3,11 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { ref } from "lit/directives/ref.js";
 import { Eraser, ImageDown, Paintbrush, Tag, X } from "lucide";
-import { maskChanges, type ParameterInfo } from "../../library/index.js";
+import { maskChanges, type ParameterInfo, type Project } from "../../library/index.js";
 import { freeName, typedName } from "../common/names.js";
 import { iconButton } from "../common/widgets.js";
 import { plainText } from "../common/wording.js";
-import { type MaskOwner, wholeMask } from "../state/mask-editing.js";
+import { type MaskBrush, type MaskOwner, wholeMask } from "../state/mask-editing.js";
 import { conditionList } from "./mask-list.js";
 import { addButton, ruleMenu } from "./mask-menu.js";
 import type { MaskSite } from "./mask-site.js";
@@ -19,6 +19,13 @@ import { plainControls } from "./plain.js";
 const STEM_LENGTH = 50;
 
 type MaskField = Pick<ParameterInfo, "name" | "title" | "help" | "automatic">;
+
+/** A mask that is nothing but a named one is painted by painting that. */
+export function brushFor({ masks }: Project, mask: Condition | undefined, owner: MaskOwner): MaskBrush | undefined {
+  const isReference = mask?.by === "mask" && isPlain(mask) && !owner.clearPaint && owner.maskName === undefined;
+  const named = isReference && masks.find(({ name }) => name === mask.name);
+  return named ? { title: "Mask", namedId: named.id } : owner.brush;
+}
 
 export function maskEditor(
   parts: ControlParts,
@@ -34,12 +41,14 @@ export function maskEditor(
   const site: MaskSite = {
     parts,
     key,
+    isGradient: field.name === "rampMask",
     owner: field.name === "mask" ? owner : { key, name: owner.name, seesMaterials: owner.seesMaterials === true },
   };
   const { clearPaint } = site.owner;
   const list = topList(mask);
   const enter = () => maskEditing.enter(key);
-  maskEditing.note(key, { name: owner.name, tint: wholeMask(site.owner, mask && asMask(mask)) });
+  const brush = brushFor(parts.editor.project, mask, site.owner);
+  maskEditing.note(key, { name: owner.name, tint: wholeMask(site.owner, mask && asMask(mask)), brush });
   const isBare = !mask && !clearPaint;
   const isNaming = mask && maskEditing.unfolded?.key === key && maskEditing.unfolded.isNaming;
   const painted = html`<div class="condition painted">
@@ -50,7 +59,7 @@ export function maskEditor(
     <div class="mask-head">
       <span class="mask-title" title=${plainText(field.help)}>${field.title}</span>
       <small>${isBare ? field.automatic : nothing}</small>
-      ${isBare ? addButton(site, []) : maskActions(site, mask)}
+      ${isBare ? addButton(site, []) : maskActions(site, mask, brush)}
     </div>
     ${isNaming ? nameForm(site, mask, change) : nothing}
     ${conditionList(site, list, [], change)}
@@ -60,14 +69,13 @@ export function maskEditor(
   </div>`;
 }
 
-function maskActions(site: MaskSite, mask: Condition | undefined): TemplateResult {
+function maskActions(site: MaskSite, mask: Condition | undefined, brush: MaskBrush | undefined): TemplateResult {
   const { key, owner, parts } = site;
-  const { paint } = owner;
   const isNameable = mask && mask.by !== "mask" && owner.maskName === undefined;
   const name = () => parts.maskEditing.unfold({ key, path: [], isNaming: true });
   const whole = wholeMask(owner, mask && asMask(mask));
   const download = () => whole && parts.maskEditing.download(whole, owner.name);
-  return html`${paint ? iconButton("Paint over it", Paintbrush, () => paint()) : nothing}
+  return html`${brush ? iconButton("Paint over it", Paintbrush, () => parts.maskEditing.paint(brush)) : nothing}
     ${isNameable ? iconButton("Name this mask", Tag, name, { hint: "to use it elsewhere too" }) : nothing}
     ${iconButton("Export as a picture", ImageDown, download, { isDisabled: !whole })}`;
 }

@@ -2,6 +2,8 @@
 
 import { html, nothing, type TemplateResult } from "lit";
 import { type NewLayer, type OperationInfo, operations, type Position } from "../../library/index.js";
+import { allLayers } from "../common/layer-tree.js";
+import { freeName } from "../common/names.js";
 import type { Redraw } from "../common/widgets.js";
 import { plainText } from "../common/wording.js";
 import { flagField } from "../controls/fields.js";
@@ -79,9 +81,12 @@ export class AddMenu {
     const ofOperation = ({ name, title, category, help }: OperationInfo): Entry => {
       // A second generator adds to the land, which it would otherwise wipe out.
       const parameters = category === "generate" && project.layers.length > 0 ? { blend: "add" } : {};
+      // Presets and the brushes call this layer Erosion, and River is a tool.
+      const shown = name === "rivers" ? "Erosion" : title;
+      const named = shown === title ? {} : { name: freeName(shown, allLayers(project)) };
       const add = () =>
-        this.#add((position) => project.addLayer({ operation: name, parameters } as NewLayer, position));
-      return { name, title, category, help, add };
+        this.#add((position) => project.addLayer({ operation: name, parameters, ...named } as NewLayer, position));
+      return { name, title: shown, category, help, add };
     };
     return [
       ...operations.map(ofOperation),

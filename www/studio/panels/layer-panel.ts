@@ -4,13 +4,15 @@ import { html, nothing, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { ref } from "lit/directives/ref.js";
 import { ArrowDown, ArrowUp, Combine, Contrast, Copy, FolderPlus, LockOpen, Plus, Save, Trash2 } from "lucide";
-import { type Layer, mixingParameters, operations } from "../../library/index.js";
+import { type Layer, mixingParameters, operations, optionParameters } from "../../library/index.js";
 import { allLayers, positionOf } from "../common/layer-tree.js";
 import { typedName } from "../common/names.js";
-import { button, iconButton } from "../common/widgets.js";
+import { button, iconButton, showSelected } from "../common/widgets.js";
 import { plainText, worded } from "../common/wording.js";
 import { type ControlParts, controls, type Values } from "../controls/control.js";
 import { row, select } from "../controls/fields.js";
+import { brushFor } from "../controls/mask.js";
+import type { Condition } from "../controls/mask-tree.js";
 import { textBox } from "../controls/typing.js";
 import type { GroupFiles } from "../files/group-files.js";
 import type { Dialogs } from "../state/dialogs.js";
@@ -18,17 +20,16 @@ import type { MaskOwner } from "../state/mask-editing.js";
 import type { Selection } from "../state/selection.js";
 import { readout } from "../tools/planning.js";
 import { layerList } from "./layer-list.js";
-import { type MaskPaintingParts, paintMask } from "./mask-painting.js";
 
 const KINDS = {
   import: "A heightmap, stretched over the map.",
   strokes: "Brush strokes, kept in metres.",
   group: "Layers that share a strength and a mask.",
-  lock: "The ground inside its outline stays as it was when it was locked. Hide it to see that ground unlocked.",
+  lock: "Holds the heights inside its outline, which fade into the land around over its softness.",
   operation: "",
 };
 
-export interface LayerPanelParts extends ControlParts, MaskPaintingParts {
+export interface LayerPanelParts extends ControlParts {
   dialogs: Dialogs;
   groupFiles: GroupFiles;
   selection: Selection;
@@ -49,17 +50,6 @@ export function layerPanel(parts: LayerPanelParts): TemplateResult {
     ${layer ? keyed(layer.id, selectedLayer(parts, layer)) : nothing}`;
 }
 
-/** For `ref`: brings the row of a layer that has just been selected into the list's view. */
-function showRow(section: Element | undefined): void {
-  queueMicrotask(() => {
-    const list = section?.parentElement?.querySelector(".stack .scrolls");
-    const own = list?.querySelector('[aria-pressed="true"]')?.getBoundingClientRect();
-    if (!list || !own) return;
-    const { top, bottom } = list.getBoundingClientRect();
-    list.scrollTop += Math.min(0, own.top - top) + Math.max(0, own.bottom - bottom);
-  });
-}
-
 function selectedLayer(parts: LayerPanelParts, layer: Layer): TemplateResult {
   const { editor } = parts;
   const { project } = editor;
@@ -69,14 +59,23 @@ function selectedLayer(parts: LayerPanelParts, layer: Layer): TemplateResult {
   const others = allLayers(project).filter((other) => other !== layer);
   const rename = (text: string) =>
     editor.edit(() => project.updateLayer(id, { name: typedName(text, "layer", others) }));
-  const unlock = button("Unlock", () => editor.edit(() => project.removeLayer(id)), { icon: LockOpen });
-  return html`<section class="scrolls" aria-label="Selected layer" ${ref(showRow)}>
+  return html`<section class="scrolls" aria-label="Selected layer" ${ref(showSelected)}>
     <div title="Rename">${textBox({ title: "Layer name", className: "title" }, layer.name, rename)}</div>
     ${kind === "lock" ? nothing : layerActions(parts, layer)}
     <p class="hint">${plainText(help)}</p>
     ${warning ? html`<p class="error">${worded(warning)}.</p>` : nothing}
-    ${kind === "lock" ? html`<div class="buttons">${unlock}</div>` : layerControls(parts, layer)}
+    ${kind === "lock" ? lockControls(parts, layer) : layerControls(parts, layer)}
   </section>`;
+}
+
+function lockControls(parts: LayerPanelParts, { id, outline }: Layer): TemplateResult {
+  const { editor } = parts;
+  const { project } = editor;
+  const parameters = optionParameters.LockOutline.filter(({ name }) => name === "softness");
+  const change = (changes: Values, isContinued: boolean) =>
+    editor.editByDrag(isContinued, (options) => project.updateLayer(id, { parameters: changes }, options));
+  const unlock = button("Unlock", () => editor.edit(() => project.removeLayer(id)), { icon: LockOpen });
+  return html`${controls(parts, parameters, { ...outline }, change)}<div class="buttons">${unlock}</div>`;
 }
 
 function maskOwner(parts: LayerPanelParts, { id, name, mask, maskStrokeCount }: Layer): MaskOwner {
@@ -87,8 +86,7 @@ function maskOwner(parts: LayerPanelParts, { id, name, mask, maskStrokeCount }: 
         if (mask) project.updateLayer(id, { mask });
       }),
     );
-  const paint = () => paintMask(parts);
-  return { key: `layer ${id}`, name, layer: id, paint, ...(maskStrokeCount > 0 && { clearPaint }) };
+  return { key: `layer ${id}`, name, layer: id, brush: { title: "Mask" }, ...(maskStrokeCount > 0 && { clearPaint }) };
 }
 
 function layerControls(parts: LayerPanelParts, layer: Layer): TemplateResult {
@@ -144,13 +142,14 @@ function layerActions(parts: LayerPanelParts, layer: Layer): TemplateResult {
     );
   const bake = () =>
     activity.task("Baking", async (options) => selection.select(await project.bakeLayerAsync(id, options)));
+  const brush = brushFor(project, layer.mask as Condition | undefined, maskOwner(parts, layer));
   const bakeHint = "turn this layer and those beneath into one heightmap";
   return html`<div class="layer-actions">
     ${iconButton("Move up", ArrowUp, () => move(1), { isDisabled: index === count - 1 })}
     ${iconButton("Move down", ArrowDown, () => move(-1), { isDisabled: index === 0 })}
     ${iconButton("Duplicate", Copy, duplicate)}
     ${iconButton("Put in a new group", FolderPlus, enclose)}
-    ${iconButton("Paint its mask", Contrast, () => paintMask(parts))}
+    ${iconButton("Paint its mask", Contrast, () => brush && parts.maskEditing.paint(brush))}
     ${iconButton("Bake", Combine, bake, { hint: bakeHint, isDisabled: !layer.visible || group > 0 })}
     <span class="gap"></span>
     ${iconButton("Delete layer", Trash2, remove)}

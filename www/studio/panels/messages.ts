@@ -29,12 +29,14 @@ function storageProblem({ editor, projectFiles, storage }: MessageParts): unknow
   return html`<div class="message error"><span>${storage.problem}</span>${save}</div>`;
 }
 
-function lastMessage({ activity, dialogs }: MessageParts): unknown {
+function lastMessage({ activity, dialogs, editor }: MessageParts): unknown {
   const { message } = activity;
   // A dialog shows its own refusals.
   if (!message || (dialogs.shown && message.isError)) return nothing;
   return html`<div class="message ${message.isError ? "error" : ""}">
-    <span>${message.text}</span>${iconButton("Dismiss", X, () => activity.say(undefined))}
+    <span>${message.text}</span>
+    ${message.offersUndo ? button("Undo", () => editor.edit((project) => project.undo())) : nothing}
+    ${iconButton("Dismiss", X, () => activity.say(undefined))}
   </div>`;
 }
 

@@ -11,14 +11,13 @@ import { row } from "../controls/fields.js";
 import { maskEditor } from "../controls/mask.js";
 import { asMask, type Condition } from "../controls/mask-tree.js";
 import { textBox } from "../controls/typing.js";
-import { type MaskOwner, namedKey } from "../state/mask-editing.js";
-import { type MaskPaintingParts, paintMask } from "./mask-painting.js";
+import { type MaskBrush, type MaskOwner, namedKey } from "../state/mask-editing.js";
 
 type NamedMask = Project["masks"][number];
 
 const FIELD = { name: "mask", title: "Where", help: "The ground that the mask takes.", automatic: "nowhere" };
 
-export type NamedMaskParts = ControlParts & MaskPaintingParts;
+export type NamedMaskParts = ControlParts;
 
 export function namedMasks(parts: NamedMaskParts): TemplateResult {
   const { editor, maskEditing } = parts;
@@ -44,7 +43,7 @@ function namedItem(parts: NamedMaskParts, named: NamedMask): TemplateResult {
   const { editor, maskEditing } = parts;
   const { id, name, strokeCount } = named;
   const isOpen = id === maskEditing.namedId;
-  const paint = () => paintMask(parts, id);
+  const brush: MaskBrush = { title: "Mask", namedId: id };
   const remove = () => editor.edit((project) => project.removeMask(name));
   return html`<div class="named-line">
       <button type="button" class="words" aria-expanded=${isOpen}
@@ -52,13 +51,13 @@ function namedItem(parts: NamedMaskParts, named: NamedMask): TemplateResult {
         ${icon(isOpen ? ChevronDown : ChevronRight)}<span>${name}</span>
         ${strokeCount > 0 ? html`<small>painted</small>` : nothing}
       </button>
-      ${isOpen ? nothing : iconButton(`Paint ${name}`, Paintbrush, paint)}
+      ${isOpen ? nothing : iconButton(`Paint ${name}`, Paintbrush, () => maskEditing.paint(brush))}
       ${iconButton(`Delete ${name}`, Trash2, remove)}
     </div>
-    ${isOpen ? namedControls(parts, named, paint) : nothing}`;
+    ${isOpen ? namedControls(parts, named, brush) : nothing}`;
 }
 
-function namedControls(parts: NamedMaskParts, named: NamedMask, paint: () => void): TemplateResult {
+function namedControls(parts: NamedMaskParts, named: NamedMask, brush: MaskBrush): TemplateResult {
   const { editor } = parts;
   const { project } = editor;
   const { id, name, mask, strokeCount } = named;
@@ -67,7 +66,7 @@ function namedControls(parts: NamedMaskParts, named: NamedMask, paint: () => voi
   const change: Change<Condition | null> = (changed, isContinued) =>
     editor.editByDrag(isContinued, (options) => project.setMask(name, changed && asMask(changed), options));
   const clearPaint = () => editor.edit(() => project.clearStrokes({ maskName: name }));
-  const owner: MaskOwner = { key: namedKey(id), name, maskName: name, paint, ...(strokeCount > 0 && { clearPaint }) };
+  const owner: MaskOwner = { key: namedKey(id), name, maskName: name, brush, ...(strokeCount > 0 && { clearPaint }) };
   return html`<div class="named-body">
     ${row({ title: "Name" }, textBox({ title: "Mask name" }, name, rename))}
     ${maskEditor(parts, FIELD, mask, change, owner)}

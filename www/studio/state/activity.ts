@@ -12,7 +12,7 @@ export interface Running {
 }
 
 export class Activity {
-  message: { text: string; isError: boolean } | undefined;
+  message: { text: string; isError: boolean; offersUndo?: boolean } | undefined;
   /** The newest is last. */
   readonly running: Running[] = [];
   readonly #redraw: Redraw;
@@ -30,6 +30,12 @@ export class Activity {
 
   say(text: string | undefined): void {
     this.message = text ? { text, isError: false } : undefined;
+    this.#redraw();
+  }
+
+  /** Says what the last edit did, beside a button that undoes it. */
+  offerUndo(text: string): void {
+    this.message = { text, isError: false, offersUndo: true };
     this.#redraw();
   }
 

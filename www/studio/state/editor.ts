@@ -34,6 +34,7 @@ export class Editor {
 
   close(): void {
     this.#activity.stopTasks();
+    this.#withdrawUndo();
     this.#closing.abort();
     if (this.#isOwned) this.project.dispose();
     this.#isOwned = false;
@@ -53,8 +54,14 @@ export class Editor {
     this.#dragStep.takeBack(this.project);
   }
 
+  /** The offer was for an edit that is no longer the last. */
+  #withdrawUndo(): void {
+    if (this.#activity.message?.offersUndo) this.#activity.say(undefined);
+  }
+
   #follow(): void {
     this.isEdited ||= this.project.canUndo;
     this.#dragStep.follow();
+    this.#withdrawUndo();
   }
 }

@@ -29,12 +29,17 @@ interface Parts {
   redraw: Redraw;
 }
 
-/** An item is known by its key. If that has gone, by a new name or a deletion, the item in its place takes over. */
+/**
+ * An item is known by its key. If that has gone, by a new name or a deletion, the item in its place takes over until an
+ * undo brings it back.
+ */
 class Chosen<Item> {
   readonly #list: () => readonly Item[];
   readonly #keyOf: (item: Item) => string | number;
   #key: string | number | undefined;
   #index = 0;
+  /** The keys that went while they were chosen, the latest last. */
+  #lost: (string | number)[] = [];
 
   constructor(list: () => readonly Item[], keyOf: (item: Item) => string | number) {
     this.#list = list;
@@ -48,10 +53,23 @@ class Chosen<Item> {
 
   choose(key: string | number | undefined): void {
     this.#key = key;
-    this.follow();
+    this.#settle();
+  }
+
+  reset(key: string | number | undefined): void {
+    this.#lost = [];
+    this.choose(key);
   }
 
   follow(): void {
+    const keys = this.#list().map(this.#keyOf);
+    const returned = this.#lost.findLast((key) => keys.includes(key));
+    if (this.#key !== undefined) this.#lost.push(this.#key);
+    this.#lost = this.#lost.filter((key) => !keys.includes(key));
+    this.choose(returned ?? this.#key);
+  }
+
+  #settle(): void {
     const { item } = this;
     this.#key = item && this.#keyOf(item);
     this.#index = item ? this.#list().indexOf(item) : 0;
@@ -121,8 +139,8 @@ export class GroundSelection {
     const { materials, scatters } = editor.project;
     const last = Object(preferences.getForTab(REMEMBERED));
     const showy = materials.find(({ detail }) => detail === "forest") ?? materials.at(-1);
-    this.#material.choose((materials.find(({ name }) => name === last.material) ?? showy)?.name);
-    this.#scatter.choose((scatters.find(({ name }) => name === last.scatter) ?? scatters[0])?.id);
+    this.#material.reset((materials.find(({ name }) => name === last.material) ?? showy)?.name);
+    this.#scatter.reset((scatters.find(({ name }) => name === last.scatter) ?? scatters[0])?.id);
     this.form = undefined;
   }
 

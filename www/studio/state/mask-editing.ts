@@ -7,6 +7,13 @@ import type { DraftLine } from "./draft-line.js";
 import type { MaskTint } from "./overlays.js";
 import type { SidePanel } from "./side-panel.js";
 
+/** The brush that paints over a mask. */
+export interface MaskBrush {
+  title: "Mask" | "Paint" | "Objects" | "Hole";
+  /** The id of the named mask that it paints. */
+  namedId?: number;
+}
+
 /** What a mask belongs to. */
 export interface MaskOwner {
   /** Unique in the project. */
@@ -18,8 +25,7 @@ export interface MaskOwner {
   layer?: number;
   /** The name of the named mask that it is. */
   maskName?: string;
-  /** Takes up the brush that paints over its mask. */
-  paint?: (() => void) | undefined;
+  brush?: MaskBrush;
   /** Present while anything is painted over its mask. */
   clearPaint?: (() => void) | undefined;
 }
@@ -47,6 +53,7 @@ export interface Unfolded {
 interface Shown {
   name: string;
   tint: MaskTint | undefined;
+  brush: MaskBrush | undefined;
   outline?: EditedOutline;
 }
 
@@ -55,6 +62,7 @@ interface Parts {
   exporting: { downloadMask(mask: Mask | { layer: number }, title: string): unknown };
   redraw: Redraw;
   sidePanel: SidePanel;
+  toolbox: { takeUp(brush: MaskBrush): void };
   view: View;
 }
 
@@ -121,6 +129,12 @@ export class MaskEditing {
 
   download(whole: MaskTint, title: string): void {
     this.#parts.exporting.downloadMask("mask" in whole ? whole.mask : { layer: whole.maskOf }, title);
+  }
+
+  paint(brush: MaskBrush): void {
+    // A sheet closes, and would take the focus with it.
+    this.#parts.view.focus();
+    this.#parts.toolbox.takeUp(brush);
   }
 
   paintOn(id: number | undefined): void {

@@ -7,6 +7,9 @@ export const groundStyles = css`
   input[type="color"]::-webkit-color-swatch-wrapper { padding: 0; }
   input[type="color"]::-webkit-color-swatch { border: 1px solid #fff4; border-radius: 5px; }
   input[type="color"]::-moz-color-swatch { border: 1px solid #fff4; border-radius: 5px; }
+  .no-color { position: relative; padding: 3px 8px; border-radius: 5px; background: var(--raised); }
+  .no-color input[type="color"] { position: absolute; inset: 0; width: 100%; opacity: 0; }
+  .no-color:has(:focus-visible) { outline: 2px solid var(--accent); }
   .ramp { display: flex; justify-content: space-between; margin-top: 4px; padding: 3px; border-radius: 7px; }
   .ramp input[type="color"] { width: 24px; box-shadow: 0 0 0 1px #000a; }
   .texture canvas { width: 40px; height: 40px; border-radius: 5px; }
@@ -17,17 +20,12 @@ export const groundStyles = css`
   .ground-list > .heading { gap: 0; margin: 0 -6px; }
   .ground-list > .heading > :first-child { height: 28px; margin-left: 2px; padding: 0 10px 0 6px; background: var(--raised); color: var(--text); }
   .ground-list > .heading > :first-child:is(:hover, [aria-pressed="true"]) { color: var(--accent); }
-  /* Down one column and then the next, so that sixteen take no more room than eight layers. */
-  aside .ground-list ol {
-    --columns: 2; display: grid; grid-auto-flow: column; column-gap: 4px;
-    grid-template: repeat(round(up, var(--count) / var(--columns), 1), auto) / repeat(var(--columns), 1fr);
-    max-height: 208px; margin: 5px -6px 0; overflow-y: auto; scrollbar-width: thin;
-  }
-  @container page (min-width: 360px) {
-    aside .ground-list ol { --columns: 3; }
-  }
-  .ground-list li { min-width: 0; }
-  .listed { flex: 1; gap: 7px; min-width: 0; height: 26px; padding: 0 6px; }
+  /* Half a row shows, so that a long list is seen to scroll. */
+  aside .ground-list ol { max-height: min(204px, 26vh); margin: 5px -6px 0; overflow-y: auto; scrollbar-width: thin; }
+  .list-foot { display: flex; align-items: center; justify-content: space-between; margin: 2px -6px -4px 0; }
+  .list-foot button { height: 24px; padding: 0 6px; font-size: 12px; }
+  .list-foot button:not([aria-disabled]) { color: var(--accent); }
+  .listed { flex: 1; gap: 7px; min-width: 0; height: 24px; padding: 0 6px; }
   .listed span { flex: 1; overflow: hidden; text-align: left; text-overflow: ellipsis; }
   .listed small { font-size: 10.5px; font-variant-numeric: tabular-nums; }
   .listed svg { flex: none; width: 16px; }
@@ -38,6 +36,7 @@ export const groundStyles = css`
   .ground-item > .heading input[type="text"].title { flex: 1; width: 0; margin-right: 4px; }
   .ground-item > .heading button { padding: 0 6px; }
   .ground-item > .row, .colors .row { margin-top: 3px; }
+  .colors input[type="color"]:not(.ramp *) { width: 32px; }
   .colors button, .texture button { height: 26px; }
   .colors button[aria-pressed="false"], .texture button:has(span) { background: var(--raised); }
   .heading > .hint.gap { margin: 0; }

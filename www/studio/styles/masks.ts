@@ -44,6 +44,8 @@ export const maskStyles = css`
   .named-line small { margin-left: auto; }
   .named-body { margin: 0 0 8px 5px; padding-left: 9px; border-left: 1px solid var(--line); }
 
+  .painted-on .row { display: grid; grid-template-columns: 100%; gap: 3px; }
+  .painted-on .row select { width: 100%; max-width: none; }
   .message.mask-note { padding-block: 3px; padding-right: 3px; }
   .mask-note span { min-width: 0; }
   .mask-note button { color: var(--accent); }

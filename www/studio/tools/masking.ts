@@ -22,10 +22,13 @@ function targetChoice(context: ToolContext): unknown {
     "Paint on",
     [undefined, ...masks],
     namedTarget(context),
-    (named) => maskEditing.paintOn(named?.id),
+    (named) => {
+      maskEditing.leave();
+      maskEditing.paintOn(named?.id);
+    },
     (named) => (named ? `Mask: ${named.name}` : `Layer: ${layer?.name ?? "none"}`),
   );
-  return row({ title: "Paint on" }, choice);
+  return html`<div class="painted-on">${row({ title: "Paint on" }, choice)}</div>`;
 }
 
 const brush = painter({
@@ -38,6 +41,8 @@ const brush = painter({
   laid(context) {
     const named = namedTarget(context);
     const layer = layerTarget(context);
+    const { shown } = context.maskEditing;
+    if (shown?.tint && !shown.brush) throw new Error("name this mask first, to paint over it");
     if (named) return { brush: "mask", maskName: named.name };
     if (!layer) throw new Error("select the layer whose mask you want to paint");
     return { brush: "mask", layer: layer.id };

@@ -11,7 +11,7 @@ const LEAST_CORNERS = 3;
 /** A click this near the first or the last corner closes the outline, and a drag lays corners this far apart. */
 const PIXELS = { closing: 12, spacing: 30 };
 /** A lock's first softness, as a share of the extent. */
-const LOCK_SOFTNESS = 0.02;
+const LOCK_SOFTNESS = 0.08;
 export const OUTLINE_HINT = "Click each corner and then the first again, or drag around the ground.";
 
 type Outliner = Omit<Tool, "press" | "finish"> & { use(context: ToolContext, points: Place[]): void };
@@ -75,7 +75,7 @@ export const maskOutline: Tool = outliner({
 export const lock: Tool = outliner({
   title: "Lock",
   icon: Lock,
-  hint: `Keeps ground exactly as it is, whatever you do later. ${OUTLINE_HINT}`,
+  hint: `Holds the ground’s heights, whatever you do later. Materials, rivers and objects can still change. ${OUTLINE_HINT}`,
   tab: "Land",
   parameters: optionParameters.LockOutline,
   defaults: (project) => ({ softness: sized(project, LOCK_SOFTNESS) }),

@@ -5,12 +5,14 @@ import type { Ring } from "../../view/view.js";
 import type { ControlParts } from "../controls/control.js";
 import type { DraftLine } from "../state/draft-line.js";
 import type { GroundSelection } from "../state/ground-selection.js";
+import type { MaskBrush } from "../state/mask-editing.js";
 import type { Overlays, Tint } from "../state/overlays.js";
 import type { Projection } from "../state/projection.js";
 import type { Reframe } from "../state/reframing.js";
 import type { Selection } from "../state/selection.js";
 import type { SidePanel } from "../state/side-panel.js";
 import { hill } from "./brushes.js";
+import { toolGroups } from "./index.js";
 import { Modifiers } from "./modifiers.js";
 import { maskOutline } from "./outlining.js";
 import { reach, trace } from "./planning.js";
@@ -25,6 +27,8 @@ interface Parts extends ControlParts {
   projection: Projection;
   selection: Selection;
 }
+
+const toolOf = ({ title }: MaskBrush) => toolGroups.Paint.find((tool) => tool.title === title) as Tool;
 
 export class Toolbox {
   readonly modifiers: Modifiers;
@@ -77,6 +81,21 @@ export class Toolbox {
     selection.hideHandles();
     sidePanel.close();
     if (tool.tab) sidePanel.turnTo(tool.tab);
+  }
+
+  takeUp(brush: MaskBrush): void {
+    this.choose(toolOf(brush));
+    this.#parts.maskEditing.paintOn(brush.namedId);
+  }
+
+  /** Call after drawing. A paint brush in hand turns to the mask that is tinted, so that it never paints another. */
+  followMask(): void {
+    const { maskEditing } = this.#parts;
+    const { brush, tint } = maskEditing.shown ?? {};
+    if (!brush || !tint || !toolGroups.Paint.includes(this.#chosen)) return;
+    if (this.#chosen === toolOf(brush) && maskEditing.paintedId === brush.namedId) return;
+    this.#chosen = toolOf(brush);
+    maskEditing.paintOn(brush.namedId);
   }
 
   /** Call when another project has been opened. */

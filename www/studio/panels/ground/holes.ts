@@ -5,6 +5,7 @@ import { Trash2 } from "lucide";
 import type { Mask } from "../../../library/index.js";
 import { button, iconButton } from "../../common/widgets.js";
 import { maskEditor } from "../../controls/mask.js";
+import type { MaskOwner } from "../../state/mask-editing.js";
 import { hole } from "../../tools/painting.js";
 import { type GroundParts, takeUp } from "./pieces.js";
 
@@ -27,10 +28,11 @@ export function holesPanel(parts: GroundParts): TemplateResult {
     });
   const change = (changed: unknown, isContinued: boolean) =>
     editor.editByDrag(isContinued, (options) => project.setHoles(changed as Mask | null, options));
-  const owner = {
+  const owner: MaskOwner = {
     key: "holes",
     name: "holes",
     seesMaterials: true,
+    brush: { title: "Hole" },
     clearPaint: strokeCount > 0 ? () => editor.edit(clearStrokes) : undefined,
   };
   return html`<section class="ground-list" aria-label="Holes">

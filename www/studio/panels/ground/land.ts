@@ -16,6 +16,8 @@ const HEIGHT_SOFTNESS = 0.05;
 const LEAST_PATCH_CELLS = 6;
 /** The shares of the land between which a mask is noticed, and does not hide all that lies beneath. */
 const FAIR = { least: 0.005, most: 0.9 };
+/** The share of a material that lies beyond each end of its new gradient. */
+const OUTLYING = 0.02;
 
 const rounded = (metres: number) => Number(metres.toPrecision(3));
 
@@ -69,9 +71,14 @@ export class Land {
     return this.#hasSea ? [{ by: "height", min: this.#shore, softness: this.#softness }] : [];
   }
 
-  /** Runs from 0 on the lowest land to 1 on the highest. */
-  get upward(): Mask {
-    return { by: "height", min: rounded(this.#high), softness: rounded(this.#high - this.#low) };
+  /** Runs from 0 on the lowest of a mask's land to 1 on the highest. If it has none, all the land counts. */
+  upward(within?: Mask | null): Mask {
+    const parts = within && this.#shareOf(within) > 0 ? [within] : [];
+    const beneath = (max: number): Mask => ({ all: [...parts, { by: "height", max }] });
+    const whole = this.#shareOf(beneath(this.#high));
+    const height = (share: number) => rounded(this.#threshold("max", share * whole, beneath, [this.#low, this.#high]));
+    const top = height(1 - OUTLYING);
+    return { by: "height", min: top, softness: rounded(top - height(OUTLYING)) };
   }
 
   /** The ground that meets all of these, or all but the first, or else patches: level ground has no cliffs. */

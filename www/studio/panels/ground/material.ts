@@ -1,20 +1,20 @@
 // The selected material's settings.
 
 import { html, nothing, type TemplateResult } from "lit";
+import { ref } from "lit/directives/ref.js";
 import { ArrowDown, ArrowUp, Paintbrush, Trash2 } from "lucide";
 import { type Material, optionParameters } from "../../../library/index.js";
-import { button, iconButton } from "../../common/widgets.js";
+import { button, iconButton, showSelected } from "../../common/widgets.js";
 import { colorsControl, colorWell } from "../../controls/color.js";
 import { type Change, controls, type Values } from "../../controls/control.js";
 import { textBox } from "../../controls/typing.js";
 import type { ListedMaterial } from "../../state/ground-selection.js";
+import type { MaskOwner } from "../../state/mask-editing.js";
 import { paint } from "../../tools/painting.js";
 import { Land } from "./land.js";
 import { colorsOf, type GroundParts, picked, takeUp } from "./pieces.js";
 import { themeRule } from "./theme-rule.js";
 
-/** A new ramp ends in this, so that it differs from the two colors that it starts from. */
-const PALE = "#e8e0c8";
 const DIRT_PAVES = html`<p class="hint">Dirt paves them while no material is ticked.</p>`;
 const TITLES: Record<string, string> = {
   mask: "Where",
@@ -58,16 +58,16 @@ export function materialControls(parts: GroundParts): TemplateResult {
       if (text.trim() === "") throw new Error("a material needs a name");
       project.updateMaterial(name, { name: text.trim() });
     });
-  const owner = { key: `material ${name}`, name, paint: () => takeUp(parts, paint) };
+  const owner: MaskOwner = { key: `material ${name}`, name, brush: { title: "Paint" } };
   const settings = (...names: string[]) => controls(parts, picked(DECLARED, ...names), material, change, owner);
   const move = (step: number) => moveMaterial(parts, name, index + step);
   const bottom = html`<p class="hint lies">The bottom material lies everywhere that no other covers it.</p>`;
-  return html`<section class="ground-item" aria-label="Selected material">
+  return html`<section class="ground-item" aria-label="Selected material" ${ref(showSelected)}>
     <div class="heading">
       ${textBox({ title: "Material name", className: "title" }, name, rename)}
       ${iconButton("Move up", ArrowUp, () => move(1), { isDisabled: index === project.materials.length - 1 })}
       ${iconButton("Move down", ArrowDown, () => move(-1), { isDisabled: index === 0 })}
-      ${iconButton("Paint with it", Paintbrush, owner.paint)}
+      ${iconButton("Paint with it", Paintbrush, () => takeUp(parts, paint))}
       ${iconButton("Delete material", Trash2, () => editor.edit(() => project.removeMaterial(name)))}
     </div>
     <div class="colors">${colorRow(parts, material, change)}</div>
@@ -84,11 +84,11 @@ function colorRow({ editor }: GroundParts, material: ListedMaterial, change: Cha
   const { color, secondColor, ramp } = material;
   const well = (title: string, setting: keyof Material, value: string) =>
     colorWell(title, value, (chosen, isContinued) => change({ [setting]: chosen }, isContinued));
-  const toRamp = () => ({ ramp: [...colorsOf(material), PALE], rampMask: new Land(editor.project, 0).upward });
+  const toRamp = () => ({ ramp: colorsOf(material), rampMask: new Land(editor.project, 0).upward(material.mask) });
   const toggle = () =>
     editor.edit((project) => project.updateMaterial(material.name, ramp ? { ramp: null, rampMask: null } : toRamp()));
   const hint = "run through up to eight colors, along a mask";
-  const toggler = button("Ramp", toggle, { isPressed: Boolean(ramp), hint });
+  const toggler = button("Gradient", toggle, { isPressed: Boolean(ramp), hint });
   if (ramp) return colorsControl(RAMP, ramp, (colors, isContinued) => change({ ramp: colors }, isContinued), toggler);
   return html`<div class="row">
     <span>Colors</span>

@@ -3,12 +3,12 @@
 import { html, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { repeat } from "lit/directives/repeat.js";
-import { Eraser, ImageUp, RotateCcw } from "lucide";
-import { iconButton } from "../../common/widgets.js";
+import { Eraser, ImageUp } from "lucide";
+import { button, iconButton } from "../../common/widgets.js";
 import type { ListedMaterial } from "../../state/ground-selection.js";
 import { hasPaint } from "../../tools/painting.js";
 import { materialControls, moveMaterial } from "./material.js";
-import { addButton, colorsOf, form, type GroundParts, list, starterButton, swatch } from "./pieces.js";
+import { addButton, colorsOf, form, type GroundParts, starterButton, swatch } from "./pieces.js";
 import { chooseSplats, splatForm } from "./splats.js";
 import { distinctColors, MATERIAL_STARTERS, type MaterialStarter, newMaterial } from "./starters.js";
 
@@ -19,7 +19,11 @@ export function materialsPanel(parts: GroundParts): TemplateResult {
   const { editor } = parts;
   const { project } = editor;
   const clear = () => editor.edit(() => project.clearPaint());
-  const reset = () => editor.edit(() => project.setMaterials(null));
+  const reset = () =>
+    editor.edit(() => {
+      project.setMaterials(null);
+      parts.activity.offerUndo("The theme’s materials have replaced yours.");
+    });
   const rows = repeat(
     project.materials.toReversed(),
     ({ name }) => name,
@@ -31,9 +35,12 @@ export function materialsPanel(parts: GroundParts): TemplateResult {
         <span class="gap"></span>
         ${iconButton("Import splat maps", ImageUp, () => chooseSplats(parts), { hint: "they become paint" })}
         ${iconButton("Clear all paint", Eraser, clear, { isDisabled: !hasPaint(project) })}
-        ${iconButton("Back to the theme’s list", RotateCcw, reset, { isDisabled: !project.hasOwnMaterials })}
       </div>
-      ${list(rows, project.materials.length)}
+      <ol>${rows}</ol>
+      <div class="list-foot">
+        <small>Top one first</small>
+        ${button("Back to the theme’s list", reset, { isDisabled: !project.hasOwnMaterials })}
+      </div>
     </section>
     ${beneath(parts)}`;
 }

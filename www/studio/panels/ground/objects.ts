@@ -2,16 +2,18 @@
 
 import { html, nothing, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
+import { ref } from "lit/directives/ref.js";
 import { Box, Copy, type IconNode, Mountain, Paintbrush, Shrub, Trash2, TreeDeciduous, TreePine, Trees } from "lucide";
 import { optionParameters, type ParameterInfo, type Scatter } from "../../../library/index.js";
-import { icon, iconButton } from "../../common/widgets.js";
+import { icon, iconButton, showSelected } from "../../common/widgets.js";
 import { type Change, controls, type Values } from "../../controls/control.js";
 import { advancedSection } from "../../controls/fields.js";
 import { numberBox, textBox } from "../../controls/typing.js";
 import type { ListedScatter } from "../../state/ground-selection.js";
+import type { MaskOwner } from "../../state/mask-editing.js";
 import { objects } from "../../tools/painting.js";
 import { automaticControls } from "../../view/look.js";
-import { addButton, form, type GroundParts, list, picked, starterButton, takeUp } from "./pieces.js";
+import { addButton, form, type GroundParts, picked, starterButton, takeUp } from "./pieces.js";
 import { freshName, newScatter, SCATTER_STARTERS, type ScatterStarter } from "./starters.js";
 import { themeRule } from "./theme-rule.js";
 
@@ -43,7 +45,7 @@ export function objectsPanel(parts: GroundParts): TemplateResult {
   const selected = scatter ? keyed(scatter.id, scatterControls(parts, scatter)) : nothing;
   return html`<section class="ground-list" aria-label="Sets of objects">
       <div class="heading">${addButton(parts, "Add objects")}</div>
-      ${list(scatters.map(item), scatters.length)}
+      <ol>${scatters.map(item)}</ol>
       ${scatter ? nothing : html`<p class="hint">Nothing stands on this map. Add trees, bushes or rocks.</p>`}
     </section>
     ${ground.form ? starters(parts) : selected}`;
@@ -52,7 +54,12 @@ export function objectsPanel(parts: GroundParts): TemplateResult {
 function starters(parts: GroundParts): TemplateResult {
   const { editor, ground } = parts;
   const add = (starter: ScatterStarter) =>
-    editor.edit((project) => ground.selectScatter(project.addScatter(newScatter(starter, project))));
+    editor.edit((project) => {
+      ground.selectScatter(project.addScatter(newScatter(starter, project)));
+      if (!starter.brush) return;
+      takeUp(parts, objects);
+      parts.toolbox.settings.adjust(starter.brush(project));
+    });
   const choice = (starter: ScatterStarter) => starterButton(starter, iconOf(starter), () => add(starter));
   return form(parts, "Start from", html`<div class="starters">${SCATTER_STARTERS.map(choice)}</div>`);
 }
@@ -71,11 +78,11 @@ function scatterControls(parts: GroundParts, scatter: ListedScatter): TemplateRe
     });
   const duplicate = () =>
     editor.edit(() => ground.selectScatter(project.addScatter({ ...values, name: freshName(name, project.scatters) })));
-  const owner = {
+  const owner: MaskOwner = {
     key: `scatter ${id}`,
     name,
     seesMaterials: true,
-    paint: () => takeUp(parts, objects),
+    brush: { title: "Objects" },
     clearPaint: strokeCount > 0 ? () => editor.edit(() => project.clearStrokes({ scatter: id })) : undefined,
   };
   const end = (side: 0 | 1) => Math.max(SPACINGS.shares[side] * project.extent, SPACINGS.metres[side]);
@@ -84,11 +91,11 @@ function scatterControls(parts: GroundParts, scatter: ListedScatter): TemplateRe
   );
   const found = { ...view.shown?.scatters.find((look) => look.id === id) };
   const settings = (...names: string[]) => automaticControls(parts, picked(declared, ...names), values, found, change);
-  return html`<section class="ground-item" aria-label="Selected objects">
+  return html`<section class="ground-item" aria-label="Selected objects" ${ref(showSelected)}>
     <div class="heading">
       ${textBox({ title: "Set name", className: "title" }, name, rename)}
       ${iconButton("Duplicate", Copy, duplicate, { hint: "the same settings, in other places" })}
-      ${iconButton("Add or erase with the brush", Paintbrush, owner.paint)}
+      ${iconButton("Add or erase with the brush", Paintbrush, () => takeUp(parts, objects))}
       ${iconButton("Delete set", Trash2, () => editor.edit(() => project.removeScatter(id)))}
     </div>
     ${settings("kind")}${scaleRow(scatter, change)}

@@ -34,11 +34,6 @@ export function swatch(colors: readonly string[]): TemplateResult {
   return html`<i class="swatch" style=${styleMap({ backgroundImage: gradient(colors) })}></i>`;
 }
 
-/** In columns. */
-export function list(items: unknown, count: number): TemplateResult {
-  return html`<ol style=${styleMap({ "--count": Math.max(count, 1) })}>${items}</ol>`;
-}
-
 export function takeUp({ sidePanel, toolbox, view }: GroundParts, tool: Tool): void {
   // The sheet closes, and would take the focus with it.
   if (sidePanel.isOpen) view.focus();

@@ -2,6 +2,7 @@
 
 import type { Mask, Material, Project, Scatter } from "../../../library/index.js";
 import { freeName } from "../../common/names.js";
+import type { Values } from "../../controls/parts.js";
 import { sized } from "../../tools/tool.js";
 import { Land } from "./land.js";
 
@@ -18,10 +19,15 @@ export interface ScatterStarter extends Pick<Scatter, "name" | "kind" | "scale" 
   /** As a share of the extent, and the fewest metres. */
   spacing: { share: number; least: number };
   mask(land: Land): Mask;
+  /** The settings of the Objects brush, for a set that only the brush places. */
+  brush?(project: Project): Values;
 }
 
 /** Leaves the rivers in sight. */
 const NO_RIVER: Mask = { by: "theme", cover: "water", invert: true };
+
+/** Well within the verge, which objects keep off. */
+const CURB_METRES = 1;
 
 export const MATERIAL_STARTERS: readonly MaterialStarter[] = [
   {
@@ -66,10 +72,13 @@ export const MATERIAL_STARTERS: readonly MaterialStarter[] = [
     detail: "plain",
     roads: true,
     mask(land, project) {
-      const beside = (to: "road" | "pad"): Mask => ({ by: "distance", to, max: sized(project, 0.001, 1) });
-      const isBuilt = (to: "road" | "pad") => project.previewMask(beside(to)).weights.some((weight) => weight > 0);
+      const beside = (to: "road" | "pad", max: number): Mask => ({ by: "distance", to, max });
+      const isBuilt = (to: "road" | "pad") =>
+        project.previewMask(beside(to, project.extent)).weights.some((weight) => weight > 0);
       const built = (["road", "pad"] as const).find(isBuilt);
-      return built ? beside(built) : land.meeting(land.gentlest(0.1), ...land.ashore, land.patches(0.15, 0.04, 0));
+      return built
+        ? beside(built, CURB_METRES)
+        : land.meeting(land.gentlest(0.1), ...land.ashore, land.patches(0.15, 0.04, 0));
     },
   },
 ];
@@ -94,6 +103,17 @@ export const SCATTER_STARTERS: readonly ScatterStarter[] = [
     lean: 0.3,
     clumping: 0.75,
     mask: (land) => land.meeting(land.gentlest(0.6), land.patches(0.25, 0.12, 0.3)),
+  },
+  {
+    name: "hedge",
+    hint: "Only where you brush",
+    kind: "bush",
+    spacing: { share: 1 / 2000, least: 1.5 },
+    scale: [0.7, 1],
+    lean: 0,
+    clumping: 0,
+    mask: () => ({ by: "nowhere" }),
+    brush: (project) => ({ radius: sized(project, 1 / 1000, 1), strength: 1, falloff: 0, invert: false }),
   },
   {
     name: "rocks",
