@@ -18,7 +18,7 @@ interface Unset {
   unsetShare?: number;
 }
 
-function onMap(amount: Amount, frame: Frame): number {
+export function onMap(amount: Amount, frame: Frame): number {
   if (typeof amount === "number") return amount;
   if ("cells" in amount) return amount.cells * frame.cellSize;
   return "extent" in amount ? amount.extent * extentOf(frame) : amount.shortSide * Math.min(...sidesOf(frame));

@@ -3,15 +3,15 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { Check, Lock, Pentagon } from "lucide";
 import { optionParameters } from "../../core/generated/declared.js";
-import type { Place } from "../../library/index.js";
+import type { Amount, Place } from "../../library/index.js";
 import { button } from "../common/widgets.js";
-import { distance, sized, snapped, type Tool, type ToolContext } from "./tool.js";
+import { onMap } from "../controls/number.js";
+import { distance, snapped, type Tool, type ToolContext } from "./tool.js";
 
 const LEAST_CORNERS = 3;
 /** A click this near the first or the last corner closes the outline, and a drag lays corners this far apart. */
 const PIXELS = { closing: 12, spacing: 30 };
-/** A lock's first softness, as a share of the extent. */
-const LOCK_SOFTNESS = 0.08;
+const SOFTNESS = optionParameters.LockOutline.find(({ name }) => name === "softness") as { defaultScaled: Amount };
 export const OUTLINE_HINT = "Click each corner and then the first again, or drag around the ground.";
 
 type Outliner = Omit<Tool, "press" | "finish"> & { use(context: ToolContext, points: Place[]): void };
@@ -78,7 +78,7 @@ export const lock: Tool = outliner({
   hint: `Holds the ground’s heights, whatever you do later. Materials, rivers and objects can still change. ${OUTLINE_HINT}`,
   tab: "Land",
   parameters: optionParameters.LockOutline,
-  defaults: (project) => ({ softness: sized(project, LOCK_SOFTNESS) }),
+  defaults: ({ frame }) => ({ softness: onMap(SOFTNESS.defaultScaled, frame) }),
   panel: (context) =>
     html`${context.settings.controls(["softness"])}${context.draft.isEmpty ? nothing : finishButton(context, lock)}`,
   use: ({ editor, selection, settings }, points) =>

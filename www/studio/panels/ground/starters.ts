@@ -108,7 +108,7 @@ export const SCATTER_STARTERS: readonly ScatterStarter[] = [
     name: "hedge",
     hint: "Only where you brush",
     kind: "bush",
-    spacing: { share: 1 / 2000, least: 1.5 },
+    spacing: { share: 1 / 2000, least: 2 },
     scale: [0.7, 1],
     lean: 0,
     clumping: 0,
