@@ -132,7 +132,11 @@ test("a material is moved, recolored and textured, and stays selected through ea
   await page.keyboard.press("Alt+ArrowDown");
   assert.equal((await names()).indexOf("wheat"), before.indexOf("wheat") - 2);
   const item = (name) => panel.getByRole("listitem").filter({ hasText: name });
-  await item("wheat").dragTo(item("grass"));
+  // The drag must be under way before the list scrolls.
+  await item("wheat").hover();
+  await page.mouse.down();
+  for (const name of ["gravel", "grass", "grass"]) await item(name).hover();
+  await page.mouse.up();
   assert.equal((await names())[0], "wheat");
   await panel.getByText("The bottom material lies everywhere").waitFor();
   for (let step = 0; step < 3; step++) await undo();
