@@ -21,7 +21,8 @@ export const groundStyles = css`
   .ground-list > .heading > :first-child { height: 28px; margin-left: 2px; padding: 0 10px 0 6px; background: var(--raised); color: var(--text); }
   .ground-list > .heading > :first-child:is(:hover, [aria-pressed="true"]) { color: var(--accent); }
   /* Half a row shows, so that a long list is seen to scroll. */
-  aside .ground-list ol { max-height: min(204px, 26vh); margin: 5px -6px 0; overflow-y: auto; scrollbar-width: thin; }
+  aside .ground-list ol { max-height: min(204px, round(26vh, 24px) + 12px); margin: 5px -6px 0; overflow-y: auto; scrollbar-width: thin; }
+  aside.open .ground-list ol { max-height: 108px; }
   .list-foot { display: flex; align-items: center; justify-content: space-between; margin: 2px -6px -4px 0; }
   .list-foot button { height: 24px; padding: 0 6px; font-size: 12px; }
   .list-foot button:not([aria-disabled]) { color: var(--accent); }
