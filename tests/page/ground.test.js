@@ -253,7 +253,7 @@ test("the brushes paint the selected material, add and erase objects, and cut an
 test("what cannot be done is explained in the words on screen, and nothing is lost", async () => {
   await click("Objects");
   await assertRefused(() => type("Spacing", 0.1), /: Spacing must be at least [\d.]+ m on this map/);
-  await assertRefused(() => type("Set name", "Rocks"), /^Two sets of objects are named "Rocks"/);
+  await assertRefused(() => type("Set name", "Rocks"), /^Two sets of objects cannot both be named "Rocks"/);
   await click("Add a condition");
   await click("Material");
   const followed = (await project("scatters")).at(-1).mask.all.at(-1).name;
@@ -261,7 +261,7 @@ test("what cannot be done is explained in the words on screen, and nothing is lo
   await click(followed);
   await assertRefused(() => click("Delete material"), /is still used by the set of objects "stand-in 2"/);
   await click("barley");
-  await assertRefused(() => type("Material name", "Snow"), /^Two materials are named "Snow"/);
+  await assertRefused(() => type("Material name", "Snow"), /^Two materials cannot both be named "Snow"/);
   await assertRefused(() => type("Material name", " "), /^A material needs a name/);
   const damaged = file("straw.png", png(1, 2, 3).subarray(0, 40));
   await assertRefused(() => choose("Replace…", damaged), /^Cannot read the texture/);
