@@ -43,7 +43,7 @@ test("a new look is painted coarsely first, and an edit of one set of objects to
   project.updateMaterial("sand", { mask: { by: "slope", max: 8 } });
   assert.equal(model.followKeys(), "look");
   const coarse = asked(() => model.restyle(Infinity));
-  assert.deepEqual([texelsIn(coarse.texels), coarse.objects, model.uniforms.colorStride], [257 ** 2, [], 2]);
+  assert.deepEqual([texelsIn(coarse.texels), coarse.objects, model.uniforms.colorStride], [172 ** 2, [], 3]);
   assert.deepEqual([texelsIn(asked(finish).texels), model.uniforms.colorStride], [513 ** 2, 1]);
 
   project.updateScatter(id, { density: 0.5 });

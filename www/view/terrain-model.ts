@@ -12,8 +12,9 @@ import { Queue } from "./queue.js";
 
 /** The columns and rows of samples in one step, so that a whole map never holds the thread for long. */
 const HEIGHT_PIECE = [4096, 64] as const;
-/** The most texels each way in coarse materials. */
-const COARSE_TEXELS = 256;
+/** The most texels each way in a sketch's materials, and in those that must keep up with a slider. */
+const SKETCH_TEXELS = 256;
+const COARSE_TEXELS = 192;
 
 const cellAt = (position: number, cells: number) => clamp(Math.floor(position), 0, cells - 1);
 
@@ -55,7 +56,8 @@ export class TerrainModel {
     this.frame = surface.frame;
     this.bounds = surface.bounds;
     this.#coarseStride = Math.ceil((sizeOf(this.frame) - 1) / COARSE_TEXELS);
-    this.maps = new MaterialMaps(gl, this.frame, kind === "sketch" ? this.#coarseStride : surface.colorMap.stride);
+    const sketchStride = Math.ceil((sizeOf(this.frame) - 1) / SKETCH_TEXELS);
+    this.maps = new MaterialMaps(gl, this.frame, kind === "sketch" ? sketchStride : surface.colorMap.stride);
     this.#heights = new Heights(gl, this.frame);
     this.#lakeLevels = createTexture(gl, gl.TEXTURE_2D, gl.NEAREST);
     this.objects = new Objects(gl, this.frame, this.maps.stride * this.frame.cellSize);

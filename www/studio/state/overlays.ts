@@ -47,8 +47,9 @@ async function tracing({ trace, frame, size }: Project): Promise<ImageBitmap | u
   return canvas.transferToImageBitmap();
 }
 
-function maskColors(project: Project, tint: MaskTint): ImageData {
-  const { width, height, weights } = "mask" in tint ? project.previewMask(tint.mask) : project.maskOf(tint.maskOf);
+function maskColors(project: Project, tint: MaskTint, coarse: boolean): ImageData {
+  const { width, height, weights } =
+    "mask" in tint ? project.previewMask(tint.mask, { coarse }) : project.maskOf(tint.maskOf);
   return image(width, height, (index) => ((MASK_OPACITY * (1 - (weights[index] ?? 0))) << 24) | MASK_COLOR);
 }
 
@@ -96,7 +97,10 @@ export class Overlays {
   update(tint: Tint | undefined, traceOpacity: number): void {
     const { activity, editor, view } = this.#parts;
     const { project } = editor;
-    if (JSON.stringify(tint) !== JSON.stringify(this.#tint)) this.#timer ??= setTimeout(() => this.#color());
+    if (JSON.stringify(tint) !== JSON.stringify(this.#tint)) {
+      clearTimeout(this.#timer);
+      this.#timer = setTimeout(() => this.#color({ coarse: true }));
+    }
     this.#tint = tint;
     view.gridSpacing = project.grid || undefined;
     if (project.trace !== this.#traced.source) {
@@ -124,7 +128,8 @@ export class Overlays {
     return isKept;
   }
 
-  #color(): void {
+  /** A `coarse` mask keeps up with a slider, and is followed by a fine one once that rests. */
+  #color({ coarse = false } = {}): void {
     const { activity, editor, view } = this.#parts;
     const { project } = editor;
     const tint = this.#tint;
@@ -132,7 +137,8 @@ export class Overlays {
     activity.attempt(() => {
       view.tint = undefined;
       if (!tint || !project.surface || ("maskOf" in tint && !this.#hasLandBeneath(tint.maskOf))) return;
-      view.tint = "walker" in tint ? walkingColors(project, tint.walker) : maskColors(project, tint);
+      view.tint = "walker" in tint ? walkingColors(project, tint.walker) : maskColors(project, tint, coarse);
+      if (coarse && "mask" in tint) this.invalidate();
     });
   }
 }

@@ -144,12 +144,15 @@ impl Grid {
     #[inline(always)]
     pub fn zip(&mut self, other: &Self, kernel: impl Fn(f32x4, f32x4) -> f32x4 + Sync) {
         self.each_run(&|first, run| {
-            let (others, their_tail) = other.values[first..][..run.len()].as_chunks::<LANES>();
-            let (groups, tail) = run.as_chunks_mut::<LANES>();
-            for (group, others) in groups.iter_mut().zip(others) {
-                *group = kernel(f32x4::from_array(*group), f32x4::from_array(*others)).to_array();
+            // V8 makes a kernel's constants afresh at each turn of a loop, so a turn takes four groups.
+            let (others, their_tail) = other.values[first..][..run.len()].as_chunks::<{ 4 * LANES }>();
+            let (blocks, tail) = run.as_chunks_mut::<{ 4 * LANES }>();
+            for (block, others) in blocks.iter_mut().zip(others) {
+                let group =
+                    |index: usize| kernel(lanes::load(block, LANES * index), lanes::load(others, LANES * index));
+                *block = bytemuck::cast([group(0), group(1), group(2), group(3)]);
             }
-            lanes::update(tail, |_, values| kernel(values, lanes::load(their_tail, 0)));
+            lanes::update(tail, |at, values| kernel(values, lanes::load(their_tail, at)));
         });
     }
 
