@@ -143,14 +143,34 @@ impl Grid {
     /// Replaces every value by `kernel(value, the other grid's value)`.
     #[inline(always)]
     pub fn zip(&mut self, other: &Self, kernel: impl Fn(f32x4, f32x4) -> f32x4 + Sync) {
+        self.zip_unless(other, |_| false, kernel);
+    }
+
+    /// Lowers every value, of which none is negative, to at most `limit(the other grid's value)`.
+    #[inline(always)]
+    pub fn narrow(&mut self, other: &Self, limit: impl Fn(f32x4) -> f32x4 + Sync) {
+        let is_zero = |[a, b, c, d]: [f32x4; 4]| ((a | b) | (c | d)).simd_eq(f32x4::ZERO).all();
+        self.zip_unless(other, is_zero, move |own, other| lanes::min(own, limit(other)));
+    }
+
+    /// Passes over the runs of four groups that `is_settled` finds the kernel would not change.
+    #[inline(always)]
+    fn zip_unless(
+        &mut self,
+        other: &Self,
+        is_settled: impl Fn([f32x4; 4]) -> bool + Sync,
+        kernel: impl Fn(f32x4, f32x4) -> f32x4 + Sync,
+    ) {
         self.each_run(&|first, run| {
             // V8 makes a kernel's constants afresh at each turn of a loop, so a turn takes four groups.
             let (others, their_tail) = other.values[first..][..run.len()].as_chunks::<{ 4 * LANES }>();
             let (blocks, tail) = run.as_chunks_mut::<{ 4 * LANES }>();
             for (block, others) in blocks.iter_mut().zip(others) {
-                let group =
-                    |index: usize| kernel(lanes::load(block, LANES * index), lanes::load(others, LANES * index));
-                *block = bytemuck::cast([group(0), group(1), group(2), group(3)]);
+                let own: [f32x4; 4] = bytemuck::cast(*block);
+                if !is_settled(own) {
+                    let group = |index: usize| kernel(own[index], lanes::load(others, LANES * index));
+                    *block = bytemuck::cast([group(0), group(1), group(2), group(3)]);
+                }
             }
             lanes::update(tail, |at, values| kernel(values, lanes::load(their_tail, at)));
         });

@@ -84,12 +84,16 @@ impl<'a> Strided<'a> {
         let length = columns[area.width - 1] - first + 1;
         let mut lines = [(); 9].map(|()| vec![0.0; length.next_multiple_of(LANES)]);
         let mut values = vec![0.0; length];
-        let mut scratch = vec![0.0; lines[0].len() + 1];
+        let reach = spacing.ceil() as usize;
+        let mut scratch = vec![0.0; lines[0].len() + 2 * reach + 1];
         Grid::from_rows(area.width, area.height, |index, line| {
             let row = inward(area.row + index, self.frame.height);
-            for (neighbor, heights) in lines.iter_mut().enumerate() {
-                let [east, south] = [neighbor % 3, neighbor / 3].map(|step| (step as f64 - 1.0) * spacing);
-                self.read_shifted([first, row], [east, south], heights, &mut scratch);
+            for (three, south) in lines.chunks_mut(3).zip([-spacing, 0.0, spacing]) {
+                self.read_shifted(first as isize - reach as isize, row, south, &mut scratch);
+                for (heights, east) in three.iter_mut().zip([-spacing, 0.0, spacing]) {
+                    let from = &scratch[(reach as f64 + east.floor()) as usize..];
+                    between(from, &from[1..], (east - east.floor()) as f32, heights);
+                }
             }
             lanes::update(&mut values, |at, _| {
                 let load = |neighbor: usize| lanes::load(&lines[neighbor], at);
@@ -103,21 +107,20 @@ impl<'a> Strided<'a> {
         })
     }
 
-    /// Fills `line` with the heights that lie a `shift` in cells from a run of places. `scratch` is one longer.
-    fn read_shifted(&self, first: [usize; 2], shift: [f64; 2], line: &mut [f32], scratch: &mut [f32]) {
+    /// Fills `line` with the heights that lie `south` cells from a run of places. Beyond a border are that border's.
+    fn read_shifted(&self, column: isize, row: usize, south: f64, line: &mut [f32]) {
         let heights = &self.terrain.heights;
-        let [column, row] = [0, 1].map(|axis| (first[axis] as f64 + shift[axis].floor()) as usize);
-        let [across, down] = shift.map(|cells| (cells - cells.floor()) as f32);
+        let row = (row as f64 + south.floor()) as usize;
+        let down = (south - south.floor()) as f32;
         let [upper, lower] = [row, row + 1].map(|row| heights.row((row * self.stride).min(heights.height - 1)));
-        if self.stride == 1 && column + scratch.len() <= heights.width {
-            between(&upper[column..], &lower[column..], down, scratch);
+        if self.stride == 1 && column >= 0 && column as usize + line.len() <= heights.width {
+            between(&upper[column as usize..], &lower[column as usize..], down, line);
         } else {
-            for (place, height) in (column..).zip(scratch.iter_mut()) {
-                let sample = (place * self.stride).min(heights.width - 1);
+            for (place, height) in (column..).zip(line) {
+                let sample = (place.max(0) as usize * self.stride).min(heights.width - 1);
                 *height = upper[sample] + (lower[sample] - upper[sample]) * down;
             }
         }
-        between(scratch, &scratch[1..], across, line);
     }
 }
 

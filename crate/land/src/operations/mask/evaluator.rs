@@ -140,7 +140,7 @@ impl<'a> Evaluator<'a> {
             return within.least(Weights::Even(weight));
         }
         let mut weights = within.into_grid(area)?;
-        weights.zip(values, move |within, value| lanes::min(within, weight(value)));
+        weights.narrow(values, weight);
         Ok(Weights::of(weights))
     }
 
