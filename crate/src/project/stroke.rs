@@ -27,7 +27,7 @@ impl ActiveStroke {
         let onto = list_for(document, &gesture.brush)?;
         let origin = document.settings.origin;
         let locks = document.layers.iter().filter(|layer| layer.visible).filter_map(Layer::lock);
-        let repeat = document.settings.repeat();
+        let repeat = document.settings.repeat().map(|repeat| repeat.seen_from(origin));
         let guard = Guard { repeat, locks: locks.flat_map(|lock| lock.ground(origin).repeated(repeat)).collect() };
         Ok(Self { gesture, patch: Patch::default(), onto, origin, guard })
     }

@@ -207,6 +207,11 @@ fn a_lock_leaves_a_map_fair_whenever_its_symmetry_was_set_or_says_why_not() {
         let land = fresh(&project, None);
         assert!(is_symmetric(&project, &land.heights, 1e-3) && land.height_at(700.0, 800.0) == before, "{mode}");
         assert_eq!(project.warnings(), []);
+
+        crop(&mut project, json!({ "x": 100, "y": 100, "width": 800, "height": 800 }));
+        project.refresh().unwrap();
+        sculpt(&mut project, json!({ "radius": 300 }), [[200.0, 700.0, 0.0], [200.0, 100.0, 900.0]]);
+        assert!(shown(&mut project) == bits(&fresh(&project, None)), "{mode}, cropped");
     }
     let mut project = hills(101);
     let id = lock(&mut project, [300, 200, 700, 400]);
