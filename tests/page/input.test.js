@@ -17,7 +17,7 @@ const studio = await browser.open({
   viewport: { width: 1200, height: 750 },
   before: (page) => page.route("**/host", (route) => route.fulfill({ contentType: "text/html", body: HOST })),
 });
-const { page } = studio;
+const { edit, keys, page } = studio;
 const dialog = page.getByRole("dialog");
 const tool = page.getByLabel("Tool settings");
 const map = page.locator("canvas.view");
@@ -48,16 +48,6 @@ const canUndo = () => studio.read(({ project }) => project.canUndo);
 const focused = () => studio.read(({ shadowRoot }) => shadowRoot.activeElement?.ariaLabel);
 const toolTitle = () => tool.locator("h2").innerText();
 const apart = (from, to) => Math.hypot(to.x - from.x, to.y - from.y);
-
-async function keys(...pressed) {
-  for (const key of pressed) await page.keyboard.press(key);
-  await studio.idle();
-}
-
-async function edit(change, argument) {
-  await studio.read(change, argument);
-  await studio.idle();
-}
 
 /** Drags through pixels. */
 async function sweep([first, ...rest], { beforeRelease, button } = {}) {

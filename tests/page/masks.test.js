@@ -27,7 +27,7 @@ const studio = await browser.open({
   viewport: { width: 1200, height: 750 },
   before: (page) => page.route("**/host", (route) => route.fulfill({ contentType: "text/html", body: HOST })),
 });
-const { page } = studio;
+const { edit, keys, page } = studio;
 const panel = page.getByRole("tabpanel");
 await page.evaluate(axe.source);
 await studio.idle();
@@ -67,16 +67,6 @@ const tinted = () =>
   });
 const near = (actual, expected, slack) =>
   assert.ok(Math.abs(actual - expected) <= slack, `${actual} is not within ${slack} of ${expected}`);
-
-async function keys(...pressed) {
-  for (const key of pressed) await page.keyboard.press(key);
-  await studio.idle();
-}
-
-async function edit(change, argument) {
-  await studio.read(change, argument);
-  await studio.idle();
-}
 
 async function addCondition(title) {
   await studio.press("Add a condition");

@@ -59,6 +59,15 @@ async function openStudio(browser, origin, { before, context, address = `${origi
       await page.getByRole("button", { name, exact: true }).last().click();
       await studio.idle();
     },
+    async keys(...pressed) {
+      for (const key of pressed) await page.keyboard.press(key);
+      await studio.idle();
+    },
+    /** Runs `change(element, argument)` in the page, and waits for what comes of it. */
+    async edit(change, argument) {
+      await studio.read(change, argument);
+      await studio.idle();
+    },
     tab: (name) => page.getByRole("tab", { name }).click(),
     async type(label, value, within = page) {
       await within.getByLabel(label, { exact: true }).fill(String(value));

@@ -65,9 +65,7 @@ impl Recipe {
             home: home.map(|home| home.region().seen_from(raster.origin)),
             ..Context::default()
         };
-        let whole = raster.frame.whole();
-        let weights = Masking { document, assets, report }.weights(layer, raster.origin, terrain, whole, &context)?;
-        let weights = weights.map_or_else(|| Grid::level_at(whole.width, whole.height, 1.0), Ok)?;
+        let weights = Masking { document, assets, report }.whole(layer, raster.origin, terrain, &context)?;
         raster.cut(&Terrain::of(weights, raster.frame.cell_size), plan.map)
     }
 

@@ -41,7 +41,13 @@ impl Masking<'_> {
         painting.over(ruled, terrain.frame(), area)?.into_grid(area).map(Some)
     }
 
-    /// The same for a mask by itself.
+    /// Over all of the terrain. A layer with no mask has full weight everywhere.
+    pub fn whole(self, layer: &Layer, origin: [f64; 2], terrain: &Terrain, context: &Context) -> Result<Grid> {
+        let whole = terrain.heights.whole();
+        self.weights(layer, origin, terrain, whole, context)?.map_or_else(|| Weights::FULL.into_grid(whole), Ok)
+    }
+
+    /// As [`Self::weights`], for a mask by itself.
     pub fn ruled(
         self,
         mask: &Mask,

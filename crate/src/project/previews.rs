@@ -60,11 +60,7 @@ impl Project {
         if let Some(stroke) = self.stroke_bound_for(Onto::Mask(id)) {
             layer.mask_strokes.push(stroke.clone().into());
         }
-        self.on_land_beneath(id, |masking, origin, terrain, context| {
-            let whole = terrain.heights.whole();
-            let weights = masking.weights(&layer, origin, terrain, whole, context)?;
-            weights.map_or_else(|| Grid::level_at(whole.width, whole.height, 1.0), Ok)
-        })
+        self.on_land_beneath(id, |masking, origin, terrain, context| masking.whole(&layer, origin, terrain, context))
     }
 
     /// Until that land is kept, and once it is out of date, the terrain on show stands in for it.

@@ -2,7 +2,8 @@
 
 use super::live::Live;
 use super::patch::Patch;
-use crate::document::{Document, Layer, Onto};
+use crate::build::Plan;
+use crate::document::{Document, Onto};
 use crate::edit::Given;
 use crate::field::Raster;
 use crate::operations::guard::Guard;
@@ -26,9 +27,8 @@ impl ActiveStroke {
         let gesture = Gesture::new(brush.values(), document.settings.frame)?;
         let onto = list_for(document, &gesture.brush)?;
         let origin = document.settings.origin;
-        let locks = document.layers.iter().filter(|layer| layer.visible).filter_map(Layer::lock);
-        let repeat = document.settings.repeat().map(|repeat| repeat.seen_from(origin));
-        let guard = Guard { repeat, locks: locks.flat_map(|lock| lock.ground(origin).repeated(repeat)).collect() };
+        let plan = Plan::new(document, document.settings.frame);
+        let guard = plan.guard(plan.steps.len(), origin);
         Ok(Self { gesture, patch: Patch::default(), onto, origin, guard })
     }
 
