@@ -3,7 +3,7 @@
 import { maskRules, operations } from "terrasketch";
 import { defaultOf } from "../typings.js";
 
-const CATEGORIES = { generate: "Generate", filter: "Filter", shape: "Shape", erode: "Erode" };
+const CATEGORIES = { generate: "Generate", filter: "Filter", shape: "Shape", erode: "Erode", landform: "Landforms" };
 const SHARED = ["blend", "strength", "mask"];
 const SHARED_BY_RULES = ["invert", "grow", "blur"];
 const RANGE = ["min", "max", "softness"];

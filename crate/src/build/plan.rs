@@ -138,7 +138,7 @@ impl<'a> Plan<'a> {
             if !layer.visible {
                 continue;
             }
-            let is_erosion = layer.is(Category::Erode);
+            let is_erosion = layer.weathers();
             if layer.is_local() || is_erosion || (layer.members().is_some() && !layer.is_unmixed()) {
                 self.fold();
             }

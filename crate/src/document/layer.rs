@@ -108,6 +108,11 @@ impl Layer {
         self.applied().is_some_and(|applied| applied.entry().category == category)
     }
 
+    /// Whether it follows the shape of all the land beneath it, as erosion does.
+    pub fn weathers(&self) -> bool {
+        self.is(Category::Erode) || self.is(Category::Landform)
+    }
+
     /// Whether it changes only ground of its own, and not the land as a whole.
     pub fn is_local(&self) -> bool {
         self.is(Category::Shape) || matches!(self.content, Content::Strokes(_) | Content::Lock(_))

@@ -66,7 +66,7 @@ fn settle(draft: &mut Draft, layer: &Layer, ground: Raster, map: Raster) {
         Content::Strokes(_) | Content::Group(_) | Content::Lock(_) => true,
     };
     let has_spread = layer.home.as_ref().is_some_and(|home| home.spreads);
-    let home = if layer.is(Category::Erode) {
+    let home = if layer.weathers() {
         // Water must cross the old border, so erosion runs again over all of the ground, unless a pattern holds it.
         if !layer.mask().is_some_and(|mask| mask.has_pattern()) && !map.lies_within(region) {
             region = region.union(map.region());

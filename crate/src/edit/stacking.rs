@@ -91,7 +91,7 @@ pub fn move_layer(draft: &mut Draft, id: u32, Position { index, group, .. }: Pos
 pub fn add_stroke(draft: &mut Draft, brush: &Brush, stroke: Arc<Stroke>) -> Result<bool> {
     let layers = &draft.document.layers;
     let is_shaping = brush.target == Target::Shape;
-    let has_erosion = || layers.all().into_iter().any(|layer| layer.is(Category::Erode));
+    let has_erosion = || layers.all().into_iter().any(Layer::weathers);
     let needs_erosion = is_shaping && brush.add_erosion == Some(true) && !has_erosion();
     let top = Slot { group: None, index: layers.len() };
     let mut slot = if is_shaping { shaping_slot(layers, None).unwrap_or(top) } else { top };
@@ -125,7 +125,7 @@ pub fn add_stroke(draft: &mut Draft, brush: &Brush, stroke: Arc<Stroke>) -> Resu
 /// Shaping goes beneath erosion, and beneath paths and pads so that they stay true. It goes into their group only if
 /// that holds ground of its own beneath them, which would cover the stroke.
 fn shaping_slot(layers: &[Layer], group: Option<u32>) -> Option<Slot> {
-    let follows_shaping = |layer: &Layer| layer.is(Category::Erode) || Geometry::is_laid_by(layer);
+    let follows_shaping = |layer: &Layer| layer.weathers() || Geometry::is_laid_by(layer);
     let is_ground = |layer: &Layer| layer.is(Category::Generate) || matches!(layer.content, Content::Import(_));
     let index = layers.iter().position(|layer| layer.shows(&follows_shaping))?;
     let within = layers[index].members().and_then(|members| {

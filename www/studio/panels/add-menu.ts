@@ -12,7 +12,14 @@ import type { Dialogs } from "../state/dialogs.js";
 import type { Editor } from "../state/editor.js";
 import type { Selection } from "../state/selection.js";
 
-const CATEGORIES = { erode: "Erode", generate: "Generate", filter: "Filter", shape: "Shape", group: "Group" };
+const CATEGORIES = {
+  erode: "Erode",
+  landform: "Landforms",
+  generate: "Generate",
+  filter: "Filter",
+  shape: "Shape",
+  group: "Group",
+};
 
 interface Entry {
   name?: string;

@@ -33,44 +33,52 @@ pub struct Declaration {
 pub enum Accumulation {
     Sum,
     Greatest,
+    Latest,
 }
 
 const EROSION: &str = "rivers, droplets or thermal";
 
+/// Metres that add up.
+const fn depth(name: &'static str, help: &'static str, usual_most: f64, source: &'static str) -> Declaration {
+    Declaration {
+        name,
+        help,
+        unit: "m",
+        usual_most,
+        source,
+        dimension: 1,
+        interpolation: Interpolation::Linear,
+        accumulation: Accumulation::Sum,
+        background: 0.0,
+    }
+}
+
+/// From 0 to 1.
+const fn share(name: &'static str, help: &'static str, source: &'static str) -> Declaration {
+    Declaration { unit: "", dimension: 0, accumulation: Accumulation::Greatest, ..depth(name, help, 1.0, source) }
+}
+
 const DECLARED: &[Declaration] = &[
     Declaration {
-        name: "flow",
-        help: "The area that drained through a place during erosion.",
         unit: "m²",
-        usual_most: 1e6,
-        source: EROSION,
         dimension: 2,
-        interpolation: Interpolation::Linear,
         accumulation: Accumulation::Greatest,
-        background: 0.0,
+        ..depth("flow", "The area that drained through a place during erosion.", 1e6, EROSION)
     },
+    depth("wear", "The depth that erosion removed.", 20.0, EROSION),
+    depth("sediment", "The depth that erosion laid down.", 5.0, EROSION),
     Declaration {
-        name: "wear",
-        help: "The depth that erosion removed.",
-        unit: "m",
-        usual_most: 20.0,
-        source: EROSION,
-        dimension: 1,
-        interpolation: Interpolation::Linear,
-        accumulation: Accumulation::Sum,
-        background: 0.0,
+        accumulation: Accumulation::Latest,
+        background: 0.5,
+        ..share("hardness", "How well the rock stands up to erosion, from 0 to 1. Ordinary rock has 0.5.", "strata")
     },
-    Declaration {
-        name: "sediment",
-        help: "The depth that erosion laid down.",
-        unit: "m",
-        usual_most: 5.0,
-        source: EROSION,
-        dimension: 1,
-        interpolation: Interpolation::Linear,
-        accumulation: Accumulation::Sum,
-        background: 0.0,
-    },
+    depth("ice", "The depth that glaciers carved away.", 30.0, "glaciers"),
+    share("outcrop", "How much of the ground is bare rock, from 0 to 1.", "crags, strata or shore"),
+    depth("scree", "The depth of rubble.", 2.0, "scree"),
+    depth("alluvium", "The depth of fans and floodplains.", 3.0, "fans"),
+    depth("sand", "The depth of dunes and beaches.", 3.0, "dunes or shore"),
+    depth("snow", "The depth of snow.", 2.0, "snow"),
+    depth("gullies", "The depth of small gullies.", 2.0, "amplify"),
 ];
 
 /// One of the declarations above.
@@ -81,6 +89,14 @@ impl Channel {
     pub const FLOW: Self = Self(0);
     pub const WEAR: Self = Self(1);
     pub const SEDIMENT: Self = Self(2);
+    pub const HARDNESS: Self = Self(3);
+    pub const ICE: Self = Self(4);
+    pub const OUTCROP: Self = Self(5);
+    pub const SCREE: Self = Self(6);
+    pub const ALLUVIUM: Self = Self(7);
+    pub const SAND: Self = Self(8);
+    pub const SNOW: Self = Self(9);
+    pub const GULLIES: Self = Self(10);
 
     pub fn all() -> impl Iterator<Item = Self> {
         (0..DECLARED.len()).map(Self)
@@ -142,6 +158,7 @@ impl Channels {
             match channel.declared().accumulation {
                 Accumulation::Sum => grid.add(&earlier),
                 Accumulation::Greatest => grid.zip(&earlier, lanes::max),
+                Accumulation::Latest => {}
             }
         }
         self.set(channel, grid);
@@ -158,6 +175,10 @@ impl Channels {
         let weights = weights.map(resized).transpose()?;
         let mut blended = Self::default();
         for channel in Channel::all().filter(|channel| self.0.contains_key(channel) || new.0.contains_key(channel)) {
+            if let Some((own, _)) = self.0.get(&channel).zip(new.0.get(&channel)).filter(|(a, b)| Arc::ptr_eq(a, b)) {
+                blended.0.insert(channel, own.clone());
+                continue;
+            }
             let mut grid = self.filled_in(channel, frame)?;
             let target = new.filled_in(channel, frame)?;
             grid.update(|column, row, old| {

@@ -125,7 +125,11 @@ pub async fn run_blended(
         return Ok(Rectangle::EMPTY);
     }
     let weights = context.weights.or(weights.as_ref());
+    let old_channels = terrain.channels.clone();
     operation.start(terrain, &Context { weights, strength: blend.strength, ..context.clone() }).await?;
+    if category == Category::Landform && old.is_some() {
+        terrain.channels = old_channels.blended(&terrain.channels, blend.strength, weights, terrain.frame())?;
+    }
     match old {
         Some(old) => blend.mix(&mut terrain.heights, area, &old, weights, category),
         // The eroded land is gone, and its channels with it.

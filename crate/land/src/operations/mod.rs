@@ -6,6 +6,7 @@ pub mod erode;
 pub mod filter;
 pub mod generate;
 pub mod guard;
+pub mod landform;
 pub mod mask;
 mod operation;
 pub mod parameter;

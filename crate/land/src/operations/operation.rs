@@ -22,6 +22,8 @@ pub enum Category {
     Shape,
     /// Reads the mask itself, so that water and rubble go around protected ground.
     Erode,
+    /// Follows the land as erosion does, but is masked afterward, channels and all.
+    Landform,
 }
 
 /// What an operation needs to work out one sample.

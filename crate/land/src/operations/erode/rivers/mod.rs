@@ -7,7 +7,7 @@ mod carve;
 mod erosion;
 mod levels;
 mod plains;
-mod turned;
+pub mod turned;
 
 use self::erosion::Erosion;
 use crate::field::resample;

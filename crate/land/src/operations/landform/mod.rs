@@ -1,0 +1,33 @@
+//! Operations that give the land the forms of ice, rock, wind and waves. Each leaves a channel.
+
+use super::prelude::*;
+use crate::field::{Channel, resample};
+
+/// A grid for work that must not change with the resolution: cells of about `cell_size` metres, at most `largest` samples
+/// a side, and never finer than the map's own.
+pub fn working_frame(own: Frame, cell_size: f64, largest: usize) -> Frame {
+    let size = ((own.extent() / cell_size).round() as usize).saturating_add(1);
+    own.with_size(size.clamp(2, largest).min(own.size()))
+}
+
+/// Adds `grid`, which covers the terrain at any resolution, to a channel.
+pub fn leave(terrain: &mut Terrain, channel: Channel, grid: Grid) -> Result<()> {
+    let largest = Channel::frame_for(terrain.frame());
+    let fits = grid.width <= largest.width && grid.height <= largest.height;
+    let grid = if fits { grid } else { resample::linear(&grid, largest.width, largest.height)? };
+    let frame = Frame { width: grid.width, height: grid.height, ..largest };
+    terrain.channels.accumulate(channel, grid, frame)
+}
+
+/// The samples within `margin` metres of any that the mask keeps. Work elsewhere would be thrown away.
+pub fn wanted_area(frame: Frame, context: &Context, margin: f64) -> Rectangle {
+    let Some(weights) = context.weights else { return frame.whole() };
+    let kept_in = |(row, line): (usize, &[f32])| {
+        let column = line.iter().position(|&weight| weight > 0.0)?;
+        let last = line.iter().rposition(|&weight| weight > 0.0)?;
+        Some(Rectangle { column, row, width: last + 1 - column, height: 1 })
+    };
+    let cells = (margin / frame.cell_size).ceil().min(frame.size() as f64) as usize;
+    let kept = weights.rows().enumerate().filter_map(kept_in).reduce(Rectangle::union);
+    kept.map_or(Rectangle::EMPTY, |kept| kept.grown(cells.max(1), frame.whole()))
+}
