@@ -19,6 +19,7 @@ mod objects;
 mod project;
 mod reframing;
 mod registry;
+mod rock;
 mod sketching;
 
 use proptest::test_runner::{Config, RngSeed};

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use super::blend::{Blend, run_blended};
 use super::operation::AnyOperation;
 use super::parameter::{Parameter, camel_case, title};
-use super::{Category, Context, Operation, Reach, erode, filter, generate, resolve, shape};
+use super::{Category, Context, Operation, Reach, erode, filter, generate, landform, resolve, shape};
 use crate::field::{Frame, Rectangle, Terrain};
 use crate::{Error, Result};
 
@@ -48,6 +48,9 @@ pub fn registry() -> &'static [Entry] {
             Entry::of::<erode::rivers::Rivers>(),
             Entry::of::<erode::droplets::Droplets>(),
             Entry::of::<erode::thermal::Thermal>(),
+            Entry::of::<landform::strata::Strata>(),
+            Entry::of::<landform::crags::Crags>(),
+            Entry::of::<landform::scree::Scree>(),
         ]
     });
     &ENTRIES

@@ -1,5 +1,11 @@
 //! Operations that give the land the forms of ice, rock, wind and waves. Each leaves a channel.
 
+mod blocks;
+pub mod crags;
+pub mod scree;
+pub mod strata;
+mod strips;
+
 use super::prelude::*;
 use crate::field::{Channel, resample};
 
