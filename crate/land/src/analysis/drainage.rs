@@ -76,14 +76,21 @@ impl Drainage {
     }
 }
 
+/// Whether each cell is inside the border and above `sea`.
+pub fn land(heights: &Grid, sea: f32) -> Result<Vec<bool>> {
+    let width = heights.width;
+    let mut is_land = filled(heights.values.len(), false)?;
+    for cell in (1..heights.height - 1).flat_map(|row| row * width + 1..(row + 1) * width - 1) {
+        is_land[cell] = heights.values[cell] > sea;
+    }
+    Ok(is_land)
+}
+
 /// The area that drains through each sample, in square metres. Basins fill and spill, and water leaves at the
 /// border and at ground no higher than `sea`.
 pub fn flow(heights: &Grid, cell_size: f64, sea: f32) -> Result<Grid> {
     let (width, height) = (heights.width, heights.height);
-    let mut is_land = filled(width * height, false)?;
-    for cell in (1..height - 1).flat_map(|row| row * width + 1..(row + 1) * width - 1) {
-        is_land[cell] = heights.values[cell] > sea;
-    }
+    let is_land = land(heights, sea)?;
     let [low, high] = heights.range();
     let flat_rise = FLAT_RISE * (high - low) / width.max(height) as f32;
     let rain = filled(width * height, (cell_size * cell_size) as f32)?;

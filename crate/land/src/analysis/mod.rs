@@ -3,7 +3,7 @@
 pub mod dilation;
 pub mod distance;
 pub mod drainage;
-mod flood;
+pub mod flood;
 pub mod neighbors;
 pub mod occlusion;
 pub mod palette;

@@ -51,6 +51,10 @@ pub fn registry() -> &'static [Entry] {
             Entry::of::<landform::strata::Strata>(),
             Entry::of::<landform::crags::Crags>(),
             Entry::of::<landform::scree::Scree>(),
+            Entry::of::<landform::ranges::Ranges>(),
+            Entry::of::<landform::glaciers::Glaciers>(),
+            Entry::of::<landform::fans::Fans>(),
+            Entry::of::<landform::amplify::Amplify>(),
         ]
     });
     &ENTRIES

@@ -1,10 +1,16 @@
 //! Operations that give the land the forms of ice, rock, wind and waves. Each leaves a channel.
 
+pub mod amplify;
 mod blocks;
+mod courses;
 pub mod crags;
+pub mod fans;
+pub mod glaciers;
+pub mod ranges;
 pub mod scree;
 pub mod strata;
 mod strips;
+mod working;
 
 use super::prelude::*;
 use crate::field::{Channel, resample};
@@ -36,4 +42,11 @@ pub fn wanted_area(frame: Frame, context: &Context, margin: f64) -> Rectangle {
     let cells = (margin / frame.cell_size).ceil().min(frame.size() as f64) as usize;
     let kept = weights.rows().enumerate().filter_map(kept_in).reduce(Rectangle::union);
     kept.map_or(Rectangle::EMPTY, |kept| kept.grown(cells.max(1), frame.whole()))
+}
+
+/// `depth` where it is positive, with the corner at zero rounded over the first `edge` metres.
+#[inline(always)]
+fn soft_depth(depth: f32x4, edge: f32x4) -> f32x4 {
+    let near = lanes::min(lanes::max(depth, f32x4::ZERO), edge);
+    near * (0.5 * near / edge) + lanes::max(depth - edge, f32x4::ZERO)
 }

@@ -15,7 +15,7 @@ const DRAINING_SLOPE: f32 = 0.0025;
 /// The share of a basin's depth that one step fills. Filling carries an edit far upstream, and cutting does not.
 const FILLING: f32 = 0.1;
 /// Stands for a height that is not known yet, and is safe to subtract.
-const UNSOLVED: f32 = 1e30;
+pub const UNSOLVED: f32 = 1e30;
 /// The slope of a filled basin, against the least of any land.
 const FLAT_SLOPE: f32 = 0.4;
 /// The slope of the valley that opens a large basin, against that of the land.
@@ -172,7 +172,7 @@ impl Runoff<'_> {
 
 /// The lowest height that climbs `rise` a cell from the solved neighbors, across the eight triangles between them.
 #[inline(always)]
-fn height_above([axes, diagonals]: [f32x4; 2], rise: f32) -> f32 {
+pub fn height_above([axes, diagonals]: [f32x4; 2], rise: f32) -> f32 {
     // Of an axis's two triangles, the one with the lower diagonal gives the lower height.
     let sideways = axes - lanes::min(diagonals, diagonals.shuffle_consts::<3, 0, 1, 2>());
     let sideways = lanes::clamp(sideways, 0.0, rise * FRAC_1_SQRT_2);

@@ -3,7 +3,7 @@
 use super::Rivers;
 use super::carve::{Runoff, TargetSlopes};
 use super::levels::Level;
-use super::turned::{LARGEST_WHOLE, TurnedTile, tiles};
+use super::turned::{LARGEST_WHOLE, TurnedTile, angle, tiles};
 use crate::analysis::drainage;
 use crate::field::gaussian::{blur, blurred};
 use crate::field::random::{self, stream};
@@ -35,13 +35,15 @@ const NOISE_GAIN: f32 = 2.6;
 /// Rises for each metre. A steeper slope counts as the first, and has bumps no higher than the second has.
 const STEEPEST: f32 = 20.0;
 const STEEPEST_FOR_BUMPS: f32 = 1.5;
-const GOLDEN_STEP: f64 = 0.618_034;
 /// How much of the blurred cut through a basin's rim is taken in each round.
 const BASIN_CUTTING: f32 = 1.5;
 /// The height of the broad bumps against the fine ones.
 const BROAD_BUMPS: f32 = 1.2;
 /// The doublings by which steepness and talus vary from place to place.
 const VARIETY: f32 = 0.43;
+/// The doublings by which the hardest rock stands steeper than the softest, and the share of the carving that it withstands.
+const HARD_DOUBLINGS: f32 = 1.2;
+const HARDEST_WITHSTANDS: f32 = 0.8;
 /// The share of each hollow and crest that one step smooths away, whatever the softness.
 const SMOOTHING: f32 = 0.04;
 /// Sediment fades in over the first of this many parts of its range.
@@ -92,6 +94,7 @@ pub struct Erosion<'a> {
     pub heights: Grid,
     pub flow: Option<Terrain>,
     pub sediment: Option<Grid>,
+    pub hardness: Option<&'a Grid>,
     rivers: &'a Rivers,
     sea: f32,
     mask: Option<&'a Grid>,
@@ -114,7 +117,20 @@ impl<'a> Erosion<'a> {
         let [_, highest] = blurred(inputs[0], sigma::SUMMIT)?.range();
         let heights = inputs[0].try_clone()?;
         let relief = (highest - lowest.max(sea)).max(0.0);
-        Ok(Self { heights, flow: None, sediment: None, rivers, sea, mask, level, ceiling, lowest, relief, turns: 0 })
+        Ok(Self {
+            heights,
+            flow: None,
+            sediment: None,
+            hardness: None,
+            rivers,
+            sea,
+            mask,
+            level,
+            ceiling,
+            lowest,
+            relief,
+            turns: 0,
+        })
     }
 
     /// Goes to the next level through a slight warp, which bends the valleys, and adds the input's detail at that scale.
@@ -126,10 +142,7 @@ impl<'a> Erosion<'a> {
         progress: &Progress,
     ) -> Result<()> {
         let Frame { width, height, cell_size } = level.frame;
-        let mut enlarged = resample::linear(&self.level_plains(coarse_input)?, width, height)?;
-        let smooth = resample::cubic(coarse_input, width, height)?;
-        enlarged.update(|column, row, shown| (input.lanes(column, row) - smooth.lanes(column, row)) * shown);
-        drop(smooth);
+        let mut enlarged = self.unburied_detail(coarse_input, input)?;
         progress.reach(1, 3).await;
 
         self.level = level;
@@ -152,6 +165,24 @@ impl<'a> Erosion<'a> {
         Ok(())
     }
 
+    /// Goes to the input's own resolution, where the levels stop short of it.
+    pub fn finish_on(&mut self, coarse_input: &Grid, input: &Grid) -> Result<()> {
+        let mut finished = self.unburied_detail(coarse_input, input)?;
+        finished.add(&resample::cubic(&self.heights, input.width, input.height)?);
+        self.heights = finished;
+        let mask = self.mask.map(|mask| resample::linear(mask, input.width, input.height)).transpose()?;
+        self.put_back(input, mask.as_ref());
+        Ok(())
+    }
+
+    /// What `input` has that is too fine for this level, where erosion has not buried it.
+    fn unburied_detail(&mut self, coarse_input: &Grid, input: &Grid) -> Result<Grid> {
+        let mut detail = resample::linear(&self.level_plains(coarse_input)?, input.width, input.height)?;
+        let smooth = resample::cubic(coarse_input, input.width, input.height)?;
+        detail.update(|column, row, shown| (input.lanes(column, row) - smooth.lanes(column, row)) * shown);
+        Ok(detail)
+    }
+
     /// `detailed` is the input at the level that holds the valley floors.
     pub async fn erode(&mut self, input: &Grid, detailed: &Grid, progress: &Progress) -> Result<()> {
         let level = self.level;
@@ -169,7 +200,9 @@ impl<'a> Erosion<'a> {
             self.open_basins(&runoff, &progress.part(0.0, 0.0)).await?;
         }
         let outline = self.heights.try_clone()?;
-        let slopes = self.roughen(mask.as_ref())?;
+        let hardness =
+            self.hardness.map(|hardness| resample::linear(hardness, frame.width, frame.height)).transpose()?;
+        let slopes = self.roughen(mask.as_ref(), hardness.as_ref())?;
         progress.reach(1, 10 * level.steps).await;
 
         for step in 0..level.steps {
@@ -183,6 +216,12 @@ impl<'a> Erosion<'a> {
             let rate = level.rate * self.vigor(SOFT_CARVING);
             self.heights.zip(&change, |height, change| height + change * rate);
             self.soften();
+        }
+        if let Some(hardness) = hardness {
+            self.heights.update(|column, row, height| {
+                let withstood = lanes::saturate(2.0 * hardness.lanes(column, row) - 1.0) * HARDEST_WITHSTANDS;
+                lanes::lerp(height, outline.lanes(column, row), withstood)
+            });
         }
         drop((outline, slopes));
         if !level.adds_only_gullies() && (level.depth > 0 || level.holds_floors) {
@@ -227,11 +266,10 @@ impl<'a> Erosion<'a> {
         Ok(slope)
     }
 
-    /// Tiles at a new angle. Golden-ratio steps around a quarter turn never come back near an earlier one.
+    /// Tiles at a new angle.
     fn turn(&mut self) -> Vec<TurnedTile> {
         self.turns += 1;
-        let share = f64::from(random::at(0, 0, self.rivers.seed)) + self.turns as f64 * GOLDEN_STEP;
-        tiles(self.level.frame, share.rem_euclid(1.0) * std::f64::consts::FRAC_PI_2)
+        tiles(self.level.frame, angle(self.rivers.seed, self.turns))
     }
 
     /// Brings what `solve` gives for each tile back to the map's grid.
@@ -271,7 +309,7 @@ impl<'a> Erosion<'a> {
     }
 
     /// Adds this level's bumps, and gives the slopes that its steps will work toward.
-    fn roughen<'b>(&mut self, mask: Option<&'b Grid>) -> Result<TargetSlopes<'b>> {
+    fn roughen<'b>(&mut self, mask: Option<&'b Grid>, hardness: Option<&Grid>) -> Result<TargetSlopes<'b>> {
         let level = self.level;
         let frame = self.level.frame;
         let mut steepness = self.slope_of(&self.heights, level.slope_sigma)?;
@@ -290,6 +328,11 @@ impl<'a> Erosion<'a> {
         let mut talus = self.noise(TALUS_NOISE, frame.with_size(frame.size() / 2 + 1))?;
         let usual = libm::tan(self.rivers.talus.to_radians()) as f32;
         talus.map(|noise| vary(noise) * usual);
+        if let Some(hardness) = hardness {
+            let firmer = |slope: f32x4, hardness: f32x4| slope * lanes::rough_exp2((hardness - 0.5) * HARD_DOUBLINGS);
+            steepness.zip(hardness, firmer);
+            talus.zip(&resample::linear(hardness, talus.width, talus.height)?, firmer);
+        }
         Ok(TargetSlopes {
             steepness,
             talus,
@@ -405,6 +448,6 @@ impl<'a> Erosion<'a> {
     }
 }
 
-fn highest_around(grid: &Grid) -> Result<Grid> {
+pub fn highest_around(grid: &Grid) -> Result<Grid> {
     window::map::<5>(grid, grid.whole(), |window| window.as_flattened().iter().copied().fold(window[0][0], lanes::max))
 }

@@ -36,12 +36,15 @@ pub struct Level {
     pub holds_floors: bool,
 }
 
-/// From the coarsest to the map's own, each with twice the cells of the last, or at the end nearly so.
-pub fn plan(own: Frame, valley_size: f64) -> Vec<Level> {
+/// From the coarsest to the map's own, each with twice the cells of the last, or at the end nearly so. They stop
+/// early where their valleys would be narrower than `smallest_valley`.
+pub fn plan(own: Frame, valley_size: f64, smallest_valley: f64) -> Vec<Level> {
     let first = (VALLEY_CELLS * own.extent() / valley_size).round().clamp(FEWEST_CELLS, MOST_CELLS) as usize;
     let doublings = std::iter::successors(Some(first), |cells| Some(2 * cells));
     let coarser = doublings.take_while(|cells| 5 * cells < 4 * own.size());
-    let frames: Vec<_> = coarser.map(|cells| own.with_size(cells + 1)).chain([own]).collect();
+    let mut frames: Vec<_> = coarser.map(|cells| own.with_size(cells + 1)).chain([own]).collect();
+    let wide_enough = frames.iter().filter(|frame| VALLEY_CELLS * frame.cell_size >= smallest_valley).count();
+    frames.truncate(wide_enough.max(1));
     let level = |(depth, &frame): (usize, &Frame)| {
         // Each list runs from the coarsest level, and its last value serves all finer ones.
         let at = |values: &[f32]| values[depth.min(values.len() - 1)];

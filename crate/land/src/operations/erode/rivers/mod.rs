@@ -3,14 +3,14 @@
 //! The coarse levels are the same at every output size, so a preview and an export show the same valleys.
 //! Everything scales with the slope already there, so plains stay plains.
 
-mod carve;
-mod erosion;
+pub mod carve;
+pub mod erosion;
 mod levels;
-mod plains;
+pub mod plains;
 pub mod turned;
 
 use self::erosion::Erosion;
-use crate::field::resample;
+use crate::field::{Channel, resample};
 use crate::operations::prelude::*;
 
 const NO_SEA: f32 = -1e20;
@@ -33,6 +33,8 @@ parameters! {
         sediment: f32 = Parameter::share(0.5),
         /// Higher rounds the crests and hides small gullies, as soil does.
         softness: f32 = Parameter::share(0.1),
+        /// No valleys narrower than about this are cut, which saves time and leaves the hillsides to `amplify`.
+        smallest_valley: f64 = Parameter::distance(Fixed(0.0), 0.05).formerly(0.into()).advanced(),
         /// Rivers end here, and the deep sea floor is left alone.
         sea_level: Option<f32> = Parameter::height(Fixed(0.0)).automatic("the project's, or no sea").advanced(),
         /// Rivers run out over the level ground that the land stands on. Without this they cut into it.
@@ -45,7 +47,8 @@ impl Operation for Rivers {
     const SOURCE: Option<&str> = Some("Whipple and Tucker, Dynamics of the Stream-Power River Incision Model (1999)");
 
     fn cost(&self, frame: Frame) -> f64 {
-        300.0 * frame.whole().work()
+        let finest = levels::plan(frame, self.valley_size, self.smallest_valley).pop().map_or(frame, |last| last.frame);
+        f64::max(300.0 * finest.whole().work(), 20.0 * frame.whole().work())
     }
 
     async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()> {
@@ -58,14 +61,15 @@ impl Operation for Rivers {
         let is_lowest_at_sea = terrain.heights.range()[0] == sea;
         let plains = if self.keep_plains { plains::find(&terrain.heights) } else { Vec::new() };
         let shore = if is_lowest_at_sea || plains.contains(&sea) { NO_SEA } else { sea };
-        let levels = levels::plan(terrain.frame(), self.valley_size);
+        let levels = levels::plan(terrain.frame(), self.valley_size, self.smallest_valley);
         let mut pyramid: Vec<Grid> = Vec::new();
-        for level in levels.iter().rev().skip(1) {
+        for level in levels.iter().rev().filter(|level| level.frame != terrain.frame()) {
             let finer = pyramid.last().unwrap_or(&terrain.heights);
             pyramid.push(resample::cubic(finer, level.frame.width, level.frame.height)?);
         }
         let inputs: Vec<_> = pyramid.iter().rev().chain([&terrain.heights]).collect();
         let mut erosion = Erosion::new(self, shore, context.weights, levels[0], &inputs)?;
+        erosion.hardness = terrain.channels.get(Channel::HARDNESS);
 
         let detailed = inputs[levels.iter().position(|level| level.holds_floors).unwrap_or(0)];
         let total = levels.iter().map(|level| level.cost()).sum::<f32>();
@@ -78,6 +82,9 @@ impl Operation for Rivers {
             }
             erosion.erode(input, detailed, &progress.part(ENLARGING, 1.0)).await?;
             spent += level.cost();
+        }
+        if inputs.len() > levels.len() {
+            erosion.finish_on(inputs[levels.len() - 1], &terrain.heights)?;
         }
         let Erosion { mut heights, flow, sediment, .. } = erosion;
         if is_lowest_at_sea {

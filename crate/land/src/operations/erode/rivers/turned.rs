@@ -1,6 +1,6 @@
 //! Grids laid over the map at an angle. Each step of `rivers` solves on its own, so none leaves its axes behind.
 
-use crate::field::filled;
+use crate::field::{filled, random};
 use crate::operations::prelude::*;
 
 /// Land goes on this many cells past the map's border, so that the border is not a rim of outlets.
@@ -14,6 +14,7 @@ const FADE: usize = 3;
 const MARGIN: usize = 7;
 /// The share of its slope at which falling ground goes on past the border.
 const RUNOUT: f32 = 0.5;
+const GOLDEN_STEP: f64 = 0.618_034;
 
 pub struct TurnedTile {
     pub width: usize,
@@ -25,6 +26,12 @@ pub struct TurnedTile {
     sine: f32,
     cosine: f32,
     pub is_whole: bool,
+}
+
+/// In radians. Golden-ratio steps around a quarter turn never come back near an earlier one.
+pub fn angle(seed: u32, turns: usize) -> f64 {
+    let share = f64::from(random::at(0, 0, seed)) + turns as f64 * GOLDEN_STEP;
+    share.rem_euclid(1.0) * std::f64::consts::FRAC_PI_2
 }
 
 /// The tiles that cover a map at `angle` radians.

@@ -1,0 +1,84 @@
+//! `amplify`: finer and finer detail, each level cut by the water that runs down the last.
+//!
+//! The levels are lengths in metres, so a finer map has the same detail as a coarser one, and then more.
+
+mod crests;
+mod level;
+
+use self::level::{Detail, Level};
+use super::{leave, wanted_area, working_frame};
+use crate::field::{Channel, resample};
+use crate::operations::erode::rivers::plains;
+use crate::operations::prelude::*;
+
+/// A level's cells across the bumps that it adds.
+const BUMP_CELLS: f64 = 5.0;
+
+parameters! {
+    /// Adds believable detail, down to the finest that the grid can show. It leaves the given shapes alone, and adds
+    /// little where the land has detail of its own.
+    pub struct Amplify {
+        /// Another number gives other detail.
+        seed: u32 = Parameter::seed(),
+        /// The size of the largest detail.
+        size: f64 = Parameter::length(Extent(0.03), 0.1),
+        /// Higher cuts more and deeper gullies.
+        gullies: f32 = Parameter::share(0.5),
+        /// Higher makes the ground more uneven.
+        roughness: f32 = Parameter::share(0.5),
+        /// Lower sharpens the crests. Above a half they are rounded, as by deep soil.
+        soil: f32 = Parameter::share(0.3),
+        /// Gullies end here.
+        sea_level: Option<f32> = Parameter::height(Fixed(0.0)).automatic("the project's, or no sea").advanced(),
+    }
+}
+
+impl Operation for Amplify {
+    const CATEGORY: Category = Category::Landform;
+
+    fn cost(&self, frame: Frame) -> f64 {
+        130.0 * frame.whole().work()
+    }
+
+    async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()> {
+        let own = terrain.frame();
+        let size = self.size.min(own.extent());
+        let wanted = wanted_area(own, context, 2.0 * size);
+        if wanted.is_empty() {
+            return Ok(());
+        }
+        let mut detail = Detail::none()?;
+        let mut cell_size = size / BUMP_CELLS;
+        for depth in 0.. {
+            let is_last = cell_size < std::f64::consts::SQRT_2 * own.cell_size;
+            let frame = if is_last { own } else { working_frame(own, cell_size, own.size()) };
+            let reduced =
+                (!is_last).then(|| resample::cubic(&terrain.heights, frame.width, frame.height)).transpose()?;
+            let level = Level {
+                amplify: self,
+                depth,
+                cell_size: cell_size as f32,
+                frame,
+                input: reduced.as_ref().unwrap_or(&terrain.heights),
+                alluvium: terrain.channels.get(Channel::ALLUVIUM),
+                sea: self.sea_level.or(context.sea_level).unwrap_or(f32::MIN),
+                offset: context.offset(),
+                is_last,
+            };
+            let done = (frame.whole().work() / own.whole().work()) as f32;
+            detail = level.refine(detail, own.region_of(wanted), &context.progress.part(done / 4.0, done)).await?;
+            if is_last {
+                break;
+            }
+            cell_size /= 2.0;
+        }
+        let Detail { change: mut heights, gullies, .. } = detail;
+        heights.add(&terrain.heights);
+        plains::find(&terrain.heights)
+            .into_iter()
+            .for_each(|plain| plains::restore(&mut heights, &terrain.heights, plain));
+        leave(terrain, Channel::GULLIES, gullies)?;
+        terrain.heights.paste(&heights, 0, 0);
+        Ok(())
+    }
+}
