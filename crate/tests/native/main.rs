@@ -21,6 +21,7 @@ mod reframing;
 mod registry;
 mod rock;
 mod sketching;
+mod weather;
 
 use proptest::test_runner::{Config, RngSeed};
 

@@ -55,6 +55,9 @@ pub fn registry() -> &'static [Entry] {
             Entry::of::<landform::glaciers::Glaciers>(),
             Entry::of::<landform::fans::Fans>(),
             Entry::of::<landform::amplify::Amplify>(),
+            Entry::of::<landform::dunes::Dunes>(),
+            Entry::of::<landform::shore::Shore>(),
+            Entry::of::<landform::snow::Snow>(),
         ]
     });
     &ENTRIES

@@ -11,6 +11,10 @@ pub mod scree;
 pub mod strata;
 mod strips;
 mod working;
+pub mod dunes;
+pub mod shore;
+pub mod snow;
+mod weather;
 
 use super::prelude::*;
 use crate::field::{Channel, resample};

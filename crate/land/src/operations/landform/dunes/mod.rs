@@ -1,0 +1,107 @@
+//! `dunes`: barchans where sand is scarce, and transverse ridges where it is plentiful.
+//!
+//! Each dune is the lower of two surfaces: a rounded heap, and a face that rises from its toe at the angle of repose.
+//! The brink is where they cross, so it is sharp at any resolution.
+
+mod barchans;
+mod ridges;
+
+use super::wanted_area;
+use super::weather::{self, Patterns, TILE, between};
+use crate::analysis::slope::gradient;
+use crate::field::{Channel, gaussian, window};
+use crate::operations::prelude::*;
+
+/// The slope of a slip face: 32°.
+const REPOSE: f32 = 0.625;
+/// In spacings: the tallest dune, the bumps that sand buries, and the ground that a place is low or high against.
+const TALLEST: f64 = 0.15;
+const BURIED: f64 = 0.2;
+const SURROUNDINGS: f64 = 2.5;
+/// The slopes between which sand thins out.
+const GENTLE: f32 = 0.1;
+const STEEP: f32 = 0.3;
+
+parameters! {
+    /// Wind-blown sand, with gentle windward slopes and steep slip faces. It gathers on low, gentle ground, and keeps
+    /// off steep ground and the sea.
+    pub struct Dunes {
+        /// Another number gives other dunes.
+        seed: u32 = Parameter::seed(),
+        /// A little gives lone crescents on bare ground. More joins them into ridges, and then buries the ground.
+        sand: f32 = Parameter::share(0.7),
+        /// From one crest to the next.
+        spacing: f64 = Parameter::length(Fixed(180.0), 0.2).slider(20.0, 800.0),
+        /// That of a large dune, held to 15% of the spacing.
+        height: f64 = Parameter::distance(Fixed(16.0), 0.02).slider(0.0, 80.0),
+        /// Where the wind comes from, clockwise from north. Slip faces look the other way.
+        wind: f64 = weather::wind(),
+        /// No sand lies below this.
+        sea_level: Option<f32> = Parameter::height(Fixed(0.0)).automatic("the project's, or no sea").advanced(),
+    }
+}
+
+impl Operation for Dunes {
+    const CATEGORY: Category = Category::Landform;
+
+    fn reach(&self, frame: Frame) -> Reach {
+        let cells = gaussian::reach(SURROUNDINGS * self.spacing / frame.cell_size) + 2.0;
+        Reach::Distance(cells * frame.cell_size + self.spacing)
+    }
+
+    fn cost(&self, frame: Frame) -> f64 {
+        50.0 * frame.whole().work()
+    }
+
+    async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()> {
+        let frame = terrain.frame();
+        let height = self.height.min(TALLEST * self.spacing) as f32;
+        if self.sand == 0.0 || height == 0.0 {
+            return super::leave(terrain, Channel::SAND, Grid::new(2, 2)?);
+        }
+        let patterns = Patterns { seed: self.seed, frame, offset: context.offset() };
+        let smooth = weather::smoothed(&terrain.heights, BURIED * self.spacing / frame.cell_size)?;
+        let supply = self.supply(&terrain.heights, &smooth, patterns, self.sea_level.or(context.sea_level))?;
+        let mut depth = Grid::new(frame.width, frame.height)?;
+        let area = wanted_area(frame, context, 0.0);
+        for tile in area.tiles(TILE) {
+            let mut sand = ridges::over(self, height, patterns, tile, &supply.crop(tile)?)?;
+            barchans::add(self, height, patterns, tile, &supply, &mut sand);
+            sand.update(|column, row, sand| {
+                let at = |grid: &Grid| grid.lanes(tile.column + column, tile.row + row);
+                let sand = sand * between(at(&supply), 0.0, 0.08);
+                // Deep sand takes no notice of the bumps beneath it.
+                let buried = (at(&smooth) - at(&terrain.heights)) * between(sand, 0.0, 0.3 * height);
+                lanes::max(sand + lanes::min(buried, sand), splat(0.0))
+            });
+            depth.paste(&sand, tile.column, tile.row);
+            context.progress.reach(tile.row - area.row, area.height).await;
+        }
+        drop((smooth, supply));
+        weather::lay(terrain, Channel::SAND, depth)
+    }
+}
+
+impl Dunes {
+    /// How much sand reaches each place, on the scale of `sand`.
+    fn supply(&self, ground: &Grid, smooth: &Grid, patterns: Patterns, sea: Option<f32>) -> Result<Grid> {
+        let spacing = self.spacing as f32;
+        let patches = patterns.over(ground.whole(), 0, 9.0 * self.spacing, 2)?;
+        let mut supply = gaussian::blurred(ground, SURROUNDINGS * self.spacing / patterns.cell())?;
+        supply.update(|column, row, around| {
+            let lowness = lanes::clamp((around - smooth.lanes(column, row)) / (0.25 * spacing), -1.0, 0.4);
+            self.sand * (1.0 + 0.5 * lowness + 0.3 * patches.lanes(column, row))
+        });
+        drop(patches);
+        let cell_size = patterns.cell();
+        let gentleness = window::map(smooth, smooth.whole(), move |window| {
+            let [east, north] = gradient(window, cell_size);
+            between((east * east + north * north).sqrt(), STEEP, GENTLE)
+        })?;
+        supply.zip(&gentleness, |supply, gentleness| supply * gentleness);
+        if let Some(sea) = sea {
+            supply.zip(ground, |supply, ground| supply * between(ground - sea, 0.0, 0.04 * spacing));
+        }
+        Ok(supply)
+    }
+}
