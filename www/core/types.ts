@@ -1,6 +1,6 @@
 // The plain data that calls take and give.
 
-export type { ChannelName as ErosionMapName } from "./generated/declared.js";
+export type { ChannelName, ChannelName as ErosionMapName } from "./generated/declared.js";
 export type {
   Amount,
   AssetId as StoredAsset,

@@ -2,15 +2,18 @@
 
 use serde_json::{Value, json};
 use terrasketch::Project;
-use terrasketch::field::{Frame, Grid, Rectangle, Terrain};
+use terrasketch::field::{Channel, Frame, Grid, Rectangle, Terrain};
 use terrasketch::materials::*;
-use terrasketch::operations::{Assets, apply, parameter::Choices, read};
+use terrasketch::operations::{Assets, Mask, apply, parameter::Choices, read};
 use terrasketch::project::EditOptions;
 
 use crate::driving::*;
 
+const GRASS: usize = 0;
+const SAND: usize = 2;
 const DIRT: usize = 3;
 const ROCK: usize = 4;
+const SCREE: usize = 5;
 const SNOW: usize = 6;
 const WATER: usize = 7;
 
@@ -186,6 +189,55 @@ fn the_lines_and_the_rock_slope_lie_where_they_are_set() {
     assert!((0..129).all(|row| snow.at(75, row) == 0.0 && snow.at(112, row) == 255.0));
     let rock = |degrees| all_weights(&slope, &styled(json!({ "rockSlope": degrees })))[ROCK].at(20, 60);
     assert_eq!([rock(3), rock(40)].map(|byte| (byte / 255.0).round()), [1.0, 0.0]);
+}
+
+/// The terrain, with a channel of `value` on its west half and zero on its east.
+fn with_west(mut terrain: Terrain, channel: Channel, value: f32) -> Terrain {
+    terrain.channels.set(channel, shaped(33, 1.0, |x, _| if x < 16.0 { value } else { 0.0 }).heights);
+    terrain
+}
+
+#[test]
+fn each_deposit_shows_where_it_lies_and_changes_nothing_elsewhere() {
+    let plain = || shaped(65, 20.0, |x, y| 100.0 + 0.03 * x + 0.02 * y);
+    let scenery = styled(json!({ "woodland": 1, "treeLine": 5000 }));
+    let before = all_weights(&plain(), &scenery);
+    let [west, east] = [0, 34].map(|column| Rectangle { column, row: 0, width: 28, height: 65 });
+    for (channel, material) in [
+        (Channel::ALLUVIUM, GRASS),
+        (Channel::OUTCROP, ROCK),
+        (Channel::SCREE, SCREE),
+        (Channel::SAND, SAND),
+        (Channel::SNOW, SNOW),
+    ] {
+        let after = all_weights(&with_west(plain(), channel, 9.0), &scenery);
+        let least = if channel == Channel::SNOW { 100.0 } else { 230.0 };
+        assert!(after[material].range_in(west)[0] > least, "{}", channel.name());
+        assert!(before[material].range_in(west)[0] < 10.0, "{}", channel.name());
+        assert!(after.iter().zip(&before).all(|(after, before)| after.crop(east) == before.crop(east)));
+    }
+}
+
+#[test]
+fn land_with_its_own_snow_has_no_other_unless_a_snow_line_is_set() {
+    let slope = || shaped(65, 20.0, |x, _| 0.4 * x);
+    let summit = |terrain: &Terrain, style| all_weights(terrain, &styled(style))[SNOW].at(60, 30);
+    let snowy = with_west(slope(), Channel::SNOW, 2.0);
+    assert_eq!(summit(&slope(), json!({ "theme": "alpine" })), 255.0);
+    assert_eq!(summit(&snowy, json!({ "theme": "alpine" })), 0.0);
+    assert_eq!(summit(&snowy, json!({ "theme": "alpine", "snowLine": 200 })), 255.0);
+}
+
+#[test]
+fn no_tree_stands_on_sand_or_scree() {
+    for (theme, channel) in [("green", Channel::SAND), ("desert", Channel::SAND), ("alpine", Channel::SCREE)] {
+        let terrain = with_west(shaped(65, 20.0, |x, _| 100.0 + 0.3 * x), channel, 9.0);
+        let scenery = styled(json!({ "theme": theme, "woodland": 0.7, "treeLine": 5000 }));
+        let overview = Overview::new(&terrain, &scenery).unwrap();
+        let woods = LandCover::new(&terrain, &scenery, &overview).mask(&Mask::Woods, terrain.heights.whole()).unwrap();
+        let [west, east] = [0, 34].map(|column| woods.range_in(Rectangle { column, row: 0, width: 28, height: 65 })[1]);
+        assert!(west < 1e-6 && east > 0.1, "{theme}: {west} and {east}");
+    }
 }
 
 #[test]

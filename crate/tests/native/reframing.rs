@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use serde_json::{Value, json};
 use terrasketch::Project;
-use terrasketch::field::{Rectangle, Terrain};
+use terrasketch::field::{Channel, Rectangle, Terrain};
 use terrasketch::operations::{Category, mask_rules, registry};
 use terrasketch::project::{EditOptions, measuring, state::State};
 
@@ -23,7 +23,9 @@ fn subjects() -> Vec<(&'static str, &'static str)> {
 /// None, painted, and each rule that a layer can have and that does not look over the whole map.
 fn masks() -> Vec<&'static str> {
     let others = ["theme", "material", "woods", "nowhere"];
-    let rules = mask_rules().iter().map(|rule| rule.name).filter(|name| !others.contains(name));
+    let channels = fresh(&worn_hills(), None).channels;
+    let is_missing = |name: &str| Channel::named(name).is_ok_and(|channel| channels.get(channel).is_none());
+    let rules = mask_rules().iter().map(|rule| rule.name).filter(|name| !others.contains(name) && !is_missing(name));
     ["", "painted"].into_iter().chain(rules).collect()
 }
 
@@ -109,8 +111,9 @@ fn change_size_and_back(project: &mut Project, size: usize) -> Result<(), TestCa
 /// Eroded and baked, so that there are channels to mask by, and no erosion to run again.
 fn worn_hills() -> Project {
     let mut project = hills(49);
-    let erosion = add(&mut project, "rivers", json!({}), None);
-    project.bake_layer(erosion).unwrap();
+    add(&mut project, "rivers", json!({}), None);
+    let snow = add(&mut project, "snow", json!({}), None);
+    project.bake_layer(snow).unwrap();
     project
 }
 
@@ -122,8 +125,9 @@ fn every_brush_operation_and_mask_keeps_its_land() {
     let masks = masks();
     let start = worn_hills().save(true).unwrap();
     for subject in subjects() {
-        let is_erosion =
-            registry().iter().any(|entry| subject == ("operation", &entry.name) && entry.category == Category::Erode);
+        let is_erosion = registry().iter().any(|entry| {
+            subject == ("operation", &entry.name) && matches!(entry.category, Category::Erode | Category::Landform)
+        });
         let next_mask = std::cell::Cell::new(0);
         let runner = &mut proptest::test_runner::TestRunner::new(ProptestConfig {
             max_shrink_iters: 0,

@@ -121,7 +121,7 @@ fn headlands_get_cliffs_and_bays_get_beaches_and_inland_keeps_its_bits() {
     let [sand, rock] = [Channel::SAND, Channel::OUTCROP].map(|channel| end.channel(channel).unwrap());
     let headland = |grid| mean_in(grid, &start, [700.0, 2450.0], [1300.0, 2750.0]);
     let bay = |grid| mean_in(grid, &start, [2700.0, 1250.0], [3300.0, 1450.0]);
-    assert!(headland(&rise) < -2.0 && bay(&rise) > 0.0, "{} and {}", headland(&rise), bay(&rise));
+    assert!(headland(&rise) < -2.0 && bay(&rise) > -0.2, "{} and {}", headland(&rise), bay(&rise));
     assert!(headland(&rock) > 0.15 && bay(&rock) < 0.01);
     assert!(bay(&sand) > 0.2 && bay(&sand) > 2.0 * headland(&sand));
     assert!(slope(&end, end.heights.whole()).unwrap().range()[1] > 45.0);

@@ -3,7 +3,7 @@
 import { type Layer, type Mask, maskRules, type Project, randomSeed } from "../../library/index.js";
 import type { MaskOwner, Span } from "../state/mask-editing.js";
 import { asMask, type Condition } from "./mask-tree.js";
-import { RULES, type RuleName } from "./mask-words.js";
+import { isChannel, RULES, type RuleName } from "./mask-words.js";
 
 /** Shares of the ground: what a new rule takes, what lies beyond a slider's end, and the least that is worth a look. */
 const SHARES = { start: 1 / 3, tail: 0.005, flowTail: 0.04, visible: 0.02 };
@@ -67,6 +67,7 @@ function searchWidely([low, high]: Span, isPast: (value: number) => boolean): nu
 function magnitudesOf({ extent, frame }: Project, by: string | undefined): Span {
   if (by === "slope") return [1, STEEPEST_DEGREES];
   if (by === "curvature") return [0.01 / extent, 1e4 / extent];
+  if (by === "hardness" || by === "outcrop") return [0.01, 1];
   if (by === "flow") return [frame.cellSize ** 2, extent ** 2];
   return by === "distance" ? [frame.cellSize, extent] : [1e-7 * extent, extent];
 }
@@ -100,7 +101,7 @@ function hasChannel(project: Project, land: Land, by: RuleName): boolean {
   try {
     return takesAny(land, { by, min: magnitudesOf(project, by)[0] });
   } catch {
-    // The engine refuses it to a layer with no erosion beneath.
+    // The engine refuses it to a layer with nothing beneath that leaves it.
     return false;
   }
 }
@@ -132,10 +133,6 @@ export function rulesFor(project: Project, owner: MaskOwner): RuleName[] {
         return hasLand;
       case "distance":
         return hasLand && firstLandmark(project, land) !== undefined;
-      case "flow":
-      case "wear":
-      case "sediment":
-        return hasChannel(project, land, by);
       case "material":
       case "woods":
         return owner.seesMaterials === true;
@@ -144,7 +141,7 @@ export function rulesFor(project: Project, owner: MaskOwner): RuleName[] {
       case "nowhere":
         return owner.brush !== undefined;
       default:
-        return true;
+        return !isChannel(by) || hasChannel(project, land, by);
     }
   };
   return (Object.keys(RULES) as RuleName[]).filter(isOffered);
@@ -193,10 +190,6 @@ export function startOf(project: Project, owner: MaskOwner, by: RuleName, undeci
       const rule = { by, to: firstLandmark(project, land) };
       return ending(rule, "max", upTo(rule, [frame.cellSize, Math.max(LENGTHS.farthest * extent, frame.cellSize)]));
     }
-    case "flow":
-    case "wear":
-    case "sediment":
-      return over({ by }, Math.min(SHARES.start, MOST_OF_A_CHANNEL * shareOf({ by, min: magnitudes[0] })));
     case "noise":
       return { by, seed: randomSeed(), wavelength: rounded(LENGTHS.patches * extent), coverage: 0.4 };
     case "theme":
@@ -206,7 +199,8 @@ export function startOf(project: Project, owner: MaskOwner, by: RuleName, undeci
     case "mask":
       return { by, name: namesFor(project, owner).at(-1) };
     default:
-      return { by };
+      if (!isChannel(by)) return { by };
+      return over({ by }, Math.min(SHARES.start, MOST_OF_A_CHANNEL * shareOf({ by, min: magnitudes[0] })));
   }
 }
 

@@ -19,19 +19,14 @@ import {
   TreePine,
   TriangleRight,
 } from "lucide";
-import { type MaskRule, maskRules } from "../../library/index.js";
+import { type ChannelName, type MaskRule, maskRules } from "../../library/index.js";
 import { type Condition, listOf, negationOf } from "./mask-tree.js";
 
 export type RuleName = MaskRule["by"];
 
-/** In the order of the menu. */
-export const RULES: Record<RuleName, { title: string; icon: IconNode }> = {
-  height: { title: "Height", icon: ArrowDownUp },
-  slope: { title: "Slope", icon: TriangleRight },
-  aspect: { title: "Facing", icon: Compass },
-  curvature: { title: "Curvature", icon: ChartSpline },
-  distance: { title: "Distance", icon: Route },
-  outline: { title: "Outline", icon: Pentagon },
+type Wording = { title: string; icon: IconNode };
+
+const CHANNELS: Record<ChannelName, Wording> = {
   flow: { title: "Flow", icon: Droplets },
   wear: { title: "Wear", icon: Pickaxe },
   sediment: { title: "Sediment", icon: Layers2 },
@@ -43,6 +38,19 @@ export const RULES: Record<RuleName, { title: string; icon: IconNode }> = {
   alluvium: { title: "Fans", icon: Layers2 },
   sand: { title: "Sand", icon: Layers2 },
   snow: { title: "Snow", icon: Layers2 },
+};
+
+export const isChannel = (by: RuleName) => by in CHANNELS;
+
+/** In the order of the menu. */
+export const RULES: Record<RuleName, Wording> = {
+  height: { title: "Height", icon: ArrowDownUp },
+  slope: { title: "Slope", icon: TriangleRight },
+  aspect: { title: "Facing", icon: Compass },
+  curvature: { title: "Curvature", icon: ChartSpline },
+  distance: { title: "Distance", icon: Route },
+  outline: { title: "Outline", icon: Pentagon },
+  ...CHANNELS,
   noise: { title: "Patches", icon: Blend },
   image: { title: "Picture", icon: Image },
   theme: { title: "Theme", icon: Palette },

@@ -104,7 +104,7 @@ impl Channel {
 
     pub fn named(name: &str) -> Result<Self> {
         let found = Self::all().find(|channel| channel.name() == name);
-        found.ok_or_else(|| Error::unknown("erosion map", name, Self::all().map(Self::name)))
+        found.ok_or_else(|| Error::unknown("channel", name, Self::all().map(Self::name)))
     }
 
     pub fn declared(self) -> &'static Declaration {

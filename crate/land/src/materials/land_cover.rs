@@ -7,7 +7,7 @@ use super::sites::Sites;
 use super::stack::Nature;
 use super::{Overview, PaintedMask, Rules, Scenery};
 use crate::field::footprint::Footprint;
-use crate::field::{Region, Strided};
+use crate::field::{Channel, Region, Strided};
 use crate::operations::Mask;
 use crate::operations::mask::{Evaluator, Landmark, Surroundings, Weights};
 use crate::operations::prelude::*;
@@ -53,11 +53,14 @@ impl<'a> LandCover<'a> {
         // Patterns count from the document's origin, so that a crop leaves them where they are.
         let home = Region::of(terrain.frame()).seen_from(scenery.origin);
         let context = Context { assets: Some(&scenery.assets), home: Some(home), ..Context::default() };
+        let rules = Rules::new(scenery, overview, terrain.frame());
+        // A snow line that the user has set still counts.
+        let has_own_snow = terrain.channels.get(Channel::SNOW).is_some() && scenery.style.snow_line.is_none();
         Self {
             terrain,
             scenery,
             overview,
-            rules: Rules::new(scenery, overview, terrain.frame()),
+            rules: if has_own_snow { rules.without_snow() } else { rules },
             evaluator: Evaluator::for_finished(Strided::new(terrain, stride), context, &overview.blocks),
             sites: RefCell::default(),
             nature: RefCell::default(),

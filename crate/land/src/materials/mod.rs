@@ -1,5 +1,6 @@
 //! What the ground is made of, its color, and what stands on it. The view and the exports both ask here.
 
+mod deposits;
 mod footprints;
 mod grain;
 mod land_cover;

@@ -10,17 +10,19 @@ use crate::operations::Mask;
 use crate::operations::mask::{Cover, ThemeCover};
 use crate::operations::prelude::*;
 
-const GRASS: usize = 0;
-const FOREST: usize = 1;
-const SAND: usize = 2;
-const ROCK: usize = 4;
-const SCREE: usize = 5;
-const SNOW: usize = 6;
+pub const GRASS: usize = 0;
+pub const FOREST: usize = 1;
+pub const SAND: usize = 2;
+pub const ROCK: usize = 4;
+pub const SCREE: usize = 5;
+pub const SNOW: usize = 6;
 pub const WATER: usize = 7;
 pub const THEME_MATERIALS: usize = 8;
 
 /// The level of a sea that is not there.
 const NO_SEA: f32 = -1e30;
+/// So many reliefs up, a snow line is out of any stroke's reach.
+const NO_SNOW: f32 = 1e9;
 /// Beaches reach this share of the extent above the sea, up to so many metres. A lake's are so many times narrower.
 const BEACH_HEIGHT: f32 = 0.0005;
 const HIGHEST_BEACH: f32 = 6.0;
@@ -45,7 +47,7 @@ const WOODS_FROM: f32 = 1.78;
 const WOODS_FROM_BY_WOODLAND: f32 = 2.4;
 /// How much of the scree and of the snow a wood hides.
 const SCREE_UNDER_WOODS: f32 = 0.85;
-const SNOW_UNDER_WOODS: f32 = 0.6;
+pub const SNOW_UNDER_WOODS: f32 = 0.6;
 /// Snow clings up to this rise for each metre, even where rock shows on gentler ground.
 const SNOW_CLINGS: f32 = 0.8;
 /// The share of a river's banks that is gravel.
@@ -93,6 +95,8 @@ struct Elevations {
     /// The sea's level, if there is a sea, and how far above it beaches reach.
     sea: f32,
     beach: f32,
+    /// Above this, height alone puts snow on the ground.
+    white: f32,
     extent: f64,
 }
 
@@ -148,10 +152,11 @@ impl Rules {
         let Overview { base, relief, has_sea, .. } = *overview;
         let rock_slope = style.rock_slope.unwrap_or(country.rock_slope);
         let extent = scenery.look_region(frame).extent();
+        let snow_line = style.snow_line.unwrap_or(base + country.snow_line * relief);
         Self {
             country,
             tree_line: style.tree_line.unwrap_or(base + country.tree_line * relief),
-            snow_line: style.snow_line.unwrap_or(base + country.snow_line * relief),
+            snow_line,
             rock_slope,
             woodland: style.woodland.unwrap_or(country.woodland),
             rainfall: style.rainfall(),
@@ -164,9 +169,16 @@ impl Rules {
                 relief,
                 sea: if has_sea { *sea_level } else { NO_SEA },
                 beach: (BEACH_HEIGHT * extent as f32).min(HIGHEST_BEACH),
+                white: snow_line,
                 extent,
             },
         }
+    }
+
+    /// For land that has snow of its own, to which the theme adds none.
+    pub fn without_snow(self) -> Self {
+        let Elevations { base, relief, .. } = self.elevations;
+        Self { elevations: Elevations { white: base + NO_SNOW * relief, ..self.elevations }, ..self }
     }
 
     /// How far a height is above the tree line, in shares of the relief.
@@ -262,7 +274,7 @@ impl Rules {
         mix.lay(SAND, below(shore, beach, 0.6 * beach));
         mix.lay(ROCK, above(bare + crest * 0.55 - wooded * 0.12, 0.0, 0.11));
 
-        let over_snow_line = (height - self.snow_line) * (1.0 / relief);
+        let over_snow_line = (height - self.elevations.white) * (1.0 / relief);
         let cold = over_snow_line + broad * 0.035 + fine * 0.02 - crest * 0.2 + shade * 0.06 + damp * 0.04;
         let sliding = slope + crest * 0.5 + fine * 0.12 - min(cold, splat(0.25)) * 2.6;
         let sheds = above(sliding, self.rock_rise.max(SNOW_CLINGS), 0.14);

@@ -72,6 +72,16 @@ impl Sites {
         Ok(self.noises.get_or_init(|| noises))
     }
 
+    /// The rise for each metre.
+    pub fn slopes(&self) -> Result<Grid> {
+        Grid::from_rows(self.area.width, self.area.height, |row, line| {
+            lanes::update(line, |column, _| {
+                let [east, north] = gradient(window(&self.heights, column, row), self.cell_size);
+                (east * east + north * north).sqrt()
+            });
+        })
+    }
+
     #[inline(always)]
     fn erosion_at(&self, column: usize, row: usize) -> Option<[f32x4; 3]> {
         let [flow, sediment, wear] = self.erosion.as_ref()?;

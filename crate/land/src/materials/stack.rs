@@ -6,7 +6,7 @@ use super::footprints::verge;
 use super::material::{first_of, paving};
 use super::rules::{self, THEME_MATERIALS, WATER, above};
 use super::sites::noise_at;
-use super::{Detail, LandCover};
+use super::{Detail, LandCover, deposits};
 use crate::field::Channel;
 use crate::operations::Mask;
 use crate::operations::mask::{Cover, Weights};
@@ -123,6 +123,7 @@ impl LandCover<'_> {
                 lanes::store(grid.row_mut(row), column, *values);
             }
         });
+        deposits::lay(self, &sites, &mut grids)?;
         let mut weights = Vec::from_iter(grids.into_iter().map(Weights::of));
         let growth = [(); 2].map(|()| weights.remove(THEME_MATERIALS));
         let nature = Rc::new(Nature { area, weights, growth });

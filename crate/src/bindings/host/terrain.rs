@@ -22,7 +22,10 @@ queries!(impl TerrainHandle {
     fn range(&mut self) -> Ts<HeightRange> = inspect::range(&self.terrain)?;
     /// The height between samples, at metres east and south of the corner.
     fn height_at(&mut self, x: f64, y: f64) -> f32 = inspect::height_at(&self.terrain, x, y)?;
-    /// What erosion left: the area drained in square metres, or the depth removed or laid down in metres.
+    /// What an operation left beside the heights, such as `flow` or `snow`, with a value for each sample.
+    fn channel(&mut self, name: &str as "ChannelName") -> Float32Array =
+        self.terrain.channel(Channel::named(name)?)?.values.as_slice();
+    /// Another name for `channel`.
     fn erosion_map(&mut self, name: &str as "ChannelName") -> Float32Array =
         self.terrain.channel(Channel::named(name)?)?.values.as_slice();
     /// The sum over the square that reaches `size` samples each way, or one, clipped to the map, without its center.

@@ -10,7 +10,7 @@ use super::range::{RangeRule, Rounding};
 use super::{engines, ground, plain};
 use crate::codecs::packing::{TERRAIN_RGB, TERRARIUM};
 use crate::codecs::write::{GridFormat, Measure};
-use crate::field::MAX_SIDE;
+use crate::field::{Channel, MAX_SIDE};
 use crate::{Error, Result};
 
 #[derive(Clone, Copy, Serialize)]
@@ -90,7 +90,11 @@ const fn measured(names: Names, options: OptionNames, measure: Measure, range: R
     Format { range, measure: Some(measure), ..map(names, options, plain::measure) }
 }
 
-pub static FORMATS: [Format; 32] = [
+const fn channel(names: Names, channel: Channel) -> Format {
+    measured(names, RANGED, Measure::Channel(channel), RangeRule::Tight)
+}
+
+pub static FORMATS: [Format; 40] = [
     Format {
         sizes: &[33, 65, 129, 257, 513, 1025, 2049, 4097],
         tile_shape: TileShape::Squares,
@@ -231,13 +235,16 @@ pub static FORMATS: [Format; 32] = [
         Measure::Flow,
         RangeRule::Tight,
     ),
-    measured(["wear", "Wear", "The metres that erosion removed"], RANGED, Measure::Wear, RangeRule::Tight),
-    measured(
-        ["sediment", "Sediment", "The metres that erosion laid down"],
-        RANGED,
-        Measure::Sediment,
-        RangeRule::Tight,
-    ),
+    channel(["wear", "Wear", "The metres that erosion removed"], Channel::WEAR),
+    channel(["sediment", "Sediment", "The metres that erosion laid down"], Channel::SEDIMENT),
+    channel(["hardness", "Hardness", "How well the rock stands up to erosion"], Channel::HARDNESS),
+    channel(["ice", "Ice", "The metres that glaciers carved away"], Channel::ICE),
+    channel(["gullies", "Gullies", "The depth of small gullies in metres"], Channel::GULLIES),
+    channel(["outcrop", "Bare rock", "The share of the ground that is bare rock"], Channel::OUTCROP),
+    channel(["scree", "Scree", "The depth of rubble in metres"], Channel::SCREE),
+    channel(["alluvium", "Fans", "The depth of fans and floodplains in metres"], Channel::ALLUVIUM),
+    channel(["sand", "Sand", "The depth of dunes and beaches in metres"], Channel::SAND),
+    channel(["snow", "Snow", "The depth of snow in metres"], Channel::SNOW),
     Format {
         range: RangeRule::Fixed([0.0, 1.0]),
         ..map(["mask", "Mask", "A mask's weights, from 0 to 1"], &["mask", "layer", "tiles"], plain::measure)

@@ -6,10 +6,10 @@ import { type LookParts, lookSettings } from "../../view/look.js";
 
 const RULES: Record<string, { words: string; settings: string[] }> = {
   forest: { words: "On slopes and in damp hollows, up to the tree line.", settings: ["woodland", "treeLine"] },
-  sand: { words: "On the shores of the sea and of lakes, and on a dry country’s flats.", settings: ["rainfall"] },
-  rock: { words: "On steep ground, and more of it above the tree line.", settings: ["rockSlope", "treeLine"] },
-  scree: { words: "On ground that is nearly steep enough for rock, and on river banks.", settings: ["rockSlope"] },
-  snow: { words: "Above the snow line, but not on cliffs.", settings: ["snowLine"] },
+  sand: { words: "On dunes and shores, and on a dry country’s flats.", settings: ["rainfall"] },
+  rock: { words: "On crags and steep ground, and more of it above the tree line.", settings: ["rockSlope", "treeLine"] },
+  scree: { words: "On rubble, river banks, and ground nearly steep enough for rock.", settings: ["rockSlope"] },
+  snow: { words: "Where a Snow layer lies, or else above the snow line.", settings: ["snowLine"] },
   water: { words: "In the rivers that erosion has cut.", settings: ["rainfall"] },
   woods: { words: "Wherever forest shows, and here and there on grass.", settings: ["treeDensity", "woodland"] },
   nowhere: { words: "Only where you paint it.", settings: [] },

@@ -21,8 +21,7 @@ pub enum Measure {
     Slope,
     Sky,
     Flow,
-    Wear,
-    Sediment,
+    Channel(Channel),
 }
 
 impl Measure {
@@ -37,8 +36,7 @@ impl Measure {
                 drainage::flow(&terrain.heights, terrain.cell_size, sea.unwrap_or(f32::MIN))
             }
             Self::Flow => terrain.channel(Channel::FLOW),
-            Self::Wear => terrain.channel(Channel::WEAR),
-            Self::Sediment => terrain.channel(Channel::SEDIMENT),
+            Self::Channel(channel) => terrain.channel(channel),
         }?;
         let cell = (terrain.cell_size * terrain.cell_size) as f32;
         match self {

@@ -12,8 +12,11 @@ pub mod strata;
 mod strips;
 mod working;
 pub mod dunes;
+pub mod scree;
 pub mod shore;
 pub mod snow;
+pub mod strata;
+mod strips;
 mod weather;
 
 use super::prelude::*;

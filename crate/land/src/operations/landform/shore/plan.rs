@@ -68,7 +68,7 @@ impl Plan {
         waterline.update(|column, row, inland| {
             let at = |grid: &Grid| grid.lanes(column, row);
             // Sand is lost down a steep sea floor.
-            let lost = 0.5 * between(at(&depth), 0.04, 0.25);
+            let lost = 0.5 * between(at(&depth), 0.025, 0.13);
             inland + width * (0.6 + 0.35 * at(&bays) - 1.15 * at(&exposure)) - lost
         });
         Ok(Some(Self { foot, waterline, exposure }))

@@ -1,0 +1,92 @@
+//! What landforms have laid down or bared, which shows over what the theme's rules would guess.
+
+use super::LandCover;
+use super::rules::{FOREST, GRASS, ROCK, SAND, SCREE, SNOW, SNOW_UNDER_WOODS, THEME_MATERIALS, WATER};
+use super::sites::Sites;
+use crate::field::Channel;
+use crate::field::lanes::ease;
+use crate::operations::prelude::*;
+
+const SHOWN: [Channel; 5] = [Channel::ALLUVIUM, Channel::OUTCROP, Channel::SCREE, Channel::SAND, Channel::SNOW];
+/// The values of those channels at which they hide the ground.
+const HIDING: [f32; 5] = [1.5, 0.8, 0.9, 0.5, 0.45];
+/// How far noise frays their edges.
+const FRAYING: f32 = 0.45;
+/// The rises for each metre at which meadows end, and at which no sand or snow is left after a later stroke.
+const STEEPEST_MEADOW: f32 = 0.2;
+const STEEPEST_SAND: f32 = 1.3;
+const STEEPEST_SNOW: f32 = 2.4;
+/// The share of the woods that meadows replace, and of rubble's depth that the roots of woods hide.
+const CLEARED: f32 = 0.92;
+const OVERGROWN: f32 = 0.7;
+
+/// `grids` holds the weights of the theme's materials, and then the chances of a tree on forest and on open ground.
+#[inline(never)]
+pub fn lay(cover: &LandCover, sites: &Sites, grids: &mut [Grid]) -> Result<()> {
+    let land = cover.evaluator.land;
+    let mut found = Vec::new();
+    for channel in SHOWN {
+        let grid = land.terrain.channels.get(channel).map(|grid| land.read(grid, sites.area, 0)).transpose()?;
+        found.push(grid.filter(|grid| grid.level() != Some(0.0)));
+    }
+    if found.iter().all(Option::is_none) {
+        return Ok(());
+    }
+    let [.., fine] = sites.noises(cover)?;
+    let drift = cover.rules.country.drift;
+    let slopes = sites.slopes()?;
+    let mut shares = vec![[f32x4::ZERO; 5]; sites.area.width.div_ceil(lanes::LANES)];
+    for row in 0..sites.area.height {
+        for (index, grid) in found.iter().enumerate() {
+            let Some(grid) = grid else { continue };
+            for (group, shares) in shares.iter_mut().enumerate() {
+                let column = group * lanes::LANES;
+                shares[index] = grid.lanes(column, row) * (1.0 + FRAYING * fine.lanes(column, row)) / HIDING[index];
+            }
+        }
+        let mut lines = Vec::from_iter(grids.iter_mut().map(|grid| grid.row_mut(row)));
+        for (group, &[alluvium, outcrop, scree, sand, snow]) in shares.iter().enumerate() {
+            let column = group * lanes::LANES;
+            if !(alluvium + outcrop + scree + sand + snow).simd_gt(0.0).any() {
+                continue;
+            }
+            let mut weights: [f32x4; THEME_MATERIALS] = std::array::from_fn(|index| lanes::load(lines[index], column));
+            let slope = slopes.lanes(column, row);
+            let holds = |steepest: f32| ease(3.0 - slope * (3.0 / steepest));
+            let meadow = ease(alluvium) * holds(STEEPEST_MEADOW) * CLEARED;
+            let felled = weights[FOREST] * meadow;
+            weights[FOREST] -= felled;
+            weights[GRASS] += felled;
+            let silted = weights[GRASS] * meadow * drift;
+            weights[GRASS] -= silted;
+            weights[SAND] += silted;
+            cover_with(&mut weights, ROCK, ease(outcrop));
+            let scree = ease(scree * (1.0 - OVERGROWN * weights[FOREST]));
+            cover_with(&mut weights, SCREE, scree);
+            let sand = ease(sand) * holds(STEEPEST_SAND);
+            cover_with(&mut weights, SAND, sand);
+            let snow = ease(snow) * holds(STEEPEST_SNOW) * (1.0 - SNOW_UNDER_WOODS * weights[FOREST]);
+            cover_with(&mut weights, SNOW, snow);
+            for (line, weight) in lines.iter_mut().zip(std::hint::black_box(weights)) {
+                lanes::store(line, column, weight);
+            }
+            let lone = &mut lines[THEME_MATERIALS + 1];
+            lanes::store(lone, column, lanes::load(lone, column) * lanes::saturate(1.0 - 2.0 * (sand + scree)));
+        }
+    }
+    Ok(())
+}
+
+/// Over a share of the bare and the green ground. Snow stays on top, and rivers too but for those that dunes bury.
+#[inline(always)]
+fn cover_with(weights: &mut [f32x4; THEME_MATERIALS], material: usize, share: f32x4) {
+    let mut covered = f32x4::ZERO;
+    for (index, weight) in weights.iter_mut().enumerate() {
+        if index < SNOW || (index == WATER && material == SAND) {
+            let hidden = *weight * share;
+            *weight -= hidden;
+            covered += hidden;
+        }
+    }
+    weights[material] += covered;
+}
