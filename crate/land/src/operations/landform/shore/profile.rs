@@ -89,8 +89,8 @@ pub fn fill(shore: &Shore, sea: f32, coast: &Plan, ground: &mut Grid) -> Result<
             let beach = sea + cove * level;
             let within =
                 between(up, 2.2, 1.2) * between(foot, INLAND, 0.8 * INLAND) * between(foot, -OFFSHORE, -0.5 * OFFSHORE);
-            // Sand cannot build far up from a deep floor.
-            let within = within * between((beach - old) / (berm * cove), 9.0, 2.0);
+            // Waves move no sand in deep water.
+            let within = within * between((sea - old) / (berm * cove), 9.0, 2.0);
             // Waves also plane down what stands only a little above the sand.
             let planed = between((old - beach) / (berm * cove), 2.0, 0.3)
                 * between(up, -3.0, -1.0)
