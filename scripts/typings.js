@@ -64,13 +64,14 @@ export function typeScriptFor({
   mixing,
   walker,
   presets,
+  landscapes,
   options,
 }) {
   const each = (items, write) => items.map(write).join("\n");
   return `// Written by scripts/typings.js from the crate's declarations.
 
 import type { Terrain } from "../terrain.js";
-import type { MaskInfo, OperationInfo, ParameterInfo, PresetInfo, StoredAsset } from "../types.js";
+import type { LandscapeInfo, MaskInfo, OperationInfo, ParameterInfo, PresetInfo, StoredAsset } from "../types.js";
 
 ${each(operations, (operation) => `export interface ${interfaceOf(operation)} {\n${members(operation.parameters)}\n}`)}
 
@@ -81,6 +82,8 @@ ${each(operations, (operation) => `  ${operation.name}: ${interfaceOf(operation)
 export type OperationName = keyof ParametersByOperation;
 
 export type PresetName = ${presets.map((preset) => `"${preset.name}"`).join(" | ") || "never"};
+
+export type LandscapeName = ${landscapes.map(({ name }) => `"${name}"`).join(" | ")};
 
 export type MaskRule =
 ${each(masks, (mask) => `| {\n  /** ${mask.help} */\n  by: "${mask.name}";\n${members(mask.parameters)}\n}`)};
@@ -121,5 +124,7 @@ export const styleParameters: readonly ParameterInfo[] = ${JSON.stringify(style)
 export const mixingParameters: readonly ParameterInfo[] = ${JSON.stringify(mixing)};
 export const walkerParameters: readonly ParameterInfo[] = ${JSON.stringify(walker)};
 export const presets: readonly PresetInfo[] = ${JSON.stringify(presets)};
+/** What a region can become. */
+export const landscapes: readonly LandscapeInfo[] = ${JSON.stringify(landscapes)};
 `;
 }

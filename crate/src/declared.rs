@@ -4,10 +4,11 @@ use serde_json::{Value, json};
 
 use crate::Parameters;
 use crate::document::Mixing;
-use crate::edit::{Brushwork, Crop, LockOutline, Place, Position, Seeded, map_parameters};
+use crate::edit::{Brushwork, Crop, LockOutline, NewRegion, Place, Position, RegionChanges, Seeded, map_parameters};
 use crate::field::Channel;
 use crate::formats::Placement;
 use crate::inspect::{ANALYSES, Size, Sun};
+use crate::landscapes::{Landscape, landscapes};
 use crate::materials::{Material, Scatter, Style};
 use crate::operations::prelude::*;
 use crate::operations::{mask, mask_rules, registry};
@@ -42,6 +43,8 @@ pub fn declarations() -> Value {
         named::<Crop>(),
         named::<LockOutline>(),
         named::<Material>(),
+        named::<NewRegion>(),
+        named::<RegionChanges>(),
         named::<Scatter>(),
         named::<Placement>(),
         named::<Position>(),
@@ -57,6 +60,7 @@ pub fn declarations() -> Value {
         "maskChanges": mask::shared_parameters(),
         "channels": Vec::from_iter(Channel::all().map(Channel::name)),
         "presets": PRESETS.each_ref().map(Preset::describe),
+        "landscapes": Vec::from_iter(landscapes().iter().map(Landscape::describe)),
         "options": options,
         "place": Place::declared(),
         "size": Size::declared(),

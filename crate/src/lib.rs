@@ -41,6 +41,8 @@ pub mod build;
 
 pub mod saving;
 
+pub mod landscapes;
+
 pub mod edit;
 
 pub mod project;

@@ -63,7 +63,18 @@ function typeScriptImports() {
 
 test("the crates keep their order, and only the bindings know of JavaScript", () => {
   const land = ["steps", "field", "analysis", "operations", "sculpt", "materials", "codecs"];
-  const rest = ["formats", "document", "inspect", "build", "saving", "edit", "project", "declared", "bindings"];
+  const rest = [
+    "formats",
+    "document",
+    "inspect",
+    "build",
+    "saving",
+    "landscapes",
+    "edit",
+    "project",
+    "declared",
+    "bindings",
+  ];
   assert.deepEqual(strays(rustImports("crate/land/src"), land), []);
   assert.deepEqual(strays(rustImports("crate/src"), [...land, ...rest]), []);
 });

@@ -6,11 +6,13 @@ export type {
   AssetId as StoredAsset,
   Entry as OperationInfo,
   Frame,
+  LandscapeInfo,
   MaskRule as MaskInfo,
   Number as NumberInfo,
   Parameter as ParameterInfo,
   PresetInfo,
   Rectangle,
+  RegionInfo,
 } from "./generated/terrasketch.js";
 
 export interface TaskOptions {

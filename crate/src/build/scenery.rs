@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::Report;
 use crate::document::{Document, Geometry, Onto, Strokes};
-use crate::materials::{Features, Marker, PaintedMask, ScatterSet, Scenery};
-use crate::operations::{Assets, Transform};
+use crate::materials::{Features, Marker, PaintedMask, RegionMask, ScatterSet, Scenery};
+use crate::operations::{Assets, Mask, Transform};
 use crate::sculpt::{Painting, Stroke};
 
 impl Report {
@@ -41,6 +41,13 @@ impl Report {
                 PaintedMask { rule: named.mask, painting: painting(Onto::NamedMask(entry.id), &entry.strokes) },
             )
         });
+        let regions = document.layers.shown_regions().into_iter().map(|(layer, strength)| {
+            let starts_full = layer.mask_strokes.get(0).is_none_or(|first| first.brush().invert);
+            let everywhere = starts_full.then(|| Mask::Not(Mask::Nowhere.into()));
+            let rule = layer.mixing.transformed(seen).read.0.mask.or(everywhere);
+            let painting = painting(Onto::Mask(layer.id), &layer.mask_strokes);
+            RegionMask { id: layer.id, strength, mask: PaintedMask { rule, painting } }
+        });
         let on_ground = |marker: Marker| {
             let [x, y] = seen.place([marker.x, marker.y]);
             Marker { x, y, ..marker }
@@ -54,6 +61,7 @@ impl Report {
             paint: painting(Onto::Paint, &document.paint),
             scatters: scatters.collect(),
             masks: masks.collect(),
+            regions: regions.collect(),
             holes: PaintedMask {
                 rule: cover.holes.settings.transformed(seen).read.mask,
                 painting: painting(Onto::Holes, &cover.holes.strokes),

@@ -70,6 +70,10 @@ pub enum Command {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         outline: Option<Resolved<Polygon>>,
     },
+    /// Takes the place of the one with its id.
+    ReplaceLayer {
+        layer: Layer,
+    },
     MoveLayer {
         id: u32,
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -157,10 +161,16 @@ impl Command {
         if commands.len() > 1 { Some(Self::Together { commands }) } else { commands.pop() }
     }
 
+    /// Those that it is made of, or itself.
+    pub fn parts(&self) -> &[Self] {
+        if let Self::Together { commands } = self { commands } else { std::slice::from_ref(self) }
+    }
+
     /// Whether this changes the one thing that `other` does, as the moves of one drag do.
     pub fn has_subject_of(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::ChangeLayer { id, .. }, Self::ChangeLayer { id: other, .. }) => id == other,
+            (Self::ReplaceLayer { layer }, Self::ReplaceLayer { layer: other }) => layer.id == other.id,
             (Self::SetMarker { marker }, Self::SetMarker { marker: other }) => marker.id == other.id,
             (Self::SetScatter { id, settings: Some(_) }, Self::SetScatter { id: other, settings: Some(_) })
             | (Self::SetMask { id, settings: Some(_) }, Self::SetMask { id: other, settings: Some(_) }) => id == other,
@@ -175,7 +185,7 @@ impl Command {
     /// Whether it names any grid.
     pub fn has_assets(&self) -> bool {
         match self {
-            Self::InsertLayer { layer, .. } => !layer.assets().is_empty(),
+            Self::InsertLayer { layer, .. } | Self::ReplaceLayer { layer } => !layer.assets().is_empty(),
             Self::ChangeLayer { mixing, applied, .. } => {
                 let has_image = mixing.read.0.mask.iter().any(|mask| mask.images().next().is_some());
                 has_image || applied.iter().any(|applied| applied.assets().next().is_some())
@@ -187,13 +197,15 @@ impl Command {
 
     /// Whether it could break what [`Document::check_whole`] holds.
     pub fn needs_whole_check(&self) -> bool {
-        let refers = |layer: &Layer| layer.lock().is_some() || layer.mask().is_some_and(Mask::reads_surroundings);
+        let refers = |layer: &Layer| {
+            layer.lock().is_some() || layer.region.is_some() || layer.mask().is_some_and(Mask::reads_surroundings)
+        };
         match self {
             Self::InsertLayer { layer, .. } => {
                 refers(layer) || layer.members().is_some_and(|members| members.all().into_iter().any(refers))
             }
             Self::ChangeLayer { mixing, .. } => mixing.read.0.mask.as_ref().is_some_and(Mask::reads_surroundings),
-            Self::ChangeSettings { .. } => true,
+            Self::ChangeSettings { .. } | Self::ReplaceLayer { .. } => true,
             Self::Together { commands } => commands.iter().any(Self::needs_whole_check),
             _ => self.is_of_cover(),
         }
@@ -216,7 +228,9 @@ impl Command {
     /// The greatest id that it brings in, or zero.
     pub fn last_id(&self) -> u32 {
         match self {
-            Self::InsertLayer { layer, .. } => layer.id.max(layer.members().map_or(0, |members| members.last_id())),
+            Self::InsertLayer { layer, .. } | Self::ReplaceLayer { layer } => {
+                layer.id.max(layer.members().map_or(0, |members| members.last_id()))
+            }
             Self::SetMarker { marker } => marker.id,
             Self::SetScatter { id, .. } | Self::SetMask { id, .. } | Self::SetFrozen { id, .. } => *id,
             Self::Together { commands } => commands.iter().map(Self::last_id).max().unwrap_or(0),
@@ -227,7 +241,7 @@ impl Command {
     /// A generous estimate of the memory that it holds.
     pub fn bytes(&self) -> usize {
         1024 + match self {
-            Self::InsertLayer { layer, .. } => layer_bytes(layer),
+            Self::InsertLayer { layer, .. } | Self::ReplaceLayer { layer } => layer_bytes(layer),
             Self::ChangeLayer { name, applied, .. } => name.len() + applied.as_deref().map_or(0, applied_bytes),
             Self::PushStroke { stroke, .. } => stroke_bytes(stroke),
             Self::SetStrokes { strokes, .. } => strokes.bytes(),
@@ -319,6 +333,7 @@ impl Document {
                 layer.mixing = mixing;
                 reverse
             }
+            Command::ReplaceLayer { layer } => Command::ReplaceLayer { layer: self.layers.replace(layer)? },
             Command::MoveLayer { id, group, index } => {
                 let (from, layer) = self.layers.remove(id)?;
                 if let Err(error) = self.layers.insert(Slot { group, index }, layer.clone()) {

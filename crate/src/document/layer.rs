@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{Applied, Feature, Hashed, Home, Lock, Resolved, Stack, Strokes};
+use super::{Applied, Feature, Hashed, Home, Lock, RegionPart, Resolved, Stack, Strokes};
 use crate::operations::parameter::Parameters;
 use crate::operations::prelude::*;
 use crate::operations::{Blend, Mask, Transform};
@@ -30,6 +30,8 @@ pub struct Layer {
     /// The heights that the tree and snow lines were shares of when it was baked.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub land_range: Option<[f32; 2]>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub region: Option<RegionPart>,
     pub content: Content,
 }
 
@@ -86,6 +88,7 @@ impl Layer {
             home: None,
             features: Vec::new(),
             land_range: None,
+            region: None,
             content,
         }
     }
@@ -106,6 +109,15 @@ impl Layer {
 
     pub fn is(&self, category: Category) -> bool {
         self.applied().is_some_and(|applied| applied.entry().category == category)
+    }
+
+    /// A group's layers at any depth, and then itself.
+    pub fn with_members(&self) -> Vec<&Self> {
+        self.members().into_iter().flat_map(Stack::all).chain([self]).collect()
+    }
+
+    pub fn is_operation(&self, name: &str) -> bool {
+        self.applied().is_some_and(|applied| applied.entry().name == name)
     }
 
     /// Whether it follows the shape of all the land beneath it, as erosion does.

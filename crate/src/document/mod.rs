@@ -11,6 +11,7 @@ mod home;
 mod layer;
 mod lock;
 mod references;
+mod region;
 mod settings;
 mod stack;
 
@@ -28,7 +29,8 @@ pub use hashed::{Hashed, Strokes, chain, hash_of};
 pub use home::{Home, chain_region};
 pub use layer::{Content, Layer, Mixing};
 pub use lock::Lock;
-pub use references::Owner;
+pub use references::{MOST_SCATTERS, Owner};
+pub use region::{RegionPart, RegionSettings};
 pub use settings::{Declared, Resolved, Settings, Trace, check_metres};
 pub use stack::{Slot, Stack};
 

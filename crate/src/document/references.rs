@@ -8,7 +8,7 @@ use crate::operations::Mask;
 use crate::operations::mask::{Landmark, Target};
 use crate::operations::prelude::*;
 
-const MOST_SCATTERS: usize = 32;
+pub const MOST_SCATTERS: usize = 32;
 const MOST_NAMED_MASKS: usize = 128;
 /// In one mask, with those of the masks that it names, each time that it names them.
 const MOST_PARTS: usize = 1024;
@@ -77,6 +77,7 @@ impl Document {
             let sees_materials = matches!(owner, Owner::Scatter(_) | Owner::Holes);
             self.check_part(mask, sees_materials, &mut trail, &mut 0).map_err(|error| error.within(owner))?;
         }
+        self.check_regions()?;
         self.check_locks()
     }
 
@@ -129,6 +130,7 @@ impl Document {
                 let key = named.strokes.hash_after(chain(key, named.settings.hash()), named.strokes.len());
                 named.settings.read.mask.iter().fold(key, |key, rule| self.hash_surroundings(key, rule))
             }),
+            Mask::Region(rule) => self.hash_regions(key, |id| rule.regions.contains(&id)),
             Mask::Distance(Target { to: Landmark::Sea }, _) => with_sea(),
             _ if mask.is_of_the_look() => chain(with_sea(), hash_of(&(&self.settings.style, self.settings.look_home))),
             _ => mask.parts().iter().fold(key, |key, part| self.hash_surroundings(key, part)),
@@ -147,7 +149,7 @@ impl Document {
     /// Changes with all that the materials and the holes follow, but for the land and the strokes.
     pub fn look_hash(&self) -> u64 {
         let settings = &self.settings;
-        let own = hash_of(&(&settings.style, settings.sea_level, settings.symmetry));
+        let own = self.hash_regions(hash_of(&(&settings.style, settings.sea_level, settings.symmetry)), |_| true);
         let masks = self.cover.masks.iter().map(|mask| mask.settings.hash());
         let materials = self.cover.materials.iter().flat_map(|list| list.iter()).map(Hashed::hash);
         masks.chain(materials).fold(chain(own, self.cover.holes.settings.hash()), chain)

@@ -93,6 +93,15 @@ impl Stack {
         Ok((slot, self.list_mut(slot.group).remove(slot.index)))
     }
 
+    /// Gives the one that had its id.
+    pub(super) fn replace(&mut self, layer: Layer) -> Result<Layer> {
+        let (slot, old) = self.remove(layer.id)?;
+        match self.insert(slot, layer) {
+            Ok(()) => Ok(old),
+            Err(error) => self.insert(slot, old).and(Err(error)),
+        }
+    }
+
     /// `ids` gathers those that come with it.
     fn check_new(&self, layer: &Layer, depth: usize, ids: &mut Vec<u32>) -> Result<()> {
         if layer.id > i32::MAX as u32 || ids.contains(&layer.id) || self.find(layer.id, None).is_some() {
@@ -107,6 +116,7 @@ impl Stack {
         if layer.land_range.is_some_and(|range| range.iter().any(|height| height.abs() > HEIGHT_LIMIT)) {
             return Err(Error::Refused("a baked layer's heights are out of range".into()));
         }
+        layer.check_region()?;
         ids.push(layer.id);
         check_revision(layer.revision, layer.content.revision())?;
         layer.home.iter().try_for_each(Home::check)?;

@@ -51,6 +51,13 @@ impl<'a> Draft<'a> {
         self.commands.push(command);
     }
 
+    /// The document as the commands so far leave it.
+    pub fn so_far(&self) -> Result<Document> {
+        let mut document = self.document.clone();
+        self.commands.iter().try_for_each(|command| document.apply(command.clone()).map(drop))?;
+        Ok(document)
+    }
+
     /// The first one is that of what the edit adds.
     pub fn new_id(&mut self) -> u32 {
         self.last_id += 1;

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::names::checked_name;
 use super::stacking::{self, Position};
-use super::{Draft, LayerChanges, NewLayer};
+use super::{Draft, LayerChanges, NewLayer, regions};
 use crate::build::{Built, Plan};
 use crate::codecs::lossless::asset_id;
 use crate::document::{Applied, Command, Content, Hashed, Home, Layer, Mixing, Onto, Resolved, Slot, Stack, Strokes};
@@ -79,9 +79,18 @@ pub fn update(draft: &mut Draft, id: u32, changes: LayerChanges) -> Result<()> {
     if layer.applied() != old.applied() {
         take_in_map(draft, &layer);
     }
-    if Command::changing(&layer) != Command::changing(old) {
-        draft.push(Command::changing(&layer));
+    change(draft, layer)
+}
+
+/// Gives a layer another name, visibility, mixing or operation.
+fn change(draft: &mut Draft, layer: Layer) -> Result<()> {
+    if Command::changing(&layer) == Command::changing(draft.layer(layer.id)?) {
+        return Ok(());
     }
+    if layer.region_settings().is_some() {
+        return regions::follow_group(draft, layer);
+    }
+    draft.push(Command::changing(&layer));
     Ok(())
 }
 
@@ -161,7 +170,7 @@ fn take_in_map(draft: &mut Draft, layer: &Layer) {
 pub fn remove(draft: &mut Draft, id: u32) -> Result<()> {
     draft.push(Command::RemoveLayer { id });
     super::locks::forget_unused(draft, id);
-    Ok(())
+    regions::follow_removal(draft, draft.layer(id)?)
 }
 
 pub fn clear_mask(draft: &mut Draft, id: u32) -> Result<()> {
@@ -177,8 +186,7 @@ pub fn duplicate(draft: &mut Draft, id: u32) -> Result<()> {
     let old = draft.layer(id)?;
     let name = draft.names.free(&format!("{} copy", old.name));
     let layer = Layer { name, ..with_new_ids(draft, old) };
-    draft.push(Command::inserting(Slot { index: slot.index + 1, ..slot }, layer));
-    Ok(())
+    regions::insert_copy(draft, &draft.document.layers, old, layer, Slot { index: slot.index + 1, ..slot })
 }
 
 pub(super) fn with_new_ids(draft: &mut Draft, layer: &Layer) -> Layer {
@@ -227,6 +235,7 @@ pub fn bake(draft: &mut Draft, id: u32, built: Built) -> Result<()> {
     let locks = document.layers[..=top].iter().filter(|layer| layer.lock().is_some());
     let last = Slot { group: None, index: hidden.len() + locks.clone().count() };
     draft.push(Command::inserting(last, layer));
+    regions::keep_looks(draft, baked.into_iter().cloned().collect(), Slot { index: last.index + 1, ..last });
     locks.for_each(|lock| draft.push(Command::moving(lock.id, last)));
     Ok(())
 }

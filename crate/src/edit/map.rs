@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
-use super::{Draft, Given, materials, reframe};
+use super::{Draft, Given, materials, reframe, regions};
 use crate::document::{Command, Content, Document, Resolved, Settings, Trace};
 use crate::field::{MAX_SIDE, Region};
 use crate::materials::Style;
@@ -140,7 +140,7 @@ pub fn update(draft: &mut Draft, mut changes: Given<MapChanges>) -> Result<()> {
         reframe::scale(draft, &document, scale)?;
     }
     draft.push(Command::ChangeSettings { settings });
-    Ok(())
+    if themes[0] == themes[1] { Ok(()) } else { regions::follow_theme(draft) }
 }
 
 /// The sea moves and the land stays: each layer that was shaped by the sea keeps to the level that it had.

@@ -14,6 +14,7 @@ mod markers;
 mod materials;
 mod names;
 mod reframe;
+mod regions;
 mod stacking;
 
 use serde::Deserialize;
@@ -29,6 +30,7 @@ pub use markers::Place;
 pub use materials::import_paint;
 pub use names::Names;
 pub use reframe::Crop;
+pub use regions::{NewRegion, RegionChanges, missing_materials};
 pub use stacking::{Position, add_stroke};
 
 use crate::Result;
@@ -166,6 +168,17 @@ pub enum Edit {
         #[cfg_attr(target_arch = "wasm32", tsify(type = "LockOutline & { name?: string }"))]
         lock: Given<LockOutline>,
     },
+    /// Turns the ground inside an outline into one of the `landscapes`, and gives the id of its group. Hiding, masking,
+    /// copying or removing that group does the same to all of the region.
+    AddRegion {
+        #[cfg_attr(target_arch = "wasm32", tsify(type = "NewRegion & { name?: string }"))]
+        region: Given<NewRegion>,
+    },
+    /// Settings that are not named keep their values. Another landscape replaces the region's layers.
+    UpdateRegion {
+        id: Id,
+        changes: Given<RegionChanges>,
+    },
     /// With no region, the picture is stretched over the map.
     #[serde(skip)]
     SetTrace {
@@ -208,6 +221,8 @@ impl Edit {
             Self::SetHoles { mask } => cover::set_holes(draft, &mask.0),
             Self::ClearStrokes { of } => cover::clear_strokes(draft, of.read(draft.frame())?),
             Self::AddLock { lock } => locks::add(draft, lock),
+            Self::AddRegion { region } => regions::add(draft, region),
+            Self::UpdateRegion { id, changes } => regions::update(draft, id.0, changes.read(draft.frame())?),
             Self::SetTrace { picture, region } => map::set_trace(draft, picture.as_deref(), region),
         }
     }

@@ -132,6 +132,7 @@ pub(super) fn transformed(draft: &mut Draft, layer: &Layer, transform: Transform
         home: layer.home.as_ref().map(|home| home.transformed(transform)),
         features: layer.features.iter().map(feature).collect(),
         land_range: layer.land_range.map(|range| range.map(|height| height * transform.scale as f32)),
+        region: layer.region.as_ref().map(|part| part.scaled(transform.scale)),
         content,
         ..*layer
     })

@@ -100,6 +100,9 @@ pub fn add_stroke(draft: &mut Draft, brush: &Brush, stroke: Arc<Stroke>) -> Resu
         slot.index -= neighbors[..slot.index].iter().rev().take_while(|layer| is_exact(layer)).count();
     }
     let is_on_top = slot == top && !needs_erosion;
+    if is_shaping && brush.add_erosion == Some(true) {
+        super::regions::share_rivers_with(draft, &stroke)?;
+    }
     let title = if is_on_top { SCULPTING } else { SKETCH };
 
     match neighbors[..slot.index].last() {
@@ -127,8 +130,14 @@ pub fn add_stroke(draft: &mut Draft, brush: &Brush, stroke: Arc<Stroke>) -> Resu
 fn shaping_slot(layers: &[Layer], group: Option<u32>) -> Option<Slot> {
     let follows_shaping = |layer: &Layer| layer.weathers() || Geometry::is_laid_by(layer);
     let is_ground = |layer: &Layer| layer.is(Category::Generate) || matches!(layer.content, Content::Import(_));
-    let index = layers.iter().position(|layer| layer.shows(&follows_shaping))?;
-    let within = layers[index].members().and_then(|members| {
+    let start = after_rough_ground(layers);
+    let holder =
+        start.checked_sub(1).map(|index| &layers[index]).filter(|layer| layer.visible && layer.region.is_none());
+    if let Some(slot) = holder.and_then(|holder| shaping_slot(holder.members()?, Some(holder.id))) {
+        return Some(slot);
+    }
+    let index = (start..layers.len()).find(|&index| layers[index].shows(&follows_shaping))?;
+    let within = layers[index].members().filter(|_| layers[index].region.is_none()).and_then(|members| {
         let slot = shaping_slot(members, Some(layers[index].id))?;
         let is_deeper = slot.group != Some(layers[index].id);
         (is_deeper || members[..slot.index].iter().any(|member| member.shows(&is_ground))).then_some(slot)
@@ -136,8 +145,16 @@ fn shaping_slot(layers: &[Layer], group: Option<u32>) -> Option<Slot> {
     within.or(Some(Slot { group, index }))
 }
 
+/// How many layers reach up to the last region's ground or `ranges`, which would cover a stroke or cut it away. Hidden
+/// ones count, as they may be shown again.
+pub(super) fn after_rough_ground(layers: &[Layer]) -> usize {
+    let is_rough = |layer: &Layer| layer.region_settings().is_some() || layer.is_operation("ranges");
+    let holds_rough = |layer: &Layer| layer.with_members().into_iter().any(is_rough);
+    layers.iter().rposition(holds_rough).map_or(0, |last| last + 1)
+}
+
 /// Whether a layer was drawn to stay as it is, so that a sketch's erosion must not be put over it.
-fn is_exact(layer: &Layer) -> bool {
+pub(super) fn is_exact(layer: &Layer) -> bool {
     match &layer.content {
         Content::Strokes(strokes) => strokes.iter().any(|stroke| stroke.brush().target == Target::Detail),
         Content::Operation(applied) => applied.read::<Ramp>().is_some(),

@@ -46,9 +46,20 @@ impl History {
             return;
         }
         let [undo, redo] = &mut self.stacks;
-        let last = undo.back_mut().filter(|(last, _)| last.command.has_subject_of(&reverse.command));
+        // An edit of a region starts by replacing its group, and goes on to whatever follows that.
+        let replaced = reverse.command.parts().last().filter(|first| matches!(first, Command::ReplaceLayer { .. }));
+        let subject = replaced.unwrap_or(&reverse.command);
+        let last = undo.back_mut().filter(|(last, _)| last.command.has_subject_of(subject));
         match last.filter(|_| amend && redo.is_empty()) {
-            Some((last, _)) => last.assets.extend(reverse.assets),
+            Some((last, bytes)) => {
+                last.assets.extend(reverse.assets);
+                if !reverse.command.parts().iter().all(|part| last.command.has_subject_of(part)) {
+                    *bytes += reverse.command.bytes();
+                    self.bytes += reverse.command.bytes();
+                    last.command =
+                        Command::Together { commands: [reverse.command.parts(), last.command.parts()].concat() };
+                }
+            }
             None => {
                 self.displaced = self.take_redo_steps();
                 self.push(Direction::Undo, reverse);

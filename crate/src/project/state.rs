@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use super::Project;
 use crate::document::{self, Content, Lock, Paintable, Settings};
-use crate::edit::Place;
+use crate::edit::{Place, missing_materials};
 use crate::field::{Frame, Region};
 use crate::materials::{Marker, Theme};
 use crate::operations::Transform;
@@ -66,6 +66,9 @@ pub struct State {
     pub masks: Vec<Map<String, Value>>,
     #[cfg_attr(target_arch = "wasm32", tsify(type = "Readonly<{ mask?: Mask; strokeCount: number }>"))]
     pub holes: Map<String, Value>,
+    /// Bottom first. Each covers those beneath it.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "readonly Readonly<RegionInfo>[]"))]
+    pub regions: Vec<RegionInfo>,
     /// @internal JavaScript has it beside its picture, as `trace`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub trace_region: Option<Region>,
@@ -120,6 +123,27 @@ pub struct Layer {
     pub layers: Option<Vec<Layer>>,
 }
 
+#[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct RegionInfo {
+    /// That of the group which holds its ground.
+    pub id: u32,
+    pub name: String,
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "LandscapeName"))]
+    pub landscape: String,
+    /// Its top, above its `base`.
+    pub height: f64,
+    /// The height of the ground that it stands on.
+    pub base: f64,
+    /// It is empty if the group's mask has no outline.
+    pub outline: Vec<Place>,
+    /// The ids of its groups above the erosion.
+    pub surfaces: Vec<u32>,
+    /// Those of its look that the project lacks, such as for want of room.
+    pub missing_materials: Vec<String>,
+}
+
 /// The bytes that a project holds on this thread.
 #[derive(Debug, Clone, Copy, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -159,6 +183,12 @@ impl State {
             scatters: document.cover.scatters.iter().map(|scatter| listed(scatter, to_map)).collect(),
             masks: document.cover.masks.iter().map(|mask| listed(mask, to_map)).collect(),
             holes: listed(&document.cover.holes, to_map).into_iter().filter(|(name, _)| name != "id").collect(),
+            regions: document
+                .layers
+                .regions()
+                .into_iter()
+                .filter_map(|layer| RegionInfo::of(layer, document))
+                .collect(),
             trace_region: document.trace.as_ref().map(|trace| to_map.region(trace.region)),
             paint_stroke_count: document.paint.len(),
             export_ranges: document.export_ranges.clone(),
@@ -166,6 +196,23 @@ impl State {
             can_undo: project.can_undo(),
             can_redo: project.can_redo(),
         }
+    }
+}
+
+impl RegionInfo {
+    fn of(layer: &document::Layer, document: &document::Document) -> Option<Self> {
+        let own = layer.region_settings()?;
+        let corners = layer.outline().into_iter().flat_map(|outline| &outline.points);
+        Some(Self {
+            id: layer.id,
+            name: layer.name.clone(),
+            landscape: own.landscape.clone(),
+            height: own.height,
+            base: own.base,
+            outline: corners.map(|corner| document.settings.to_map().place(corner.place()).into()).collect(),
+            surfaces: document.layers.surfaces_of(layer.id).iter().map(|surface| surface.id).collect(),
+            missing_materials: missing_materials(document, own),
+        })
     }
 }
 

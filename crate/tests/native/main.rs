@@ -18,6 +18,7 @@ mod materials;
 mod objects;
 mod project;
 mod reframing;
+mod regions;
 mod registry;
 mod rock;
 mod sketching;

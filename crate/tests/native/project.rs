@@ -6,6 +6,7 @@ use terrasketch::Project;
 use terrasketch::build::Built;
 use terrasketch::document::Change;
 use terrasketch::edit::Given;
+use terrasketch::landscapes::landscapes;
 use terrasketch::project::EditOptions;
 use terrasketch::project::measuring::{self, Walker};
 use terrasketch::saving;
@@ -14,14 +15,15 @@ use terrasketch::steps::{Progress, finish};
 use crate::common::*;
 use crate::driving::*;
 
-const KINDS: u8 = 38;
+const KINDS: u8 = 42;
 
 /// For an edit that what is there may rule out.
 fn attempt(project: &mut Project, edit: Value, options: EditOptions) {
     let before = project.document().clone();
     if let Err(refusal) = try_edit(project, edit, options) {
-        let is_expected =
-            ["a lock holds", "there is no ma", "still used"].iter().any(|why| refusal.to_string().contains(why));
+        let is_expected = ["a lock holds", "there is no ma", "still used", "outline"]
+            .iter()
+            .any(|why| refusal.to_string().contains(why));
         assert!(is_expected && *project.document() == before, "{refusal}");
     }
 }
@@ -33,6 +35,9 @@ fn random_edit(project: &mut Project, (kind, pick, x, y): (u8, usize, f64, f64))
     let group = layers.iter().filter(|layer| layer.members().is_some()).map(|layer| layer.id).nth(pick % 2);
     let outermost =
         project.document().layers[..].get(pick % count.max(1)).filter(|layer| layer.visible).map(|layer| layer.id);
+    let region = project.document().layers.regions().last().map(|layer| layer.id);
+    let landscape = &landscapes()[pick % landscapes().len()].name;
+    let corners = [[x, y], [y, x], [500.0, 90.0]].map(|[x, y]| json!({ "x": x, "y": y }));
     let target = ["detail", "shape"][pick / 10 % 2];
     let material = &project.document().materials()[0].read.name;
     let brush = json!({ "brush": BRUSHES[pick % 10], "material": material, "radius": 90, "target": target, "addErosion": pick % 3 == 0 });
@@ -94,8 +99,7 @@ fn random_edit(project: &mut Project, (kind, pick, x, y): (u8, usize, f64, f64))
             update(project, json!({ "symmetry": ([json!("rotate2"), json!("mirrorBoth"), Value::Null][pick % 3]) }))
         }
         (32, _) => {
-            let points = [[x, y], [y, x], [500.0, 90.0]].map(|[x, y]| json!({ "x": x, "y": y }));
-            edit(project, json!({ "addLock": { "lock": { "points": points } } }));
+            edit(project, json!({ "addLock": { "lock": { "points": corners } } }));
         }
         (33, _) => {
             edit(project, json!({ "setMask": { "name": "named", "mask": masks[[0, 1, 2, 4][pick % 4]] } }));
@@ -112,6 +116,17 @@ fn random_edit(project: &mut Project, (kind, pick, x, y): (u8, usize, f64, f64))
         }
         (36, _) => attempt(project, json!({ "removeMask": { "name": "named" } }), EditOptions::default()),
         (37, _) => _ = group.map(|id| project.import_group(&project.save_group(id).unwrap(), "it").unwrap()),
+        (38 | 39, _) => {
+            let region = json!({ "landscape": landscape, "outline": corners });
+            attempt(project, json!({ "addRegion": { "region": region } }), EditOptions::default());
+        }
+        (40, _) if region.is_some() => {
+            let changes =
+                [json!({ "outline": corners }), json!({ "height": y + 1.0 }), json!({ "landscape": landscape })];
+            let options = EditOptions { amend: pick % 2 == 0, ..EditOptions::default() };
+            attempt(project, json!({ "updateRegion": { "id": region, "changes": changes[pick % 3] } }), options);
+        }
+        (41, _) => update(project, json!({ "theme": (["desert", "green", "clay"][pick % 3]) })),
         (25..=28, _) => _ = project.undo().unwrap(),
         _ => _ = project.redo().unwrap(),
     }

@@ -100,7 +100,7 @@ impl<'a> LandCover<'a> {
         self.evaluator.weights(mask, area, Some(self))
     }
 
-    fn painted(&self, PaintedMask { rule, painting }: &PaintedMask, area: Rectangle) -> Result<Weights> {
+    pub(super) fn painted(&self, PaintedMask { rule, painting }: &PaintedMask, area: Rectangle) -> Result<Weights> {
         let ruled = rule.as_ref().map_or(Ok(Weights::NONE), |rule| self.unrepeated(rule, area))?;
         painting.over(ruled, self.frame(), area)
     }
@@ -184,6 +184,7 @@ impl Surroundings for LandCover<'_> {
     fn look_up(&self, rule: &Mask, area: Rectangle) -> Result<Weights> {
         match rule {
             Mask::Named(reference) => self.painted(self.scenery.named_mask(&reference.name)?, area),
+            Mask::Region(rule) => self.in_regions(rule, area),
             Mask::Theme(theme) => self.theme_mask(theme.cover, area),
             Mask::Material(reference) => {
                 let index = self.scenery.material_index(&reference.name)?;

@@ -26,6 +26,8 @@ pub struct Scenery {
     pub paint: Painting,
     pub scatters: Vec<ScatterSet>,
     pub masks: BTreeMap<String, PaintedMask>,
+    /// The visible ones, bottom first.
+    pub regions: Vec<RegionMask>,
     pub holes: PaintedMask,
     pub repeat: Option<Repeat>,
     /// The pictures that its masks and materials refer to.
@@ -60,6 +62,13 @@ pub struct PaintedMask {
     pub painting: Painting,
 }
 
+#[derive(Debug, Clone, PartialEq)]
+pub struct RegionMask {
+    pub id: u32,
+    pub strength: f32,
+    pub mask: PaintedMask,
+}
+
 impl Features {
     pub fn new(roads: Vec<Route>, rivers: Vec<Route>, pads: Vec<Plot>) -> Self {
         Self { footprints: Footprints::new(&roads, &rivers, &pads), roads, rivers, pads }
@@ -85,6 +94,7 @@ impl Scenery {
             paint: Painting::default(),
             scatters: vec![ScatterSet { id: 0, scatter: Scatter::of_trees(), painting: Painting::default() }],
             masks: BTreeMap::new(),
+            regions: Vec::new(),
             holes: PaintedMask::default(),
             repeat: None,
             assets: Assets::new(),
@@ -135,14 +145,17 @@ impl Scenery {
     }
 
     fn reach_of(&self, mask: &Mask, cell_size: f64) -> f64 {
-        let parts = self.parts_of(mask).iter().map(|part| self.reach_of(part, cell_size));
+        let parts = self.parts_of(mask).into_iter().map(|part| self.reach_of(part, cell_size));
         mask.own_reach(cell_size) + parts.fold(0.0, f64::max)
     }
 
-    fn parts_of<'a>(&'a self, mask: &'a Mask) -> &'a [Mask] {
+    fn parts_of<'a>(&'a self, mask: &'a Mask) -> Vec<&'a Mask> {
         match mask {
-            Mask::Named(reference) => self.masks.get(&reference.name).map_or(&[], |named| named.rule.as_slice()),
-            _ => mask.parts(),
+            Mask::Named(reference) => {
+                self.masks.get(&reference.name).into_iter().flat_map(|named| &named.rule).collect()
+            }
+            Mask::Region(_) => self.regions.iter().flat_map(|region| &region.mask.rule).collect(),
+            _ => mask.parts().iter().collect(),
         }
     }
 }

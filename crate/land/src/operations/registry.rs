@@ -28,6 +28,7 @@ pub fn registry() -> &'static [Entry] {
             Entry::of::<filter::crawler_smooth::CrawlerSmooth>(),
             Entry::of::<filter::jaggie::Jaggie>(),
             Entry::of::<filter::normalize::Normalize>(),
+            Entry::of::<filter::lift::Lift>(),
             Entry::of::<filter::clamp::Clamp>(),
             Entry::of::<filter::curve::Curve>(),
             Entry::of::<filter::terrace::Terrace>(),

@@ -8,6 +8,7 @@ pub mod crawler_smooth;
 pub mod curve;
 pub mod island;
 pub mod jaggie;
+pub mod lift;
 pub mod merge;
 pub mod normalize;
 pub mod roughen_smooth;

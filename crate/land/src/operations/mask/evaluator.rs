@@ -24,7 +24,7 @@ pub trait Surroundings {
     /// Above a half where nature has put that kind of water.
     fn water(&self, of: Landmark, area: Rectangle) -> Result<Weights>;
 
-    /// For a rule that refers to a mask, a material, the theme or the woods.
+    /// For a rule that refers to a mask, a region, a material, the theme or the woods.
     fn look_up(&self, rule: &Mask, area: Rectangle) -> Result<Weights>;
 }
 
@@ -102,6 +102,7 @@ impl<'a> Evaluator<'a> {
             Mask::Named(_) | Mask::Theme(_) | Mask::Material(_) | Mask::Woods => {
                 around.ok_or_else(|| needs_project("named masks, themes or materials"))?.look_up(mask, area)?
             }
+            Mask::Region(_) => around.ok_or_else(|| needs_project("regions"))?.look_up(mask, area)?,
             Mask::Nowhere => Weights::NONE,
             Mask::Not(part) => self.weights(part, area, around)?.inverted(),
             Mask::Spread(part, spread) => {

@@ -38,6 +38,7 @@ pub enum Mask {
     Noise(Patches),
     Image(Image),
     Named(Reference),
+    Region(InRegions),
     Theme(ThemeCover),
     Material(Reference),
     Woods,
@@ -93,6 +94,7 @@ impl Mask {
             Some("noise") => Self::Noise(Patches::from_resolved(values)),
             Some("image") => Self::Image(Image::from_resolved(values)),
             Some("mask") => Self::Named(Reference::from_resolved(values)),
+            Some("region") => Self::Region(InRegions::from_resolved(values)),
             Some("theme") => Self::Theme(ThemeCover::from_resolved(values)),
             Some("material") => Self::Material(Reference::from_resolved(values)),
             Some("woods") => Self::Woods,
@@ -121,6 +123,7 @@ impl Mask {
             Self::Noise(patches) => ("noise", values_of(patches), Value::Null),
             Self::Image(image) => ("image", values_of(image), Value::Null),
             Self::Named(reference) => ("mask", values_of(reference), Value::Null),
+            Self::Region(regions) => ("region", values_of(regions), Value::Null),
             Self::Theme(cover) => ("theme", values_of(cover), Value::Null),
             Self::Material(reference) => ("material", values_of(reference), Value::Null),
             Self::Woods => return json!({ "by": "woods" }),
@@ -164,13 +167,13 @@ impl Mask {
 
     /// Whether it may work over the whole map, however small the area that is asked for.
     pub fn reads_a_grid(&self) -> bool {
-        let is_wide = matches!(self, Self::Distance(..) | Self::Spread(..) | Self::Named(_));
+        let is_wide = matches!(self, Self::Distance(..) | Self::Spread(..) | Self::Named(_) | Self::Region(_));
         is_wide || matches!(self, Self::Channel(..) | Self::Image(_)) || self.parts().iter().any(Self::reads_a_grid)
     }
 
     /// Whether any of its rules is worked out by its [`Surroundings`].
     pub fn reads_surroundings(&self) -> bool {
-        let is_own = matches!(self, Self::Distance(..) | Self::Outline(_) | Self::Named(_));
+        let is_own = matches!(self, Self::Distance(..) | Self::Outline(_) | Self::Named(_) | Self::Region(_));
         is_own || self.is_of_the_look() || self.parts().iter().any(Self::reads_surroundings)
     }
 

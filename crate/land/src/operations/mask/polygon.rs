@@ -1,13 +1,19 @@
 //! The weights of an outline.
 
 use super::{Polygon, Weights};
-use crate::field::Region;
 use crate::field::footprint::{Footprint, distances};
+use crate::field::{Region, random};
 use crate::operations::prelude::*;
 use crate::operations::repeat::{Isometry, Repeat};
 
 /// In cells. A sample that lies on the outline but for rounding is inside.
 const SLACK: f64 = 1e-3;
+/// In multiples of the wander: the length of a wandering side's steps, and how far from a corner it takes to stray.
+const STEP: f64 = 0.6;
+const TAPER: f64 = 1.5;
+const MOST_STEPS: f64 = 128.0;
+/// The steps from one swell to the next, and their share of the wander to either side of the middle.
+const SWELLS: [(usize, f32); 2] = [(4, 0.36), (1, 0.14)];
 
 impl Polygon {
     /// With its copies, and `margin` metres around each.
@@ -34,13 +40,21 @@ impl Polygon {
 
     /// With the first again at the end.
     fn corners(&self, copy: Isometry) -> Vec<[f64; 2]> {
-        self.points.iter().chain(&self.points[..1]).map(|point| copy.place(point.place())).collect()
+        let drawn = self.closed();
+        let wander = self.wander.filter(|&wander| wander > 0.0);
+        let corners = wander.map(|wander| wandering(&drawn, wander)).unwrap_or(drawn);
+        corners.into_iter().map(|corner| copy.place(corner)).collect()
+    }
+
+    /// The places of its points, with the first again at the end.
+    pub fn closed(&self) -> Vec<[f64; 2]> {
+        self.points.iter().chain(&self.points[..1]).map(|point| point.place()).collect()
     }
 
     /// A box that holds all of its weight.
     pub fn bounds(&self) -> Region {
         let corners = self.points.iter().map(|point| Region::between(point.place(), point.place()));
-        corners.reduce(Region::union).expect("three corners").grown(self.softness)
+        corners.reduce(Region::union).expect("three corners").grown(self.softness + self.wander.unwrap_or(0.0))
     }
 
     fn weights_of(&self, corners: &[[f64; 2]], frame: Frame, area: Rectangle, margin: f64) -> Result<Weights> {
@@ -59,6 +73,38 @@ impl Polygon {
         }
         Ok(Weights::of(weights))
     }
+}
+
+/// Only outward, so that two outlines which share a side leave no gap.
+fn wandering(corners: &[[f64; 2]], wander: f64) -> Vec<[f64; 2]> {
+    let twice_area: f64 = corners.windows(2).map(|ends| ends[0][0] * ends[1][1] - ends[1][0] * ends[0][1]).sum();
+    let mut places = Vec::new();
+    for (side, ends) in corners.windows(2).enumerate() {
+        let [east, south] = [0, 1].map(|axis| ends[1][axis] - ends[0][axis]);
+        let length = (east * east + south * south).sqrt().max(1e-9);
+        let step = (STEP * wander).max(length / MOST_STEPS);
+        for index in 0..(length / step).ceil() as usize {
+            let along = index as f64 * step;
+            let from_corner = (along.min(length - along) / (TAPER * wander)).min(1.0);
+            let out = twice_area.signum() * wander * from_corner * swell(index, side);
+            places.push([
+                ends[0][0] + (along * east + out * south) / length,
+                ends[0][1] + (along * south - out * east) / length,
+            ]);
+        }
+    }
+    places.push(corners[0]);
+    places
+}
+
+/// From 0 to 1, at so many steps along a side.
+fn swell(step: usize, side: usize) -> f64 {
+    let wave = |(period, share): (usize, f32)| {
+        let at = |knot: usize| random::at(knot, side, period as u32).signum();
+        let along = (step % period) as f32 / period as f32;
+        share * (at(step / period) * (1.0 - along) + at(step / period + 1) * along)
+    };
+    f64::from(0.5 + SWELLS.into_iter().map(wave).sum::<f32>())
 }
 
 fn is_inside(corners: &[[f64; 2]], [x, y]: [f64; 2]) -> bool {

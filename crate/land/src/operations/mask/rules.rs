@@ -11,6 +11,7 @@ use crate::operations::prelude::*;
 
 pub(super) const EXPRESSIONS: [&str; 3] = ["all", "any", "not"];
 const MOST_PARTS: usize = 64;
+pub const MOST_REGIONS: usize = 32;
 
 parameters! {
     /// Where a measure of the ground lies in a range.
@@ -63,6 +64,18 @@ parameters! {
         points: Vec<Point> = Parameter::corners(),
         /// How far outside it the mask fades to nothing.
         softness: f64 = Parameter::distance(Fixed(0.0), 0.2),
+        /// How far its sides stray outward between the corners, so that they are not straight.
+        wander: Option<f64> = Parameter::distance(Fixed(0.0), 0.1).automatic("none").advanced(),
+    }
+}
+
+parameters! {
+    /// Where some of the project's regions lie. A region covers those beneath it, and a hidden one lies nowhere.
+    pub struct InRegions {
+        /// Their ids.
+        regions: Vec<u32> = Parameter::count(0, 0, u32::MAX).list(0, MOST_REGIONS).required(),
+        /// Breaks a soft edge into patches of about this size.
+        patch_size: Option<f64> = Parameter::length(Fixed(1.0), 0.2).automatic("it fades evenly"),
     }
 }
 
@@ -192,6 +205,7 @@ pub fn rules() -> &'static [MaskRule] {
             MaskRule::of::<Patches>("noise"),
             MaskRule::of::<Image>("image"),
             MaskRule::new("mask", "One of the project's named masks.", &[Reference::declared()]),
+            MaskRule::of::<InRegions>("region"),
             MaskRule::of::<ThemeCover>("theme"),
             MaskRule::new("material", "Where a material shows. For objects and holes.", &[Reference::declared()]),
             MaskRule::new("woods", "Where forest shows, and here and there on grass. For objects and holes.", &[]),
