@@ -89,5 +89,7 @@ impl Refit {
 
 /// Whether a height counts from zero, as a snow line does, and not from the ground.
 fn is_level(name: &str) -> bool {
-    name.ends_with("Line") || name.ends_with("Level") || ["level", "elevation", "min", "max"].contains(&name)
+    name.ends_with("Line")
+        || name.ends_with("Level")
+        || ["level", "elevation", "min", "max", "floor", "cap"].contains(&name)
 }

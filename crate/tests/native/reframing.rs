@@ -22,7 +22,7 @@ fn subjects() -> Vec<(&'static str, &'static str)> {
 
 /// None, painted, and each rule that a layer can have and that does not look over the whole map.
 fn masks() -> Vec<&'static str> {
-    let others = ["theme", "material", "woods", "nowhere"];
+    let others = ["region", "theme", "material", "woods", "nowhere"];
     let channels = fresh(&worn_hills(), None).channels;
     let is_missing = |name: &str| Channel::named(name).is_ok_and(|channel| channels.get(channel).is_none());
     let rules = mask_rules().iter().map(|rule| rule.name).filter(|name| !others.contains(name) && !is_missing(name));

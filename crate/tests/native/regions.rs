@@ -119,7 +119,7 @@ fn regions_share_the_erosion_and_keep_a_sketch_between_their_halves() {
     add_region(&mut project, "dunes", WEST);
     add_region(&mut project, "volcano", EAST);
     sculpt(&mut project, shaping, dabs);
-    let order = ["Dunes", "Volcano", "Sketch", "Erosion", "Dunes surface", "Volcano surface", "Path"];
+    let order = ["Dunes", "Volcano", "Ranges", "Sketch", "Erosion", "Dunes surface", "Volcano surface", "Path"];
     assert_eq!(Vec::from_iter(names(&project).into_iter().filter(|name| order.contains(name))), order);
     let count = |operation| project.document().layers.all().iter().filter(|own| own.is_operation(operation)).count();
     assert_eq!(count("rivers"), 1);

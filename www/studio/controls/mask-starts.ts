@@ -138,6 +138,8 @@ export function rulesFor(project: Project, owner: MaskOwner): RuleName[] {
         return owner.seesMaterials === true;
       case "mask":
         return namesFor(project, owner).length > 0;
+      case "region":
+        return project.regions.some(({ id }) => id !== owner.layer);
       case "nowhere":
         return owner.brush !== undefined;
       default:
@@ -196,6 +198,8 @@ export function startOf(project: Project, owner: MaskOwner, by: RuleName, undeci
       return mostTelling(choicesOf(by).map((cover) => ({ by, cover })));
     case "material":
       return mostTelling(project.materials.map(({ name }) => ({ by, name })));
+    case "region":
+      return { by, regions: project.regions.slice(-1).map(({ id }) => id) };
     case "mask":
       return { by, name: namesFor(project, owner).at(-1) };
     default:

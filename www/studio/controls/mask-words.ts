@@ -10,6 +10,7 @@ import {
   type IconNode,
   Image,
   Layers2,
+  MountainSnow,
   Palette,
   Pentagon,
   Pickaxe,
@@ -51,6 +52,7 @@ export const RULES: Record<RuleName, Wording> = {
   distance: { title: "Distance", icon: Route },
   outline: { title: "Outline", icon: Pentagon },
   ...CHANNELS,
+  region: { title: "Region", icon: MountainSnow },
   noise: { title: "Patches", icon: Blend },
   image: { title: "Picture", icon: Image },
   theme: { title: "Theme", icon: Palette },
@@ -98,6 +100,7 @@ function ruleInWords(rule: Condition): string {
     case "material":
       return `${title}: ${rule.name}`;
     case "image":
+    case "region":
     case "woods":
     case "nowhere":
       return title;

@@ -7,7 +7,10 @@ import { type LookParts, lookSettings } from "../../view/look.js";
 const RULES: Record<string, { words: string; settings: string[] }> = {
   forest: { words: "On slopes and in damp hollows, up to the tree line.", settings: ["woodland", "treeLine"] },
   sand: { words: "On dunes and shores, and on a dry country’s flats.", settings: ["rainfall"] },
-  rock: { words: "On crags and steep ground, and more of it above the tree line.", settings: ["rockSlope", "treeLine"] },
+  rock: {
+    words: "On crags and steep ground, and more of it above the tree line.",
+    settings: ["rockSlope", "treeLine"],
+  },
   scree: { words: "On rubble, river banks, and ground nearly steep enough for rock.", settings: ["rockSlope"] },
   snow: { words: "Where a Snow layer lies, or else above the snow line.", settings: ["snowLine"] },
   water: { words: "In the rivers that erosion has cut.", settings: ["rainfall"] },
