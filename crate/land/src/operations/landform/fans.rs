@@ -3,7 +3,7 @@
 use super::courses::{Courses, around};
 use super::working::WorkingGrid;
 use super::{leave, soft_depth};
-use crate::field::gaussian::blur;
+use crate::field::gaussian::{blur, blurred};
 use crate::field::random::stream;
 use crate::field::{Channel, resample};
 use crate::operations::prelude::*;
@@ -32,6 +32,8 @@ const BURIED: f32 = 0.05;
 const FAN_GRADE: f32 = 0.5;
 /// A stream builds a fan where its bed sags beneath a straight line by this share of its fall.
 const LEAST_SAG: f32 = 0.05;
+/// The most that is laid, against the rise over a fan's length.
+const DEEPEST: f32 = 0.22;
 /// The depth over which an edge thins out, against the rise over a fan's length.
 const TOE: f32 = 0.005;
 
@@ -82,6 +84,11 @@ impl Operation for Fans {
 
         let mut surface = streams.floodplains(self.floodplains)?;
         streams.add_fans(&mut surface, self.amount)?;
+        // A cone that spills over a brink would stand there as a dome.
+        let deepest = DEEPEST * streams.size * self.amount.max(self.floodplains);
+        let mut highest = blurred(&streams.land.heights, FLOOD_BLUR)?;
+        highest.zip(&streams.ruggedness, |ground, ruggedness| ground + ruggedness * deepest);
+        surface.zip(&highest, lanes::min);
         blur(&mut surface, 0.6)?;
         context.progress.reach(2, 3).await;
         let mut depth = resample::cubic(&surface, own.width, own.height)?;
@@ -146,13 +153,14 @@ impl Streams {
             }
             let bulk = self.bulk(cell);
             let steps = (self.size * bulk * (1.0 + 0.3 * self.uneven.values[cell]) / (1.2 * land.cell_size())) as usize;
-            let [middle, toe] = [steps / 2, steps].map(|steps| courses.downstream(cell).nth(steps).unwrap_or(cell));
+            let [middle, toe, past] = [steps / 2, steps, 3 * steps / 2].map(|steps| courses.downstream(cell).nth(steps).unwrap_or(cell));
             let length = courses.distance(cell, toe);
             let apex = floor.values[cell];
             let fall = apex - floor.values[toe];
             let steepest = FAN_GRADE * amount * self.ruggedness.values[cell] / bulk;
             let hollow = apex - floor.values[middle] - fall * courses.distance(cell, middle) / length;
-            if !(fall > 0.0 && fall < steepest * length && hollow > LEAST_SAG * fall) {
+            let runs_out = floor.values[toe] - floor.values[past] < 0.4 * fall;
+            if !(runs_out && fall > 0.0 && fall < steepest * length && hollow > LEAST_SAG * fall) {
                 continue;
             }
             around(surface, land.frame, courses.place(cell), 1.5 * length, |squared, surface| {

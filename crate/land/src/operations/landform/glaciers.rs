@@ -19,16 +19,16 @@ const BUMPS: f32 = 0.07;
 const SNOW_ZONE: f32 = 0.7;
 const MELT: f32 = 0.3;
 /// The least ice that carves, and the most that counts.
-const LEAST_ICE: f32 = 0.3;
-const MOST_ICE: f32 = 40.0;
+const LEAST_ICE: f32 = 0.22;
+const MOST_ICE: f32 = 16.0;
 /// Ice runs on over the sea floor down to this depth.
 const GROUNDED: f32 = 0.2;
 /// Of a glacier of size 1: its depth, half its width, and the most that its floor climbs for each metre.
 const DEPTH: f32 = 0.05;
-const HALF_WIDTH: f32 = 0.42;
-const CLIMB: f32 = 0.3;
+const HALF_WIDTH: f32 = 0.45;
+const CLIMB: f32 = 0.22;
 /// To hold that climb a floor may sink to so many times its depth. Then it steps up, and so side valleys hang.
-const DEEPEST: f32 = 2.2;
+const DEEPEST: f32 = 3.5;
 /// On land a floor always climbs this much for each metre, so that it drains.
 const LEAST_CLIMB: f32 = 0.005;
 /// The level share of a trough's half width, and its walls' rise for each metre.

@@ -1,7 +1,9 @@
 //! `ranges`: the land that rivers would leave if the ground had been rising beneath them for ever.
 
+mod trunk;
 mod uplift;
 
+use self::trunk::Trunk;
 use self::uplift::{Setting, Uplift};
 use super::working_frame;
 use crate::field::Channel;
@@ -26,6 +28,8 @@ const LOWLAND: f32 = 0.01;
 /// Peaks of ordinary rock may outgrow the old ground. From this hardness they may less, and from the next hardly at all.
 const PLATEAU_HARDNESS: [f32; 2] = [0.5, 0.7];
 const PLATEAU_UNEVENNESS: f32 = 0.03;
+/// As a share of the spacing. Single beds are too thin to shape a great valley.
+const HARDNESS_BLUR: f64 = 0.08;
 /// From this hardness the valleys are ever shallower, and at 1 there are none.
 const UNCUT_HARDNESS: f32 = 0.9;
 
@@ -41,6 +45,8 @@ parameters! {
         floor: Option<f32> = Parameter::height(Fixed(0.0)).automatic("the sea, or the lowest ground"),
         /// The steepest hillside, on average.
         talus: f64 = Parameter::degrees(30.0, 5.0, 70.0),
+        /// One great river crosses the map, and most valleys lead to it.
+        main_valley: bool = Parameter::flag(false),
         /// Rivers end here, and the sea floor is left alone.
         sea_level: Option<f32> = Parameter::height(Fixed(0.0)).automatic("the project's, or no sea").advanced(),
     }
@@ -67,12 +73,14 @@ impl Operation for Ranges {
         let frames = frames(own, spacing);
         let finest = frames[frames.len() - 1];
         let origin = [0, 1].map(|axis| (own.far_corner()[axis] - finest.far_corner()[axis]) / 2.0);
-        let spread = |grid: Option<&Grid>, usual: f32| {
-            let Some(grid) = grid else { return Grid::level_at(finest.width, finest.height, usual) };
-            let small = working_frame(own, finest.cell_size, LARGEST_WHOLE);
-            let small = resample::cubic(grid, small.width, small.height)?;
-            Inset { frame: finest, origin, outer: own.far_corner() }.read(&small, Interpolation::Cubic)
+        // Valleys turn on tiny differences. Samples at fixed places are nearer the same at every size than averages are.
+        let surround = Inset { frame: finest, origin, outer: own.far_corner() };
+        let spread = |grid: Option<&Grid>, usual: f32| match grid {
+            Some(grid) => surround.read(grid, Interpolation::Cubic),
+            None => Grid::level_at(finest.width, finest.height, usual),
         };
+        let mut hardness = spread(terrain.channels.get(Channel::HARDNESS), Channel::HARDNESS.declared().background)?;
+        blur(&mut hardness, HARDNESS_BLUR * spacing / finest.cell_size)?;
         let setting = Setting {
             seed: self.seed,
             spacing: spacing as f32,
@@ -81,8 +89,9 @@ impl Operation for Ranges {
             sea,
             talus: libm::tan(self.talus.to_radians()) as f32,
             ground: spread(Some(&terrain.heights), 0.0)?,
-            hardness: spread(terrain.channels.get(Channel::HARDNESS), Channel::HARDNESS.declared().background)?,
+            hardness,
             mask: spread(context.weights, 1.0)?,
+            trunk: self.main_valley.then(|| Trunk::new(self.seed, spacing as f32, finest)).transpose()?,
         };
         let mut uplift = None;
         for (depth, &frame) in frames.iter().enumerate() {
@@ -97,9 +106,11 @@ impl Operation for Ranges {
         // As a share of the height above the floor, which keeps the input's finer detail in proportion.
         let mut cut = uplift.expect("there is a level").heights;
         blur(&mut cut, CREST_BLUR)?;
+        let small = working_frame(own, finest.cell_size, LARGEST_WHOLE);
+        let ground = spread(Some(&resample::cubic(&terrain.heights, small.width, small.height)?), 0.0)?;
         let lowland = LOWLAND * setting.relief;
         cut.update(|column, row, height| {
-            let ground = setting.ground.lanes(column, row);
+            let ground = ground.lanes(column, row);
             let room = lanes::max(ground - floor, f32x4::ZERO);
             let yielding = lanes::saturate((1.0 - setting.hardness.lanes(column, row)) / (1.0 - UNCUT_HARDNESS));
             lanes::max((ground - height) / (room + lowland), splat(-1.0)) * lanes::saturate(room / lowland) * yielding

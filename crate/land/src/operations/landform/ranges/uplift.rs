@@ -1,9 +1,10 @@
 //! One level of `ranges`. Each step drains the land, and rebuilds every slope as steep as its drained area allows.
 
+use super::trunk::Trunk;
 use crate::analysis::drainage::{Drainage, around};
 use crate::field::gaussian::blur;
 use crate::field::random::stream;
-use crate::field::{filled, resample};
+use crate::field::resample;
 use crate::operations::erode::rivers::carve::{UNSOLVED, height_above};
 use crate::operations::erode::rivers::erosion::highest_around;
 use crate::operations::erode::rivers::turned::{angle, tiles};
@@ -22,16 +23,16 @@ const WARP: f32 = 1.3;
 const VARIETY: f32 = 0.55;
 /// Slopes are plain until they drain a square of this share of the spacing. Then they fall as a power of the area.
 const HILLSIDE: f32 = 0.1;
-const CONCAVITY: f32 = 0.53;
+const CONCAVITY: f32 = 0.42;
 /// In such squares: the areas at which a river levels off, and at which it is too large for hard rock to steepen.
-const TRUNK: f32 = 100.0;
+const TRUNK: f32 = 60.0;
 const GORGE: f32 = 20.0;
 /// The doublings of slope for each unit of hardness above the ordinary.
 const HARD_DOUBLINGS: f32 = 6.0;
 /// Rivers leave the apron at this share of the ground's height above the floor.
 const OUTLET: f32 = 0.2;
 /// The peaks are brought to this share of it. The finer levels add the rest.
-const PEAKS: f32 = 0.9;
+const PEAKS: f32 = 0.75;
 /// Rivers end where the mask is fainter than this.
 const LEAST_MASK: f32 = 0.02;
 
@@ -46,6 +47,7 @@ pub struct Setting {
     pub ground: Grid,
     pub hardness: Grid,
     pub mask: Grid,
+    pub trunk: Option<Trunk>,
 }
 
 pub struct Uplift<'a> {
@@ -62,6 +64,7 @@ pub struct Uplift<'a> {
     is_free: Grid,
     /// The height that a river has if it ends here.
     outlets: Grid,
+    rain: Grid,
     /// Steps so far.
     turns: usize,
 }
@@ -78,28 +81,39 @@ impl<'a> Uplift<'a> {
         let ground = fit(&setting.ground)?;
         let mut is_free = fit(&setting.mask)?;
         is_free.zip(&ground, |mask, ground| mask.simd_gt(LEAST_MASK) & ground.simd_gt(sea) & f32x4::ONE);
-        let mut outlets = ground.try_clone()?;
-        outlets.zip(&is_free, |ground, is_free| {
+        let of_trunk = |field: fn(&Trunk) -> &Grid, usual: f32| match &setting.trunk {
+            Some(trunk) => fit(field(trunk)),
+            None => Grid::level_at(frame.width, frame.height, usual),
+        };
+        let mut outlets = of_trunk(|trunk| &trunk.outlets, OUTLET)?;
+        outlets.update(|column, row, share| {
+            let ground = ground.lanes(column, row);
             let shore = lanes::max(ground, splat(sea));
-            lanes::min(shore, lanes::mix(shore, floor + OUTLET * (ground - floor), is_free))
+            lanes::min(shore, lanes::mix(shore, floor + share * (ground - floor), is_free.lanes(column, row)))
         });
         let (mut heights, steepness) = match &coarser {
             Some(coarser) => (coarser.doubled([noise(0, 7.0)?, noise(1, 7.0)?])?, fit(&coarser.steepness)?),
             None => {
                 let mut steepness = ground.try_clone()?;
                 steepness.map(|ground| lanes::max(ground - floor, f32x4::ZERO) / setting.spacing);
-                (ground.try_clone()?, steepness)
+                let mut start = of_trunk(|trunk| &trunk.start, 1.0)?;
+                start.zip(&ground, |share, ground| floor + share * (ground - floor));
+                (start, steepness)
             }
         };
         let mut bumps = noise(2, 4.0)?;
         let rise = BUMPS[depth.min(1)] * frame.cell_size as f32;
         bumps.zip(&steepness, |bump, steepness| bump * lanes::min(steepness, splat(talus)) * rise);
+        if depth == 0 {
+            bumps.zip(&of_trunk(|trunk| &trunk.start, 1.0)?, |bump, share| bump * share);
+        }
         heights.add(&bumps);
         let mut variety = noise(3, 8.0)?;
         variety.map(|noise| lanes::rough_exp2(noise * VARIETY));
         let hardness = fit(&setting.hardness)?;
+        let rain = of_trunk(|trunk| &trunk.rain, 1.0)?;
         let turns = coarser.map_or(0, |coarser| coarser.turns);
-        Ok(Self { heights, setting, depth, frame, steepness, variety, ground, hardness, is_free, outlets, turns })
+        Ok(Self { heights, setting, depth, frame, steepness, variety, ground, hardness, is_free, outlets, rain, turns })
     }
 
     /// The heights on twice the cells, bent by two noises.
@@ -114,7 +128,7 @@ impl<'a> Uplift<'a> {
     pub fn step(&mut self) -> Result<()> {
         let settled = self.settled()?;
         self.heights.zip(&settled, |height, settled| lanes::lerp(height, settled, splat(RATE)));
-        if self.depth < MAIN_LEVELS { self.aim_peaks(settled) } else { Ok(()) }
+        if self.depth < MAIN_LEVELS { self.aim_peaks(&settled) } else { Ok(()) }
     }
 
     /// The land that today's rivers would keep in balance with the uplift. Each step has a grid at a new angle.
@@ -132,7 +146,7 @@ impl<'a> Uplift<'a> {
                 false => heights.values[cell] = solved.values[cell],
             }
         }
-        let drainage = Drainage::new(&heights, &is_land, filled(is_land.len(), 1.0)?, self.trifle())?;
+        let drainage = Drainage::new(&heights, &is_land, tile.field(&self.rain)?.values, self.trifle())?;
 
         let cell_size = self.frame.cell_size as f32;
         let talus = self.setting.talus;
@@ -163,13 +177,13 @@ impl<'a> Uplift<'a> {
     }
 
     /// Steepens the land where its peaks fall short of the old ground, and eases it where they outgrow that.
-    fn aim_peaks(&mut self, mut reached: Grid) -> Result<()> {
+    fn aim_peaks(&mut self, settled: &Grid) -> Result<()> {
         let Setting { floor, talus, .. } = *self.setting;
         let trifle = self.trifle();
-        reached.zip(&self.ground, |height, ground| {
-            lanes::clamp((height - floor + trifle) / lanes::max(ground - floor, splat(trifle)), 0.6, 1.6)
+        let mut reached = highest_around(settled)?;
+        reached.zip(&highest_around(&self.ground)?, |peak, ground| {
+            lanes::clamp((peak - floor + trifle) / lanes::max(ground - floor, splat(trifle)), 0.6, 1.6)
         });
-        let mut reached = highest_around(&reached)?;
         blur(&mut reached, 1.5 * f64::from(1 << self.depth))?;
         self.steepness
             .zip(&reached, |steepness, reached| lanes::min(steepness * (PEAKS / reached).sqrt(), splat(4.0 * talus)));
