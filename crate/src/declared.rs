@@ -8,11 +8,11 @@ use crate::edit::{Brushwork, Crop, LockOutline, NewRegion, Place, Position, Regi
 use crate::field::Channel;
 use crate::formats::Placement;
 use crate::inspect::{ANALYSES, Size, Sun};
-use crate::landscapes::{Landscape, landscapes};
+use crate::landscapes::{Landscape, Preset, landscapes, presets};
 use crate::materials::{Material, Scatter, Style};
 use crate::operations::prelude::*;
 use crate::operations::{mask, mask_rules, registry};
-use crate::project::presets::{PRESETS, Preset, Variant};
+use crate::project::presets::Variant;
 use crate::project::{Target, measuring::Walker};
 use crate::sculpt::Brush;
 
@@ -59,7 +59,7 @@ pub fn declarations() -> Value {
         "masks": mask_rules(),
         "maskChanges": mask::shared_parameters(),
         "channels": Vec::from_iter(Channel::all().map(Channel::name)),
-        "presets": PRESETS.each_ref().map(Preset::describe),
+        "presets": Vec::from_iter(presets().iter().map(Preset::describe)),
         "landscapes": Vec::from_iter(landscapes().iter().map(Landscape::describe)),
         "options": options,
         "place": Place::declared(),

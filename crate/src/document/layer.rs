@@ -122,7 +122,7 @@ impl Layer {
 
     /// Whether it follows the shape of all the land beneath it, as erosion does.
     pub fn weathers(&self) -> bool {
-        self.is(Category::Erode) || self.is(Category::Landform)
+        self.applied().is_some_and(|applied| applied.entry().category.weathers())
     }
 
     /// Whether it changes only ground of its own, and not the land as a whole.

@@ -2,16 +2,14 @@
 
 use std::sync::Arc;
 
-use serde_json::json;
-
 use super::Draft;
 use crate::build::Plan;
 use crate::document::{Applied, Command, Content, Geometry, Home, Layer, Onto, Slot};
+use crate::landscapes::sketch_erosion;
 use crate::operations::prelude::*;
 use crate::operations::shape::pad::Pad;
 use crate::operations::shape::path::{Path, Profile};
 use crate::operations::shape::ramp::Ramp;
-use crate::operations::{Call, entry};
 use crate::sculpt::{Brush, Stroke, Target};
 
 const NO_GROUP: u32 = 0;
@@ -119,8 +117,12 @@ pub fn add_stroke(draft: &mut Draft, brush: &Brush, stroke: Arc<Stroke>) -> Resu
         }
     }
     if needs_erosion {
-        let layer = sketch_erosion(draft)?;
-        draft.push(Command::inserting(slot, layer));
+        for recipe in sketch_erosion(draft.frame().extent()) {
+            let layer = super::regions::layer(draft, &recipe, draft.frame())?;
+            let name = draft.names.free(&layer.name);
+            draft.push(Command::inserting(slot, Layer { name, ..layer }));
+            slot.index += 1;
+        }
     }
     Ok(is_on_top)
 }
@@ -160,11 +162,4 @@ pub(super) fn is_exact(layer: &Layer) -> bool {
         Content::Operation(applied) => applied.read::<Ramp>().is_some(),
         _ => false,
     }
-}
-
-/// Softer than the defaults, as a sketch's lumps are steep.
-fn sketch_erosion(draft: &mut Draft) -> Result<Layer> {
-    let call = Call::new("rivers", &json!({ "talus": 36, "sediment": 0.8, "softness": 0.2 }), draft.frame())?;
-    let applied = Applied::new(entry("rivers")?, &call.values.into(), draft.frame().cell_size)?;
-    Ok(Layer::new(draft.new_id(), draft.names.free("Erosion"), Content::Operation(applied.into())))
 }

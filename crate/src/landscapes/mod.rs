@@ -1,6 +1,8 @@
 //! The recipes that regions and presets are made from. They are data, which takes less of the download than code.
 
 mod fit;
+mod preset;
+mod sketch;
 
 use std::sync::LazyLock;
 
@@ -8,6 +10,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use fit::{Fit, Refit};
+pub use preset::{Preset, RegionRecipe, preset, presets};
+pub use sketch::sketch_erosion;
 
 use crate::field::Frame;
 use crate::materials::Theme;

@@ -19,7 +19,7 @@ pub fn level(options: Value) -> Project {
 }
 
 pub fn preset(name: &str, seed: u32, size: usize) -> Project {
-    presets::project(name, seed, Some(size as f64)).unwrap()
+    presets::project(name, presets::Variant { seed, size: Some(size as f64), extent: None }).unwrap()
 }
 
 pub fn hills(size: usize) -> Project {

@@ -2,8 +2,9 @@ use serde_json::{Value, json};
 use terrasketch::analysis::drainage::{Drainage, neighbors};
 use terrasketch::analysis::slope::{curvature, slope};
 use terrasketch::field::{Channel, Grid, Terrain};
+use terrasketch::landscapes::presets;
 use terrasketch::operations::Category;
-use terrasketch::project::{Project, presets::PRESETS};
+use terrasketch::project::Project;
 
 use crate::common::*;
 use crate::driving::*;
@@ -193,8 +194,8 @@ fn wide_land_with_valleys_of_its_own_stays_recognizable() {
 
 #[test]
 fn every_preset_is_the_same_land_at_another_size() {
-    for preset in PRESETS.iter().filter(|preset| preset.name != "flat") {
-        let project = crate::driving::preset(preset.name, 3, 1025);
+    for preset in presets().iter().filter(|preset| preset.name != "flat") {
+        let project = crate::driving::preset(&preset.name, 3, 1025);
         let coarse = built(&project, 513.0);
         let fine = built(&project, 2049.0);
         let difference = root_mean_square(shared_differences(&coarse.heights, &fine.heights)) / relief(&fine);

@@ -26,6 +26,13 @@ pub enum Category {
     Landform,
 }
 
+impl Category {
+    /// Whether its operations follow the shape of all the land beneath them.
+    pub fn weathers(self) -> bool {
+        matches!(self, Self::Erode | Self::Landform)
+    }
+}
+
 /// What an operation needs to work out one sample.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Reach {

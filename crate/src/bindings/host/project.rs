@@ -18,7 +18,7 @@ use crate::materials::{LandCover, Object};
 use crate::operations::prelude::*;
 use crate::project::measuring::{self, Measurement};
 use crate::project::mirror::Sender;
-use crate::project::presets::{self, Variant};
+use crate::project::presets;
 use crate::project::state::{self, Memory, State};
 use crate::project::{EditOptions, Target, Warning};
 use crate::saving::{self, Unpacked};
@@ -80,10 +80,7 @@ calls!(impl ProjectHandle {
         let Frame { width, height, cell_size } = options::<Size>(size)?.frame()?;
         Project::from_terrain(Terrain::of(grid_from("heights", heights, width, height)?, cell_size), name)?
     };
-    fn from_preset(name: &str, variant: &str) -> ProjectHandle = {
-        let Variant { seed, size } = options(variant)?;
-        presets::project(name, seed, size)?
-    };
+    fn from_preset(name: &str, variant: &str) -> ProjectHandle = presets::project(name, options(variant)?)?;
     fn open(file: &Uint8Array, name: &str) -> ProjectHandle = {
         // The copy of the file is freed first, so that the terrain on show can take its place.
         let unpacked = Unpacked::read(&bytes_from(file)?, name)?;

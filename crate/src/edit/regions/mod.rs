@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 
 pub(super) use copies::{follow_removal, insert_copy, keep_looks};
 pub use look::missing_materials;
+pub(super) use making::layer;
 pub(super) use placing::{ground_index, share_rivers_with};
 
 use self::footing::{Footing, Land, Plot};

@@ -153,7 +153,8 @@ impl Streams {
             }
             let bulk = self.bulk(cell);
             let steps = (self.size * bulk * (1.0 + 0.3 * self.uneven.values[cell]) / (1.2 * land.cell_size())) as usize;
-            let [middle, toe, past] = [steps / 2, steps, 3 * steps / 2].map(|steps| courses.downstream(cell).nth(steps).unwrap_or(cell));
+            let [middle, toe, past] =
+                [steps / 2, steps, 3 * steps / 2].map(|steps| courses.downstream(cell).nth(steps).unwrap_or(cell));
             let length = courses.distance(cell, toe);
             let apex = floor.values[cell];
             let fall = apex - floor.values[toe];

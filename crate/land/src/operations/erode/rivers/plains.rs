@@ -23,9 +23,14 @@ pub fn restore(eroded: &mut Grid, input: &Grid, plain: f32) {
     eroded.zip(input, |height, input| {
         let raised = lanes::max(height - input, f32x4::ZERO);
         let planed = height - lanes::min(raised, lanes::max(ripples - (input - plain).abs(), f32x4::ZERO));
-        let depth = lanes::max(plain - input, f32x4::ZERO);
-        lanes::max(planed, plain - depth * DEEPENING)
+        lanes::max(planed, deepest(input, plain))
     });
+}
+
+/// The lowest that ground of height `input` may be cut to.
+#[inline(always)]
+pub fn deepest(input: f32x4, plain: f32) -> f32x4 {
+    plain - lanes::max(plain - input, f32x4::ZERO) * DEEPENING
 }
 
 /// Takes the streams off a plain. Water has no reason to gather on level ground, so they come only from the solver.

@@ -74,9 +74,9 @@ impl Operation for Amplify {
         }
         let Detail { change: mut heights, gullies, .. } = detail;
         heights.add(&terrain.heights);
-        plains::find(&terrain.heights)
-            .into_iter()
-            .for_each(|plain| plains::restore(&mut heights, &terrain.heights, plain));
+        for plain in plains::find(&terrain.heights) {
+            heights.zip(&terrain.heights, |height, input| lanes::max(height, plains::deepest(input, plain)));
+        }
         leave(terrain, Channel::GULLIES, gullies)?;
         terrain.heights.paste(&heights, 0, 0);
         Ok(())

@@ -30,7 +30,8 @@ pub struct Trunk {
 impl Trunk {
     pub fn new(seed: u32, spacing: f32, frame: Frame) -> Result<Self> {
         let (sine, cosine) = libm::sincosf(std::f32::consts::PI * random::at(1, 0, seed));
-        let bends = Noise::plain(stream(seed, u32::MAX), BEND_LENGTH * f64::from(spacing), 2).over(frame, frame.whole())?;
+        let bends =
+            Noise::plain(stream(seed, u32::MAX), BEND_LENGTH * f64::from(spacing), 2).over(frame, frame.whole())?;
         let scale = frame.cell_size as f32 / spacing;
         let half = [frame.width, frame.height].map(|side| (side - 1) as f32 * scale / 2.0);
         let half_length = (half[0] / cosine.abs()).min(half[1] / sine.abs());
