@@ -104,7 +104,7 @@ impl Snow {
             let south = (row + 1).min(smooth.height - 1);
             let shade = (around.lanes(column, south) - around.lanes(column, north))
                 / ((south - north) as f64 * cell_size) as f32;
-            let cold = (height - line) / climb + 1.3 * lanes::clamp(shade, -0.7, 0.7) + 0.25 * patches;
+            let cold = (height - line) / climb + 1.3 * lanes::clamp(shade, -0.7, 0.7) + 0.15 * patches;
             let fallen = lower(1.5 * cold, splat(1.0), 0.8);
             let crest = (height - around.lanes(column, row)) / depth;
             let scoured = crest / (1.0 + 0.6 * crest.abs()) * (0.2 + 0.5 * self.drift);
@@ -112,7 +112,7 @@ impl Snow {
             let sheltered = (shelter - height) / depth;
             let cornice = lip * between(crest, 0.5, 2.5) * between(sheltered, 1.4 * deepest, 0.9 * deepest);
             let drift = lower(sheltered, deepest * (0.5 + 0.7 * cornice), 0.4 * deepest) + 0.1 * deepest;
-            let open = (fallen - scoured + 0.12 * patches) * (1.0 - 0.4 * self.drift);
+            let open = (fallen - scoured + 0.08 * patches) * (1.0 - 0.4 * self.drift);
             lanes::max(open, splat(-3.0)) + lanes::min(drift, sheltered) * between(fallen, -2.0, 0.6)
         });
         Ok(())

@@ -5,8 +5,6 @@ use crate::field::{Channel, gaussian};
 use crate::operations::generate::noise::Noise;
 use crate::operations::prelude::*;
 
-/// Samples that are shaped together, few enough that their patterns stay in the cache.
-pub const TILE: [usize; 2] = [128, 128];
 /// The shortest wavelength that a grid can show, in cells.
 const FINEST_CELLS: f64 = 2.5;
 

@@ -6,8 +6,8 @@
 mod barchans;
 mod ridges;
 
-use super::wanted_area;
-use super::weather::{self, Patterns, TILE, between};
+use super::weather::{self, Patterns, between};
+use super::{strips, wanted_area};
 use crate::analysis::slope::gradient;
 use crate::field::{Channel, gaussian, window};
 use crate::operations::prelude::*;
@@ -21,6 +21,8 @@ const SURROUNDINGS: f64 = 2.5;
 /// The slopes between which sand thins out.
 const GENTLE: f32 = 0.1;
 const STEEP: f32 = 0.3;
+/// With less than this, even barchans fade away.
+const LEAST_SUPPLY: f32 = 0.08;
 
 parameters! {
     /// Wind-blown sand, with gentle windward slopes and steep slip faces. It gathers on low, gentle ground, and keeps
@@ -56,30 +58,35 @@ impl Operation for Dunes {
     async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()> {
         let frame = terrain.frame();
         let height = self.height.min(TALLEST * self.spacing) as f32;
-        if self.sand == 0.0 || height == 0.0 {
+        if self.sand == 0.0 || height < 1e-9 {
             return super::leave(terrain, Channel::SAND, Grid::new(2, 2)?);
         }
         let patterns = Patterns { seed: self.seed, frame, offset: context.offset() };
         let smooth = weather::smoothed(&terrain.heights, BURIED * self.spacing / frame.cell_size)?;
         let supply = self.supply(&terrain.heights, &smooth, patterns, self.sea_level.or(context.sea_level))?;
         let mut depth = Grid::new(frame.width, frame.height)?;
-        let area = wanted_area(frame, context, 0.0);
-        for tile in area.tiles(TILE) {
-            let mut sand = ridges::over(self, height, patterns, tile, &supply.crop(tile)?)?;
-            barchans::add(self, height, patterns, tile, &supply, &mut sand);
+        let ground = &terrain.heights;
+        let shape = |strip: Rectangle| {
+            let mut sand = ridges::over(self, height, patterns, strip, &supply.crop(strip)?)?;
+            barchans::add(self, height, patterns, strip, &supply, &mut sand);
             sand.update(|column, row, sand| {
-                let at = |grid: &Grid| grid.lanes(tile.column + column, tile.row + row);
-                let sand = sand * between(at(&supply), 0.0, 0.08);
+                let at = |grid: &Grid| grid.lanes(strip.column + column, strip.row + row);
+                let sand = sand * between(at(&supply), 0.0, LEAST_SUPPLY);
                 // Deep sand takes no notice of the bumps beneath it.
-                let buried = (at(&smooth) - at(&terrain.heights)) * between(sand, 0.0, 0.3 * height);
-                lanes::max(sand + lanes::min(buried, sand), splat(0.0))
+                let buried = (at(&smooth) - at(ground)) * between(sand, 0.0, 0.3 * height);
+                lanes::max(sand + lanes::min(buried, sand), f32x4::ZERO)
             });
-            depth.paste(&sand, tile.column, tile.row);
-            context.progress.reach(tile.row - area.row, area.height).await;
-        }
+            Ok(vec![sand])
+        };
+        strips::fill(&mut [&mut depth], wanted_area(frame, context, 0.0), context.progress.clone(), &shape).await?;
         drop((smooth, supply));
         weather::lay(terrain, Channel::SAND, depth)
     }
+}
+
+/// Brinks and toes are rounded over this height, which keeps them from showing the grid's steps.
+fn brink_rounding(patterns: Patterns) -> f32 {
+    0.7 * REPOSE * patterns.cell() as f32
 }
 
 impl Dunes {

@@ -7,10 +7,13 @@ mod plan;
 mod profile;
 
 use self::plan::Plan;
-use super::weather::{Patterns, TILE};
+use super::weather::Patterns;
 use super::{leave, wanted_area};
 use crate::field::Channel;
 use crate::operations::prelude::*;
+
+/// Small, so that most of a map lies in tiles that the coast does not touch.
+const TILE: [usize; 2] = [64, 64];
 
 parameters! {
     /// Cuts cliffs, coves and stacks where the coast faces open water, and lays beaches in the bays. Hard rock stands
@@ -50,7 +53,7 @@ impl Operation for Shore {
         let mut sand = Grid::new(frame.width, frame.height)?;
         let mut outcrop = Grid::new(frame.width, frame.height)?;
         let area = wanted_area(frame, context, 0.0);
-        for tile in area.tiles(TILE.map(|side| side / 2)) {
+        for tile in area.tiles(TILE) {
             let Some(coast) = plan.over(self, frame, tile)? else { continue };
             let mut ground = heights.crop(tile)?;
             outcrop.paste(&profile::cut(self, sea, &coast, patterns, tile, &mut ground)?, tile.column, tile.row);

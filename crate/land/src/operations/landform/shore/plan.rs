@@ -5,8 +5,9 @@ use super::super::working_frame;
 use super::Shore;
 use super::profile::{INLAND, OFFSHORE};
 use crate::analysis::distance;
+use crate::analysis::slope::gradient;
 use crate::field::resample::{self, Inset, Interpolation};
-use crate::field::{Channel, gaussian};
+use crate::field::{Channel, gaussian, window};
 use crate::operations::generate::noise::{Basis, Noise};
 use crate::operations::prelude::*;
 
@@ -17,6 +18,8 @@ const NEARBY: f64 = 1.3;
 const FETCH: f64 = 6.0;
 /// Waves smooth a beach's line over this length.
 const SWEEP: f64 = 0.3;
+/// The share of the way to the water's edge at which a cut is decided.
+const TOWARD_COAST: f64 = 0.6;
 
 pub struct Plan {
     /// Coves inland of the cliffs' foot.
@@ -54,12 +57,13 @@ impl Plan {
             warp: 0.2 * shore.cove_size as f32,
             ..patterns.noise(2, shore.cove_size, 1)
         };
-        let mut foot = coves.over(frame, frame.whole())?;
-        foot.update(|column, row, coves| {
+        let mut cut = coves.over(frame, frame.whole())?;
+        cut.update(|column, row, coves| {
             let at = |grid: &Grid| grid.lanes(column, row);
-            let cut = retreat * (1.0 + 0.6 * at(&bays)) * (1.7 - 1.4 * at(&hardness)) - 1.1 * bite * coves;
-            at(&inland) - at(&exposure) * cut
+            retreat * (1.0 + 0.6 * at(&bays)) * (1.7 - 1.4 * at(&hardness)) - 1.1 * bite * coves
         });
+        let mut foot = seen_from_coast(&cut, &inland, cove)?;
+        foot.update(|column, row, cut| inland.lanes(column, row) - exposure.lanes(column, row) * cut);
         let mut depth = ground;
         depth.map(|height| lanes::clamp((sea - height) / shore.cove_size as f32, 0.0, 1.0));
         gaussian::blur(&mut depth, SWEEP * cove)?;
@@ -112,6 +116,17 @@ fn inland(water: &Grid, cove: f64) -> Result<Grid> {
     inland.zip(&offshore, |inland, offshore| inland.simd_gt(0.0).select(inland - 0.5, 0.5 - offshore) / cove as f32);
     gaussian::blur(&mut inland, 1.2)?;
     Ok(inland)
+}
+
+/// Reads `grid` nearer to the water's edge. Cuts then deepen from the sea, and seldom open as pits behind the cliffs.
+fn seen_from_coast(grid: &Grid, inland: &Grid, cove: f64) -> Result<Grid> {
+    let mut seen = gaussian::blurred(inland, SWEEP * cove)?;
+    window::update(&mut seen, |column, row, window| {
+        let [east, north] = gradient(window, 1.0 / cove);
+        let cells = inland.lanes(column, row) * (TOWARD_COAST * cove) as f32;
+        grid.linear(lanes::counting(column) - east * cells, row as f32 + north * cells)
+    });
+    Ok(seen)
 }
 
 fn exposure(shore: &Shore, water: &Grid, inland: &Grid, patterns: Patterns) -> Result<Grid> {

@@ -31,26 +31,26 @@ pub fn cut(
         let buttresses = buttresses.over(patterns.frame, tile)?;
         let joints = patterns.over(tile, 4, 1.1 * shore.cove_size, 2)?;
         let walls = patterns.over(tile, 5, 1.2 * shore.cove_size, 2)?;
-        let remnants = patterns.over(tile, 6, 0.28 * shore.cove_size, 2)?;
+        let remnants = patterns.over(tile, 6, 0.36 * shore.cove_size, 2)?;
         let rough =
             Noise { persistence: 0.6, ..patterns.noise(7, 0.12 * shore.cove_size, 5) }.over(patterns.frame, tile)?;
         let bite = (shore.retreat as f32 / cove / 0.4).min(1.0);
         let cell = patterns.cell() as f32 / cove;
         let clefts = 0.22 * patterns.shown(0.1 * shore.cove_size);
-        let stacks = patterns.shown(0.12 * shore.cove_size);
+        let stacks = patterns.shown(0.09 * shore.cove_size);
         let ledges = patterns.shown(0.035 * shore.cove_size);
         ground.update(|column, row, old| {
             let at = |grid: &Grid| grid.lanes(column, row);
             let exposure = at(&coast.exposure);
             let foot = at(&coast.foot);
             let joint = lanes::saturate(1.0 - (at(&joints) + 0.04 * at(&rough)).abs() * 5.0);
-            let cleft = clefts * joint * joint * between(at(&walls), -0.2, 0.4);
-            let inland = foot + bite * (0.13 * at(&buttresses) - cleft);
+            let cleft = clefts * joint * joint * between(at(&walls), -0.2, 0.4) * between(foot, 0.5, 0.0);
+            let inland = foot + bite * 0.13 * at(&buttresses);
             // A wall that the waves keep steep, and above it a slope that has weathered back.
-            let wall = inland * (2.0 + 1.2 * at(&walls));
+            let wall = (inland - bite * cleft) * (2.0 + 1.2 * at(&walls));
             let slope = inland * 0.62 + lanes::max(0.07 + 0.17 * at(&walls), splat(0.005));
             let stack = at(&remnants) - 0.66 - 0.6 * between(foot, -0.2, -0.8) - (1.0 - stacks);
-            let stack = 0.6 * stack + 0.14 * at(&buttresses) + 0.02 * at(&rough);
+            let stack = 0.7 * stack + 0.14 * at(&buttresses) + 0.02 * at(&rough);
             let stack = lower(stack, 0.06 + 0.3 * stack, 0.01);
             let face = lanes::max(lower(wall, slope, 0.02 + cell), lanes::min(stack, -2.0 * foot));
             // Each bed has an outline of its own, so that the face is not fluted from top to foot.
