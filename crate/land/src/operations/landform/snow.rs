@@ -2,7 +2,7 @@
 
 use super::weather::{self, Patterns, between, downwind, lower};
 use crate::analysis::slope::gradient;
-use crate::field::{Channel, gaussian, window};
+use crate::field::{Channel, Rows, gaussian, window};
 use crate::operations::prelude::*;
 
 /// The share of the relief that lies below an automatic snow line.
@@ -94,7 +94,7 @@ impl Snow {
         };
         let cell_size = patterns.cell();
         let around = weather::smoothed(smooth, SURROUNDINGS * self.depth / cell_size)?;
-        let patches = patterns.over(smooth.whole(), 0, 120.0 * self.depth, 6)?;
+        let patches = patterns.over(smooth.whole(), 0, 120.0 * self.depth, 3)?;
         let deepest = 2.2 * self.drift + 1e-3;
         let lip = patterns.shown(3.0 * self.depth);
         shelter.update(|column, row, shelter| {
@@ -123,12 +123,8 @@ impl Snow {
         let mut shelter = smooth.try_clone()?;
         let mut step = 0.5 * LONGEST_DRIFT * self.depth;
         for _ in 0..8 {
-            let [east, south] = downwind(self.wind).map(|part| (part * step / cell_size) as f32);
-            let fall = DRIFT_SLOPE * step as f32;
-            shelter = Grid::from_lanes(smooth.width, smooth.height, |column, row| {
-                let upwind = shelter.linear(lanes::counting(column) - east, splat(row as f32 - south));
-                lanes::max(shelter.lanes(column, row), upwind - fall)
-            })?;
+            let cells = downwind(self.wind).map(|part| -part * step / cell_size);
+            shelter = higher_of_shifted(&shelter, cells, DRIFT_SLOPE * step as f32)?;
             step /= 2.0;
             if step < 0.7 * cell_size {
                 break;
@@ -136,6 +132,28 @@ impl Snow {
         }
         Ok(shelter)
     }
+}
+
+/// The higher of each value, and of that so many cells east and south less `fall`. Borders are extended.
+fn higher_of_shifted(grid: &Grid, [east, south]: [f64; 2], fall: f32) -> Result<Grid> {
+    let width = grid.width;
+    let east = east.clamp(-(width as f64), width as f64);
+    let first = (width as f64 + east.floor()) as usize;
+    let mut padded = vec![0.0; 3 * width + 1];
+    Grid::from_rows(width, grid.height, |row, line| {
+        let [upper, lower] = [0.0, 1.0].map(|next| grid.nearest_row((row as f64 + south.floor() + next) as usize));
+        let down = splat((south - south.floor()) as f32);
+        let (west, rest) = padded.split_at_mut(width);
+        let (middle, rest) = rest.split_at_mut(width);
+        lanes::update(middle, |at, _| lanes::lerp(lanes::load(upper, at), lanes::load(lower, at), down));
+        west.fill(middle[0]);
+        rest.fill(middle[width - 1]);
+        let across = splat((east - east.floor()) as f32);
+        lanes::update(line, |at, _| {
+            let shifted = lanes::lerp(lanes::load(&padded, first + at), lanes::load(&padded, first + at + 1), across);
+            lanes::max(grid.lanes(at, row), shifted - fall)
+        });
+    })
 }
 
 /// Takes the snow off steep ground, and heaps it on what is near.

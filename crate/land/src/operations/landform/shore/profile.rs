@@ -45,7 +45,8 @@ pub fn cut(
             let foot = at(&coast.foot);
             let joint = lanes::saturate(1.0 - (at(&joints) + 0.04 * at(&rough)).abs() * 5.0);
             let cleft = clefts * joint * joint * between(at(&walls), -0.2, 0.4) * between(foot, 0.5, 0.0);
-            let inland = foot + bite * 0.13 * at(&buttresses);
+            // The middle of each cell would be a pit.
+            let inland = foot + bite * 0.13 * higher(at(&buttresses), splat(-0.45), 0.5);
             // A wall that the waves keep steep, and above it a slope that has weathered back.
             let wall = (inland - bite * cleft) * (2.0 + 1.2 * at(&walls));
             let slope = inland * 0.62 + lanes::max(0.07 + 0.17 * at(&walls), splat(0.005));
