@@ -3,8 +3,9 @@
 //! The coast is planned on a coarse grid, as distances from the cliffs' foot and from the beaches' waterline. Only the
 //! tiles along it are then cut and filled.
 
+mod beaches;
+mod cliffs;
 mod plan;
-mod profile;
 
 use self::plan::Plan;
 use super::weather::Patterns;
@@ -14,6 +15,8 @@ use crate::operations::prelude::*;
 
 /// Small, so that most of a map lies in tiles that the coast does not touch.
 const TILE: [usize; 2] = [64, 64];
+/// In coves: the depth of sand that hides rock.
+const HIDING: f64 = 0.00125;
 
 parameters! {
     /// Cuts cliffs, coves and stacks where the coast faces open water, and lays beaches in the bays. Hard rock stands
@@ -56,12 +59,12 @@ impl Operation for Shore {
         for tile in area.tiles(TILE) {
             let Some(coast) = plan.over(self, frame, tile)? else { continue };
             let mut ground = heights.crop(tile)?;
-            outcrop.paste(&profile::cut(self, sea, &coast, patterns, tile, &mut ground)?, tile.column, tile.row);
-            sand.paste(&profile::fill(self, sea, &coast, &mut ground)?, tile.column, tile.row);
+            outcrop.paste(&cliffs::cut(self, sea, &coast, patterns, tile, &mut ground)?, tile.column, tile.row);
+            sand.paste(&beaches::fill(self, sea, &coast, patterns, tile, &mut ground)?, tile.column, tile.row);
             heights.paste(&ground, tile.column, tile.row);
             context.progress.reach(tile.row - area.row, area.height).await;
         }
-        outcrop.zip(&sand, |rock, sand| rock * lanes::saturate(1.0 - sand * (800.0 / self.cove_size) as f32));
+        outcrop.zip(&sand, |rock, sand| rock * lanes::saturate(1.0 - sand / (HIDING * self.cove_size) as f32));
         leave(terrain, Channel::SAND, sand)?;
         leave(terrain, Channel::OUTCROP, outcrop)?;
         terrain.heights.paste(&heights, 0, 0);

@@ -3,7 +3,6 @@
 use super::super::weather::{Patterns, between};
 use super::super::working_frame;
 use super::Shore;
-use super::profile::{INLAND, OFFSHORE};
 use crate::analysis::distance;
 use crate::analysis::slope::gradient;
 use crate::field::resample::{self, Inset, Interpolation};
@@ -11,17 +10,24 @@ use crate::field::{Channel, gaussian, window};
 use crate::operations::generate::noise::{Basis, Noise};
 use crate::operations::prelude::*;
 
+/// No cliff and no beach lies farther than these from the foot.
+pub const INLAND: f32 = 1.2;
+pub const OFFSHORE: f32 = 2.0;
+/// The plan's cell, and its greatest size.
 const CELL: f64 = 0.07;
 const LARGEST: usize = 513;
 /// The water within these makes a headland, and an open sea.
 const NEARBY: f64 = 1.3;
 const FETCH: f64 = 6.0;
+/// The soft rock of a bay is cut back up to so many times the usual way.
+const MOST_RETREAT: f32 = 3.0;
 /// Waves smooth a beach's line over this length.
 const SWEEP: f64 = 0.3;
 /// The share of the way to the water's edge at which a cut is decided.
 const TOWARD_COAST: f64 = 0.6;
 
 pub struct Plan {
+    frame: Frame,
     /// Coves inland of the cliffs' foot.
     pub foot: Grid,
     /// Coves inland of the beaches' waterline.
@@ -75,30 +81,24 @@ impl Plan {
             let lost = 0.5 * between(at(&depth), 0.025, 0.13);
             inland + width * (0.6 + 0.35 * at(&bays) - 1.15 * at(&exposure)) - lost
         });
-        Ok(Some(Self { foot, waterline, exposure }))
+        Ok(Some(Self { frame, foot, waterline, exposure }))
     }
 
     /// The same at the map's resolution, for a tile that the coast may touch.
     pub fn over(&self, shore: &Shore, frame: Frame, tile: Rectangle) -> Result<Option<Self>> {
+        let coarse = self.frame;
         let region = frame.region_of(tile);
-        let outer = frame.far_corner();
-        let coarse = Frame {
-            width: self.foot.width,
-            height: self.foot.height,
-            cell_size: frame.extent() / (self.foot.width.max(self.foot.height) - 1) as f64,
-        };
         let slack = 3.0 * coarse.cell_size;
-        let near = coarse.covering(
-            [region.x - slack, region.y - slack],
-            [region.x + region.width + slack, region.y + region.height + slack],
-        );
-        let [least, most] = self.foot.range_in(near);
-        if least > INLAND || most < -OFFSHORE - (shore.retreat / shore.cove_size) as f32 * 2.5 {
+        let far_corner = [region.x + region.width + slack, region.y + region.height + slack];
+        let [least, most] = self.foot.range_in(coarse.covering([region.x - slack, region.y - slack], far_corner));
+        let farthest_cut = MOST_RETREAT * (shore.retreat / shore.cove_size) as f32;
+        if least > INLAND || most < -OFFSHORE - farthest_cut {
             return Ok(None);
         }
-        let inset =
-            Inset { frame: Frame { width: tile.width, height: tile.height, ..frame }, origin: region.corner(), outer };
+        let part = Frame { width: tile.width, height: tile.height, ..frame };
+        let inset = Inset { frame: part, origin: region.corner(), outer: frame.far_corner() };
         Ok(Some(Self {
+            frame: part,
             foot: inset.read(&self.foot, Interpolation::Cubic)?,
             waterline: inset.read(&self.waterline, Interpolation::Cubic)?,
             exposure: inset.read(&self.exposure, Interpolation::Linear)?,
