@@ -18,8 +18,11 @@ export default (_environment, { mode }) => ({
   devtool: mode === "development" && "source-map",
   resolve: { extensionAlias: { ".js": [".ts", ".js"] } },
   module: {
-    // tsc checks the types, once, when it writes the package.
-    rules: [{ test: /\.ts$/, loader: "ts-loader", options: { transpileOnly: true } }],
+    rules: [
+      // tsc checks the types, once, when it writes the package.
+      { test: /\.ts$/, loader: "ts-loader", options: { transpileOnly: true } },
+      mode === "production" && { test: /\.ts$/, loader: here("scripts/shorten-strings.js") },
+    ],
   },
   // The benchmark holds the download to its own limits.
   performance: false,

@@ -41,6 +41,12 @@ export function defaultOf(parameter) {
   return fields?.map((field) => `${field.name}: ${defaultOf(field)}`).join(", ");
 }
 
+/** With each entry's own words side by side, so that the rest repeats in long runs and compresses better. */
+function literal(data) {
+  const wordsFirst = (_, value) => (value?.help ? { help: "", name: "", title: undefined, ...value } : value);
+  return JSON.stringify(data, wordsFirst);
+}
+
 function members(parameters) {
   const member = (parameter) => {
     const fallback = defaultOf(parameter);
@@ -112,19 +118,19 @@ export interface MixingSettings {\n${members(mixing)}\n}
 export interface TerrainOptions {\n${members(size)}\n}
 
 /** Every operation, with its parameters. */
-export const operations: readonly OperationInfo[] = ${JSON.stringify(operations)};
+export const operations: readonly OperationInfo[] = ${literal(operations)};
 /** Every rule that a mask can be. */
-export const maskRules: readonly MaskInfo[] = ${JSON.stringify(masks)};
+export const maskRules: readonly MaskInfo[] = ${literal(masks)};
 /** What any mask takes besides its own settings. */
-export const maskChanges: readonly ParameterInfo[] = ${JSON.stringify(maskChanges)};
-export const brushParameters: readonly ParameterInfo[] = ${JSON.stringify(brush)};
-export const mapParameters: readonly ParameterInfo[] = ${JSON.stringify(map)};
-export const optionParameters: Record<${options.map(([name]) => `"${name}"`).join(" | ") || "never"}, readonly ParameterInfo[]> = ${JSON.stringify(Object.fromEntries(options))};
-export const styleParameters: readonly ParameterInfo[] = ${JSON.stringify(style)};
-export const mixingParameters: readonly ParameterInfo[] = ${JSON.stringify(mixing)};
-export const walkerParameters: readonly ParameterInfo[] = ${JSON.stringify(walker)};
-export const presets: readonly PresetInfo[] = ${JSON.stringify(presets)};
+export const maskChanges: readonly ParameterInfo[] = ${literal(maskChanges)};
+export const brushParameters: readonly ParameterInfo[] = ${literal(brush)};
+export const mapParameters: readonly ParameterInfo[] = ${literal(map)};
+export const optionParameters: Record<${options.map(([name]) => `"${name}"`).join(" | ") || "never"}, readonly ParameterInfo[]> = ${literal(Object.fromEntries(options))};
+export const styleParameters: readonly ParameterInfo[] = ${literal(style)};
+export const mixingParameters: readonly ParameterInfo[] = ${literal(mixing)};
+export const walkerParameters: readonly ParameterInfo[] = ${literal(walker)};
+export const presets: readonly PresetInfo[] = ${literal(presets)};
 /** What a region can become. */
-export const landscapes: readonly LandscapeInfo[] = ${JSON.stringify(landscapes)};
+export const landscapes: readonly LandscapeInfo[] = ${literal(landscapes)};
 `;
 }
