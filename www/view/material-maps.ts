@@ -77,7 +77,7 @@ export class MaterialMaps {
   /** Readies them for drawing. A slow device does without mipmaps, as it makes them slowly. */
   filter(hasMipmaps: boolean, setAnisotropy: (target: GLenum) => void): void {
     const gl = this.#gl;
-    for (const texture of [this.colors, this.reliefs, this.weights]) {
+    for (const texture of [this.colors, this.reliefs, this.weights].filter(Boolean)) {
       const target = texture === this.weights ? gl.TEXTURE_2D_ARRAY : gl.TEXTURE_2D;
       gl.bindTexture(target, texture);
       gl.texParameteri(target, gl.TEXTURE_MIN_FILTER, hasMipmaps ? gl.LINEAR_MIPMAP_LINEAR : gl.LINEAR);
