@@ -40,6 +40,9 @@ impl LandCover<'_> {
                 weights = if own.is(0.0) { weights } else { weights.zip(&own, mix)?.simplified() };
             }
         }
+        if rule.gain != 1.0 {
+            weights = weights.map(|weight| lanes::saturate(weight * rule.gain)).simplified();
+        }
         let Some(size) = rule.patch_size.filter(|_| !weights.is(0.0) && !weights.is(1.0)) else { return Ok(weights) };
         let noise = Noise::plain(0, size, PATCH_OCTAVES).moved(self.scenery.origin).roughly_over(self.frame(), tile)?;
         let patchy = |weight, noise| above(weight + lanes::clamp(noise, -1.0, 1.0) * EDGE_SWING, EDGE, EDGE_SOFTNESS);

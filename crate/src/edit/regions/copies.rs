@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::making::{region_rule, set_mask};
+use super::making::set_mask;
 use super::{look, placing};
 use crate::Result;
 use crate::document::{Command, Content, Layer, RegionPart, Slot, Stack};
@@ -71,7 +71,7 @@ pub(in crate::edit) fn follow_removal(draft: &mut Draft, removed: &Layer) -> Res
         if gone.iter().any(|&id| layer.is_surface_of(id)) || kept.as_ref().is_some_and(Vec::is_empty) {
             draft.push(Command::RemoveLayer { id: layer.id });
         } else if let Some(kept) = kept {
-            placing::remask(draft, layer, region_rule(&kept))?;
+            placing::remask(draft, layer, placing::shared_rule(&kept))?;
         }
     }
     look::dress(draft, &gone)

@@ -1,8 +1,8 @@
 //! Where a region's groups go in the stack, and the erosion that lies between them.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::making::{self, region_rule, set_mask};
+use super::making::{self, set_mask};
 use crate::document::{Command, Content, Document, Geometry, Layer, RegionPart, Stack};
 use crate::edit::Draft;
 use crate::edit::stacking::{after_rough_ground, is_exact};
@@ -10,6 +10,9 @@ use crate::landscapes::{LayerRecipe, common};
 use crate::operations::Mask;
 use crate::operations::prelude::*;
 use crate::sculpt::Stroke;
+
+/// Erosion that faded with the foothills would leave them as a dam across each valley.
+const SHARED_GAIN: f64 = 30.0;
 
 /// That of the outermost layer that is or holds the one with `id`.
 pub fn outermost_index(layers: &[Layer], id: u32) -> usize {
@@ -86,6 +89,10 @@ pub fn shared_by(layer: &Layer) -> Option<&[u32]> {
     }
 }
 
+pub fn shared_rule(regions: &[u32]) -> Value {
+    json!({ "by": "region", "regions": regions, "gain": SHARED_GAIN })
+}
+
 pub fn remask(draft: &mut Draft, layer: &Layer, mask: Value) -> Result<()> {
     let mut layer = layer.clone();
     set_mask(&mut layer, mask).map(|()| draft.push(Command::changing(&layer)))
@@ -102,7 +109,7 @@ fn share(draft: &mut Draft, region: u32, recipe: &LayerRecipe, is_above_sketch: 
     let above = layers[ground..].iter().filter(|layer| !layer.is_masked() || layer.members().is_none());
     if let Some(layer) = above.flat_map(Layer::with_members).find(serves) {
         if let Some(regions) = shared_by(layer).filter(|regions| !regions.contains(&region)) {
-            remask(draft, layer, region_rule(&[regions, &[region]].concat()))?;
+            remask(draft, layer, shared_rule(&[regions, &[region]].concat()))?;
         }
         return Ok(outermost_index(&layers, layer.id));
     }
@@ -111,7 +118,7 @@ fn share(draft: &mut Draft, region: u32, recipe: &LayerRecipe, is_above_sketch: 
     let index = start + layers[start..].iter().take_while(|layer| is_above_sketch && is_sketch(layer)).count();
     let made = making::layer(draft, recipe, draft.frame())?;
     let mut layer = Layer { name: draft.names.free(&made.name), region: Some(RegionPart::Shared), ..made };
-    set_mask(&mut layer, region_rule(&[region]))?;
+    set_mask(&mut layer, shared_rule(&[region]))?;
     draft.push(Command::InsertLayer { group: None, index, layer });
     Ok(index)
 }
