@@ -29,7 +29,7 @@ const OPERATIONS = [
 ];
 /** What a user can bring about, and is told of. Any other message is a fault. */
 const REFUSALS =
-  /stroke is under way|select the layer|layers changed while|that of (a visible layer|one of the project's)|another place than|three corners|still used by|must be square|map until rivers/i;
+  /stroke is under way|select the layer|layers changed while|that of (a visible layer|one of the project's)|another place than|three corners|outline holds no ground|outline lies outside|still used by|must be square|map until rivers/i;
 
 function actionsFor(studio, { share, below, among }) {
   const { page } = studio;
@@ -103,6 +103,8 @@ function actionsFor(studio, { share, below, among }) {
     [1, () => choose("In group")],
     [1, () => click("#tab-Map").then(() => choose("Symmetry"))],
     [1, () => click(".rail [aria-label=Lock]").then(outline)],
+    [2, () => click(".rail [aria-label=Region]").then(outline)],
+    [2, () => click(".landscapes button")],
     [4, () => click("footer button")],
     [2, () => click("[aria-label='New seed']")],
     [
@@ -111,7 +113,7 @@ function actionsFor(studio, { share, below, among }) {
         studio.read(
           ({ shadowRoot }, [at, value]) => {
             const sliders = shadowRoot.querySelectorAll(
-              "[aria-label='Selected layer'] [aria-label='Strength slider'], [aria-label='Sea level slider'], .mask [type=range]",
+              "[aria-label='Selected layer'] :is([aria-label='Strength slider'], [aria-label='Height slider']), [aria-label='Sea level slider'], .mask [type=range]",
             );
             const slider = sliders[Math.floor(at * sliders.length)];
             if (!slider) return;

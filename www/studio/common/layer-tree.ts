@@ -1,6 +1,6 @@
 // Finds layers wherever they lie among a project's groups.
 
-import type { Layer } from "../../library/index.js";
+import type { Layer, Project, RegionInfo } from "../../library/index.js";
 
 /** A project, or a group. */
 interface Holder {
@@ -12,11 +12,24 @@ export function allLayers({ layers = [] }: Holder): Layer[] {
   return layers.flatMap((layer) => [...allLayers(layer), layer]);
 }
 
-/** A layer's position, as `moveLayer` takes it, and how many lie in the same list. */
-export function positionOf(project: Holder, layer: Layer): { group: number; index: number; count: number } {
+/** The region whose ground is the group with `id`. */
+export function regionOf({ regions }: Project, id: number | undefined): RegionInfo | undefined {
+  return regions.find((region) => region.id === id);
+}
+
+/** The region that has the group with `id` as a surface. */
+export function regionBeneath({ regions }: Project, id: number): RegionInfo | undefined {
+  return regions.find(({ surfaces }) => surfaces.includes(id));
+}
+
+/** A layer's position, as `moveLayer` takes it, and the list that it lies in. */
+export function positionOf(
+  project: Holder,
+  layer: Layer,
+): { group: number; index: number; siblings: readonly Layer[] } {
   const group = allLayers(project).find(({ layers }) => layers?.includes(layer));
   const { layers = [] } = group ?? project;
-  return { group: group?.id ?? 0, index: layers.indexOf(layer), count: layers.length };
+  return { group: group?.id ?? 0, index: layers.indexOf(layer), siblings: layers };
 }
 
 /** Whether a layer is there and visible, as are the groups that hold it. */

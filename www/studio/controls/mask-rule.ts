@@ -7,7 +7,7 @@ import type { ParameterInfo, Place } from "../../library/index.js";
 import { button, reveal } from "../common/widgets.js";
 import { plainText } from "../common/wording.js";
 import type { Span } from "../state/mask-editing.js";
-import { advancedSection, row, select } from "./fields.js";
+import { advancedSection, flagField, row, select } from "./fields.js";
 import type { MaskSite, Replace } from "./mask-site.js";
 import { namesFor } from "./mask-starts.js";
 import type { Condition, Joining } from "./mask-tree.js";
@@ -35,7 +35,7 @@ export function ruleControls(
   const edit: Change<Values> = (changes, isContinued) => replace(withEndsInOrder(rule, changes), isContinued);
   // A picture's corners are set for it when it is chosen, and names have a menu.
   const parameters = (declared?.parameters ?? [])
-    .filter(({ name, kind }) => name !== "invert" && kind !== "point" && kind !== "text")
+    .filter(({ name, kind }) => name !== "invert" && name !== "regions" && kind !== "point" && kind !== "text")
     .map((parameter) => fitted(parameter, span?.by === rule.by ? span?.ends : undefined));
   const isFolded = ({ name, kind, advanced }: ParameterInfo) => advanced || kind === "points" || FOLDED.includes(name);
   const plain = parameters.filter((parameter) => !isFolded(parameter));
@@ -85,6 +85,13 @@ function ownControls({ owner, parts }: MaskSite, rule: Condition, edit: Change<V
   if (rule.by === "mask") {
     const open = () => maskEditing.openNamed(project.masks.find(({ name }) => name === rule.name)?.id);
     return [menu(RULES.mask.title, namesFor(project, owner)), button("Edit that mask", open, { icon: Pencil })];
+  }
+  if (rule.by === "region") {
+    const chosen = rule.regions as number[];
+    const toggle = (id: number, isOn: boolean) => (isOn ? [...chosen, id] : chosen.filter((other) => other !== id));
+    return project.regions.map(({ id, name }) =>
+      flagField({ title: name }, chosen.includes(id), (isOn) => edit({ regions: toggle(id, isOn) }, false)),
+    );
   }
   if (rule.by !== "outline") return nothing;
   const draw = () => maskEditing.startOutlining((points) => edit({ points }, false));

@@ -6,11 +6,12 @@ import { repeat } from "lit/directives/repeat.js";
 import type { Place, Project } from "../../library/index.js";
 import { ARROWS } from "../../view/steering.js";
 import type { Pixel } from "../../view/view.js";
-import { allLayers } from "../common/layer-tree.js";
+import { allLayers, regionOf } from "../common/layer-tree.js";
 import { metres } from "../common/widgets.js";
 import type { Cursor } from "../state/cursor.js";
 import { toolGroups } from "../tools/index.js";
 import { percent, ruler } from "../tools/planning.js";
+import { region } from "../tools/region.js";
 import { drawGuides } from "./guides.js";
 import { type Handle, layerHandles } from "./handles.js";
 import {
@@ -86,12 +87,13 @@ function drawStart({ projection, toolbox }: Parts): unknown {
   </g>`;
 }
 
-/** A name to click on each path, pad and ramp that is not selected. */
-function drawNames({ editor: { project }, projection, selection }: Parts): unknown {
+/** A name to click on each path, pad and ramp that is not selected, or under the Region tool on each region. */
+function drawNames({ editor: { project }, projection, selection, toolbox }: Parts): unknown {
   const selected = selection.showsHandles ? selection.id : undefined;
   return allLayers(project).map((layer) => {
-    const isOffered = layer.visible && ["path", "pad", "ramp"].includes(layer.operation ?? "") && layer.id !== selected;
-    const handles = isOffered ? layerHandles(project, layer) : [];
+    const isOffered =
+      toolbox.tool === region ? regionOf(project, layer.id) : ["path", "pad", "ramp"].includes(layer.operation ?? "");
+    const handles = isOffered && layer.visible && layer.id !== selected ? layerHandles(project, layer) : [];
     const handle = handles[layer.operation === "path" ? handles.length >> 1 : 0];
     const pixel = handle && projection.locate(handle);
     if (!pixel) return nothing;

@@ -1,9 +1,11 @@
-// The lines that lie on the ground and cannot be pressed: the symmetry's axes, and the outlines of locks and masks.
+// The lines that lie on the ground and cannot be pressed: the symmetry's axes, and the outlines of locks, masks and regions.
 
 import { nothing, svg } from "lit";
 import { sidesOf } from "../../core/frame.js";
-import type { Layer, Place, Project, SymmetryMode } from "../../library/index.js";
+import type { Layer, Place, Project, RegionInfo, SymmetryMode } from "../../library/index.js";
+import { isShown } from "../common/layer-tree.js";
 import { lock } from "../tools/outlining.js";
+import { region } from "../tools/region.js";
 import { distance } from "../tools/tool.js";
 import type { PickingParts } from "./picking.js";
 
@@ -23,6 +25,7 @@ export function drawGuides(parts: PickingParts): unknown {
   const { project } = editor;
   const locks = project.layers.filter(({ kind, visible }) => kind === "lock" && visible);
   return svg`${drawAxes(parts)}${locks.map((layer) => drawLock(parts, layer))}${drawDraftCopies(parts)}
+    ${project.regions.map((own) => drawRegion(parts, own))}
     ${maskEditing.isOutlining ? nothing : drawOutline(parts, maskEditing.shown?.outline?.points ?? [])}`;
 }
 
@@ -70,6 +73,14 @@ function drawLock(parts: PickingParts, { id, outline, outlineCopies = [] }: Laye
   const isStressed = toolbox.tool === lock || (selection.showsHandles && selection.id === id);
   const outlines = [outline?.points ?? [], ...outlineCopies];
   return outlines.map((corners) => drawLine(parts, closed(corners), isStressed ? "locked stressed" : "locked"));
+}
+
+/** The selected one's outline, and under the Region tool the others'. */
+function drawRegion(parts: PickingParts, { id, outline }: RegionInfo): unknown {
+  const { editor, selection, toolbox } = parts;
+  if (!isShown(editor.project, id)) return nothing;
+  if (selection.showsHandles && selection.id === id) return drawOutline(parts, outline);
+  return toolbox.tool === region ? drawLine(parts, closed(outline), "copy") : nothing;
 }
 
 function drawOutline(parts: PickingParts, corners: readonly Place[]): unknown {

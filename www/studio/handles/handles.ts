@@ -1,9 +1,13 @@
 // The handles of layers, outlines and markers: where each lies, and what dragging it changes.
 
-import type { EditOptions, Layer, Place, Project } from "../../library/index.js";
+import type { EditOptions, Layer, Place, Project, RegionInfo } from "../../library/index.js";
+import { regionOf } from "../common/layer-tree.js";
 import { capitalized } from "../common/wording.js";
 import type { EditedOutline } from "../state/mask-editing.js";
 import { distance, type RampEnd } from "../tools/tool.js";
+
+/** The least share of its height that one drag leaves a region. */
+const LOWEST_REGION = 0.05;
 
 export interface Handle extends Place {
   /** Stays the same while it is dragged. */
@@ -85,7 +89,24 @@ export function outlineHandles({ points, change }: EditedOutline): Handle[] {
   return lineHandles(points, true, (points, options) => change(points, options?.amend === true));
 }
 
+function regionHandles(project: Project, { id, outline, height }: RegionInfo): Handle[] {
+  if (outline.length === 0) return [];
+  const middle = (axis: "x" | "y") => outline.reduce((sum, corner) => sum + corner[axis], 0) / outline.length;
+  const top: Handle = {
+    key: "Height",
+    name: "Height",
+    kind: "height",
+    x: middle("x"),
+    y: middle("y"),
+    move: (_, options, rise) =>
+      project.updateRegion(id, { height: Math.max(LOWEST_REGION * height, height + rise) }, options),
+  };
+  return [top, ...lineHandles(outline, true, (outline, options) => project.updateRegion(id, { outline }, options))];
+}
+
 export function layerHandles(project: Project, { id, operation, parameters = {} }: Layer): Handle[] {
+  const region = regionOf(project, id);
+  if (region) return regionHandles(project, region);
   const change = (changes: Record<string, unknown>, options?: EditOptions) =>
     project.updateLayer(id, { parameters: changes }, options);
   const handle = (

@@ -2,8 +2,8 @@
 
 import { html, nothing, type TemplateResult } from "lit";
 import { ChevronDown, ChevronRight, Eye, EyeOff, Lock, TriangleAlert } from "lucide";
-import type { Layer } from "../../library/index.js";
-import { allLayers, positionOf } from "../common/layer-tree.js";
+import type { Layer, Project } from "../../library/index.js";
+import { allLayers, positionOf, regionBeneath, regionOf } from "../common/layer-tree.js";
 import { icon, iconButton } from "../common/widgets.js";
 import type { Editor } from "../state/editor.js";
 import type { MaskEditing } from "../state/mask-editing.js";
@@ -22,14 +22,29 @@ export interface LayerListParts {
 }
 
 export function layerList(parts: LayerListParts, layers: readonly Layer[]): TemplateResult {
-  const item = (layer: Layer) => {
+  const { project } = parts.editor;
+  const item = (layer: Layer): TemplateResult => {
     const { layers: members } = layer;
-    if (!members || parts.selection.folded.has(layer.id)) return html`${layerRow(parts, layer)}${nothing}`;
+    if (!members || parts.selection.isFolded(layer.id)) return html`${layerRow(parts, layer)}${nothing}`;
     const empty = html`<p class="hint">Drag layers onto the group, or add one.</p>`;
-    const inner = html`<li class="members">${members.length > 0 ? layerList(parts, members) : empty}</li>`;
+    // A region's surface lies above the erosion, but is listed with its ground.
+    const ids = regionOf(project, layer.id)?.surfaces;
+    const isSurface = (other: Layer) => ids?.includes(other.id) && isListedWithRegion(project, other);
+    const surfaces = ids ? allLayers(project).filter(isSurface) : [];
+    const inner = html`<li class="members">
+      ${surfaces.length > 0 ? html`<ol>${surfaces.toReversed().map(item)}</ol>` : nothing}
+      ${members.length > 0 ? layerList(parts, members) : empty}
+    </li>`;
     return html`${layerRow(parts, layer)}${inner}`;
   };
-  return html`<ol>${layers.toReversed().map(item)}</ol>`;
+  const listed = layers.filter((layer) => !isListedWithRegion(project, layer));
+  return html`<ol>${listed.toReversed().map(item)}</ol>`;
+}
+
+/** A surface that has been given its own ground to hold stays where it is. */
+export function isListedWithRegion(project: Project, layer: Layer): boolean {
+  const region = regionBeneath(project, layer.id);
+  return region !== undefined && !allLayers(layer).some(({ id }) => regionOf(project, id));
 }
 
 function landingOf({ currentTarget, clientY }: DragEvent, layer: Layer): Landing {
@@ -59,7 +74,8 @@ function remark({ strokeCount, layers }: Layer, isFolded: boolean): unknown {
 function layerRow(parts: LayerListParts, layer: Layer): TemplateResult {
   const { editor, maskEditing, selection } = parts;
   const { id, kind, name, visible } = layer;
-  const isFolded = selection.folded.has(id);
+  const isFolded = selection.isFolded(id);
+  const isRegion = regionOf(editor.project, id) !== undefined;
   const hidden = isFolded ? allLayers(layer) : [];
   const isWarned = editor.project.warnings.some((warning) => [layer, ...hidden].some(({ id }) => id === warning.layer));
   const toggle = () => editor.edit((project) => project.updateLayer(id, { visible: !visible }));
@@ -84,8 +100,9 @@ function layerRow(parts: LayerListParts, layer: Layer): TemplateResult {
     @dragover=${mark} @dragleave=${mark} @drop=${drop}>
     ${kind === "group" ? folder : nothing}
     <button type="button" class="layer ${kind}" aria-pressed=${id === selection.id} @click=${select}>
-      ${kind === "lock" ? icon(Lock) : nothing}<span>${name}</span>${remark(layer, isFolded)}
-      ${layer.mask || layer.maskStrokeCount > 0 ? html`<small>masked</small>` : nothing}
+      ${kind === "lock" ? icon(Lock) : nothing}<span>${name}</span>
+      ${isRegion ? html`<small>region</small>` : remark(layer, isFolded)}
+      ${!isRegion && (layer.mask || layer.maskStrokeCount > 0) ? html`<small>masked</small>` : nothing}
       ${isWarned ? html`<i class="warning">${icon(TriangleAlert)}</i>` : nothing}
     </button>
     ${iconButton(`${visible ? "Hide" : "Show"} ${name}`, visible ? Eye : EyeOff, toggle)}

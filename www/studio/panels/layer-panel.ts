@@ -5,12 +5,13 @@ import { keyed } from "lit/directives/keyed.js";
 import { ref } from "lit/directives/ref.js";
 import { ArrowDown, ArrowUp, Combine, Contrast, Copy, FolderPlus, LockOpen, Plus, Save, Trash2 } from "lucide";
 import { type Layer, mixingParameters, operations, optionParameters } from "../../library/index.js";
-import { allLayers, positionOf } from "../common/layer-tree.js";
+import { allLayers, positionOf, regionOf } from "../common/layer-tree.js";
 import { typedName } from "../common/names.js";
 import { button, iconButton, showSelected } from "../common/widgets.js";
 import { plainText, worded } from "../common/wording.js";
 import { type ControlParts, controls, type Values } from "../controls/control.js";
 import { row, select } from "../controls/fields.js";
+import { landscapeNamed } from "../controls/landscape.js";
 import { brushFor } from "../controls/mask.js";
 import type { Condition } from "../controls/mask-tree.js";
 import { textBox } from "../controls/typing.js";
@@ -19,7 +20,8 @@ import type { Dialogs } from "../state/dialogs.js";
 import type { MaskOwner } from "../state/mask-editing.js";
 import type { Selection } from "../state/selection.js";
 import { readout } from "../tools/planning.js";
-import { layerList } from "./layer-list.js";
+import { isListedWithRegion, layerList } from "./layer-list.js";
+import { regionControls } from "./region-controls.js";
 
 const KINDS = {
   import: "A heightmap, stretched over the map.",
@@ -54,7 +56,9 @@ function selectedLayer(parts: LayerPanelParts, layer: Layer): TemplateResult {
   const { editor } = parts;
   const { project } = editor;
   const { id, kind } = layer;
-  const help = operations.find(({ name }) => name === layer.operation)?.help ?? KINDS[kind];
+  const region = regionOf(project, id);
+  const described = operations.find(({ name }) => name === layer.operation) ?? landscapeNamed(region?.landscape);
+  const help = described?.help ?? KINDS[kind];
   const warning = project.warnings.find((warning) => warning.layer === id)?.message;
   const others = allLayers(project).filter((other) => other !== layer);
   const rename = (text: string) =>
@@ -64,6 +68,7 @@ function selectedLayer(parts: LayerPanelParts, layer: Layer): TemplateResult {
     ${kind === "lock" ? nothing : layerActions(parts, layer)}
     <p class="hint">${plainText(help)}</p>
     ${warning ? html`<p class="error">${worded(warning)}.</p>` : nothing}
+    ${region ? regionControls(parts, region) : nothing}
     ${kind === "lock" ? lockControls(parts, layer) : layerControls(parts, layer)}
   </section>`;
 }
@@ -128,8 +133,12 @@ function layerActions(parts: LayerPanelParts, layer: Layer): TemplateResult {
   const { activity, editor, selection } = parts;
   const { project } = editor;
   const { id } = layer;
-  const { group, index, count } = positionOf(project, layer);
-  const move = (step: number) => editor.edit(() => project.moveLayer(id, index + step));
+  const { group, index, siblings } = positionOf(project, layer);
+  // A step goes past a layer that is listed here.
+  const listed = siblings.flatMap((other, at) => (isListedWithRegion(project, other) ? [] : [at]));
+  const above = listed.find((at) => at > index);
+  const below = listed.findLast((at) => at < index);
+  const move = (to: number | undefined) => editor.edit(() => project.moveLayer(id, to));
   const duplicate = () => editor.edit(() => selection.select(project.duplicateLayer(id)));
   const remove = () => editor.edit(() => project.removeLayer(id));
   const enclose = () =>
@@ -145,8 +154,8 @@ function layerActions(parts: LayerPanelParts, layer: Layer): TemplateResult {
   const brush = brushFor(project, layer.mask as Condition | undefined, maskOwner(parts, layer));
   const bakeHint = "turn this layer and those beneath into one heightmap";
   return html`<div class="layer-actions">
-    ${iconButton("Move up", ArrowUp, () => move(1), { isDisabled: index === count - 1 })}
-    ${iconButton("Move down", ArrowDown, () => move(-1), { isDisabled: index === 0 })}
+    ${iconButton("Move up", ArrowUp, () => move(above), { isDisabled: above === undefined })}
+    ${iconButton("Move down", ArrowDown, () => move(below), { isDisabled: below === undefined })}
     ${iconButton("Duplicate", Copy, duplicate)}
     ${iconButton("Put in a new group", FolderPlus, enclose)}
     ${iconButton("Paint its mask", Contrast, () => brush && parts.maskEditing.paint(brush))}

@@ -16,13 +16,14 @@ import {
 import { button, iconButton } from "../common/widgets.js";
 import { plainText } from "../common/wording.js";
 import { numberField, row, select } from "../controls/fields.js";
+import { paintThumbnail } from "../controls/thumbnails.js";
 import { numberBox } from "../controls/typing.js";
 import type { Activity } from "../state/activity.js";
 import type { Opener } from "../state/opener.js";
 import { EXTENT, SIZES } from "./map-controls.js";
-import { paintThumbnail } from "./thumbnails.js";
 
 const FIRST_SEED = 1;
+const PICTURE_SIZE = 193;
 const SEED = operations.flatMap(({ parameters }) => parameters).find(({ name }) => name === "seed") as ParameterInfo;
 
 const openSea = (size: number) => new Project({ name: "Islands", size, extent: 6000, seaLevel: 30 });
@@ -91,7 +92,7 @@ export class NewForm {
     const { size, extent, seed } = this.#map;
     const scale = (project: Project) => project.update({ extent });
     const paint = (canvas?: Element) =>
-      canvas && paintThumbnail(this.#parts.activity, canvas as HTMLCanvasElement, make);
+      canvas && paintThumbnail(this.#parts.activity, canvas as HTMLCanvasElement, () => make(PICTURE_SIZE));
     const start = () => this.#start(() => make(size), scale);
     return html`<button type="button" aria-label=${title} title=${help} @click=${start}>
       ${keyed(seed, html`<canvas ${ref(paint)}></canvas>`)}${title}

@@ -1,7 +1,7 @@
 // The selected layer, whether its handles are on show, and which groups are folded.
 
 import type { Layer } from "../../library/index.js";
-import { allLayers } from "../common/layer-tree.js";
+import { allLayers, regionBeneath, regionOf } from "../common/layer-tree.js";
 import type { Redraw } from "../common/widgets.js";
 import type { DraftLine } from "./draft-line.js";
 import type { Editor } from "./editor.js";
@@ -15,8 +15,8 @@ interface Parts {
 export class Selection {
   id: number | undefined;
   showsHandles = false;
-  /** The ids of groups. */
-  readonly folded = new Set<number>();
+  /** Whether each group is folded, once that has been said. */
+  readonly #folds = new Map<number, boolean>();
   readonly #parts: Parts;
 
   constructor(parts: Parts) {
@@ -30,8 +30,16 @@ export class Selection {
   /** The selected group, or the one that the selected layer is in. */
   get group(): Layer | undefined {
     const { layer } = this;
-    if (!layer || layer.kind === "group") return layer;
-    return allLayers(this.#parts.editor.project).find(({ layers }) => layers?.includes(layer));
+    const { project } = this.#parts.editor;
+    if (!layer) return undefined;
+    const isOneThing = regionOf(project, layer.id) && this.isFolded(layer.id);
+    if (layer.kind === "group" && !isOneThing) return layer;
+    return allLayers(project).find(({ layers }) => layers?.includes(layer));
+  }
+
+  /** A region starts folded. */
+  isFolded(id: number): boolean {
+    return this.#folds.get(id) ?? regionOf(this.#parts.editor.project, id) !== undefined;
   }
 
   /** Ends any line that is being drawn. */
@@ -48,14 +56,18 @@ export class Selection {
 
   /** Opens the groups that hold a layer. */
   unfoldTo(id: number): void {
-    for (const group of allLayers(this.#parts.editor.project)) {
-      if (allLayers(group).some((member) => member.id === id)) this.folded.delete(group.id);
+    const { project } = this.#parts.editor;
+    for (const layer of allLayers(project)) {
+      const holds = allLayers(layer).some((member) => member.id === id);
+      const region = (holds || layer.id === id) && regionBeneath(project, layer.id);
+      if (holds) this.#folds.set(layer.id, false);
+      if (region) this.#folds.set(region.id, false);
     }
     this.#parts.redraw();
   }
 
   toggleFold(id: number): void {
-    if (!this.folded.delete(id)) this.folded.add(id);
+    this.#folds.set(id, !this.isFolded(id));
     this.#parts.redraw();
   }
 
@@ -68,7 +80,7 @@ export class Selection {
   reset(): void {
     const layers = allLayers(this.#parts.editor.project);
     this.id = (layers.find(({ operation }) => operation === "rivers") ?? layers[0])?.id;
-    this.folded.clear();
+    this.#folds.clear();
     this.hideHandles();
   }
 }

@@ -19,6 +19,10 @@ export const toolStyles = css`
   .segments button, .toggles button { flex: auto; height: 26px; }
   .toggles { margin: 10px 0 0; }
   .toggles button:not([aria-pressed="true"]) { background: var(--raised); }
+  .landscapes { display: grid; grid-template-columns: repeat(auto-fill, minmax(60px, 1fr)); gap: 1px; margin: 4px -4px; }
+  .landscapes button { flex-direction: column; gap: 1px; min-width: 0; height: auto; padding: 3px; font-size: 10.5px; }
+  .landscapes canvas { width: 100%; height: 36px; border-radius: 4px; background: var(--raised); object-fit: cover; }
+  .landscapes span { max-width: 100%; overflow: hidden; text-overflow: ellipsis; }
   .marker-row input[type="text"] { flex: 1; width: 0; }
   .key { margin: 6px 0 0; padding: 0; list-style: none; color: var(--muted); }
   .key li::before { content: ""; display: inline-block; width: 10px; height: 10px; margin-right: 8px; border-radius: 2px; background: #d83c3c; }
@@ -49,6 +53,8 @@ export const toolStyles = css`
       height: min(150px, 24cqh); padding: 4px 12px;
     }
     .tool-settings .hint, .key { grid-column: 1 / -1; margin-bottom: 0; }
+    .tool-settings .landscapes { grid-column: 1 / -1; grid-template-columns: none; grid-auto-flow: column; grid-auto-columns: 66px; height: 58px; overflow-x: auto; scrollbar-width: none; }
+    .tool-settings:has(.landscapes) .hint { display: none; }
     .segments { grid-row: 2; }
     .toggles { grid-area: 2 / 2; margin: 6px 0 4px; }
   }

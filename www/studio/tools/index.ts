@@ -6,10 +6,11 @@ import { mask } from "./masking.js";
 import { lock } from "./outlining.js";
 import { hole, objects, paint } from "./painting.js";
 import { marker, reach, ruler, trace } from "./planning.js";
+import { region } from "./region.js";
 
 export const toolGroups = {
   Sculpt: brushes,
-  Build: [road, river, pad, ramp],
+  Build: [road, river, pad, ramp, region],
   Paint: [paint, mask, objects, hole],
   Plan: [marker, ruler, reach, trace, lock],
 };

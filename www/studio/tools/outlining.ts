@@ -1,4 +1,4 @@
-// The tools that draw an outline on the ground: a mask's, and a lock's.
+// The tools that draw an outline on the ground: how any of them does, and a mask's and a lock's own.
 
 import { html, nothing, type TemplateResult } from "lit";
 import { Check, Lock, Pentagon } from "lucide";
@@ -16,7 +16,7 @@ export const OUTLINE_HINT = "Click each corner and then the first again, or drag
 
 type Outliner = Omit<Tool, "press" | "finish"> & { use(context: ToolContext, points: Place[]): void };
 
-function outliner({ use, ...tool }: Outliner): Tool {
+export function outliner({ use, ...tool }: Outliner): Tool {
   const finish = (context: ToolContext) => {
     const { points } = context.draft;
     if (points.length < LEAST_CORNERS) throw new Error("an outline needs at least three corners");

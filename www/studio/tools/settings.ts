@@ -42,10 +42,14 @@ export class ToolSettings {
     }
   }
 
-  /** An emptied field goes back to the tool's own default. */
   controls(names: readonly string[]): TemplateResult {
+    const { parameters } = this.#declared;
+    return this.controlsFor(names.flatMap((name) => parameters.filter((parameter) => parameter.name === name)));
+  }
+
+  /** An emptied field goes back to the tool's own default. */
+  controlsFor(parameters: readonly ParameterInfo[]): TemplateResult {
     const declared = this.#declared;
-    const parameters = names.flatMap((name) => declared.parameters.filter((parameter) => parameter.name === name));
     const adjust = (changes: Values) =>
       this.#parts.editor.edit((project) => {
         const defaults = declared.defaults(project);

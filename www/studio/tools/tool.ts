@@ -2,6 +2,7 @@
 
 import type { IconNode } from "lucide";
 import type { Place, Project } from "../../library/index.js";
+import type { Activity } from "../state/activity.js";
 import type { DraftLine } from "../state/draft-line.js";
 import type { Editor } from "../state/editor.js";
 import type { GroundSelection } from "../state/ground-selection.js";
@@ -43,6 +44,7 @@ export interface Drag {
 
 /** All that a tool can read and change. */
 export interface ToolContext {
+  activity: Activity;
   draft: DraftLine;
   editor: Editor;
   ground: GroundSelection;

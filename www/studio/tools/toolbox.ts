@@ -52,8 +52,9 @@ export class Toolbox {
 
   /** What the active tool works with. */
   get context(): ToolContext {
-    const { draft, editor, ground, maskEditing, overlays, projection, selection } = this.#parts;
+    const { activity, draft, editor, ground, maskEditing, overlays, projection, selection } = this.#parts;
     return {
+      activity,
       draft,
       editor,
       ground,
