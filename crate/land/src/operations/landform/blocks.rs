@@ -2,7 +2,8 @@
 
 use wide::u32x4;
 
-use crate::field::lanes::LANES;
+use super::rock::zigzag;
+use crate::field::lanes::{LANES, higher};
 use crate::field::random::{hash, signed};
 use crate::operations::prelude::*;
 
@@ -10,7 +11,9 @@ use crate::operations::prelude::*;
 const NARROWEST_FACE: f32 = 1.4;
 
 /// How far a block's sides jog from joint to joint, in half widths.
-const KINK: f32 = 0.2;
+const KINK: f32 = 0.4;
+/// The share of a block's height over which its foot curves out into the ground.
+const FOOT: f32 = 0.12;
 
 /// Numbers from −1 to 1 that belong to one place.
 pub type Draws = [f32; 16];
@@ -82,57 +85,66 @@ pub fn around(center: [f32; 2], reach: [f32; 2], area: Rectangle) -> Rectangle {
     Rectangle { column, row, width: east - column, height: south - row }
 }
 
-/// Rises and falls between −1 and 1 in straight lines, once in each unit.
-#[inline(always)]
-pub fn zigzag(turns: f32x4) -> f32x4 {
-    4.0 * (turns - turns.floor() - 0.5).abs() - 1.0
-}
-
 impl Block {
     /// Raises `relief`, which covers `area`, to the block. One of negative height is cut out of it instead.
     pub fn draw(&self, relief: &mut Grid, area: Rectangle) {
-        let Self { center, strike: [east, south], half_length, half_width, .. } = *self;
-        let breadth = (1.0 + 1.5 * KINK) * half_width + self.bend.abs() * half_length;
+        let Self { center, strike: [east, south], half_length, half_width, roundness, .. } = *self;
+        // A small block has no room to jog.
+        let kink = KINK * (half_width - 2.5).clamp(0.0, 0.5 * half_width);
+        let breadth = half_width + 1.4 * kink + 0.5 * self.bend.abs() * half_length;
         let reach = |along: f32, across: f32| along.abs() * half_length + across.abs() * breadth;
         let covered = around(center, [reach(east, south), reach(south, east)], area);
-        let height = self.height.abs().max(1e-20);
-        let [left, right] = self.bevels.map(|bevel| height / (bevel * half_width).max(NARROWEST_FACE));
-        let slant = self.skew.abs();
-        let end = height / (0.5 * (self.bevels[0] + self.bevels[1]) * half_length * 0.7).max(NARROWEST_FACE);
+        let height = higher(self.height.abs(), 1e-20);
+        let steepness = |face: f32| splat(height / higher(face, NARROWEST_FACE));
+        let left = steepness(self.bevels[0] * half_width);
+        let right = steepness(self.bevels[1] * half_width);
+        let end = steepness(0.35 * (self.bevels[0] + self.bevels[1]) * half_length);
         let bend = self.bend / half_length;
         let kinks = 0.25 / half_width;
-        let run = 1.0 / south.abs().max(1e-3).copysign(south);
         let phase = 7.0 * self.skew;
-        let foot = 0.12 * height;
+        let point_across = 0.5 + 0.5 * self.skew.abs();
+        let point_along = 0.5 * self.skew * half_width / half_length;
+        let per_foot = 1.0 / (FOOT * height);
+        let per_length = 1.0 / half_length;
+        let per_width = 1.0 / half_width;
+        let run = |part: f32| 1.0 / higher(part.abs(), 1e-3).copysign(part);
+        let [run_east, run_south] = [run(east), run(south)];
+        let corner = area.column as f32 - center[0];
         for row in covered.rows() {
             let y = (area.row + row) as f32 - center[1];
-            // Only the part of the row that lies between its sides.
-            let middle = [center[0] + y * east * run, center[1]];
-            let span = around(middle, [breadth * run.abs(), 0.0], area);
+            // The part of the row that lies between its sides, and between its ends.
+            let middles = f32x4::from_array([y * east * run_south, -y * south * run_east, 0.0, 0.0]) - corner;
+            let halves = f32x4::from_array([breadth * run_south, half_length * run_east, 0.0, 0.0]).abs();
+            let columns = |x: f32x4| lanes::whole(lanes::clamp(x.ceil(), 0.0, area.width as f32)).to_array();
+            let [first, other_first, ..] = columns(middles - halves);
+            let [last, other_last, ..] = columns(middles + halves);
+            let mut column = first.max(other_first) as usize;
+            let mut x = lanes::counting(column) + corner;
             let line = relief.row_mut(row);
-            for column in
-                (span.column.max(covered.column)..span.columns().end.min(covered.columns().end)).step_by(LANES)
-            {
-                let x = lanes::counting(area.column + column) - center[0];
+            while column < last.min(other_last) as usize {
                 let along = x * east + y * south;
-                let jog = zigzag(along * kinks + phase) + 0.4 * zigzag(along * (3.3 * kinks) - phase);
-                let across = y * east - x * south + along * along * bend + jog * (KINK * half_width);
-                let sides = lanes::min((half_width + across) * left, (half_width - across) * right);
-                // Each end is a blunt point, off center.
-                let point = (across * (1.0 + slant) + along * (self.skew * half_width / half_length)).abs();
-                let ends = (half_length - along.abs() - point * 0.5) * end;
-                let top = x * self.tilt[0] + (y * self.tilt[1] + height);
-                let block = lanes::max(lanes::min(lanes::min(sides, ends), top), f32x4::ZERO);
-                let outward = along * along * (1.0 / (half_length * half_length))
-                    + across * across * (1.0 / (half_width * half_width));
-                let hump = lanes::max(1.0 - outward, f32x4::ZERO);
-                let block = lanes::lerp(
-                    block * lanes::min(block * (1.0 / foot), f32x4::ONE),
-                    hump * hump * top,
-                    splat(self.roundness),
-                );
+                let mut across = y * east - x * south + (along * along * bend - 0.5 * self.bend * half_length);
+                if kink > 0.0 {
+                    across += (zigzag(along * kinks + phase) + 0.4 * zigzag(along * (3.3 * kinks) - phase)) * kink;
+                }
+                let top = lanes::max(x * self.tilt[0] + (y * self.tilt[1] + height), f32x4::ZERO);
+                let mut block = f32x4::ZERO;
+                if roundness < 1.0 {
+                    let sides = lanes::min((half_width + across) * left, (half_width - across) * right);
+                    // Each end is a blunt point, off center.
+                    let ends = (half_length - along.abs() - (across * point_across + along * point_along).abs()) * end;
+                    let faces = lanes::max(lanes::min(lanes::min(sides, ends), top), f32x4::ZERO);
+                    block = lanes::min(faces, faces * faces * per_foot);
+                }
+                if roundness > 0.0 {
+                    let [along, across] = [along * per_length, across * per_width];
+                    let hump = lanes::max(1.0 - along * along - across * across, f32x4::ZERO);
+                    block = lanes::lerp(block, hump * hump * top, splat(roundness));
+                }
                 let old = lanes::load(line, column);
                 lanes::store(line, column, if self.height < 0.0 { old - block } else { lanes::max(old, block) });
+                column += LANES;
+                x += splat(LANES as f32);
             }
         }
     }

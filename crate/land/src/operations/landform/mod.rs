@@ -8,6 +8,7 @@ pub mod dunes;
 pub mod fans;
 pub mod glaciers;
 pub mod ranges;
+mod rock;
 pub mod scree;
 pub mod shore;
 pub mod snow;

@@ -3,6 +3,7 @@
 use crate::field::lanes::LANES;
 use crate::field::{filled, random};
 use crate::operations::landform::blocks::around;
+use crate::operations::landform::rock::zigzag;
 use crate::operations::prelude::*;
 
 /// Rubble gathers in squares of this side, in sizes. Each gives at most one cone.
@@ -16,6 +17,8 @@ const PROBES: usize = 16;
 /// The share of its drop that a cone has lost at its toe, by flattening.
 const CONCAVITY: f32 = 0.08;
 
+/// The height of a streak against its width.
+const STREAK_HEIGHT: f32 = 0.004;
 /// A cone may be so many times as deep in a hollow as where the rubble first rests.
 const DEEPEST: f32 = 1.8;
 /// The ways that its toe is looked for, as parts ahead and aside.
@@ -39,6 +42,8 @@ pub struct Cone {
     top: f32,
     /// A unit vector down its middle.
     way: [f32; 2],
+    /// 1 for a true cone. Less stretches it along the cliff.
+    roundness: f32,
     length: f32,
     /// Its depth where the rubble first came to rest.
     depth: f32,
@@ -131,7 +136,10 @@ impl Hillside<'_> {
         let foot = ground(0.0);
         let drop = self.repose * step;
         let catchment = heap.rubble.sqrt() / self.size;
-        let share = 0.16 * catchment / (catchment + 0.6) * amount * (1.0 + 0.35 * luck) * agreement;
+        // Under a gully, or by luck, a cone stands out. The rest are low and broad, and run together as an apron.
+        let prominence = (catchment * (0.9 + 0.7 * luck) - 0.25).clamp(0.0, 0.6) / 0.6;
+        let roundness = 0.4 + 0.6 * prominence;
+        let share = (0.12 * catchment.min(0.35) + 0.085 * prominence) * amount * agreement;
         let wanted = share * self.size * self.cell_size;
         // The apex is where the cone meets the rock behind it, or comes nearest to.
         let mut head = 0.0;
@@ -150,11 +158,12 @@ impl Hillside<'_> {
         }
         let apex = [x - way[0] * head * step, y - way[1] * head * step];
         let top = foot + wanted + drop * head - least.max(0.0);
-        let (sunk, toe) = self.landing(apex, way, top, head, wanted);
+        let (sunk, toe) = self.landing(apex, way, roundness, top, head, wanted);
         (sunk < wanted).then(|| Cone {
             apex: apex.map(|cells| cells * self.cell_size),
             top: top - sunk,
             way,
+            roundness,
             length: toe * step * self.cell_size,
             flattening: CONCAVITY / (self.size * self.cell_size),
             depth: wanted - sunk,
@@ -165,10 +174,10 @@ impl Hillside<'_> {
 
     /// How far a cone must sink so that all of its toe lands, and so that it neither hangs over a cliff nor dams a
     /// valley; and the probes from its apex to its toe.
-    fn landing(&self, apex: [f32; 2], way: [f32; 2], top: f32, head: f32, depth: f32) -> (f32, f32) {
+    fn landing(&self, apex: [f32; 2], way: [f32; 2], roundness: f32, top: f32, head: f32, depth: f32) -> (f32, f32) {
         let step = self.size / PROBES as f32;
         let ahead = f32x4::from_array(RAYS.map(|ray| ray[0] * step));
-        let aside = f32x4::from_array(RAYS.map(|ray| ray[1] * step));
+        let aside = f32x4::from_array(RAYS.map(|ray| ray[1] * step / roundness));
         let east = ahead * way[0] - aside * way[1];
         let south = ahead * way[1] + aside * way[0];
         let mut sunk = splat(f32::MAX);
@@ -199,43 +208,51 @@ impl Hillside<'_> {
 /// Rises and falls between −1 and 1, once in each unit.
 #[inline(always)]
 fn wave(turns: f32x4) -> f32x4 {
-    2.0 * lanes::ease(2.0 * (turns - turns.floor() - 0.5).abs()) - 1.0
+    let straight = zigzag(turns);
+    straight * (1.5 - 0.5 * straight * straight)
 }
 
 impl Cone {
     /// Deepens `rubble`, which covers `area` of the terrain, to this cone.
     pub fn draw(&self, rubble: &mut Grid, area: Rectangle, terrain: &Terrain) {
-        let Self { apex, way: [east, south], length, depth, .. } = *self;
+        let Self { apex, way: [east, south], roundness, length, depth, .. } = *self;
         let cell_size = terrain.cell_size as f32;
         // It keeps within a disc that has the apex near its upper edge.
         let radius = 0.85 * length;
         let ahead = 0.55 * length;
         let center = [(apex[0] + east * ahead) / cell_size, (apex[1] + south * ahead) / cell_size];
-        let covered = around(center, [radius / cell_size; 2], area);
-        let toe = 0.35 * depth;
+        let reach = |along: f32, aside: f32| {
+            radius / cell_size * (along * along + aside * aside / (roundness * roundness)).sqrt()
+        };
+        let reach = [reach(east, south), reach(south, east)];
+        let covered = around(center, reach, area);
+        let toe = 0.4 * depth;
+        let has_streaks = length > 10.0 * cell_size;
+        let tip = 0.5 * depth;
         for row in covered.rows() {
             let y = (area.row + row) as f32 * cell_size - apex[1];
             let ground = terrain.heights.row(area.row + row);
             let line = rubble.row_mut(row);
             for column in covered.columns().step_by(LANES) {
                 let x = lanes::counting(area.column + column) * cell_size - apex[0];
-                let squared = x * x + y * y;
-                let away = (squared + 1e-12).sqrt();
+                let along = x * east + y * south;
+                let aside = (y * east - x * south) * roundness;
+                let squared = along * along + aside * aside;
+                let away = (squared + (tip * tip + 1e-12)).sqrt();
                 let surface = self.top - self.slope * (away - squared * self.flattening);
                 let gap = surface - lanes::load(ground, area.column + column);
                 let old = lanes::load(line, column);
                 if !(gap + toe).simd_gt(lanes::max(old - toe, f32x4::ZERO)).any() {
                     continue;
                 }
-                let along = x * east + y * south;
                 let from_center = (squared - 2.0 * ahead * along + ahead * ahead) / (radius * radius);
-                let bearing = (y * east - x * south) / away + self.phase;
+                let bearing = aside / away + self.phase;
                 let streaks = |count: f32| {
                     wave(bearing * count + 0.4 * wave(bearing * (0.37 * count)))
                         * lanes::saturate(away * (0.3 / (count * cell_size)) - 1.0)
                         / count
                 };
-                let gap = gap + (streaks(2.3) + streaks(7.1)) * away * 0.003;
+                let gap = if has_streaks { gap + (streaks(2.3) + streaks(7.1)) * away * STREAK_HEIGHT } else { gap };
                 let onset = lanes::clamp(gap + toe, 0.0, 2.0 * toe);
                 let heaped = lanes::max(gap, onset * onset / (4.0 * toe + 1e-20));
                 let new = lanes::min(heaped, 3.0 * depth * lanes::ease(1.3 * (1.0 - from_center)));

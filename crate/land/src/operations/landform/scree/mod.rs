@@ -6,16 +6,19 @@ mod cones;
 
 use self::cones::Hillside;
 use super::blocks::{Block, Scatter, turned};
-use super::crags::{home, slopes};
+use super::rock::{home, slopes};
 use super::{leave, strips, wanted_area, working_frame};
 use crate::field::random::stream;
 use crate::field::{Channel, gaussian, resample};
+use crate::operations::generate::noise::Noise;
 use crate::operations::prelude::*;
 
 /// As a share of the extent.
 const LARGEST_SIZE: f64 = 0.4;
 /// The coarse grid's cells in one size.
 const CELLS_A_SIZE: f64 = 20.0;
+/// The length of the largest ripples in the rubble, in sizes.
+const GRAIN: f64 = 0.1;
 /// The spacing of the largest boulders, in sizes.
 const BOULDER_SPACING: f64 = 0.12;
 
@@ -68,7 +71,7 @@ impl Operation for Scree {
         strips::fill(&mut [&mut rubble], area, context.progress.clone(), &|strip| {
             let mut rubble = Grid::new(strip.width, strip.height)?;
             cones.iter().for_each(|cone| cone.draw(&mut rubble, strip, terrain));
-            self.strew(&mut rubble, strip, size, frame.cell_size, offset)?;
+            self.strew(&mut rubble, strip, size, frame, offset)?;
             Ok(vec![rubble])
         })
         .await?;
@@ -101,7 +104,8 @@ fn shed(mut supply: Grid, rubble: &Grid, size: f32) -> Result<Grid> {
 
 impl Scree {
     /// Adds boulders, most of them on the thin toes, where the largest stones roll to.
-    fn strew(&self, rubble: &mut Grid, strip: Rectangle, size: f64, cell_size: f64, offset: [f64; 2]) -> Result<()> {
+    fn strew(&self, rubble: &mut Grid, strip: Rectangle, size: f64, frame: Frame, offset: [f64; 2]) -> Result<()> {
+        let cell_size = frame.cell_size;
         let mut boulders = Grid::new(strip.width, strip.height)?;
         for (index, share) in [1.0, 0.4, 0.16].into_iter().enumerate() {
             let spacing = share * BOULDER_SPACING * size / cell_size;
@@ -133,6 +137,17 @@ impl Scree {
                     }
                 },
             );
+        }
+        let wavelength = GRAIN * size;
+        if wavelength > 3.0 * cell_size {
+            let octaves = ((wavelength / cell_size / 1.2) as u32).ilog2().min(6);
+            let grain = Noise {
+                amplitude: (0.012 * wavelength) as f32,
+                persistence: 0.6,
+                ..Noise::plain(self.seed, wavelength, octaves)
+            };
+            let grain = grain.moved(offset).over(frame, strip)?;
+            rubble.zip(&grain, |depth, grain| depth + grain * lanes::saturate(depth * (15.0 / wavelength) as f32));
         }
         let toe = 0.004 * size as f32;
         rubble.zip(&boulders, |depth, boulder| {

@@ -1,0 +1,111 @@
+//! `crags`: jointed rock, as blocks that stand out of the ground and clefts that are cut into it, large to small.
+
+mod generation;
+
+use self::generation::{Generation, SHOWN};
+use super::rock::{home, slopes};
+use super::{leave, strips, wanted_area, working_frame};
+use crate::field::{Channel, gaussian, resample};
+use crate::operations::prelude::*;
+
+/// As a share of the extent.
+const LARGEST_SIZE: f64 = 0.15;
+/// Each generation of blocks is so many times smaller than the last.
+const SHRINK: f64 = 2.1;
+const MOST_GENERATIONS: usize = 9;
+/// Large blocks are drawn with so many cells between them, and enlarged. Smaller ones give their edges detail.
+const DRAWN_SPACING: f64 = 12.0;
+/// Loose ground this deep, in sizes, hides the rock.
+const BURYING_DEPTH: f64 = 0.006;
+/// Rock shows fully on slopes above the second of these, and not at all below the first.
+const LEVEL_SLOPES: [f32; 2] = [0.02, 0.22];
+/// Rock is wholly bare where blocks have changed the slope by the second of these, and not at all below the first.
+const BARING_SLOPES: [f32; 2] = [0.1, 0.45];
+
+parameters! {
+    /// Breaks steep ground and crests into blocks, ledges and clefts, and scores gentler rock with fractures. It spares
+    /// level ground, fans, scree and sand.
+    pub struct Crags {
+        /// Another number gives other blocks.
+        seed: u32 = Parameter::seed(),
+        /// Higher makes blocks stand out farther.
+        amount: f32 = Parameter::number(1.0, 0.0, 2.0),
+        /// About the width of the largest buttresses, held to 15% of the extent. Smaller blocks lie on them.
+        size: f64 = Parameter::length(Fixed(240.0), LARGEST_SIZE),
+        /// Ground about this steep breaks into crags. Lower covers more of the land.
+        steepness: f64 = Parameter::degrees(38.0, 5.0, 70.0),
+        /// Higher spreads knobs and long fractures over more of the gentle ground, as ice leaves it.
+        scour: f32 = Parameter::share(0.4),
+        /// The way that the main joints run, clockwise from north.
+        direction: f64 = Parameter::degrees(60.0, 0.0, 360.0),
+    }
+}
+
+impl Operation for Crags {
+    const CATEGORY: Category = Category::Landform;
+
+    fn cost(&self, frame: Frame) -> f64 {
+        80.0 * frame.whole().work()
+    }
+
+    async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()> {
+        let frame = terrain.frame();
+        let crags = Self { size: self.size.min(LARGEST_SIZE * home(frame, context).extent()), ..*self };
+        let exposure = crags.exposure(terrain)?;
+        let area = wanted_area(frame, context, 2.0 * crags.size);
+        let mut heights = terrain.heights.try_clone()?;
+        let spacings = std::iter::successors(Some(crags.size), |spacing| Some(spacing / SHRINK));
+        let count = spacings
+            .clone()
+            .take(MOST_GENERATIONS)
+            .filter(|spacing| spacing / frame.cell_size > SHOWN[0].into())
+            .count();
+        for (index, spacing) in spacings.take(count).enumerate() {
+            let coarse = working_frame(frame, spacing / DRAWN_SPACING, usize::MAX);
+            let is_enlarged = 3 * coarse.size() < 2 * frame.size();
+            let (canvas, area) = if is_enlarged { (coarse, coarse.whole()) } else { (frame, area) };
+            let generation = Generation::new(&crags, index as u32, spacing, canvas, &heights, terrain, context)?;
+            let mut relief = Grid::new(canvas.width, canvas.height)?;
+            let progress = context.progress.nth(index, count);
+            strips::fill(&mut [&mut relief], area, progress, &|strip| Ok(vec![generation.relief(strip)?])).await?;
+            if is_enlarged {
+                relief = resample::cubic(&relief, frame.width, frame.height)?;
+            }
+            heights.update(|column, row, height| height + relief.lanes(column, row) * exposure.lanes(column, row));
+        }
+        let mut relief = exposure;
+        relief.paste(&terrain.heights, 0, 0);
+        relief.subtract_from(&heights);
+        let mut outcrop = slopes(&relief, frame.cell_size)?;
+        rise_between(&mut outcrop, BARING_SLOPES);
+        leave(terrain, Channel::OUTCROP, outcrop)?;
+        terrain.heights.paste(&heights, 0, 0);
+        Ok(())
+    }
+}
+
+fn rise_between(grid: &mut Grid, [low, high]: [f32; 2]) {
+    let scale = 1.0 / (high - low);
+    grid.map(|value| lanes::ease((value - low) * scale));
+}
+
+impl Crags {
+    /// From 0, where the ground is level or buried, to 1.
+    fn exposure(&self, terrain: &Terrain) -> Result<Grid> {
+        let frame = terrain.frame();
+        let coarse = working_frame(frame, self.size / DRAWN_SPACING, 513);
+        let mut exposure = slopes(&resample::cubic(&terrain.heights, coarse.width, coarse.height)?, coarse.cell_size)?;
+        rise_between(&mut exposure, LEVEL_SLOPES);
+        gaussian::blur(&mut exposure, 1.5)?;
+        let mut exposure = resample::cubic(&exposure, frame.width, frame.height)?;
+        // The blur has spread it on to level ground.
+        rise_between(&mut exposure, [0.25, 1.0]);
+        let burying = (BURYING_DEPTH * self.size) as f32;
+        for channel in [Channel::ALLUVIUM, Channel::SCREE, Channel::SAND] {
+            if terrain.channels.get(channel).is_some() {
+                exposure.zip(&terrain.channel(channel)?, |share, depth| share * lanes::ease(1.0 - depth / burying));
+            }
+        }
+        Ok(exposure)
+    }
+}
