@@ -124,6 +124,7 @@ fn scree_lowers_no_bedrock_beyond_what_it_moves() {
     assert!(mean(&bedrock).abs() < 0.02 * mean(&rubble), "{} m gained of {} m", mean(&bedrock), mean(&rubble));
     bedrock.zip(&rubble, |change, rubble| change - rubble);
     assert!(bedrock.range()[1] < 1e-3);
+    assert_eq!(bedrock.at(10, 64), 0.0, "the plain was lowered");
     // The cliffs wear back evenly, so their edges stay sharp.
     assert!(bedrock.values.windows(2).all(|pair| (pair[1] - pair[0]).abs() < 0.2 * 7.8));
     assert_eq!(change(&land(65, |x, y| 0.4 * (x + y)), "scree", Value::Null).0.range(), [0.0; 2]);

@@ -1,7 +1,7 @@
 //! Measures that the operations on rock share.
 
-use crate::analysis::slope::gradient;
-use crate::field::{Region, window};
+use super::working::blurred_slope;
+use crate::field::Region;
 use crate::operations::prelude::*;
 
 /// The ground that a layer was made for.
@@ -11,10 +11,7 @@ pub fn home(frame: Frame, context: &Context) -> Region {
 
 /// Rise over run.
 pub fn slopes(heights: &Grid, cell_size: f64) -> Result<Grid> {
-    window::map(heights, heights.whole(), move |window| {
-        let [east, north] = gradient(window, cell_size);
-        (east * east + north * north).sqrt()
-    })
+    blurred_slope(heights, cell_size, 0.0)
 }
 
 /// [`lanes::ease`] for one value.

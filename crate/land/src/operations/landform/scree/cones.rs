@@ -18,11 +18,16 @@ const PROBES: usize = 16;
 const CONCAVITY: f32 = 0.08;
 
 /// The height of a streak against its width.
-const STREAK_HEIGHT: f32 = 0.004;
+const STREAK_HEIGHT: f32 = 0.006;
+/// The height over which its toe curves out, in depths.
+const TOE: f32 = 0.8;
+/// The depth of a full apron, and what a prominent cone adds to that, in sizes.
+const APRON_DEPTH: f32 = 0.028;
+const CONE_DEPTH: f32 = 0.11;
 /// A cone may be so many times as deep in a hollow as where the rubble first rests.
 const DEEPEST: f32 = 1.8;
 /// The ways that its toe is looked for, as parts ahead and aside.
-const RAYS: [[f32; 2]; LANES] = [[0.82, -0.57], [0.985, -0.17], [0.985, 0.17], [0.82, 0.57]];
+const RAYS: [[f32; 2]; LANES] = [[0.88, -0.475], [0.99, -0.14], [0.99, 0.14], [0.88, 0.475]];
 
 /// The ground that rubble runs over. Lengths are in its cells, and heights in metres.
 pub struct Hillside<'a> {
@@ -42,7 +47,7 @@ pub struct Cone {
     top: f32,
     /// A unit vector down its middle.
     way: [f32; 2],
-    /// 1 for a true cone. Less stretches it along the cliff.
+    /// About 1 for a true cone. Less stretches it along the cliff.
     roundness: f32,
     length: f32,
     /// Its depth where the rubble first came to rest.
@@ -137,9 +142,9 @@ impl Hillside<'_> {
         let drop = self.repose * step;
         let catchment = heap.rubble.sqrt() / self.size;
         // Under a gully, or by luck, a cone stands out. The rest are low and broad, and run together as an apron.
-        let prominence = (catchment * (0.9 + 0.7 * luck) - 0.25).clamp(0.0, 0.6) / 0.6;
-        let roundness = 0.4 + 0.6 * prominence;
-        let share = (0.12 * catchment.min(0.35) + 0.085 * prominence) * amount * agreement;
+        let prominence = (catchment.min(0.6) * (1.5 + 2.5 * luck) - 0.3).clamp(0.0, 1.0);
+        let roundness = 0.5 + 0.6 * prominence;
+        let share = (APRON_DEPTH * (3.0 * catchment).min(1.0) + CONE_DEPTH * prominence) * amount * agreement;
         let wanted = share * self.size * self.cell_size;
         // The apex is where the cone meets the rock behind it, or comes nearest to.
         let mut head = 0.0;
@@ -164,7 +169,7 @@ impl Hillside<'_> {
             top: top - sunk,
             way,
             roundness,
-            length: toe * step * self.cell_size,
+            length: (toe * step + TOE * (wanted - sunk) / self.repose) * self.cell_size,
             flattening: CONCAVITY / (self.size * self.cell_size),
             depth: wanted - sunk,
             slope: self.repose / self.cell_size,
@@ -226,7 +231,7 @@ impl Cone {
         };
         let reach = [reach(east, south), reach(south, east)];
         let covered = around(center, reach, area);
-        let toe = 0.4 * depth;
+        let spread = TOE * depth;
         let has_streaks = length > 10.0 * cell_size;
         let tip = 0.5 * depth;
         for row in covered.rows() {
@@ -241,6 +246,8 @@ impl Cone {
                 let away = (squared + (tip * tip + 1e-12)).sqrt();
                 let surface = self.top - self.slope * (away - squared * self.flattening);
                 let gap = surface - lanes::load(ground, area.column + column);
+                // It meets the rock sharply at its head, and runs out gently at its foot.
+                let toe = spread * lanes::min(0.2 + away * (1.0 / length), f32x4::ONE);
                 let old = lanes::load(line, column);
                 if !(gap + toe).simd_gt(lanes::max(old - toe, f32x4::ZERO)).any() {
                     continue;
@@ -253,12 +260,12 @@ impl Cone {
                         / count
                 };
                 let gap = if has_streaks { gap + (streaks(2.3) + streaks(7.1)) * away * STREAK_HEIGHT } else { gap };
-                let onset = lanes::clamp(gap + toe, 0.0, 2.0 * toe);
+                let onset = lanes::min(lanes::max(gap + toe, f32x4::ZERO), 2.0 * toe);
                 let heaped = lanes::max(gap, onset * onset / (4.0 * toe + 1e-20));
                 let new = lanes::min(heaped, 3.0 * depth * lanes::ease(1.3 * (1.0 - from_center)));
                 // Neighbors run together into an apron.
-                let overlap = lanes::max(lanes::min(splat(toe), lanes::min(old, new)) - (old - new).abs(), f32x4::ZERO);
-                lanes::store(line, column, lanes::max(old, new) + overlap * overlap / (4.0 * toe + 1e-20));
+                let overlap = lanes::max(lanes::min(0.5 * toe, lanes::min(old, new)) - (old - new).abs(), f32x4::ZERO);
+                lanes::store(line, column, lanes::max(old, new) + overlap * overlap / (2.0 * toe + 1e-20));
             }
         }
     }

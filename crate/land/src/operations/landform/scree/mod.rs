@@ -30,8 +30,8 @@ parameters! {
         seed: u32 = Parameter::seed(),
         /// Higher sheds more rubble, which climbs farther up the cliffs.
         amount: f32 = Parameter::number(1.0, 0.0, 2.0),
-        /// About the length of the largest cones.
-        size: f64 = Parameter::length(Fixed(240.0), 0.2),
+        /// About the length of the largest cones, held to 40% of the extent.
+        size: f64 = Parameter::length(Fixed(240.0), LARGEST_SIZE),
         /// The slope that rubble rests at. Steeper ground sheds it.
         talus: f64 = Parameter::degrees(34.0, 10.0, 45.0),
         /// Higher strews more boulders, where the cells are small enough to show them.
@@ -75,7 +75,7 @@ impl Operation for Scree {
             Ok(vec![rubble])
         })
         .await?;
-        let mut change = resample::cubic(&shed(steepness, &rubble, hillside.size)?, frame.width, frame.height)?;
+        let mut change = resample::cubic(&shed(&steepness, &rubble, hillside.size)?, frame.width, frame.height)?;
         change.zip(&rubble, |lost, heaped| heaped - lanes::max(lost, f32x4::ZERO));
         leave(terrain, Channel::SCREE, rubble)?;
         terrain.heights.add(&change);
@@ -84,10 +84,13 @@ impl Operation for Scree {
 }
 
 /// The depth that the cliffs lose. Each heap is charged to the cliffs near it, so an edit changes nothing far away.
-fn shed(mut supply: Grid, rubble: &Grid, size: f32) -> Result<Grid> {
+fn shed(steepness: &Grid, rubble: &Grid, size: f32) -> Result<Grid> {
     let sigma = f64::from(size).clamp(2.0, 512.0);
+    // Walls wear back evenly, which keeps their edges. Level ground loses nothing.
+    let mut supply = steepness.try_clone()?;
     supply.map(|steepness| lanes::ease(steepness - 0.7));
     gaussian::blur(&mut supply, 0.2 * sigma)?;
+    supply.zip(steepness, |supply, steepness| supply * lanes::ease(1.5 * steepness));
     // Inside a rim of zeros a blur gives as much from one place to another as it does back, which keeps the volume.
     let spread = |grid: &Grid| {
         let mut rimmed = Grid::new(grid.width + 2, grid.height + 2)?;
@@ -142,7 +145,7 @@ impl Scree {
         if wavelength > 3.0 * cell_size {
             let octaves = ((wavelength / cell_size / 1.2) as u32).ilog2().min(6);
             let grain = Noise {
-                amplitude: (0.012 * wavelength) as f32,
+                amplitude: (0.007 * wavelength) as f32,
                 persistence: 0.6,
                 ..Noise::plain(self.seed, wavelength, octaves)
             };

@@ -59,18 +59,20 @@ impl Operation for Strata {
             Bedding { strata: self, frame: coarse, offset: context.offset(), middle: home(own, context).center() };
         let mut crossings = slopes(&bedding.levels(&bedding.base(coarse.whole())?, &smooth)?, coarse.cell_size)?;
         crossings.zip(&slopes(&smooth, coarse.cell_size)?, lanes::min);
-        gaussian::blur(&mut crossings, 1.5)?;
+        gaussian::blur(&mut crossings, 2.2)?;
         let mut floor = if cuts { floor(&smooth, coarse.cell_size, self.thickness)? } else { smooth.try_clone()? };
         if let Some(alluvium) = terrain.channels.get(Channel::ALLUVIUM) {
             floor.zip(&Channel::ALLUVIUM.resampled(alluvium, coarse)?, |floor, depth| floor + SHELTER * depth);
         }
         // Hardness alone needs only the coarse grid.
         let frame = if cuts { own } else { coarse };
+        // Read in straight lines from the coarse grid, its cells would show on the benches.
+        let finer = working_frame(frame, coarse.cell_size / 3.0, usize::MAX);
         let wear = Wear {
             bedding: Bedding { frame, ..bedding },
             heights: if cuts { &terrain.heights } else { &smooth },
             floor: resample::cubic(&floor, frame.width, frame.height)?,
-            crossings,
+            crossings: resample::cubic(&crossings, finer.width, finer.height)?,
         };
         let area = if cuts { wanted_area(own, context, 2.0 * coarse.cell_size) } else { frame.whole() };
         let mut heights = wear.heights.try_clone()?;

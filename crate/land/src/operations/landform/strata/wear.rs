@@ -3,8 +3,8 @@
 use super::Strata;
 use super::beds::{Bedding, Pile};
 use crate::field::random::stream;
-use crate::field::resample::{Inset, Interpolation};
 use crate::operations::landform::rock::{slopes, zigzag};
+use crate::operations::landform::working::sampled;
 use crate::operations::prelude::*;
 
 /// Each order of beds is so many times thinner than the last, and keeps these shares of its amount and its contrast.
@@ -66,12 +66,7 @@ impl Wear<'_> {
         let Strata { thickness, amount, breaks, variation, hardness, .. } = *self.bedding.strata;
         // Each order looks one sample farther.
         let area = rows.grown(MOST_ORDERS as usize, frame.whole());
-        let inset = Inset {
-            frame: Frame { width: area.width, height: area.height, ..frame },
-            origin: frame.region_of(area).corner(),
-            outer: frame.far_corner(),
-        };
-        let crossings = inset.read(&self.crossings, Interpolation::Linear)?;
+        let crossings = sampled(&self.crossings, frame, area)?;
         let mut strip = Strip {
             area,
             heights: self.heights.crop(area)?,
@@ -106,10 +101,11 @@ impl Wear<'_> {
         let lenses = self.bedding.noise(1 + index, LENS_LENGTH * order.thickness, 3, strip.area)?;
         let notches = self.bedding.noise(10 + index, NOTCH_LENGTH * order.thickness, 4, strip.area)?;
         let levels = self.bedding.levels(&strip.base, &strip.heights)?;
-        let rises = slopes(&levels, 1.0)?;
+        let rises = slopes(&levels, self.bedding.frame.cell_size)?;
         let onset = (ONSET * thickness) as f32;
-        // Soil hides thin beds on gentle ground.
-        let [baring, soil] = if index == 0 { [7.0, 0.0] } else { [2.0, 0.5 * breaks] };
+        // Soil hides the beds on gentle ground, thin ones most.
+        let [baring, soil] = if index == 0 { [5.0, 1.1 * breaks] } else { [2.0, 0.5 * breaks] };
+        let ragged = if index == 0 { 0.35 } else { 0.7 };
         for row in 0..strip.area.height {
             let [levels, rises, lenses, notches, crossings, floor] =
                 [&levels, &rises, &lenses, &notches, &strip.crossings, &strip.floor].map(|grid| grid.row(row));
@@ -117,8 +113,8 @@ impl Wear<'_> {
             let hillsides = strip.hillsides.row_mut(row);
             lanes::update(strip.heights.row_mut(row), |column, height| {
                 let at = |line: &[f32]| lanes::load(line, column);
-                let hillside = lanes::min(at(hillsides), f32x4::ONE);
-                let bare = lanes::ease(hillside * baring - soil);
+                let hillside = lanes::saturate(at(hillsides));
+                let bare = lanes::ease(hillside * baring * (1.0 + 0.35 * at(notches)) - soil);
 
                 if index > 0 && bare.simd_le(0.0).all() {
                     return height;
@@ -126,9 +122,10 @@ impl Wear<'_> {
                 let bed = pile.at(at(levels));
                 let up = bed.position;
                 let per_thickness = 1.0 / bed.thickness;
-                let cell = lanes::max(at(rises), at(crossings) * cell_size) * per_thickness;
+                let cell = lanes::max(at(rises), at(crossings)) * cell_size * per_thickness;
                 let shown = lanes::ease(1.5 - 3.2 * cell);
-                let lens = zigzag(0.6 * at(lenses) + bed.phase) + 1.2 * at(lenses) - 0.4 * breaks;
+                let lens =
+                    zigzag(0.6 * at(lenses) + bed.phase) + 1.2 * at(lenses) - 0.4 * breaks + at(notches) * ragged;
                 let hard = lanes::clamp(bed.hard_share * (1.0 + lens * (1.6 * breaks)), 0.0, MOST_HARD);
                 let cliff = hard * amount * (shown * bare);
                 let bench = cliff * (1.6 - 0.62 * cliff);
