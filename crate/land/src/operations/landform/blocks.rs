@@ -68,10 +68,10 @@ pub struct Block {
     pub roundness: f32,
 }
 
-/// A unit vector turned by about `angle` radians, for angles under one.
-pub fn turned([east, south]: [f32; 2], angle: f32) -> [f32; 2] {
-    let scale = 1.0 / (1.0 + angle * angle).sqrt();
-    [(east - south * angle) * scale, (south + east * angle) * scale]
+/// A unit vector turned by the angle whose tangent is given.
+pub fn turned([east, south]: [f32; 2], tangent: f32) -> [f32; 2] {
+    let scale = 1.0 / (1.0 + tangent * tangent).sqrt();
+    [(east - south * tangent) * scale, (south + east * tangent) * scale]
 }
 
 /// The samples of `area` within so many cells of a place along each axis, counted from the area's corner.

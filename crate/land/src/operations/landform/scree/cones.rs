@@ -23,7 +23,7 @@ const STREAK_HEIGHT: f32 = 0.006;
 const TOE: f32 = 0.8;
 /// The depth of a full apron, and what a prominent cone adds to that, in sizes.
 const APRON_DEPTH: f32 = 0.028;
-const CONE_DEPTH: f32 = 0.11;
+const CONE_DEPTH: f32 = 0.085;
 /// A cone may be so many times as deep in a hollow as where the rubble first rests.
 const DEEPEST: f32 = 1.8;
 /// The ways that its toe is looked for, as parts ahead and aside.
@@ -65,6 +65,20 @@ struct Heap {
     sums: f32x4,
 }
 
+/// The rubble in the heap that most rubble lies in, among those near one.
+fn usual_heap(heaps: &[Heap], across: usize, index: usize) -> f32 {
+    let near = |middle: usize, count: usize| middle.saturating_sub(2)..(middle + 3).min(count);
+    let mut sum = 0.0;
+    let mut squares = 0.0;
+    for row in near(index / across, heaps.len() / across) {
+        for heap in &heaps[row * across..][near(index % across, across)] {
+            sum += heap.rubble;
+            squares += heap.rubble * heap.rubble;
+        }
+    }
+    squares / sum
+}
+
 impl Hillside<'_> {
     /// `supply` is how much each sample sheds, from 0 to 1.
     pub fn cones(&self, supply: &Grid, amount: f32, seed: u32) -> Result<Vec<Cone>> {
@@ -91,7 +105,7 @@ impl Hillside<'_> {
         let first = self.offset.map(|cells| (cells / side).floor() as i32 as usize);
         let cone = |(index, heap): (usize, &Heap)| {
             let luck = random::at(first[0].wrapping_add(index % across), first[1].wrapping_add(index / across), seed);
-            self.cone(heap, amount, luck)
+            self.cone(heap, amount, luck, heap.rubble / usual_heap(&heaps, across, index))
         };
         Ok(heaps.iter().enumerate().filter(|(_, heap)| heap.rubble > 0.0).filter_map(cone).collect())
     }
@@ -130,7 +144,8 @@ impl Hillside<'_> {
         [x, y, east, south]
     }
 
-    fn cone(&self, heap: &Heap, amount: f32, luck: f32) -> Option<Cone> {
+    /// `funnelling` is the heap's rubble against that of those around it.
+    fn cone(&self, heap: &Heap, amount: f32, luck: f32, funnelling: f32) -> Option<Cone> {
         let [x, y, east, south] = (heap.sums / heap.rubble).to_array();
         let agreement = (east * east + south * south).sqrt().max(1e-6);
         let way = [east / agreement, south / agreement];
@@ -142,8 +157,9 @@ impl Hillside<'_> {
         let drop = self.repose * step;
         let catchment = heap.rubble.sqrt() / self.size;
         // Under a gully, or by luck, a cone stands out. The rest are low and broad, and run together as an apron.
-        let prominence = (catchment.min(0.6) * (1.5 + 2.5 * luck) - 0.3).clamp(0.0, 1.0);
-        let roundness = 0.5 + 0.6 * prominence;
+        let favor = 1.3 + 1.4 * luck + 4.0 * (funnelling - 1.0).max(-0.2);
+        let prominence = (catchment.min(0.6) * favor - 0.25).clamp(0.0, 1.3);
+        let roundness = 0.5 + 0.55 * prominence.min(1.0);
         let share = (APRON_DEPTH * (3.0 * catchment).min(1.0) + CONE_DEPTH * prominence) * amount * agreement;
         let wanted = share * self.size * self.cell_size;
         // The apex is where the cone meets the rock behind it, or comes nearest to.
@@ -194,10 +210,12 @@ impl Hillside<'_> {
             let ground = self.heights.linear(east * steps + apex[0], south * steps + apex[1]);
             let gap = top - self.repose * step * steps * (1.0 - CONCAVITY * steps / PROBES as f32) - ground;
             deepest = lanes::max(deepest, gap);
-            climbed += lanes::max(ground - last, f32x4::ZERO);
-            last = ground;
+
             let needed = lanes::max(lanes::max(gap, deepest - DEEPEST * depth), f32x4::ZERO);
             if steps > head {
+                // The outer rays may climb the sides of a gully.
+                climbed += lanes::max(ground - last, f32x4::ZERO) * f32x4::from_array([0.0, 1.0, 1.0, 0.0]);
+                last = ground;
                 let needed = needed + lanes::min(2.0 * climbed, deepest);
                 toe = needed.simd_lt(sunk).select(splat(steps), toe);
                 sunk = lanes::min(sunk, needed);

@@ -10,6 +10,8 @@ use super::{leave, strips, wanted_area, working_frame};
 use crate::field::{Channel, gaussian, resample};
 use crate::operations::prelude::*;
 
+/// As a share of the extent.
+const THICKEST: f64 = 0.25;
 /// Each metre of a fan keeps so many metres of ground from being cut.
 const SHELTER: f32 = 6.0;
 /// A slope of 45° can be cut down by so many thicknesses, and one half as steep by a quarter of that.
@@ -22,7 +24,7 @@ parameters! {
         seed: u32 = Parameter::seed(),
         /// Higher cuts taller cliffs and flatter benches. At 0 only the hardness is set.
         amount: f32 = Parameter::share(0.6),
-        /// The usual height from one main cliff to the next. Thinner beds lie within.
+        /// The usual height from one main cliff to the next, held to 25% of the extent. Thinner beds lie within.
         thickness: f64 = Parameter::length(Fixed(120.0), 0.1),
         /// The share of the rock that is hard. Higher gives more cliff and less slope.
         cliffs: f32 = Parameter::share(0.5),
@@ -52,15 +54,16 @@ impl Operation for Strata {
 
     async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()> {
         let own = terrain.frame();
+        let home = home(own, context);
+        let strata = &Self { thickness: self.thickness.min(THICKEST * home.extent()), ..*self };
         let cuts = self.amount > 0.0;
-        let coarse = working_frame(own, self.thickness / 4.0, 257);
-        let smooth = resample::cubic(&terrain.heights, coarse.width, coarse.height)?;
-        let bedding =
-            Bedding { strata: self, frame: coarse, offset: context.offset(), middle: home(own, context).center() };
+        let coarse = working_frame(own, strata.thickness / 4.0, 257);
+        let smooth = resample::linear(&terrain.heights, coarse.width, coarse.height)?;
+        let bedding = Bedding { strata, frame: coarse, offset: context.offset(), middle: home.center() };
         let mut crossings = slopes(&bedding.levels(&bedding.base(coarse.whole())?, &smooth)?, coarse.cell_size)?;
         crossings.zip(&slopes(&smooth, coarse.cell_size)?, lanes::min);
         gaussian::blur(&mut crossings, 2.2)?;
-        let mut floor = if cuts { floor(&smooth, coarse.cell_size, self.thickness)? } else { smooth.try_clone()? };
+        let mut floor = if cuts { floor(&smooth, coarse.cell_size, strata.thickness)? } else { smooth.try_clone()? };
         if let Some(alluvium) = terrain.channels.get(Channel::ALLUVIUM) {
             floor.zip(&Channel::ALLUVIUM.resampled(alluvium, coarse)?, |floor, depth| floor + SHELTER * depth);
         }
