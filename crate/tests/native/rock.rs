@@ -124,9 +124,10 @@ fn scree_lowers_no_bedrock_beyond_what_it_moves() {
     assert!(mean(&bedrock).abs() < 0.02 * mean(&rubble), "{} m gained of {} m", mean(&bedrock), mean(&rubble));
     bedrock.zip(&rubble, |change, rubble| change - rubble);
     assert!(bedrock.range()[1] < 1e-3);
-    assert_eq!(bedrock.at(10, 64), 0.0, "the plain was lowered");
+    assert!(end.heights.range()[0] > -0.3, "the plain was lowered");
     // The cliffs wear back evenly, so their edges stay sharp.
-    assert!(bedrock.values.windows(2).all(|pair| (pair[1] - pair[0]).abs() < 0.2 * 7.8));
+    let on_cliffs = (1..129 * 129).filter(|&cell| start.heights.values[cell] > 40.0);
+    assert!(on_cliffs.map(|cell| bedrock.values[cell] - bedrock.values[cell - 1]).all(|step| step.abs() < 0.5));
     assert_eq!(change(&land(65, |x, y| 0.4 * (x + y)), "scree", Value::Null).0.range(), [0.0; 2]);
 }
 
@@ -141,12 +142,19 @@ fn a_cone_below_a_gully_is_round_and_rests_at_its_angle() {
         let end = after(start, "scree", json!({ "boulders": 0 }));
         let rubble = end.channel(Channel::SCREE).unwrap();
         let at = |cell: usize| end.heights.values[cell];
-        let slope = |cell: usize| (at(cell + 1) - at(cell - 1)).hypot(at(cell + 257) - at(cell - 257)) / 7.8;
+        let fall = |cell: usize| place((at(cell - 1) - at(cell + 1)) / 7.8, (at(cell - 257) - at(cell + 257)) / 7.8);
         let is_inside = |cell: &usize| (30..227).contains(&(cell % 257)) && rubble.values[*cell] > 6.0;
-        let mut slopes = Vec::from_iter((30 * 257..227 * 257).filter(is_inside).map(slope));
+        let falls = Vec::from_iter((30 * 257..227 * 257).filter(is_inside).map(fall));
+        let mut slopes = Vec::from_iter(falls.iter().map(|[ahead, aside]| ahead.hypot(*aside).atan().to_degrees()));
         slopes.sort_by(f32::total_cmp);
-        // A pyramid's faces would be steeper in some directions than in others.
-        let [low, high] = [1, 9].map(|tenths| slopes[slopes.len() * tenths / 10].atan().to_degrees());
-        assert!(low > 26.0 && high < 36.0, "from {low}° to {high}° at {turn}");
+        let [toes, usual, steepest] = [1, 5, 9].map(|tenths| slopes[slopes.len() * tenths / 10]);
+        assert!(toes < 24.0 && usual > 26.0 && steepest < 35.0, "{toes}°, {usual}° and {steepest}° at {turn}");
+        // A pyramid would face only a few ways.
+        for sector in -2..2 {
+            let faces = |[ahead, aside]: &&[f32; 2]| (4.0 * aside.atan2(*ahead)).floor() as i32 == sector;
+            assert!(falls.iter().filter(faces).count() > falls.len() / 16, "sector {sector} at {turn}");
+        }
+        let in_gully = end.height_at(f64::from(500.0 - 70.0 * turn.cos()), f64::from(500.0 - 70.0 * turn.sin()));
+        assert!(in_gully > 24.0 + 10.0, "the gully's floor is at {in_gully} m");
     }
 }

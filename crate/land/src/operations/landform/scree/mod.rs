@@ -87,11 +87,14 @@ fn shed(steepness: &Grid, rubble: &Grid, size: f64, cell_size: f64) -> Result<Gr
     let sigma = (size / cell_size).max(2.0);
     let burying = (BURYING_DEPTH * size) as f32;
     let mut owed = resample::linear(rubble, steepness.width, steepness.height)?;
-    // Walls wear back evenly, which keeps their edges. Ground away from them loses nothing.
+    // Walls wear back evenly, which keeps their edges. A bare plain at their foot loses nothing.
     let mut supply = steepness.try_clone()?;
     supply.zip(&owed, |steepness, depth| lanes::ease(steepness - 0.7) * lanes::ease(1.0 - depth / burying));
     gaussian::blur(&mut supply, 0.2 * sigma)?;
-    supply.map(|share| lanes::ease(2.5 * share - 0.1));
+    supply.update(|column, row, share| {
+        let is_off_plain = 1.5 * steepness.lanes(column, row) + owed.lanes(column, row) / burying;
+        lanes::ease(2.5 * share - 0.1) * lanes::ease(is_off_plain)
+    });
     // Inside a rim of zeros a blur gives as much from one place to another as it does back, which keeps the volume.
     let spread = |grid: &Grid| {
         let mut rimmed = Grid::new(grid.width + 2, grid.height + 2)?;
