@@ -129,6 +129,26 @@ test("each new rule takes a fair part of this map, and only those that can work 
   assert.deepEqual([(await topLayer()).mask, await tinted()], [undefined, undefined]);
 });
 
+test("a landform's channel is offered only where the land has it, and starts on some of that land", async () => {
+  await edit(({ project }) => {
+    const index = project.layers.length - 1;
+    project.addLayer({ operation: "strata", parameters: { amount: 0 } }, { index });
+    project.addLayer({ operation: "snow", name: "Winter" }, { index: index + 1 });
+  });
+  await studio.press("Add a condition");
+  assert.deepEqual(
+    (await offered()).filter((title) => ["Hardness", "Ice", "Sand", "Snow"].includes(title)),
+    ["Hardness", "Snow"],
+  );
+  await studio.press("Add a condition");
+  for (const title of ["Hardness", "Snow"]) {
+    await addCondition(title);
+    const share = await tinted();
+    assert.ok(share > 0.03 && share < 0.7, `${await lines()} takes ${share}`);
+    await studio.press("Remove condition");
+  }
+});
+
 test("a layer's rules are fitted to the land beneath it, and its tint shows that land", async () => {
   await edit(({ project }) =>
     project.addLayer({ operation: "normalize", name: "Squash", parameters: { min: 0, max: 1 } }),

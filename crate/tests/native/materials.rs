@@ -229,6 +229,16 @@ fn land_with_its_own_snow_has_no_other_unless_a_snow_line_is_set() {
 }
 
 #[test]
+fn a_river_crosses_a_beach_but_not_a_dune() {
+    let water = |sand: f32| {
+        let mut terrain = eroded();
+        terrain.channels.set(Channel::SAND, Grid::level_at(2, 2, sand).unwrap());
+        all_weights(&terrain, &styled(json!({})))[WATER].range()[1]
+    };
+    assert_eq!([water(2.0), water(10.0)], [255.0, 0.0]);
+}
+
+#[test]
 fn no_tree_stands_on_sand_or_scree() {
     for (theme, channel) in [("green", Channel::SAND), ("desert", Channel::SAND), ("alpine", Channel::SCREE)] {
         let terrain = with_west(shaped(65, 20.0, |x, _| 100.0 + 0.3 * x), channel, 9.0);

@@ -1,7 +1,7 @@
 //! What landforms have laid down or bared, which shows over what the theme's rules would guess.
 
 use super::LandCover;
-use super::rules::{FOREST, GRASS, ROCK, SAND, SCREE, SNOW, SNOW_UNDER_WOODS, THEME_MATERIALS, WATER};
+use super::rules::{FOREST, GRASS, ROCK, SAND, SCREE, SNOW, SNOW_UNDER_WOODS, THEME_MATERIALS};
 use super::sites::Sites;
 use crate::field::Channel;
 use crate::field::lanes::ease;
@@ -77,16 +77,14 @@ pub fn lay(cover: &LandCover, sites: &Sites, grids: &mut [Grid]) -> Result<()> {
     Ok(())
 }
 
-/// Over a share of the bare and the green ground. Snow stays on top, and rivers too but for those that dunes bury.
+/// Over a share of the bare and the green ground. Snow and rivers stay on top.
 #[inline(always)]
 fn cover_with(weights: &mut [f32x4; THEME_MATERIALS], material: usize, share: f32x4) {
     let mut covered = f32x4::ZERO;
-    for (index, weight) in weights.iter_mut().enumerate() {
-        if index < SNOW || (index == WATER && material == SAND) {
-            let hidden = *weight * share;
-            *weight -= hidden;
-            covered += hidden;
-        }
+    for weight in &mut weights[..SNOW] {
+        let hidden = *weight * share;
+        *weight -= hidden;
+        covered += hidden;
     }
     weights[material] += covered;
 }

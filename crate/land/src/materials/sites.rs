@@ -16,6 +16,8 @@ const WOODS_WAVELENGTH: f64 = 0.12;
 const BROAD_WAVELENGTH: f64 = 0.16;
 const FINE_WAVELENGTH: f64 = 0.014;
 const NOISE_PERSISTENCE: f32 = 0.62;
+/// Metres of sand that bury a river. One crosses a beach, but not a dune.
+const BURYING_SAND: f32 = 7.0;
 /// The sharpest ridge or hollow that the rules are told of.
 const SHARPEST_CREST: f32 = 0.5;
 
@@ -46,7 +48,12 @@ impl Sites {
         let channels = [Channel::FLOW, Channel::SEDIMENT, Channel::WEAR].map(|name| land.terrain.channels.get(name));
         let erosion = match channels {
             [Some(flow), Some(sediment), Some(wear)] => {
-                Some([land.read(flow, area, 1)?, land.read(sediment, area, 0)?, land.read(wear, area, 0)?])
+                let mut flow = land.read(flow, area, 1)?;
+                if let Some(sand) = land.terrain.channels.get(Channel::SAND) {
+                    let shown = |sand: f32x4| lanes::ease(2.0 - sand * (2.0 / BURYING_SAND));
+                    flow.zip(&land.read(sand, area, 1)?, |flow, sand| flow * shown(sand));
+                }
+                Some([flow, land.read(sediment, area, 0)?, land.read(wear, area, 0)?])
             }
             _ => None,
         };

@@ -72,7 +72,8 @@ pub fn cut(
         // The middle of each cell of the noise would be a pit.
         let inland = foot + bite * BUTTRESS * higher(rock.buttresses, splat(-0.5), 0.6);
         let wall = (inland - bite * clefts * rock.cleft(foot)) * WALL * (1.0 + 0.6 * rock.walls);
-        let weathered = inland * WEATHERED + lanes::max(0.07 + 0.17 * rock.walls, splat(0.005));
+        // It steepens with height, so that the noises cannot hollow out bowls behind a tall cliff.
+        let weathered = inland * (WEATHERED + inland.abs()) + lanes::max(0.07 + 0.13 * rock.walls, splat(0.005));
         let face = lanes::max(lower(wall, weathered, 0.02 + cell), rock.stack(foot, stacks_from));
         let face = face + ledges * rock.ledge(face) + 0.006 * rock.rough;
         let ceiling = sea + cove * higher(face, rock.platform(inland), 0.01 + 1.5 * cell);

@@ -79,7 +79,7 @@ impl Plan {
             let at = |grid: &Grid| grid.lanes(column, row);
             // Sand is lost down a steep sea floor.
             let lost = 0.5 * between(at(&depth), 0.025, 0.13);
-            inland + width * (0.6 + 0.35 * at(&bays) - 1.15 * at(&exposure)) - lost
+            inland + width * (0.6 + 0.35 * at(&bays) - at(&exposure)) - lost
         });
         Ok(Some(Self { frame, foot, waterline, exposure }))
     }
