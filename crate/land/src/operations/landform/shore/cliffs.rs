@@ -92,10 +92,10 @@ impl Rock {
         joint * joint * between(self.walls, -0.2, 0.4) * between(foot, 0.5, 0.0)
     }
 
-    /// The height of what is left standing off the foot. Less is left farther out.
+    /// The height of what is left standing off the foot. Stacks stand in groups, near the high walls.
     #[inline(always)]
     fn stack(&self, foot: f32x4, from: f32) -> f32x4 {
-        let left = self.remnants - from - 0.6 * between(foot, -0.2, -0.8);
+        let left = self.remnants - from - 0.3 * between(self.walls, 0.35, -0.15) - 0.6 * between(foot, -0.2, -0.8);
         let side = 0.7 * left + 0.14 * self.buttresses + 0.02 * self.rough;
         lanes::min(lower(side, 0.06 + 0.3 * side, 0.01), -WALL * foot)
     }
