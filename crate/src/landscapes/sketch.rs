@@ -7,7 +7,7 @@ use super::LayerRecipe;
 /// On a map of this many metres a sketch is a range. On a smaller one it is ever more a hill, with soil and few valleys.
 const RANGE: f64 = 3000.0;
 /// Shares of the extent, as strokes are drawn in proportion to the map.
-const VALLEY: f64 = 0.11;
+const VALLEY: f64 = 0.15;
 const SMALLEST_VALLEY: f64 = 0.02;
 const FAN: f64 = 0.06;
 const DETAIL: f64 = 0.08;
@@ -15,23 +15,24 @@ const DETAIL: f64 = 0.08;
 const DETAIL_SIZES: [f64; 2] = [80.0, 500.0];
 
 /// For a map of `extent` metres.
-pub fn sketch_erosion(extent: f64) -> [LayerRecipe; 3] {
+pub fn sketch_erosion(extent: f64) -> [LayerRecipe; 4] {
     let hundredths = |share: f64| (share * 100.0).round() / 100.0;
     let wildness = (extent / RANGE).min(1.0);
     let soil = hundredths(0.8 - 0.6 * wildness);
     let rivers = json!({
         "valleySize": VALLEY * extent,
         "smallestValley": SMALLEST_VALLEY * extent,
-        "amount": hundredths(0.2 + 0.5 * wildness),
+        "amount": hundredths(0.2 + 0.35 * wildness),
         "talus": 34,
         "sediment": 0.3,
         "softness": soil,
     });
-    let detail =
-        json!({ "size": (DETAIL * extent).clamp(DETAIL_SIZES[0], DETAIL_SIZES[1]), "roughness": 0.65, "soil": soil });
+    let detail_size = (DETAIL * extent).clamp(DETAIL_SIZES[0], DETAIL_SIZES[1]);
+    let detail = json!({ "size": detail_size, "roughness": 0.65, "soil": soil });
     [
         LayerRecipe("Erosion".into(), "rivers".into(), rivers),
         LayerRecipe("Fans".into(), "fans".into(), json!({ "size": FAN * extent })),
         LayerRecipe("Detail".into(), "amplify".into(), detail),
+        LayerRecipe("Crags".into(), "crags".into(), json!({ "amount": 0.5, "size": detail_size / 2.0 })),
     ]
 }

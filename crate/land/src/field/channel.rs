@@ -63,7 +63,12 @@ const DECLARED: &[Declaration] = &[
         unit: "m²",
         dimension: 2,
         accumulation: Accumulation::Greatest,
-        ..depth("flow", "The area that drained through a place during erosion.", 1e6, EROSION)
+        ..depth(
+            "flow",
+            "The area that drained through a place during erosion.",
+            1e6,
+            "rivers, droplets, thermal or amplify",
+        )
     },
     depth("wear", "The depth that erosion removed.", 20.0, EROSION),
     depth("sediment", "The depth that erosion laid down.", 5.0, EROSION),

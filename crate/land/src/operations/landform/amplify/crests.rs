@@ -1,5 +1,6 @@
 //! Sharpens the crests that enlarging a grid has blunted, or rounds them as soil does.
 
+use super::tile::Tile;
 use crate::field::window::{self, Window};
 use crate::operations::prelude::*;
 
@@ -15,8 +16,8 @@ const ROUNDING_PASSES: usize = 4;
 /// Above this a pass would overshoot.
 const ROUNDING: f32 = 0.25;
 
-/// Carries each crest's two flanks on until they meet. `slope` is the blurred rise for each metre.
-pub fn sharpen(heights: &mut Grid, slope: &Grid, wanted: &Grid, cell_size: f32, amount: f32) {
+/// Carries each crest's two flanks on until they meet.
+pub fn sharpen(Tile { heights, slope, wanted, .. }: &mut Tile, cell_size: f32, amount: f32) {
     window::update(heights, |column, row, window| {
         let Fold { rise, along_squared, bend, straightness, is_crest } = Fold::of(window);
         let slope = slope.lanes(column, row);

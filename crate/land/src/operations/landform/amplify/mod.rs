@@ -2,8 +2,11 @@
 //!
 //! The levels are lengths in metres, so a finer map has the same detail as a coarser one, and then more.
 
+mod beds;
 mod crests;
+mod gullies;
 mod level;
+mod tile;
 
 use self::level::{Detail, Level};
 use super::{leave, wanted_area, working_frame};
@@ -13,6 +16,8 @@ use crate::operations::prelude::*;
 
 /// A level's cells across the bumps that it adds.
 const BUMP_CELLS: f64 = 5.0;
+/// The flow is taken from the last level of up to this size.
+const LARGEST_FLOW: usize = 1100;
 
 parameters! {
     /// Adds believable detail, down to the finest that the grid can show. It leaves the given shapes alone, and adds
@@ -48,6 +53,7 @@ impl Operation for Amplify {
             return Ok(());
         }
         let mut detail = Detail::none()?;
+        let mut flow = Grid::new(2, 2)?;
         let mut cell_size = size / BUMP_CELLS;
         for depth in 0.. {
             let is_last = cell_size < std::f64::consts::SQRT_2 * own.cell_size;
@@ -67,6 +73,10 @@ impl Operation for Amplify {
             };
             let done = (frame.whole().work() / own.whole().work()) as f32;
             detail = level.refine(detail, own.region_of(wanted), &context.progress.part(done / 4.0, done)).await?;
+            if frame.size() <= LARGEST_FLOW {
+                flow = detail.runoff.try_clone()?;
+                flow.scale(frame.cell_size as f32);
+            }
             if is_last {
                 break;
             }
@@ -76,8 +86,11 @@ impl Operation for Amplify {
         heights.add(&terrain.heights);
         for plain in plains::find(&terrain.heights) {
             heights.zip(&terrain.heights, |height, input| lanes::max(height, plains::deepest(input, plain)));
+            plains::dry(&mut flow, &terrain.heights, plain);
         }
         leave(terrain, Channel::GULLIES, gullies)?;
+        // Any earlier flow ran over other ground.
+        terrain.channels.set(Channel::FLOW, flow);
         terrain.heights.paste(&heights, 0, 0);
         Ok(())
     }

@@ -21,8 +21,8 @@ const APRON: f64 = 0.6;
 /// The most valleys across a map, and the most maps across a valley.
 const MOST_VALLEYS: f64 = 32.0;
 const MOST_MAPS: f64 = 64.0;
-/// In cells. It keeps the grid's beads off the crests.
-const CREST_BLUR: f64 = 0.7;
+/// In half cells.
+const PLAID_BLUR: f64 = 1.3;
 /// The lowest share of the relief is ever less cut, so that plains and coasts stay where they are.
 const LOWLAND: f32 = 0.01;
 /// Peaks of ordinary rock may outgrow the old ground. From this hardness they may less, and from the next hardly at all.
@@ -105,7 +105,6 @@ impl Operation for Ranges {
 
         // As a share of the height above the floor, which keeps the input's finer detail in proportion.
         let mut cut = uplift.expect("there is a level").heights;
-        blur(&mut cut, CREST_BLUR)?;
         let small = working_frame(own, finest.cell_size, LARGEST_WHOLE);
         let ground = spread(Some(&resample::cubic(&terrain.heights, small.width, small.height)?), 0.0)?;
         let lowland = LOWLAND * setting.relief;
@@ -115,6 +114,9 @@ impl Operation for Ranges {
             let yielding = lanes::saturate((1.0 - setting.hardness.lanes(column, row)) / (1.0 - UNCUT_HARDNESS));
             lanes::max((ground - height) / (room + lowland), splat(-1.0)) * lanes::saturate(room / lowland) * yielding
         });
+        // Smoothed on twice the cells, or enlarging would show the grid as a plaid.
+        let mut cut = resample::linear(&cut, 2 * cut.width - 1, 2 * cut.height - 1)?;
+        blur(&mut cut, PLAID_BLUR)?;
         let inset = Inset { frame: own, origin: origin.map(|metres| -metres), outer: finest.far_corner() };
         let cut = inset.read(&cut, Interpolation::Cubic)?;
         let hardness = inset.read(&setting.hardness, Interpolation::Linear)?;

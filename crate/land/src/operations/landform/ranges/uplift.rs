@@ -19,8 +19,9 @@ const RATE: f32 = 0.7;
 const BUMPS: [f32; 2] = [3.0, 0.35];
 /// The cells that an enlargement bends the land by.
 const WARP: f32 = 1.3;
-/// The doublings by which slopes vary from place to place.
-const VARIETY: f32 = 0.55;
+/// The doublings by which slopes vary within a few cells, and over this share of the spacing, as benches and uplands.
+const VARIETY: [f32; 2] = [0.45, 1.3];
+const BROAD: f64 = 0.8;
 /// Slopes are plain until they drain a square of this share of the spacing. Then they fall as a power of the area.
 const HILLSIDE: f32 = 0.1;
 const CONCAVITY: f32 = 0.42;
@@ -109,7 +110,10 @@ impl<'a> Uplift<'a> {
         }
         heights.add(&bumps);
         let mut variety = noise(3, 8.0)?;
-        variety.map(|noise| lanes::rough_exp2(noise * VARIETY));
+        let broad = Noise::plain(stream(setting.seed, u32::MAX - 1), BROAD * f64::from(setting.spacing), 2);
+        variety.zip(&broad.over(frame, frame.whole())?, |fine, broad| {
+            lanes::rough_exp2(fine * VARIETY[0] + lanes::min(broad * VARIETY[1], splat(VARIETY[0])))
+        });
         let hardness = fit(&setting.hardness)?;
         let rain = of_trunk(|trunk| &trunk.rain, 1.0)?;
         let turns = coarser.map_or(0, |coarser| coarser.turns);
