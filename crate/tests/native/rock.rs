@@ -84,6 +84,17 @@ fn strata_turn_an_even_slope_into_hard_cliffs_and_soft_benches() {
 }
 
 #[test]
+fn level_beds_dig_no_trench_across_a_hillside() {
+    for seed in 1..=4 {
+        let end =
+            after(land(257, |_, y| 0.8 * y), "strata", json!({ "seed": seed, "dip": 0, "folds": 0, "breaks": 0.7 }));
+        let heights = &end.heights.values;
+        let worst = (257..heights.len()).map(|cell| heights[cell - 257] - heights[cell]).fold(0.0, f32::max);
+        assert!(worst < 2.0, "the ground falls back by {worst} m in one cell");
+    }
+}
+
+#[test]
 fn strata_of_no_amount_only_set_the_hardness() {
     let start = land(129, |x, y| 0.3 * (x + y));
     let set = |variation: f32| {

@@ -10,7 +10,8 @@ const STEPS: usize = 1024;
 const STEPS_A_BED: f32 = 12.0;
 /// The deviation of the logarithm of thickness.
 const UNEVENNESS: f32 = 0.55;
-/// The bed under level zero, in usual beds.
+/// The thickest bed, and the one under level zero, in usual beds.
+const THICKEST: f32 = 2.4;
 const CAP_THICKNESS: f32 = 1.5;
 
 /// The wavelength of folds, in thicknesses.
@@ -40,7 +41,7 @@ impl Pile {
             let first = steps.len();
             let [a, b, c, phase] = random::along_row(0, first, seed).to_array();
             let is_cap = first == 0;
-            let size = if is_cap { CAP_THICKNESS } else { libm::expf(UNEVENNESS * (a + b + c)) };
+            let size = if is_cap { CAP_THICKNESS } else { libm::expf(UNEVENNESS * (a + b + c)).min(THICKEST) };
             let end = (first + (size * STEPS_A_BED) as usize).min(STEPS);
             let hard = hard_share * (1.0 + if is_cap { 0.3 } else { 0.8 * random::at(4, first, seed) });
             steps.resize(end, f32x4::from_array([first as f32, (end - first) as f32, hard, phase]));

@@ -15,7 +15,7 @@ const MOST_ORDERS: u32 = 4;
 /// Beds thinner than this many cells show on no slope that could hold a ledge.
 const THINNEST: f64 = 1.3;
 /// The wavelengths of thickening and thinning, and of notches, in thicknesses.
-const LENS_LENGTH: f64 = 11.0;
+const LENS_LENGTH: f64 = 12.0;
 const NOTCH_LENGTH: f64 = 3.0;
 /// How far a notch reaches into a rim, in thicknesses. Deeper ones would close, and leave pits.
 const NOTCH_DEPTH: f32 = 0.2;
@@ -25,6 +25,8 @@ const CLIFF_WIDTHS: [f32; 2] = [0.16, 0.2];
 const NARROWEST_CLIFF: f32 = 1.8;
 /// The most of a bed that can be hard. The rest keeps its bench sloping, so that it drains.
 const MOST_HARD: f32 = 0.88;
+/// The share of a bed, at each end, over which the thinner beds in it fade.
+const FADE: f32 = 0.25;
 /// Cuts fade in over this height above the floor, in thicknesses.
 const ONSET: f64 = 0.15;
 
@@ -94,7 +96,7 @@ impl Wear<'_> {
     }
 
     fn cut(&self, strip: &mut Strip, order: &Order) -> Result<()> {
-        let Strata { seed, cliffs, thickness, .. } = *self.bedding.strata;
+        let Strata { seed, cliffs, .. } = *self.bedding.strata;
         let Order { index, amount, breaks, contrast, .. } = *order;
         let cell_size = self.bedding.frame.cell_size as f32;
         let pile = Pile::new(stream(seed, 20 + index), order.thickness, cliffs);
@@ -102,19 +104,21 @@ impl Wear<'_> {
         let notches = self.bedding.noise(10 + index, NOTCH_LENGTH * order.thickness, 4, strip.area)?;
         let levels = self.bedding.levels(&strip.base, &strip.heights)?;
         let rises = slopes(&levels, self.bedding.frame.cell_size)?;
-        let onset = (ONSET * thickness) as f32;
+        let usual = order.thickness as f32;
+        let onset = (ONSET * order.thickness) as f32;
         // Soil hides the beds on gentle ground, thin ones most.
         let [baring, soil] = if index == 0 { [5.0, 1.1 * breaks] } else { [2.0, 0.5 * breaks] };
-        let ragged = if index == 0 { 0.35 } else { 0.7 };
+        let ragged = if index == 0 { 0.12 } else { 0.4 };
         for row in 0..strip.area.height {
-            let [levels, rises, lenses, notches, crossings, floor] =
-                [&levels, &rises, &lenses, &notches, &strip.crossings, &strip.floor].map(|grid| grid.row(row));
+            let [levels, rises, lenses, notches, crossings] =
+                [&levels, &rises, &lenses, &notches, &strip.crossings].map(|grid| grid.row(row));
+            let floor = strip.floor.row_mut(row);
             let hardness = strip.hardness.row_mut(row);
             let hillsides = strip.hillsides.row_mut(row);
             lanes::update(strip.heights.row_mut(row), |column, height| {
                 let at = |line: &[f32]| lanes::load(line, column);
                 let hillside = lanes::saturate(at(hillsides));
-                let bare = lanes::ease(hillside * baring * (1.0 + 0.35 * at(notches)) - soil);
+                let bare = lanes::ease(hillside * baring * (1.0 + 0.2 * at(notches)) - soil);
 
                 if index > 0 && bare.simd_le(0.0).all() {
                     return height;
@@ -124,8 +128,9 @@ impl Wear<'_> {
                 let per_thickness = 1.0 / bed.thickness;
                 let cell = lanes::max(at(rises), at(crossings)) * cell_size * per_thickness;
                 let shown = lanes::ease(1.5 - 3.2 * cell);
-                let lens =
-                    zigzag(0.6 * at(lenses) + bed.phase) + 1.2 * at(lenses) - 0.4 * breaks + at(notches) * ragged;
+                // A thick bed changes more slowly, or its bench would have hollows in it.
+                let swell = at(lenses) * lanes::min(per_thickness * usual, f32x4::ONE);
+                let lens = zigzag(0.4 * swell + bed.phase) + swell - 0.4 * breaks + at(notches) * ragged;
                 let hard = lanes::clamp(bed.hard_share * (1.0 + lens * (1.6 * breaks)), 0.0, MOST_HARD);
                 let cliff = hard * amount * (shown * bare);
                 let bench = cliff * (1.6 - 0.62 * cliff);
@@ -143,9 +148,11 @@ impl Wear<'_> {
                 let room = room * room / (room + onset);
                 let cut = face * depth * (room / (room * room + depth * depth + 1e-12).sqrt());
 
-                let off_bench = lanes::saturate(lanes::min(up / (bench + 0.1), (1.0 - up) * per_width));
+                // Thinner beds fade out toward this one's ends, and stay above its base, or they would dig a trench.
+                let off_bench = lanes::saturate(lanes::min(up / (bench + FADE), (1.0 - up) * (1.0 / FADE)));
                 lanes::store(hillsides, column, hillside * off_bench);
                 let exposed = up - cut * per_thickness;
+                lanes::store(floor, column, lanes::max(at(floor), height - cut - 0.7 * exposed * bed.thickness));
                 // A bench is the stripped top of the hard bed beneath.
                 let within = lanes::max(exposed + hard - 1.0, 0.04 - exposed) / lanes::max(cell, splat(0.08));
                 let is_hard = lanes::saturate(lanes::min(within + 0.5, 12.0 * hard));
