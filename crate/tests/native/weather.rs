@@ -156,7 +156,8 @@ fn a_finer_grid_has_the_same_dunes_cliffs_and_drifts() {
     let plain = |size| ground(size, 1000.0, |x, _| 0.03 * x);
     let knolls = |size| ground(size, 1000.0, |x, y| 30.0 * (x / 70.0).sin() * (y / 110.0).sin());
     let cliffs = |size| ground(size, 1000.0, |x, y| 0.3 * (x - 300.0) + 20.0 * (y / 150.0).sin());
-    let cases: [(_, _, fn(usize) -> Terrain); 3] =
+    type Start = fn(usize) -> Terrain;
+    let cases: [(_, _, Start); 3] =
         [("dunes", json!({}), plain), ("snow", json!({}), knolls), ("shore", json!({ "waves": 1 }), cliffs)];
     for (name, parameters, start) in cases {
         let [coarse, fine] = [129, 513].map(|size| after(start(size), name, parameters.clone()));
