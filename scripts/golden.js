@@ -6,6 +6,7 @@ import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { crc32 } from "node:zlib";
 import { brushParameters, init, operations, Project } from "terrasketch";
+import { requiredBy } from "./example.js";
 import { root } from "./shell.js";
 
 const FILE = join(root, "tests", "fixtures", "golden.jsonl");
@@ -85,7 +86,7 @@ function* cases() {
     // Blending is the same for every generator.
     const own = parameters.filter((parameter) => parameter.name !== "blend" || name === "noise");
     for (const variant of variants(own)) {
-      yield [name, (project) => project.addLayer({ operation: name, parameters: variant })];
+      yield [name, (project) => project.addLayer({ operation: name, parameters: { ...requiredBy(name), ...variant } })];
     }
   }
   for (const mask of MASKS) {

@@ -29,7 +29,9 @@ export async function fingerprints({ entry, cases }) {
   await init();
   return cases.map(({ frame, steps }) => {
     const terrain = new Terrain(frame);
-    for (const [name, parameters] of steps) terrain.apply(name, parameters);
+    for (const [name, parameters] of steps) {
+      terrain.apply(name, parameters.example ? { ...parameters, example: terrain } : parameters);
+    }
     const bits = new Uint32Array(terrain.heights.slice().buffer);
     terrain.dispose();
     return {

@@ -2,8 +2,9 @@
 
 use serde_json::{Value, json};
 use terrasketch::field::{Frame, Terrain};
-use terrasketch::operations::parameter::Kind;
-use terrasketch::operations::{Entry, apply, registry};
+use terrasketch::operations::parameter::{AssetId, Kind};
+use terrasketch::operations::{Assets, Call, Context, Entry, registry};
+use terrasketch::steps::finish;
 
 /// The defaults, then each option of each choice and flag, and a mask.
 fn variants(entry: &Entry) -> Vec<Value> {
@@ -23,11 +24,16 @@ fn main() -> terrasketch::Result<()> {
     let frame = Frame::new(150.0, 150.0, 30.0)?;
     let mut cases = Vec::new();
     for entry in registry() {
-        for parameters in variants(entry) {
+        for mut parameters in variants(entry) {
+            if entry.name == "imitate" {
+                parameters["example"] = json!({ "asset": "itself" });
+            }
             let steps = [("noise", json!({ "seed": 3, "warp": 200 })), (entry.name.as_str(), parameters)];
             let mut terrain = Terrain::new(frame)?;
             for (name, parameters) in &steps {
-                apply(&mut terrain, name, parameters)?;
+                let assets: Assets = [(AssetId { asset: "itself".into() }, terrain.try_clone()?.into())].into();
+                let context = Context { assets: Some(&assets), ..Context::default() };
+                finish(Call::new(name, parameters, frame)?.run(&mut terrain, &context))?;
             }
             let mix = |hash: u32, height: &f32| (hash.rotate_left(5) ^ height.to_bits()).wrapping_mul(0x0100_0193);
             let hash = terrain.heights.values.iter().fold(0, mix);

@@ -4,7 +4,9 @@
 
 use serde_json::{Value, json};
 use terrasketch::field::{Frame, Terrain, parallel};
-use terrasketch::operations::{apply, registry};
+use terrasketch::operations::parameter::AssetId;
+use terrasketch::operations::{Assets, Call, Context, apply, registry};
+use terrasketch::steps::finish;
 
 fn cases() -> Vec<(&'static str, Value)> {
     let mask = json!({ "by": "slope", "min": 10, "softness": 15 });
@@ -24,9 +26,16 @@ fn cases() -> Vec<(&'static str, Value)> {
 fn results(frame: Frame) -> Vec<Terrain> {
     let mut land = Terrain::new(frame).unwrap();
     apply(&mut land, "noise", &json!({ "seed": 3 })).unwrap();
-    let result = |(name, parameters): (&str, Value)| {
+    let mut example = Terrain::new(Frame::new(400.0, 400.0, 8.0).unwrap()).unwrap();
+    apply(&mut example, "noise", &json!({ "fractal": "ridged" })).unwrap();
+    let assets: Assets = [(AssetId { asset: "example".into() }, example.into())].into();
+    let context = Context { assets: Some(&assets), ..Context::default() };
+    let result = |(name, mut parameters): (&str, Value)| {
+        if name == "imitate" {
+            parameters["example"] = json!({ "asset": "example" });
+        }
         let mut terrain = land.try_clone().unwrap();
-        apply(&mut terrain, name, &parameters).unwrap();
+        finish(Call::new(name, &parameters, frame).unwrap().run(&mut terrain, &context)).unwrap();
         terrain
     };
     cases().into_iter().map(result).collect()

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { encode } from "fast-png";
 import { init, operations, Project, presets, Terrain } from "terrasketch";
 import { startBrowser } from "../../tests/page/studio.js";
+import { requiredBy } from "../example.js";
 import { root } from "../shell.js";
 import { reference } from "./reference.js";
 import { writeGallery, writeStudio } from "./screenshots.js";
@@ -44,7 +45,7 @@ for (const { name, category } of operations) {
   if (category === "shape") before.noise({ amplitude: 40 });
   else if (category !== "generate") before.noise({ seed: 3, octaves: name === "jaggie" ? 3 : undefined });
   const after = before.clone();
-  after.apply(name);
+  after.apply(name, requiredBy(name, 400, 4000));
   writeHillshades(`operations/${name}`, [before, after]);
 }
 

@@ -1,6 +1,7 @@
 // Every operation and analysis with its defaults, so that a new one is timed without being listed.
 
 import { operations } from "terrasketch";
+import { example, requiredBy } from "../../scripts/example.js";
 import { heading, median, within } from "./measure.js";
 import { fractal } from "./peers.js";
 
@@ -20,6 +21,7 @@ const POINTWISE_OR_3X3 = [
 /** In Y. A shape's time goes by its size, and so it has none. */
 function targetOf({ name, category }) {
   if (name === "diamondSquare") return 0.06;
+  if (name === "imitate") return 4;
   return category === "shape" ? undefined : 1;
 }
 
@@ -31,7 +33,8 @@ export async function registry(y) {
   const unit = ["Y", y];
   const copy = ["copy", await median(restore)];
   for (const { name, category } of operations.filter(({ category }) => category !== "erode")) {
-    const time = await median(() => terrain.apply(name), restore);
+    const required = requiredBy(name, 1000, 20_000);
+    const time = await median(() => terrain.apply(name, required), restore);
     if (POINTWISE_OR_3X3.includes(name)) within(`\`${name}\``, time, copy, 10);
     else within(`\`${name}\``, time, unit, targetOf({ name, category }));
   }
@@ -72,4 +75,20 @@ export async function erosion(y) {
   within("`thermal`, 1025²", await time(1025, (terrain) => terrain.thermal()), ["Y", y]);
   within("`rivers`, 1025²", await time(1025, (terrain) => terrain.rivers()), ["Y", y], 3);
   within("`rivers`, 4097²", await time(4097, (terrain) => terrain.rivers()), ["Y", y], 30);
+}
+
+export async function imitation(y) {
+  heading("`imitate`, 1025², from an example of 1000²");
+  const terrain = fractal(1025);
+  const original = terrain.heights.slice();
+  const restore = () => terrain.heights.set(original);
+  const wide = example(1000, 20_000);
+  const start = performance.now();
+  terrain.imitate({ example: wide });
+  within("The first time", performance.now() - start, ["Y", y], 4);
+  within("Again", await median(() => terrain.imitate({ example: wide }), restore), ["Y", y], 1.5);
+  const small = example(1000, 1000);
+  const twice = await median(() => terrain.imitate({ example: small }), restore);
+  within("From one an eighth as wide as the map, which takes two passes", twice, ["Y", y], 4);
+  for (const each of [terrain, wide, small]) each.dispose();
 }

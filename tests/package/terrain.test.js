@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { cubicInterpolate, init, loessFit, operations, palette, randomSeed, Terrain } from "terrasketch";
+import { requiredBy } from "../../scripts/example.js";
 import { fingerprints, nativeFingerprints } from "../helpers.js";
 
 assert.throws(() => new Terrain({ width: 2, height: 2 }), /await init\(\) first/);
@@ -50,7 +51,7 @@ test("each operation is a method, the same as apply", () => {
   for (const { name } of operations) {
     const a = rough();
     const b = rough();
-    assert.deepEqual(a[name](), b.apply(name));
+    assert.deepEqual(a[name](requiredBy(name)), b.apply(name, requiredBy(name)));
     assert.deepEqual(a.heights, b.heights, name);
   }
 });

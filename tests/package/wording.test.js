@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { init, operations, Project, Terrain } from "terrasketch";
 import { plainText, worded } from "../../dist/package/studio/common/wording.js";
+import { requiredBy } from "../../scripts/example.js";
 
 await init();
 
@@ -52,7 +53,7 @@ test("no parameter's refusal or help holds a name in code", () => {
     for (const { name, title, kind, help } of parameters) {
       assert.doesNotMatch(plainText(help), inCode);
       if (kind !== "number") continue;
-      const refusal = refusalOf(adding(operation, { [name]: Number.NaN }));
+      const refusal = refusalOf(adding(operation, { ...requiredBy(operation), [name]: Number.NaN }));
       assert.ok(refusal.includes(`${title} must be`), refusal);
       assert.doesNotMatch(refusal, inCode);
     }

@@ -104,7 +104,7 @@ test("an ambiguous file is shown with a guess that can be changed", async () => 
   assert.ok(largestGap(await studio.heights(), valuesOf(60, 44, whole)) < 1e-3);
 });
 
-test("a dropped file becomes a project, a layer, a mask or a stamp", async () => {
+test("a dropped file becomes a project, a layer, a mask, a stamp or an example", async () => {
   const eastHalf = file(
     "east.png",
     png(65, 65, (column) => (column > 32 ? 65535 : 0)),
@@ -130,9 +130,15 @@ test("a dropped file becomes a project, a layer, a mask or a stamp", async () =>
   assert.deepEqual([masked[0], masked[64]], [whole(0, 0), 40]);
   const stamped = await use(eastHalf, "Stamp", "Add stamp");
   assert.ok(stamped[32 * 65 + 40] > 200 && Math.abs(stamped[32 * 65 + 24] - masked[32 * 65 + 24]) < 1);
+  await studio.read(({ project }) => project.addLayer({ operation: "pad" }));
+  const tiny = file("tiny.asc", asciiGrid(9, 9, whole));
+  const unchanged = await use(tiny, "Imitate", "Imitate it");
+  await dialog.getByText("Example must be at least 32 samples along each side, but is 9 × 9").waitFor();
+  await page.keyboard.press("Escape");
+  assert.ok(largestGap(await use(survey, "Imitate", "Imitate it"), unchanged) > 1);
   assert.deepEqual(
     (await project()).layers.map(({ name }) => name),
-    ["survey.asc", "level.asc", "east.png"],
+    ["survey.asc", "level.asc", "east.png", "survey.asc 2", "Pad"],
   );
 });
 

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { decode } from "fast-png";
 import { init, operations, Project } from "terrasketch";
+import { asciiGrid, hills } from "../files.js";
 import { fingerprints, nativeFingerprints } from "../helpers.js";
 import { startCheapBrowser } from "./cheap.js";
 
@@ -94,10 +95,13 @@ test("every operation can be found, added, and shows a control for each paramete
   const studio = await browser.open({ viewport: { width: 1020, height: 400 } });
   const { page } = studio;
   await smallMap(studio);
+  const example = { name: "hills.asc", mimeType: "text/plain", buffer: Buffer.from(asciiGrid(40, 40, hills)) };
+  page.on("filechooser", (chooser) => chooser.setFiles(example));
   for (const { name, title, parameters } of operations) {
     await page.getByRole("button", { name: "Add layer" }).click();
     await page.getByLabel("Search operations").fill(title);
     await page.keyboard.press("Enter");
+    await page.getByRole("dialog").waitFor({ state: "hidden" });
     await studio.idle();
     assert.deepEqual(await studio.read(({ project }) => [project.layers.at(-1).operation, project.isCurrent]), [
       name,

@@ -98,8 +98,9 @@ test("every operation and preset gives the same bits on three threads as on one"
     for (const { name } of operations) {
       const alone = land.clone();
       const shared = land.clone();
-      const sharing = shared.applyAsync(name);
-      alone.apply(name);
+      const required = name === "imitate" ? { example: land } : {};
+      const sharing = shared.applyAsync(name, required);
+      alone.apply(name, required);
       await sharing;
       compare(name, alone, shared);
     }

@@ -151,8 +151,11 @@ fn check_assets(draft: &Draft, layer: &Layer) -> Result<()> {
     if let Content::Import(terrain) = &layer.content {
         draft.asset("terrain", terrain)?;
     }
-    for (name, id) in layer.applied().into_iter().flat_map(Applied::assets) {
-        draft.asset(name, &id)?;
+    if let Some(applied) = layer.applied() {
+        let entry = applied.entry();
+        for (name, id) in applied.assets() {
+            (entry.check_asset)(draft.asset(name, &id)?).map_err(|error| error.within(&entry.name))?;
+        }
     }
     layer.mask().map_or(Ok(()), |mask| draft.check_images(mask))
 }

@@ -32,6 +32,7 @@ pub fn insert(draft: &mut Draft, mut layer: Layer, Position { index, group, meet
     let document = draft.document;
     let group = group.filter(|&id| id != NO_GROUP);
     let neighbors = document.layers.list(group)?;
+    let index = index.or_else(|| imitation_index(neighbors).filter(|_| layer.is_operation("imitate")));
     let slot = Slot { group, index: index.unwrap_or(neighbors.len()) };
     // A heightmap is stretched over the map, even where the layers around it lie on a larger canvas.
     if matches!(layer.content, Content::Import(_)) {
@@ -131,7 +132,6 @@ pub fn add_stroke(draft: &mut Draft, brush: &Brush, stroke: Arc<Stroke>) -> Resu
 /// that holds ground of its own beneath them, which would cover the stroke.
 fn shaping_slot(layers: &[Layer], group: Option<u32>) -> Option<Slot> {
     let follows_shaping = |layer: &Layer| layer.weathers() || Geometry::is_laid_by(layer);
-    let is_ground = |layer: &Layer| layer.is(Category::Generate) || matches!(layer.content, Content::Import(_));
     let start = after_rough_ground(layers);
     let holder =
         start.checked_sub(1).map(|index| &layers[index]).filter(|layer| layer.visible && layer.region.is_none());
@@ -153,6 +153,18 @@ pub(super) fn after_rough_ground(layers: &[Layer]) -> usize {
     let is_rough = |layer: &Layer| layer.region_settings().is_some() || layer.is_operation("ranges");
     let holds_rough = |layer: &Layer| layer.with_members().into_iter().any(is_rough);
     layers.iter().rposition(holds_rough).map_or(0, |last| last + 1)
+}
+
+/// An imitation replaces all detail beneath it. So it goes above the erosion, but beneath what was drawn to stay as it is.
+fn imitation_index(layers: &[Layer]) -> Option<usize> {
+    let makes_land = |layer: &Layer| layer.weathers() || is_ground(layer);
+    let floor = layers.iter().rposition(|layer| layer.shows(&makes_land)).map_or(0, |index| index + 1);
+    let must_stay = |layer: &Layer| is_exact(layer) || Geometry::is_laid_by(layer);
+    (floor..layers.len()).find(|&index| layers[index].shows(&must_stay))
+}
+
+fn is_ground(layer: &Layer) -> bool {
+    layer.is(Category::Generate) || matches!(layer.content, Content::Import(_))
 }
 
 /// Whether a layer was drawn to stay as it is, so that a sketch's erosion must not be put over it.

@@ -39,9 +39,14 @@ pub fn edit(project: &mut Project, edit: Value) -> Option<u32> {
 }
 
 #[track_caller]
-pub fn add(project: &mut Project, operation: &str, parameters: Value, index: Option<usize>) -> u32 {
+pub fn add(project: &mut Project, operation: &str, mut parameters: Value, index: Option<usize>) -> u32 {
+    let mut options = EditOptions::default();
+    if operation == "imitate" {
+        parameters["example"] = json!(options.bring(example()));
+    }
     let layer = json!({ "operation": operation, "parameters": parameters });
-    edit(project, json!({ "addLayer": { "layer": layer, "position": { "index": index } } })).unwrap()
+    let edit = json!({ "addLayer": { "layer": layer, "position": { "index": index } } });
+    try_edit(project, edit, options).unwrap().unwrap()
 }
 
 #[track_caller]

@@ -11,6 +11,7 @@ mod fairness;
 mod filters;
 mod generators;
 mod golden;
+mod imitation;
 mod land;
 mod mask_rules;
 mod masks;

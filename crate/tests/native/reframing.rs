@@ -53,6 +53,8 @@ fn add_subject(project: &mut Project, (kind, name): (&str, &str), mask: &str, [x
         (_, "hill" | "flatten" | "pad" | "stamp" | "radialScale") => {
             add(project, name, json!({ "x": x, "y": y }), None)
         }
+        // Few patches are quick to lay.
+        (_, "imitate") => add(project, name, json!({ "patchSize": 1000 }), None),
         _ => add(project, name, json!({}), None),
     };
     let rule = match mask {

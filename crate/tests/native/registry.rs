@@ -71,13 +71,18 @@ fn run(start: &Terrain, entry: &Entry, parameters: &Value) -> (Terrain, Result<R
 
 fn run_in(home: Option<Region>, start: &Terrain, entry: &Entry, parameters: &Value) -> (Terrain, Result<Rectangle>) {
     let weights = drawn(7, 6, |column, row| ((column * 3 + row) % 5) as f32 / 4.0);
-    let assets: Assets = [("weights", weights), ("zeros", blank(2, 2, 1.0))]
+    let mut assets: Assets = [("weights", weights), ("zeros", blank(2, 2, 1.0))]
         .map(|(id, grid)| (AssetId { asset: id.into() }, grid.into()))
         .into();
+    let mut parameters = parameters.clone();
+    if entry.name == "imitate" {
+        assets.insert(AssetId { asset: "example".into() }, example().into());
+        parameters["example"] = json!({ "asset": "example" });
+    }
     let mut terrain = start.try_clone().unwrap();
     let context = Context { assets: Some(&assets), home, ..Context::default() };
     let result =
-        Call::new(&entry.name, parameters, start.frame()).and_then(|call| finish(call.run(&mut terrain, &context)));
+        Call::new(&entry.name, &parameters, start.frame()).and_then(|call| finish(call.run(&mut terrain, &context)));
     (terrain, result)
 }
 

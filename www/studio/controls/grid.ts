@@ -20,3 +20,14 @@ export function chooseGrid(parts: ControlParts, isMask: boolean, use: (grid: unk
     }),
   );
 }
+
+/** Hands a heightmap over at its own size. */
+export function chooseExample(parts: ControlParts, use: (terrain: unknown) => void): void {
+  chooseFile((file) =>
+    parts.activity.attempt(async () => {
+      const { terrain } = await readTerrain(file, { removeSteps: true });
+      use(terrain);
+      terrain.dispose();
+    }),
+  );
+}

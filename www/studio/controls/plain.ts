@@ -8,7 +8,7 @@ import { plainText } from "../common/wording.js";
 import { colorControl, colorsControl } from "./color.js";
 import { curveControl } from "./curve.js";
 import { advancedSection, flagField, row, select } from "./fields.js";
-import { chooseGrid } from "./grid.js";
+import { chooseExample, chooseGrid } from "./grid.js";
 import { numberControl } from "./number.js";
 import type { Change, ControlParts, Values } from "./parts.js";
 import { pointsControl } from "./points.js";
@@ -101,14 +101,15 @@ function assetControl(
   value: unknown,
   change: Change<unknown>,
 ): TemplateResult {
-  const isWeights = parameter.automatic === undefined;
-  const choose = () => chooseGrid(parts, isWeights, (grid) => change(grid, false));
+  const isRequired = parameter.automatic === undefined;
+  const use = (grid: unknown) => change(grid, false);
+  const choose = () => (parameter.name === "example" ? chooseExample(parts, use) : chooseGrid(parts, isRequired, use));
   const clear = iconButton(`Use ${parameter.automatic}`, X, () => change(null, false));
   return html`<div class="row" title=${plainText(parameter.help)}>
     <span>${parameter.title}</span>
     <span class="pair">
       ${button(value ? "Replace…" : "Choose a file…", choose, { icon: Upload })}
-      ${value && !isWeights ? clear : nothing}
+      ${value && !isRequired ? clear : nothing}
     </span>
   </div>`;
 }

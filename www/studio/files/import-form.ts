@@ -21,7 +21,7 @@ export interface ImportFormParts {
   selection: Selection;
 }
 
-const ACTIONS = { project: "Open", layer: "Add layer", stamp: "Add stamp", mask: "Set mask" };
+const ACTIONS = { project: "Open", layer: "Add layer", stamp: "Add stamp", example: "Imitate it", mask: "Set mask" };
 const LABELS: Record<string, string> = {
   8: "8 bits",
   16: "16 bits",
@@ -49,6 +49,7 @@ function usesFor(layer: Layer | undefined): Card<Use>[] {
       help: layer ? `Lets the layer “${layer.name}” act only where it is high.` : "Select a layer first.",
       isDisabled: !layer,
     },
+    { value: "example", title: "Imitate", help: "Gives your land its character, and keeps your peaks and valleys." },
   ];
 }
 
@@ -82,7 +83,7 @@ function placementFields(file: Import, mapExtent: number): unknown {
   const [low, high] = isFraction ? [0, white] : (reading?.range ?? []);
   const smooth = (removeSteps: boolean) => change({ removeSteps });
   return [
-    choices.use === "project" && field("cellSize", reading?.terrain.cellSize),
+    ["project", "example"].includes(choices.use) && field("cellSize", reading?.terrain.cellSize),
     ["project", "layer"].includes(choices.use) && [field("min", low), field("max", high)],
     reading?.map.step &&
       flagField({ title: "Smooth away 8-bit steps" }, choices.placement.removeSteps === true, smooth),

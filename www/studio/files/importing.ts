@@ -7,6 +7,7 @@ import {
   type ReadOptions,
   type TaskOptions,
 } from "../../library/index.js";
+import { chooseFiles } from "../common/browser.js";
 import { allLayers } from "../common/layer-tree.js";
 import { freeName } from "../common/names.js";
 import { type Reading, readFiles } from "../common/reading.js";
@@ -18,7 +19,7 @@ import type { Editor } from "../state/editor.js";
 import type { Opener } from "../state/opener.js";
 import type { Selection } from "../state/selection.js";
 
-export type Use = "project" | "layer" | "stamp" | "mask";
+export type Use = "project" | "layer" | "stamp" | "example" | "mask";
 
 export interface Choices {
   use: Use;
@@ -41,6 +42,8 @@ export class Import {
   reading: Reading | undefined;
   /** Why the user is being asked how to read it. */
   question: AmbiguousFileError | undefined;
+  /** The id of the group that an imitation goes in, or 0. */
+  group = 0;
   /** The choices that gave `reading`, which refused ones go back to. */
   #accepted: Choices | undefined;
   #turn = 0;
@@ -102,6 +105,7 @@ export class Import {
       project: placement,
       layer: { min, max, removeSteps },
       stamp: { removeSteps },
+      example: placement,
       mask: { min: 0, max: 1, removeSteps },
     };
     try {
@@ -149,6 +153,10 @@ export class Import {
         layer: () => selection.select(project.addLayer({ terrain, name: layerName })),
         stamp: () =>
           selection.select(project.addLayer({ operation: "stamp", name: layerName, parameters: { image: terrain } })),
+        example: () => {
+          const layer = { name: layerName, parameters: { example: terrain } };
+          selection.select(project.addLayer({ operation: "imitate", ...layer }, { group: this.group }));
+        },
         mask: () => {
           // Making cells square can overshoot.
           terrain.clamp({ min: 0, max: 1 });
@@ -186,16 +194,29 @@ export class Importer {
   }
 
   /** Opening makes a new project, and asks only if a file is ambiguous. A drop asks what the files are for. */
-  async start(files: File[], how: "open" | "drop", request: AbortSignal): Promise<void> {
+  start(files: File[], how: "open" | "drop", request: AbortSignal): Promise<void> {
+    return this.#start(new Import(this.#parts, files), how === "drop", request);
+  }
+
+  /** Asks for a heightmap to imitate. `group` is the id of the one that its layer goes in, or 0. */
+  chooseExample(group: number): void {
+    chooseFiles((files) => {
+      const started = new Import(this.#parts, files);
+      started.choices.use = "example";
+      started.group = group;
+      if (files.length > 0) this.#start(started, false, this.#parts.editor.closing);
+    });
+  }
+
+  async #start(started: Import, asksForUse: boolean, request: AbortSignal): Promise<void> {
     const { activity, dialogs } = this.#parts;
-    const started = new Import(this.#parts, files);
     this.current?.end();
     this.current = started;
     await activity.attempt(async () => {
       await started.read();
       if (request.aborted) return started.end();
       if (!started.reading && !started.question) return;
-      if (how === "drop" || started.question) dialogs.open("import");
+      if (asksForUse || started.question) dialogs.open("import");
       else await started.accept(request);
     });
   }

@@ -8,6 +8,7 @@ import type { Redraw } from "../common/widgets.js";
 import { plainText } from "../common/wording.js";
 import { flagField } from "../controls/fields.js";
 import type { GroupFiles } from "../files/group-files.js";
+import type { Importer } from "../files/importing.js";
 import type { Dialogs } from "../state/dialogs.js";
 import type { Editor } from "../state/editor.js";
 import type { Selection } from "../state/selection.js";
@@ -33,6 +34,7 @@ interface Parts {
   dialogs: Dialogs;
   editor: Editor;
   groupFiles: GroupFiles;
+  importer: Importer;
   redraw: Redraw;
   selection: Selection;
 }
@@ -83,7 +85,7 @@ export class AddMenu {
   }
 
   #entries(): Entry[] {
-    const { editor, groupFiles } = this.#parts;
+    const { editor, groupFiles, importer } = this.#parts;
     const { project } = editor;
     const ofOperation = ({ name, title, category, help }: OperationInfo): Entry => {
       // A second generator adds to the land, which it would otherwise wipe out.
@@ -93,7 +95,8 @@ export class AddMenu {
       const named = shown === title ? {} : { name: freeName(shown, allLayers(project)) };
       const add = () =>
         this.#add((position) => project.addLayer({ operation: name, parameters, ...named } as NewLayer, position));
-      return { name, title: shown, category, help, add };
+      const askForExample = () => importer.chooseExample(this.#group);
+      return { name, title: shown, category, help, add: name === "imitate" ? askForExample : add };
     };
     return [
       ...operations.map(ofOperation),

@@ -63,6 +63,11 @@ pub trait Operation: Parameters + 'static {
         Ok(())
     }
 
+    /// Refuses a terrain that it cannot use as a parameter, so that no layer is made that would stop every build.
+    fn check_asset(_asset: &Terrain) -> Result<()> {
+        Ok(())
+    }
+
     /// Everything that `run` reads or writes.
     fn area(&self, frame: Frame) -> Rectangle {
         frame.whole()

@@ -49,6 +49,7 @@ pub fn registry() -> &'static [Entry] {
             Entry::of::<erode::rivers::Rivers>(),
             Entry::of::<erode::droplets::Droplets>(),
             Entry::of::<erode::thermal::Thermal>(),
+            Entry::of::<landform::imitate::Imitate>(),
             Entry::of::<landform::strata::Strata>(),
             Entry::of::<landform::crags::Crags>(),
             Entry::of::<landform::scree::Scree>(),
@@ -92,6 +93,8 @@ pub struct Entry {
     /// Its own, then those that all operations share.
     pub parameters: Vec<Parameter>,
     #[serde(skip)]
+    pub check_asset: fn(&Terrain) -> Result<()>,
+    #[serde(skip)]
     read: fn(&Values) -> Box<dyn AnyOperation>,
 }
 
@@ -107,6 +110,7 @@ impl Entry {
             spreads: T::SPREADS,
             revision: T::REVISION,
             parameters: [T::declared(), Blend::declared_for(T::CATEGORY)].concat(),
+            check_asset: T::check_asset,
             read: |values| Box::new(T::from_resolved(values)),
         }
     }

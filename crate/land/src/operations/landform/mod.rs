@@ -7,6 +7,7 @@ pub mod crags;
 pub mod dunes;
 pub mod fans;
 pub mod glaciers;
+pub mod imitate;
 pub mod ranges;
 mod rock;
 pub mod scree;
