@@ -41,6 +41,16 @@ pub fn around(values: &[f32], cell: usize, width: usize) -> [f32x4; 2] {
     [f32x4::from_array([f, h, d, b]), f32x4::from_array([i, g, a, c])]
 }
 
+/// The one of a cell's [`neighbors`] that the ground falls to most steeply.
+#[inline(always)]
+pub fn steepest_neighbor(heights: &[f32], cell: usize, width: usize) -> usize {
+    let [axes, diagonals] = around(heights, cell, width);
+    let rises = [axes - heights[cell], (diagonals - heights[cell]) * FRAC_1_SQRT_2];
+    let steepest = lanes::least(lanes::min(rises[0], rises[1]));
+    let ways = rises[0].simd_eq(steepest).to_bitmask() | rises[1].simd_eq(steepest).to_bitmask() << 4;
+    neighbors(cell, width).as_flattened()[ways.trailing_zeros() as usize & 7]
+}
+
 impl Drainage {
     /// Water leaves at every cell that is not land. The grid's border must not be land. A filled basin rises by
     /// about `flat_rise` a cell from its spill.

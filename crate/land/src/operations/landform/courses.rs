@@ -1,7 +1,7 @@
 //! The lines that water or ice follows down a working grid.
 
 use super::working::WorkingGrid;
-use crate::analysis::drainage::{self, neighbors};
+use crate::analysis::drainage;
 use crate::analysis::flood::flood;
 use crate::operations::prelude::*;
 
@@ -20,12 +20,7 @@ impl Courses {
         let (order, filled) = flood(heights, &drainage::land(heights, sea)?, 1e-4 * land.cell_size())?;
         let mut below = Vec::from_iter(0..filled.len() as u32);
         for &cell in &order {
-            let cell = cell as usize;
-            let [axes, diagonals] = drainage::around(&filled, cell, width);
-            let rises = [axes - filled[cell], (diagonals - filled[cell]) * std::f32::consts::FRAC_1_SQRT_2];
-            let steepest = lanes::least(lanes::min(rises[0], rises[1]));
-            let ways = rises[0].simd_eq(steepest).to_bitmask() | rises[1].simd_eq(steepest).to_bitmask() << 4;
-            below[cell] = neighbors(cell, width).as_flattened()[ways.trailing_zeros() as usize & 7] as u32;
+            below[cell as usize] = drainage::steepest_neighbor(&filled, cell as usize, width) as u32;
         }
         Ok(Self { order, below, frame: land.frame })
     }

@@ -118,7 +118,7 @@ impl Tile {
         let is_land = drainage::land(&bends, level.sea)?;
         let drainage = Drainage::new(&bends, &is_land, gathered.try_clone()?.values, 1e-4 * cell_size)?;
         for cell in drainage.order.iter().rev().map(|&cell| cell as usize) {
-            let below = drainage::neighbors(cell, width).as_flattened()[usize::from(drainage.ways[cell] & 7)];
+            let below = drainage::steepest_neighbor(&drainage.filled, cell, width);
             gathered.values[below] += gathered.values[cell];
         }
         let mut areas = [Grid { width, height, values: drainage.area }, gathered];

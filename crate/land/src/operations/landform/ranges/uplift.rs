@@ -21,13 +21,13 @@ const BUMPS: [f32; 2] = [3.0, 0.35];
 const WARP: f32 = 1.3;
 /// The doublings by which slopes vary within a few cells, and over this share of the spacing, as benches and uplands.
 const VARIETY: [f32; 2] = [0.45, 1.3];
-const BROAD: f64 = 0.8;
+const BROAD: f64 = 1.3;
 /// Slopes are plain until they drain a square of this share of the spacing. Then they fall as a power of the area.
 const HILLSIDE: f32 = 0.1;
 const CONCAVITY: f32 = 0.42;
 /// In such squares: the areas at which a river levels off, and at which it is too large for hard rock to steepen.
 const TRUNK: f32 = 60.0;
-const GORGE: f32 = 20.0;
+const GORGE: f32 = 6.0;
 /// The doublings of slope for each unit of hardness above the ordinary.
 const HARD_DOUBLINGS: f32 = 6.0;
 /// Rivers leave the apron at this share of the ground's height above the floor.
