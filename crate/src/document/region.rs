@@ -102,12 +102,17 @@ impl Document {
         })
     }
 
-    /// The names in its masks must have been checked.
-    pub(super) fn check_regions(&self) -> Result<()> {
-        let regions = self.layers.regions();
-        if regions.len() > MOST_REGIONS {
+    pub fn check_region_count(&self) -> Result<()> {
+        if self.layers.regions().len() > MOST_REGIONS {
             return Err(Error::Refused(format!("a project can have at most {MOST_REGIONS} regions")));
         }
+        Ok(())
+    }
+
+    /// The names in its masks must have been checked.
+    pub(super) fn check_regions(&self) -> Result<()> {
+        self.check_region_count()?;
+        let regions = self.layers.regions();
         let mut rules = Vec::from_iter(regions.into_iter().filter_map(Layer::mask).flat_map(Mask::rules));
         while let Some(rule) = rules.pop() {
             match rule {

@@ -1,6 +1,7 @@
 //! One edit on its way to becoming a change.
 
 use super::Names;
+use crate::build::SharedCache;
 use crate::document::{Change, Command, Document, Layer};
 use crate::operations::mask::check_weights;
 use crate::operations::prelude::*;
@@ -13,6 +14,8 @@ pub struct Draft<'a> {
     pub held: &'a Assets,
     /// Those of its layers.
     pub names: &'a Names,
+    /// The small builds that edits have measured the land by, which each move of a drag asks for again.
+    pub measured: SharedCache,
     /// Those that come with the edit.
     pub brought: Assets,
     commands: Vec<Command>,
@@ -23,7 +26,16 @@ pub struct Draft<'a> {
 
 impl<'a> Draft<'a> {
     pub fn new(document: &'a Document, held: &'a Assets, names: &'a Names, brought: Assets, last_id: u32) -> Self {
-        Self { document, held, names, brought, commands: Vec::new(), last_id, added: None }
+        Self {
+            document,
+            held,
+            names,
+            measured: SharedCache::default(),
+            brought,
+            commands: Vec::new(),
+            last_id,
+            added: None,
+        }
     }
 
     pub fn frame(&self) -> Frame {

@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 
 use super::history::{Direction, History};
+use crate::build::SharedCache;
 use crate::document::{Change, Command, Document, Layer};
 use crate::edit::{Draft, Names};
 use crate::operations::Assets;
@@ -19,6 +20,7 @@ pub struct Journal {
     last_id: u32,
     /// Those of the layers. They are kept while layers are only added, so that adding one takes no longer in a tall stack.
     names: OnceCell<Names>,
+    measured: SharedCache,
 }
 
 impl Journal {
@@ -30,6 +32,7 @@ impl Journal {
             history: History::default(),
             changes: None,
             names: OnceCell::new(),
+            measured: SharedCache::default(),
         }
     }
 
@@ -48,7 +51,9 @@ impl Journal {
     /// `brought` holds the grids that come with the edit.
     pub fn draft(&self, brought: Assets) -> Draft<'_> {
         let names = self.names.get_or_init(|| self.document.layers.all().into_iter().flat_map(Layer::names).collect());
-        Draft::new(&self.document, &self.assets, names, brought, self.last_id)
+        let mut draft = Draft::new(&self.document, &self.assets, names, brought, self.last_id);
+        draft.measured = self.measured.clone();
+        draft
     }
 
     pub fn perform(&mut self, change: Change, amend: bool) -> Result<()> {

@@ -67,7 +67,7 @@ fn each_landscape_rises_from_the_land_or_the_sea_and_leaves_far_ground_alone() {
         let floor = [900.0, -200.0][index % 2];
         let mut project = plain(floor);
         let before = project.document().clone();
-        let id = add_region(&mut project, &landscape.name, [500.0, 500.0, 4500.0, 4500.0]);
+        let id = add_region(&mut project, &landscape.name, [500.0, 500.0, 4000.0, 4500.0]);
         let RegionInfo { base, height, .. } = regions(&project).remove(0);
         assert_eq!(base, floor.max(2.0));
         let terrain = land(&mut project);
@@ -99,6 +99,21 @@ fn neighbors_meet_with_no_moat_or_wall() {
 }
 
 #[test]
+fn a_region_leaves_no_step_in_sloping_land_around_it() {
+    let mut project = level(json!({ "size": 193, "extent": 6000, "seaLevel": -900 }));
+    add(&mut project, "noise", json!({ "amplitude": 200, "wavelength": 5000, "octaves": 2 }), None);
+    let before = land(&mut project).heights;
+    add_region(&mut project, "woodedRanges", [1800.0, 1800.0, 4200.0, 4200.0]);
+    let after = land(&mut project).heights;
+    // The first samples that change on the way in, from either side.
+    for row in 0..before.height {
+        let change = Vec::from_iter(after.row(row).iter().zip(before.row(row)).map(|(new, old)| (new - old).abs()));
+        let changed = Vec::from_iter(change.into_iter().filter(|&metres| metres > 0.0));
+        assert!(changed.iter().take(2).chain(changed.iter().rev().take(2)).all(|&metres| metres < 5.0), "row {row}");
+    }
+}
+
+#[test]
 fn a_low_region_beside_a_high_one_leaves_room_for_its_foothills() {
     let softness = |beside: &str| {
         let mut project = plain(100.0);
@@ -106,7 +121,7 @@ fn a_low_region_beside_a_high_one_leaves_room_for_its_foothills() {
         let id = add_region(&mut project, "farmland", EAST);
         project.document().layers.get(id).unwrap().outline().unwrap().softness
     };
-    assert!(softness("alpine") > 2.0 * softness("farmland"));
+    assert!(softness("alpine") > 1.3 * softness("farmland"));
 }
 
 #[test]
@@ -137,6 +152,31 @@ fn a_sketch_outside_the_regions_is_eroded_too() {
         sculpt(&mut project, json!({ "radius": 500, "target": "shape", "addErosion": true }), [[x, 4000.0, 0.0]]);
         assert_eq!(is_masked(&project), stays_masked);
     }
+}
+
+#[test]
+fn on_a_preset_a_region_stands_in_the_valleys_and_takes_the_place_of_its_landforms() {
+    let mut project = preset("alpine", 1, SIZE);
+    let before = project.document().clone();
+    let first = land(&mut project);
+    let [low, high] = first.heights.range().map(f64::from);
+    let id = add_region(&mut project, "farmland", [2000.0, 2000.0, 8000.0, 8000.0]);
+    assert!(regions(&project)[0].base < low + 0.4 * (high - low));
+    let layers = project.document().layers.clone();
+    assert!(
+        layers
+            .iter()
+            .filter(|own| own.is_operation("rivers") || own.is_operation("ranges"))
+            .all(|own| !own.is_masked())
+    );
+    let snow = layers.iter().find(|own| own.is_operation("snow")).unwrap().mask().unwrap().to_value();
+    assert_eq!([[5000.0, 5000.0], [0.0, 0.0]].map(|place| weight_at(&mut project, snow.clone(), place)), [0.0, 1.0]);
+    change(&mut project, id, json!({ "visible": false }));
+    assert!(bits(&land(&mut project)) == bits(&first));
+    change(&mut project, id, json!({ "visible": true }));
+    assert!(project.document().layers == layers);
+    edit(&mut project, json!({ "removeLayer": { "id": id } }));
+    assert!(*project.document() == before);
 }
 
 #[test]

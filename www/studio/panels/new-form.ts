@@ -26,7 +26,12 @@ const FIRST_SEED = 1;
 const PICTURE_SIZE = 193;
 const SEED = operations.flatMap(({ parameters }) => parameters).find(({ name }) => name === "seed") as ParameterInfo;
 
-const openSea = (size: number) => new Project({ name: "Islands", size, extent: 6000, seaLevel: 30 });
+/** Its usual extent, and its depth as a share of that. */
+const OPEN_SEA = { extent: 6000, depth: 1 / 200 };
+
+function openSea(size: number, extent = OPEN_SEA.extent): Project {
+  return new Project({ name: "Islands", size, extent, seaLevel: OPEN_SEA.depth * extent });
+}
 
 interface NewMap {
   generator: string;
@@ -38,7 +43,8 @@ interface NewMap {
 interface Start {
   title: string;
   help: string;
-  make(size: number): Project;
+  /** With no `extent`, at its own. */
+  make(size: number, extent?: number): Project;
 }
 
 interface Parts {
@@ -59,7 +65,7 @@ export class NewForm {
     const starts: Start[] = presets.map(({ name, title, help }) => ({
       title,
       help,
-      make: (size) => Project.fromPreset(name, { seed, size }),
+      make: (size, extent) => Project.fromPreset(name, { seed, size, extent }),
     }));
     starts.push({ title: "Open sea", help: "Shallow water, to sketch islands in.", make: openSea });
     return html`${this.#mapFields()}
@@ -80,7 +86,10 @@ export class NewForm {
     );
     const seedBox = numberBox(SEED, String(seed), (typed) => this.#choose({ seed: typed ?? FIRST_SEED }));
     const dice = iconButton("Random seed", Dices, () => this.#choose({ seed: randomSeed() }));
-    const extentField = { ...EXTENT, help: "The longer side. Left empty, each preset has its own." };
+    const extentField = {
+      ...EXTENT,
+      help: "The longer side. Land keeps its real size, so a small map is a small piece of it. Left empty, each preset has its own.",
+    };
     return html`<div class="columns thirds">
       ${row({ title: "Size" }, sizes)}
       <div class="row"><span>Seed</span><span class="pair">${seedBox}${dice}</span></div>
@@ -90,12 +99,11 @@ export class NewForm {
 
   #card({ title, help, make }: Start): TemplateResult {
     const { size, extent, seed } = this.#map;
-    const scale = (project: Project) => project.update({ extent });
     const paint = (canvas?: Element) =>
-      canvas && paintThumbnail(this.#parts.activity, canvas as HTMLCanvasElement, () => make(PICTURE_SIZE));
-    const start = () => this.#start(() => make(size), scale);
+      canvas && paintThumbnail(this.#parts.activity, canvas as HTMLCanvasElement, () => make(PICTURE_SIZE, extent));
+    const start = () => this.#start(() => make(size, extent));
     return html`<button type="button" aria-label=${title} title=${help} @click=${start}>
-      ${keyed(seed, html`<canvas ${ref(paint)}></canvas>`)}${title}
+      ${keyed(`${seed} ${extent}`, html`<canvas ${ref(paint)}></canvas>`)}${title}
     </button>`;
   }
 
@@ -123,12 +131,12 @@ export class NewForm {
   }
 
   /** What `finish` does to the project is part of its start, and cannot be undone. */
-  #start(make: () => Project, finish: (project: Project) => unknown): void {
+  #start(make: () => Project, finish?: (project: Project) => unknown): void {
     const { activity, opener } = this.#parts;
     activity.perform(() => {
       const project = make();
       try {
-        finish(project);
+        finish?.(project);
       } catch (error) {
         project.dispose();
         throw error;

@@ -22,13 +22,16 @@ const SEEPAGE: [f32; 3] = [0.56, 0.56, 0.56];
 const LICHEN: [f32; 3] = [0.8, 0.88, 0.66];
 const LUSH: [f32; 3] = [0.8, 1.3, 0.55];
 const STRAW: [f32; 3] = [1.4, 1.3, 0.75];
+/// Rock whose red exceeds its blue by this many times its brightness is a desert's, and no wetter than that on any map.
+const RED: f32 = 0.6;
+const ARID: f32 = 0.4;
 
 /// For four places in a row, and each kind of [`Detail`].
 pub struct Shades {
     /// From a material's first color, at 0, to its last.
     tones: [f32x4; 9],
-    /// Of rock, of scree, of plants and of bare soil.
-    stains: [Stain; 4],
+    /// Of rock, of scree, of plants, of bare soil and of red rock.
+    stains: [Stain; 5],
 }
 
 /// A stain keeps a color's brightness as its measure, so it suits black lava as well as red sandstone.
@@ -50,6 +53,12 @@ impl Stain {
     }
 
     #[inline(always)]
+    fn toward(self, other: Self, share: f32x4) -> Self {
+        let added = |part: usize| lerp(self.added[part], other.added[part], share);
+        Self { kept: lerp(self.kept, other.kept, share), added: [added(0), added(1), added(2)] }
+    }
+
+    #[inline(always)]
     fn weakened(self, share: f32) -> Self {
         let [red, green, blue] = self.added;
         Self { kept: 1.0 + (self.kept - 1.0) * share, added: [red * share, green * share, blue * share] }
@@ -64,14 +73,14 @@ impl Shades {
 
     #[inline(always)]
     pub fn stained(&self, detail: Detail, color @ [red, green, blue]: [f32x4; 3]) -> [f32x4; 3] {
+        let brightness = (red + green + blue) * (1.0 / 3.0);
         let Stain { kept, added } = match detail {
-            Detail::Rock => self.stains[0],
+            Detail::Rock => self.stains[0].toward(self.stains[4], above((red - blue) / (brightness + 1e-6), RED, 0.1)),
             Detail::Scree => self.stains[1],
             Detail::Grass | Detail::Forest => self.stains[2],
             Detail::Sand | Detail::Dirt => self.stains[3],
             Detail::Plain | Detail::Snow | Detail::Water => return color,
         };
-        let brightness = (red + green + blue) * (1.0 / 3.0);
         [red * kept + added[0] * brightness, green * kept + added[1] * brightness, blue * kept + added[2] * brightness]
     }
 }
@@ -123,15 +132,22 @@ impl Rules {
         let rusty = saturate(iron * (0.25 + 0.3 * strata) + patches * 0.4 - shade * 0.2 + 0.17);
         let bleached = saturate(pale * (0.2 + 0.35 * strata) + fresh * 0.7 - shade * 0.15 + crest * 0.3 + 0.17);
         // Water streaks it, and lichen grows where it is old, shaded and not too high.
-        let seepage = above(drained, -14.0, 2.5) * self.wetness() * 0.6;
-        let lichen = saturate(0.2 + shade * 0.6 - fresh - exposure * 0.9 + fine * 0.3) * self.wetness() * 0.7;
-        let rock =
-            Stain::NONE.under(RUST, rusty).under(BLEACHED, bleached).under(LICHEN, lichen).under(SEEPAGE, seepage);
+        let seepage = above(drained, -14.0, 2.5) * 0.6;
+        let lichen = saturate(0.2 + shade * 0.6 - fresh - exposure * 0.9 + fine * 0.3) * 0.7;
+        let bedded = Stain::NONE.under(RUST, rusty).under(BLEACHED, bleached);
+        let rock = bedded.under(LICHEN, lichen * self.wetness()).under(SEEPAGE, seepage * self.wetness());
+        let arid = self.wetness().min(ARID);
+        let red_rock = bedded.under(LICHEN, lichen * arid).under(SEEPAGE, seepage * arid);
         let parched = saturate(patches * 0.3 + broad * 0.12 - shade * 0.15 + 0.04);
         let plants = Stain::NONE.under(STRAW, parched).under(LUSH, silt * 0.25 + damp * 0.08);
         let amount = self.country.roughness;
-        let stains =
-            [rock.weakened(amount), rock.weakened(0.6 * amount), plants.weakened(amount), rock.weakened(0.15 * amount)];
+        let stains = [
+            rock.weakened(amount),
+            rock.weakened(0.6 * amount),
+            plants.weakened(amount),
+            rock.weakened(0.15 * amount),
+            red_rock.weakened(amount),
+        ];
         Shades { tones, stains }
     }
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::making::set_mask;
-use super::{look, placing};
+use super::{look, placing, yielding};
 use crate::Result;
 use crate::document::{Command, Content, Layer, RegionPart, Slot, Stack};
 use crate::edit::Draft;
@@ -74,6 +74,7 @@ pub(in crate::edit) fn follow_removal(draft: &mut Draft, removed: &Layer) -> Res
             placing::remask(draft, layer, placing::shared_rule(&kept))?;
         }
     }
+    yielding::follow(draft, &gone)?;
     look::dress(draft, &gone)
 }
 

@@ -12,16 +12,18 @@ use crate::steps::{Progress, finish};
 /// The samples along the side of the land that is measured, whatever the map's size.
 const MEASURED_SIZE: usize = 65;
 /// The share of an outline's ground that lies below its base.
-const LOW_GROUND: f64 = 0.2;
+const LOW_GROUND: f64 = 0.08;
 /// The least that a base lies above the sea, in metres.
 const FREEBOARD: f64 = 2.0;
 /// In shares of the map's extent, the side of the least square that an outline must hold as much as.
 const LEAST_SPAN: f64 = 1e-3;
 /// In shares of its span: a region's greatest automatic height, and the narrowest and the widest that its edge is.
-const TALLEST: f64 = 0.28;
-const EDGE_WIDTHS: [f64; 2] = [0.14, 0.4];
+const TALLEST: f64 = 0.25;
+const EDGE_WIDTHS: [f64; 2] = [0.18, 0.42];
+/// The widest that higher ground beside it makes its edge, which eats into that.
+const WIDEST_CUTTING: f64 = 0.26;
 /// The run of its foothills for each metre that they rise.
-const FOOTHILL_RUN: f64 = 1.4;
+const FOOTHILL_RUN: f64 = 2.0;
 
 /// Where an outline lies, and the side of a square of its area.
 #[derive(Clone, Copy)]
@@ -111,20 +113,29 @@ pub struct Land<'a> {
 }
 
 impl<'a> Land<'a> {
-    /// Of so many of the outermost layers.
-    pub fn beneath(draft: &Draft<'a>, count: usize) -> Result<Self> {
+    /// Beneath a ground that lies on so many of the outermost layers. A `base` that is given stands for all of it.
+    pub fn beneath(draft: &Draft<'a>, count: usize, base: Option<f64>) -> Result<Self> {
         let document = draft.document;
-        let is_ground = |layer: &&Layer| layer.region.is_none() && !layer.weathers();
-        let layers = document.layers[..count].iter().filter(is_ground).cloned().collect();
+        let (beneath, above) = document.layers.split_at(count);
+        let regions = beneath.iter().filter(|layer| layer.region_settings().is_some()).collect();
+        let frame = document.settings.base_frame().with_size(MEASURED_SIZE);
+        if let Some(base) = base {
+            let level = Grid::level_at(frame.width, frame.height, base as f32)?;
+            return Ok(Self { terrain: Terrain::of(level, frame.cell_size), document, regions });
+        }
+        // Before the map's own `ranges`, its ground is as high as the peaks.
+        let ground = beneath.iter().filter(|layer| !layer.is(Category::Erode));
+        let layers = ground.chain(above.iter().filter(|layer| layer.is_operation("ranges")));
         let recipe = Recipe {
-            document: Document { layers, ..document.clone() },
+            document: Document {
+                layers: layers.filter(|layer| layer.region.is_none()).cloned().collect(),
+                ..document.clone()
+            },
             assets: draft.held.clone(),
             stored: Default::default(),
-            cache: Default::default(),
+            cache: draft.measured.clone(),
         };
-        let frame = document.settings.base_frame().with_size(MEASURED_SIZE);
         let terrain = finish(recipe.build(frame, None, Progress::default()))?.terrain;
-        let regions = document.layers[..count].iter().filter(|layer| layer.region_settings().is_some()).collect();
         Ok(Self { terrain, document, regions })
     }
 
@@ -144,8 +155,10 @@ impl<'a> Land<'a> {
         let touches = |other: &&&Layer| other.outline().is_none_or(|other| other.bounds().meets(outline.bounds()));
         let tops = self.regions.iter().filter(touches).filter_map(|other| other.region_settings());
         let highest = tops.map(|other| other.base + other.height).fold(heights[heights.len() - 1], f64::max);
-        let drop = (highest - base).max(base + height - heights[0]);
-        let [narrowest, widest] = EDGE_WIDTHS.map(|share| share * Plot::of(&outline).span);
-        Footing { base, edge: (FOOTHILL_RUN * drop).clamp(narrowest, widest) }
+        let span = Plot::of(&outline).span;
+        let cutting = (FOOTHILL_RUN * (highest - base)).min(WIDEST_CUTTING * span);
+        let foothills = FOOTHILL_RUN * (base + height - heights[0]);
+        let [narrowest, widest] = EDGE_WIDTHS.map(|share| share * span);
+        Footing { base, edge: foothills.max(cutting).clamp(narrowest, widest) }
     }
 }

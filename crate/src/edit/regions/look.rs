@@ -17,7 +17,7 @@ use crate::operations::parameter::Parameters;
 use crate::operations::prelude::*;
 
 /// The size of the patches at a region's edge, in shares of its radius.
-const PATCH_SIZE: f64 = 0.45;
+const PATCH_SIZE: f64 = 0.3;
 
 /// A material or a set of objects, with its mask taken apart.
 struct Entry {

@@ -8,6 +8,7 @@ mod footing;
 mod look;
 mod making;
 mod placing;
+mod yielding;
 
 use serde_json::{Value, json};
 
@@ -26,7 +27,7 @@ use crate::operations::prelude::*;
 
 /// Of the width of a region's edge: how far its outline wanders, and how far it fades beyond that.
 const WANDER: f64 = 0.4;
-const FADE: f64 = 0.8;
+const FADE: f64 = 0.9;
 
 fn landscape_choice() -> Parameter {
     Parameter::one_of(landscapes().iter().map(|own| json!(own.name)).collect(), Value::Null)
@@ -72,7 +73,7 @@ pub fn add(draft: &mut Draft, mut given: Given<NewRegion>) -> Result<()> {
     let slot = Slot { group: None, index: ground_index(&draft.document.layers) };
     let plot = Plot::of(&outline);
     let height = height.unwrap_or_else(|| plot.height_for(recipe));
-    let footing = Land::beneath(draft, slot.index)?.footing(&outline, height);
+    let footing = Land::beneath(draft, slot.index, base)?.footing(&outline, height);
     let own = RegionSettings { landscape: kind, height, base: base.unwrap_or(footing.base) };
 
     let id = draft.new_id();
@@ -118,7 +119,7 @@ fn revise(draft: &mut Draft, mut layer: Layer, outline: Option<Polygon>, changes
     // The base and the edge move as their automatic values do, which keeps what the user has set.
     let mut base = was.base;
     if new_outline.points != old_outline.points || height != was.height || outline.is_some() {
-        let land = Land::beneath(draft, placing::outermost_index(&draft.document.layers, id))?;
+        let land = Land::beneath(draft, placing::outermost_index(&draft.document.layers, id), None)?;
         let before = land.footing(&old_outline, was.height);
         let Footing { base: low_ground, edge } = land.footing(&new_outline, height);
         base += low_ground - before.base;
@@ -155,6 +156,9 @@ fn revise(draft: &mut Draft, mut layer: Layer, outline: Option<Polygon>, changes
         placing::add_surface(draft, id, members)?;
     } else {
         surfaces.into_iter().try_for_each(|surface| carry(draft, [old, &layer], surface))?;
+    }
+    if layer.visible != old.visible {
+        yielding::follow(draft, &[id])?;
     }
     if changes.landscape.is_some() { look::dress(draft, &[id]) } else { look::refit(draft, id, refit) }
 }

@@ -11,8 +11,8 @@ use crate::operations::Mask;
 use crate::operations::prelude::*;
 use crate::sculpt::Stroke;
 
-/// Erosion that faded with the foothills would leave them as a dam across each valley.
-const SHARED_GAIN: f64 = 30.0;
+/// Erosion that faded with the foothills would leave them as a dam across each valley, so it fades beyond them.
+const SHARED_MARGIN: f64 = 0.5;
 
 /// That of the outermost layer that is or holds the one with `id`.
 pub fn outermost_index(layers: &[Layer], id: u32) -> usize {
@@ -63,7 +63,9 @@ pub fn add_surface(draft: &mut Draft, region: u32, members: Stack) -> Result<()>
 
 /// The same for surfaces that are groups already.
 pub fn complete(draft: &mut Draft, region: u32, surfaces: Vec<Layer>) -> Result<()> {
-    let mut end = outermost_index(&draft.so_far()?.layers, region) + 1;
+    let document = draft.so_far()?;
+    document.check_region_count()?;
+    let mut end = outermost_index(&document.layers, region) + 1;
     for recipe in &common().beneath_sketch {
         end = end.max(share(draft, region, recipe, false)? + 1);
     }
@@ -72,13 +74,17 @@ pub fn complete(draft: &mut Draft, region: u32, surfaces: Vec<Layer>) -> Result<
     }
     let Document { layers, .. } = draft.so_far()?;
     let ground = layers.get(region)?;
-    let index = up_to(&layers, end, &|layer| is_drawn(layer) || layer.is(Category::Shape) || covers_all(layer));
+    // It joins the other surfaces, and so stays beneath what has been put over those.
+    let last = layers.iter().rposition(|layer| matches!(layer.region, Some(RegionPart::Surface(_))));
+    let after_last = last.map(|last| last + 1).filter(|&index| index >= end);
+    let beneath_drawn = up_to(&layers, end, &|layer| is_drawn(layer) || layer.is(Category::Shape) || covers_all(layer));
+    let index = after_last.unwrap_or(beneath_drawn);
     for surface in surfaces.into_iter().rev() {
         let part = Some(RegionPart::Surface(region));
         let layer = Layer { name: surface_name(ground), visible: ground.visible, region: part, ..surface };
         draft.push(Command::InsertLayer { group: None, index, layer });
     }
-    Ok(())
+    super::yielding::follow(draft, &[region])
 }
 
 /// The regions that a layer of shared erosion keeps to, unless it has been given another mask.
@@ -90,7 +96,7 @@ pub fn shared_by(layer: &Layer) -> Option<&[u32]> {
 }
 
 pub fn shared_rule(regions: &[u32]) -> Value {
-    json!({ "by": "region", "regions": regions, "gain": SHARED_GAIN })
+    json!({ "by": "region", "regions": regions, "margin": SHARED_MARGIN })
 }
 
 pub fn remask(draft: &mut Draft, layer: &Layer, mask: Value) -> Result<()> {

@@ -74,8 +74,8 @@ parameters! {
     pub struct InRegions {
         /// Their ids.
         regions: Vec<u32> = Parameter::count(0, 0, u32::MAX).list(0, MOST_REGIONS).required(),
-        /// Higher keeps it full farther out over their soft edges.
-        gain: f32 = Parameter::number(1.0, 1.0, 100.0).advanced(),
+        /// Takes in all of their soft edges, and fades over this share of an outline's softness beyond those.
+        margin: Option<f32> = Parameter::number(0.5, 0.01, 4.0).automatic("none").advanced(),
         /// Breaks a soft edge into patches of about this size.
         patch_size: Option<f64> = Parameter::length(Fixed(1.0), 0.2).automatic("it fades evenly"),
     }
