@@ -29,7 +29,7 @@ const OPERATIONS = [
 ];
 /** What a user can bring about, and is told of. Any other message is a fault. */
 const REFUSALS =
-  /stroke is under way|select the layer|layers changed while|that of (a visible layer|one of the project's)|another place than|three corners|outline holds no ground|outline lies outside|still used by|must be square|map until rivers/i;
+  /stroke is under way|select the layer|layers changed while|that of (a visible layer|one of the project's)|another place than|three corners|outline holds no ground|outline lies outside|inside a region|still used by|must be square|map until rivers/i;
 
 function actionsFor(studio, { share, below, among }) {
   const { page } = studio;

@@ -75,8 +75,13 @@ pub fn move_layer(draft: &mut Draft, id: u32, Position { index, group, .. }: Pos
         return Err(Error::invalid("index", "a whole number", "missing"));
     }
     let group = group.or(from.group).filter(|&id| id != NO_GROUP);
-    if std::iter::successors(group, |&group| layers.slot_of(group).ok()?.group).any(|outer| outer == id) {
+    let mut holders = std::iter::successors(group, |&group| layers.slot_of(group).ok()?.group);
+    if holders.clone().any(|outer| outer == id) {
         return Err(Error::Refused("a group cannot go inside itself".into()));
+    }
+    let holds_region_part = layers.get(id)?.with_members().iter().any(|layer| layer.region.is_some());
+    if holds_region_part && holders.any(|outer| layers.get(outer).is_ok_and(|outer| outer.region.is_some())) {
+        return Err(Error::Refused("a region and its erosion cannot go inside a region".into()));
     }
     let top = layers.list(group)?.len() - usize::from(group == from.group);
     let slot = Slot { group, index: index.unwrap_or(top) };

@@ -308,6 +308,7 @@ fn a_region_keeps_to_locks_symmetry_crops_and_scale() {
 fn bad_regions_are_refused_in_plain_words() {
     let mut project = plain(0.0);
     let id = add_region(&mut project, "hills", WEST);
+    let other = add_region(&mut project, "dunes", EAST);
     let before = project.document().clone();
     let region = |landscape: &str, outline: Value| json!({ "addRegion": { "region": { "landscape": landscape, "outline": outline } } });
     for (refused, words) in [
@@ -317,6 +318,7 @@ fn bad_regions_are_refused_in_plain_words() {
         (region("hills", outline([9000.0, 0.0, 12_000.0, 5000.0])), "outside the map"),
         (json!({ "updateRegion": { "id": id, "changes": { "height": 0 } } }), "height must be"),
         (json!({ "updateRegion": { "id": 1, "changes": {} } }), "the project's regions"),
+        (json!({ "moveLayer": { "id": other, "position": { "group": id } } }), "inside a region"),
         (
             json!({ "updateLayer": { "id": id, "changes": { "mask": { "by": "region", "regions": [id] } } } }),
             "own mask",

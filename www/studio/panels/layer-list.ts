@@ -47,10 +47,10 @@ export function isListedWithRegion(project: Project, layer: Layer): boolean {
   return region !== undefined && !allLayers(layer).some(({ id }) => regionOf(project, id));
 }
 
-function landingOf({ currentTarget, clientY }: DragEvent, layer: Layer): Landing {
+function landingOf({ currentTarget, clientY }: DragEvent, takesLayers: boolean): Landing {
   const { top, height } = (currentTarget as Element).getBoundingClientRect();
   const share = (clientY - top) / height;
-  if (layer.layers) return share < ABOVE_GROUP ? "above" : "into";
+  if (takesLayers) return share < ABOVE_GROUP ? "above" : "into";
   return share <= 1 / 2 ? "above" : "below";
 }
 
@@ -76,6 +76,7 @@ function layerRow(parts: LayerListParts, layer: Layer): TemplateResult {
   const { id, kind, name, visible } = layer;
   const isFolded = selection.isFolded(id);
   const isRegion = regionOf(editor.project, id) !== undefined;
+  const takesLayers = kind === "group" && !(isRegion && isFolded);
   const hidden = isFolded ? allLayers(layer) : [];
   const isWarned = editor.project.warnings.some((warning) => [layer, ...hidden].some(({ id }) => id === warning.layer));
   const toggle = () => editor.edit((project) => project.updateLayer(id, { visible: !visible }));
@@ -85,11 +86,11 @@ function layerRow(parts: LayerListParts, layer: Layer): TemplateResult {
   };
   const mark = (event: DragEvent) => {
     const isOver = event.type === "dragover" && event.dataTransfer?.types.includes(DRAGGED);
-    (event.currentTarget as HTMLElement).dataset.landing = isOver ? landingOf(event, layer) : "";
+    (event.currentTarget as HTMLElement).dataset.landing = isOver ? landingOf(event, takesLayers) : "";
   };
   const drop = (event: DragEvent) => {
     const dragged = event.dataTransfer?.getData(DRAGGED);
-    const landing = landingOf(event, layer);
+    const landing = landingOf(event, takesLayers);
     mark(event);
     if (dragged) editor.edit(() => land(parts, Number(dragged), layer, landing));
   };
