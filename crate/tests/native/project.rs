@@ -62,7 +62,9 @@ fn random_edit(project: &mut Project, (kind, pick, x, y): (u8, usize, f64, f64))
         (7, _) => _ = add(project, "path", json!({ "maxGrade": ([0.001, 5.0][pick % 2]) }), None),
         (8, Some((id, visible))) => change(project, id, json!({ "visible": !visible })),
         (9, Some((id, _))) => {
-            _ = edit(project, json!({ "moveLayer": { "id": id, "position": { "index": pick / 7 % count } } }))
+            let layers = &project.document().layers;
+            let index = pick / 7 % layers.list(layers.slot_of(id).unwrap().group).unwrap().len();
+            edit(project, json!({ "moveLayer": { "id": id, "position": { "index": index } } }));
         }
         (10, Some((id, _))) => _ = edit(project, json!({ "removeLayer": { "id": id } })),
         (11, _) => reseed(project, pick as u32),
