@@ -251,3 +251,41 @@ test("layers are renamed, masked, duplicated and baked; the map is measured, mar
   );
   await page.close();
 });
+
+test("a valley and a cliff are drawn like a road, and take a ready section or one's own", async () => {
+  const studio = await browser.open();
+  const { page } = studio;
+  const selected = page.getByLabel("Selected layer");
+  await studio.start("Flat", 129);
+  await studio.edit(({ project }) => {
+    project.addLayer({ operation: "hill", parameters: { x: 1500, y: 1500, radius: 2000, height: 500 } });
+    project.addLayer({ operation: "rivers" });
+  });
+  const before = await studio.heights();
+  const line = (...places) => studio.drag(places, { steps: 2 });
+  await studio.press("Valley");
+  await line([1500, 1600], [2200, 2300], [3200, 2600]);
+  const { section } = await parametersOf(studio, "Valley");
+  await studio.press("Gorge");
+  assert.notDeepEqual((await parametersOf(studio, "Valley")).section, section);
+  const gorge = selected.getByRole("button", { name: "Gorge" });
+  assert.equal(await gorge.getAttribute("aria-pressed"), "true");
+  await selected.getByRole("button", { name: /^Point 3, from/ }).press("ArrowUp");
+  await studio.idle();
+  assert.equal(await gorge.getAttribute("aria-pressed"), "false");
+  await dragHandle(studio, "Point 1", [1200, 1700]);
+  assert.ok((await parametersOf(studio, "Valley")).points[0].x < 1350);
+  assert.ok((await studio.heights()).some((height, index) => height < before[index] - 50));
+
+  await studio.press("Cliff");
+  await page.getByLabel("Tool settings").getByLabel("Flip").check();
+  await line([800, 3200], [2000, 3300], [3000, 3200]);
+  assert.deepEqual(await layerNames(studio), ["Hill", "Valley", "Rivers", "Cliff"]);
+  const [north, south] = await studio.read(({ project }) =>
+    [3050, 3550].map((y) => project.surface.probe(2000, y).height),
+  );
+  assert.ok(south > north + 30, `${south} m against ${north} m`);
+  await studio.edit(({ project }) => Array.from({ length: 5 }, () => project.undo()));
+  assert.deepEqual(await studio.heights(), before);
+  await page.close();
+});

@@ -9,7 +9,6 @@ use crate::landscapes::sketch_erosion;
 use crate::operations::prelude::*;
 use crate::operations::shape::pad::Pad;
 use crate::operations::shape::path::{Path, Profile};
-use crate::operations::shape::ramp::Ramp;
 use crate::sculpt::{Brush, Stroke, Target};
 
 const NO_GROUP: u32 = 0;
@@ -20,7 +19,7 @@ parameters! {
     /// A place in the stack.
     pub struct Position {
         /// Counted from the bottom.
-        index: Option<usize> = Parameter::count(0, 0, u32::MAX).automatic("the top"),
+        index: Option<usize> = Parameter::count(0, 0, u32::MAX).automatic("the top, but for a valley, a cliff or an imitation"),
         /// The id of the group that it goes in, or 0 for none.
         group: Option<u32> = Parameter::count(0, 0, u32::MAX).automatic("the one that it is in"),
         /// Lifts the roads that touch a new pad above it, as a road meets only the pads beneath it.
@@ -30,10 +29,11 @@ parameters! {
 
 pub fn insert(draft: &mut Draft, mut layer: Layer, Position { index, group, meet_roads }: Position) -> Result<()> {
     let document = draft.document;
-    let group = group.filter(|&id| id != NO_GROUP);
+    let usual = usual_slot(&layer, &document.layers).filter(|_| index.is_none() && group.is_none());
+    let group = usual.map_or(group.filter(|&id| id != NO_GROUP), |slot| slot.group);
     let neighbors = document.layers.list(group)?;
     let index = index.or_else(|| imitation_index(neighbors).filter(|_| layer.is_operation("imitate")));
-    let slot = Slot { group, index: index.unwrap_or(neighbors.len()) };
+    let slot = usual.unwrap_or(Slot { group, index: index.unwrap_or(neighbors.len()) });
     // A heightmap is stretched over the map, even where the layers around it lie on a larger canvas.
     if matches!(layer.content, Content::Import(_)) {
         let (_, on_canvas) = Plan::canvas_of(document);
@@ -51,6 +51,22 @@ pub fn insert(draft: &mut Draft, mut layer: Layer, Position { index, group, meet
         }
     }
     Ok(())
+}
+
+/// Where a layer goes if it is given no place, other than on top. A valley is shaping, which erosion gives tributaries.
+/// A cliff goes above all that would wear it down, and beneath what dresses rock and what is built on it.
+fn usual_slot(layer: &Layer, layers: &[Layer]) -> Option<Slot> {
+    if !layer.is_operation("cliff") {
+        return shaping_slot(layers, None).filter(|_| layer.is_operation("valley"));
+    }
+    let is_carving =
+        |layer: &Layer| ["ranges", "imitate", "glaciers", "fans"].iter().any(|name| layer.is_operation(name));
+    let wears = |layer: &Layer| layer.is(Category::Erode) || is_carving(layer);
+    let is_above = |layer: &Layer| layer.is(Category::Landform) || Geometry::is_laid_by(layer);
+    // Filters such as a curve of rock beds would squash it, so it goes above those too.
+    let reshapes = |layer: &Layer| wears(layer) || is_ground(layer) || layer.is(Category::Filter);
+    let first = layers.iter().rposition(|layer| layer.shows(&reshapes)).map_or(0, |last| last + 1);
+    (first..layers.len()).find(|&index| layers[index].shows(&is_above)).map(|index| Slot { group: None, index })
 }
 
 /// A group that is hidden, weakened or masked keeps its roads, as they would be other roads outside it.
@@ -176,7 +192,7 @@ fn is_ground(layer: &Layer) -> bool {
 pub(super) fn is_exact(layer: &Layer) -> bool {
     match &layer.content {
         Content::Strokes(strokes) => strokes.iter().any(|stroke| stroke.brush().target == Target::Detail),
-        Content::Operation(applied) => applied.read::<Ramp>().is_some(),
+        Content::Operation(applied) => matches!(&*applied.entry().name, "ramp" | "cliff"),
         _ => false,
     }
 }

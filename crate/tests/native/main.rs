@@ -13,6 +13,7 @@ mod generators;
 mod golden;
 mod imitation;
 mod land;
+mod lines;
 mod mask_rules;
 mod masks;
 mod materials;

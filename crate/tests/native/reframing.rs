@@ -49,7 +49,9 @@ fn add_subject(project: &mut Project, (kind, name): (&str, &str), mask: &str, [x
             edit(project, json!({ "addLayer": { "layer": { "operation": "blur" }, "position": { "group": group } } }));
             group
         }
-        (_, "path") => add(project, name, json!({ "points": line.map(|[x, y, _]| json!({ "x": x, "y": y })) }), None),
+        (_, "path" | "valley" | "cliff") => {
+            add(project, name, json!({ "points": line.map(|[x, y, _]| json!({ "x": x, "y": y })) }), None)
+        }
         (_, "hill" | "flatten" | "pad" | "stamp" | "radialScale") => {
             add(project, name, json!({ "x": x, "y": y }), None)
         }

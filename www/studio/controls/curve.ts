@@ -1,10 +1,10 @@
 // A curve with points to drag. Click to add a point and double-click to remove one; arrow keys and Delete work too.
 
-import { html, svg, type TemplateResult } from "lit";
+import { html, nothing, svg, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { Plus } from "lucide";
 import { clamp } from "../../core/frame.js";
-import { Terrain } from "../../library/index.js";
+import { type ParameterInfo, Terrain } from "../../library/index.js";
 import { ARROWS } from "../../view/steering.js";
 import { button } from "../common/widgets.js";
 
@@ -39,8 +39,8 @@ function pointAt(event: MouseEvent): Point {
 }
 
 export function curveControl(
+  { count: [fewest, most], shapes }: ParameterInfo & { kind: "curve" },
   points: Point[],
-  [fewest, most]: [number, number],
   change: (points: Point[], isContinued: boolean) => void,
 ): TemplateResult {
   const move = (index: number, { x, y }: Point, isContinued: boolean) => {
@@ -90,7 +90,13 @@ export function curveControl(
     sampled(points)
       .map((y, index) => `${(WIDTH * index) / (SAMPLES - 1)},${HEIGHT * (1 - y)}`)
       .join(" ");
-  return html`<svg class="curve" viewBox="0 0 ${WIDTH} ${HEIGHT}" @pointerdown=${addAt}>
+  const choices = shapes?.map((shape) => {
+    const own = shape.points.map(([x, y]) => ({ x, y }));
+    const isPressed = String(points.map(({ x, y }) => [x, y])) === String(shape.points);
+    return button(shape.title, () => change(own, false), { isPressed });
+  });
+  return html`${choices ? html`<div class="segments">${choices}</div>` : nothing}
+    <svg class="curve" viewBox="0 0 ${WIDTH} ${HEIGHT}" @pointerdown=${addAt}>
       <line x1="0" y1=${HEIGHT} x2=${WIDTH} y2="0" />
       <polyline points=${guard([points], line)} />
       ${points.map(handle)}

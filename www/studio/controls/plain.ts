@@ -67,7 +67,7 @@ export function plainControl(
     case "points":
       return pointsControl(parameter, value as Record<string, number>[], change);
     case "curve":
-      return group(parameter, curveControl(value as { x: number; y: number }[], parameter.count, change));
+      return group(parameter, curveControl(parameter, value as { x: number; y: number }[], change));
     case "text":
       return textControl(parameter, value as string | undefined, change);
     case "color":

@@ -7,6 +7,8 @@ import { numberBox } from "./typing.js";
 
 type Point = Record<string, number | undefined>;
 
+const HEADINGS = ["East", "South", "Height"];
+
 export function pointsControl(
   { title, help, fields }: ParameterInfo & { fields: ParameterInfo[] },
   points: Point[],
@@ -20,8 +22,8 @@ export function pointsControl(
   };
   return html`<details>
     <summary title=${plainText(help)}>${title}</summary>
-    <div class="points">
-      <small>East, m</small><small>South, m</small><small>Height, m</small>
+    <div class="points ${fields.length < HEADINGS.length ? "flat" : ""}">
+      ${fields.map((_, index) => html`<small>${HEADINGS[index]}, m</small>`)}
       ${points.map((point, index) => fields.map((field) => cell(point, index, field)))}
     </div>
   </details>`;

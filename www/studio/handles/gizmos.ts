@@ -13,7 +13,7 @@ import { toolGroups } from "../tools/index.js";
 import { percent, ruler } from "../tools/planning.js";
 import { region } from "../tools/region.js";
 import { drawGuides } from "./guides.js";
-import { type Handle, layerHandles } from "./handles.js";
+import { type Handle, isLine, layerHandles } from "./handles.js";
 import {
   HEAD_PIXELS,
   isTarget,
@@ -87,14 +87,14 @@ function drawStart({ projection, toolbox }: Parts): unknown {
   </g>`;
 }
 
-/** A name to click on each path, pad and ramp that is not selected, or under the Region tool on each region. */
+/** A name to click on each line, pad and ramp that is not selected, or under the Region tool on each region. */
 function drawNames({ editor: { project }, projection, selection, toolbox }: Parts): unknown {
   const selected = selection.showsHandles ? selection.id : undefined;
   return allLayers(project).map((layer) => {
-    const isOffered =
-      toolbox.tool === region ? regionOf(project, layer.id) : ["path", "pad", "ramp"].includes(layer.operation ?? "");
+    const isBuilt = isLine(layer.operation) || layer.operation === "pad" || layer.operation === "ramp";
+    const isOffered = toolbox.tool === region ? regionOf(project, layer.id) : isBuilt;
     const handles = isOffered && layer.visible && layer.id !== selected ? layerHandles(project, layer) : [];
-    const handle = handles[layer.operation === "path" ? handles.length >> 1 : 0];
+    const handle = handles[isLine(layer.operation) ? handles.length >> 1 : 0];
     const pixel = handle && projection.locate(handle);
     if (!pixel) return nothing;
     const select = () => selection.select(layer.id);

@@ -24,6 +24,8 @@ export interface Handle extends Place {
   remove?(): void;
 }
 
+export const isLine = (operation = "") => ["path", "valley", "cliff"].includes(operation);
+
 export function markerHandles(project: Project): Handle[] {
   return project.markers.flatMap(({ id, name, x, y }) => {
     const own: Handle = {
@@ -124,7 +126,7 @@ export function layerHandles(project: Project, { id, operation, parameters = {} 
   });
   const least = project.frame.cellSize;
 
-  if (operation === "path") {
+  if (isLine(operation)) {
     return lineHandles(parameters.points as Place[], false, (points, options) => change({ points }, options));
   }
   if (operation === "ramp") {

@@ -1,4 +1,4 @@
-// The tools that add a layer with handles: roads, rivers, pads and ramps.
+// The tools that add a layer with handles: roads, rivers, pads, ramps, valleys and cliffs.
 
 import { html, nothing } from "lit";
 import { Check, Droplets, Route, SquareDashed, TriangleRight } from "lucide";
@@ -9,46 +9,59 @@ import { button } from "../common/widgets.js";
 import { CLICK_PIXELS, distance, lineFrom, type RampEnd, sized, snapped, type Tool, type ToolContext } from "./tool.js";
 
 const MOST_POINTS = 256;
-/** How far apart a drawn line's points lie, at least. */
+/** How far apart a drawn line's points lie, at least. The widths are a road's or a river's. */
 const SPACING = { widths: 3, pixels: 45 };
 /** As shares of that spacing: a point that repeats the last, a press that has become a drag, and a stub at the end. */
 const SHARES = { repeat: 1 / 10, drag: 1 / 3, stub: 1 / 2 };
 /** The tools' first sizes, as shares of the extent. */
-const SIZES = { road: 0.003, river: 0.005, pad: 0.03, ramp: 0.015 };
+const SIZES = {
+  road: 0.003,
+  river: 0.005,
+  pad: 0.03,
+  ramp: 0.015,
+  valley: 0.15,
+  depth: 0.035,
+  cliff: 0.04,
+  height: 0.022,
+};
 const LEAST_PAD_CELLS = 8;
 
 const declared = (operation: string) => operations.find(({ name }) => name === operation)?.parameters ?? [];
 
+interface LineTool extends Pick<Tool, "title" | "icon" | "hint" | "defaults"> {
+  operation: "path" | "valley" | "cliff";
+  /** The settings beside the rail. */
+  shown: string[];
+}
+
 /** Writes the draft to its layer, which the second point creates. */
-function layPath(context: ToolContext, profile: "road" | "river", title: string): void {
+function layLine(context: ToolContext, { operation, title }: LineTool): void {
   const { draft, editor, projection, selection, settings } = context;
   const { project } = editor;
   const heightAt = (place: Place) => projection.heightAt(place) ?? 0;
   const first = draft.points[0];
   const last = draft.points.at(-1);
   if (!first || !last || draft.points.length < 2) return;
-  const isUphill = profile === "river" && heightAt(last) > heightAt(first);
+  const isUphill = settings.values.profile === "river" && heightAt(last) > heightAt(first);
   const points = isUphill ? draft.points.toReversed() : draft.points;
   if (draft.layer === undefined) {
-    const parameters = { ...settings.values, profile, points };
-    draft.layer = project.addLayer({ operation: "path", name: freeName(title, allLayers(project)), parameters });
+    const parameters = { ...settings.values, points };
+    draft.layer = project.addLayer({ operation, name: freeName(title, allLayers(project)), parameters } as NewLayer);
   } else {
     project.updateLayer(draft.layer, { parameters: { points } });
   }
   selection.selectWhileDrawing(draft.layer);
 }
 
-function pathTool(profile: "road" | "river", tool: Pick<Tool, "title" | "icon" | "hint">): Tool {
+function lineTool(tool: LineTool): Tool {
   return {
     ...tool,
     tab: "Land",
-    parameters: declared("path"),
+    parameters: declared(tool.operation),
     snapsToMarkers: true,
-    defaults: (project) => ({ width: sized(project, SIZES[profile]) }),
     panel({ draft, settings }) {
-      const names = profile === "road" ? ["width", "maxGrade"] : ["width"];
       const finish = button("Finish", () => draft.clear(), { icon: Check, hint: "Enter or Escape" });
-      return html`${settings.controls(names)}${draft.isEmpty ? nothing : finish}`;
+      return html`${settings.controls(tool.shown)}${draft.isEmpty ? nothing : finish}`;
     },
     press(context, start) {
       const { draft, editor, projection, settings } = context;
@@ -57,12 +70,15 @@ function pathTool(profile: "road" | "river", tool: Pick<Tool, "title" | "icon" |
       const laid = allLayers(project).find(({ id }) => id === draft.layer)?.parameters?.points as Place[] | undefined;
       const end = draft.points.at(-1);
       const isReversed =
-        laid && end && profile === "river" && distance(laid[0] as Place, end) < distance(laid.at(-1) as Place, end);
+        laid &&
+        end &&
+        settings.values.profile === "river" &&
+        distance(laid[0] as Place, end) < distance(laid.at(-1) as Place, end);
       if (laid) draft.points = isReversed ? laid.toReversed() : [...laid];
       else if (draft.layer !== undefined) draft.clear();
       const before = [...draft.points];
       const spacing = Math.max(
-        SPACING.widths * Number(settings.values.width),
+        tool.operation === "path" ? SPACING.widths * Number(settings.values.width) : 0,
         projection.metresAcross(SPACING.pixels, start),
       );
       let last = snapped(project, start);
@@ -89,7 +105,7 @@ function pathTool(profile: "road" | "river", tool: Pick<Tool, "title" | "icon" |
           add(last, SHARES.repeat * spacing);
           // A second click on the last point finishes the line, as a drag does.
           const isFinished = isDrawn || draft.points.length === before.length;
-          if (draft.points.length > before.length) layPath(context, profile, tool.title);
+          if (draft.points.length > before.length) layLine(context, tool);
           if (isFinished) draft.clear();
         },
         cancel: () => draft.set(before, draft.layer),
@@ -98,16 +114,40 @@ function pathTool(profile: "road" | "river", tool: Pick<Tool, "title" | "icon" |
   };
 }
 
-export const road = pathTool("road", {
+export const road = lineTool({
   title: "Road",
   icon: Route,
   hint: "Draw a line, or click from point to point. Then drag its handles.",
+  operation: "path",
+  shown: ["width", "maxGrade"],
+  defaults: (project) => ({ profile: "road", width: sized(project, SIZES.road) }),
 });
 
-export const river = pathTool("river", {
+export const river = lineTool({
   title: "River",
   icon: Droplets,
   hint: "Draw a line, or click from point to point. It flows downhill.",
+  operation: "path",
+  shown: ["width"],
+  defaults: (project) => ({ profile: "river", width: sized(project, SIZES.river) }),
+});
+
+export const valley = lineTool({
+  title: "Valley",
+  icon: [["path", { d: "M2 6h3c3 0 4 13 7 13s4-13 7-13h3" }]],
+  hint: "Draw a line from high ground to low. Shape its sides under Land.",
+  operation: "valley",
+  shown: ["width", "depth"],
+  defaults: (project) => ({ width: sized(project, SIZES.valley), depth: sized(project, SIZES.depth, 0) }),
+});
+
+export const cliff = lineTool({
+  title: "Cliff",
+  icon: [["path", { d: "M2 20c4 0 7-2 9-5l1-10h10" }]],
+  hint: "Draw a line, and the land to its left rises. Shape its face under Land.",
+  operation: "cliff",
+  shown: ["width", "height", "flip"],
+  defaults: (project) => ({ width: sized(project, SIZES.cliff), height: sized(project, SIZES.height, 0), flip: false }),
 });
 
 export const pad: Tool = {

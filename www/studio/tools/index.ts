@@ -1,7 +1,7 @@
 // The tools on the rail, in the order of their keys.
 
 import { brushes } from "./brushes.js";
-import { pad, ramp, river, road } from "./building.js";
+import { cliff, pad, ramp, river, road, valley } from "./building.js";
 import { mask } from "./masking.js";
 import { lock } from "./outlining.js";
 import { hole, objects, paint } from "./painting.js";
@@ -10,7 +10,7 @@ import { region } from "./region.js";
 
 export const toolGroups = {
   Sculpt: brushes,
-  Build: [road, river, pad, ramp, region],
+  Build: [road, river, pad, ramp, valley, cliff, region],
   Paint: [paint, mask, objects, hole],
   Plan: [marker, ruler, reach, trace, lock],
 };

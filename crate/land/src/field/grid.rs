@@ -275,6 +275,12 @@ impl Grid {
         b + ((a - b) * across[0] + (c - b) * across[2] + (d - b) * across[3])
     }
 
+    /// [`Self::cubic`] as a call, for kernels that read many grids and would each hold several copies of it.
+    #[inline(never)]
+    pub fn cubic_call(&self, x: f32x4, y: f32x4) -> f32x4 {
+        self.cubic(x, y)
+    }
+
     /// The four rows of four around the cell whose north-west sample is given.
     #[inline(always)]
     fn sixteen(&self, column: usize, row: usize) -> [f32x4; 4] {

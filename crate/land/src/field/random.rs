@@ -4,6 +4,7 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro128PlusPlus;
 use wide::{f32x4, u32x4};
 
+use super::lanes;
 use crate::{Error, Result};
 
 /// A seed from the system, for the dice. Nothing else draws on the system's randomness.
@@ -45,4 +46,21 @@ pub fn along_row(column: usize, row: usize, seed: u32) -> f32x4 {
 /// One number, uniform from −1 to 1.
 pub fn at(column: usize, row: usize, seed: u32) -> f32 {
     along_row(column, row, seed).to_array()[0]
+}
+
+/// Smooth noise from about −1 to 1, at places that need not lie on a grid. Its features are about 1 across.
+pub fn smooth(x: f32x4, y: f32x4, seed: u32) -> f32x4 {
+    // Turned, so that the lattice does not lie along the map's axes.
+    let [x, y] = [0.8 * x + 0.6 * y, 0.8 * y - 0.6 * x];
+    let [column, row] = [x, y].map(|place| lanes::whole(place.floor()).cast_unsigned());
+    let [east, south] = [x, y].map(|place| place - place.floor());
+    let corner = |across: u32, down: u32| {
+        let bits = hash(column + u32x4::splat(across), row + u32x4::splat(down), seed);
+        let bits = bits ^ (bits >> 16u32);
+        let slope = signed(bits) * (east - across as f32) + signed(bits << 11u32) * (south - down as f32);
+        1.6 * slope + 0.5 * signed(bits << 22u32)
+    };
+    let [across, down] = [east, south].map(|t| t * t * t * ((6.0 * t - 15.0) * t + 10.0));
+    let line = |down: u32| lanes::lerp(corner(0, down), corner(1, down), across);
+    lanes::lerp(line(0), line(1), down)
 }

@@ -122,9 +122,20 @@ pub struct Parameter {
     pub fallback: Option<Fallback>,
     /// Folded away in the studio.
     pub advanced: bool,
+    /// Ready-made values of a curve.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shapes: Option<&'static [CurveShape]>,
     /// What a layer that was stored before this parameter existed gets, which builds the land that it did then.
     #[serde(skip)]
     pub former: Option<Value>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct CurveShape {
+    pub title: &'static str,
+    /// Each is an x and a y.
+    pub points: &'static [[f64; 2]],
 }
 
 impl Parameter {
@@ -137,6 +148,7 @@ impl Parameter {
             kind,
             fallback: None,
             advanced: false,
+            shapes: None,
             former: None,
         }
     }
@@ -259,6 +271,15 @@ impl Parameter {
         Self { fallback: Some(Fallback::DefaultPlaces(default)), ..Self::of(Kind::Points { fields, count: [2, 256] }) }
     }
 
+    /// Those of a line that takes its heights from the ground.
+    pub fn line(default: &'static [[f64; 2]]) -> Self {
+        let mut line = Self::points(default);
+        if let Kind::Points { fields, .. } = &mut line.kind {
+            fields.retain(|field| field.name != "elevation");
+        }
+        line
+    }
+
     /// Those of an outline.
     pub fn corners() -> Self {
         let fields = [("x", Self::east(0.0)), ("y", Self::south(0.0))];
@@ -271,6 +292,11 @@ impl Parameter {
         let fields = ["x", "y"].map(|name| Self::share(0.0).named(name, "")).into();
         Self::of(Kind::Curve { fields, count: [2, 64] })
             .default(default.iter().map(|[x, y]| json!({ "x": x, "y": y })).collect())
+    }
+
+    /// A curve that starts as the first of some `shapes`.
+    pub fn section(shapes: &'static [CurveShape]) -> Self {
+        Self { shapes: Some(shapes), ..Self::curve(shapes[0].points) }
     }
 
     /// A name.

@@ -43,6 +43,8 @@ pub fn registry() -> &'static [Entry] {
             Entry::of::<shape::flatten::Flatten>(),
             Entry::of::<shape::ramp::Ramp>(),
             Entry::of::<shape::path::Path>(),
+            Entry::of::<shape::valley::Valley>(),
+            Entry::of::<shape::cliff::Cliff>(),
             Entry::of::<shape::pad::Pad>(),
             Entry::of::<shape::radial_scale::RadialScale>(),
             Entry::of::<shape::stamp::Stamp>(),

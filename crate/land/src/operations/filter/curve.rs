@@ -22,12 +22,7 @@ impl Operation for Curve {
         Some("Fritsch and Butland, A Method for Constructing Local Monotone Piecewise Cubic Interpolants (1984)");
 
     fn check(&self, _: Frame) -> Result<()> {
-        if let Some(index) =
-            (1..self.points.len()).find(|&index| self.points[index].x < self.points[index - 1].x + 1e-6)
-        {
-            let allowed = format!("above the x before it ({})", self.points[index - 1].x);
-            return Err(Error::invalid(format!("points[{index}].x"), allowed, self.points[index].x));
-        }
+        check_curve("points", &self.points)?;
         check_order(["min", "max"], self.min, self.max)
     }
 
@@ -46,40 +41,51 @@ impl Operation for Curve {
         if high - low < 1e-20 {
             return Ok(());
         }
-        let segments = self.segments();
-        let scale = 1.0 / (high - low);
-        let first = self.points[0];
-        let last = self.points[self.points.len() - 1];
-        terrain.heights.map(|height| {
-            let share = (height - low) * scale;
-            let inside = lanes::clamp(share, first.x as f32, last.x as f32);
-            // Each segment adds its whole rise below the sample, and part of it where the sample lies.
-            let curved = segments.iter().fold(splat(first.y as f32), |sum, &[start, scale, a, b, c]| {
-                let t = lanes::saturate((inside - start) * scale);
-                sum + ((a * t + b) * t + c) * t
-            });
-            height + (curved - inside) * (high - low)
-        });
+        remap(&mut terrain.heights, &self.points, [low, high]);
         Ok(())
     }
 }
 
-impl Curve {
-    /// Each segment's start, the inverse of its length, and its cubic's three coefficients.
-    fn segments(&self) -> Vec<[f32x4; 5]> {
-        let spans: Vec<_> = self.points.windows(2).map(|pair| (pair[1].x - pair[0].x, pair[1].y - pair[0].y)).collect();
-        let slope = |span: usize| spans[span].1 / spans[span].0;
-        let tangent = |point: usize| {
-            let before = slope(point.saturating_sub(1));
-            let after = slope(point.min(spans.len() - 1));
-            if before * after > 0.0 { 2.0 * before * after / (before + after) } else { 0.0 }
-        };
-        let segment = |(index, &(length, rise)): (usize, &(f64, f64))| {
-            let from = tangent(index) * length;
-            let to = tangent(index + 1) * length;
-            [self.points[index].x, 1.0 / length, from + to - 2.0 * rise, 3.0 * rise - 2.0 * from - to, from]
-                .map(|value| splat(value as f32))
-        };
-        spans.iter().enumerate().map(segment).collect()
-    }
+pub fn check_curve(name: &str, points: &[Point]) -> Result<()> {
+    let Some(index) = (1..points.len()).find(|&index| points[index].x < points[index - 1].x + 1e-6) else {
+        return Ok(());
+    };
+    let allowed = format!("above the x before it ({})", points[index - 1].x);
+    Err(Error::invalid(format!("{name}[{index}].x"), allowed, points[index].x))
+}
+
+/// The curve's 0 and 1 stand for `low` and `high`.
+pub fn remap(heights: &mut Grid, points: &[Point], [low, high]: [f32; 2]) {
+    let segments = segments(points);
+    let scale = 1.0 / (high - low);
+    let first = points[0];
+    let last = points[points.len() - 1];
+    heights.map(|height| {
+        let share = (height - low) * scale;
+        let inside = lanes::clamp(share, first.x as f32, last.x as f32);
+        // Each segment adds its whole rise below the sample, and part of it where the sample lies.
+        let curved = segments.iter().fold(splat(first.y as f32), |sum, &[start, scale, a, b, c]| {
+            let t = lanes::saturate((inside - start) * scale);
+            sum + ((a * t + b) * t + c) * t
+        });
+        height + (curved - inside) * (high - low)
+    });
+}
+
+/// Each segment's start, the inverse of its length, and its cubic's three coefficients.
+fn segments(points: &[Point]) -> Vec<[f32x4; 5]> {
+    let spans: Vec<_> = points.windows(2).map(|pair| (pair[1].x - pair[0].x, pair[1].y - pair[0].y)).collect();
+    let slope = |span: usize| spans[span].1 / spans[span].0;
+    let tangent = |point: usize| {
+        let before = slope(point.saturating_sub(1));
+        let after = slope(point.min(spans.len() - 1));
+        if before * after > 0.0 { 2.0 * before * after / (before + after) } else { 0.0 }
+    };
+    let segment = |(index, &(length, rise)): (usize, &(f64, f64))| {
+        let from = tangent(index) * length;
+        let to = tangent(index + 1) * length;
+        [points[index].x, 1.0 / length, from + to - 2.0 * rise, 3.0 * rise - 2.0 * from - to, from]
+            .map(|value| splat(value as f32))
+    };
+    spans.iter().enumerate().map(segment).collect()
 }

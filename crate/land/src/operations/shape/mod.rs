@@ -1,5 +1,7 @@
 //! Operations at one place. Their cost is set by their own size, and they may lie off the map.
 
+pub mod cliff;
+pub mod course;
 pub mod flatten;
 pub mod hill;
 pub mod pad;
@@ -7,6 +9,8 @@ pub mod path;
 pub mod radial_scale;
 pub mod ramp;
 pub mod stamp;
+pub mod sweep;
+pub mod valley;
 
 use super::prelude::*;
 

@@ -1,11 +1,10 @@
 //! `path`: a road or a river along a smooth curve.
 
-mod course;
 mod heights;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::course::Station;
+use super::course::{self, Station};
 use super::pad::Pad;
 use crate::operations::prelude::*;
 
@@ -13,6 +12,8 @@ use crate::operations::prelude::*;
 const LEAST_HALF_WIDTH_CELLS: f64 = 1.42;
 /// The bank goes from the nearest stretch's level to the mean of all within the first of this many parts.
 const BANK_PARTS: f32 = 4.0;
+/// Stations lie no closer than this many to a shoulder's width.
+const STATIONS_A_SHOULDER: f64 = 16.0;
 
 choices! {
     pub enum Profile { Road, River }
@@ -46,6 +47,15 @@ parameters! {
 }
 
 impl Path {
+    fn places(&self) -> Vec<[f64; 2]> {
+        self.points.iter().map(|point| [point.x, point.y]).collect()
+    }
+
+    /// Places along the curve, close enough together to be joined by straight lines.
+    pub fn course(&self) -> Vec<Station> {
+        course::through(&self.places(), (self.width / 2.0).max(self.shoulder() / STATIONS_A_SHOULDER))
+    }
+
     fn shoulder(&self) -> f64 {
         self.shoulder.unwrap_or(2.0 * self.width)
     }
@@ -66,28 +76,17 @@ impl Operation for Path {
     const CATEGORY: Category = Category::Shape;
 
     fn check(&self, _: Frame) -> Result<()> {
-        for (index, pair) in self.points.windows(2).enumerate() {
-            if libm::hypot(pair[1].x - pair[0].x, pair[1].y - pair[0].y) < 1e-6 {
-                let name = format!("points[{}]", index + 1);
-                let given = format!("({}, {}) as well", pair[1].x, pair[1].y);
-                return Err(Error::invalid(name, "another place than the point before", given));
-            }
-        }
+        course::check_points(&self.places())?;
         self.check_elevations(&self.course())
     }
 
     fn area(&self, frame: Frame) -> Rectangle {
-        let course = self.course();
-        let reach = self.half_width(frame) + self.shoulder();
-        let corner = |pick: fn(f64, f64) -> f64, margin: f64| {
-            let places = course.iter().map(|station| station.place);
-            places.reduce(|a, b| [pick(a[0], b[0]), pick(a[1], b[1])]).unwrap_or_default().map(|end| end + margin)
-        };
-        frame.covering(corner(f64::min, -reach), corner(f64::max, reach))
+        let [from, to] = course::bounds(&self.course(), self.half_width(frame) + self.shoulder());
+        frame.covering(from, to)
     }
 
     fn reach(&self, frame: Frame) -> Reach {
-        let length = self.course().last().map_or(0.0, |end| end.along);
+        let length = course::length(&self.course());
         Reach::Distance(length + self.half_width(frame) + self.shoulder() + 2.0 * frame.cell_size)
     }
 
