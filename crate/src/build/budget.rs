@@ -1,5 +1,6 @@
 //! Estimates how long a build takes, so that one which asks too much is refused before it starts.
 
+use super::growth::Growth;
 use super::{Action, Plan, Stage, runs_of};
 use crate::document::{Content, Document, Layer, Owner, Strokes};
 use crate::field::{Frame, Raster};
@@ -9,6 +10,8 @@ use crate::{Error, Result};
 const NANOSECONDS_A_MINUTE: f64 = 6e10;
 /// Nanoseconds for each sample that is copied or resampled.
 const COPYING: f64 = 6.0;
+/// And for each sample of new land around an extended map.
+const GROWING: f64 = 300.0;
 
 /// The most work that a document may ask for at its own size.
 #[derive(Clone, Copy)]
@@ -62,8 +65,14 @@ pub fn cost_of(plan: &Plan, stage: Stage) -> f64 {
     let runs = runs_of(layer, raster);
     let nested = runs.len() - 1;
     let skipped = if layer.home.as_ref().is_some_and(|home| home.spreads) { 0 } else { nested };
+    let new_ground = raster.frame.whole().work() - runs[nested].frame.whole().work();
+    let growing = match Growth::of(layer, plan.document) {
+        Some(Growth::Land(_) | Growth::Change) => GROWING * new_ground,
+        _ => 0.0,
+    };
     runs.into_iter().skip(skipped).map(|raster| layer_cost(plan.document, layer, raster)).sum::<f64>()
         + nested as f64 * copy
+        + growing
 }
 
 fn layer_cost(document: &Document, layer: &Layer, Raster { frame, origin }: Raster) -> f64 {

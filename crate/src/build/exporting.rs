@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::runner::runs_of;
+use super::runner::{home_seen_from, runs_of};
 use super::{Built, Masking, Plan, Recipe, Report, Warning};
 use crate::document::Command;
 use crate::formats::{self, Export, Forecast, LandSummary, Source};
@@ -58,11 +58,11 @@ impl Recipe {
         let Built { terrain, report, .. } = &self.build_steps(&plan, beneath, progress).await?;
         let layer = document.layers.get(id)?;
         let raster = plan.raster(beneath);
-        let home = runs_of(layer, raster).pop().filter(|home| *home != raster);
+        let home = runs_of(layer, raster).pop();
         let context = Context {
             assets: Some(assets),
             sea_level: Some(document.settings.sea_level),
-            home: home.map(|home| home.region().seen_from(raster.origin)),
+            home: home.and_then(|home| home_seen_from(layer, home, raster)),
             ..Context::default()
         };
         let weights = Masking { document, assets, report }.whole(layer, raster.origin, terrain, &context)?;

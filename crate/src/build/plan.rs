@@ -8,6 +8,7 @@
 //!
 //! On a symmetric map each local layer is repeated as it is laid. After any other, the whole map is folded.
 
+use super::growth::Growth;
 use crate::document::{Content, Document, Hashed, Home, Layer, Lock, Strokes, chain, chain_region};
 use crate::field::{Frame, Raster, Region};
 use crate::operations::Category;
@@ -19,6 +20,7 @@ use crate::{Error, Result};
 const WIDE_SEAM: f64 = 0.12;
 const ERODED_SEAM: f64 = 0.03;
 
+#[derive(Clone)]
 pub struct Step<'a> {
     pub action: Action<'a>,
     /// The lineage after it.
@@ -52,6 +54,7 @@ impl Stage {
     }
 }
 
+#[derive(Clone)]
 pub struct Plan<'a> {
     pub steps: Vec<Step<'a>>,
     pub map: Raster,
@@ -63,6 +66,8 @@ pub struct Plan<'a> {
     start: u64,
     /// Each with its step.
     locks: Vec<(usize, &'a Lock)>,
+    /// Whether it builds only the small copy of the land that new ground is laid out by.
+    pub is_survey: bool,
     /// Whether the steps so far leave the land symmetric, and whether any has eroded it.
     is_symmetric: bool,
     is_eroded: bool,
@@ -115,6 +120,7 @@ impl<'a> Plan<'a> {
             on_canvas: 0,
             start,
             locks: Vec::new(),
+            is_survey: false,
             is_symmetric: true,
             is_eroded: false,
         }
@@ -125,6 +131,11 @@ impl<'a> Plan<'a> {
         let mut plan = Self::empty(document, Raster { frame, origin: document.settings.origin }, beneath);
         plan.add(&document.layers[document.layers.len().saturating_sub(1)..]);
         plan
+    }
+
+    /// The same steps, with the canvas on the samples of `raster`.
+    pub(super) fn survey(&self, raster: Raster) -> Self {
+        Self { canvas: raster.holding(self.canvas.region()), is_survey: true, ..self.clone() }
     }
 
     /// The canvas at the document's own size, and how many of the outermost layers lie on it, hidden ones included.
@@ -166,6 +177,9 @@ impl<'a> Plan<'a> {
             };
             if let Some(home) = &layer.home {
                 lineage = home.hash_after(lineage);
+                if let Some(growth) = Growth::of(layer, self.document) {
+                    lineage = chain(lineage, growth.hash());
+                }
             }
             if !layer.is_unmixed() {
                 let mixed = chain(chain(before, lineage), layer.mixing.hash());

@@ -1,9 +1,11 @@
 //! Runs one step of a plan.
 
+use super::growth::Made;
 use super::locked::{LOPSIDED, restore};
 use super::{Action, Built, Masking, Plan, Stage, Warning};
 use crate::document::{Applied, Content, Feature, Layer};
-use crate::field::{Raster, continue_outward, resample};
+use crate::field::outward::{continue_smoothly, smear};
+use crate::field::{Raster, Region, resample};
 use crate::operations::guard::Guard;
 use crate::operations::prelude::*;
 use crate::operations::{Assets, Call, Transform};
@@ -56,7 +58,7 @@ impl Runner<'_> {
         let run = LayerRun {
             layer,
             canvas: raster,
-            plan: self.plan,
+            runner: self,
             steps: stage.steps,
             masking: Masking { document: self.plan.document, assets: self.assets, report },
             group_result,
@@ -83,7 +85,7 @@ impl Runner<'_> {
 struct LayerRun<'a> {
     layer: &'a Layer,
     canvas: Raster,
-    plan: &'a Plan<'a>,
+    runner: &'a Runner<'a>,
     /// How many lie beneath it.
     steps: usize,
     masking: Masking<'a>,
@@ -102,6 +104,12 @@ pub fn runs_of(layer: &Layer, canvas: Raster) -> Vec<Raster> {
         rasters.extend((area != outer.frame.whole()).then(|| outer.part(area)));
     }
     rasters
+}
+
+/// A layer's `home` as its operation and its mask are told it, when it runs on `raster`.
+pub fn home_seen_from(layer: &Layer, home: Raster, raster: Raster) -> Option<Region> {
+    let made_for = layer.home.as_ref().and_then(|home| home.made_for);
+    made_for.or((home != raster).then(|| home.region())).map(|ground| ground.seen_from(raster.origin))
 }
 
 impl LayerRun<'_> {
@@ -127,16 +135,23 @@ impl LayerRun<'_> {
             self.on(outer, home, terrain, &mut |_, _| Ok(())).await?;
         }
         Box::pin(self.on_each(&rasters[1..], &mut inside)).await?;
+        if !self.spreads() && !inside.channels.are_shared_with(&channels) {
+            terrain.channels = inside.channels.moved(inner, outer)?;
+        }
         // A filter that saw the new ground can differ all along the border, which would leave a step there.
         if !self.spreads() || self.layer.is(Category::Filter) {
             let mut change = terrain.heights.crop(area)?;
             change.subtract_from(&inside.heights);
-            continue_outward(&mut terrain.heights, area, &change)?;
+            let grown = self.layer.home.as_ref().and_then(|home| home.grows_from).map(|ground| outer.nearest(ground));
+            if grown.is_some_and(|grown| grown.intersection(area) == grown) {
+                continue_smoothly(&mut terrain.heights, area, &change)?;
+                let made = Made { raster: inner, terrain: &inside, change: &change, channels: &channels };
+                self.runner.grow(self.layer, self.steps, made, (outer, terrain), &self.context.progress).await?;
+            } else {
+                smear(&mut terrain.heights, area, &change)?;
+            }
         }
         terrain.heights.paste(&inside.heights, area.column, area.row);
-        if !self.spreads() && !inside.channels.are_shared_with(&channels) {
-            terrain.channels = inside.channels.moved(inner, outer)?;
-        }
         Ok(())
     }
 
@@ -155,9 +170,8 @@ impl LayerRun<'_> {
 
     /// `terrain` lies on `raster`.
     async fn on(&self, raster: Raster, home: Raster, terrain: &mut Terrain, touch: Touch<'_>) -> Result<()> {
-        let own_home = (home != raster).then(|| home.region().seen_from(raster.origin));
-        let context = Context { home: own_home, ..self.context.clone() };
-        let guard = self.plan.guard(self.steps, raster.origin);
+        let context = Context { home: home_seen_from(self.layer, home, raster), ..self.context.clone() };
+        let guard = self.runner.plan.guard(self.steps, raster.origin);
         let guard = if self.layer.is_local() { guard } else { guard.of_locks() };
         if let Some(applied) = self.layer.applied() {
             return self.operate(applied, raster, terrain, &context, &guard, touch).await;

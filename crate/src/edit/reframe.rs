@@ -5,10 +5,11 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::Draft;
-use crate::build::{Plan, runs_of};
+use crate::build::{Plan, runs_of, up_to_grower};
 use crate::codecs::lossless::asset_id;
 use crate::document::{Applied, Command, Content, Document, Feature, Hashed, Home, Layer, Onto, Settings, Trace};
 use crate::field::Raster;
+use crate::field::outward::SURVEY_CELLS;
 use crate::materials::Marker;
 use crate::operations::Transform;
 use crate::operations::prelude::*;
@@ -39,8 +40,9 @@ pub fn crop(draft: &mut Draft, Crop { x, y, width, height }: Crop) -> Result<()>
         return Ok(());
     }
     let (canvas, on_canvas) = Plan::canvas_of(document);
+    let grown_over = up_to_grower(document, &|layer| layer.home.is_none() && !can_spread(layer));
     for (index, layer) in document.layers.iter().enumerate() {
-        settle(draft, layer, if index < on_canvas { canvas } else { old }, new);
+        settle(draft, layer, if index < on_canvas { canvas } else { old }, new, &grown_over);
     }
     let look_home = document.settings.look_home.or((!document.layers.is_empty()).then(|| old.region()));
     let settings = Settings { frame, base_frame: None, origin: new.origin, look_home, ..document.settings.clone() };
@@ -48,34 +50,47 @@ pub fn crop(draft: &mut Draft, Crop { x, y, width, height }: Crop) -> Result<()>
     Ok(())
 }
 
+fn can_spread(layer: &Layer) -> bool {
+    match &layer.content {
+        Content::Operation(applied) => applied.entry().spreads,
+        Content::Import(_) => false,
+        Content::Strokes(_) | Content::Group(_) | Content::Lock(_) => true,
+    }
+}
+
 /// Gives a layer that is built on `ground` the home that keeps its land as it is.
-fn settle(draft: &mut Draft, layer: &Layer, ground: Raster, map: Raster) {
+fn settle(draft: &mut Draft, layer: &Layer, ground: Raster, map: Raster, grown_over: &[u32]) {
     layer
         .members()
         .into_iter()
         .flat_map(|members| members.iter())
-        .for_each(|member| settle(draft, member, ground, map));
+        .for_each(|member| settle(draft, member, ground, map, grown_over));
     // On the samples that it has now, which a new corner could otherwise round another way. A hidden layer's home
     // may reach beyond the ground.
     let canvas = layer.home.iter().flat_map(Home::regions).fold(ground, Raster::holding);
     let mut regions: Vec<_> = runs_of(layer, canvas).into_iter().map(Raster::region).collect();
-    let mut region = regions.pop().expect("the canvas is among them");
-    let can_spread = match &layer.content {
-        Content::Operation(applied) => applied.entry().spreads,
-        Content::Import(_) => false,
-        Content::Strokes(_) | Content::Group(_) | Content::Lock(_) => true,
-    };
+    let region = regions.pop().expect("the canvas is among them");
+    // New land is grown from the filtered land, so a filter beneath what grows it must not act there again.
+    let can_spread = can_spread(layer) && !(layer.is(Category::Filter) && grown_over.contains(&layer.id));
     let has_spread = layer.home.as_ref().is_some_and(|home| home.spreads);
+    // What format 1 drew outward stays as it is, so new land grows only beyond the ground that there is now.
+    let marked = layer.home.as_ref().and_then(|home| Some((home.grows_from?, home.survey_cells)));
+    let few_cells = Some(canvas.frame.size() - 1).filter(|&cells| cells < SURVEY_CELLS);
+    let (grown, survey_cells) = marked.unwrap_or((canvas.region(), few_cells));
+    let grows_from = Some(canvas.part(canvas.nearest(grown)).region());
+    let made_for = layer.home.as_ref().and_then(|home| home.made_for);
+    let kept = Home { grows_from, survey_cells, made_for, ..Home::at(region) };
     let home = if layer.weathers() {
         // Water must cross the old border, so erosion runs again over all of the ground, unless a pattern holds it.
-        if !layer.mask().is_some_and(|mask| mask.has_pattern()) && !map.lies_within(region) {
-            region = region.union(map.region());
+        let is_held = !can_spread || layer.mask().is_some_and(|mask| mask.has_pattern());
+        match is_held || map.lies_within(region) {
+            true => kept,
+            false => Home { made_for: made_for.or(Some(region)), ..Home::at(region.union(map.region())) },
         }
-        Home::at(region)
     } else if has_spread || (can_spread && regions.is_empty()) {
-        Home { region, spreads: true, spread_over: regions.into_iter().rev().collect() }
+        Home { spreads: true, spread_over: regions.into_iter().rev().collect(), ..kept }
     } else {
-        Home::at(region)
+        kept
     };
     if layer.home.as_ref() != Some(&home) {
         draft.push(Command::SetHome { id: layer.id, home: Some(home) });

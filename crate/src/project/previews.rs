@@ -81,7 +81,7 @@ impl Project {
         let heights = inset.read(&terrain.heights, Interpolation::Linear)?;
         let terrain = Terrain { heights, cell_size: frame.cell_size, channels: terrain.channels.clone() };
         let origin = document.settings.origin;
-        let home = document.layers.get(id)?.home.as_ref().map(|home| home.region.seen_from(origin));
+        let home = document.layers.get(id)?.home.as_ref().map(|home| home.of_patterns().seen_from(origin));
         let sea_level = Some(document.settings.sea_level);
         let context = Context { assets: Some(self.assets()), sea_level, home, ..Context::default() };
         weigh(Masking { document, assets: self.assets(), report }, origin, &terrain, &context)

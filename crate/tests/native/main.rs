@@ -7,6 +7,7 @@ mod common;
 
 mod driving;
 mod erosion;
+mod extending;
 mod fairness;
 mod filters;
 mod generators;

@@ -156,6 +156,11 @@ impl Channels {
         self.0.keys().eq(other.0.keys()) && self.0.values().zip(other.0.values()).all(|(a, b)| Arc::ptr_eq(a, b))
     }
 
+    /// Whether both have the same untouched grid for a channel.
+    pub fn share(&self, other: &Self, channel: Channel) -> bool {
+        self.0.get(&channel).zip(other.0.get(&channel)).is_some_and(|(a, b)| Arc::ptr_eq(a, b))
+    }
+
     /// Adds what an operation has left, which lies on `frame`.
     pub fn accumulate(&mut self, channel: Channel, mut grid: Grid, frame: Frame) -> Result<()> {
         if let Some(earlier) = self.get(channel) {

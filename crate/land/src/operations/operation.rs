@@ -53,7 +53,7 @@ pub trait Operation: Parameters + 'static {
     /// Whether the result depends on the cell size, so that a layer must run at its own.
     const COUNTS_CELLS: bool = false;
     /// Whether a layer of it also works on ground that is added to the map later. Others keep to their own.
-    const SPREADS: bool = matches!(Self::CATEGORY, Category::Shape);
+    const SPREADS: bool = matches!(Self::CATEGORY, Category::Shape | Category::Erode | Category::Landform);
     /// What given parameters build is part of the file format, and golden hashes hold it. So improve an operation
     /// with a parameter whose migrated value gives the old land. Raise this only where that cannot be done.
     const REVISION: u32 = 1;

@@ -1,8 +1,8 @@
-//! Carries a change to part of a map on to the ground around it.
+//! The way that format 1 carried a change outward. Maps that were extended with it keep it.
 
-use super::lanes::{self, splat};
-use super::{Grid, Rectangle, resample};
 use crate::Result;
+use crate::field::lanes::{self, splat};
+use crate::field::{Grid, Rectangle, resample};
 
 /// The samples along each side of the smooth copy of the change.
 const COARSE: usize = 65;
@@ -11,7 +11,7 @@ const SMOOTHING_PASSES: usize = 32;
 const FADE: f32 = 0.05;
 
 /// Adds `change`, which covers `area`, to the ground around that. It is the border's change, ever smoother outward.
-pub fn continue_outward(heights: &mut Grid, area: Rectangle, change: &Grid) -> Result<()> {
+pub fn smear(heights: &mut Grid, area: Rectangle, change: &Grid) -> Result<()> {
     let mut soft = resample::linear(change, COARSE, COARSE)?;
     // Smoothed along the border alone, as the land inside it is no guide to what lies outside.
     let last = COARSE - 1;
