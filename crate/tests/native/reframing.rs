@@ -81,8 +81,8 @@ fn add_subject(project: &mut Project, (kind, name): (&str, &str), mask: &str, [x
     try_edit(project, json!({ "updateLayer": { "id": id, "changes": { "mask": rule } } }), options).unwrap();
 }
 
-/// Moves each border outward by so many cells, and compares the land that stays.
-fn move_borders(project: &mut Project, [west, north, east, south]: [isize; 4]) -> Result<(), TestCaseError> {
+/// Moves each border outward by so many cells, and compares the land that stays. Gives the new land.
+fn move_borders(project: &mut Project, [west, north, east, south]: [isize; 4]) -> Result<Terrain, TestCaseError> {
     let before = fresh(project, None);
     let frame = project.frame();
     let metres = |cells: isize| cells as f64 * frame.cell_size;
@@ -97,24 +97,27 @@ fn move_borders(project: &mut Project, [west, north, east, south]: [isize; 4]) -
     let height = frame.height - inward(north) - inward(south);
     let part = |terrain: &Terrain, column, row| terrain.heights.crop(Rectangle { column, row, width, height }).unwrap();
     let old = part(&before, inward(west), inward(north));
-    let new = part(&fresh(project, None), inward(-west), inward(-north));
+    let after = fresh(project, None);
+    let new = part(&after, inward(-west), inward(-north));
     let gap = old.values.iter().zip(&new.values).map(|(old, new)| (old - new).abs()).fold(0.0, f32::max);
     prop_assert!(f64::from(gap) <= ROUNDING, "the land moved by {gap} m");
-    Ok(())
+    Ok(after)
 }
 
-fn change_size_and_back(project: &mut Project, size: usize) -> Result<(), TestCaseError> {
+fn change_size_and_back(project: &mut Project, size: usize, before: &Terrain) -> Result<(), TestCaseError> {
     let frame = project.frame();
-    let before = bits(&fresh(project, None));
     update(project, json!({ "size": size }));
     update(project, json!({ "size": frame.size() }));
-    prop_assert!(project.frame() == frame && bits(&fresh(project, None)) == before, "a change of size moved the land");
+    prop_assert!(
+        project.frame() == frame && bits(&fresh(project, None)) == bits(before),
+        "a change of size moved the land"
+    );
     Ok(())
 }
 
 /// Eroded and baked, so that there are channels to mask by, and no erosion to run again.
 fn worn_hills() -> Project {
-    let mut project = hills(49);
+    let mut project = hills(41);
     add(&mut project, "rivers", json!({}), None);
     let snow = add(&mut project, "snow", json!({}), None);
     project.bake_layer(snow).unwrap();
@@ -145,11 +148,11 @@ fn every_brush_operation_and_mask_keeps_its_land() {
                 |borders: [isize; 4]| borders.map(|cells| if is_erosion { -(cells.abs() % 7) } else { cells });
             for (place, borders) in [(first, borders), (second, later_borders)] {
                 add_subject(&mut project, subject, mask, place);
-                move_borders(&mut project, allowed(borders))
+                let land = move_borders(&mut project, allowed(borders))
                     .map_err(|error| TestCaseError::fail(format!("{mask}: {error}")))?;
-                change_size_and_back(&mut project, size)?;
+                change_size_and_back(&mut project, size, &land)?;
                 // A generator takes the channels away.
-                if fresh(&project, None).channels.is_empty() {
+                if land.channels.is_empty() {
                     break;
                 }
             }

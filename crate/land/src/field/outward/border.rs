@@ -16,6 +16,8 @@ const MOST_BLUR: f32 = 0.09;
 const RUN_ON: f32 = 0.04;
 const SLOPE_BASE: f32 = 0.01;
 
+/// Short of that, it is measured over this share of the length that it is blurred along.
+const BASE_A_STRIDE: f32 = 0.3;
 /// In those blurs: how far what runs outward strays from a straight line, and the length of its bends.
 const STRAYING: f32 = 1.5;
 const BEND: f32 = 4.0;
@@ -121,9 +123,13 @@ impl Border {
                 *value = ring[(column + count - padding % count) % count];
             }
         };
+        let mut inner = (0.0, Vec::new());
         for level in 0..levels {
-            let base = (0.3 * (1 << level) as f32).min(SLOPE_BASE * longer_side(grid)).max(1.0);
-            let slope = outer.iter().zip(ring(base)).map(|(outer, inner)| (outer - inner) / base);
+            let base = (BASE_A_STRIDE * (1 << level) as f32).min(SLOPE_BASE * longer_side(grid)).max(1.0);
+            if inner.0 != base {
+                inner = (base, ring(base));
+            }
+            let slope = outer.iter().zip(&inner.1).map(|(outer, inner)| (outer - inner) / base);
             lay(&mut slopes, level, slope.collect());
             lay(&mut values, level, outer.clone());
         }
