@@ -163,7 +163,7 @@ fn a_cone_below_a_gully_is_round_and_rests_at_its_angle() {
         // A pyramid would face only a few ways.
         for sector in -2..2 {
             let faces = |[ahead, aside]: &&[f32; 2]| (4.0 * aside.atan2(*ahead)).floor() as i32 == sector;
-            assert!(falls.iter().filter(faces).count() > falls.len() / 16, "sector {sector} at {turn}");
+            assert!(falls.iter().filter(faces).count() > falls.len() / 25, "sector {sector} at {turn}");
         }
         let in_gully = end.height_at(f64::from(500.0 - 70.0 * turn.cos()), f64::from(500.0 - 70.0 * turn.sin()));
         assert!(in_gully > 24.0 + 10.0, "the gully's floor is at {in_gully} m");

@@ -18,14 +18,16 @@ const FRACTURE_REACH: f64 = 8.5;
 /// Fractures lie so many times farther apart than blocks.
 const FRACTURE_SPACING: f64 = 4.0;
 /// The height of the smallest blocks and of the largest, in spacings.
-const HEIGHTS: [f32; 2] = [0.15, 0.21];
+const HEIGHTS: [f32; 2] = [0.125, 0.225];
 /// The height of scoured knobs, against that of crags.
 const KNOB_HEIGHT: f32 = 0.65;
+/// The height of blocks on the smoothest cliffs, against the usual.
+const SLAB_HEIGHT: f32 = 0.45;
 /// Blocks that are fainter than this are not drawn.
 const FAINTEST: f32 = 0.05;
 /// The breadth of rough and smooth patches in sizes, and how strong the smaller patches within them are.
 const PATCH_SIZE: f64 = 7.0;
-const PATCH_PERSISTENCE: f32 = 0.85;
+const PATCH_PERSISTENCE: f32 = 0.9;
 /// Draws above these, which run from −1 to 1, give a block at all, a cleft, and a cross joint.
 const PRESENT_FROM: f32 = -0.4;
 const CLEFT_FROM: f32 = 0.3;
@@ -174,7 +176,9 @@ impl<'a> Generation<'a> {
         let knob = KNOB_HEIGHT * site.scoured;
         // A few blocks stand well out, and most hardly do.
         let prominence = 0.1 + 0.42 * (height + 1.0) * (height + 1.0);
-        let weight = higher(crag, knob) * ease(4.0 * site.slope) * prominence - FAINTEST;
+        // Even a cliff has smooth slabs.
+        let broken = SLAB_HEIGHT + 0.85 * ease(0.65 + 0.75 * site.patch);
+        let weight = higher(crag * broken, knob) * ease(4.0 * site.slope) * prominence - FAINTEST;
         if weight <= 0.0 {
             return None;
         }
@@ -205,17 +209,21 @@ impl<'a> Generation<'a> {
 
     fn fracture(&self, center: [f32; 2], draws: &Draws) -> Option<Block> {
         let [_, _, set, stray, size, long, skew, bend, depth, left, ..] = *draws;
+        if depth < 0.0 {
+            return None;
+        }
         let site = self.site(center);
         let weight = higher(site.scoured, 0.8 * site.craggy) - 2.0 * FAINTEST;
         let cells = self.scatter.spacing as f32;
         (weight > 0.0).then(|| Block {
             center,
-            strike: self.joint(set, stray + site.patch),
+            // Few cross the others, or the rock would look hatched.
+            strike: self.joint(set - 0.5, stray + site.patch),
             half_length: cells * (5.0 + 2.5 * long),
-            half_width: higher(cells * (0.25 + 0.08 * size), 1.3),
+            half_width: higher(cells * (0.32 + 0.12 * size), 1.3),
             skew,
-            bend: 0.1 * bend,
-            height: -self.height * weight * (0.35 + 0.17 * depth),
+            bend: 0.25 * bend,
+            height: -self.height * weight * (0.15 + 0.5 * depth * depth),
             tilt: [0.0; 2],
             bevels: [1.0 + 0.4 * left, 1.0 - 0.4 * left],
             roundness: 0.0,

@@ -18,12 +18,14 @@ const PROBES: usize = 16;
 const CONCAVITY: f32 = 0.08;
 
 /// The height of a streak against its width.
-const STREAK_HEIGHT: f32 = 0.006;
+const STREAK_HEIGHT: f32 = 0.011;
+/// How far streaks wind to each side, in radians.
+const WINDING: f32 = 0.045;
 /// The height over which its toe curves out, in depths.
 const TOE: f32 = 0.8;
 /// The depth of a full apron, and what a prominent cone adds to that, in sizes.
-const APRON_DEPTH: f32 = 0.028;
-const CONE_DEPTH: f32 = 0.085;
+const APRON_DEPTH: f32 = 0.045;
+const CONE_DEPTH: f32 = 0.07;
 /// A cone may be so many times as deep in a hollow as where the rubble first rests.
 const DEEPEST: f32 = 1.8;
 /// The ways that its toe is looked for, as parts ahead and aside.
@@ -157,9 +159,9 @@ impl Hillside<'_> {
         let drop = self.repose * step;
         let catchment = heap.rubble.sqrt() / self.size;
         // Under a gully, or by luck, a cone stands out. The rest are low and broad, and run together as an apron.
-        let favor = 1.3 + 1.4 * luck + 4.0 * (funnelling - 1.0).max(-0.2);
+        let favor = 0.5 + 1.8 * luck * luck * luck + 4.0 * (funnelling - 1.05).max(0.0);
         let prominence = (catchment.min(0.6) * favor - 0.25).clamp(0.0, 1.3);
-        let roundness = 0.5 + 0.55 * prominence.min(1.0);
+        let roundness = 0.35 + 0.7 * prominence.min(1.0);
         let share = (APRON_DEPTH * (3.0 * catchment).min(1.0) + CONE_DEPTH * prominence) * amount * agreement;
         let wanted = share * self.size * self.cell_size;
         // The apex is where the cone meets the rock behind it, or comes nearest to.
@@ -236,6 +238,20 @@ fn wave(turns: f32x4) -> f32x4 {
 }
 
 impl Cone {
+    /// The height of the lobes and channels that wind down from the apex.
+    #[inline(always)]
+    fn streaks(&self, aside: f32x4, away: f32x4, cell_size: f32) -> f32x4 {
+        let straight = aside / away + self.phase;
+        let down = away * (1.0 / self.length);
+        let bearing = straight + WINDING * wave(1.9 * down + 1.3 * straight);
+        let streaks = |count: f32| {
+            let shown = lanes::saturate(away * (0.3 / (count * cell_size)) - 1.0);
+            let strength = 0.6 + 0.4 * zigzag(bearing * (0.61 * count) + down);
+            wave(bearing * count + 0.4 * zigzag(bearing * (0.37 * count))) * (shown * strength) * (1.0 / count)
+        };
+        (streaks(2.3) + streaks(7.1)) * away * STREAK_HEIGHT
+    }
+
     /// Deepens `rubble`, which covers `area` of the terrain, to this cone.
     pub fn draw(&self, rubble: &mut Grid, area: Rectangle, terrain: &Terrain) {
         let Self { apex, way: [east, south], roundness, length, depth, .. } = *self;
@@ -271,13 +287,7 @@ impl Cone {
                     continue;
                 }
                 let from_center = (squared - 2.0 * ahead * along + ahead * ahead) / (radius * radius);
-                let bearing = aside / away + self.phase;
-                let streaks = |count: f32| {
-                    wave(bearing * count + 0.4 * wave(bearing * (0.37 * count)))
-                        * lanes::saturate(away * (0.3 / (count * cell_size)) - 1.0)
-                        / count
-                };
-                let gap = if has_streaks { gap + (streaks(2.3) + streaks(7.1)) * away * STREAK_HEIGHT } else { gap };
+                let gap = if has_streaks { gap + self.streaks(aside, away, cell_size) } else { gap };
                 let onset = lanes::min(lanes::max(gap + toe, f32x4::ZERO), 2.0 * toe);
                 let heaped = lanes::max(gap, onset * onset / (4.0 * toe + 1e-20));
                 let new = lanes::min(heaped, 3.0 * depth * lanes::ease(1.3 * (1.0 - from_center)));

@@ -16,6 +16,9 @@ use crate::operations::prelude::*;
 const LARGEST_SIZE: f64 = 0.4;
 /// Rubble this deep, in sizes, shelters the rock.
 const BURYING_DEPTH: f64 = 0.04;
+/// The share of the rock's roughness that shows in the rubble over it, and how broad that roughness is, in sizes.
+const SHOWING_THROUGH: f32 = 0.27;
+const SOFTENING: f64 = 0.025;
 /// The coarse grid's cells in one size.
 const CELLS_A_SIZE: f64 = 20.0;
 
@@ -73,6 +76,10 @@ impl Operation for Scree {
             Ok(vec![rubble])
         })
         .await?;
+        // Some of the rock's shape shows through, and the edges are soft.
+        let softened = gaussian::blurred(&rubble, SOFTENING * size / frame.cell_size)?;
+        rubble.zip(&softened, |depth, soft| lanes::max(lanes::lerp(depth, soft, splat(SHOWING_THROUGH)), f32x4::ZERO));
+        drop(softened);
         let mut change =
             resample::cubic(&shed(&steepness, &rubble, size, coarse.cell_size)?, frame.width, frame.height)?;
         change.zip(&rubble, |lost, heaped| heaped - lanes::max(lost, f32x4::ZERO));
@@ -91,8 +98,10 @@ fn shed(steepness: &Grid, rubble: &Grid, size: f64, cell_size: f64) -> Result<Gr
     let mut supply = steepness.try_clone()?;
     supply.zip(&owed, |steepness, depth| lanes::ease(steepness - 0.7) * lanes::ease(1.0 - depth / burying));
     gaussian::blur(&mut supply, 0.2 * sigma)?;
+    // A crest is level too, but only along a line.
+    let broad = gaussian::blurred(steepness, 1.5)?;
     supply.update(|column, row, share| {
-        let is_off_plain = 1.5 * steepness.lanes(column, row) + owed.lanes(column, row) / burying;
+        let is_off_plain = 2.5 * broad.lanes(column, row) - 0.9 + owed.lanes(column, row) / burying;
         lanes::ease(2.5 * share - 0.1) * lanes::ease(is_off_plain)
     });
     // Inside a rim of zeros a blur gives as much from one place to another as it does back, which keeps the volume.

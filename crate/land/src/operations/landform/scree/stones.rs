@@ -7,10 +7,10 @@ use crate::operations::landform::blocks::{Block, Draws, Scatter, turned};
 use crate::operations::prelude::*;
 
 /// The length of the largest ripples in sizes, and their height against that.
-const RIPPLE_LENGTH: f64 = 0.1;
-const RIPPLE_HEIGHT: f64 = 0.007;
+const RIPPLE_LENGTH: f64 = 0.22;
+const RIPPLE_HEIGHT: f64 = 0.011;
 /// The spacing of large, middling and small boulders, in sizes.
-const BOULDER_SPACINGS: [f64; 3] = [0.12, 0.048, 0.019];
+const BOULDER_SPACINGS: [f64; 3] = [0.1, 0.045, 0.02];
 /// Boulders any closer than this many cells would be smaller than one.
 const CLOSEST: f64 = 5.0;
 /// The depth of a cone's toe, in sizes.
@@ -28,9 +28,9 @@ impl Stones<'_> {
     pub fn ripple(&self, rubble: &mut Grid, strip: Rectangle) -> Result<()> {
         let wavelength = RIPPLE_LENGTH * self.size;
         let cells = wavelength / self.frame.cell_size;
-        if cells > 3.0 {
-            let plain = Noise::plain(self.scree.seed, wavelength, ((cells / 1.2) as u32).ilog2().min(6));
-            let noise = Noise { amplitude: (RIPPLE_HEIGHT * wavelength) as f32, persistence: 0.6, ..plain };
+        if cells > 6.0 {
+            let plain = Noise::plain(self.scree.seed, wavelength, ((cells / 1.2) as u32).ilog2().min(7));
+            let noise = Noise { amplitude: (RIPPLE_HEIGHT * wavelength) as f32, persistence: 0.55, ..plain };
             // No ripple is deeper than the rubble.
             let per_depth = 0.1 / noise.amplitude;
             let ripples = noise.moved(self.offset).over(self.frame, strip)?;
@@ -63,7 +63,7 @@ impl Stones<'_> {
 
     fn boulder(&self, center: [f32; 2], spacing: f32, draws: &Draws) -> Block {
         let [_, size, turn, other_turn, skew, east, south, left, right, ..] = *draws;
-        let half_width = spacing * (0.085 + 0.04 * size);
+        let half_width = spacing * (0.065 + 0.04 * size * size * size);
         let shown = (2.0 * half_width - 1.2).clamp(0.0, 1.0);
         let rise = 0.9 * self.frame.cell_size as f32 * shown;
         Block {

@@ -20,7 +20,7 @@ const NOTCH_LENGTH: f64 = 3.0;
 /// How far a notch reaches into a rim, in thicknesses. Deeper ones would close, and leave pits.
 const NOTCH_DEPTH: f32 = 0.2;
 /// How far across the steepest cliff is, and what a broken one adds, in thicknesses.
-const CLIFF_WIDTHS: [f32; 2] = [0.16, 0.2];
+const CLIFF_WIDTHS: [f32; 2] = [0.14, 0.45];
 /// A cliff is at least this many cells across, or its edge would be a staircase.
 const NARROWEST_CLIFF: f32 = 1.8;
 /// The most of a bed that can be hard. The rest keeps its bench sloping, so that it drains.
@@ -136,7 +136,7 @@ impl Wear<'_> {
                 let bench = cliff * (1.6 - 0.62 * cliff);
 
                 let rim = 1.0 - NOTCH_DEPTH * hillside * lanes::max(0.8 - at(notches).abs(), f32x4::ZERO);
-                let broken = lanes::saturate(0.4 * at(notches) + breaks - 0.5 * lens);
+                let broken = lanes::saturate(0.5 * (at(notches) - lens) + 0.35 * bed.phase + breaks);
                 let narrowest = NARROWEST_CLIFF * cell;
                 let per_width =
                     1.0 / lanes::max(narrowest, hillside * (CLIFF_WIDTHS[0] + CLIFF_WIDTHS[1] * broken) + 0.04);
