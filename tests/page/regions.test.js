@@ -2,12 +2,14 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
+import { init, Project } from "terrasketch";
 import { startCheapBrowser } from "./cheap.js";
 
+await init();
 const browser = await startCheapBrowser();
 after(() => browser.close());
 
-test("a region is drawn, changed and removed as one thing, a step at a time", async () => {
+test("a region is drawn, changed and removed as one thing, a step at a time, and a new map has real metres", async () => {
   const studio = await browser.open({ attributes: { size: 33, preset: "flat" } });
   const { page } = studio;
   const regions = () => studio.read(({ project }) => project.regions);
@@ -61,5 +63,14 @@ test("a region is drawn, changed and removed as one thing, a step at a time", as
   assert.equal(await page.locator(".handle.point").count(), 3);
   await studio.press("Delete layer");
   assert.deepEqual([await rows(), await studio.read(({ project }) => project.hasOwnMaterials)], [[], false]);
+
+  await studio.press("New");
+  await studio.type("Extent", 500, page.getByRole("dialog"));
+  await page.getByRole("dialog").getByLabel("Size").selectOption({ index: 0 });
+  await page.getByRole("dialog").getByRole("button", { name: "Alpine" }).click();
+  await studio.idle();
+  const layersOf = ({ layers }) => layers.map(({ parameters }) => parameters);
+  const hillside = Project.fromPreset("alpine", { seed: 1, size: 33, extent: 500 });
+  assert.deepEqual(layersOf(await studio.read(({ project: { layers } }) => ({ layers }))), layersOf(hillside));
   await page.close();
 });

@@ -83,6 +83,17 @@ fn each_landscape_rises_from_the_land_or_the_sea_and_leaves_far_ground_alone() {
 }
 
 #[test]
+fn a_region_that_fills_the_map_has_valleys_down_to_its_base() {
+    let mut project = plain(500.0);
+    let id = add_region(&mut project, "woodedRanges", [0.0, 0.0, 8000.0, 8000.0]);
+    for base in [500.0, 100.0] {
+        revise(&mut project, id, json!({ "base": base }), false);
+        let [low, high] = land(&mut project).heights.range();
+        assert!(low < base + 0.4 * (high - base), "from {low} to {high}");
+    }
+}
+
+#[test]
 fn neighbors_meet_with_no_moat_or_wall() {
     for overlap in [0.0, 900.0] {
         let mut project = plain(100.0);

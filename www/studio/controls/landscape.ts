@@ -14,6 +14,8 @@ import type { Activity } from "../state/activity.js";
 import { paintThumbnail } from "./thumbnails.js";
 
 const PICTURE_SIZE = 129;
+/** The share of a landscape's extent that so small a picture can show. */
+const PICTURED = 0.6;
 /** A picture of a coast: how deep its sea is in metres, and the share of the way east that its land reaches. */
 const COAST = { depth: 25, land: 0.6 };
 /** The ends of the height's slider, in shares of the landscape's usual height. */
@@ -21,7 +23,8 @@ const HEIGHTS = [0.05, 2];
 
 export const landscapeNamed = (name: unknown) => landscapes.find((landscape) => landscape.name === name);
 
-function sample({ name, theme, extent, height }: LandscapeInfo): Project {
+function sample({ name, theme, height, ...landscape }: LandscapeInfo): Project {
+  const extent = PICTURED * landscape.extent;
   // Rivers would hide so small a picture's land.
   const project = new Project({ size: PICTURE_SIZE, extent, theme, rainfall: 0 });
   const isCoast = name === "seaCliffs";

@@ -24,7 +24,7 @@ export const dialogStyles = css`
   .actions button:not(.primary) { background: var(--raised); }
   .columns { display: grid; grid-template-columns: repeat(auto-fit, minmax(250px, 1fr)); column-gap: 32px; }
   .columns.thirds { grid-template-columns: repeat(auto-fit, minmax(170px, 1fr)); }
-  .gallery { display: grid; grid-template-columns: repeat(auto-fill, minmax(max(100px, 18%), 1fr)); gap: 4px; margin: 0 -6px; }
+  .gallery { display: grid; grid-template-columns: repeat(auto-fill, minmax(max(100px, 15%), 1fr)); gap: 4px; margin: 0 -6px; }
   .gallery button { flex-direction: column; min-width: 0; height: auto; padding: 6px; }
   .gallery canvas { width: 100%; aspect-ratio: 1; border-radius: 6px; background: var(--raised); }
   .menu { max-height: 60vh; margin: 0 -8px; overflow-y: auto; }

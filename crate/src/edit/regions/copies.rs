@@ -74,6 +74,7 @@ pub(in crate::edit) fn follow_removal(draft: &mut Draft, removed: &Layer) -> Res
             placing::remask(draft, layer, placing::shared_rule(&kept))?;
         }
     }
+    placing::follow_bases(draft)?;
     yielding::follow(draft, &gone)?;
     look::dress(draft, &gone)
 }

@@ -157,6 +157,9 @@ fn revise(draft: &mut Draft, mut layer: Layer, outline: Option<Polygon>, changes
     } else {
         surfaces.into_iter().try_for_each(|surface| carry(draft, [old, &layer], surface))?;
     }
+    if refit.to.base != refit.from.base {
+        placing::follow_bases(draft)?;
+    }
     if layer.visible != old.visible {
         yielding::follow(draft, &[id])?;
     }

@@ -84,7 +84,23 @@ pub fn complete(draft: &mut Draft, region: u32, surfaces: Vec<Layer>) -> Result<
         let layer = Layer { name: surface_name(ground), visible: ground.visible, region: part, ..surface };
         draft.push(Command::InsertLayer { group: None, index, layer });
     }
+    follow_bases(draft)?;
     super::yielding::follow(draft, &[region])
+}
+
+/// Lets the regions' own `ranges` cut down to the lowest of their bases. By itself it stops at the map's lowest ground,
+/// which under a region that fills the map is nearly its top.
+pub fn follow_bases(draft: &mut Draft) -> Result<()> {
+    let layers = draft.so_far()?.layers;
+    for layer in layers.all().into_iter().filter(|layer| layer.is_operation("ranges")) {
+        let Some((regions, applied)) = shared_by(layer).zip(layer.applied()) else { continue };
+        let bases = regions.iter().filter_map(|&id| Some(layers.get(id).ok()?.region_settings()?.base));
+        let floored = applied.with("floor", json!(bases.reduce(f64::min)))?;
+        if floored != *applied {
+            draft.push(Command::changing(&Layer { content: Content::Operation(floored.into()), ..layer.clone() }));
+        }
+    }
+    Ok(())
 }
 
 /// The regions that a layer of shared erosion keeps to, unless it has been given another mask.
