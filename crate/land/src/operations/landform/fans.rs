@@ -8,8 +8,9 @@ use crate::field::random::stream;
 use crate::field::{Channel, resample};
 use crate::operations::prelude::*;
 
-/// The working grid's cells along a fan, and the most fans across a map.
+/// The working grid's cells along a fan, and the most cells and fans across a map.
 const FAN_CELLS: f64 = 14.0;
+const MOST_CELLS: f64 = 360.0;
 const MOST_FANS: f64 = 64.0;
 /// Drained areas, in squares as long as a fan: the least that builds one, a river's, and the most that counts.
 const BROOK: f32 = 0.25;
@@ -71,7 +72,7 @@ impl Operation for Fans {
         let own = terrain.frame();
         let size = self.size.clamp(own.extent() / MOST_FANS, own.extent());
         let sea = self.sea_level.or(context.sea_level).unwrap_or(f32::MIN);
-        let land = WorkingGrid::new(terrain, context, size / FAN_CELLS)?;
+        let land = WorkingGrid::new(terrain, context, (size / FAN_CELLS).max(own.extent() / MOST_CELLS))?;
         let courses = Courses::new(&land, &land.heights, sea)?;
         let share = (land.frame.cell_size / size) as f32;
         let mut drained = Grid::level_at(land.frame.width, land.frame.height, share * share)?;
@@ -153,8 +154,8 @@ impl Streams {
             }
             let bulk = self.bulk(cell);
             let steps = (self.size * bulk * (1.0 + 0.3 * self.uneven.values[cell]) / (1.2 * land.cell_size())) as usize;
-            let [middle, toe, past] =
-                [steps / 2, steps, 3 * steps / 2].map(|steps| courses.downstream(cell).nth(steps).unwrap_or(cell));
+            let mut course = courses.downstream(cell).step_by((steps / 2).max(1)).skip(1);
+            let [middle, toe, past] = [(); 3].map(|()| course.next().unwrap_or(cell));
             let length = courses.distance(cell, toe);
             let apex = floor.values[cell];
             let fall = apex - floor.values[toe];

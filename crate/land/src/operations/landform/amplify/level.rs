@@ -71,9 +71,11 @@ impl Level<'_> {
         let has_channel = Channel::frame_for(self.frame) == self.frame;
         let has_runoff = !self.is_last || self.frame.size() <= LARGEST_FLOW;
         let mut wholes = [kept_if(true)?, kept_if(has_channel)?, kept_if(!self.is_last)?, kept_if(has_runoff)?];
-        let wanted = self.frame.covering(wanted.corner(), wanted.far_corner());
+        // Rivers come into the wanted ground from the rest, so small levels are worked whole.
+        let is_small = 2 * self.frame.size() < TILE;
+        let wanted = if is_small { self.frame.whole() } else { self.frame.covering(wanted.corner(), wanted.far_corner()) };
         let shares = self.frame.whole().tiles([width, height].map(|side| side.div_ceil(side.div_ceil(TILE))));
-        let shares = Vec::from_iter(shares.filter(|share| !share.intersection(wanted).is_empty()));
+        let shares = Vec::from_iter(shares.map(|share| share.intersection(wanted)).filter(|share| !share.is_empty()));
         let step = parallel::threads();
         for (index, some) in shares.chunks(step).enumerate() {
             for (share, parts) in some.iter().zip(parallel::map(some.iter(), |&share| self.work(share, &coarser))) {

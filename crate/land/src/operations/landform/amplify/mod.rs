@@ -48,7 +48,7 @@ impl Operation for Amplify {
     async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()> {
         let own = terrain.frame();
         let size = self.size.min(own.extent());
-        let wanted = wanted_area(own, context, 2.0 * size);
+        let wanted = wanted_area(own, context, size);
         if wanted.is_empty() {
             return Ok(());
         }
