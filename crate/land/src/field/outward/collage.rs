@@ -129,7 +129,7 @@ impl<'a> NewLand<'a> {
                     height += weight * self.lattice().read(grid, source);
                 }
             }
-            height += broad * ((1.0 - piece.kept) * piece.level);
+            height += broad * ((1.0 - piece.kept) * piece.level + piece.kept * piece.lift);
             roughness += broad * piece.roughness;
         });
         [height, roughness]

@@ -38,6 +38,10 @@ const FORM_BREADTH: f64 = 0.16;
 /// What it costs to be rougher or smoother than the border, and to repeat land that lies near, against the misfit.
 const UNLIKE: f32 = 2.5;
 const REPEATED: f32 = 2.0;
+/// A piece may be raised or lowered, so that a hillside can go on rising. That costs this share of the misfit that it
+/// mends, and is hardly done within this share of the rim's relief, so that plateaus and seas keep their levels.
+const LIFTED: f32 = 0.22;
+const LEVEL_SLACK: f32 = 0.8;
 /// A node's costs are each raised by up to this share, so that like ground does not always get the same piece.
 const CHANCE: f32 = 0.3;
 /// A piece may depart from the smooth ground by this many times the relief of the old land's rim, which is this share
@@ -59,7 +63,9 @@ pub struct Piece {
     /// The cosine and the sine of its turn.
     turn: [f32; 2],
     pub roughness: f32,
-    /// Its broad shapes are scaled by `kept` about this level, where they would tower over the land along the border.
+    /// Metres that it is raised by.
+    pub lift: f32,
+    /// Its broad shapes are then scaled by `kept` about this level, where they would tower over the land along the border.
     pub level: f32,
     pub kept: f32,
 }
@@ -184,6 +190,7 @@ impl Layout {
         Piece {
             source,
             turn,
+            lift: 0.0,
             level: 0.0,
             kept: 1.0,
             roughness: self.lattice.read(&self.roughness, source.map(splat)).to_array()[0],
@@ -198,6 +205,7 @@ impl Layout {
                 *value = self.lattice.read(grid, piece.source_of(x + east, y + south));
             }
         }
+        probed[0].iter_mut().for_each(|height| *height += splat(piece.lift));
         probed
     }
 
@@ -271,16 +279,23 @@ impl Layout {
         let seed = stream(node[0] as u32, node[1] as u32);
         let mut least = f32::INFINITY;
         let mut best = 0;
+        let mut best_lift = 0.0;
+        let weight = weights[0].into_iter().map(total).sum::<f32>();
+        let slack = LEVEL_SLACK * self.rim_relief;
         for (index, (piece, probed)) in self.candidates.iter().enumerate() {
-            let misfit_of = |kind: usize| {
-                let gap = |group: usize| probed[kind][group] - sums[kind][group];
+            let below = (0..GROUPS)
+                .fold(f32x4::ZERO, |sum, group| sum + weights[0][group] * (sums[0][group] - probed[0][group]));
+            let below = total(below) / weight;
+            let lift = below * (below * below / (below * below + slack * slack + 1e-20));
+            let misfit_of = |kind: usize, lift: f32| {
+                let gap = |group: usize| probed[kind][group] + lift - sums[kind][group];
                 total((0..GROUPS).fold(f32x4::ZERO, |sum, group| sum + weights[kind][group] * gap(group) * gap(group)))
             };
-            let misfit = misfit_of(0);
+            let misfit = misfit_of(0, lift) + LIFTED * weight * lift * lift;
             if misfit >= least {
                 continue;
             }
-            let misfit = misfit + misfit_of(1);
+            let misfit = misfit + misfit_of(1, 0.0);
             let unlike = (piece.roughness - wanted).abs() / (piece.roughness + wanted).max(1e-20);
             let nearness = |source: &[f32; 2]| {
                 let [east, south] = [0, 1].map(|axis| source[axis] - piece.source[axis]);
@@ -292,13 +307,15 @@ impl Layout {
             if cost < least {
                 least = cost;
                 best = index;
+                best_lift = lift;
             }
         }
         let (piece, [heights, _]) = &self.candidates[best];
-        let squares = heights.iter().zip(guide).map(|(height, guide)| total((*height - guide) * (*height - guide)));
+        let gaps = heights.iter().zip(guide).map(|(height, guide)| *height + best_lift - guide);
+        let squares = gaps.map(|gap| total(gap * gap));
         let departure = (squares.sum::<f32>() / (PROBES * PROBES) as f32).sqrt();
         let level = guide.into_iter().map(total).sum::<f32>() / (PROBES * PROBES) as f32;
-        Piece { level, kept: (BOLDER * self.rim_relief / departure.max(1e-20)).min(1.0), ..*piece }
+        Piece { lift: best_lift, level, kept: (BOLDER * self.rim_relief / departure.max(1e-20)).min(1.0), ..*piece }
     }
 }
 
