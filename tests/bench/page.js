@@ -109,7 +109,7 @@ export async function page(y) {
 
   const waits = [];
   for (let move = 0; move < SLIDER_MOVES; move++) {
-    await studio.press("Ridges");
+    await studio.press("Shape");
     waits.push(await studio.read(slideAndWait, 100 + 20 * move));
   }
   within("Slider on a generator under erosion, to a coarse preview", percentile(waits, 0.5), ["Y", y], 0.5);

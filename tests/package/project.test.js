@@ -6,6 +6,10 @@ import { draw, heightsOf } from "../helpers.js";
 
 await init();
 
+const treeOf = ({ layers }) => layers.map((layer) => (layer.layers ? treeOf(layer) : layer.name));
+/** A preset's names of layers, once it has had a shaping stroke. */
+const sketched = (names) => names.toSpliced(names.indexOf("Erosion"), 0, "Sketch");
+
 test("layers are added, changed, moved and removed, and undo reverses each", () => {
   const project = new Project({ size: 33, extent: 320 });
   const states = [];
@@ -42,7 +46,7 @@ test("a refused edit leaves the project and its history alone", () => {
   for (const [edit, message] of [
     [() => project.addLayer({ operation: "hil" }), /no operation "hil"/],
     [() => project.addLayer({ operation: "hill", params: {} }), /unknown field `params`/],
-    [() => project.addLayer({ operation: "hill" }, { index: 9 }), /index must be a whole number from 0 to 4/],
+    [() => project.addLayer({ operation: "hill" }, { index: 99 }), RegExp(`index must be a whole number from 0 to ${layers.length},`)],
     [
       () => project.addLayer({ operation: "smooth", parameters: { mask: new Float32Array(289).fill(3) } }),
       /from 0 to 1/,
@@ -84,12 +88,10 @@ test("a stroke under way blocks other edits, and cancelling it leaves no trace",
 
 test("a shaping stroke goes beneath the erosion, and a detail stroke on top", () => {
   const project = Project.fromPreset("canyon", { size: 65 });
+  const names = treeOf(project);
   draw(project, { brush: "hill", target: "shape" }, [900, 900]);
   draw(project, { brush: "flatten", elevation: 77 }, [4000, 4000]);
-  assert.deepEqual(
-    project.layers.slice(-4).map(({ name }) => name),
-    ["Sketch", "Erosion", "Rock beds", "Sculpting"],
-  );
+  assert.deepEqual(treeOf(project), [...sketched(names), "Sculpting"]);
   assert.equal(project.build().heightAt(4100, 4100), 77);
 });
 
@@ -107,8 +109,10 @@ test("a project keeps its own copy of the grids that it is given", async () => {
 });
 
 test("every preset builds in the worker exactly as on this thread", async () => {
-  assert.equal(presets.length, 8);
-  for (const { name } of presets) {
+  const names = presets.map(({ name }) => name);
+  const released = ["alpine", "island", "canyon", "hills", "volcano", "coast", "desert", "flat"];
+  assert.deepEqual(released.filter((name) => !names.includes(name)), []);
+  for (const name of names) {
     const project = Project.fromPreset(name, { seed: 7, size: 129 });
     assert.deepEqual(heightsOf(await project.buildAsync()), heightsOf(project), name);
     project.dispose();
@@ -171,10 +175,8 @@ test("the erosion that a first shaping stroke brings goes beneath ramps and deta
   const along = () => [110, 140, 170, 200].map((x) => project.build().heightAt(x, 150));
   const before = along();
   draw(project, { brush: "hill", radius: 20, target: "shape", addErosion: true }, [30, 30]);
-  assert.deepEqual(
-    project.layers.map(({ name }) => name),
-    ["Sketch", "Erosion", "Sculpting", "Ramp"],
-  );
+  const names = treeOf(project);
+  assert.deepEqual([names.slice(0, 2), names.slice(-2)], [["Sketch", "Erosion"], ["Sculpting", "Ramp"]]);
   assert.deepEqual(along(), before);
 });
 
@@ -241,8 +243,6 @@ test("a retracted step leaves the history as it was", () => {
   ]);
 });
 
-const treeOf = ({ layers }) => layers.map((layer) => (layer.layers ? treeOf(layer) : layer.name));
-
 test("a group that only gathers layers makes no difference to shaping strokes and pads", () => {
   const [plain, grouped] = [false, true].map((isGrouped) => {
     const project = Project.fromPreset("island", { size: 65 });
@@ -260,7 +260,7 @@ test("a group that only gathers layers makes no difference to shaping strokes an
     );
     return project;
   });
-  assert.deepEqual(treeOf(grouped), [["Ground", "Peak", "Ridges", "Coast", "Sketch", "Erosion"], "Pad", "Path"]);
+  assert.deepEqual(treeOf(grouped), [sketched(treeOf(Project.fromPreset("island"))), "Pad", "Path"]);
   assert.deepEqual(heightsOf(grouped), heightsOf(plain));
 });
 

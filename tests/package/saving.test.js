@@ -45,7 +45,11 @@ test("a file, and a link, give back every layer and every bit", async () => {
 });
 
 test("erosion from another revision keeps its stored land until a layer beneath it is edited", async () => {
-  const [ours, theirs] = [1, 2].map((seed) => Project.fromPreset("island", { seed, size: 65 }));
+  const [ours, theirs] = [1, 2].map((seed) => {
+    const project = new Project({ size: 65 });
+    for (const operation of ["noise", "rivers"]) project.addLayer({ operation, parameters: { seed } });
+    return project;
+  });
   const file = unzipSync(ours.save());
   const other = unzipSync(theirs.save());
   const older = withManifest(zipSync({ ...other, "project.json": file["project.json"] }), ({ outputs }) =>
@@ -57,7 +61,7 @@ test("erosion from another revision keeps its stored land until a layer beneath 
   project = Project.open(project.save({ heights: false }));
   assert.deepEqual(heightsOf(project).subarray(1), stored.subarray(1));
   assert.equal((await project.buildAsync({ size: 129 })).heightAt(4000, 4000), stored[32 * 65 + 32]);
-  for (const edited of [project, ours]) edited.updateLayer(edited.layers[0].id, { parameters: { min: 120 } });
+  for (const edited of [project, ours]) edited.updateLayer(edited.layers[0].id, { parameters: { amplitude: 120 } });
   assert.deepEqual(heightsOf(project).subarray(1), heightsOf(ours).subarray(1));
   project.undo();
   assert.deepEqual(heightsOf(project).subarray(1), stored.subarray(1));
@@ -84,7 +88,7 @@ test("a damaged, oversized or newer file is refused by name", () => {
       withManifest(file, (manifest) => Object.assign(manifest, { version: 99, document: 0 })),
       /newer version of Terrasketch \(format 99/,
     ],
-    [layers((layers) => Object.assign(layers[0].content.operation.parameters, { min: "low" })), /min must be a number/],
+    [layers((layers) => Object.assign(layers[0].content.operation.parameters, { seed: "low" })), /seed must be a whole number/],
     [layers((layers) => Object.assign(layers[1], { id: layers[0].id })), /id must be .* not in use/],
     [
       layers((layers) => Object.assign(layers[0], { content: { import: { asset: "ab" } } })),

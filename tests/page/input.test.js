@@ -140,7 +140,7 @@ test("names cannot be empty or repeated", async () => {
   assert.deepEqual(await names(), ["Noise", "Road", "Road 2"]);
 });
 
-test("New survives an emptied Seed, takes what was just typed, and scales a preset to its Extent", async () => {
+test("New survives an emptied Seed, takes what was just typed, and makes a preset at its Extent", async () => {
   await studio.tab("Map");
   await openNew();
   await studio.type("Seed", 9, dialog);
@@ -154,8 +154,7 @@ test("New survives an emptied Seed, takes what was just typed, and scales a pres
   await field("Seed", dialog).fill("5");
   await studio.press("Hills");
   const isPreset = await studio.read(({ project }) => {
-    const expected = terrasketch.Project.fromPreset("hills", { seed: 5, size: 129 });
-    expected.update({ extent: 300 });
+    const expected = terrasketch.Project.fromPreset("hills", { seed: 5, size: 129, extent: 300 });
     return JSON.stringify(expected.layers) === JSON.stringify(project.layers);
   });
   assert.deepEqual([isPreset, await field("Extent").inputValue(), await canUndo()], [true, "300", false]);

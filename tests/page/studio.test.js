@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { decode } from "fast-png";
-import { init, operations, Project } from "terrasketch";
+import { init, operations, Project, presets } from "terrasketch";
 import { asciiGrid, hills } from "../files.js";
 import { fingerprints, nativeFingerprints } from "../helpers.js";
 import { startCheapBrowser } from "./cheap.js";
@@ -52,7 +52,7 @@ test("the page opens on a preset with sea and land, and New offers each preset a
   const thumbnails = await page
     .locator(".gallery canvas")
     .evaluateAll((canvases) => canvases.map((canvas) => canvas.toDataURL()));
-  assert.equal(new Set(thumbnails).size, 9);
+  assert.equal(new Set(thumbnails).size, presets.length + 1);
   await studio.press("Close");
 
   await smallMap(studio, "Diamond square");

@@ -22,6 +22,11 @@ pub fn preset(name: &str, seed: u32, size: usize) -> Project {
     presets::project(name, presets::Variant { seed, size: Some(size as f64), extent: None }).unwrap()
 }
 
+/// Where the lowest `rivers` lies among the outermost layers.
+pub fn erosion_index(project: &Project) -> usize {
+    project.document().layers.iter().position(|layer| layer.is_operation("rivers")).expect("a layer of erosion")
+}
+
 pub fn hills(size: usize) -> Project {
     let mut project = level(json!({ "size": size, "extent": 1000, "aspect": 4.0 / 3.0 }));
     add(&mut project, "noise", json!({ "octaves": 4 }), None);

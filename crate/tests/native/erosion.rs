@@ -3,7 +3,6 @@ use terrasketch::analysis::drainage::{Drainage, neighbors};
 use terrasketch::analysis::slope::{curvature, slope};
 use terrasketch::field::{Channel, Grid, Terrain};
 use terrasketch::landscapes::presets;
-use terrasketch::operations::Category;
 use terrasketch::project::Project;
 
 use crate::common::*;
@@ -206,17 +205,17 @@ fn every_preset_is_the_same_land_at_another_size() {
 /// The 99th percentile of the change beyond three radii of a hill added beneath the erosion, as a share of the relief.
 fn reach_of_an_edit(preset: &str, seed: u32) -> f32 {
     let mut project = crate::driving::preset(preset, seed, 1025);
-    let before = built(&project, 257.0);
+    let before = project.build(Some(257.0)).unwrap().terrain;
     let extent = project.frame().extent();
     let [x, y] = [0.618, 0.37].map(|step| extent * (0.25 + 0.5 * (f64::from(seed) * step).fract()));
-    let index = project.document().layers.iter().position(|layer| layer.is(Category::Erode));
+    let index = Some(erosion_index(&project));
     add(
         &mut project,
         "hill",
         json!({ "x": x, "y": y, "radius": 0.05 * extent, "height": 0.15 * relief(&before) }),
         index,
     );
-    let Grid { values, .. } = built(&project, 257.0).heights;
+    let Grid { values, .. } = project.build(Some(257.0)).unwrap().terrain.heights;
     let is_far = |cell: &usize| {
         ((cell % 257) as f64 * before.cell_size - x).hypot((cell / 257) as f64 * before.cell_size - y) > 0.15 * extent
     };

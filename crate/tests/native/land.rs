@@ -39,8 +39,9 @@ fn a_stroke_that_raises_never_lowers_level_ground() {
             [[0.2 * extent, 0.5 * extent, 0.0], [0.8 * extent, 0.6 * extent, 900.0]],
         );
         let eroded = fresh(&project, None);
-        let erosion = project.document().layers[1].id;
-        change(&mut project, erosion, json!({ "visible": false }));
+        for id in Vec::from_iter(project.document().layers.iter().skip(1).map(|layer| layer.id)) {
+            change(&mut project, id, json!({ "visible": false }));
+        }
         let drawn = fresh(&project, None);
         let pairs = drawn.heights.values.iter().zip(&eroded.heights.values);
         assert_eq!(pairs.filter(|&(&drawn, &eroded)| drawn >= 0.0 && eroded < 0.0).count(), 0, "{extent} {brush}");

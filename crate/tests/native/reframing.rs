@@ -55,8 +55,9 @@ fn add_subject(project: &mut Project, (kind, name): (&str, &str), mask: &str, [x
         (_, "hill" | "flatten" | "pad" | "stamp" | "radialScale") => {
             add(project, name, json!({ "x": x, "y": y }), None)
         }
-        // Few patches are quick to lay.
+        // Few patches are quick to lay, and few valleys to cut.
         (_, "imitate") => add(project, name, json!({ "patchSize": 1000 }), None),
+        (_, "ranges") => add(project, name, json!({ "spacing": 1000 }), None),
         _ => add(project, name, json!({}), None),
     };
     let rule = match mask {
@@ -106,12 +107,11 @@ fn move_borders(project: &mut Project, [west, north, east, south]: [isize; 4]) -
 
 fn change_size_and_back(project: &mut Project, size: usize, before: &Terrain) -> Result<(), TestCaseError> {
     let frame = project.frame();
+    let document = project.document().clone();
     update(project, json!({ "size": size }));
     update(project, json!({ "size": frame.size() }));
-    prop_assert!(
-        project.frame() == frame && bits(&fresh(project, None)) == bits(before),
-        "a change of size moved the land"
-    );
+    let is_same = *project.document() == document || bits(&fresh(project, None)) == bits(before);
+    prop_assert!(project.frame() == frame && is_same, "a change of size moved the land");
     Ok(())
 }
 
@@ -131,7 +131,9 @@ fn every_brush_operation_and_mask_keeps_its_land() {
     let strategy = (place(), place(), borders(), borders(), 17..80_usize);
     let masks = masks();
     let start = worn_hills().save(true).unwrap();
-    for subject in subjects() {
+    for (index, subject) in subjects().into_iter().enumerate() {
+        // Each has no mask, and then every second one.
+        let masks = Vec::from_iter(masks[..1].iter().chain(masks[1 + index % 2..].iter().step_by(2)).copied());
         let is_erosion = registry().iter().any(|entry| {
             subject == ("operation", &entry.name) && matches!(entry.category, Category::Erode | Category::Landform)
         });

@@ -195,9 +195,10 @@ fn baking_and_cropping_keep_the_land() {
     assert_eq!([marker.x, marker.y], [1500.0, 3750.0]);
 
     let before = shown(&mut project);
-    let erosion = project.document().layers[5].id;
-    project.bake_layer(erosion).unwrap();
-    assert_eq!(project.document().layers.len(), 3);
+    let ids = |project: &Project| Vec::from_iter(project.document().layers.iter().map(|layer| layer.id));
+    let from_erosion = ids(&project).split_off(erosion_index(&project));
+    project.bake_layer(from_erosion[0]).unwrap();
+    assert_eq!(ids(&project)[1..], from_erosion[1..]);
     assert_eq!(shown(&mut project), before);
     assert!(!fresh(&project, None).channels.is_empty());
     crop(&mut project, json!({ "x": -2500, "y": -1250, "width": 8000, "height": 8000 }));
