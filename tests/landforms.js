@@ -1,6 +1,7 @@
-// Scores how much a heightmap behaves like land shaped by water. See docs/erosion.md.
+// Scores how much a heightmap behaves like land shaped by water. See docs/realism.md.
 
 import { Project } from "terrasketch";
+import { traits } from "./traits.js";
 
 const NEIGHBORS = [
   [1, 0],
@@ -99,44 +100,61 @@ function gridBias(heights, width, height, sea) {
   return Math.max(Math.abs(fourfold), Math.abs(eightfold)) / total;
 }
 
-/** Kurtosis of curvature: 3 for noise, higher where smooth faces meet in crests and channels. */
-function crispness(heights, width, height, sea) {
-  let second = 0;
-  let fourth = 0;
-  let count = 0;
-  for (let y = 2; y < height - 2; y++) {
-    for (let x = 2; x < width - 2; x++) {
-      const cell = y * width + x;
-      if (heights[cell] <= sea) continue;
-      const curvature =
-        heights[cell - 1] + heights[cell + 1] + heights[cell - width] + heights[cell + width] - 4 * heights[cell];
-      second += curvature ** 2;
-      fourth += curvature ** 4;
-      count++;
+/** In degrees. Gentler land has room to walk and build. */
+const GENTLE = 10;
+
+/** The share of the land that is gentle, and the share of that in its largest connected piece. */
+function gentleShares(terrain, sea) {
+  const { width } = terrain;
+  const slopes = terrain.slope();
+  const isLeft = Uint8Array.from(slopes, (slope, cell) => slope < GENTLE && terrain.heights[cell] > sea);
+  const land = terrain.heights.filter((height) => height > sea).length;
+  const pieces = [];
+  for (let first = 0; first < isLeft.length; first++) {
+    if (!isLeft[first]) continue;
+    const piece = [first];
+    isLeft[first] = 0;
+    for (const cell of piece) {
+      for (const [east, south] of NEIGHBORS) {
+        const next = cell + south * width + east;
+        const column = (cell % width) + east;
+        if (column < 0 || column >= width || !isLeft[next]) continue;
+        isLeft[next] = 0;
+        piece.push(next);
+      }
     }
+    pieces.push(piece.length);
   }
-  return (fourth * count) / second ** 2;
+  const gentle = pieces.reduce((sum, size) => sum + size, 0);
+  return { gentle: gentle / land, connected: pieces.reduce((most, size) => Math.max(most, size), 0) / gentle };
 }
 
-function landforms(heights, width, height, sea = -Infinity) {
-  if (heights.length !== width * height) throw new Error(`expected ${width * height} heights, found ${heights.length}`);
-  return {
-    ponded: pondedShare(heights, width, height, sea),
-    gridBias: gridBias(heights, width, height, sea),
-    crispness: crispness(heights, width, height, sea),
-  };
-}
-
-/** A preset's scores at 1025², averaged over the first seeds. */
-export function presetScores(name, seeds) {
-  const means = { ponded: 0, gridBias: 0, crispness: 0 };
+/** The mean of each score that `measure(terrain, sea)` gives, over a preset's first seeds. */
+function meanScores(name, seeds, options, measure) {
+  const means = {};
   for (let seed = 1; seed <= seeds; seed++) {
-    const project = Project.fromPreset(name, { seed });
+    const project = Project.fromPreset(name, { seed, ...options });
     const terrain = project.build();
-    const scores = landforms(terrain.heights, terrain.width, terrain.height, project.seaLevel);
-    for (const score of Object.keys(means)) means[score] += scores[score] / seeds;
+    for (const [score, value] of Object.entries(measure(terrain, project.seaLevel))) {
+      means[score] = (means[score] ?? 0) + value / seeds;
+    }
     terrain.dispose();
     project.dispose();
   }
   return means;
+}
+
+/** Of the whole map at 1025², with its traits on cells of 20 m. */
+export function farScores(name, seeds) {
+  return meanScores(name, seeds, {}, (terrain, sea) => ({
+    ...traits(terrain, 20, sea),
+    ...gentleShares(terrain, sea),
+    ponded: pondedShare(terrain.heights, terrain.width, terrain.height, sea),
+    gridBias: gridBias(terrain.heights, terrain.width, terrain.height, sea),
+  }));
+}
+
+/** Of a map with cells of 2 m. */
+export function nearScores(name, seeds) {
+  return meanScores(name, seeds, { extent: 2048 }, (terrain, sea) => traits(terrain, 2, sea));
 }

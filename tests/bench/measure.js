@@ -37,11 +37,11 @@ const missed = [];
 /** The rows that have a peer on npm, without our own targets. */
 const comparisons = [];
 
-function printRow(cells) {
+export function printRow(cells) {
   console.log(`| ${cells.join(" | ")} |`);
 }
 
-function printHeading(titles) {
+export function printHeading(titles) {
   console.log();
   printRow(titles);
   printRow(titles.map(() => "---"));

@@ -96,12 +96,13 @@ export async function layers(y) {
 
 export async function projects(y) {
   heading("Projects, 1025²");
-  const row = async (name, work) => within(name, await median(work), ["Y", y]);
+  const row = async (name, work, target) => within(name, await median(work), ["Y", y], target);
   for (const { name } of presets) {
-    await row(`Build \`${name}\``, () => {
+    const build = () => {
       const project = Project.fromPreset(name);
       for (const used of [project.build(), project]) used.dispose();
-    });
+    };
+    await row(`Build \`${name}\``, build, 2.5);
   }
   const project = Project.fromPreset("island");
   const road = project.addLayer({ operation: "path", parameters: { width: 25 } });

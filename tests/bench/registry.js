@@ -18,11 +18,10 @@ const POINTWISE_OR_3X3 = [
   "merge",
 ];
 
-/** In Y. A shape's time goes by its size, and so it has none. */
+/** In Y. A shape's time goes by its size, and so it has none. Landforms have theirs on mountains, at 1025². */
 function targetOf({ name, category }) {
   if (name === "diamondSquare") return 0.06;
-  if (name === "imitate") return 4;
-  return category === "shape" ? undefined : 1;
+  return ["shape", "landform"].includes(category) ? undefined : 1;
 }
 
 export async function registry(y) {
@@ -73,8 +72,26 @@ export async function erosion(y) {
   const drops = (terrain) => terrain.droplets({ count: 200_000, lifetime: 30, radius: 3 * terrain.cellSize });
   within("`droplets`, 200,000 × 30 steps, 1024²", await time(1024, drops), ["Y", y], 0.65);
   within("`thermal`, 1025²", await time(1025, (terrain) => terrain.thermal()), ["Y", y]);
-  within("`rivers`, 1025²", await time(1025, (terrain) => terrain.rivers()), ["Y", y], 3);
-  within("`rivers`, 4097²", await time(4097, (terrain) => terrain.rivers()), ["Y", y], 30);
+  within("`rivers`, 1025²", await time(1025, (terrain) => terrain.rivers()), ["Y", y], 0.8);
+  within("`rivers`, 4097²", await time(4097, (terrain) => terrain.rivers()), ["Y", y], 9);
+}
+
+export async function landforms(y) {
+  heading("Landforms with defaults, on an eroded island of 1025²");
+  const terrain = fractal(1025);
+  terrain.island();
+  terrain.rivers({ amount: 0.6 });
+  for (const { name } of operations.filter(({ name, category }) => category === "landform" && name !== "imitate")) {
+    let copy;
+    const startAfresh = () => {
+      copy?.dispose();
+      copy = terrain.clone();
+    };
+    const time = await median(() => copy.apply(name), startAfresh);
+    within(`\`${name}\``, time, ["Y", y], name === "amplify" ? undefined : 0.5);
+    copy.dispose();
+  }
+  terrain.dispose();
 }
 
 export async function imitation(y) {

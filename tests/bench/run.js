@@ -9,7 +9,7 @@ import { page } from "./page.js";
 import { peers, timeSimplexNoise } from "./peers.js";
 import { brushes, layers, projects } from "./project.js";
 import { realism } from "./realism.js";
-import { dabs, erosion, imitation, registry } from "./registry.js";
+import { dabs, erosion, imitation, landforms, registry } from "./registry.js";
 import { growth, scale } from "./scale.js";
 import { threads } from "./threads.js";
 import { view } from "./view.js";
@@ -19,6 +19,7 @@ const suites = {
   files,
   dabs,
   erosion,
+  landforms,
   imitation,
   registry,
   brushes,

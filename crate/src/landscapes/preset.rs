@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::{Fit, Landscape, LayerRecipe, Refit, landscape, parsed};
 use crate::field::Frame;
@@ -91,7 +91,7 @@ impl Preset {
     }
 
     /// On a map of `extent`, each with all of its parameters.
-    pub fn layers(&self, extent: f64) -> Result<Vec<(&str, &str, Map<String, Value>)>> {
+    pub fn layers(&self, extent: f64) -> Result<Vec<LayerRecipe>> {
         let usual = self.extent();
         let frame = Frame { width: 1025, height: 1025, cell_size: usual / 1024.0 };
         let scale = if self.shrinks { (extent / usual).min(1.0) } else { 1.0 };
@@ -104,7 +104,7 @@ impl Preset {
         let mut layers = Vec::new();
         for LayerRecipe(name, operation, parameters) in self.layers.iter().flat_map(|part| self.recipes_of(part)) {
             if !is_lifted && entry(operation)?.category.weathers() {
-                layers.push(("Base", "lift", Map::from_iter([("height".into(), json!(self.base))])));
+                layers.push(LayerRecipe("Base".into(), "lift".into(), json!({ "height": self.base })));
                 is_lifted = true;
             }
             let Call { entry, mut values, .. } = Call::new(operation, parameters, frame)?;
@@ -117,7 +117,7 @@ impl Preset {
                     values[name] = json!(metres * scale);
                 }
             }
-            layers.push((name.as_str(), operation.as_str(), values));
+            layers.push(LayerRecipe(name.clone(), operation.clone(), values.into()));
         }
         Ok(layers)
     }

@@ -9,7 +9,7 @@ use super::Project;
 use crate::Result;
 use crate::edit::{Edit, Given, Seeded};
 use crate::field::random::{self, stream};
-use crate::landscapes::{RegionRecipe, preset};
+use crate::landscapes::{LayerRecipe, RegionRecipe, preset};
 use crate::operations::parameter::{Amount::Fixed, Parameter, parameters, title};
 
 /// The share of the map by which a seed moves each corner of a region.
@@ -33,7 +33,7 @@ pub fn project(name: &str, Variant { seed, size, extent }: Variant) -> Result<Pr
     let theme = preset.landscape().map(|own| own.theme);
     let settings = json!({ "size": size, "extent": extent, "seaLevel": preset.sea_level, "theme": theme });
     let mut project = Project::new(Given::unchecked(settings).named(&title(name)))?;
-    for (name, operation, parameters) in preset.layers(extent)? {
+    for LayerRecipe(name, operation, parameters) in preset.layers(extent)? {
         let layer = json!({ "name": name, "operation": operation, "parameters": parameters });
         project.edit(Edit::add_layer(Some(layer).try_into()?))?;
     }

@@ -24,6 +24,27 @@ pub fn after(mut terrain: Terrain, name: &str, parameters: Value) -> Terrain {
     terrain
 }
 
+/// A square of `extent` metres, whose heights are given by metres east and south.
+pub fn ground(size: usize, extent: f32, height_at: impl Fn(f32, f32) -> f32) -> Terrain {
+    let cell = extent / (size - 1) as f32;
+    let heights = drawn(size, size, |column, row| height_at(column as f32 * cell, row as f32 * cell)).heights;
+    Terrain::of(heights, cell.into())
+}
+
+pub fn changed(start: &Terrain, name: &str, parameters: Value) -> Terrain {
+    after(start.try_clone().unwrap(), name, parameters)
+}
+
+pub fn rise(start: &Terrain, end: &Terrain) -> Grid {
+    let mut rise = start.heights.try_clone().unwrap();
+    rise.subtract_from(&end.heights);
+    rise
+}
+
+pub fn share_over(grid: &Grid, least: f32) -> f32 {
+    grid.values.iter().filter(|&&value| value > least).count() as f32 / grid.values.len() as f32
+}
+
 pub fn rough(width: usize, height: usize, cell_size: f64) -> Terrain {
     after(blank(width, height, cell_size), "noise", json!({ "seed": 5 }))
 }

@@ -2,11 +2,8 @@ use serde_json::{Value, json};
 use terrasketch::analysis::drainage::{Drainage, neighbors};
 use terrasketch::analysis::slope::{curvature, slope};
 use terrasketch::field::{Channel, Grid, Terrain};
-use terrasketch::landscapes::presets;
-use terrasketch::project::Project;
 
 use crate::common::*;
-use crate::driving::*;
 
 const KINDS: [&str; 3] = ["rivers", "droplets", "thermal"];
 
@@ -16,10 +13,6 @@ fn volume(terrain: &Terrain) -> f64 {
 
 fn moved(a: &Terrain, b: &Terrain) -> f64 {
     a.heights.values.iter().zip(&b.heights.values).map(|(a, b)| f64::from((a - b).abs())).sum()
-}
-
-fn built(project: &Project, size: f64) -> Terrain {
-    fresh(project, Some(size))
 }
 
 /// Steep, rough ground in a bowl, which no drop can leave.
@@ -192,43 +185,12 @@ fn wide_land_with_valleys_of_its_own_stays_recognizable() {
 }
 
 #[test]
-fn every_preset_is_the_same_land_at_another_size() {
-    for preset in presets().iter().filter(|preset| preset.name != "flat") {
-        let project = crate::driving::preset(&preset.name, 3, 1025);
-        let coarse = built(&project, 513.0);
-        let fine = built(&project, 2049.0);
-        let difference = root_mean_square(shared_differences(&coarse.heights, &fine.heights)) / relief(&fine);
-        assert!(difference < 0.02, "{}: {difference}", preset.name);
-    }
-}
-
-/// The 99th percentile of the change beyond three radii of a hill added beneath the erosion, as a share of the relief.
-fn reach_of_an_edit(preset: &str, seed: u32) -> f32 {
-    let mut project = crate::driving::preset(preset, seed, 1025);
-    let before = project.build(Some(257.0)).unwrap().terrain;
-    let extent = project.frame().extent();
-    let [x, y] = [0.618, 0.37].map(|step| extent * (0.25 + 0.5 * (f64::from(seed) * step).fract()));
-    let index = Some(erosion_index(&project));
-    add(
-        &mut project,
-        "hill",
-        json!({ "x": x, "y": y, "radius": 0.05 * extent, "height": 0.15 * relief(&before) }),
-        index,
-    );
-    let Grid { values, .. } = project.build(Some(257.0)).unwrap().terrain.heights;
-    let is_far = |cell: &usize| {
-        ((cell % 257) as f64 * before.cell_size - x).hypot((cell / 257) as f64 * before.cell_size - y) > 0.15 * extent
+fn rivers_wear_hard_rock_less() {
+    let worn = |hardness: f32| {
+        let mut start = after(blank(129, 129, 30.0), "hill", json!({ "radius": 1900, "height": 900 }));
+        start.channels.set(Channel::HARDNESS, Grid::level_at(2, 2, hardness).unwrap());
+        moved(&after(start.try_clone().unwrap(), "rivers", json!({})), &start)
     };
-    let mut changes: Vec<_> =
-        (0..values.len()).filter(is_far).map(|cell| (values[cell] - before.heights.values[cell]).abs()).collect();
-    changes.sort_by(f32::total_cmp);
-    changes[changes.len() * 99 / 100] / relief(&before)
-}
-
-#[test]
-fn an_edit_stays_local() {
-    for preset in ["alpine", "island", "hills"] {
-        let reaches: Vec<_> = (1..=20).map(|seed| reach_of_an_edit(preset, seed)).collect();
-        assert!(reaches.iter().filter(|&&reach| reach >= 0.01).count() <= 2, "{preset}: {reaches:?}");
-    }
+    let [soft, usual, hard] = [0.1, 0.5, 0.9].map(worn);
+    assert!(soft > usual && hard < 0.7 * usual, "{soft}, {usual} and {hard}");
 }

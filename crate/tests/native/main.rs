@@ -19,12 +19,14 @@ mod mask_rules;
 mod masks;
 mod materials;
 mod objects;
+mod presets;
 mod project;
 mod reframing;
 mod regions;
 mod registry;
 mod rock;
 mod sketching;
+mod valleys;
 mod weather;
 
 use proptest::test_runner::{Config, RngSeed};

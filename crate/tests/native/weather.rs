@@ -1,36 +1,15 @@
 //! What `dunes`, `shore` and `snow` promise.
 
-use serde_json::{Value, json};
+use serde_json::json;
 use terrasketch::analysis::slope::{aspect, slope};
 use terrasketch::field::{Channel, Grid, Terrain};
 
 use crate::common::*;
 
-/// A square of `extent` metres, whose heights are given by metres east and south.
-fn ground(size: usize, extent: f32, height_at: impl Fn(f32, f32) -> f32) -> Terrain {
-    let cell = extent / (size - 1) as f32;
-    let heights = drawn(size, size, |column, row| height_at(column as f32 * cell, row as f32 * cell)).heights;
-    Terrain::of(heights, cell.into())
-}
-
-fn changed(start: &Terrain, name: &str, parameters: Value) -> Terrain {
-    after(start.try_clone().unwrap(), name, parameters)
-}
-
-fn rise(start: &Terrain, end: &Terrain) -> Grid {
-    let mut rise = start.heights.try_clone().unwrap();
-    rise.subtract_from(&end.heights);
-    rise
-}
-
 /// The mean over a box, in metres.
 fn mean_in(grid: &Grid, terrain: &Terrain, from: [f64; 2], to: [f64; 2]) -> f32 {
     let values = grid.crop(terrain.frame().covering(from, to)).unwrap().values;
     values.iter().sum::<f32>() / values.len() as f32
-}
-
-fn share_over(grid: &Grid, least: f32) -> f32 {
-    grid.values.iter().filter(|&&value| value > least).count() as f32 / grid.values.len() as f32
 }
 
 #[test]

@@ -35,6 +35,9 @@ const OPEN_SEA: f32 = 0.12;
 /// Samples between two pauses.
 const BATCH: usize = 1 << 17;
 
+/// Takes a piece, where it is read, and its weights for each of the seams.
+type PieceVisitor<'a> = dyn FnMut(&Piece, [f32x4; 2], [f32x4; 3]) + 'a;
+
 pub struct NewLand<'a> {
     old: &'a Grid,
     blurred: [Grid; 2],
@@ -93,8 +96,8 @@ impl<'a> NewLand<'a> {
         [x / self.spacing, y * (self.lattice().sides[1] / (self.old.height - 1) as f32)]
     }
 
-    /// Visits each piece that shows at a place, with where it is read and its weights for each of the seams.
-    fn each_piece(&self, place: [f32x4; 2], visit: &mut dyn FnMut(&Piece, [f32x4; 2], [f32x4; 3])) {
+    /// Visits each piece that shows at a place.
+    fn each_piece(&self, place: [f32x4; 2], visit: &mut PieceVisitor) {
         let lattice = self.lattice();
         let numbers = [0, 1].map(|axis| {
             lattice.number(place[axis], axis)

@@ -1,7 +1,7 @@
 //! `fans`: what streams drop where they slow.
 
 use super::courses::{Courses, around};
-use super::working::WorkingGrid;
+use super::working::{WorkingGrid, blurred_slope};
 use super::{leave, soft_depth};
 use crate::field::gaussian::{blur, blurred};
 use crate::field::random::stream;
@@ -29,6 +29,8 @@ const FLOOD_DEPTH: f32 = 0.06;
 const FLOOD_BLUR: f64 = 1.6;
 /// As a share of a fan's length: how far a floodplain's surface is followed into the hillside.
 const BURIED: f32 = 0.05;
+/// Between these rises for each metre, a floodplain's surface gives way to the hillside.
+const HILLSIDE: [f32; 2] = [0.15, 0.5];
 /// The steepest fan of size 1, against the slope around it.
 const FAN_GRADE: f32 = 0.5;
 /// A stream builds a fan where its bed sags beneath a straight line by this share of its fall.
@@ -140,6 +142,11 @@ impl Streams {
         }
         surface.zip(&land.heights, |surface, ground| lanes::max(surface, ground - BURIED * self.size));
         blur(&mut surface, FLOOD_BLUR)?;
+        // The blur lifts it out of the ground at the foot of a cliff, where no river has been.
+        let [level, steep] = HILLSIDE;
+        surface.zip(&blurred_slope(&surface, land.frame.cell_size, 1.0)?, |surface, slope| {
+            surface - lanes::ease((slope - level) / (steep - level)) * (BURIED * self.size)
+        });
         Ok(surface)
     }
 

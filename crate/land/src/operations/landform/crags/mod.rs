@@ -96,16 +96,17 @@ impl Crags {
         let coarse = working_frame(frame, self.size / DRAWN_SPACING, 513);
         let mut exposure = slopes(&resample::cubic(&terrain.heights, coarse.width, coarse.height)?, coarse.cell_size)?;
         rise_between(&mut exposure, LEVEL_SLOPES);
-        gaussian::blur(&mut exposure, 1.5)?;
-        let mut exposure = resample::cubic(&exposure, frame.width, frame.height)?;
-        // The blur has spread it on to level ground.
-        rise_between(&mut exposure, [0.25, 1.0]);
         let burying = (BURYING_DEPTH * self.size) as f32;
         for channel in [Channel::ALLUVIUM, Channel::SCREE, Channel::SAND] {
-            if terrain.channels.get(channel).is_some() {
-                exposure.zip(&terrain.channel(channel)?, |share, depth| share * lanes::ease(1.0 - depth / burying));
+            if let Some(depth) = terrain.channels.get(channel) {
+                let depth = resample::linear(depth, coarse.width, coarse.height)?;
+                exposure.zip(&depth, |share, depth| share * lanes::ease(1.0 - depth / burying));
             }
         }
+        // Blocks that ended at an edge would stand there as a wall, so they fade on their own side of it.
+        gaussian::blur(&mut exposure, 1.5)?;
+        let mut exposure = resample::cubic(&exposure, frame.width, frame.height)?;
+        rise_between(&mut exposure, [0.4, 1.0]);
         Ok(exposure)
     }
 }
