@@ -3,12 +3,12 @@
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{Fit, Landscape, LayerRecipe, Refit, landscape, parsed};
 use crate::field::Frame;
 use crate::operations::parameter::title;
-use crate::operations::{Call, entry};
+use crate::operations::{Call, Entry, entry};
 use crate::{Error, Result};
 
 /// Its layers are written as a landscape's are: for a square map of its usual extent, whose ground lies at zero.
@@ -111,10 +111,9 @@ impl Preset {
             let fit = if is_lifted { fit } else { fit.unlifted() };
             fit.operation(entry, &mut values);
             values.get_mut("mask").into_iter().for_each(|mask| fit.mask(mask));
-            // Lumps and bends are part of a whole thing's shape.
-            for name in ["wavelength", "distance", "depth"].into_iter().filter(|_| !entry.category.weathers()) {
-                if let Some(metres) = values.get(name).and_then(Value::as_f64) {
-                    values[name] = json!(metres * scale);
+            for (name, value) in &mut values {
+                if let Some((metres, factor)) = value.as_f64().zip(shrinking(entry, name, scale)) {
+                    *value = json!(metres * factor);
                 }
             }
             layers.push(LayerRecipe(name.clone(), operation.clone(), values.into()));
@@ -129,5 +128,16 @@ impl Preset {
             (Part::Half(Half::Surface), Some(landscape)) => &landscape.surface,
             (Part::Half(_), None) => &[],
         }
+    }
+}
+
+/// What a length is multiplied by when a whole thing shrinks to `scale`, if that length is part of its shape.
+fn shrinking(entry: &Entry, name: &str, scale: f64) -> Option<f64> {
+    match name {
+        "wavelength" | "distance" | "depth" if !entry.category.weathers() => Some(scale),
+        "retreat" | "coveSize" => Some(scale),
+        // A small island has fewer valleys, or it would be a toy of the large one.
+        "spacing" => Some(libm::pow(scale, 0.75)),
+        _ => None,
     }
 }

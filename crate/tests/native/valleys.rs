@@ -106,7 +106,11 @@ fn amplify_has_detail_at_half_a_metre() {
 fn level_maps_stay_level_and_the_sea_floor_is_not_cut() {
     for name in ["ranges", "glaciers", "fans", "amplify"] {
         for size in [2, 40] {
-            assert_eq!(after(ground(size, 900.0, |_, _| 70.0), name, Value::Null).heights.level(), Some(70.0), "{name}");
+            assert_eq!(
+                after(ground(size, 900.0, |_, _| 70.0), name, Value::Null).heights.level(),
+                Some(70.0),
+                "{name}"
+            );
         }
     }
     for name in ["ranges", "glaciers", "fans"] {

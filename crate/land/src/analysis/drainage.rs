@@ -7,7 +7,7 @@ use wide::f32x4;
 use super::flood::flood;
 use crate::Result;
 use crate::field::lanes::{self, splat};
-use crate::field::{Grid, filled};
+use crate::field::{Grid, Rectangle, filled, random};
 
 /// How far a filled basin would rise across the whole map, as a share of the relief.
 const FLAT_RISE: f32 = 1e-3;
@@ -41,11 +41,20 @@ pub fn around(values: &[f32], cell: usize, width: usize) -> [f32x4; 2] {
     [f32x4::from_array([f, h, d, b]), f32x4::from_array([i, g, a, c])]
 }
 
-/// The one of a cell's [`neighbors`] that the ground falls to most steeply.
+/// For [`steepest_neighbor`], over `area` of a map. With a diagonal's true length, water on a plane would run along the
+/// grid. Drawn by chance it runs down the slope on average (Fairfield and Leymarie 1991).
+pub fn diagonal_weights(area: Rectangle) -> Result<Grid> {
+    Grid::from_lanes(area.width, area.height, |column, row| {
+        2.0 / (3.0 + random::along_row(area.column + column, area.row + row, 0))
+    })
+}
+
+/// The one of a cell's [`neighbors`] that the ground falls to most steeply, when a diagonal's fall is weighed so.
 #[inline(always)]
-pub fn steepest_neighbor(heights: &[f32], cell: usize, width: usize) -> usize {
+pub fn steepest_neighbor(heights: &[f32], cell: usize, diagonal_weights: &Grid) -> usize {
+    let width = diagonal_weights.width;
     let [axes, diagonals] = around(heights, cell, width);
-    let rises = [axes - heights[cell], (diagonals - heights[cell]) * FRAC_1_SQRT_2];
+    let rises = [axes - heights[cell], (diagonals - heights[cell]) * diagonal_weights.values[cell]];
     let steepest = lanes::least(lanes::min(rises[0], rises[1]));
     let ways = rises[0].simd_eq(steepest).to_bitmask() | rises[1].simd_eq(steepest).to_bitmask() << 4;
     neighbors(cell, width).as_flattened()[ways.trailing_zeros() as usize & 7]

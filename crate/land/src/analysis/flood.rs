@@ -19,7 +19,7 @@ const FLOODED: u8 = 4;
 
 /// Sorts as the height does, then as the cell.
 #[inline(always)]
-fn entry(height: f32, cell: usize) -> u64 {
+pub fn entry(height: f32, cell: usize) -> u64 {
     let bits = height.to_bits();
     // A negative float has all its bits flipped, and any other only its sign.
     let flips = (bits as i32 >> 31) as u32 | 1 << 31;

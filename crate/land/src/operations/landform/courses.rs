@@ -1,9 +1,15 @@
 //! The lines that water or ice follows down a working grid.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use super::working::WorkingGrid;
 use crate::analysis::drainage;
-use crate::analysis::flood::flood;
+use crate::analysis::flood::entry;
 use crate::operations::prelude::*;
+
+/// Higher than any ground, and safe to subtract from.
+const UNREACHED: f32 = 1e30;
 
 pub struct Courses {
     /// The cells, each after the one that it drains to.
@@ -14,13 +20,33 @@ pub struct Courses {
 }
 
 impl Courses {
-    /// Down `heights`, to the border or to ground no higher than `sea`.
+    /// Down `heights`, to the border or to ground no higher than `sea`. A course keeps to the floor of a basin and
+    /// climbs out at its lowest rim, so a dam moves none of those above it.
     pub fn new(land: &WorkingGrid, heights: &Grid, sea: f32) -> Result<Self> {
-        let width = heights.width;
-        let (order, filled) = flood(heights, &drainage::land(heights, sea)?, 1e-4 * land.cell_size())?;
-        let mut below = Vec::from_iter(0..filled.len() as u32);
-        for &cell in &order {
-            below[cell as usize] = drainage::steepest_neighbor(&filled, cell as usize, width) as u32;
+        let diagonal_weights = drainage::diagonal_weights(heights.whole())?;
+        let mut is_unseen = drainage::land(heights, sea)?;
+        let mut reached = heights.try_clone()?.values;
+        let around = |cell: usize| drainage::neighbors(cell, heights.width);
+        let mut waiting = BinaryHeap::new();
+        for cell in (0..reached.len()).filter(|&cell| is_unseen[cell]) {
+            reached[cell] = UNREACHED;
+            if around(cell).as_flattened().iter().any(|&next| !is_unseen[next]) {
+                waiting.push(Reverse(entry(heights.values[cell], cell)));
+            }
+        }
+        waiting.iter().for_each(|waiting| is_unseen[waiting.0 as u32 as usize] = false);
+        let mut below = Vec::from_iter(0..reached.len() as u32);
+        let mut order = Vec::new();
+        while let Some(Reverse(lowest)) = waiting.pop() {
+            let cell = lowest as u32 as usize;
+            reached[cell] = heights.values[cell];
+            below[cell] = drainage::steepest_neighbor(&reached, cell, &diagonal_weights) as u32;
+            order.push(cell as u32);
+            for &next in around(cell).as_flattened() {
+                if std::mem::take(&mut is_unseen[next]) {
+                    waiting.push(Reverse(entry(heights.values[next], next)));
+                }
+            }
         }
         Ok(Self { order, below, frame: land.frame })
     }

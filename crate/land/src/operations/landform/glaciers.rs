@@ -41,7 +41,7 @@ const RIM: f32 = 2.2;
 const BENDING: f32 = 0.08;
 /// The depth over which a trough's edge is rounded.
 const EDGE: f32 = 0.03;
-const CELLS_A_STEP: usize = 1 << 15;
+const CELLS_A_STEP: usize = 1 << 12;
 
 parameters! {
     /// Carves the land as ice does: troughs with level floors, hanging side valleys, cirques and sharp ridges.
@@ -111,35 +111,52 @@ impl Ice<'_> {
         Ok((courses, surface))
     }
 
+    /// The floor of each glacier's trough, for the `icy` cells in their order. Elsewhere it is the ground.
+    fn beds(&self, courses: &Courses, icy: &[usize], sizes: &Grid, hardness: &Grid) -> Result<Grid> {
+        let ground = &self.land.heights.values;
+        let depth = |cell: usize| {
+            DEPTH * self.width * self.glaciers.amount * sizes.values[cell] * (1.0 + 0.4 * hardness.values[cell])
+        };
+        let deepest = |cell: usize| ground[cell] - DEEPEST * depth(cell);
+        let mut beds = self.land.heights.try_clone()?;
+        for &cell in icy {
+            let below = courses.below[cell] as usize;
+            let size = sizes.values[cell];
+            let climb = CLIMB * (1.0 + 0.9 * hardness.values[cell]).max(0.1) / (size * size).max(1.0);
+            let highest = beds.values[below] + climb * courses.distance(cell, below);
+            beds.values[cell] = (ground[cell] - depth(cell)).min(highest).max(deepest(cell));
+        }
+        // Ice cuts through what would dam it. Raising the floor behind a dam would carry an edit far up the valley.
+        for &cell in icy.iter().rev() {
+            let below = courses.below[cell] as usize;
+            let draining = beds.values[cell] - LEAST_CLIMB * courses.distance(cell, below);
+            beds.values[below] = beds.values[below].min(draining.max(deepest(below)).max(self.sea));
+        }
+        Ok(beds)
+    }
+
     /// The lowest of all troughs at each place, or a little above the ground.
     async fn troughs(&self, context: &Context<'_>) -> Result<Grid> {
         let Self { land, width, .. } = self;
-        let (courses, flux) = self.flow()?;
+        let (courses, mut sizes) = self.flow()?;
+        let cells = courses.order.iter().map(|&cell| cell as usize);
+        let icy = Vec::from_iter(cells.filter(|&cell| sizes.values[cell] >= LEAST_ICE));
+        sizes.map(|flux| lanes::clamp(flux, 0.0, MOST_ICE).sqrt().sqrt());
         let hardness = self.noise(1, 1.6, 2)?;
-        let mut beds = land.heights.try_clone()?;
+        let beds = self.beds(&courses, &icy, &sizes, &hardness)?;
         let mut troughs = land.heights.try_clone()?;
         troughs.map(|height| height + 3.0 * EDGE * width);
-        for (index, cells) in courses.order.chunks(CELLS_A_STEP).enumerate() {
-            for cell in cells.iter().map(|&cell| cell as usize).filter(|&cell| flux.values[cell] >= LEAST_ICE) {
-                let below = courses.below[cell] as usize;
-                let step = courses.distance(cell, below);
-                let size = flux.values[cell].min(MOST_ICE).sqrt().sqrt();
+        for (index, cells) in icy.chunks(CELLS_A_STEP).enumerate() {
+            for &cell in cells {
                 let uneven = hardness.values[cell];
-                let ground = land.heights.values[cell];
-                let depth = DEPTH * width * self.glaciers.amount * size * (1.0 + 0.4 * uneven);
-                let climb = CLIMB * (1.0 + 0.9 * uneven).max(0.1) / (size * size).max(1.0);
-                let mut bed = (ground - depth).min(beds.values[below] + climb * step).max(ground - DEEPEST * depth);
-                if beds.values[below] > self.sea && !courses.is_outlet(below) {
-                    bed = bed.max((beds.values[below] + LEAST_CLIMB * step).min(ground));
-                }
-                beds.values[cell] = bed;
-                let half_width = HALF_WIDTH * width * size.max(0.8) * (1.0 + 0.15 * uneven);
+                let bed = beds.values[cell];
+                let half_width = HALF_WIDTH * width * sizes.values[cell].max(0.8) * (1.0 + 0.15 * uneven);
                 let rise = WALL * (1.0 - 0.25 * uneven) * half_width;
                 around(&mut troughs, land.frame, courses.place(cell), RIM * half_width, |squared, trough| {
                     lanes::min(trough, bed + cross_section(squared.sqrt() / half_width) * rise)
                 });
             }
-            context.progress.reach((index + 1) * CELLS_A_STEP, courses.order.len()).await;
+            context.progress.reach((index + 1) * CELLS_A_STEP, icy.len()).await;
         }
         Ok(troughs)
     }

@@ -73,7 +73,8 @@ impl Level<'_> {
         let mut wholes = [kept_if(true)?, kept_if(has_channel)?, kept_if(!self.is_last)?, kept_if(has_runoff)?];
         // Rivers come into the wanted ground from the rest, so small levels are worked whole.
         let is_small = 2 * self.frame.size() < TILE;
-        let wanted = if is_small { self.frame.whole() } else { self.frame.covering(wanted.corner(), wanted.far_corner()) };
+        let wanted =
+            if is_small { self.frame.whole() } else { self.frame.covering(wanted.corner(), wanted.far_corner()) };
         let shares = self.frame.whole().tiles([width, height].map(|side| side.div_ceil(side.div_ceil(TILE))));
         let shares = Vec::from_iter(shares.map(|share| share.intersection(wanted)).filter(|share| !share.is_empty()));
         let step = parallel::threads();

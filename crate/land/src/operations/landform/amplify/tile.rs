@@ -108,17 +108,23 @@ impl Tile {
         let cell_size = level.frame.cell_size as f32;
         let mut gathered = Grid::level_at(width, height, cell_size * cell_size)?;
         let [across, down] = level.scale_to(runoff);
+        // No water comes in over the map's own border.
+        let is_inland = |column: usize, row: usize| {
+            (2..level.frame.width - 2).contains(&(self.area.column + column))
+                && (2..level.frame.height - 2).contains(&(self.area.row + row))
+        };
         for row in 1..height - 1 {
             let step = if row == 1 || row == height - 2 { 1 } else { width.saturating_sub(3).max(1) };
-            for column in (1..width - 1).step_by(step) {
+            for column in (1..width - 1).step_by(step).filter(|&column| is_inland(column, row)) {
                 let [x, y] = [self.area.column + column, self.area.row + row].map(|cells| splat(cells as f32));
                 gathered.values[row * width + column] += runoff.linear(x * across, y * down).to_array()[0] * cell_size;
             }
         }
         let is_land = drainage::land(&bends, level.sea)?;
         let drainage = Drainage::new(&bends, &is_land, gathered.try_clone()?.values, 1e-4 * cell_size)?;
+        let diagonal_weights = drainage::diagonal_weights(self.area)?;
         for cell in drainage.order.iter().rev().map(|&cell| cell as usize) {
-            let below = drainage::steepest_neighbor(&drainage.filled, cell, width);
+            let below = drainage::steepest_neighbor(&drainage.filled, cell, &diagonal_weights);
             gathered.values[below] += gathered.values[cell];
         }
         let mut areas = [Grid { width, height, values: drainage.area }, gathered];

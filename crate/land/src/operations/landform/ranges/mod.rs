@@ -45,6 +45,10 @@ parameters! {
         floor: Option<f32> = Parameter::height(Fixed(0.0)).automatic("the sea, or the lowest ground"),
         /// The steepest hillside, on average.
         talus: f64 = Parameter::degrees(30.0, 5.0, 70.0),
+        /// Lower gives long, plain hillsides. Higher gives more side valleys, which cut deeper and fork more.
+        branching: f32 = Parameter::share(0.7),
+        /// Lower cuts every valley down toward the floor. Higher leaves the side valleys steep, and only the largest level.
+        grade: f32 = Parameter::share(0.4),
         /// One great river crosses the map, and most valleys lead to it.
         main_valley: bool = Parameter::flag(false),
         /// Rivers end here, and the sea floor is left alone.
@@ -83,6 +87,8 @@ impl Operation for Ranges {
         blur(&mut hardness, HARDNESS_BLUR * spacing / finest.cell_size)?;
         let setting = Setting {
             seed: self.seed,
+            branching: self.branching,
+            grade: self.grade,
             spacing: spacing as f32,
             floor,
             relief: highest - floor,

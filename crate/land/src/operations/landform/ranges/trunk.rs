@@ -8,7 +8,7 @@ use crate::operations::prelude::*;
 
 /// How far it passes from the middle, so that a small map is a hillside above it.
 const OFFSET: f32 = 0.22;
-const BEND_LENGTH: f64 = 2.4;
+const BEND_LENGTH: f64 = 1.8;
 const BEND_WIDTH: f32 = 0.4;
 /// The land leans toward it from this far.
 const REACH: f32 = 1.3;
@@ -18,7 +18,7 @@ const RIM: f32 = 0.4;
 /// It rises in this share of its length, this near to its line, with so many times the usual rain.
 const SPRING_LENGTH: f32 = 0.2;
 const SPRING_WIDTH: f32 = 0.25;
-const SPRING_RAIN: f32 = 40.0;
+const SPRING_RAIN: f32 = 150.0;
 
 pub struct Trunk {
     /// The shares of the ground's height that the land starts at, and that a river has if it ends there.

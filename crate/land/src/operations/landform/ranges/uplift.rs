@@ -15,19 +15,18 @@ use crate::operations::prelude::*;
 const MAIN_LEVELS: usize = 2;
 /// The share of each step's change that is kept.
 const RATE: f32 = 0.7;
-/// The seeded bumps that decide where valleys go, against the rise over one cell: at the first level, and then.
-const BUMPS: [f32; 2] = [3.0, 0.35];
+/// The seeded bumps that decide where the main valleys go, against the rise over one cell.
+const FIRST_BUMPS: f32 = 3.0;
 /// The cells that an enlargement bends the land by.
 const WARP: f32 = 1.3;
 /// The doublings by which slopes vary within a few cells, and over this share of the spacing, as benches and uplands.
 const VARIETY: [f32; 2] = [0.45, 1.3];
 const BROAD: f64 = 1.3;
-/// Slopes are plain until they drain a square of this share of the spacing. Then they fall as a power of the area.
-const HILLSIDE: f32 = 0.1;
-const CONCAVITY: f32 = 0.42;
-/// In such squares: the areas at which a river levels off, and at which it is too large for hard rock to steepen.
-const TRUNK: f32 = 60.0;
-const GORGE: f32 = 6.0;
+/// Drained areas, in squares of the spacing. From the first a side valley gets no gentler, and at the second a river
+/// levels off: each at the least grade and at the most. The third is too large for hard rock to steepen.
+const SIDE_VALLEY: [f32; 2] = [3.0, 0.1];
+const TRUNK: [f32; 2] = [0.15, 1.2];
+const GORGE: f32 = 0.04;
 /// The doublings of slope for each unit of hardness above the ordinary.
 const HARD_DOUBLINGS: f32 = 6.0;
 /// Rivers leave the apron at this share of the ground's height above the floor.
@@ -37,9 +36,21 @@ const PEAKS: f32 = 0.75;
 /// Rivers end where the mask is fainter than this.
 const LEAST_MASK: f32 = 0.02;
 
+// These pairs are for the least branching and the most.
+
+/// The bumps at later levels.
+const BUMPS: [f32; 2] = [0.35, 0.9];
+/// Slopes are plain until they drain a square of this share of the spacing. Then they fall as a power of the area.
+const HILLSIDE: [f32; 2] = [0.1, 0.05];
+const CONCAVITY: [f32; 2] = [0.42, 0.62];
+/// The greatest steepness, against the talus.
+const STEEPEST: [f32; 2] = [4.0, 10.0];
+
 /// What all levels share. The grids lie on the finest.
 pub struct Setting {
     pub seed: u32,
+    pub branching: f32,
+    pub grade: f32,
     pub spacing: f32,
     pub floor: f32,
     pub relief: f32,
@@ -49,6 +60,12 @@ pub struct Setting {
     pub hardness: Grid,
     pub mask: Grid,
     pub trunk: Option<Trunk>,
+}
+
+impl Setting {
+    fn by_branching(&self, [least, most]: [f32; 2]) -> f32 {
+        least + (most - least) * self.branching
+    }
 }
 
 pub struct Uplift<'a> {
@@ -103,7 +120,7 @@ impl<'a> Uplift<'a> {
             }
         };
         let mut bumps = noise(2, 4.0)?;
-        let rise = BUMPS[depth.min(1)] * frame.cell_size as f32;
+        let rise = if depth == 0 { FIRST_BUMPS } else { setting.by_branching(BUMPS) } * frame.cell_size as f32;
         bumps.zip(&steepness, |bump, steepness| bump * lanes::min(steepness, splat(talus)) * rise);
         if depth == 0 {
             bumps.zip(&of_trunk(|trunk| &trunk.start, 1.0)?, |bump, share| bump * share);
@@ -154,14 +171,19 @@ impl<'a> Uplift<'a> {
 
         let cell_size = self.frame.cell_size as f32;
         let talus = self.setting.talus;
-        let hillside = HILLSIDE * self.setting.spacing / cell_size;
+        let concavity = self.setting.by_branching(CONCAVITY);
+        let hillside = self.setting.by_branching(HILLSIDE);
+        let spacing = self.setting.spacing / cell_size;
+        let [side_valley, trunk] =
+            [SIDE_VALLEY, TRUNK].map(|[least, most]| least * libm::powf(most / least, self.setting.grade));
         let doublings = if self.depth < MAIN_LEVELS { 0.0 } else { HARD_DOUBLINGS };
         let mut rise = tile.field(&self.steepness)?;
         let variety = tile.field(&self.variety)?;
         let hardness = tile.field(&self.hardness)?;
         lanes::update(&mut rise.values, |at, steepness| {
-            let area = lanes::load(&drainage.area, at) / (hillside * hillside);
-            let falling = lanes::rough_exp2(-CONCAVITY * lanes::rough_log2(1.0 + area)) / (1.0 + area / TRUNK);
+            let area = lanes::load(&drainage.area, at) / (spacing * spacing);
+            let hillsides = lanes::min(area, splat(side_valley)) / (hillside * hillside);
+            let falling = lanes::rough_exp2(-concavity * lanes::rough_log2(1.0 + hillsides)) / (1.0 + area / trunk);
             let hard = lanes::max(lanes::load(&hardness.values, at) - 0.5, f32x4::ZERO);
             let slope = steepness * falling * lanes::rough_exp2(hard * doublings / (1.0 + area / GORGE));
             lanes::min(slope, talus * (1.0 + hard)) * lanes::load(&variety.values, at) * cell_size
@@ -184,13 +206,13 @@ impl<'a> Uplift<'a> {
     fn aim_peaks(&mut self, settled: &Grid) -> Result<()> {
         let Setting { floor, talus, .. } = *self.setting;
         let trifle = self.trifle();
+        let steepest = splat(self.setting.by_branching(STEEPEST) * talus);
         let mut reached = highest_around(settled)?;
         reached.zip(&highest_around(&self.ground)?, |peak, ground| {
             lanes::clamp((peak - floor + trifle) / lanes::max(ground - floor, splat(trifle)), 0.6, 1.6)
         });
         blur(&mut reached, 1.5 * f64::from(1 << self.depth))?;
-        self.steepness
-            .zip(&reached, |steepness, reached| lanes::min(steepness * (PEAKS / reached).sqrt(), splat(4.0 * talus)));
+        self.steepness.zip(&reached, |steepness, reached| lanes::min(steepness * (PEAKS / reached).sqrt(), steepest));
         Ok(())
     }
 
