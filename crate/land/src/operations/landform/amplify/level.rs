@@ -1,10 +1,11 @@
 //! One level of `amplify`, a tile at a time: enlarge the detail so far, roughen it, drain it, and cut where water gathers.
 
 use super::tile::Tile;
+use super::wanted::Wanted;
 use super::{Amplify, BUMP_CELLS, LARGEST_FLOW, beds, crests, gullies};
 use crate::field::gaussian::blurred;
 use crate::field::random::stream;
-use crate::field::{Channel, Region, parallel, resample};
+use crate::field::{Channel, parallel, resample};
 use crate::operations::generate::noise::Noise;
 use crate::operations::prelude::*;
 use crate::steps::Progress;
@@ -65,7 +66,7 @@ pub struct Level<'a> {
 
 impl Level<'_> {
     /// Adds this level to the `coarser` ones, on the ground that is `wanted`.
-    pub async fn refine(&self, coarser: Detail, wanted: Region, progress: &Progress) -> Result<Detail> {
+    pub async fn refine(&self, coarser: Detail, wanted: &Wanted, progress: &Progress) -> Result<Detail> {
         let Frame { width, height, .. } = self.frame;
         let kept_if = |is_kept: bool| is_kept.then(|| Grid::new(width, height)).transpose();
         let has_channel = Channel::frame_for(self.frame) == self.frame;
@@ -73,10 +74,10 @@ impl Level<'_> {
         let mut wholes = [kept_if(true)?, kept_if(has_channel)?, kept_if(!self.is_last)?, kept_if(has_runoff)?];
         // Rivers come into the wanted ground from the rest, so small levels are worked whole.
         let is_small = 2 * self.frame.size() < TILE;
-        let wanted =
-            if is_small { self.frame.whole() } else { self.frame.covering(wanted.corner(), wanted.far_corner()) };
         let shares = self.frame.whole().tiles([width, height].map(|side| side.div_ceil(side.div_ceil(TILE))));
-        let shares = Vec::from_iter(shares.map(|share| share.intersection(wanted)).filter(|share| !share.is_empty()));
+        let shares = Vec::from_iter(
+            shares.filter_map(|share| if is_small { Some(share) } else { wanted.within(share, self.frame) }),
+        );
         let step = parallel::threads();
         for (index, some) in shares.chunks(step).enumerate() {
             for (share, parts) in some.iter().zip(parallel::map(some.iter(), |&share| self.work(share, &coarser))) {

@@ -7,15 +7,19 @@ mod crests;
 mod gullies;
 mod level;
 mod tile;
+mod wanted;
 
 use self::level::{Detail, Level};
-use super::{leave, wanted_area, working_frame};
+use self::wanted::Wanted;
+use super::{leave, working_frame};
 use crate::field::{Channel, resample};
 use crate::operations::erode::rivers::plains;
 use crate::operations::prelude::*;
 
 /// A level's cells across the bumps that it adds.
 const BUMP_CELLS: f64 = 5.0;
+/// Detail fades out by this depth under the sea, as a share of its size.
+const SHELF: f64 = 0.05;
 /// The flow is taken from the last level of up to this size.
 const LARGEST_FLOW: usize = 1100;
 
@@ -33,7 +37,7 @@ parameters! {
         roughness: f32 = Parameter::share(0.5),
         /// Lower sharpens the crests. Above a half they are rounded, as by deep soil.
         soil: f32 = Parameter::share(0.3),
-        /// Gullies end here.
+        /// Gullies end here, and the deep sea floor is left alone.
         sea_level: Option<f32> = Parameter::height(Fixed(0.0)).automatic("the project's, or no sea").advanced(),
     }
 }
@@ -48,7 +52,9 @@ impl Operation for Amplify {
     async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()> {
         let own = terrain.frame();
         let size = self.size.min(own.extent());
-        let wanted = wanted_area(own, context, size);
+        let sea = self.sea_level.or(context.sea_level).unwrap_or(f32::MIN);
+        let shelf = (SHELF * size) as f32;
+        let wanted = Wanted::new(terrain, context.weights, sea - shelf, size / 2.0);
         if wanted.is_empty() {
             return Ok(());
         }
@@ -67,12 +73,12 @@ impl Operation for Amplify {
                 frame,
                 input: reduced.as_ref().unwrap_or(&terrain.heights),
                 alluvium: terrain.channels.get(Channel::ALLUVIUM),
-                sea: self.sea_level.or(context.sea_level).unwrap_or(f32::MIN),
+                sea,
                 offset: context.offset(),
                 is_last,
             };
             let done = (frame.whole().work() / own.whole().work()) as f32;
-            detail = level.refine(detail, own.region_of(wanted), &context.progress.part(done / 4.0, done)).await?;
+            detail = level.refine(detail, &wanted, &context.progress.part(done / 4.0, done)).await?;
             if frame.size() <= LARGEST_FLOW {
                 flow = detail.runoff.try_clone()?;
                 flow.scale(frame.cell_size as f32);
@@ -83,7 +89,7 @@ impl Operation for Amplify {
             cell_size /= 2.0;
         }
         let Detail { change: mut heights, gullies, .. } = detail;
-        heights.add(&terrain.heights);
+        heights.zip(&terrain.heights, |change, height| height + change * lanes::ease((height - sea) / shelf + 1.0));
         for plain in plains::find(&terrain.heights) {
             heights.zip(&terrain.heights, |height, input| lanes::max(height, plains::deepest(input, plain)));
             plains::dry(&mut flow, &terrain.heights, plain);
