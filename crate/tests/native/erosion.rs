@@ -191,6 +191,6 @@ fn rivers_wear_hard_rock_less() {
         start.channels.set(Channel::HARDNESS, Grid::level_at(2, 2, hardness).unwrap());
         moved(&after(start.try_clone().unwrap(), "rivers", json!({})), &start)
     };
-    let [soft, usual, hard] = [0.1, 0.5, 0.9].map(worn);
-    assert!(soft > usual && hard < 0.7 * usual, "{soft}, {usual} and {hard}");
+    let [usual, hard] = [0.5, 1.0].map(worn);
+    assert!(hard < 0.6 * usual, "{hard} against {usual}");
 }

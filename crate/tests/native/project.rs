@@ -307,9 +307,9 @@ fn a_group_mixes_what_its_layers_do_as_one() {
 
 #[test]
 fn the_cache_keeps_erosion_over_newer_work_that_is_cheap() {
-    let mut project = preset("hills", 1, 65);
+    let mut project = hills(65);
+    let erosion = add(&mut project, "rivers", json!({}), None);
     let eroded = project.build(None).unwrap().key;
-    let erosion = project.document().layers[erosion_index(&project)].id;
     change(&mut project, erosion, json!({ "visible": false }));
     let top = add(&mut project, "terrace", json!({}), None);
     for step in 1..=300 {

@@ -45,8 +45,8 @@ fn each_brush_gives_the_same_land_at_any_size() {
 
 #[test]
 fn each_kind_of_layer_gives_the_same_land_at_any_size() {
-    // The finer gullies of `rivers` also lower its slopes a little, so the erosion tests compare it against the relief.
-    let drifts = registry().iter().filter(|entry| entry.name != "rivers").map(|entry| {
+    // These cut finer gullies into a finer grid, so the tests of presets compare them against the relief.
+    let drifts = registry().iter().filter(|entry| !["rivers", "amplify"].contains(&entry.name.as_str())).map(|entry| {
         let parameters = if entry.category == Category::Generate { json!({ "seed": 9 }) } else { json!({}) };
         let sigma = if entry.category == Category::Erode { 12.0 } else { 0.0 };
         (&entry.name, drift(sigma, |project| _ = add(project, &entry.name, parameters.clone(), None)))

@@ -46,7 +46,7 @@ fn ranges_leave_hard_rock_as_a_plateau_and_the_hardest_whole() {
     let standing = |hardness: f32| {
         let mut start = upland(129);
         start.channels.set(Channel::HARDNESS, Grid::level_at(2, 2, hardness).unwrap());
-        let end = changed(&start, "ranges", json!({ "spacing": 2500, "floor": 0 }));
+        let end = changed(&start, "ranges", json!({ "spacing": 2500, "floor": 1000 }));
         share_over(&rise(&start, &end), -30.0)
     };
     let [usual, hard, hardest] = [0.5, 0.85, 1.0].map(standing);

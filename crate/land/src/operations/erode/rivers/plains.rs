@@ -27,9 +27,18 @@ pub fn restore(eroded: &mut Grid, input: &Grid, plain: f32) {
     });
 }
 
+/// Keeps `worn` from going beneath the plains of `input`, and gives their heights.
+pub fn spare(worn: &mut Grid, input: &Grid) -> Vec<f32> {
+    let plains = find(input);
+    for &plain in &plains {
+        worn.zip(input, |height, input| lanes::max(height, deepest(input, plain)));
+    }
+    plains
+}
+
 /// The lowest that ground of height `input` may be cut to.
 #[inline(always)]
-pub fn deepest(input: f32x4, plain: f32) -> f32x4 {
+fn deepest(input: f32x4, plain: f32) -> f32x4 {
     plain - lanes::max(plain - input, f32x4::ZERO) * DEEPENING
 }
 

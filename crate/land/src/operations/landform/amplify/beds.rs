@@ -34,6 +34,9 @@ const STEPPED: f32 = 0.75;
 
 /// The depth of the `coarser` levels' beds. They wind where the ground is level enough to let them.
 pub fn meandering(level: &Level, tile: &Tile, coarser: &Grid) -> Result<Grid> {
+    if level.depth == 0 {
+        return Grid::new(tile.area.width, tile.area.height);
+    }
     let push = |which: Noises| -> Result<Grid> {
         let mut push = level.noise(which, MEANDER_LENGTH, tile.area)?;
         push.zip(&tile.slope, |push, slope| push / (1.0 + slope / CONFINING));

@@ -155,8 +155,11 @@ impl Level<'_> {
         sides.map(|(theirs, own)| (theirs - 1) as f32 / (own - 1) as f32)
     }
 
-    /// A coarser grid on `area`, pushed so many `cells` about by two noises.
+    /// A coarser grid on `area`, pushed so many `cells` about by two noises. The first level has none before it.
     pub fn bent(&self, coarser: &Grid, area: Rectangle, [east, south]: [&Grid; 2], cells: f32) -> Result<Grid> {
+        if self.depth == 0 {
+            return Grid::new(area.width, area.height);
+        }
         let [across, down] = self.scale_to(coarser);
         let warp = cells * self.cell_size / self.frame.cell_size as f32;
         Grid::from_lanes(area.width, area.height, |column, row| {

@@ -18,6 +18,8 @@ use crate::operations::prelude::*;
 
 /// A level's cells across the bumps that it adds.
 const BUMP_CELLS: f64 = 5.0;
+/// A level whose cells would be under so many of the map's own is worked on those, and is the last.
+const LAST_CELL: f64 = 1.6;
 /// Detail fades out by this depth under the sea, as a share of its size.
 const SHELF: f64 = 0.05;
 /// The flow is taken from the last level of up to this size.
@@ -62,7 +64,7 @@ impl Operation for Amplify {
         let mut flow = Grid::new(2, 2)?;
         let mut cell_size = size / BUMP_CELLS;
         for depth in 0.. {
-            let is_last = cell_size < std::f64::consts::SQRT_2 * own.cell_size;
+            let is_last = cell_size < LAST_CELL * own.cell_size;
             let frame = if is_last { own } else { working_frame(own, cell_size, own.size()) };
             let reduced =
                 (!is_last).then(|| resample::cubic(&terrain.heights, frame.width, frame.height)).transpose()?;
@@ -90,8 +92,7 @@ impl Operation for Amplify {
         }
         let Detail { change: mut heights, gullies, .. } = detail;
         heights.zip(&terrain.heights, |change, height| height + change * lanes::ease((height - sea) / shelf + 1.0));
-        for plain in plains::find(&terrain.heights) {
-            heights.zip(&terrain.heights, |height, input| lanes::max(height, plains::deepest(input, plain)));
+        for plain in plains::spare(&mut heights, &terrain.heights) {
             plains::dry(&mut flow, &terrain.heights, plain);
         }
         leave(terrain, Channel::GULLIES, gullies)?;
