@@ -3,6 +3,8 @@
 use super::courses::{Courses, around};
 use super::working::{WorkingGrid, blurred_slope};
 use super::{leave, soft_depth};
+use crate::analysis::drainage;
+use crate::analysis::flood::flood;
 use crate::field::gaussian::{blur, blurred};
 use crate::field::random::stream;
 use crate::field::{Channel, resample};
@@ -35,6 +37,8 @@ const HILLSIDE: [f32; 2] = [0.15, 0.5];
 const FAN_GRADE: f32 = 0.5;
 /// A stream builds a fan where its bed sags beneath a straight line by this share of its fall.
 const LEAST_SAG: f32 = 0.05;
+/// The rise for each metre across a hollow that has silted up.
+const SILT_GRADE: f32 = 0.001;
 /// The most that is laid, against the rise over a fan's length.
 const DEEPEST: f32 = 0.22;
 /// The depth over which an edge thins out, against the rise over a fan's length.
@@ -87,6 +91,7 @@ impl Operation for Fans {
 
         let mut surface = streams.floodplains(self.floodplains)?;
         streams.add_fans(&mut surface, self.amount)?;
+        streams.silt_up(&mut surface)?;
         // A cone that spills over a brink would stand there as a dome.
         let deepest = DEEPEST * streams.size * self.amount.max(self.floodplains);
         let mut highest = blurred(&streams.land.heights, FLOOD_BLUR)?;
@@ -148,6 +153,19 @@ impl Streams {
             surface - lanes::ease((slope - level) / (steep - level)) * (BURIED * self.size)
         });
         Ok(surface)
+    }
+
+    /// Fills the hollows that are left, and those that a fan or a floodplain has dammed.
+    fn silt_up(&self, surface: &mut Grid) -> Result<()> {
+        let mut top = surface.try_clone()?;
+        top.zip(&self.land.heights, lanes::max);
+        let rise = SILT_GRADE * self.land.cell_size();
+        let (_, filled) = flood(&top, &drainage::land(&top, self.sea)?, rise)?;
+        lanes::update(&mut surface.values, |at, surface| {
+            let filled = lanes::load(&filled, at);
+            filled.simd_gt(lanes::load(&top.values, at)).select(filled, surface)
+        });
+        Ok(())
     }
 
     /// Spans each break in a stream's slope with a cone, whose tip lies on the stream's bed.

@@ -6,7 +6,7 @@ use crate::field::gaussian::blur;
 use crate::operations::prelude::*;
 
 /// A level cuts the streams that drain a square of so many of its cells. The `gullies` setting spans so many doublings.
-const CATCHMENT_CELLS: f32 = 22.0;
+const CATCHMENT_CELLS: f32 = 38.0;
 const CATCHMENT_DOUBLINGS: f32 = 3.0;
 /// In doublings of that area: a bed is full after the first, and over the second fades to the third share of that.
 const GROWTH: f32 = 3.0;

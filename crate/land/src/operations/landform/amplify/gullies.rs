@@ -3,6 +3,7 @@
 use super::level::Level;
 use super::tile::{STEEPEST, Tile};
 use crate::field::gaussian::blur;
+use crate::field::window;
 use crate::operations::prelude::*;
 
 /// A gully starts where it drains so many cells, and so many square metres. The `gullies` setting spans so many doublings.
@@ -16,12 +17,15 @@ const SLOPE_DOUBLINGS: f32 = 0.8;
 const GROWTH: f32 = 4.0;
 const RILL_GROWTH: f32 = 6.0;
 /// With the most gullies, against the rise over a cell.
-const DEPTH: f32 = 1.8;
-const RILL_DEPTH: f32 = 0.3;
+const DEPTH: f32 = 2.8;
+const RILL_DEPTH: f32 = 0.17;
 /// Gullies fade in between these rises for each metre. Gentler ground has only streams.
 const HILLSIDE: [f32; 2] = [0.05, 0.22];
-/// In cells, with no soil and with the most.
-const WIDTHS: [f64; 2] = [0.6, 0.9];
+/// With no soil and with the most: how steep its sides are against the hillside, and the cells that they are blurred by.
+const SIDES: [f32; 2] = [0.55, 0.3];
+const BLURS: [f32; 2] = [0.42, 0.9];
+/// The most cells from its line to its rim.
+const HALF_WIDTH: usize = 3;
 
 /// Their depth.
 pub fn cut(level: &Level, tile: &Tile, drained: &Grid) -> Result<Grid> {
@@ -45,6 +49,20 @@ pub fn cut(level: &Level, tile: &Tile, drained: &Grid) -> Result<Grid> {
         let depth = (gully * DEPTH + rill * RILL_DEPTH) * tile.wanted.lanes(column, row) * (amount * level.cell_size);
         lanes::min(depth, 0.5 * lanes::max(tile.heights.lanes(column, row) - level.sea, f32x4::ZERO))
     })?;
-    blur(&mut depth, WIDTHS[0] + (WIDTHS[1] - WIDTHS[0]) * f64::from(level.amplify.soil))?;
+    let by_soil = |[bare, deep]: [f32; 2]| bare + (deep - bare) * level.amplify.soil;
+    widen(&mut depth, &tile.slope, by_soil(SIDES) * level.cell_size);
+    blur(&mut depth, by_soil(BLURS).into())?;
     Ok(depth)
+}
+
+/// Opens each groove into a V, so that a deep gully is a wide one, and neighbors meet in a spur.
+fn widen(depth: &mut Grid, slope: &Grid, rise_per_slope: f32) {
+    for _ in 0..HALF_WIDTH {
+        window::update(depth, |column, row, [[a, b, c], [d, e, f], [g, h, i]]| {
+            let rise = lanes::clamp(slope.lanes(column, row), HILLSIDE[0], STEEPEST) * rise_per_slope;
+            let sides = lanes::max(lanes::max(b, h), lanes::max(d, f)) - rise;
+            let corners = lanes::max(lanes::max(a, c), lanes::max(g, i)) - rise * std::f32::consts::SQRT_2;
+            lanes::max(e, lanes::max(sides, corners))
+        });
+    }
 }

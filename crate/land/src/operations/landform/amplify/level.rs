@@ -19,9 +19,13 @@ const PATCH_KEPT: f32 = 0.8;
 /// The size of the bends in water's way. It is not that of the bumps, whose lattice would then show.
 const BEND_CELLS: f64 = 4.3;
 /// In cells: how far a gully's shoulders reach.
-const SHOULDERS: f64 = 2.4;
-/// The share of its height above the sea that a bed may be cut into the ground.
+const SHOULDERS: f64 = 4.0;
+/// A stream lies in a swale that is blurred over so many cells, and holds so many times as much as its bed.
+const SWALE_WIDTH: f64 = 2.5;
+const SWALE: f32 = 2.5;
+/// The share of its height above the sea that a bed, and its swale, may be cut into the ground.
 const DEEPEST_BED: f32 = 0.7;
+const DEEPEST_SWALE: f32 = 0.3;
 
 /// Each has a seed of its own.
 pub enum Noises {
@@ -117,8 +121,14 @@ impl Level<'_> {
         tile.roughen(self, &bumps)?;
         let mut beds = beds::meandering(self, &tile, &coarser.beds)?;
         let [mut runoff, gathered] = tile.drain(self, bends, &beds, &coarser.runoff)?;
-        beds.add(&beds::cut(self, &tile, &gathered)?);
         let gullies = gullies::cut(self, &tile, &runoff)?;
+        let new_beds = beds::cut(self, &tile, &gathered)?;
+        beds.add(&new_beds);
+        let swales = blurred(&new_beds, SWALE_WIDTH)?;
+        tile.heights.update(|column, row, height| {
+            let deepest = DEEPEST_SWALE * lanes::max(height - self.sea, f32x4::ZERO);
+            height - lanes::min(swales.lanes(column, row) * tile.wanted.lanes(column, row) * SWALE, deepest)
+        });
         // What a gully loses is heaped on its shoulders, so that the land keeps its height.
         let mut change = blurred(&gullies, SHOULDERS)?;
         change.update(|column, row, shoulders| {

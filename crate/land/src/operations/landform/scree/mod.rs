@@ -55,7 +55,7 @@ impl Operation for Scree {
         let mut steepness = slopes(&heights, coarse.cell_size)?;
         steepness.scale(1.0 / repose);
         let mut supply = steepness.try_clone()?;
-        supply.map(|steepness| lanes::saturate(1.6 * (steepness - 1.1)));
+        supply.map(|steepness| lanes::saturate(1.8 * (steepness - 1.3)));
         let cell_size = coarse.cell_size as f32;
         let hillside = Hillside {
             heights: &heights,
