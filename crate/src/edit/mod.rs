@@ -43,7 +43,7 @@ use crate::operations::Mask;
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(namespace))]
 #[serde(rename_all = "camelCase")]
 pub enum Edit {
-    /// Gives the new layer's id. With no `index` it goes on top, but `imitate` beneath roads, pads and detail strokes.
+    /// Gives the new layer's id. With no `index` it goes on top, but for `valley`, `cliff` and `imitate`.
     AddLayer {
         layer: NewLayer,
         #[serde(default)]

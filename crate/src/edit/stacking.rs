@@ -59,12 +59,9 @@ fn usual_slot(layer: &Layer, layers: &[Layer]) -> Option<Slot> {
     if !layer.is_operation("cliff") {
         return shaping_slot(layers, None).filter(|_| layer.is_operation("valley"));
     }
-    let is_carving =
-        |layer: &Layer| ["ranges", "imitate", "glaciers", "fans"].iter().any(|name| layer.is_operation(name));
-    let wears = |layer: &Layer| layer.is(Category::Erode) || is_carving(layer);
     let is_above = |layer: &Layer| layer.is(Category::Landform) || Geometry::is_laid_by(layer);
     // Filters such as a curve of rock beds would squash it, so it goes above those too.
-    let reshapes = |layer: &Layer| wears(layer) || is_ground(layer) || layer.is(Category::Filter);
+    let reshapes = |layer: &Layer| carves(layer) || is_ground(layer) || layer.is(Category::Filter);
     let first = layers.iter().rposition(|layer| layer.shows(&reshapes)).map_or(0, |last| last + 1);
     (first..layers.len()).find(|&index| layers[index].shows(&is_above)).map(|index| Slot { group: None, index })
 }
@@ -176,12 +173,17 @@ pub(super) fn after_rough_ground(layers: &[Layer]) -> usize {
     layers.iter().rposition(holds_rough).map_or(0, |last| last + 1)
 }
 
-/// An imitation replaces all detail beneath it. So it goes above the erosion, but beneath what was drawn to stay as it is.
+/// An imitation replaces all detail beneath it. So it goes above what carves the land, but beneath what gives it fine
+/// detail, rock and snow, and beneath what was drawn to stay as it is.
 fn imitation_index(layers: &[Layer]) -> Option<usize> {
-    let makes_land = |layer: &Layer| layer.weathers() || is_ground(layer);
+    let makes_land = |layer: &Layer| carves(layer) || is_ground(layer);
     let floor = layers.iter().rposition(|layer| layer.shows(&makes_land)).map_or(0, |index| index + 1);
-    let must_stay = |layer: &Layer| is_exact(layer) || Geometry::is_laid_by(layer);
+    let must_stay = |layer: &Layer| layer.is(Category::Landform) || is_exact(layer) || Geometry::is_laid_by(layer);
     (floor..layers.len()).find(|&index| layers[index].shows(&must_stay))
+}
+
+fn carves(layer: &Layer) -> bool {
+    layer.is(Category::Erode) || ["ranges", "imitate", "glaciers", "fans"].iter().any(|name| layer.is_operation(name))
 }
 
 fn is_ground(layer: &Layer) -> bool {

@@ -36,12 +36,9 @@ pub struct Landscape {
     pub ground: Vec<LayerRecipe>,
     /// Above the erosion.
     pub surface: Vec<LayerRecipe>,
-    /// Over its theme's. Landscapes share a material or a set of objects by giving it the same name.
+    /// Over its theme's. Landscapes share a material by giving it the same name.
     #[serde(default)]
     pub materials: Vec<Value>,
-    /// Their masks name no material, as a project may have no room for it.
-    #[serde(default)]
-    pub scatters: Vec<Value>,
 }
 
 #[derive(Serialize)]

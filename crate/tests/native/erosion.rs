@@ -194,3 +194,13 @@ fn rivers_wear_hard_rock_less() {
     let [usual, hard] = [0.5, 1.0].map(worn);
     assert!(hard < 0.6 * usual, "{hard} against {usual}");
 }
+
+#[test]
+fn rivers_leave_dry_land_dry_unless_told_otherwise() {
+    let start = || rough(129, 129, 30.0);
+    let drowned = |keep_dry: bool| {
+        let end = after(start(), "rivers", json!({ "seaLevel": -50, "keepDry": keep_dry })).heights.values;
+        start().heights.values.into_iter().zip(end).filter(|&(old, new)| old > -49.0 && new <= -50.0).count()
+    };
+    assert!(drowned(true) == 0 && drowned(false) > 0);
+}

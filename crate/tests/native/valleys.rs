@@ -117,3 +117,17 @@ fn level_maps_stay_level_and_the_sea_floor_is_not_cut() {
         assert_eq!(after(gorge(), name, json!({ "seaLevel": 5000 })).heights, gorge().heights, "{name}");
     }
 }
+
+#[test]
+fn ice_digs_into_no_plain_and_opens_no_pool_of_sea() {
+    let hill = || after(blank(129, 129, 30.0), "hill", json!({ "radius": 1300, "height": 900 }));
+    assert_eq!(after(hill(), "glaciers", json!({ "snowLine": 0, "seaLevel": -10 })).heights.range()[0], 0.0);
+    let lowest = |mut parameters: Value| {
+        parameters["amount"] = json!(4);
+        parameters["snowLine"] = json!(1000);
+        after(gorge(), "glaciers", parameters).heights.range()[0]
+    };
+    assert!(lowest(json!({})) < 1200.0);
+    assert!(lowest(json!({ "floor": 1270 })) >= 1270.0);
+    assert!(lowest(json!({ "seaLevel": 1270 })) > 1265.0);
+}

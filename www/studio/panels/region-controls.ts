@@ -20,5 +20,5 @@ export function regionControls(parts: ControlParts, region: RegionInfo): Templat
   return html`${landscapeGallery(activity, landscape, (landscape) => change({ landscape }))}
     ${missingMaterials.length > 0 ? lack : nothing}
     ${controls(parts, [heightParameter(landscape), ...base], { ...region }, change)}
-    <div class="buttons">${button("Other land", reseed, { icon: Dices, hint: "a new seed for this region alone" })}</div>`;
+    <div class="buttons">${button("Reseed this region", reseed, { icon: Dices, hint: "other land of the same kind" })}</div>`;
 }

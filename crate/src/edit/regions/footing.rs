@@ -19,7 +19,7 @@ const FREEBOARD: f64 = 2.0;
 const LEAST_SPAN: f64 = 1e-3;
 /// In shares of its span: a region's greatest automatic height, and the narrowest and the widest that its edge is.
 const TALLEST: f64 = 0.25;
-const EDGE_WIDTHS: [f64; 2] = [0.18, 0.42];
+const EDGE_WIDTHS: [f64; 2] = [0.18, 0.32];
 /// The widest that higher ground beside it makes its edge, which eats into that.
 const WIDEST_CUTTING: f64 = 0.26;
 /// The run of its foothills for each metre that they rise.

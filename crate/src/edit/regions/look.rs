@@ -1,4 +1,4 @@
-//! The materials and objects that regions bring.
+//! The materials that regions bring.
 //!
 //! Regions share those of one name, whose mask is then `any` of a claim for each: `all` of a patchy `region` rule and
 //! the recipe's mask.
@@ -7,22 +7,20 @@ use serde_json::{Map, Value, json};
 
 use super::footing::{Plot, outline_or};
 use super::making::region_rule;
-use crate::document::{Command, Declared, Document, Hashed, Layer, Materials, RegionSettings, Resolved};
-use crate::document::{MOST_SCATTERS, theme_materials};
+use crate::document::{
+    Command, Declared, Document, Hashed, Layer, Materials, RegionSettings, Resolved, theme_materials,
+};
 use crate::edit::Draft;
 use crate::landscapes::{Landscape, Refit, landscape};
-use crate::materials::{MOST_MATERIALS, Material, Scatter, Theme};
+use crate::materials::{MOST_MATERIALS, Material};
 use crate::operations::Mask;
-use crate::operations::parameter::Parameters;
 use crate::operations::prelude::*;
 
 /// The size of the patches at a region's edge, in shares of its radius.
 const PATCH_SIZE: f64 = 0.3;
 
-/// A material or a set of objects, with its mask taken apart.
+/// A material, with its mask taken apart.
 struct Entry {
-    /// Only a set that the project has already has one.
-    id: Option<u32>,
     values: Map<String, Value>,
     /// With none it lies everywhere. With an empty list, all of its regions have left it.
     claims: Option<Vec<Value>>,
@@ -30,11 +28,11 @@ struct Entry {
 }
 
 impl Entry {
-    fn new(id: Option<u32>, values: &Map<String, Value>) -> Self {
+    fn new(values: &Map<String, Value>) -> Self {
         let is_bare = |mask: &Value| mask.as_object().is_some_and(|fields| fields.len() == 1);
         let parts =
             |mask: &Value| mask["any"].as_array().filter(|_| is_bare(mask)).cloned().unwrap_or(vec![mask.clone()]);
-        Self { id, values: values.clone(), claims: values.get("mask").map(parts), is_changed: false }
+        Self { values: values.clone(), claims: values.get("mask").map(parts), is_changed: false }
     }
 
     fn name(&self) -> &str {
@@ -45,7 +43,7 @@ impl Entry {
         self.claims.as_ref().is_some_and(Vec::is_empty)
     }
 
-    fn declared<T: Parameters + Clone>(&self) -> Result<Declared<T>> {
+    fn declared(&self) -> Result<Declared<Material>> {
         let mut values = Value::from(self.values.clone());
         match self.claims.as_deref().filter(|_| self.is_changed) {
             None => {}
@@ -62,10 +60,8 @@ fn is_claim_of(part: &Value, region: u32) -> bool {
     rule["regions"] == json!([region]) && rule["patchSize"].is_number()
 }
 
-/// The materials, and the sets of objects.
-fn entries_of(document: &Document) -> [Vec<Entry>; 2] {
-    let scatters = document.cover.scatters.iter().map(|set| Entry::new(Some(set.id), &set.settings.values));
-    [document.materials().iter().map(|material| Entry::new(None, &material.values)).collect(), scatters.collect()]
+fn entries_of(document: &Document) -> Vec<Entry> {
+    document.materials().iter().map(|material| Entry::new(&material.values)).collect()
 }
 
 /// The names of those that a region's look has and the project lacks.
@@ -82,14 +78,14 @@ pub fn refit(draft: &mut Draft, region: u32, fit: Refit) -> Result<()> {
         return Ok(());
     }
     let document = draft.so_far()?;
-    let mut lists = entries_of(&document);
-    for entry in lists.iter_mut().flatten() {
+    let mut materials = entries_of(&document);
+    for entry in &mut materials {
         for claim in entry.claims.iter_mut().flatten().filter(|part| is_claim_of(part, region)) {
             fit.mask(claim);
             entry.is_changed = true;
         }
     }
-    put(draft, &document, lists)
+    put(draft, &document, &materials)
 }
 
 /// Takes away the claims of these regions, and makes them afresh for those that are still in the project.
@@ -98,15 +94,14 @@ pub fn dress(draft: &mut Draft, regions: &[u32]) -> Result<()> {
         return Ok(());
     }
     let document = draft.so_far()?;
-    let mut lists = entries_of(&document);
-    for Entry { claims, is_changed, .. } in lists.iter_mut().flatten() {
+    let mut materials = entries_of(&document);
+    for Entry { claims, is_changed, .. } in &mut materials {
         let Some(claims) = claims else { continue };
         let count = claims.len();
         claims.retain(|part| !regions.iter().any(|&region| is_claim_of(part, region)));
         *is_changed = claims.len() != count;
     }
     let theme = document.settings.style.read.theme;
-    let [materials, scatters] = &mut lists;
     for layer in document.layers.regions().into_iter().filter(|layer| regions.contains(&layer.id)) {
         // A file from a later version may name a landscape that this one lacks.
         let Some(recipe) = layer.region_settings().and_then(|own| landscape(&own.landscape).ok()) else { continue };
@@ -116,17 +111,10 @@ pub fn dress(draft: &mut Draft, regions: &[u32]) -> Result<()> {
         for given in recipe.materials_on(theme).into_iter().rev() {
             let values = Resolved::<Material>::new(given, recipe.frame())?.values;
             let kept = materials.iter().filter(|own| !own.is_unclaimed() || is_in_use(&document, own.name())).count();
-            above = claimant.claim(materials, values, above.max(1), kept < MOST_MATERIALS).unwrap_or(above);
-        }
-        for given in recipe.scatters.iter().filter(|_| theme != Theme::Clay) {
-            let Resolved::<Scatter> { mut values, read } = Resolved::new(given, recipe.frame())?;
-            // A vast map has no room for them at their own spacing.
-            values.retain(|name, _| name != "spacing" || read.check(document.settings.frame).is_ok());
-            let count = scatters.len();
-            claimant.claim(scatters, values, count, count < MOST_SCATTERS);
+            above = claimant.claim(&mut materials, values, above.max(1), kept < MOST_MATERIALS).unwrap_or(above);
         }
     }
-    put(draft, &document, lists)
+    put(draft, &document, &materials)
 }
 
 struct Claimant {
@@ -147,7 +135,7 @@ impl Claimant {
     fn claim(&self, list: &mut Vec<Entry>, values: Map<String, Value>, index: usize, has_room: bool) -> Option<usize> {
         let mut claim = json!({ "all": Vec::from_iter(std::iter::once(&self.rule).chain(values.get("mask"))) });
         self.fit.mask(&mut claim);
-        let new = Entry { id: None, values, claims: Some(Vec::new()), is_changed: true };
+        let new = Entry { values, claims: Some(Vec::new()), is_changed: true };
         let found = list.iter().position(|own| own.name().eq_ignore_ascii_case(new.name()));
         if !has_room && found.is_none_or(|found| list[found].is_unclaimed()) {
             return None;
@@ -171,21 +159,12 @@ fn is_in_use(document: &Document, name: &str) -> bool {
         || document.materials()[0].read.name == name
 }
 
-fn put(draft: &mut Draft, document: &Document, [materials, scatters]: [Vec<Entry>; 2]) -> Result<()> {
+fn put(draft: &mut Draft, document: &Document, materials: &[Entry]) -> Result<()> {
     let kept = materials.iter().filter(|own| !own.is_unclaimed() || is_in_use(document, own.name()));
     let list = kept.map(Entry::declared).collect::<Result<Materials>>()?;
     let materials = (list != *theme_materials(document.settings.style.read.theme)).then_some(list);
     if materials != document.cover.materials {
         draft.push(Command::SetMaterials { materials });
-    }
-    for entry in scatters.iter().filter(|entry| entry.is_changed) {
-        let old = entry.id.map(|id| document.cover.scatter(id)).transpose()?;
-        let is_kept = !entry.is_unclaimed() || old.is_some_and(|old| !old.strokes.is_empty());
-        let settings = is_kept.then(|| entry.declared()).transpose()?;
-        if settings.as_ref() != old.map(|old| &old.settings) {
-            let id = entry.id.unwrap_or_else(|| draft.new_id());
-            draft.push(Command::SetScatter { id, settings });
-        }
     }
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
+use super::placing::shared_rule;
 use crate::document::{Applied, Content, Hashed, Layer, Mixing, Stack};
 use crate::edit::Draft;
 use crate::field::random::stream;
@@ -27,7 +28,8 @@ pub fn layers(draft: &mut Draft, recipe: &Landscape, fit: Refit, region: u32, se
     // A group's mask would not tell its layers what ground they can spare themselves.
     for layer in ground.iter_mut().filter(|layer| layer.weathers()).chain(surface) {
         let own = layer.mixing.values.get("mask").cloned();
-        let rule = region_rule(&[region]);
+        // A shore that faded with the foothills would leave them standing in the sea.
+        let rule = if layer.is_operation("shore") { shared_rule(&[region]) } else { region_rule(&[region]) };
         set_mask(layer, own.map_or(rule.clone(), |own| json!({ "all": [rule, own] })))?;
     }
     let [ground, surface] = halves;

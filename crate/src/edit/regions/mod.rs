@@ -1,7 +1,7 @@
 //! Regions: outlines that become landscapes.
 //!
 //! A region's ground is a group beneath the erosion, whose mask and strength say where the region lies. Its surface,
-//! its materials, its objects and the shared erosion only refer to that, by the mask rule `region`.
+//! its materials and the shared erosion only refer to that, by the mask rule `region`.
 
 mod copies;
 mod footing;
@@ -26,8 +26,8 @@ use crate::operations::parameter::title;
 use crate::operations::prelude::*;
 
 /// Of the width of a region's edge: how far its outline wanders, and how far it fades beyond that.
-const WANDER: f64 = 0.4;
-const FADE: f64 = 0.9;
+const WANDER: f64 = 0.65;
+const FADE: f64 = 0.8;
 
 fn landscape_choice() -> Parameter {
     Parameter::one_of(landscapes().iter().map(|own| json!(own.name)).collect(), Value::Null)
@@ -84,6 +84,7 @@ pub fn add(draft: &mut Draft, mut given: Given<NewRegion>) -> Result<()> {
     set_outline(&mut layer, &outline, footing.edge, 1.0)?;
     draft.push(Command::inserting(slot, layer));
     placing::add_surface(draft, id, surface)?;
+    seed.into_iter().try_for_each(|seed| placing::reseed_erosion(draft, id, seed))?;
     look::dress(draft, &[id])
 }
 
@@ -157,6 +158,7 @@ fn revise(draft: &mut Draft, mut layer: Layer, outline: Option<Polygon>, changes
     } else {
         surfaces.into_iter().try_for_each(|surface| carry(draft, [old, &layer], surface))?;
     }
+    changes.seed.into_iter().try_for_each(|seed| placing::reseed_erosion(draft, id, seed))?;
     if refit.to.base != refit.from.base {
         placing::follow_bases(draft)?;
     }

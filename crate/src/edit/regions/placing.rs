@@ -103,6 +103,17 @@ pub fn follow_bases(draft: &mut Draft) -> Result<()> {
     Ok(())
 }
 
+/// Gives other valleys to a region that has its erosion to itself.
+pub fn reseed_erosion(draft: &mut Draft, region: u32, seed: u32) -> Result<()> {
+    let layers = draft.so_far()?.layers;
+    for layer in layers.all().into_iter().filter(|layer| shared_by(layer) == Some(&[region])) {
+        let Some(applied) = layer.applied() else { continue };
+        let seeded = applied.with("seed", json!(seed))?;
+        draft.push(Command::changing(&Layer { content: Content::Operation(seeded.into()), ..layer.clone() }));
+    }
+    Ok(())
+}
+
 /// The regions that a layer of shared erosion keeps to, unless it has been given another mask.
 pub fn shared_by(layer: &Layer) -> Option<&[u32]> {
     match (&layer.region, layer.mask()) {
@@ -148,7 +159,9 @@ fn share(draft: &mut Draft, region: u32, recipe: &LayerRecipe, is_above_sketch: 
 /// A sketch that asks for erosion and strays out of the regions takes their rivers for all of the map.
 pub(in crate::edit) fn share_rivers_with(draft: &mut Draft, stroke: &Stroke) -> Result<()> {
     let layers = &draft.document.layers;
-    let erosion = Vec::from_iter(layers.all().into_iter().filter(|layer| layer.is(Category::Erode)));
+    let is_of_map =
+        |layer: &&Layer| layer.region == Some(RegionPart::Shared) || !matches!(layer.mask(), Some(Mask::Region(_)));
+    let erosion = Vec::from_iter(layers.all().into_iter().filter(|layer| layer.is(Category::Erode)).filter(is_of_map));
     let [rivers] = erosion[..] else { return Ok(()) };
     if shared_by(rivers).is_none() {
         return Ok(());

@@ -4,7 +4,9 @@ import { html, nothing } from "lit";
 import type { Mask } from "../../../library/index.js";
 import { type LookParts, lookSettings } from "../../view/look.js";
 
-const RULES: Record<string, { words: string; settings: string[] }> = {
+type Meanings = Record<string, { words: string; settings: string[] }>;
+
+const COVERS: Meanings = {
   forest: { words: "On slopes and in damp hollows, up to the tree line.", settings: ["woodland", "treeLine"] },
   sand: { words: "On dunes and shores, and on a dry country’s flats.", settings: ["rainfall"] },
   rock: {
@@ -14,6 +16,9 @@ const RULES: Record<string, { words: string; settings: string[] }> = {
   scree: { words: "On rubble, river banks, and ground nearly steep enough for rock.", settings: ["rockSlope"] },
   snow: { words: "Where a Snow layer lies, or else above the snow line.", settings: ["snowLine"] },
   water: { words: "In the rivers that erosion has cut.", settings: ["rainfall"] },
+};
+
+const RULES: Meanings = {
   woods: { words: "Wherever forest shows, and here and there on grass.", settings: ["treeDensity", "woodland"] },
   nowhere: { words: "Only where you paint it.", settings: [] },
 };
@@ -21,6 +26,6 @@ const RULES: Record<string, { words: string; settings: string[] }> = {
 /** Nothing, for any other mask. */
 export function themeRule(parts: LookParts, mask: Mask | null | undefined): unknown {
   if (!mask || !("by" in mask) || mask.invert) return nothing;
-  const rule = RULES[mask.by === "theme" ? String(mask.cover) : mask.by];
+  const rule = mask.by === "theme" ? COVERS[String(mask.cover)] : RULES[mask.by];
   return rule ? html`<p class="hint lies">${rule.words}</p>${lookSettings(parts, rule.settings)}` : nothing;
 }

@@ -6,6 +6,7 @@ use super::{leave, soft_depth};
 use crate::field::gaussian::{blur, blurred};
 use crate::field::random::stream;
 use crate::field::{Channel, resample};
+use crate::operations::erode::rivers::plains;
 use crate::operations::prelude::*;
 
 // Lengths are in cirque widths, and amounts of ice in snowfields of that size, unless they say otherwise.
@@ -54,6 +55,8 @@ parameters! {
         width: f64 = Parameter::length(Extent(0.07), 0.2),
         /// Higher cuts deeper.
         amount: f32 = Parameter::number(1.0, 0.0, 6.0).slider(0.0, 3.0),
+        /// No trough is cut below this height.
+        floor: Option<f32> = Parameter::height(Fixed(0.0)).automatic("the plain that the land stands on, or none").advanced(),
         /// Troughs go on beneath this height, as fjords.
         sea_level: Option<f32> = Parameter::height(Fixed(0.0)).automatic("the project's, or no sea").advanced(),
     }
@@ -65,6 +68,7 @@ struct Ice<'a> {
     land: WorkingGrid,
     width: f32,
     sea: f32,
+    floor: f32,
 }
 
 impl Operation for Glaciers {
@@ -78,11 +82,13 @@ impl Operation for Glaciers {
         let width = self.width.clamp(own.extent() / MOST_CIRQUES, 2.0 * own.extent());
         let land = WorkingGrid::new(terrain, context, width / CIRQUE_CELLS)?;
         let sea = self.sea_level.or(context.sea_level).unwrap_or(f32::MIN);
-        let ice = Ice { glaciers: self, land, width: width as f32, sea };
+        let plain = || plains::find(&terrain.heights).into_iter().find(|&plain| plain >= sea);
+        let floor = self.floor.or_else(plain).unwrap_or(f32::MIN);
+        let ice = Ice { glaciers: self, land, width: width as f32, sea, floor };
         let troughs = ice.bent(ice.troughs(context).await?)?;
         let mut depth = resample::cubic(&troughs, own.width, own.height)?;
         let edge = splat(EDGE * ice.width);
-        depth.zip(&terrain.heights, |trough, ground| soft_depth(ground - trough, edge));
+        depth.zip(&terrain.heights, |trough, ground| soft_depth(ground - lanes::max(trough, splat(floor)), edge));
         terrain.heights.zip(&depth, |height, depth| height - depth);
         leave(terrain, Channel::ICE, depth)
     }
@@ -117,14 +123,16 @@ impl Ice<'_> {
         let depth = |cell: usize| {
             DEPTH * self.width * self.glaciers.amount * sizes.values[cell] * (1.0 + 0.4 * hardness.values[cell])
         };
-        let deepest = |cell: usize| ground[cell] - DEEPEST * depth(cell);
+        let deepest = |cell: usize| (ground[cell] - DEEPEST * depth(cell)).max(self.floor);
         let mut beds = self.land.heights.try_clone()?;
         for &cell in icy {
             let below = courses.below[cell] as usize;
             let size = sizes.values[cell];
             let climb = CLIMB * (1.0 + 0.9 * hardness.values[cell]).max(0.1) / (size * size).max(1.0);
             let highest = beds.values[below] + climb * courses.distance(cell, below);
-            beds.values[cell] = (ground[cell] - depth(cell)).min(highest).max(deepest(cell));
+            // Only a trough that is open to the sea may lie beneath it.
+            let lowest = if beds.values[below] > self.sea { self.sea.next_up() } else { f32::MIN };
+            beds.values[cell] = (ground[cell] - depth(cell)).min(highest).max(deepest(cell)).max(lowest);
         }
         // Ice cuts through what would dam it. Raising the floor behind a dam would carry an edit far up the valley.
         for &cell in icy.iter().rev() {

@@ -26,7 +26,7 @@ const SPUR_BIAS: f32 = 0.1;
 /// In widths: the length of a bend, the breadth of a spur, and the length over which the head deepens.
 const BEND: f64 = 0.7;
 const SPUR: f64 = 0.55;
-const HEAD: f64 = 1.2;
+const HEAD: f64 = 0.7;
 /// In depths: the floor starts this far above the ground, so that the head is no hollow in a slope.
 const LIFT: f64 = 0.25;
 /// From the line, in widths. The cut fades out over the last share of that.
@@ -35,6 +35,8 @@ const RIM: f32 = 0.25;
 /// Ground that rises above the lower end by less than the first of these shares of the depth is level: it cannot drain
 /// a valley, and gets a hollow. From the second on, the floor comes out at the ground.
 const DRAINING: [f64; 2] = [0.05, 0.25];
+/// In depths: how far above the sea it leaves the map, at least.
+const FREEBOARD: f64 = 0.05;
 /// The floor's least fall, in depths.
 const EVEN_FALL: f64 = 0.3;
 /// In widths: an end this near to the border runs off the map, and so counts as lower by the depth.
@@ -48,7 +50,7 @@ parameters! {
         /// The places that it passes through.
         points: Vec<LinePoint> = Parameter::line(&[[0.2, 0.7], [0.4, 0.48], [0.6, 0.52], [0.85, 0.3]]),
         /// From rim to rim. It is wider where it cuts deep, and narrower where it is shallow.
-        width: f64 = Parameter::length(ShortSide(0.2), 0.5),
+        width: f64 = Parameter::length(ShortSide(0.15), 0.5),
         /// How far the floor lies below the ground, where it can still drain from there.
         depth: f64 = Parameter::distance(ShortSide(0.04), 0.12).upward(),
         /// One side, from the middle of the floor at the left to the rim at the right.
@@ -75,14 +77,16 @@ impl Valley {
     }
 
     /// The floor's height at each station. Both lists run downhill, and `along` counts from the head.
-    fn floor(&self, ground: &[f64], along: &[f64], width: f64, is_open: bool) -> Vec<f64> {
+    fn floor(&self, ground: &[f64], along: &[f64], width: f64, is_open: bool, sea: f64) -> Vec<f64> {
         let last = ground.len() - 1;
         let length = along[last].max(1e-30);
         let head = (HEAD * width).min(length / 2.0);
         let rise = ground.iter().fold(f64::MIN, |top, height| top.max(*height)) - ground[last];
         let drains = ease((rise / self.depth.max(1e-9) - DRAINING[0]) / (DRAINING[1] - DRAINING[0]));
-        let drains = if is_open { 0.0 } else { drains };
-        let outlet = ground[last] - self.depth * (1.0 - drains);
+        // Where it leaves the map it keeps its depth, unless that would let the sea into land that drains.
+        let dry_depth = (ground[last] - sea - FREEBOARD * self.depth).clamp(0.0, self.depth);
+        let depth_at_end = self.depth * (1.0 - drains) + if is_open { dry_depth * drains } else { 0.0 };
+        let outlet = ground[last] - depth_at_end;
         let mut lowest = f64::MAX;
         let mut floor = Vec::new();
         for (height, along) in ground.iter().zip(along) {
@@ -93,7 +97,7 @@ impl Valley {
         }
         smooth(&mut floor);
         // Some of the fall is spread over the whole length, so that no stretch is level. It must not dam a hollow.
-        let mut grade = EVEN_FALL * (rise + self.depth * (1.0 - drains)).min(self.depth) / length;
+        let mut grade = EVEN_FALL * (rise + depth_at_end).min(self.depth) / length;
         for ((level, along), height) in floor.iter_mut().zip(along).zip(ground) {
             let left = (length - along).max(1e-30);
             grade = grade.min((height - outlet).max(0.0) / left);
@@ -158,7 +162,7 @@ impl Operation for Valley {
             ground.iter().rposition(|&height| height >= sea).map(|dry| dry + 1).filter(|&wet| wet < ground.len());
         let is_open = shore.is_none() && is_at_border(stations[stations.len() - 1].place);
         let end = shore.unwrap_or(ground.len() - 1);
-        let mut floor = self.floor(&ground[..=end], &along[..=end], width, is_open);
+        let mut floor = self.floor(&ground[..=end], &along[..=end], width, is_open, sea);
         floor.resize(ground.len(), floor[end]);
 
         let mut cuts = Vec::from_iter(ground.iter().zip(&floor).map(|(ground, floor)| (ground - floor).max(0.0)));

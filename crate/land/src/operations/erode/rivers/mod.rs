@@ -16,6 +16,8 @@ use crate::operations::prelude::*;
 const NO_SEA: f32 = -1e20;
 /// The share of a level's progress that goes to enlarging the last.
 const ENLARGING: f32 = 0.15;
+/// The share of its height above the sea that land keeps, if it must stay dry.
+const LEAST_FREEBOARD: f32 = 0.1;
 
 parameters! {
     /// Turns any lumps into real-looking land, with ridges, branching valleys and flat valley floors. It keeps
@@ -39,6 +41,8 @@ parameters! {
         sea_level: Option<f32> = Parameter::height(Fixed(0.0)).automatic("the project's, or no sea").advanced(),
         /// Rivers run out over the level ground that the land stands on. Without this they cut into it.
         keep_plains: bool = Parameter::flag(true).formerly(false.into()).advanced(),
+        /// Dry land stays above the sea. Without this, valleys near the sea's level are drowned as bays and pools.
+        keep_dry: bool = Parameter::flag(true).formerly(false.into()).advanced(),
     }
 }
 
@@ -89,6 +93,11 @@ impl Operation for Rivers {
         let Erosion { mut heights, flow, sediment, .. } = erosion;
         if is_lowest_at_sea {
             heights.map(|height| lanes::max(height, splat(sea)));
+        }
+        if self.keep_dry && sea != NO_SEA {
+            heights.zip(&terrain.heights, |height, input| {
+                input.simd_gt(sea).select(lanes::max(height, sea + (input - sea) * LEAST_FREEBOARD), height)
+            });
         }
         let mut flow = flow.map(|flow| flow.heights);
         for plain in plains {

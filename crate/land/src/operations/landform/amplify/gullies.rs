@@ -24,8 +24,8 @@ const HILLSIDE: [f32; 2] = [0.05, 0.22];
 /// With no soil and with the most: how steep its sides are against the hillside, and the cells that they are blurred by.
 const SIDES: [f32; 2] = [0.55, 0.3];
 const BLURS: [f32; 2] = [0.42, 0.9];
-/// The most cells from its line to its rim.
-const HALF_WIDTH: usize = 3;
+/// The least share of a gully's depth that is lost in each cell out from its line, or its rim would be a square.
+const SHALLOWING: [f32; 3] = [0.3, 0.45, 0.7];
 
 /// Their depth.
 pub fn cut(level: &Level, tile: &Tile, drained: &Grid) -> Result<Grid> {
@@ -57,11 +57,12 @@ pub fn cut(level: &Level, tile: &Tile, drained: &Grid) -> Result<Grid> {
 
 /// Opens each groove into a V, so that a deep gully is a wide one, and neighbors meet in a spur.
 fn widen(depth: &mut Grid, slope: &Grid, rise_per_slope: f32) {
-    for _ in 0..HALF_WIDTH {
+    for share in SHALLOWING {
         window::update(depth, |column, row, [[a, b, c], [d, e, f], [g, h, i]]| {
-            let rise = lanes::clamp(slope.lanes(column, row), HILLSIDE[0], STEEPEST) * rise_per_slope;
-            let sides = lanes::max(lanes::max(b, h), lanes::max(d, f)) - rise;
-            let corners = lanes::max(lanes::max(a, c), lanes::max(g, i)) - rise * std::f32::consts::SQRT_2;
+            let rise = lanes::min(slope.lanes(column, row), splat(STEEPEST)) * rise_per_slope;
+            let beside = |depth: f32x4, cells: f32| depth - lanes::max(rise, depth * share) * cells;
+            let sides = beside(lanes::max(lanes::max(b, h), lanes::max(d, f)), 1.0);
+            let corners = beside(lanes::max(lanes::max(a, c), lanes::max(g, i)), std::f32::consts::SQRT_2);
             lanes::max(e, lanes::max(sides, corners))
         });
     }

@@ -21,6 +21,7 @@ const APRON: f64 = 0.6;
 /// The most valleys across a map, and the most maps across a valley.
 const MOST_VALLEYS: f64 = 32.0;
 const MOST_MAPS: f64 = 64.0;
+const USUAL_TALUS: f64 = 30.0;
 /// In half cells.
 const PLAID_BLUR: f64 = 1.3;
 /// The lowest share of the relief is ever less cut, so that plains and coasts stay where they are.
@@ -43,8 +44,8 @@ parameters! {
         spacing: f64 = Parameter::length(Extent(0.25), 0.6),
         /// No valley is cut below this height.
         floor: Option<f32> = Parameter::height(Fixed(0.0)).automatic("the sea, or the lowest ground"),
-        /// The steepest hillside, on average.
-        talus: f64 = Parameter::degrees(30.0, 5.0, 70.0),
+        /// The steepest hillside, on average. Peaks fall short of the old ground where they would need a steeper one.
+        talus: Option<f64> = Parameter::degrees(USUAL_TALUS, 5.0, 70.0).automatic("30°, or as steep as the peaks need"),
         /// Lower gives long, plain hillsides. Higher gives more side valleys, which cut deeper and fork more.
         branching: f32 = Parameter::share(0.7),
         /// Lower cuts every valley down toward the floor. Higher leaves the side valleys steep, and only the largest level.
@@ -93,7 +94,8 @@ impl Operation for Ranges {
             floor,
             relief: highest - floor,
             sea,
-            talus: libm::tan(self.talus.to_radians()) as f32,
+            talus: libm::tan(self.talus.unwrap_or(USUAL_TALUS).to_radians()) as f32,
+            may_steepen: self.talus.is_none(),
             ground: spread(Some(&terrain.heights), 0.0)?,
             hardness,
             mask: spread(context.weights, 1.0)?,
