@@ -46,7 +46,10 @@ test("a refused edit leaves the project and its history alone", () => {
   for (const [edit, message] of [
     [() => project.addLayer({ operation: "hil" }), /no operation "hil"/],
     [() => project.addLayer({ operation: "hill", params: {} }), /unknown field `params`/],
-    [() => project.addLayer({ operation: "hill" }, { index: 99 }), RegExp(`index must be a whole number from 0 to ${layers.length},`)],
+    [
+      () => project.addLayer({ operation: "hill" }, { index: 99 }),
+      RegExp(`index must be a whole number from 0 to ${layers.length},`),
+    ],
     [
       () => project.addLayer({ operation: "smooth", parameters: { mask: new Float32Array(289).fill(3) } }),
       /from 0 to 1/,
@@ -111,7 +114,10 @@ test("a project keeps its own copy of the grids that it is given", async () => {
 test("every preset builds in the worker exactly as on this thread", async () => {
   const names = presets.map(({ name }) => name);
   const released = ["alpine", "island", "canyon", "hills", "volcano", "coast", "desert", "flat"];
-  assert.deepEqual(released.filter((name) => !names.includes(name)), []);
+  assert.deepEqual(
+    released.filter((name) => !names.includes(name)),
+    [],
+  );
   for (const name of names) {
     const project = Project.fromPreset(name, { seed: 7, size: 129 });
     assert.deepEqual(heightsOf(await project.buildAsync()), heightsOf(project), name);
@@ -176,7 +182,13 @@ test("the erosion that a first shaping stroke brings goes beneath ramps and deta
   const before = along();
   draw(project, { brush: "hill", radius: 20, target: "shape", addErosion: true }, [30, 30]);
   const names = treeOf(project);
-  assert.deepEqual([names.slice(0, 2), names.slice(-2)], [["Sketch", "Erosion"], ["Sculpting", "Ramp"]]);
+  assert.deepEqual(
+    [names.slice(0, 2), names.slice(-2)],
+    [
+      ["Sketch", "Erosion"],
+      ["Sculpting", "Ramp"],
+    ],
+  );
   assert.deepEqual(along(), before);
 });
 

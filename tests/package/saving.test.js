@@ -88,7 +88,10 @@ test("a damaged, oversized or newer file is refused by name", () => {
       withManifest(file, (manifest) => Object.assign(manifest, { version: 99, document: 0 })),
       /newer version of Terrasketch \(format 99/,
     ],
-    [layers((layers) => Object.assign(layers[0].content.operation.parameters, { seed: "low" })), /seed must be a whole number/],
+    [
+      layers((layers) => Object.assign(layers[0].content.operation.parameters, { seed: "low" })),
+      /seed must be a whole number/,
+    ],
     [layers((layers) => Object.assign(layers[1], { id: layers[0].id })), /id must be .* not in use/],
     [
       layers((layers) => Object.assign(layers[0], { content: { import: { asset: "ab" } } })),

@@ -48,7 +48,10 @@ test("sketch an island, lay a road to a pad, change the erosion and reload: all 
   );
   await studio.screenshot("sketch-1-eroded");
   const sketched = await layerNames(studio);
-  assert.deepEqual([sketched.slice(0, 2), sketched.filter((name) => /^(Sketch|Erosion)/.test(name)).length], [["Sketch", "Erosion"], 2]);
+  assert.deepEqual(
+    [sketched.slice(0, 2), sketched.filter((name) => /^(Sketch|Erosion)/.test(name)).length],
+    [["Sketch", "Erosion"], 2],
+  );
   const wear = await studio.read(({ project }) =>
     project
       .build()

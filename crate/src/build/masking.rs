@@ -1,7 +1,11 @@
 //! A layer's mask, with what is painted on it and all that it reads of its project.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use super::Report;
 use crate::document::{Document, Layer};
+use crate::field::Raster;
 use crate::materials::{LandCover, Overview};
 use crate::operations::mask::Weights;
 use crate::operations::prelude::*;
@@ -62,5 +66,40 @@ impl Masking<'_> {
         let scenery = self.report.scenery_from(origin, self.document, self.assets, None);
         let overview = Overview::for_mask(terrain, &scenery, Some(mask))?;
         mask.weights(terrain, area, context, Some(&LandCover::new(terrain, &scenery, &overview)))
+    }
+}
+
+/// The layers of a region follow each other with one mask, which is worked out once if it does not read the land.
+#[derive(Default)]
+pub struct LastMask(Cell<Option<(MaskedGround, Rc<Grid>)>>);
+
+#[derive(PartialEq)]
+struct MaskedGround(Mask, Raster, Rectangle);
+
+impl LastMask {
+    /// As [`Masking::weights`].
+    pub fn weights(
+        &self,
+        masking: Masking,
+        layer: &Layer,
+        origin: [f64; 2],
+        terrain: &Terrain,
+        area: Rectangle,
+        context: &Context,
+    ) -> Result<Option<Rc<Grid>>> {
+        let is_outlined = |region: &Layer| matches!(region.mask(), Some(Mask::Outline(_)));
+        let is_fixed = |mask: &&Mask| {
+            matches!(mask, Mask::Region(_))
+                && layer.mask_strokes.is_empty()
+                && masking.document.layers.regions().into_iter().all(is_outlined)
+        };
+        let raster = Raster { frame: terrain.frame(), origin };
+        let ground = layer.mask().filter(is_fixed).map(|mask| MaskedGround(mask.clone(), raster, area));
+        let weights = match self.0.take().filter(|(last, _)| Some(last) == ground.as_ref()) {
+            Some((_, weights)) => Some(weights),
+            None => masking.weights(layer, origin, terrain, area, context)?.map(Rc::new),
+        };
+        self.0.set(ground.zip(weights.clone()));
+        Ok(weights)
     }
 }

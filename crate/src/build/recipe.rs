@@ -46,7 +46,7 @@ impl Recipe {
         };
         built.key = plan.key_of(stage);
 
-        let runner = Runner { plan, assets: &self.assets };
+        let runner = Runner::new(plan, &self.assets);
         let mut beneath_groups = Vec::new();
         let mut spent = 0.0;
         for cost in costs {

@@ -2,6 +2,7 @@
 
 use super::growth::Made;
 use super::locked::{LOPSIDED, restore};
+use super::masking::LastMask;
 use super::{Action, Built, Masking, Plan, Stage, Warning};
 use crate::document::{Applied, Content, Feature, Layer};
 use crate::field::outward::{continue_smoothly, smear};
@@ -15,9 +16,14 @@ use crate::steps::Progress;
 pub struct Runner<'a> {
     pub plan: &'a Plan<'a>,
     pub assets: &'a Assets,
+    last_mask: LastMask,
 }
 
-impl Runner<'_> {
+impl<'a> Runner<'a> {
+    pub fn new(plan: &'a Plan<'a>, assets: &'a Assets) -> Self {
+        Self { plan, assets, last_mask: LastMask::default() }
+    }
+
     /// Takes `built` from `stage` to the next, but for its key. A mixed group needs what lay `beneath` it, and a lock
     /// the ground that it holds.
     pub async fn run(
@@ -216,10 +222,11 @@ impl LayerRun<'_> {
         let pads: Vec<_> = features.iter().filter_map(|feature| feature.geometry.pad(raster.origin)).collect();
         let warn = |warning| self.warning.set(Some(warning));
         let run = async |terrain: &mut Terrain| {
-            let weights = self.masking.weights(self.layer, raster.origin, terrain, call.area, context);
+            let weights =
+                self.runner.last_mask.weights(self.masking, self.layer, raster.origin, terrain, call.area, context);
             let weights = weights.map_err(|error| error.within(&applied.entry().name))?;
             let context =
-                Context { weights: weights.as_ref(), pads: &pads, on_warning: Some(&warn), ..context.clone() };
+                Context { weights: weights.as_deref(), pads: &pads, on_warning: Some(&warn), ..context.clone() };
             call.run(terrain, &context).await.map(drop)
         };
         let before =

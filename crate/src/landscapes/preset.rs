@@ -54,6 +54,8 @@ pub struct RegionRecipe {
     pub landscape: String,
     /// In shares of the way east and south.
     pub outline: Vec<[f64; 2]>,
+    /// As a share of the extent.
+    pub base: f64,
 }
 
 #[derive(Serialize)]

@@ -38,7 +38,7 @@ pub fn project(name: &str, Variant { seed, size, extent }: Variant) -> Result<Pr
         project.edit(Edit::add_layer(Some(layer).try_into()?))?;
     }
     let (sine, cosine) = libm::sincos(std::f64::consts::PI * f64::from(random::at(0, 0, stream(seed, 0))));
-    for (index, RegionRecipe { landscape, outline }) in preset.regions.iter().enumerate() {
+    for (index, RegionRecipe { landscape, outline, base }) in preset.regions.iter().enumerate() {
         let corner = |(corner, place): (usize, &[f64; 2])| {
             let jitter = |axis: usize| JITTER * f64::from(random::at(2 * corner + axis, index, stream(seed, 1)));
             let [east, south] = [0, 1].map(|axis| (place[axis] - 0.5 + jitter(axis)) * extent);
@@ -48,7 +48,7 @@ pub fn project(name: &str, Variant { seed, size, extent }: Variant) -> Result<Pr
         };
         let outline: Value = outline.iter().enumerate().map(corner).collect();
         project.edit(Edit::AddRegion {
-            region: Given::unchecked(json!({ "landscape": landscape, "outline": outline })),
+            region: Given::unchecked(json!({ "landscape": landscape, "outline": outline, "base": base * extent })),
         })?;
     }
     project.edit(Edit::Reseed { seed: Seeded { seed }.into() })?;

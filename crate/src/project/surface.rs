@@ -104,7 +104,7 @@ impl Surface {
     pub fn show(&mut self, built: Built, stroke_count: u32, journal: &Journal) -> Result<()> {
         let mut live = Live::new(built);
         let plan = plan_for(journal.document(), &live);
-        let is_caught_up = live.catch_up(&Runner { plan: &plan, assets: journal.assets() });
+        let is_caught_up = live.catch_up(&Runner::new(&plan, journal.assets()));
         let hides_a_stroke = !is_caught_up && stroke_count != self.stroke_count;
         if hides_a_stroke || self.is_current(journal.document()) {
             return Ok(());
@@ -132,7 +132,7 @@ impl Surface {
             Some(beneath) => Plan::of_top_layer(document, frame_for(document, live), beneath),
             None => plan_for(document, live),
         };
-        live.catch_up(&Runner { plan: &plan, assets: journal.assets() });
+        live.catch_up(&Runner::new(&plan, journal.assets()));
         self.lineage = Some(plan.lineage_at(plan.steps.len()));
         let raster = Raster { frame: live.built.terrain.frame(), origin: document.settings.origin };
         let repeat = document.settings.symmetry.map(|mode| Repeat::of(mode, raster.frame.into()));

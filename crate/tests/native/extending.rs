@@ -137,7 +137,8 @@ fn ranges_stay_and_so_do_the_patterns_of_what_runs_again() {
     {
         let mut project = imported();
         let bare = fresh(&project, None).heights;
-        add(&mut project, operation, json!({}), None);
+        // Gullies follow the drainage, which the new ground changes.
+        add(&mut project, operation, if operation == "amplify" { json!({ "gullies": 0 }) } else { json!({}) }, None);
         let before = fresh(&project, None).heights;
         extend(&mut project, [30, 17, 0, 0]);
         let now = part(&fresh(&project, None).heights, [30, 17], [CELLS + 1; 2]);

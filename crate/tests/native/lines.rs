@@ -76,6 +76,13 @@ fn a_valley_ends_at_the_shore() {
 }
 
 #[test]
+fn a_valley_that_leaves_the_map_lets_no_sea_in() {
+    let parameters = json!({ "points": line(&[[10, 64], [128, 64]]), "width": 30, "depth": 30, "seaLevel": 0 });
+    let lowest = after(hillside(), "valley", parameters).heights.range()[0];
+    assert!((0.5..4.0).contains(&lowest), "{lowest} m");
+}
+
+#[test]
 fn a_cliff_raises_one_side_and_fades_into_the_land() {
     for section in sections("cliff") {
         for (flip, high, low) in [(false, 54, 74), (true, 74, 54)] {

@@ -339,3 +339,38 @@ fn bad_regions_are_refused_in_plain_words() {
         assert!(refusal.contains(words) && *project.document() == before, "{refusal}");
     }
 }
+
+#[test]
+fn a_higher_region_has_higher_peaks() {
+    let mut project = plain(0.0);
+    let id = add_region(&mut project, "alpine", [2000.0, 2000.0, 6000.0, 6000.0]);
+    for height in [600.0, 1200.0, 2400.0] {
+        revise(&mut project, id, json!({ "height": height }), false);
+        let top = land(&mut project).heights.range()[1];
+        assert!((0.7..1.2).contains(&(top / height)), "{top} m for {height} m");
+    }
+}
+
+#[test]
+fn a_region_just_above_the_sea_lets_none_in() {
+    for landscape in landscapes() {
+        let mut project = plain(2.0);
+        let bounds = [300.0, 300.0, 7700.0, 7700.0];
+        add_region(&mut project, &landscape.name, bounds);
+        let lowest = fresh(&project, Some(257.0)).heights.range()[0];
+        assert!(lowest > 0.0, "{} reaches {lowest} m", landscape.name);
+    }
+}
+
+#[test]
+fn layers_follow_a_region_whose_mask_reads_the_land() {
+    let mut project = plain(0.0);
+    let id = add_region(&mut project, "alpine", WEST);
+    change(&mut project, id, json!({ "parameters": { "mask": { "by": "height", "max": 300, "softness": 200 } } }));
+    let whole = bits(&fresh(&project, None));
+    // A build that goes on from each cached layer works out every mask anew.
+    for layer in Vec::from_iter(project.document().layers.all().into_iter().map(|layer| layer.id)) {
+        terrasketch::steps::finish(project.recipe().build(project.frame(), Some(layer), Default::default())).unwrap();
+    }
+    assert_eq!(bits(&land(&mut project)), whole);
+}

@@ -50,7 +50,7 @@ fn ranges_leave_hard_rock_as_a_plateau_and_the_hardest_whole() {
         share_over(&rise(&start, &end), -30.0)
     };
     let [usual, hard, hardest] = [0.5, 0.85, 1.0].map(standing);
-    assert!(usual < 0.15 && hard > 0.3 && hardest == 1.0, "{usual}, {hard} and {hardest}");
+    assert!(usual < 0.1 && hard > 0.2 && hardest == 1.0, "{usual}, {hard} and {hardest}");
 }
 
 #[test]

@@ -181,8 +181,10 @@ impl Channels {
             return Ok(self.clone());
         }
         let frame = Channel::frame_for(frame);
-        let resized = |weights| Interpolation::Linear.resample(weights, frame.width, frame.height);
-        let weights = weights.map(resized).transpose()?;
+        let fits = |grid: &&Grid| grid.whole() == frame.whole();
+        let resize = |weights| Interpolation::Linear.resample(weights, frame.width, frame.height);
+        let resized = weights.filter(|weights| !fits(weights)).map(resize).transpose()?;
+        let weights = resized.as_ref().or(weights);
         let mut blended = Self::default();
         for channel in Channel::all().filter(|channel| self.0.contains_key(channel) || new.0.contains_key(channel)) {
             if let Some((own, _)) = self.0.get(&channel).zip(new.0.get(&channel)).filter(|(a, b)| Arc::ptr_eq(a, b)) {
@@ -192,7 +194,7 @@ impl Channels {
             let mut grid = self.filled_in(channel, frame)?;
             let target = new.filled_in(channel, frame)?;
             grid.update(|column, row, old| {
-                let weight = weights.as_ref().map_or(splat(1.0), |weights| weights.lanes(column, row));
+                let weight = weights.map_or(splat(1.0), |weights| weights.lanes(column, row));
                 lanes::mix(old, target.lanes(column, row), weight * strength)
             });
             blended.set(channel, grid);

@@ -95,9 +95,7 @@ impl Operation for Rivers {
             heights.map(|height| lanes::max(height, splat(sea)));
         }
         if self.keep_dry && sea != NO_SEA {
-            heights.zip(&terrain.heights, |height, input| {
-                input.simd_gt(sea).select(lanes::max(height, sea + (input - sea) * LEAST_FREEBOARD), height)
-            });
+            keep_dry(&mut heights, &terrain.heights, sea);
         }
         let mut flow = flow.map(|flow| flow.heights);
         for plain in plains {
@@ -106,4 +104,11 @@ impl Operation for Rivers {
         }
         super::commit(terrain, context, &heights, flow, sediment)
     }
+}
+
+/// Keeps `worn` above the sea wherever `input` is.
+pub fn keep_dry(worn: &mut Grid, input: &Grid, sea: f32) {
+    worn.zip(input, |height, input| {
+        input.simd_gt(sea).select(lanes::max(height, sea + (input - sea) * LEAST_FREEBOARD), height)
+    });
 }

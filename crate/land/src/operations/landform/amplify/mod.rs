@@ -13,7 +13,7 @@ use self::level::{Detail, Level};
 use self::wanted::Wanted;
 use super::{leave, working_frame};
 use crate::field::{Channel, resample};
-use crate::operations::erode::rivers::plains;
+use crate::operations::erode::rivers::{keep_dry, plains};
 use crate::operations::prelude::*;
 
 /// A level's cells across the bumps that it adds.
@@ -92,7 +92,10 @@ impl Operation for Amplify {
         }
         let Detail { change: mut heights, gullies, .. } = detail;
         heights.zip(&terrain.heights, |change, height| height + change * lanes::ease((height - sea) / shelf + 1.0));
-        for plain in plains::spare(&mut heights, &terrain.heights) {
+        if sea != f32::MIN {
+            keep_dry(&mut heights, &terrain.heights, sea);
+        }
+        for plain in plains::spare(&mut heights, &terrain.heights).into_iter().filter(|&plain| plain >= sea) {
             plains::dry(&mut flow, &terrain.heights, plain);
         }
         leave(terrain, Channel::GULLIES, gullies)?;

@@ -6,7 +6,7 @@ use self::generation::{Generation, SHOWN};
 use super::rock::{home, slopes};
 use super::{leave, strips, wanted_area, working_frame};
 use crate::field::{Channel, gaussian, resample};
-use crate::operations::erode::rivers::plains;
+use crate::operations::erode::rivers::{keep_dry, plains};
 use crate::operations::prelude::*;
 
 /// As a share of the extent.
@@ -74,6 +74,7 @@ impl Operation for Crags {
             }
             heights.update(|column, row, height| height + relief.lanes(column, row) * exposure.lanes(column, row));
         }
+        context.sea_level.into_iter().for_each(|sea| keep_dry(&mut heights, &terrain.heights, sea));
         plains::spare(&mut heights, &terrain.heights);
         let mut relief = exposure;
         relief.paste(&terrain.heights, 0, 0);
