@@ -61,8 +61,8 @@ eroded.rivers();
 writeHillshades("sketch", [sketch, eroded]);
 writeHillshades(
   "presets",
-  presets.map(({ name }) => Project.fromPreset(name).build({ size: 513 })),
-  4,
+  presets.filter(({ name }) => name !== "flat").map(({ name }) => Project.fromPreset(name).build({ size: 641 })),
+  3,
 );
 
 const browser = await startBrowser();

@@ -161,7 +161,8 @@ test("tiles share their borders and one range, their normal maps have no seam, a
 });
 
 test("a plan names the files and steps of every export, and a zip holds them with the instructions", () => {
-  const project = Project.fromPreset("hills", { size: 65 });
+  const project = Project.fromPreset("alpine", { size: 65 });
+  for (const operation of ["strata", "dunes"]) project.addLayer({ operation });
   for (const { name } of exportFormats().filter(({ sizes }) => sizes[0] !== 4096)) {
     const plan = planExport(project.frame, name);
     const { files, settings, steps } = project.export(name);
@@ -180,6 +181,8 @@ test("a plan names the files and steps of every export, and a zip holds them wit
   assert.ok(Buffer.from(readme).includes(`Terrain Size Y: ${loose.settings.terrainSize.y}\n`));
 });
 
+const LEFT_BY_LAYERS = ["wear", "sediment", "hardness", "ice", "outcrop", "scree", "alluvium", "sand", "snow", "gullies"];
+
 test("every format takes the smallest, thinnest, finest and highest of maps", async () => {
   for (const [width, height, cellSize, scale] of [
     [2, 2, 1e6, 0],
@@ -187,7 +190,7 @@ test("every format takes the smallest, thinnest, finest and highest of maps", as
     [300, 3, 1, 1e8],
   ]) {
     const terrain = filled(new Terrain({ width, height, cellSize }), (...place) => scale * hills(...place));
-    for (const { name } of exportFormats().filter(({ name }) => !/wear|sediment|terra|skylines/.test(name))) {
+    for (const { name } of exportFormats().filter(({ name }) => !LEFT_BY_LAYERS.includes(name) && !/terra|skylines/.test(name))) {
       if (name === "roblox" && scale > 1) {
         assert.throws(() => terrain.export(name), /too many for Roblox/);
         continue;

@@ -124,7 +124,7 @@ test("each brush, with mouse, pen and finger", async () => {
   const lastStroke = () => studio.read(({ project }) => project.strokesOf(project.layers.at(-1).id).at(-1));
   for (const title of ["Hill", "Flatten", "Ridge", "Smooth", "Erode", "Roughen", "Terrace", "Stamp"]) {
     await page.getByLabel("Tools").getByRole("button", { name: title }).click();
-    if (title !== "Erode") await page.getByRole("button", { name: "Detail" }).click();
+    if (title !== "Erode") await page.getByRole("button", { name: "Detail", exact: true }).click();
     await studio.drag([[2500, 3000]]);
     assert.equal((await lastStroke()).settings.brush, title.toLowerCase());
   }

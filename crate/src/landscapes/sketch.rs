@@ -33,7 +33,7 @@ pub fn sketch_erosion(extent: f64) -> [LayerRecipe; 4] {
     [
         LayerRecipe("Erosion".into(), "rivers".into(), rivers),
         LayerRecipe("Fans".into(), "fans".into(), json!({ "size": FAN * extent, "floodplains": 0.2 })),
-        LayerRecipe("Detail".into(), "amplify".into(), detail),
+        LayerRecipe("Amplify".into(), "amplify".into(), detail),
         LayerRecipe("Crags".into(), "crags".into(), crags),
     ]
 }

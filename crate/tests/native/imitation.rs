@@ -215,7 +215,7 @@ fn its_layer_goes_above_erosion_and_shaping_and_beneath_what_is_built() {
     let mut project = preset("alpine", 1, 33);
     add(&mut project, "imitate", json!({}), None);
     let names = Vec::from_iter(project.document().layers.iter().map(|layer| layer.name.as_str()));
-    assert!(names.windows(3).any(|names| names == ["Fans", "Imitate", "Detail"]), "{names:?}");
+    assert!(names.windows(3).any(|names| names == ["Fans", "Imitate", "Amplify"]), "{names:?}");
 }
 
 #[test]

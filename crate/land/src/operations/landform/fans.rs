@@ -21,6 +21,8 @@ const LARGEST: f32 = 60.0;
 /// Grades and depths follow the slope of the land around, blurred over so many cells, up to so much rise for each metre.
 const RUGGEDNESS_BLUR: f64 = 10.0;
 const MOST_RUGGED: f32 = 0.6;
+/// Nothing is laid where that slope is less than this, and all from twice it. So a plain stays level away from the hills.
+const LEVEL: f32 = 0.002;
 /// Against that slope: a floodplain's grade across its river, and its least and greatest along a river of size 1.
 const CROSS_GRADE: f32 = 0.02;
 const LEAST_GRADE: f32 = 0.003;
@@ -84,7 +86,7 @@ impl Operation for Fans {
         let mut drained = Grid::level_at(land.frame.width, land.frame.height, share * share)?;
         courses.gather(&mut drained);
         let mut ruggedness = land.slope(RUGGEDNESS_BLUR)?;
-        ruggedness.map(|slope| lanes::min(slope, splat(MOST_RUGGED)));
+        ruggedness.map(|slope| lanes::clamp(slope - LEVEL, 0.0, MOST_RUGGED));
         let uneven = land.noise(stream(self.seed, 0), 2.0 * size, 2)?;
         let streams = Streams { land, courses, drained, ruggedness, uneven, size: size as f32, sea };
         context.progress.reach(1, 3).await;
@@ -100,12 +102,13 @@ impl Operation for Fans {
         blur(&mut surface, 0.6)?;
         context.progress.reach(2, 3).await;
         let mut depth = resample::cubic(&surface, own.width, own.height)?;
-        let toes = resample::linear(&streams.ruggedness, own.width, own.height)?;
+        let ruggedness = resample::linear(&streams.ruggedness, own.width, own.height)?;
         let toe = TOE * streams.size;
         depth.update(|column, row, surface| {
             let ground = terrain.heights.lanes(column, row);
-            let above_sea = lanes::ease((ground - sea) / toe);
-            soft_depth(surface - ground, toes.lanes(column, row) * toe + 1e-20) * above_sea
+            let ruggedness = ruggedness.lanes(column, row);
+            let share = lanes::ease((ground - sea) / toe) * lanes::ease(ruggedness / LEVEL);
+            soft_depth(surface - ground, ruggedness * toe + 1e-20) * share
         });
         terrain.heights.add(&depth);
         leave(terrain, Channel::ALLUVIUM, depth)

@@ -27,11 +27,11 @@ pub fn restore(eroded: &mut Grid, input: &Grid, plain: f32) {
     });
 }
 
-/// Keeps `worn` from going beneath the plains of `input`, and gives their heights.
+/// Keeps the plains of `input` level in `worn`, and the rest from going beneath them. Gives their heights.
 pub fn spare(worn: &mut Grid, input: &Grid) -> Vec<f32> {
     let plains = find(input);
     for &plain in &plains {
-        worn.zip(input, |height, input| lanes::max(height, deepest(input, plain)));
+        worn.zip(input, |height, input| input.simd_eq(plain).select(input, lanes::max(height, deepest(input, plain))));
     }
     plains
 }
