@@ -32,9 +32,11 @@ const CLIMB: f32 = 0.22;
 const DEEPEST: f32 = 3.5;
 /// On land a floor always climbs this much for each metre, so that it drains.
 const LEAST_CLIMB: f32 = 0.005;
-/// The level share of a trough's half width, and its walls' rise for each metre.
-const FLOOR: f32 = 0.25;
-const WALL: f32 = 0.85;
+/// In half widths: the level part of the smallest trough and of the largest, and the curve from there into its wall.
+const FLOORS: [f32; 2] = [0.05, 0.52];
+const CURVE: f32 = 0.3;
+/// A wall's rise for each metre.
+const WALL: f32 = 0.76;
 /// In half widths: from here a wall steepens out of the ground, and by here it has left it.
 const SHOULDER: f32 = 1.5;
 const RIM: f32 = 2.2;
@@ -160,8 +162,9 @@ impl Ice<'_> {
                 let bed = beds.values[cell];
                 let half_width = HALF_WIDTH * width * sizes.values[cell].max(0.8) * (1.0 + 0.15 * uneven);
                 let rise = WALL * (1.0 - 0.25 * uneven) * half_width;
+                let floor = FLOORS[0] + (FLOORS[1] - FLOORS[0]) * (sizes.values[cell] - 1.0).max(0.0);
                 around(&mut troughs, land.frame, courses.place(cell), RIM * half_width, |squared, trough| {
-                    lanes::min(trough, bed + cross_section(squared.sqrt() / half_width) * rise)
+                    lanes::min(trough, bed + cross_section(squared.sqrt() / half_width, floor) * rise)
                 });
             }
             context.progress.reach((index + 1) * CELLS_A_STEP, icy.len()).await;
@@ -184,9 +187,7 @@ impl Ice<'_> {
 
 /// A trough's height so many half widths `out`: a floor, a curve, and a wall that rises 1 for each.
 #[inline(always)]
-fn cross_section(out: f32x4) -> f32x4 {
-    let curved = lanes::clamp(out - FLOOR, 0.0, 1.0 - FLOOR);
-    let straight = lanes::max(out - 1.0, f32x4::ZERO);
+fn cross_section(out: f32x4, floor: f32) -> f32x4 {
     let beyond = lanes::max(out - SHOULDER, f32x4::ZERO);
-    0.03 * out + curved * curved * (0.5 / (1.0 - FLOOR)) + straight + 4.0 * beyond * beyond
+    0.03 * out + soft_depth(out - floor, splat(CURVE)) + 4.0 * beyond * beyond
 }

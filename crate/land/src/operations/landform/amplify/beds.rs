@@ -58,7 +58,9 @@ pub fn cut(level: &Level, tile: &Tile, drained: &Grid) -> Result<Grid> {
         let share = lanes::ease(grown / GROWTH) * (1.0 - lanes::ease((grown - GROWTH) / FADING) * fading);
         let slope = tile.slope.lanes(column, row);
         let vigor = lanes::rough_exp2(lanes::clamp(tile.gullied.lanes(column, row) * 0.7, -1.5, 0.7));
-        let yielding = lanes::clamp(slope / GENTLE + 0.6 * (1.0 - tile.bedrock.lanes(column, row)), 0.15, 1.0);
+        // Only a large stream cuts far into alluvium, or a valley's floor would be scored all over.
+        let loose = (1.0 - tile.bedrock.lanes(column, row)) * lanes::ease(grown / GROWTH - 0.7);
+        let yielding = lanes::clamp(slope / GENTLE + 0.7 * loose, 0.15, 1.0);
         share * vigor * yielding * lanes::ease(slope / LEVEL) * depth
     })?;
     blur(&mut beds, WIDTH)?;
