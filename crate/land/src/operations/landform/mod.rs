@@ -15,6 +15,7 @@ pub mod shore;
 pub mod snow;
 pub mod strata;
 mod strips;
+mod wanted;
 mod weather;
 mod working;
 
@@ -35,19 +36,6 @@ pub fn leave(terrain: &mut Terrain, channel: Channel, grid: Grid) -> Result<()> 
     let grid = if fits { grid } else { resample::linear(&grid, largest.width, largest.height)? };
     let frame = Frame { width: grid.width, height: grid.height, ..largest };
     terrain.channels.accumulate(channel, grid, frame)
-}
-
-/// The samples within `margin` metres of any that the mask keeps. Work elsewhere would be thrown away.
-pub fn wanted_area(frame: Frame, context: &Context, margin: f64) -> Rectangle {
-    let Some(weights) = context.weights else { return frame.whole() };
-    let kept_in = |(row, line): (usize, &[f32])| {
-        let column = line.iter().position(|&weight| weight > 0.0)?;
-        let last = line.iter().rposition(|&weight| weight > 0.0)?;
-        Some(Rectangle { column, row, width: last + 1 - column, height: 1 })
-    };
-    let cells = (margin / frame.cell_size).ceil().min(frame.size() as f64) as usize;
-    let kept = weights.rows().enumerate().filter_map(kept_in).reduce(Rectangle::union);
-    kept.map_or(Rectangle::EMPTY, |kept| kept.grown(cells.max(1), frame.whole()))
 }
 
 /// `depth` where it is positive, with the corner at zero rounded over the first `edge` metres.

@@ -1,12 +1,12 @@
 //! One level of `amplify`, a tile at a time: enlarge the detail so far, roughen it, drain it, and cut where water gathers.
 
 use super::tile::Tile;
-use super::wanted::Wanted;
 use super::{Amplify, BUMP_CELLS, LARGEST_FLOW, beds, crests, gullies};
 use crate::field::gaussian::blurred;
 use crate::field::random::stream;
 use crate::field::{Channel, parallel, resample};
 use crate::operations::generate::noise::Noise;
+use crate::operations::landform::wanted::Wanted;
 use crate::operations::prelude::*;
 use crate::steps::Progress;
 

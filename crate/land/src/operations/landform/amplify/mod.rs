@@ -7,10 +7,9 @@ mod crests;
 mod gullies;
 mod level;
 mod tile;
-mod wanted;
 
 use self::level::{Detail, Level};
-use self::wanted::Wanted;
+use super::wanted::Wanted;
 use super::{leave, working_frame};
 use crate::field::{Channel, resample};
 use crate::operations::erode::rivers::{keep_dry, plains};

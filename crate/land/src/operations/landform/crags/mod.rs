@@ -4,7 +4,8 @@ mod generation;
 
 use self::generation::{Generation, SHOWN};
 use super::rock::{home, slopes};
-use super::{leave, strips, wanted_area, working_frame};
+use super::wanted::wanted_area;
+use super::{leave, strips, working_frame};
 use crate::field::{Channel, gaussian, resample};
 use crate::operations::erode::rivers::{keep_dry, plains};
 use crate::operations::prelude::*;
@@ -53,7 +54,7 @@ impl Operation for Crags {
         let frame = terrain.frame();
         let crags = Self { size: self.size.min(LARGEST_SIZE * home(frame, context).extent()), ..*self };
         let exposure = crags.exposure(terrain)?;
-        let area = wanted_area(frame, context, 2.0 * crags.size);
+        let area = wanted_area(terrain, context, 2.0 * crags.size);
         let mut heights = terrain.heights.try_clone()?;
         let spacings = std::iter::successors(Some(crags.size), |spacing| Some(spacing / SHRINK));
         let count = spacings

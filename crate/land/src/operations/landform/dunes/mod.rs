@@ -6,8 +6,9 @@
 mod barchans;
 mod ridges;
 
+use super::strips;
+use super::wanted::wanted_area;
 use super::weather::{self, Patterns, between};
-use super::{strips, wanted_area};
 use crate::analysis::slope::gradient;
 use crate::field::{Channel, gaussian, window};
 use crate::operations::prelude::*;
@@ -78,7 +79,7 @@ impl Operation for Dunes {
             });
             Ok(vec![sand])
         };
-        strips::fill(&mut [&mut depth], wanted_area(frame, context, 0.0), context.progress.clone(), &shape).await?;
+        strips::fill(&mut [&mut depth], wanted_area(terrain, context, 0.0), context.progress.clone(), &shape).await?;
         drop((smooth, supply));
         weather::lay(terrain, Channel::SAND, depth)
     }

@@ -15,7 +15,7 @@ mod sketch;
 use self::example::Example;
 use self::layout::Layout;
 use self::quilt::RADIUS;
-use super::wanted_area;
+use super::wanted::wanted_area;
 use crate::analysis::drainage;
 use crate::field::{Channel, Channels, HEIGHT_LIMIT, resample};
 use crate::operations::prelude::*;
@@ -78,7 +78,7 @@ impl Operation for Imitate {
         let example = context.asset("example", &self.example)?;
         example::check(example)?;
         let frame = terrain.frame();
-        let area = wanted_area(frame, context, 0.0);
+        let area = wanted_area(terrain, context, 0.0);
         if area.is_empty() || terrain.heights.level().is_some() || terrain.heights.range()[1] <= self.sea(context) {
             return Ok(());
         }

@@ -8,7 +8,8 @@ mod stones;
 use self::cones::Hillside;
 use self::stones::Stones;
 use super::rock::{home, slopes};
-use super::{leave, strips, wanted_area, working_frame};
+use super::wanted::wanted_area;
+use super::{leave, strips, working_frame};
 use crate::field::{Channel, gaussian, resample};
 use crate::operations::prelude::*;
 
@@ -67,7 +68,7 @@ impl Operation for Scree {
         let cones = hillside.cones(&supply, self.amount, self.seed)?;
         let stones = Stones { scree: self, size, frame, offset: context.offset() };
         let mut rubble = Grid::new(frame.width, frame.height)?;
-        let area = wanted_area(frame, context, 3.0 * size);
+        let area = wanted_area(terrain, context, 3.0 * size);
         strips::fill(&mut [&mut rubble], area, context.progress.clone(), &|strip| {
             let mut rubble = Grid::new(strip.width, strip.height)?;
             cones.iter().for_each(|cone| cone.draw(&mut rubble, strip, terrain));

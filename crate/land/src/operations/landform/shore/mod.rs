@@ -8,8 +8,9 @@ mod cliffs;
 mod plan;
 
 use self::plan::Plan;
+use super::leave;
+use super::wanted::wanted_area;
 use super::weather::Patterns;
-use super::{leave, wanted_area};
 use crate::field::Channel;
 use crate::operations::prelude::*;
 
@@ -55,7 +56,7 @@ impl Operation for Shore {
         let mut heights = terrain.heights.try_clone()?;
         let mut sand = Grid::new(frame.width, frame.height)?;
         let mut outcrop = Grid::new(frame.width, frame.height)?;
-        let area = wanted_area(frame, context, 0.0);
+        let area = wanted_area(terrain, context, 0.0);
         for tile in area.tiles(TILE) {
             let Some(coast) = plan.over(self, frame, tile)? else { continue };
             let mut ground = heights.crop(tile)?;

@@ -6,7 +6,8 @@ mod wear;
 use self::beds::Bedding;
 use self::wear::Wear;
 use super::rock::{home, slopes};
-use super::{leave, strips, wanted_area, working_frame};
+use super::wanted::Wanted;
+use super::{leave, strips, working_frame};
 use crate::field::{Channel, gaussian, resample};
 use crate::operations::prelude::*;
 
@@ -16,6 +17,8 @@ const THICKEST: f64 = 0.25;
 const SHELTER: f32 = 6.0;
 /// A slope of 45° can be cut down by so many thicknesses, and one half as steep by a quarter of that.
 const DEEPEST_CUT: f64 = 3.0;
+/// In thicknesses. Cuts stop this far above the sea, as enlarging their floor overshoots a little.
+const FREEBOARD: f64 = 0.02;
 
 parameters! {
     /// Lays the land in beds of rock. Hard beds stand as cliffs, and soft ones wear back to slopes and benches.
@@ -42,6 +45,8 @@ parameters! {
         hardness: f32 = Parameter::share(0.5).advanced(),
         /// Higher sets the hardness of hard and soft beds farther apart.
         variation: f32 = Parameter::share(0.6).advanced(),
+        /// Nothing is cut below this height.
+        sea_level: Option<f32> = Parameter::height(Fixed(0.0)).automatic("the project's, or no sea").advanced(),
     }
 }
 
@@ -67,6 +72,9 @@ impl Operation for Strata {
         if let Some(alluvium) = terrain.channels.get(Channel::ALLUVIUM) {
             floor.zip(&Channel::ALLUVIUM.resampled(alluvium, coarse)?, |floor, depth| floor + SHELTER * depth);
         }
+        let sea = self.sea_level.or(context.sea_level).unwrap_or(f32::MIN);
+        let dry = sea + (FREEBOARD * strata.thickness) as f32;
+        floor.map(|floor| lanes::max(floor, splat(dry)));
         // Hardness alone needs only the coarse grid.
         let frame = if cuts { own } else { coarse };
         // Read in straight lines from the coarse grid, its cells would show on the benches.
@@ -77,7 +85,11 @@ impl Operation for Strata {
             floor: resample::cubic(&floor, frame.width, frame.height)?,
             crossings: resample::cubic(&crossings, finer.width, finer.height)?,
         };
-        let area = if cuts { wanted_area(own, context, 2.0 * coarse.cell_size) } else { frame.whole() };
+        let area = if cuts {
+            Wanted::new(terrain, context.weights, sea, 2.0 * coarse.cell_size).area(own)
+        } else {
+            frame.whole()
+        };
         let mut heights = wear.heights.try_clone()?;
         let mut hardness = Grid::level_at(frame.width, frame.height, self.hardness)?;
         strips::fill(&mut [&mut heights, &mut hardness], area, context.progress.clone(), &|rows| wear.worn(rows))

@@ -1,4 +1,4 @@
-//! The ground where detail would show. Work under a mask's zeros, or deep under the sea, would be thrown away.
+//! The ground where a landform would show. Work under a mask's zeros, or deep under the sea, would be thrown away.
 
 use crate::field::Region;
 use crate::operations::prelude::*;
@@ -25,9 +25,22 @@ impl Wanted {
         self.0.is_empty()
     }
 
+    /// The least part of the map that holds it all.
+    pub fn area(&self, frame: Frame) -> Rectangle {
+        self.within(frame.whole(), frame).unwrap_or(Rectangle::EMPTY)
+    }
+
     /// The least part of `area` that holds all that is wanted of it.
     pub fn within(&self, area: Rectangle, frame: Frame) -> Option<Rectangle> {
         let parts = self.0.iter().map(|block| frame.covering(block.corner(), block.far_corner()).intersection(area));
         parts.filter(|part| !part.is_empty()).reduce(Rectangle::union)
+    }
+}
+
+/// The samples within `margin` metres of any that the mask keeps, and some more.
+pub fn wanted_area(terrain: &Terrain, context: &Context, margin: f64) -> Rectangle {
+    match context.weights {
+        Some(_) => Wanted::new(terrain, context.weights, f32::MIN, margin).area(terrain.frame()),
+        None => terrain.heights.whole(),
     }
 }
