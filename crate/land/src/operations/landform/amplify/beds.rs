@@ -15,7 +15,7 @@ const FADED: f32 = 0.08;
 /// A narrow bed's depth in cells. One whose cells are so many metres has half of that.
 const DEPTH: f32 = 0.6;
 const BROAD_CELL: f32 = 25.0;
-/// Rises for each metre. But for alluvium, ground gentler than the first has shallower beds. Below the second it has none.
+/// Rises for each metre. Bedrock that is gentler than the first has shallower beds. Below the second it has none.
 const GENTLE: f32 = 0.14;
 const LEVEL: f32 = 0.0005;
 /// In cells.
@@ -59,8 +59,9 @@ pub fn cut(level: &Level, tile: &Tile, drained: &Grid) -> Result<Grid> {
         let slope = tile.slope.lanes(column, row);
         let vigor = lanes::rough_exp2(lanes::clamp(tile.gullied.lanes(column, row) * 0.7, -1.5, 0.7));
         // Only a large stream cuts far into alluvium, or a valley's floor would be scored all over.
-        let loose = (1.0 - tile.bedrock.lanes(column, row)) * lanes::ease(grown / GROWTH - 0.7);
-        let yielding = lanes::clamp(slope / GENTLE + 0.7 * loose, 0.15, 1.0);
+        let loose = 1.0 - tile.bedrock.lanes(column, row);
+        let in_alluvium = 0.15 + 0.85 * lanes::ease(grown / GROWTH - 0.7);
+        let yielding = lanes::lerp(lanes::clamp(slope / GENTLE, 0.15, 1.0), in_alluvium, loose);
         share * vigor * yielding * lanes::ease(slope / LEVEL) * depth
     })?;
     blur(&mut beds, WIDTH)?;
