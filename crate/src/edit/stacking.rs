@@ -173,12 +173,11 @@ pub(super) fn after_rough_ground(layers: &[Layer]) -> usize {
     layers.iter().rposition(holds_rough).map_or(0, |last| last + 1)
 }
 
-/// An imitation replaces all detail beneath it. So it goes above what carves the land, but beneath what gives it fine
-/// detail, rock and snow, and beneath what was drawn to stay as it is.
+/// An imitation replaces the forms beneath it. So it goes above the erosion, but beneath what was drawn to stay as it is.
 fn imitation_index(layers: &[Layer]) -> Option<usize> {
-    let makes_land = |layer: &Layer| carves(layer) || is_ground(layer);
+    let makes_land = |layer: &Layer| layer.weathers() || is_ground(layer);
     let floor = layers.iter().rposition(|layer| layer.shows(&makes_land)).map_or(0, |index| index + 1);
-    let must_stay = |layer: &Layer| layer.is(Category::Landform) || is_exact(layer) || Geometry::is_laid_by(layer);
+    let must_stay = |layer: &Layer| is_exact(layer) || Geometry::is_laid_by(layer);
     (floor..layers.len()).find(|&index| layers[index].shows(&must_stay))
 }
 

@@ -98,6 +98,17 @@ fn the_land_is_as_fine_as_its_example_at_the_scale_that_is_asked() {
 }
 
 #[test]
+fn detail_that_is_too_fine_for_the_example_stays() {
+    let grain = |terrain: &Terrain| root_mean_square(ripples(terrain, 0.7 * terrain.cell_size).values.into_iter());
+    let mut sketch = map(513, lumps);
+    sketch.heights.update(|column, row, height| height + terrasketch::field::random::along_row(column, row, 1) * 3.0);
+    let before = grain(&sketch);
+    let coarse = ridges().resampled(ridges().frame().with_size(64)).unwrap();
+    let kept = grain(&imitating(sketch, coarse));
+    assert!(kept > 0.9 * before, "{kept} of {before}");
+}
+
+#[test]
 fn an_edit_shows_and_stays_local() {
     let before = imitating(map(SIZE, lumps), ridges());
     let knoll = |x: f32, y: f32| dome(x - 1900.0, y - 1400.0, 220.0);
@@ -211,11 +222,6 @@ fn its_layer_goes_above_erosion_and_shaping_and_beneath_what_is_built() {
     stroke(&mut project, "shape");
     let names = Vec::from_iter(project.document().layers.iter().map(|layer| layer.name.as_str()));
     assert_eq!(names, ["Noise", "Sketch", "Pad", "Rivers", "Hill", "Imitate", "Sculpting", "Path"]);
-
-    let mut project = preset("alpine", 1, 33);
-    add(&mut project, "imitate", json!({}), None);
-    let names = Vec::from_iter(project.document().layers.iter().map(|layer| layer.name.as_str()));
-    assert!(names.windows(3).any(|names| names == ["Fans", "Imitate", "Amplify"]), "{names:?}");
 }
 
 #[test]

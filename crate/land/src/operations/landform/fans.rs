@@ -15,7 +15,7 @@ const FAN_CELLS: f64 = 14.0;
 const MOST_CELLS: f64 = 360.0;
 const MOST_FANS: f64 = 64.0;
 /// Drained areas, in squares as long as a fan: the least that builds one, a river's, and the most that counts.
-const BROOK: f32 = 0.25;
+const BROOK: f32 = 0.8;
 const RIVER: f32 = 5.0;
 const LARGEST: f32 = 60.0;
 /// Grades and depths follow the slope of the land around, blurred over so many cells, up to so much rise for each metre.

@@ -152,7 +152,7 @@ impl Ice<'_> {
         let cells = courses.order.iter().map(|&cell| cell as usize);
         let icy = Vec::from_iter(cells.filter(|&cell| sizes.values[cell] >= LEAST_ICE));
         sizes.map(|flux| lanes::clamp(flux, 0.0, MOST_ICE).sqrt().sqrt());
-        let hardness = self.noise(1, 1.6, 2)?;
+        let hardness = self.noise(1, 2.6, 2)?;
         let beds = self.beds(&courses, &icy, &sizes, &hardness)?;
         let mut troughs = land.heights.try_clone()?;
         troughs.map(|height| height + 3.0 * EDGE * width);
@@ -174,10 +174,10 @@ impl Ice<'_> {
 
     /// Real walls are not as plain as their formula.
     fn bent(&self, mut troughs: Grid) -> Result<Grid> {
-        let east = self.noise(2, 1.1, 3)?;
-        let south = self.noise(3, 1.1, 3)?;
+        let east = self.noise(2, 1.6, 2)?;
+        let south = self.noise(3, 1.6, 2)?;
         let push = BENDING * self.width / self.land.cell_size();
-        blur(&mut troughs, 0.6)?;
+        blur(&mut troughs, 0.9)?;
         Grid::from_lanes(troughs.width, troughs.height, |column, row| {
             let x = lanes::counting(column) + east.lanes(column, row) * push;
             troughs.cubic(x, row as f32 + south.lanes(column, row) * push)

@@ -53,15 +53,18 @@ impl Operation for Crags {
     async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()> {
         let frame = terrain.frame();
         let crags = Self { size: self.size.min(LARGEST_SIZE * home(frame, context).extent()), ..*self };
-        let exposure = crags.exposure(terrain)?;
-        let area = wanted_area(terrain, context, 2.0 * crags.size);
-        let mut heights = terrain.heights.try_clone()?;
         let spacings = std::iter::successors(Some(crags.size), |spacing| Some(spacing / SHRINK));
         let count = spacings
             .clone()
             .take(MOST_GENERATIONS)
             .filter(|spacing| spacing / frame.cell_size > SHOWN[0].into())
             .count();
+        if count == 0 {
+            return leave(terrain, Channel::OUTCROP, Grid::new(2, 2)?);
+        }
+        let exposure = crags.exposure(terrain)?;
+        let area = wanted_area(terrain, context, 2.0 * crags.size);
+        let mut heights = terrain.heights.try_clone()?;
         for (index, spacing) in spacings.take(count).enumerate() {
             let coarse = working_frame(frame, spacing / DRAWN_SPACING, usize::MAX);
             let is_enlarged = 3 * coarse.size() < 2 * frame.size();

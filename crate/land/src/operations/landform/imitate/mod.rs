@@ -17,7 +17,7 @@ use self::layout::Layout;
 use self::quilt::RADIUS;
 use super::wanted::wanted_area;
 use crate::analysis::drainage;
-use crate::field::{Channel, Channels, HEIGHT_LIMIT, resample};
+use crate::field::{Channel, Channels, HEIGHT_LIMIT, gaussian, resample};
 use crate::operations::prelude::*;
 use crate::steps::Progress;
 
@@ -29,6 +29,8 @@ const FEWEST_MAP_CELLS: f64 = 8.0;
 const FEWEST_EXAMPLE_CELLS: f64 = 24.0;
 /// How many times larger or smaller than was asked a patch may be, so that the example keeps its true size.
 const PATCH_LEEWAY: f64 = 1.6;
+/// In its own cells: the blur that takes all that a grid is too coarse to show.
+const FINEST: f64 = 0.6;
 /// Hollows are drained on a grid this many times finer than the quilt, with at most so many cells a side.
 const DRAINING_DENSITY: f64 = 1.7;
 const DRAINING_CELLS: f64 = 400.0;
@@ -132,6 +134,7 @@ impl Imitate {
         let sea = self.sea(context);
         let cell_size = patch_size / f64::from(2.0 * RADIUS);
         let layout = Layout::new(frame, context.offset(), cell_size);
+        let finest = FINEST * example.cell_size * scale / frame.cell_size;
         let example = Example::new(example, scale, cell_size)?;
         progress.reach(1, 20).await;
 
@@ -165,7 +168,12 @@ impl Imitate {
         change.subtract_from(&drained);
         forms.add(&change);
         let channels = channels_for(terrain, &drained, &freedom, sea)?;
-        let heights = assemble(&terrain.heights, &forms, area, progress.part(0.75, 1.0)).await?;
+        let mut heights = assemble(&terrain.heights, &forms, area, progress.part(0.75, 1.0)).await?;
+        // The land keeps its own detail where the example has none so fine, or a coarse one would blur it.
+        let mut own = gaussian::blurred(&terrain.heights, (finest - FINEST).max(0.0))?;
+        own.subtract_from(&terrain.heights);
+        multiply(&mut own, &resample::cubic(&freedom, frame.width, frame.height)?);
+        heights.add(&own);
         Ok(Terrain { heights, cell_size: frame.cell_size, channels })
     }
 }
