@@ -11,7 +11,7 @@ use crate::operations::landform::working_frame;
 use crate::operations::prelude::*;
 
 /// Blocks fade in between these spacings, in cells.
-pub const SHOWN: [f32; 2] = [1.6, 2.6];
+pub const SHOWN: [f32; 2] = [1.8, 2.6];
 /// How far a block and a fracture can reach from their centers, in spacings.
 const BLOCK_REACH: f64 = 2.2;
 const FRACTURE_REACH: f64 = 8.5;
