@@ -37,14 +37,18 @@ const BURIED: f32 = 0.05;
 const HILLSIDE: [f32; 2] = [0.15, 0.5];
 /// The steepest fan of size 1, against the slope around it.
 const FAN_GRADE: f32 = 0.5;
+/// A fan is steeper by this share at its tip, and gentler by it at its toe.
+const SAG: f32 = 0.55;
 /// A stream builds a fan where its bed sags beneath a straight line by this share of its fall.
 const LEAST_SAG: f32 = 0.05;
 /// The rise for each metre across a hollow that has silted up.
 const SILT_GRADE: f32 = 0.001;
 /// The most that is laid, against the rise over a fan's length.
 const DEEPEST: f32 = 0.22;
+/// Ground holds ever less of that between these rises for each metre.
+const HOLDING: [f32; 2] = [0.3, 0.6];
 /// The depth over which an edge thins out, against the rise over a fan's length.
-const TOE: f32 = 0.005;
+const TOE: f32 = 0.015;
 
 parameters! {
     /// Lays fans where steep streams come out on to gentle ground, and level floodplains along the rivers.
@@ -97,7 +101,12 @@ impl Operation for Fans {
         // A cone that spills over a brink would stand there as a dome.
         let deepest = DEEPEST * streams.size * self.amount.max(self.floodplains);
         let mut highest = blurred(&streams.land.heights, FLOOD_BLUR)?;
-        highest.zip(&streams.ruggedness, |ground, ruggedness| ground + ruggedness * deepest);
+        let slope = streams.land.slope(FLOOD_BLUR)?;
+        highest.update(|column, row, ground| {
+            let holding = 1.0 - lanes::ease((slope.lanes(column, row) - HOLDING[0]) / (HOLDING[1] - HOLDING[0]));
+            // It ends a little beneath steep ground, which the blur has lifted in each hollow.
+            ground + streams.ruggedness.lanes(column, row) * (1.1 * holding - 0.1) * deepest
+        });
         surface.zip(&highest, lanes::min);
         blur(&mut surface, 0.6)?;
         context.progress.reach(2, 3).await;
@@ -193,10 +202,12 @@ impl Streams {
             if !(runs_out && fall > 0.0 && fall < steepest * length && hollow > LEAST_SAG * fall) {
                 continue;
             }
-            around(surface, land.frame, courses.place(cell), 1.5 * length, |squared, surface| {
+            around(surface, land.frame, courses.place(cell), 2.0 * length, |squared, surface| {
                 let out = squared.sqrt() / length;
-                let beyond = lanes::max(out - 1.0, f32x4::ZERO);
-                lanes::max(surface, apex - (out * (1.15 - 0.15 * out) + 4.0 * beyond * beyond) * fall)
+                let within = lanes::min(out, f32x4::ONE);
+                let beyond = out - within;
+                let drop = within * (1.0 + SAG * (1.0 - within)) + beyond * (1.0 - SAG + beyond);
+                lanes::max(surface, apex - drop * fall)
             });
         }
         Ok(())

@@ -18,8 +18,10 @@ const OWN_DETAIL_BLUR: f64 = 2.4;
 const OWN_DETAIL: [f32; 2] = [0.4, 0.9];
 /// Alluvium hides the rock from this many metres deep, and this share of a cell.
 const BURYING: [f32; 2] = [0.3, 0.05];
-/// In metres. Coarser levels wipe the hillsides' detail off the alluvium beside them.
+/// In metres. Coarser levels wipe the hillsides' detail off the alluvium beside them, as far as that is deep.
 const WIPING_CELL: f32 = 12.0;
+/// They refill a gully by only this share of that, or a patch of silt would stand above the cut ground around it.
+const REFILLED: f32 = 0.15;
 /// At full roughness, against the rise over a cell. On levels finer than so many metres they shrink as a power.
 const BUMP_HEIGHT: f32 = 0.7;
 const SOIL_CELL: f32 = 30.0;
@@ -54,12 +56,12 @@ impl Tile {
             Some(alluvium) => sampled(alluvium, level.frame, area)?,
             None => Grid::new(area.width, area.height)?,
         };
-        let burying = BURYING[0] + BURYING[1] * level.cell_size;
-        bedrock.map(|depth| 1.0 - lanes::ease(depth / burying));
         let mut heights = level.bent(change, area, pushes, WARP)?;
         if level.cell_size > WIPING_CELL {
-            heights.zip(&bedrock, |change, bedrock| change * bedrock);
+            heights.zip(&bedrock, |change, depth| change - lanes::min(lanes::max(change, depth * -REFILLED), depth));
         }
+        let burying = BURYING[0] + BURYING[1] * level.cell_size;
+        bedrock.map(|depth| 1.0 - lanes::ease(depth / burying));
         heights.add(input);
         let slope = blurred_slope(&heights, level.frame.cell_size, SLOPE_BLUR)?;
 
