@@ -181,7 +181,18 @@ test("a plan names the files and steps of every export, and a zip holds them wit
   assert.ok(Buffer.from(readme).includes(`Terrain Size Y: ${loose.settings.terrainSize.y}\n`));
 });
 
-const LEFT_BY_LAYERS = ["wear", "sediment", "hardness", "ice", "outcrop", "scree", "alluvium", "sand", "snow", "gullies"];
+const LEFT_BY_LAYERS = [
+  "wear",
+  "sediment",
+  "hardness",
+  "ice",
+  "outcrop",
+  "scree",
+  "alluvium",
+  "sand",
+  "snow",
+  "gullies",
+];
 
 test("every format takes the smallest, thinnest, finest and highest of maps", async () => {
   for (const [width, height, cellSize, scale] of [
@@ -190,7 +201,9 @@ test("every format takes the smallest, thinnest, finest and highest of maps", as
     [300, 3, 1, 1e8],
   ]) {
     const terrain = filled(new Terrain({ width, height, cellSize }), (...place) => scale * hills(...place));
-    for (const { name } of exportFormats().filter(({ name }) => !LEFT_BY_LAYERS.includes(name) && !/terra|skylines/.test(name))) {
+    for (const { name } of exportFormats().filter(
+      ({ name }) => !LEFT_BY_LAYERS.includes(name) && !/terra|skylines/.test(name),
+    )) {
       if (name === "roblox" && scale > 1) {
         assert.throws(() => terrain.export(name), /too many for Roblox/);
         continue;

@@ -160,7 +160,7 @@ test("a long build shows a coarse result, and can be cancelled", async () => {
   await studio.idle();
   await studio.tab("Map");
   await page.getByRole("tabpanel").getByLabel("Size").selectOption("8193 samples");
-  await page.waitForFunction(() => document.querySelector("terrain-studio").project.surface.frame.width === 257);
+  await page.waitForFunction(() => document.querySelector("terrain-studio").project.surface.frame.width === 193);
   await studio.press("Cancel");
   assert.match(await page.locator("footer").innerText(), /out of date/);
   await studio.press("Undo");

@@ -10,7 +10,7 @@ import type { Job } from "./messages.js";
 import { threadsFor } from "./pool.js";
 import type { Builder } from "./scheduler.js";
 
-const PREVIEW_SIZE = 257;
+const PREVIEW_SIZE = 193;
 /** With nothing on show yet, a yet coarser preview comes first. */
 const FIRST_SIGHT_SIZE = 129;
 

@@ -3,7 +3,7 @@
 import type { TaskOptions } from "../core/types.js";
 
 /** A build that ends sooner than this needs no preview, which would only flicker. */
-const PREVIEW_AFTER_MILLISECONDS = 50;
+const PREVIEW_AFTER_MILLISECONDS = 35;
 
 export interface Builder {
   /** Whether the terrain on show holds every edit. */
