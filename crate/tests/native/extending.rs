@@ -133,7 +133,7 @@ fn sea_stays_sea_and_level_ground_level() {
 #[test]
 fn ranges_stay_and_so_do_the_patterns_of_what_runs_again() {
     for (operation, margin, share) in
-        [("ranges", 0, 0.0), ("imitate", 0, 0.0), ("crags", 12, 0.25), ("strata", 12, 0.25), ("amplify", 12, 0.75)]
+        [("ranges", 0, 0.0), ("imitate", 0, 0.0), ("crags", 12, 0.25), ("strata", 12, 0.25), ("amplify", 12, 0.5)]
     {
         let mut project = imported();
         let bare = fresh(&project, None).heights;

@@ -131,9 +131,7 @@ fn every_brush_operation_and_mask_keeps_its_land() {
     let strategy = (place(), place(), borders(), borders(), 17..80_usize);
     let masks = masks();
     let start = worn_hills().save(true).unwrap();
-    for (index, subject) in subjects().into_iter().enumerate() {
-        // Each has no mask, and then every second one.
-        let masks = Vec::from_iter(masks[..1].iter().chain(masks[1 + index % 2..].iter().step_by(2)).copied());
+    for subject in subjects() {
         let is_erosion = registry().iter().any(|entry| {
             subject == ("operation", &entry.name) && matches!(entry.category, Category::Erode | Category::Landform)
         });
