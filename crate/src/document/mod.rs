@@ -29,7 +29,7 @@ pub use hashed::{Hashed, Strokes, chain, hash_of};
 pub use home::{Home, chain_region};
 pub use layer::{Content, Layer, Mixing};
 pub use lock::Lock;
-pub use references::{MOST_SCATTERS, Owner};
+pub use references::Owner;
 pub use region::{RegionPart, RegionSettings};
 pub use settings::{Declared, Resolved, Settings, Trace, check_metres};
 pub use stack::{Slot, Stack};

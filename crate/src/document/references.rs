@@ -8,7 +8,7 @@ use crate::operations::Mask;
 use crate::operations::mask::{Landmark, Target};
 use crate::operations::prelude::*;
 
-pub const MOST_SCATTERS: usize = 32;
+const MOST_SCATTERS: usize = 32;
 const MOST_NAMED_MASKS: usize = 128;
 /// In one mask, with those of the masks that it names, each time that it names them.
 const MOST_PARTS: usize = 1024;

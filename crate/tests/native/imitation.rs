@@ -19,9 +19,7 @@ const PEAKS: [[f32; 3]; 2] = [[1300.0, 1500.0, 520.0], [2700.0, 2600.0, 430.0]];
 
 /// A map whose heights are given by place, in metres.
 fn map(size: usize, height_at: impl Fn(f32, f32) -> f32) -> Terrain {
-    let cell_size = EXTENT / (size - 1) as f32;
-    let heights = drawn(size, size, |column, row| height_at(column as f32 * cell_size, row as f32 * cell_size)).heights;
-    Terrain::of(heights, cell_size.into())
+    ground(size, EXTENT, height_at)
 }
 
 fn dome(east: f32, south: f32, radius: f32) -> f32 {

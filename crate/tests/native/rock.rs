@@ -9,9 +9,7 @@ const ROCK: [&str; 3] = ["strata", "crags", "scree"];
 
 /// A map of 1 km, from its height at metres east and south of the middle.
 fn land(size: usize, height_at: impl Fn(f32, f32) -> f32) -> Terrain {
-    let cell_size = 1000.0 / (size - 1) as f32;
-    let metres = |cells: usize| cells as f32 * cell_size - 500.0;
-    Terrain { cell_size: cell_size.into(), ..drawn(size, size, |column, row| height_at(metres(column), metres(row))) }
+    ground(size, 1000.0, |x, y| height_at(x - 500.0, y - 500.0))
 }
 
 /// A steep, ribbed peak on a plain.
@@ -20,10 +18,8 @@ fn peak(size: usize) -> Terrain {
 }
 
 fn change(start: &Terrain, name: &str, parameters: Value) -> (Grid, Terrain) {
-    let end = after(start.try_clone().unwrap(), name, parameters);
-    let mut change = start.heights.try_clone().unwrap();
-    change.subtract_from(&end.heights);
-    (change, end)
+    let end = changed(start, name, parameters);
+    (rise(start, &end), end)
 }
 
 fn size_of(grid: &Grid) -> f32 {

@@ -93,12 +93,18 @@ pub fn complete(draft: &mut Draft, region: u32, surfaces: Vec<Layer>) -> Result<
 pub fn follow_bases(draft: &mut Draft) -> Result<()> {
     let layers = draft.so_far()?.layers;
     for layer in layers.all().into_iter().filter(|layer| layer.is_operation("ranges")) {
-        let Some((regions, applied)) = shared_by(layer).zip(layer.applied()) else { continue };
+        let Some(regions) = shared_by(layer) else { continue };
         let bases = regions.iter().filter_map(|&id| Some(layers.get(id).ok()?.region_settings()?.base));
-        let floored = applied.with("floor", json!(bases.reduce(f64::min)))?;
-        if floored != *applied {
-            draft.push(Command::changing(&Layer { content: Content::Operation(floored.into()), ..layer.clone() }));
-        }
+        set_parameter(draft, layer, "floor", json!(bases.reduce(f64::min)))?;
+    }
+    Ok(())
+}
+
+fn set_parameter(draft: &mut Draft, layer: &Layer, name: &str, value: Value) -> Result<()> {
+    let Some(applied) = layer.applied() else { return Ok(()) };
+    let changed = applied.with(name, value)?;
+    if changed != *applied {
+        draft.push(Command::changing(&Layer { content: Content::Operation(changed.into()), ..layer.clone() }));
     }
     Ok(())
 }
@@ -107,9 +113,7 @@ pub fn follow_bases(draft: &mut Draft) -> Result<()> {
 pub fn reseed_erosion(draft: &mut Draft, region: u32, seed: u32) -> Result<()> {
     let layers = draft.so_far()?.layers;
     for layer in layers.all().into_iter().filter(|layer| shared_by(layer) == Some(&[region])) {
-        let Some(applied) = layer.applied() else { continue };
-        let seeded = applied.with("seed", json!(seed))?;
-        draft.push(Command::changing(&Layer { content: Content::Operation(seeded.into()), ..layer.clone() }));
+        set_parameter(draft, layer, "seed", json!(seed))?;
     }
     Ok(())
 }

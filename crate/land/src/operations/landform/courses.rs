@@ -6,10 +6,8 @@ use std::collections::BinaryHeap;
 use super::working::WorkingGrid;
 use crate::analysis::drainage;
 use crate::analysis::flood::entry;
+use crate::operations::erode::rivers::carve::UNSOLVED;
 use crate::operations::prelude::*;
-
-/// Higher than any ground, and safe to subtract from.
-const UNREACHED: f32 = 1e30;
 
 pub struct Courses {
     /// The cells, each after the one that it drains to.
@@ -29,7 +27,7 @@ impl Courses {
         let around = |cell: usize| drainage::neighbors(cell, heights.width);
         let mut waiting = BinaryHeap::new();
         for cell in (0..reached.len()).filter(|&cell| is_unseen[cell]) {
-            reached[cell] = UNREACHED;
+            reached[cell] = UNSOLVED;
             if around(cell).as_flattened().iter().any(|&next| !is_unseen[next]) {
                 waiting.push(Reverse(entry(heights.values[cell], cell)));
             }

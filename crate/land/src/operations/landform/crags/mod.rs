@@ -5,6 +5,7 @@ mod generation;
 use self::generation::{Generation, SHOWN};
 use super::rock::{home, slopes};
 use super::wanted::wanted_area;
+use super::weather::between;
 use super::{leave, strips, working_frame};
 use crate::field::{Channel, gaussian, resample};
 use crate::operations::erode::rivers::{keep_dry, plains};
@@ -92,8 +93,7 @@ impl Operation for Crags {
 }
 
 fn rise_between(grid: &mut Grid, [low, high]: [f32; 2]) {
-    let scale = 1.0 / (high - low);
-    grid.map(|value| lanes::ease((value - low) * scale));
+    grid.map(|value| between(value, low, high));
 }
 
 impl Crags {
@@ -106,7 +106,7 @@ impl Crags {
         let burying = (BURYING_DEPTH * self.size) as f32;
         for channel in [Channel::ALLUVIUM, Channel::SCREE, Channel::SAND] {
             if let Some(depth) = terrain.channels.get(channel) {
-                let depth = resample::linear(depth, coarse.width, coarse.height)?;
+                let depth = channel.resampled(depth, coarse)?;
                 exposure.zip(&depth, |share, depth| share * lanes::ease(1.0 - depth / burying));
             }
         }

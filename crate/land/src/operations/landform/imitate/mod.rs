@@ -170,10 +170,12 @@ impl Imitate {
         let channels = channels_for(terrain, &drained, &freedom, sea)?;
         let mut heights = assemble(&terrain.heights, &forms, area, progress.part(0.75, 1.0)).await?;
         // The land keeps its own detail where the example has none so fine, or a coarse one would blur it.
-        let mut own = gaussian::blurred(&terrain.heights, (finest - FINEST).max(0.0))?;
-        own.subtract_from(&terrain.heights);
-        multiply(&mut own, &resample::cubic(&freedom, frame.width, frame.height)?);
-        heights.add(&own);
+        if finest > FINEST {
+            let mut own = gaussian::blurred(&terrain.heights, finest - FINEST)?;
+            own.subtract_from(&terrain.heights);
+            multiply(&mut own, &resample::cubic(&freedom, frame.width, frame.height)?);
+            heights.add(&own);
+        }
         Ok(Terrain { heights, cell_size: frame.cell_size, channels })
     }
 }

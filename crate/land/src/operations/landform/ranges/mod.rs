@@ -21,7 +21,9 @@ const APRON: f64 = 0.6;
 /// The most valleys across a map, and the most maps across a valley.
 const MOST_VALLEYS: f64 = 32.0;
 const MOST_MAPS: f64 = 64.0;
+/// An automatic talus, in degrees, and how many times steeper it may grow.
 const USUAL_TALUS: f64 = 30.0;
+const MOST_STEEPENING: f32 = 3.0;
 /// In half cells.
 const PLAID_BLUR: f64 = 1.3;
 /// The lowest share of the relief is ever less cut, so that plains and coasts stay where they are.
@@ -95,7 +97,7 @@ impl Operation for Ranges {
             relief: highest - floor,
             sea,
             talus: libm::tan(self.talus.unwrap_or(USUAL_TALUS).to_radians()) as f32,
-            may_steepen: self.talus.is_none(),
+            most_steepening: if self.talus.is_none() { MOST_STEEPENING } else { 1.0 },
             ground: spread(Some(&terrain.heights), 0.0)?,
             hardness,
             mask: spread(context.weights, 1.0)?,

@@ -33,9 +33,8 @@ const HARD_DOUBLINGS: f32 = 6.0;
 const OUTLET: f32 = 0.2;
 /// The peaks are brought to this share of it. The finer levels add the rest.
 const PEAKS: f32 = 0.75;
-/// An automatic talus grows with the steepness from this share of its greatest, up to so many times.
+/// An automatic talus grows with the steepness from this share of its greatest.
 const STEEPENING_FROM: f32 = 0.6;
-const MOST_STEEPENING: f32 = 3.0;
 /// Rivers end where the mask is fainter than this.
 const LEAST_MASK: f32 = 0.02;
 
@@ -59,8 +58,8 @@ pub struct Setting {
     pub relief: f32,
     pub sea: f32,
     pub talus: f32,
-    /// Whether hillsides may be steeper than that, where the peaks fall short.
-    pub may_steepen: bool,
+    /// How many times steeper than that a hillside may be, where the peaks fall short.
+    pub most_steepening: f32,
     pub ground: Grid,
     pub hardness: Grid,
     pub mask: Grid,
@@ -182,7 +181,6 @@ impl<'a> Uplift<'a> {
         let [side_valley, trunk] =
             [SIDE_VALLEY, TRUNK].map(|[least, most]| least * libm::powf(most / least, self.setting.grade));
         let steepest = self.setting.by_branching(STEEPEST) * talus * STEEPENING_FROM;
-        let most_steepening = if self.setting.may_steepen { MOST_STEEPENING } else { 1.0 };
         let doublings = if self.depth < MAIN_LEVELS { 0.0 } else { HARD_DOUBLINGS };
         let mut rise = tile.field(&self.steepness)?;
         let variety = tile.field(&self.variety)?;
@@ -193,7 +191,7 @@ impl<'a> Uplift<'a> {
             let falling = lanes::rough_exp2(-concavity * lanes::rough_log2(1.0 + hillsides)) / (1.0 + area / trunk);
             let hard = lanes::max(lanes::load(&hardness.values, at) - 0.5, f32x4::ZERO);
             let slope = steepness * falling * lanes::rough_exp2(hard * doublings / (1.0 + area / GORGE));
-            let steepening = lanes::clamp(steepness / steepest, 1.0, most_steepening);
+            let steepening = lanes::clamp(steepness / steepest, 1.0, self.setting.most_steepening);
             lanes::min(slope, talus * steepening * (1.0 + hard)) * lanes::load(&variety.values, at) * cell_size
         });
         for cell in drainage.order.iter().map(|&cell| cell as usize) {
@@ -212,10 +210,9 @@ impl<'a> Uplift<'a> {
 
     /// Steepens the land where its peaks fall short of the old ground, and eases it where they outgrow that.
     fn aim_peaks(&mut self, settled: &Grid) -> Result<()> {
-        let Setting { floor, talus, may_steepen, .. } = *self.setting;
+        let Setting { floor, talus, most_steepening, .. } = *self.setting;
         let trifle = self.trifle();
-        let steepest =
-            splat(self.setting.by_branching(STEEPEST) * talus * if may_steepen { MOST_STEEPENING } else { 1.0 });
+        let steepest = splat(self.setting.by_branching(STEEPEST) * talus * most_steepening);
         let mut reached = highest_around(settled)?;
         reached.zip(&highest_around(&self.ground)?, |peak, ground| {
             lanes::clamp((peak - floor + trifle) / lanes::max(ground - floor, splat(trifle)), 0.6, 1.6)
