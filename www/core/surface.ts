@@ -73,6 +73,14 @@ export class Surface {
     return this.#project.inner.cast_ray(Float64Array.from(origin), Float64Array.from(direction), solid) ?? undefined;
   }
 
+  /**
+   * The surfaces of rivers and lakes, as triangles. Each corner has eight numbers: metres east, up and south; its foam,
+   * from 0 to 1; its current east and south, in metres a second; and its place across and down its river.
+   */
+  waterMesh(): Float32Array {
+    return this.#project.inner.water_mesh();
+  }
+
   /** The RGBA bytes of a material's texture, 512 pixels a side. */
   texture(asset: string): Uint8Array {
     return this.#project.inner.texture(asset);
@@ -92,9 +100,14 @@ export class Overview {
     this.findings = this.#handle.inner.findings(project.inner);
   }
 
-  /** The level of the lake in each block. Where there is none it is far below any ground. */
+  /** The level of the theme's lake in each block. Where there is none it is far below any ground. */
   levels(): Float32Array {
     return this.#handle.inner.levels();
+  }
+
+  /** The level of the lake or river at metres east and south. Where there is none it is far below any ground. */
+  levelAt(x: number, y: number): number {
+    return this.#handle.inner.level_at(x, y);
   }
 
   /** The part of the color map that an earlier survey of the same frame would give otherwise. */

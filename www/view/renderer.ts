@@ -6,6 +6,7 @@ import type { Rectangle } from "../library/index.js";
 import { along } from "./camera.js";
 import { scaleOf } from "./charts.js";
 import { towardSun } from "./daylight.js";
+import { FlowClock } from "./flow-clock.js";
 import { Target } from "./gl.js";
 import { isLikeTheme } from "./materials.js";
 import { chooseObjects, type Group, isSolid } from "./object-detail.js";
@@ -60,6 +61,7 @@ export class Renderer {
   readonly #gl: WebGL2RenderingContext;
   readonly #programs: Programs;
   readonly #textures: Textures;
+  readonly #flowClock = new FlowClock();
   readonly #anisotropy: EXT_texture_filter_anisotropic | null;
   readonly #targets: Record<"still" | "draft" | "light" | "objectShadows", Target>;
   /** The scene as last drawn, and the numbers that it was drawn with. */
@@ -107,6 +109,7 @@ export class Renderer {
     const wanted: [Shaders, Flags?][] = [[present], [backdrop], [sides], [ring]];
     if (scene.settings.mode !== "landscape") wanted.push([chart]);
     else wanted.push([light, { RICH: scene.quality !== "fast" }], [ground], [water]);
+    if (scene.settings.mode === "landscape" && !scene.model.water.isEmpty) wanted.push([water, { INLAND: true }]);
     for (const set of setsToDraw(scene)) {
       const shaders = isSolid(set) ? solids : trees;
       wanted.push([shaders]);
@@ -267,13 +270,18 @@ export class Renderer {
   }
 
   #drawWater({ model, camera }: Scene, hasSea: boolean, groundPatches: number[]): void {
-    if (!hasSea && model.findings.lakes.length === 0) return;
     const gl = this.#gl;
     const isGlobe = camera.mode === "globe";
     const switches = [gl.BLEND, gl.POLYGON_OFFSET_FILL, ...(isGlobe ? [gl.CULL_FACE] : [])];
-    this.#use(water);
     for (const name of switches) gl.enable(name);
-    this.#drawPatches(isGlobe ? groundPatches : waterSheets(model, hasSea));
+    if (!model.water.isEmpty) {
+      this.#use(water, { seconds: this.#flowClock.read(camera) }, { INLAND: true });
+      model.water.draw();
+    }
+    if (hasSea || model.findings.lakes.length > 0) {
+      this.#use(water);
+      this.#drawPatches(isGlobe ? groundPatches : waterSheets(model, hasSea));
+    }
     for (const name of switches) gl.disable(name);
   }
 

@@ -1,4 +1,4 @@
-// One terrain on the GPU: its heights, materials, lakes and objects, brought up to date in short steps.
+// One terrain on the GPU: its heights, materials, water and objects, brought up to date in short steps.
 
 import { clamp, sizeOf } from "../core/frame.js";
 import type { Overview } from "../core/surface.js";
@@ -9,6 +9,7 @@ import { MaterialMaps } from "./material-maps.js";
 import type { MaterialTextures } from "./material-textures.js";
 import { Objects } from "./objects.js";
 import { Queue } from "./queue.js";
+import { WaterMesh } from "./water-mesh.js";
 
 /** The columns and rows of samples in one step, so that a whole map never holds the thread for long. */
 const HEIGHT_PIECE = [4096, 64] as const;
@@ -25,6 +26,7 @@ export class TerrainModel {
   readonly frame: Frame;
   readonly maps: MaterialMaps;
   readonly objects: Objects;
+  readonly water: WaterMesh;
   /** A range that holds every height. */
   bounds: readonly [number, number];
   readonly #gl: WebGL2RenderingContext;
@@ -38,7 +40,6 @@ export class TerrainModel {
   #overview: Overview | undefined;
   /** Those of the settings that it has, or is being given. */
   #keys: Surface["keys"];
-  #levels: Float32Array = new Float32Array();
   #needsOverview = true;
   #hasNewLook = false;
   /** Once begun, a coarse picture is finished first, or a slider's drag might never see one. */
@@ -58,6 +59,7 @@ export class TerrainModel {
     this.#coarseStride = Math.ceil((sizeOf(this.frame) - 1) / COARSE_TEXELS);
     const sketchStride = Math.ceil((sizeOf(this.frame) - 1) / SKETCH_TEXELS);
     this.maps = new MaterialMaps(gl, this.frame, kind === "sketch" ? sketchStride : surface.colorMap.stride);
+    this.water = new WaterMesh(gl);
     this.#heights = new Heights(gl, this.frame);
     this.#lakeLevels = createTexture(gl, gl.TEXTURE_2D, gl.NEAREST);
     this.objects = new Objects(gl, this.frame, this.maps.stride * this.frame.cellSize);
@@ -95,11 +97,9 @@ export class TerrainModel {
     return this.#hasNewLook || this.#isPaintingLook;
   }
 
-  /** The height of the ground or of the lake on it, at metres east and south. */
+  /** The height of the ground or of the water on it, at metres east and south. */
   floorAt(x: number, z: number): number {
-    const ground = this.#surface.probe(x, z).height;
-    const { width, height, size } = this.findings.blocks;
-    return Math.max(ground, this.#levels[cellAt(z / size, height) * width + cellAt(x / size, width)] ?? ground);
+    return Math.max(this.#surface.probe(x, z).height, (this.#overview ?? this.#takeOverview()).levelAt(x, z));
   }
 
   /** The share of forest, river and hole on the ground beneath a point. */
@@ -162,6 +162,7 @@ export class TerrainModel {
     this.maps.dispose();
     this.#coarse?.dispose();
     this.objects.dispose();
+    this.water.dispose();
     this.#gl.deleteTexture(this.#lakeLevels);
   }
 
@@ -212,6 +213,7 @@ export class TerrainModel {
     this.#overview = overview;
     this.#needsOverview = false;
     if (this.kind === "full") this.objects.follow(overview.findings.scatters);
+    this.water.upload(this.#surface.waterMesh());
     const changed = earlier && overview.changedSince(earlier);
     earlier?.dispose();
     if (changed?.width === 0) return overview;
@@ -221,9 +223,8 @@ export class TerrainModel {
       this.#repaint({ column: column * stride, row: row * stride, width: width * stride, height: height * stride }, 0);
     }
     const { width, height } = overview.findings.blocks;
-    this.#levels = overview.levels();
     gl.bindTexture(gl.TEXTURE_2D, this.#lakeLevels);
-    gl.texImage2D(gl.TEXTURE_2D, 0, gl.R32F, width, height, 0, gl.RED, gl.FLOAT, this.#levels);
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.R32F, width, height, 0, gl.RED, gl.FLOAT, overview.levels());
     return overview;
   }
 }

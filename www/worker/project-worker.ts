@@ -63,7 +63,7 @@ export class ProjectWorker implements Builder {
   }
 
   async preview(options: TaskOptions): Promise<void> {
-    if (this.#project.size <= 1.5 * PREVIEW_SIZE) return;
+    if (this.#project.size <= 1.5 * PREVIEW_SIZE || this.#project[inner].lacks_only_water()) return;
     const at = (size: number) => this.run({ build: { target: { size } } }, { ...options, isUrgent: true });
     // The project's own worker may have to wait for the threaded engine's download, and a first sight must not.
     const apart = (size: number) => {

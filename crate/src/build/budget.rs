@@ -12,6 +12,8 @@ const NANOSECONDS_A_MINUTE: f64 = 6e10;
 const COPYING: f64 = 6.0;
 /// And for each sample of new land around an extended map.
 const GROWING: f64 = 300.0;
+/// And for each sample of a map that has rivers or lakes.
+const WATERING: f64 = 40.0;
 
 /// The most work that a document may ask for at its own size.
 #[derive(Clone, Copy)]
@@ -61,6 +63,9 @@ pub fn cost_of(plan: &Plan, stage: Stage) -> f64 {
         return strokes.iter().skip(stage.strokes).map(|stroke| stroke.cost(raster.frame)).sum();
     }
     let copy = COPYING * raster.frame.whole().work();
+    if matches!(step.action, Action::Water) {
+        return WATERING * plan.water_raster().frame.whole().work();
+    }
     let (Action::Run(layer) | Action::Close { group: layer, .. }) = step.action else { return copy };
     let runs = runs_of(layer, raster);
     let nested = runs.len() - 1;
@@ -78,6 +83,7 @@ pub fn cost_of(plan: &Plan, stage: Stage) -> f64 {
 fn layer_cost(document: &Document, layer: &Layer, Raster { frame, origin }: Raster) -> f64 {
     let copy = COPYING * frame.whole().work();
     let (work, area, own) = match &layer.content {
+        Content::Operation(_) if layer.is_water() => (0.0, frame.whole(), frame),
         Content::Operation(applied) => {
             let own = applied.frame_for(frame);
             let values = applied.transformed_parameters(Transform::seen_from(origin));

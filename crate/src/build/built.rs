@@ -1,12 +1,14 @@
 //! The one result of a build, which is cached, sent and saved whole.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
 use crate::document::{Document, Feature, Geometry};
-use crate::field::Terrain;
+use crate::field::{Channel, Grid, Terrain};
+use crate::operations::water::Water;
 
 #[derive(Debug)]
 pub struct Built {
@@ -26,6 +28,12 @@ pub struct Report {
     /// That of the heights after the last step that was not local, so that a stroke or a shape moves no tree line.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub land_range: Option<[f32; 2]>,
+    /// Its places count from the map's corner, and its ids are indexes into the features.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub water: Option<Arc<Water>>,
+    /// With water, the key of the land before that was laid.
+    #[serde(default)]
+    pub dry_key: u64,
 }
 
 /// Something that a layer could not do as asked.
@@ -39,6 +47,19 @@ pub struct Warning {
 }
 
 impl Built {
+    /// The key before any water was laid.
+    pub fn dry_key(&self) -> u64 {
+        if self.report.water.is_some() { self.report.dry_key } else { self.key }
+    }
+
+    /// For a host. On a map that has no other water, `waterLevel` is the sea's.
+    pub fn into_terrain(mut self, sea_level: f32) -> Result<Terrain> {
+        if self.report.water.is_none() {
+            self.terrain.channels.set(Channel::WATER_LEVEL, Grid::level_at(2, 2, sea_level)?);
+        }
+        Ok(self.terrain)
+    }
+
     pub fn try_clone(&self) -> Result<Self> {
         Ok(Self { terrain: self.terrain.try_clone()?, report: self.report.clone(), key: self.key })
     }

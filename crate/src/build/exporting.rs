@@ -80,7 +80,8 @@ impl Recipe {
         let masked_layer = self.check_exported_mask(format, options)?;
         let document = &self.document;
         let own = document.settings.frame;
-        let (size, mut options) = formats::prepare_export(own, format, options)?;
+        let (written, mut options) = formats::prepare_export(own, format, options)?;
+        let size = written.size();
         let is_nearby = NEARBY.contains(&(size as f64 / own.size() as f64));
         let frame = if is_nearby { own } else { own.checked_with_size(size as f64)? };
         let mut building = progress.part(0.0, BUILDING);
@@ -89,8 +90,17 @@ impl Recipe {
             layer_mask = Some(self.layer_mask(id, frame, building.nth(0, 2)).await?);
             building = building.nth(1, 2);
         }
+        let plan = Plan::new(document, frame);
         let fresh;
-        let built = match ready.filter(|ready| ready.key == Plan::new(document, frame).key()) {
+        let built = match ready.filter(|ready| ready.key == plan.key()) {
+            // Resampling would blur beds and banks, so the water is laid again on the samples that are written.
+            _ if written != frame && plan.dry_count() < plan.steps.len() => {
+                let mut dry = self.build_steps(&plan, plan.dry_count(), building.part(0.0, 0.8)).await?;
+                dry.terrain = dry.terrain.resampled(written)?;
+                self.water(&Plan::new(document, written), &mut dry, building.part(0.8, 1.0)).await?;
+                fresh = dry;
+                &fresh
+            }
             Some(ready) => ready,
             None => {
                 fresh = self.build(frame, None, building).await?;

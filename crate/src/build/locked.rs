@@ -14,7 +14,7 @@ pub const LOPSIDED: &str =
 const ROUNDING: f64 = 1e-3;
 
 /// The samples of `raster` that a lock has ground for. The map may have been extended since.
-fn held_area(lock: &Lock, document: &Document, raster: Raster) -> Rectangle {
+pub(super) fn held_area(lock: &Lock, document: &Document, raster: Raster) -> Rectangle {
     let then = Transform::scaling(lock.scale).region(document.frozen[&lock.frozen].settings.map().region());
     let then = then.seen_from(raster.origin).grown(raster.frame.cell_size / 2.0);
     let area = lock.ground(raster.origin).area(raster.frame);
@@ -50,8 +50,15 @@ pub fn restore(
 }
 
 impl Recipe {
-    /// Its terrain holds the heights of the [`held_area`], as they were when they were locked.
-    pub(super) async fn held(&self, lock: &Hashed<Lock>, raster: Raster, progress: Progress) -> Result<Option<Built>> {
+    /// Its terrain holds the heights of the [`held_area`], as they were when they were locked. Unless it `is_wet`,
+    /// that is before any water was laid, so that the rivers are traced again just as they were.
+    pub(super) async fn held(
+        &self,
+        lock: &Hashed<Lock>,
+        raster: Raster,
+        is_wet: bool,
+        progress: Progress,
+    ) -> Result<Option<Built>> {
         let area = held_area(lock, &self.document, raster);
         if area.is_empty() {
             return Ok(None);
@@ -59,6 +66,7 @@ impl Recipe {
         let frozen = &self.document.frozen[&lock.frozen];
         let part = raster.part(area);
         let key = chain_region(chain(chain(lock.hash(), frozen.hash()), part.frame.cell_size.to_bits()), part.region());
+        let key = chain(key, (is_wet && super::plan::has_water(frozen)).into());
         if let Some((held, _)) = self.cache.get(key) {
             return held.try_clone().map(Some);
         }
@@ -68,7 +76,9 @@ impl Recipe {
         let recipe =
             Self { document, assets: self.assets.clone(), stored: self.stored.clone(), cache: self.cache.clone() };
         let frame = map.frame.with_size(cells.clamp(1, MAX_SIDE - 1) + 1);
-        let built = Box::pin(recipe.build(frame, None, progress)).await?;
+        let plan = Plan::new(&recipe.document, frame);
+        let steps = if is_wet { plan.steps.len() } else { plan.dry_count() };
+        let built = Box::pin(recipe.build_steps(&plan, steps, progress)).await?;
         let mut terrain = Terrain::of(built.terrain.heights, frame.cell_size * lock.scale);
         terrain.heights.scale(lock.scale as f32);
         let then = Raster { frame: terrain.frame(), origin: Transform::scaling(lock.scale).place(map.origin) };

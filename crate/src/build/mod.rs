@@ -12,6 +12,7 @@ mod recipe;
 mod runner;
 mod scenery;
 mod stored;
+mod watering;
 
 pub use budget::{Budget, cost_of};
 pub use built::{Built, Report, Warning};

@@ -7,9 +7,11 @@
 //! land stays as it was. Such layers are built on a canvas that holds every home, and the map is then cut from it.
 //!
 //! On a symmetric map each local layer is repeated as it is laid. After any other, the whole map is folded.
+//!
+//! Layers only ask for water. One last step lays it all, so that it is true to the finished ground.
 
 use super::growth::Growth;
-use crate::document::{Content, Document, Hashed, Home, Layer, Lock, Strokes, chain, chain_region};
+use crate::document::{Content, Document, Geometry, Hashed, Home, Layer, Lock, Strokes, chain, chain_region};
 use crate::field::{Frame, Raster, Region};
 use crate::operations::Category;
 use crate::operations::guard::Guard;
@@ -39,6 +41,8 @@ pub enum Action<'a> {
     Cut,
     /// Makes the map symmetric. Its copies fade into each other over this share of its side.
     Fold(f64),
+    /// Lays the rivers and lakes.
+    Water,
 }
 
 /// So many steps, and then so many strokes of the next.
@@ -65,7 +69,7 @@ pub struct Plan<'a> {
     /// The lineage of the level ground that the first step starts from.
     start: u64,
     /// Each with its step.
-    locks: Vec<(usize, &'a Lock)>,
+    locks: Vec<(usize, &'a Hashed<Lock>)>,
     /// Whether it builds only the small copy of the land that new ground is laid out by.
     pub is_survey: bool,
     /// Whether the steps so far leave the land symmetric, and whether any has eroded it.
@@ -88,6 +92,12 @@ fn homes(layers: &[Layer]) -> Option<(usize, Region)> {
     found
 }
 
+/// Locked ground keeps its beds, which only the step of water brings back.
+pub fn has_water(document: &Document) -> bool {
+    let asks = |document: &Document| document.layers.iter().any(|layer| layer.shows(&Geometry::asks_for_water));
+    asks(document) || document.frozen.values().any(|frozen| asks(frozen))
+}
+
 impl<'a> Plan<'a> {
     pub fn new(document: &'a Document, frame: Frame) -> Self {
         let settings = &document.settings;
@@ -107,6 +117,10 @@ impl<'a> Plan<'a> {
         }
         plan.add(above);
         plan.fold();
+        if has_water(document) {
+            let lineage = chain(plan.lineage_at(plan.steps.len()), settings.sea_level.to_bits().into());
+            plan.steps.push(Step { action: Action::Water, lineage });
+        }
         plan
     }
 
@@ -189,7 +203,9 @@ impl<'a> Plan<'a> {
             self.steps.push(Step { action, lineage });
             // A shape's mask is repeated with it. That of any other layer may favor one side.
             let is_repeated = layer.is_local() || layer.members().is_some();
-            self.is_symmetric &= layer.is(Category::Shape) || (is_repeated && !layer.is_masked());
+            self.is_symmetric &= layer.is(Category::Shape)
+                || (layer.is_water() && !layer.is_masked())
+                || (is_repeated && !layer.is_masked());
             self.is_eroded |= is_erosion;
         }
     }
@@ -234,6 +250,29 @@ impl<'a> Plan<'a> {
         self.key_of(Stage::after(self.steps.len()))
     }
 
+    /// How many steps come before the water.
+    pub fn dry_count(&self) -> usize {
+        self.steps.len() - usize::from(self.steps.last().is_some_and(|step| matches!(step.action, Action::Water)))
+    }
+
+    pub fn dry_key(&self) -> u64 {
+        self.key_of(Stage::after(self.dry_count()))
+    }
+
+    pub(super) fn canvas_count(&self) -> usize {
+        self.on_canvas
+    }
+
+    /// What the water is worked out on: the canvas, if the map is a window on its samples, so that a crop moves no river.
+    pub(super) fn water_raster(&self) -> Raster {
+        let is_window = self.canvas.frame.cell_size == self.map.frame.cell_size && self.on_canvas > 0;
+        if is_window && self.document.settings.symmetry.is_none() { self.canvas } else { self.map }
+    }
+
+    pub(super) fn locks(&self) -> impl Iterator<Item = &'a Hashed<Lock>> {
+        self.locks.iter().map(|&(_, lock)| lock)
+    }
+
     /// What the terrain lies on after so many steps.
     pub fn raster(&self, steps: usize) -> Raster {
         if self.on_canvas > 0 && steps <= self.on_canvas { self.canvas } else { self.map }
@@ -273,13 +312,13 @@ impl<'a> Plan<'a> {
             && match step.action {
                 Action::Run(layer) => step.strokes().is_some() || layer.is(Category::Shape),
                 Action::Open(group) | Action::Close { group, .. } => group.is_unmixed(),
-                Action::Cut | Action::Fold(_) => false,
+                Action::Cut | Action::Fold(_) | Action::Water => false,
             }
     }
 
-    /// The key after the last step that is not quick.
+    /// The key after the last step that is not quick, leaving out the water.
     pub fn slow_key(&self) -> u64 {
-        let last = (0..self.steps.len()).rfind(|&index| !self.is_quick(index));
+        let last = (0..self.dry_count()).rfind(|&index| !self.is_quick(index));
         self.key_of(Stage::after(last.map_or(0, |last| last + 1)))
     }
 }
@@ -289,7 +328,7 @@ impl<'a> Step<'a> {
     pub fn layer(&self) -> Option<&'a Layer> {
         match self.action {
             Action::Run(layer) | Action::Close { group: layer, .. } => Some(layer),
-            Action::Open(_) | Action::Cut | Action::Fold(_) => None,
+            Action::Open(_) | Action::Cut | Action::Fold(_) | Action::Water => None,
         }
     }
 

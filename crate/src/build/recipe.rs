@@ -64,8 +64,9 @@ impl Recipe {
                     None => Box::pin(self.build_steps(plan, opened, progress.part(0.0, 0.0))).await?,
                 }),
                 Action::Run(Layer { content: Content::Lock(lock), .. }) => {
-                    self.held(lock, plan.raster(index), progress.clone()).await?
+                    self.held(lock, plan.raster(index), false, progress.clone()).await?
                 }
+                Action::Water => self.water(plan, &mut built, progress.clone()).await.map(|()| None)?,
                 _ => None,
             };
             while stage.steps == index {

@@ -6,9 +6,10 @@ use super::masking::LastMask;
 use super::{Action, Built, Masking, Plan, Stage, Warning};
 use crate::document::{Applied, Content, Feature, Layer};
 use crate::field::outward::{continue_smoothly, smear};
-use crate::field::{Raster, Region, resample};
+use crate::field::{Channel, Raster, Region, resample};
 use crate::operations::guard::Guard;
 use crate::operations::prelude::*;
+use crate::operations::water::lake::Lake;
 use crate::operations::{Assets, Call, Transform};
 use crate::sculpt::Touch;
 use crate::steps::Progress;
@@ -51,7 +52,7 @@ impl<'a> Runner<'a> {
                 laid_within.for_each(|feature| feature.is_laid &= group.blend().strength != 0.0);
                 (group, Some(std::mem::replace(terrain, beneath.terrain.try_clone()?)))
             }
-            (Action::Open(_) | Action::Close { .. }, _) => return Ok(()),
+            (Action::Open(_) | Action::Close { .. } | Action::Water, _) => return Ok(()),
             (Action::Cut, _) => return raster.cut(terrain, self.plan.map).map(|map| *terrain = map),
             (Action::Fold(seam), _) => return self.plan.guard(stage.steps, raster.origin).fold(terrain, seam),
         };
@@ -72,15 +73,21 @@ impl<'a> Runner<'a> {
             context: Context {
                 assets: Some(self.assets),
                 sea_level: Some(self.plan.document.settings.sea_level),
+                defers_water: true,
                 progress,
                 ..Context::default()
             },
         };
+        if layer.is_operation("lake") {
+            let is_laid = run.shows_lake(terrain).map_err(within)?;
+            report.features.extend(Feature::repeated_of(layer, self.plan.repeat()).into_iter().filter(|_| is_laid));
+            return Ok(());
+        }
         run.on_canvas(terrain, touch).await.map_err(within)?;
         let warning = run.warning.take().map(|message| Warning { layer: layer.id, message, lineage: step.lineage });
         report.warnings.extend(warning);
         report.features.extend(Feature::repeated_of(layer, self.plan.repeat()));
-        if !layer.is_local() && layer.members().is_none() {
+        if !layer.is_local() && !layer.is_water() && layer.members().is_none() {
             let baked = layer.land_range.filter(|_| layer.is_unmixed());
             report.land_range = baked.or_else(|| Some(terrain.heights.range()));
         }
@@ -119,6 +126,15 @@ pub fn home_seen_from(layer: &Layer, home: Raster, raster: Raster) -> Option<Reg
 }
 
 impl LayerRun<'_> {
+    /// A lake is whole or not there, as its mask is at its place.
+    fn shows_lake(&self, terrain: &Terrain) -> Result<bool> {
+        let places = self.layer.applied().and_then(Applied::read::<Lake>).map_or(Vec::new(), |lake| lake.places());
+        let [x, y] = Region::of(terrain.frame()).nearest(self.canvas.local(places[0]));
+        let area = terrain.frame().around(x, y, 1.01 * terrain.cell_size);
+        let weights = self.masking.weights(self.layer, self.canvas.origin, terrain, area, &self.context)?;
+        Ok(weights.is_none_or(|weights| weights.range()[1] >= 0.5))
+    }
+
     async fn on_canvas(&self, terrain: &mut Terrain, touch: Touch<'_>) -> Result<()> {
         let rasters = runs_of(self.layer, self.canvas);
         match rasters[..] {
@@ -188,7 +204,13 @@ impl LayerRun<'_> {
             match (&self.layer.content, &self.group_result) {
                 (Content::Import(id), _) => {
                     let before = guard.before(terrain, raster.frame.whole(), &mut |_, _| Ok(()))?;
-                    *terrain = context.asset("the import", id)?.resampled(raster.frame)?;
+                    let beneath = std::mem::replace(terrain, context.asset("the import", id)?.resampled(raster.frame)?);
+                    // Other land does not stop the rain.
+                    if let (Some(rain), None) =
+                        (beneath.channels.get(Channel::RAIN), terrain.channels.get(Channel::RAIN))
+                    {
+                        terrain.channels.set(Channel::RAIN, rain.try_clone()?);
+                    }
                     guard.after(terrain, before)?;
                 }
                 (Content::Strokes(strokes), _) => {

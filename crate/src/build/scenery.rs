@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Report;
 use crate::document::{Document, Geometry, Onto, Strokes};
-use crate::materials::{Features, Marker, PaintedMask, RegionMask, ScatterSet, Scenery};
+use crate::materials::{Features, Marker, NamedWater, PaintedMask, RegionMask, Route, ScatterSet, Scenery};
 use crate::operations::{Assets, Mask, Transform};
 use crate::sculpt::{Painting, Stroke};
 
@@ -71,6 +71,7 @@ impl Report {
             origin,
             look_home: settings.look_home.map(|home| home.seen_from(origin)),
             land_range: self.land_range,
+            has_water: super::plan::has_water(document),
         }
     }
 
@@ -78,13 +79,18 @@ impl Report {
         let mut roads = Vec::new();
         let mut rivers = Vec::new();
         let mut pads = Vec::new();
-        for feature in self.named_features(document).iter().filter(|feature| feature.is_laid) {
+        let features = self.named_features(document);
+        for feature in features.iter().filter(|feature| feature.is_laid) {
             match feature.geometry.transformed(seen) {
                 Geometry::Road(route) => roads.push(route),
+                Geometry::River(Route { depth: Some(_), .. }) if self.water.is_some() => {}
+                Geometry::Lake(..) | Geometry::Streams(..) => {}
                 Geometry::River(route) => rivers.push(route),
                 Geometry::Pad(plot) => pads.push(plot),
             }
         }
+        let names = || features.iter().map(|feature| feature.geometry.name().clone()).collect();
         Features::new(roads, rivers, pads)
+            .with_water(self.water.clone().map(|water| NamedWater { water, names: names() }))
     }
 }

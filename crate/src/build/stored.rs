@@ -37,7 +37,9 @@ impl StoredOutputs {
         let output = self.0.get(&plan.lineage(stage))?;
         let frame = plan.raster(stage.steps).frame;
         let is_irreplaceable = stage.strokes == 0 && self.irreplaceable(plan, stage.steps).is_some();
-        let built = |terrain| Built { terrain, report: output.report.clone(), key: plan.key_of(stage) };
+        let report =
+            || Report { dry_key: output.report.water.as_ref().map_or(0, |_| plan.dry_key()), ..output.report.clone() };
+        let built = |terrain| Built { terrain, report: report(), key: plan.key_of(stage) };
         (output.terrain.frame() == frame || is_irreplaceable).then(|| output.terrain.resampled(frame).map(built))
     }
 }

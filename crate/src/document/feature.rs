@@ -1,15 +1,19 @@
-//! The roads, rivers and pads that layers lay on the ground.
+//! The roads, rivers and pads that layers lay on the ground, and the water that they ask for.
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use super::{Layer, check_metres};
+use super::{Applied, Layer, check_metres};
 use crate::materials::{Plot, Route};
 use crate::operations::Transform;
+use crate::operations::parameter::{FAR, NEAR};
 use crate::operations::repeat::{Isometry, Repeat};
 use crate::operations::shape::pad::{Pad, Shape};
 use crate::operations::shape::path::{Path, Profile};
+use crate::operations::water::lake::Lake;
+use crate::operations::water::streams::Streams;
 use crate::{Error, Result};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -28,6 +32,9 @@ pub enum Geometry {
     Road(Route),
     River(Route),
     Pad(Plot),
+    /// These have a name, and their layer's parameters.
+    Lake(String, Lake),
+    Streams(String, Streams),
 }
 
 /// In metres. Copies that lie this near each other are one.
@@ -71,29 +78,60 @@ impl Geometry {
     fn of(layer: &Layer) -> Option<Self> {
         let applied = layer.applied()?;
         if let Some(path) = applied.read::<Path>() {
-            let points = path.course().iter().map(|station| station.place).collect();
-            let route = Route { name: String::new(), width: path.width, points };
+            let course = path.course();
+            let route = Route {
+                name: String::new(),
+                width: path.width,
+                points: course.iter().map(|station| station.place).collect(),
+                widths: path.widths(&course),
+                depth: Self::asks_for_water(layer).then(|| path.depth()),
+            };
             return Some(if path.profile == Profile::Road { Self::Road(route) } else { Self::River(route) });
+        }
+        let lake = applied.read().map(|lake| Self::Lake(String::new(), lake));
+        if let Some(water) = lake.or_else(|| applied.read().map(|streams| Self::Streams(String::new(), streams))) {
+            return Some(water);
         }
         let pad @ Pad { x, y, rotation, shape, .. } = applied.read()?;
         let [width, length] = pad.sides();
         Some(Self::Pad(Plot { name: String::new(), x, y, width, length, rotation, is_round: shape == Shape::Round }))
     }
 
-    /// Whether a layer lays one.
+    /// Whether a layer does, or one that was baked into it did. A river with only part of its trough does not.
+    pub fn asks_for_water(layer: &Layer) -> bool {
+        let is_water = |feature: &Feature| match &*feature.geometry {
+            Self::Lake(..) | Self::Streams(..) => feature.is_laid,
+            Self::River(route) => feature.is_laid && route.depth.is_some(),
+            Self::Road(_) | Self::Pad(_) => false,
+        };
+        let is_river = |applied: &Applied| {
+            let is = |name: &str, value: Value| applied.parameters().get(name) == Some(&value);
+            applied.entry().name == "path" && is("joinsWater", true.into()) && is("profile", "river".into())
+        };
+        let asks = layer.is_water() || (layer.applied().is_some_and(is_river) && layer.is_unmixed());
+        layer.blend().strength != 0.0 && (asks || layer.features.iter().any(is_water))
+    }
+
+    /// Whether a layer lays a road, a river or a pad.
     pub fn is_laid_by(layer: &Layer) -> bool {
         layer.applied().is_some_and(|applied| matches!(applied.entry().name.as_str(), "path" | "pad"))
     }
 
     pub fn name(&self) -> &String {
-        let (Self::Road(Route { name, .. }) | Self::River(Route { name, .. }) | Self::Pad(Plot { name, .. })) = self;
+        let (Self::Road(Route { name, .. })
+        | Self::River(Route { name, .. })
+        | Self::Pad(Plot { name, .. })
+        | Self::Lake(name, _)
+        | Self::Streams(name, _)) = self;
         name
     }
 
     pub fn named(mut self, name: &str) -> Self {
         let (Self::Road(Route { name: own, .. })
         | Self::River(Route { name: own, .. })
-        | Self::Pad(Plot { name: own, .. })) = &mut self;
+        | Self::Pad(Plot { name: own, .. })
+        | Self::Lake(own, _)
+        | Self::Streams(own, _)) = &mut self;
         *own = name.into();
         self
     }
@@ -102,7 +140,8 @@ impl Geometry {
         let mut geometry = self.clone();
         match &mut geometry {
             Self::Road(route) | Self::River(route) => {
-                route.width *= transform.scale;
+                let lengths = route.widths.iter_mut().chain(&mut route.depth).chain([&mut route.width]);
+                lengths.for_each(|length| *length *= transform.scale);
                 route.points.iter_mut().for_each(|point| *point = transform.place(*point));
             }
             Self::Pad(plot) => {
@@ -110,6 +149,8 @@ impl Geometry {
                 plot.width *= transform.scale;
                 plot.length *= transform.scale;
             }
+            Self::Lake(_, lake) => *lake = lake.moved(&|place| transform.place(place), transform.scale),
+            Self::Streams(_, streams) => streams.size = (streams.size * transform.scale).clamp(NEAR, FAR),
         }
         geometry
     }
@@ -118,6 +159,9 @@ impl Geometry {
         match self {
             Self::Road(route) | Self::River(route) => route.points.clone(),
             Self::Pad(plot) => vec![[plot.x, plot.y]],
+            Self::Lake(_, lake) => lake.places(),
+            // It lies everywhere.
+            Self::Streams(..) => vec![[f64::MIN; 2]],
         }
     }
 
@@ -129,6 +173,8 @@ impl Geometry {
                 [plot.x, plot.y] = copy.place([plot.x, plot.y]);
                 plot.rotation = copy.bearing(plot.rotation);
             }
+            Self::Lake(_, lake) => *lake = lake.moved(&|place| copy.place(place), 1.0),
+            Self::Streams(..) => {}
         }
         geometry
     }
@@ -147,7 +193,10 @@ impl Geometry {
                 let is_parallel = own.is_round || (turns - turns.round()).abs() < 1e-6;
                 own.width == other.width && is_parallel && is_same_place([own.x, own.y], [other.x, other.y])
             }
-            _ => false,
+            (Self::Lake(_, own), Self::Lake(_, other)) => {
+                own.places().iter().all(|&own| other.places().iter().any(|&other| is_same_place(own, other)))
+            }
+            _ => self == other,
         }
     }
 
@@ -162,7 +211,7 @@ impl Geometry {
     pub fn bytes(&self) -> usize {
         match self {
             Self::Road(route) | Self::River(route) => size_of::<Self>() + size_of_val(route.points.as_slice()),
-            Self::Pad(_) => size_of::<Self>(),
+            Self::Pad(_) | Self::Lake(..) | Self::Streams(..) => size_of::<Self>(),
         }
     }
 
@@ -171,7 +220,15 @@ impl Geometry {
         let (places, sides) = match self {
             Self::Road(route) | Self::River(route) => (route.points.as_flattened(), [route.width; 2]),
             Self::Pad(plot) => (&[plot.x, plot.y, plot.rotation][..], [plot.width, plot.length]),
+            // Their parameters are checked as they are read.
+            Self::Lake(..) | Self::Streams(..) => return Ok(()),
         };
+        if let Self::Road(route) | Self::River(route) = self {
+            let mut lengths = route.widths.iter().chain(&route.depth);
+            lengths.try_for_each(|metres| {
+                check_metres("a road or river", if *metres < 0.0 { f64::INFINITY } else { *metres })
+            })?;
+        }
         if places.is_empty() || sides[0].min(sides[1]) <= 0.0 {
             return Err(Error::Refused("a road, river or pad has no size".into()));
         }

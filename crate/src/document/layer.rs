@@ -120,9 +120,14 @@ impl Layer {
         self.applied().is_some_and(|applied| applied.entry().name == name)
     }
 
+    /// Whether it only asks for water, which is laid after the last layer.
+    pub fn is_water(&self) -> bool {
+        self.is_operation("streams") || self.is_operation("lake")
+    }
+
     /// Whether it follows the shape of all the land beneath it, as erosion does.
     pub fn weathers(&self) -> bool {
-        self.applied().is_some_and(|applied| applied.entry().category.weathers())
+        self.applied().is_some_and(|applied| applied.entry().category.weathers()) && !self.is_water()
     }
 
     /// Whether it changes only ground of its own, and not the land as a whole.

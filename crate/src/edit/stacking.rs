@@ -136,7 +136,10 @@ pub fn add_stroke(draft: &mut Draft, brush: &Brush, stroke: Arc<Stroke>) -> Resu
         }
     }
     if needs_erosion {
-        for recipe in sketch_erosion(draft.frame().extent()) {
+        let has_streams = layers.all().into_iter().any(|layer| layer.is_operation("streams"));
+        for recipe in
+            sketch_erosion(draft.frame().extent()).into_iter().filter(|recipe| !has_streams || recipe.1 != "streams")
+        {
             let layer = super::regions::layer(draft, &recipe, draft.frame())?;
             let name = draft.names.free(&layer.name);
             draft.push(Command::inserting(slot, Layer { name, ..layer }));

@@ -140,6 +140,7 @@ fn shrinking(entry: &Entry, name: &str, scale: f64) -> Option<f64> {
         "retreat" | "coveSize" => Some(scale),
         // A small island has fewer valleys, or it would be a toy of the large one.
         "spacing" => Some(libm::pow(scale, 0.75)),
+        "size" if entry.name == "streams" => Some(libm::pow(scale, 0.75)),
         _ => None,
     }
 }

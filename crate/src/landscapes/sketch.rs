@@ -1,4 +1,4 @@
-//! The erosion that a first stroke adds.
+//! The erosion and the water that a first stroke adds.
 
 use serde_json::json;
 
@@ -15,7 +15,7 @@ const DETAIL: f64 = 0.055;
 const DETAIL_SIZES: [f64; 2] = [80.0, 500.0];
 
 /// For a map of `extent` metres.
-pub fn sketch_erosion(extent: f64) -> [LayerRecipe; 4] {
+pub fn sketch_erosion(extent: f64) -> [LayerRecipe; 5] {
     let hundredths = |share: f64| (share * 100.0).round() / 100.0;
     let wildness = (extent / RANGE).min(1.0);
     let soil = hundredths(0.9 - 0.75 * wildness);
@@ -35,5 +35,6 @@ pub fn sketch_erosion(extent: f64) -> [LayerRecipe; 4] {
         LayerRecipe("Fans".into(), "fans".into(), json!({ "size": FAN * extent, "floodplains": 0.2 })),
         LayerRecipe("Amplify".into(), "amplify".into(), detail),
         LayerRecipe("Crags".into(), "crags".into(), crags),
+        LayerRecipe("Streams".into(), "streams".into(), json!({})),
     ]
 }

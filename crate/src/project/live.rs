@@ -1,11 +1,13 @@
 //! The result on show. Strokes and shapes, and their undo, change it in place at a cost set by their area.
+//!
+//! On a map with water they are laid over the beds that it has, and stand in until a build brings the true ones.
 
 use std::collections::{BTreeMap, VecDeque};
 
 use super::patch::Patch;
 use crate::Result;
 use crate::build::{Built, Plan, Runner, Stage};
-use crate::field::Rectangle;
+use crate::field::{Channel, Rectangle};
 use crate::operations::Transform;
 use crate::sculpt::Touch;
 use crate::steps::{Progress, finish};
@@ -16,6 +18,8 @@ const MAX_TRAIL_BYTES: usize = 128 << 20;
 const MAX_QUICK_WORK: f64 = (12 << 20) as f64;
 /// A shape visits each of its samples about this often.
 const SHAPE_PASSES: f64 = 4.0;
+/// How far a river's damp ground may reach beyond the heights that it has changed.
+const BANK_SAMPLES: usize = 16;
 
 pub struct Live {
     pub built: Built,
@@ -23,6 +27,8 @@ pub struct Live {
     pub bounds: [f32; 2],
     /// What has changed since the view last took it.
     pub changed: Rectangle,
+    /// The key of the dry land that it is, or stands in for.
+    pub(super) dry_key: u64,
     trail: Trail,
 }
 
@@ -66,7 +72,40 @@ impl Trail {
 impl Live {
     pub(super) fn new(built: Built) -> Self {
         let heights = &built.terrain.heights;
-        Self { bounds: heights.range(), changed: heights.whole(), built, trail: Trail::default() }
+        Self {
+            bounds: heights.range(),
+            changed: heights.whole(),
+            dry_key: built.dry_key(),
+            built,
+            trail: Trail::default(),
+        }
+    }
+
+    /// Takes over from a stand-in for the same dry land. The view is told only of what differs, and quick undo goes on.
+    pub(super) fn succeed(&mut self, earlier: Self) {
+        let [own, other] = [&self.built.terrain, &earlier.built.terrain];
+        if self.built.report.water.is_none() || self.dry_key != earlier.dry_key || own.frame() != other.frame() {
+            return;
+        }
+        let [own_levels, other_levels] = [own, other].map(|terrain| terrain.channels.get(Channel::WATER_LEVEL));
+        if let Some((own_levels, other_levels)) = own_levels.zip(other_levels) {
+            let differences = own.heights.differences(&other.heights).union(own_levels.differences(other_levels));
+            // Even with none, the view must hear that the heights lie elsewhere in memory.
+            self.changed = earlier.changed.union(differences.grown(BANK_SAMPLES, own.heights.whole()));
+        }
+        if self.trail.steps.is_empty() {
+            self.trail = earlier.trail;
+        }
+    }
+
+    /// Shows a late build's water on this ground, so that a lake follows its slider.
+    pub(super) fn borrow_water(&mut self, late: Self) {
+        if late.built.report.water.is_some() && late.built.terrain.frame() == self.built.terrain.frame() {
+            self.built.report.water = late.built.report.water;
+            self.set_key(self.dry_key);
+            // Any change makes the view look at the water again.
+            self.changed = self.changed.union(Rectangle { column: 0, row: 0, width: 1, height: 1 });
+        }
     }
 
     /// Runs `change`, saving what it touches in `patch`. Gives the rectangle around that.
@@ -99,19 +138,19 @@ impl Live {
         self.step_on(key, patch, self.counts());
     }
 
-    /// Reaches the plan's result if going back along the trail and on by a few quick steps can; gives whether it did.
+    /// Reaches the plan's dry land if going back along the trail and on by a few quick steps can; gives whether it did.
     pub(super) fn catch_up(&mut self, runner: &Runner) -> bool {
         let plan = runner.plan;
         let Some(mut stage) = self.nearest_stage(plan) else { return false };
-        while self.built.key != plan.key_of(stage)
+        while self.dry_key != plan.key_of(stage)
             && let Some(Footstep { key, patch, counts: [features, warnings] }) = self.trail.take(VecDeque::pop_back)
         {
             self.restore(&patch);
-            self.built.key = key;
+            self.set_key(key);
             self.built.report.features.truncate(features);
             self.built.report.warnings.truncate(warnings);
         }
-        while stage.steps < plan.steps.len() {
+        while stage.steps < plan.dry_count() {
             let counts = self.counts();
             let mut patch = Patch::default();
             let run =
@@ -132,13 +171,20 @@ impl Live {
     }
 
     fn step_on(&mut self, key: u64, patch: Patch, counts: [usize; 2]) {
-        self.trail.push(Footstep { key: std::mem::replace(&mut self.built.key, key), patch, counts });
+        self.trail.push(Footstep { key: self.dry_key, patch, counts });
+        self.set_key(key);
+    }
+
+    /// A stand-in gets a key that no result has.
+    fn set_key(&mut self, dry_key: u64) {
+        self.dry_key = dry_key;
+        self.built.key = if self.built.report.water.is_some() { !dry_key } else { dry_key };
     }
 
     /// The last stage that this is at or has been at, if the rest of the plan is quick.
     fn nearest_stage(&self, plan: &Plan) -> Option<Stage> {
         let mut work = 0.0;
-        for (back, stage) in plan.stages_back(plan.steps.len()).enumerate() {
+        for (back, stage) in plan.stages_back(plan.dry_count()).enumerate() {
             if back > 0 {
                 work += quick_work(plan, stage)?;
                 // One stroke was quick enough to draw, so it is quick enough to redo.
@@ -148,7 +194,7 @@ impl Live {
                 }
             }
             let key = plan.key_of(stage);
-            if key == self.built.key || self.trail.keys.contains_key(&key) {
+            if key == self.dry_key || self.trail.keys.contains_key(&key) {
                 return Some(stage);
             }
         }
@@ -162,7 +208,9 @@ fn quick_work(plan: &Plan, stage: Stage) -> Option<f64> {
     if let Some(strokes) = step.strokes() {
         return Some(strokes.get(stage.strokes).map_or(0.0, |stroke| stroke.samples(plan.map.frame)));
     }
-    let Some(applied) = step.layer().and_then(|layer| layer.applied()) else { return Some(0.0) };
+    let Some(applied) = step.layer().filter(|layer| !layer.is_water()).and_then(|layer| layer.applied()) else {
+        return Some(0.0);
+    };
     let parameters = applied.transformed_parameters(Transform::seen_from(plan.map.origin));
     Some(SHAPE_PASSES * applied.entry().area(&parameters, plan.map.frame).work())
 }

@@ -20,6 +20,8 @@ parameters! {
     pub struct Walker {
         /// The steepest ground that can be walked on.
         max_slope: f32 = Parameter::degrees(35.0, 0.0, 90.0).slider(5.0, 60.0),
+        /// The deepest river or lake that can be waded.
+        max_depth: f32 = Parameter::distance(Fixed(1.0), 0.001).slider(0.0, 3.0),
         /// Where they start.
         from: Option<Point> = Parameter::place().automatic("anywhere"),
     }
@@ -42,7 +44,7 @@ pub struct Measurement {
 }
 
 /// See [`walk::walkable`].
-pub fn walkable(project: &Project, Walker { max_slope, from }: Walker) -> Result<(Frame, Vec<u8>)> {
+pub fn walkable(project: &Project, Walker { max_slope, max_depth, from }: Walker) -> Result<(Frame, Vec<u8>)> {
     let terrain = project.shown()?;
     let scenery = project.scenery();
     let overview = Overview::new(terrain, &scenery)?;
@@ -53,8 +55,9 @@ pub fn walkable(project: &Project, Walker { max_slope, from }: Walker) -> Result
     };
     let cover = LandCover::of_color_map(terrain, &scenery, &overview);
     let whole = cover.frame().whole();
-    let holes = scenery.has_holes().then(|| cover.holes(whole)?.into_grid(whole)).transpose()?;
-    walk::walkable(terrain, &water, holes.as_ref(), max_slope, from.map(Point::place))
+    let barred = cover.holes(whole)?.greatest(cover.deep_water(whole, max_depth)?)?;
+    let barred = (!barred.is(0.0)).then(|| barred.into_grid(whole)).transpose()?;
+    walk::walkable(terrain, &water, barred.as_ref(), max_slope, from.map(Point::place))
 }
 
 /// Along straight lines through `places`.

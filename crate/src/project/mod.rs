@@ -410,6 +410,11 @@ impl Project {
         self.surface.is_current(self.document())
     }
 
+    /// Whether the terrain on show is so nearly current that a coarse preview would be a step back.
+    pub fn lacks_only_water(&self) -> bool {
+        self.surface.lacks_only_water(self.document())
+    }
+
     /// Changes only with an edit that makes a build under way useless.
     pub fn slow_key(&self) -> u64 {
         Plan::new(self.document(), self.frame()).slow_key()

@@ -22,7 +22,7 @@ pub struct Surface {
     stroke: Option<ActiveStroke>,
     /// How many strokes have ended on it.
     stroke_count: u32,
-    /// That of the whole document when it was last followed, unless a stroke has been added since.
+    /// That of the document's dry land when it was last followed, unless a stroke has been added since.
     lineage: Option<u64>,
     /// The strokes on the ground that the view has been told of.
     painted: Vec<(Onto, Strokes)>,
@@ -72,6 +72,11 @@ impl Surface {
         self.live.as_ref().is_some_and(|live| live.built.key == Plan::new(document, document.settings.frame).key())
     }
 
+    /// Whether it holds every edit at the document's size, but for what they do to the water.
+    pub fn lacks_only_water(&self, document: &Document) -> bool {
+        self.live.as_ref().is_some_and(|live| live.dry_key == Plan::new(document, document.settings.frame).dry_key())
+    }
+
     pub fn stroke(&self) -> Option<&ActiveStroke> {
         self.stroke.as_ref()
     }
@@ -109,9 +114,16 @@ impl Surface {
         if hides_a_stroke || self.is_current(journal.document()) {
             return Ok(());
         }
+        let is_behind = !is_caught_up || plan.map.frame != journal.document().settings.frame;
+        if is_behind && self.lacks_only_water(journal.document()) {
+            self.live.as_mut().ok_or_else(unbuilt)?.borrow_water(live);
+            self.forget_scenery();
+            return Ok(());
+        }
         if let Some(stroke) = &mut self.stroke {
             stroke.repaint(&mut live)?;
         }
+        self.live.take().into_iter().for_each(|earlier| live.succeed(earlier));
         self.live = Some(live);
         self.painted = painted_of(journal.document());
         self.forget_scenery();
@@ -133,7 +145,7 @@ impl Surface {
             None => plan_for(document, live),
         };
         live.catch_up(&Runner::new(&plan, journal.assets()));
-        self.lineage = Some(plan.lineage_at(plan.steps.len()));
+        self.lineage = Some(plan.lineage_at(plan.dry_count()));
         let raster = Raster { frame: live.built.terrain.frame(), origin: document.settings.origin };
         let repeat = document.settings.symmetry.map(|mode| Repeat::of(mode, raster.frame.into()));
         let painted = painted_of(document);
@@ -188,16 +200,16 @@ impl Surface {
             self.follow(journal);
             return Ok(());
         }
-        let was_current = live.built.key == plan_for(journal.document(), live).key();
+        let was_current = live.dry_key == plan_for(journal.document(), live).dry_key();
         let mut draft = journal.draft(Assets::new());
         let is_on_top = add_stroke(&mut draft, &gesture.brush, stroke.clone())?;
         if let Some(change) = draft.into_change() {
             journal.perform(change, false)?;
         }
         let key = match was_current && is_on_top {
-            true => plan_for(journal.document(), live).key(),
+            true => plan_for(journal.document(), live).dry_key(),
             // The clay on show is no terrain that the document builds, and gets a key that none has.
-            false => chain(live.built.key, hash_of(&stroke)),
+            false => chain(live.dry_key, hash_of(&stroke)),
         };
         live.advance(key, patch);
         self.lineage = None;

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::Project;
 use crate::analysis::slope::{normal, slope};
-use crate::codecs::texture;
+use crate::codecs::{WaterMesh, texture};
 use crate::document::chain;
 use crate::field::Region;
 use crate::inspect::whole_number;
@@ -96,6 +96,7 @@ pub struct Findings {
     pub sea_level: f32,
     /// The metres from an edit within which the materials, holes and objects may change.
     pub reach: f64,
+    /// Those that the theme has guessed.
     pub lakes: Vec<Lake>,
     pub blocks: Blocks,
     pub has_holes: bool,
@@ -223,6 +224,13 @@ pub fn objects(project: &Project, overview: &Overview, id: u32, region: Region) 
     overview.blocks.keep_for(project.surface_version());
     LandCover::of_color_map(project.shown()?, &scenery, overview).objects(set, region, &mut objects)?;
     Object::numbers(&objects)
+}
+
+/// The rivers and lakes that have been laid, as [`WaterMesh::numbers`].
+pub fn water_mesh(project: &Project) -> Result<Vec<f32>> {
+    let built = &project.live()?.built;
+    let mesh = built.report.water.as_ref().map(|water| WaterMesh::new(water, built.terrain.frame(), None));
+    Ok(mesh.unwrap_or_default().numbers())
 }
 
 /// RGBA bytes, [`texture::SIDE`] pixels a side.

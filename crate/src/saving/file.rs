@@ -100,7 +100,7 @@ async fn write(recipe: &Recipe, heights: bool, ready: Option<&Built>, progress: 
             }
         };
         let Some(left) = room.checked_sub(lossless::length(terrain)) else { continue };
-        let mut report = report.clone();
+        let mut report = Report { dry_key: 0, ..report.clone() };
         report.warnings.iter_mut().for_each(|warning| warning.lineage = 0);
         let output = Output { layer, revision, report: Some(report) };
         zip.start_file(output.name(), options())?;
@@ -189,6 +189,7 @@ fn open(Unpacked { manifest, grids }: Unpacked) -> Result<Opened, Cause> {
         report.land_range = range.filter(|range| range.iter().all(|height| height.abs() <= HEIGHT_LIMIT));
         earlier = (steps, report.land_range);
         report.features.iter().try_for_each(|feature| feature.geometry.check()).map_err(damaged)?;
+        report.water.iter().try_for_each(|water| water.check()).map_err(damaged)?;
         for warning in &mut report.warnings {
             warning.lineage = plan.lineage_at(plan.count_to(Some(warning.layer)).map_err(damaged)?);
         }

@@ -39,6 +39,9 @@ const CHANNELS: Record<ChannelName, Wording> = {
   alluvium: { title: "Fans", icon: Layers2 },
   sand: { title: "Sand", icon: Layers2 },
   snow: { title: "Snow", icon: Layers2 },
+  rain: { title: "Rain", icon: Droplets },
+  bank: { title: "Banks", icon: Droplets },
+  waterLevel: { title: "Water level", icon: Droplets },
 };
 
 export const isChannel = (by: RuleName) => by in CHANNELS;

@@ -7,7 +7,7 @@ import { numberBox } from "./typing.js";
 
 type Point = Record<string, number | undefined>;
 
-const HEADINGS = ["East", "South", "Height"];
+const HEADINGS = ["East", "South", "Height", "Width"];
 
 export function pointsControl(
   { title, help, fields }: ParameterInfo & { fields: ParameterInfo[] },
@@ -22,7 +22,7 @@ export function pointsControl(
   };
   return html`<details>
     <summary title=${plainText(help)}>${title}</summary>
-    <div class="points ${fields.length < HEADINGS.length ? "flat" : ""}">
+    <div class="points of-${fields.length}">
       ${fields.map((_, index) => html`<small>${HEADINGS[index]}, m</small>`)}
       ${points.map((point, index) => fields.map((field) => cell(point, index, field)))}
     </div>

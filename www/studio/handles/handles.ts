@@ -4,7 +4,7 @@ import type { EditOptions, Layer, Place, Project, RegionInfo } from "../../libra
 import { regionOf } from "../common/layer-tree.js";
 import { capitalized } from "../common/wording.js";
 import type { EditedOutline } from "../state/mask-editing.js";
-import { distance, type RampEnd } from "../tools/tool.js";
+import { distance, middleOf, type RampEnd } from "../tools/tool.js";
 
 /** The least share of its height that one drag leaves a region. */
 const LOWEST_REGION = 0.05;
@@ -93,17 +93,23 @@ export function outlineHandles({ points, change }: EditedOutline): Handle[] {
 
 function regionHandles(project: Project, { id, outline, height }: RegionInfo): Handle[] {
   if (outline.length === 0) return [];
-  const middle = (axis: "x" | "y") => outline.reduce((sum, corner) => sum + corner[axis], 0) / outline.length;
   const top: Handle = {
     key: "Height",
     name: "Height",
     kind: "height",
-    x: middle("x"),
-    y: middle("y"),
+    ...middleOf(outline),
     move: (_, options, rise) =>
       project.updateRegion(id, { height: Math.max(LOWEST_REGION * height, height + rise) }, options),
   };
   return [top, ...lineHandles(outline, true, (outline, options) => project.updateRegion(id, { outline }, options))];
+}
+
+/** That of the water on show at a place, or else of the ground. */
+function levelOn({ surface }: Project, { x, y }: Place): number {
+  const overview = surface?.survey();
+  const level = Math.max(overview?.levelAt(x, y) ?? 0, surface?.probe(x, y).height ?? 0);
+  overview?.dispose();
+  return level;
 }
 
 export function layerHandles(project: Project, { id, operation, parameters = {} }: Layer): Handle[] {
@@ -128,6 +134,15 @@ export function layerHandles(project: Project, { id, operation, parameters = {} 
 
   if (isLine(operation)) {
     return lineHandles(parameters.points as Place[], false, (points, options) => change({ points }, options));
+  }
+  if (operation === "lake") {
+    const { x, y, level, outline } = parameters as unknown as Place & { level?: number; outline?: Place[] };
+    const place = outline ? middleOf(outline) : { x, y };
+    const surface = handle("Level", "height", place, (_, rise) => ({
+      level: (level ?? levelOn(project, place)) + rise,
+    }));
+    if (outline) return [surface, ...lineHandles(outline, true, (outline, options) => change({ outline }, options))];
+    return [handle("Place", "point", place, (place) => ({ ...place })), surface];
   }
   if (operation === "ramp") {
     const { from, to, radius } = parameters as { from: RampEnd; to: RampEnd; radius: number };

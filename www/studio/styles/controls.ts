@@ -51,8 +51,8 @@ export const controlStyles = css`
 
   input[type="text"].title { width: calc(100% + 12px); margin: 0 -6px; padding: 0 5px; border-color: transparent; background: none; font-weight: 600; text-overflow: ellipsis; }
   input[type="text"].title:is(:hover, :focus) { border-color: var(--line); background: var(--sunken); }
-  .points { display: grid; grid-template-columns: repeat(3, 1fr); gap: 3px; margin-top: 6px; text-align: right; }
-  .points.flat { grid-template-columns: 1fr 1fr; }
+  .points { display: grid; grid-template-columns: repeat(4, 1fr); gap: 3px; margin-top: 6px; text-align: right; }
+  .points.of-2 { grid-template-columns: 1fr 1fr; }
   .points input[type="number"] { width: 100%; }
   ::placeholder { color: var(--muted); }
 

@@ -11,12 +11,14 @@ import { CLICK_PIXELS, distance, lineFrom, type RampEnd, sized, snapped, type To
 const MOST_POINTS = 256;
 /** How far apart a drawn line's points lie, at least. The widths are a road's or a river's. */
 const SPACING = { widths: 3, pixels: 45 };
+/** A river's points may lie this share of that apart, where its line turns by more than so many radians. */
+const BEND = { share: 1 / 4, radians: 0.22 };
 /** As shares of that spacing: a point that repeats the last, a press that has become a drag, and a stub at the end. */
 const SHARES = { repeat: 1 / 10, drag: 1 / 3, stub: 1 / 2 };
 /** The tools' first sizes, as shares of the extent. */
 const SIZES = {
   road: 0.003,
-  river: 0.005,
+  river: 0.003,
   pad: 0.03,
   ramp: 0.015,
   valley: 0.15,
@@ -36,14 +38,10 @@ interface LineTool extends Pick<Tool, "title" | "icon" | "hint" | "defaults"> {
 
 /** Writes the draft to its layer, which the second point creates. */
 function layLine(context: ToolContext, { operation, title }: LineTool): void {
-  const { draft, editor, projection, selection, settings } = context;
+  const { draft, editor, selection, settings } = context;
   const { project } = editor;
-  const heightAt = (place: Place) => projection.heightAt(place) ?? 0;
-  const first = draft.points[0];
-  const last = draft.points.at(-1);
-  if (!first || !last || draft.points.length < 2) return;
-  const isUphill = settings.values.profile === "river" && heightAt(last) > heightAt(first);
-  const points = isUphill ? draft.points.toReversed() : draft.points;
+  const { points } = draft;
+  if (points.length < 2) return;
   if (draft.layer === undefined) {
     const parameters = { ...settings.values, points };
     draft.layer = project.addLayer({ operation, name: freeName(title, allLayers(project)), parameters } as NewLayer);
@@ -51,6 +49,14 @@ function layLine(context: ToolContext, { operation, title }: LineTool): void {
     project.updateLayer(draft.layer, { parameters: { points } });
   }
   selection.selectWhileDrawing(draft.layer);
+}
+
+/** The radians by which a line would turn, to go on to a place. */
+function turnTo(line: readonly Place[], next: Place): number {
+  const [before, last] = line.slice(-2);
+  if (!before || !last) return Math.PI;
+  const bearing = (from: Place, to: Place) => Math.atan2(to.y - from.y, to.x - from.x);
+  return Math.acos(Math.cos(bearing(last, next) - bearing(before, last)));
 }
 
 function lineTool(tool: LineTool): Tool {
@@ -68,13 +74,7 @@ function lineTool(tool: LineTool): Tool {
       const { project } = editor;
       // The layer may have been edited or undone since the last click.
       const laid = allLayers(project).find(({ id }) => id === draft.layer)?.parameters?.points as Place[] | undefined;
-      const end = draft.points.at(-1);
-      const isReversed =
-        laid &&
-        end &&
-        settings.values.profile === "river" &&
-        distance(laid[0] as Place, end) < distance(laid.at(-1) as Place, end);
-      if (laid) draft.points = isReversed ? laid.toReversed() : [...laid];
+      if (laid) draft.points = [...laid];
       else if (draft.layer !== undefined) draft.clear();
       const before = [...draft.points];
       const spacing = Math.max(
@@ -93,7 +93,8 @@ function lineTool(tool: LineTool): Tool {
         move(touch) {
           last = snapped(project, touch);
           isDrawn ||= distance(start, touch) > SHARES.drag * spacing;
-          add(last, spacing);
+          const isBending = settings.values.profile === "river" && turnTo(draft.points, last) > BEND.radians;
+          add(last, isBending ? BEND.share * spacing : spacing);
         },
         end() {
           // The line ends where it was let go, in place of a point just short of that.
@@ -126,10 +127,10 @@ export const road = lineTool({
 export const river = lineTool({
   title: "River",
   icon: Droplets,
-  hint: "Draw a line, or click from point to point. It flows downhill.",
+  hint: "Draw a line, or click from point to point. It flows downhill, and finds its own way on from the end.",
   operation: "path",
-  shown: ["width"],
-  defaults: (project) => ({ profile: "river", width: sized(project, SIZES.river) }),
+  shown: ["width", "meanders"],
+  defaults: (project) => ({ profile: "river", width: sized(project, SIZES.river), meanders: 0 }),
 });
 
 export const valley = lineTool({

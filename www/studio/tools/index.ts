@@ -2,6 +2,7 @@
 
 import { brushes } from "./brushes.js";
 import { cliff, pad, ramp, river, road, valley } from "./building.js";
+import { lake } from "./lake.js";
 import { mask } from "./masking.js";
 import { lock } from "./outlining.js";
 import { hole, objects, paint } from "./painting.js";
@@ -10,7 +11,7 @@ import { region } from "./region.js";
 
 export const toolGroups = {
   Sculpt: brushes,
-  Build: [road, river, pad, ramp, valley, cliff, region],
+  Build: [road, river, lake, pad, ramp, valley, cliff, region],
   Paint: [paint, mask, objects, hole],
   Plan: [marker, ruler, reach, trace, lock],
 };

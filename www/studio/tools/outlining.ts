@@ -75,7 +75,7 @@ export const maskOutline: Tool = outliner({
 export const lock: Tool = outliner({
   title: "Lock",
   icon: Lock,
-  hint: `Holds the ground’s heights, whatever you do later. Materials, rivers and objects can still change. ${OUTLINE_HINT}`,
+  hint: `Holds the ground’s heights, whatever you do later. Materials, water and objects can still change. ${OUTLINE_HINT}`,
   tab: "Land",
   parameters: optionParameters.LockOutline,
   defaults: ({ frame }) => ({ softness: onMap(SOFTNESS.defaultScaled, frame) }),

@@ -94,16 +94,16 @@ export const reach: Tool = {
   hint: "Click where the player starts, to see where they can walk.",
   parameters: walkerParameters,
   snapsToMarkers: true,
-  defaults: () => ({ maxSlope: FIRST_SLOPE_DEGREES }),
+  defaults: () => ({ maxSlope: FIRST_SLOPE_DEGREES, maxDepth: 1 }),
   panel({ settings }) {
     const { isKept, from } = settings.values;
-    return html`${settings.controls(["maxSlope"])}
+    return html`${settings.controls(["maxSlope", "maxDepth"])}
       ${flagField({ title: "Show with other tools" }, isKept === true, (isKept) => settings.adjust({ isKept }))}
       ${button("Clear the start", () => clearStart(settings), { icon: X, hint: "Escape", isDisabled: !from })}
       <ul class="key">
         <li class="reachable">Reachable</li>
         <li class="cut-off">Walkable, but cut off</li>
-        <li class="blocked">Too steep, or a lake</li>
+        <li class="blocked">Too steep, or too deep to wade</li>
       </ul>`;
   },
   press: ({ settings }, { x, y }) => ({

@@ -80,6 +80,11 @@ export interface Tool extends DeclaredSettings {
 
 export const distance = (from: Place, to: Place) => Math.hypot(to.x - from.x, to.y - from.y);
 
+export function middleOf(places: readonly Place[]): Place {
+  const mean = (axis: "x" | "y") => places.reduce((sum, place) => sum + place[axis], 0) / places.length;
+  return { x: mean("x"), y: mean("y") };
+}
+
 /** On its marker, or else on the grid. */
 export function snapped(project: Project, { x, y, isOnMarker }: Touch): Place {
   return isOnMarker ? { x, y } : project.snap({ x, y });

@@ -13,6 +13,7 @@ import type { Selection } from "../state/selection.js";
 import type { SidePanel } from "../state/side-panel.js";
 import { hill } from "./brushes.js";
 import { toolGroups } from "./index.js";
+import { lake } from "./lake.js";
 import { Modifiers } from "./modifiers.js";
 import { maskOutline } from "./outlining.js";
 import { reach, trace } from "./planning.js";
@@ -69,8 +70,8 @@ export class Toolbox {
 
   /** Reach's walker, while its colors are on show. */
   get walker(): WalkerSettings | undefined {
-    const { maxSlope, from, isKept } = this.#settingsOf(reach).values;
-    return this.tool === reach || isKept ? ({ maxSlope, from } as WalkerSettings) : undefined;
+    const { maxSlope, maxDepth, from, isKept } = this.#settingsOf(reach).values;
+    return this.tool === reach || isKept ? ({ maxSlope, maxDepth, from } as WalkerSettings) : undefined;
   }
 
   choose(tool: Tool): void {
@@ -113,7 +114,7 @@ export class Toolbox {
   /** The outline of the active tool, if it has a size. */
   ringAt({ x, y }: Place): Ring | undefined {
     const { values } = this.settings;
-    const radius = Number(values.radius ?? Number(values.width ?? 0) / 2);
+    const radius = this.tool === lake ? 0 : Number(values.radius ?? Number(values.width ?? 0) / 2);
     const isSquare = values.outline === "square" || values.shape === "rectangle";
     return radius > 0 ? { x, y, radius, falloff: Number(values.falloff ?? 0), isSquare } : undefined;
   }

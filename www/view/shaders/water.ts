@@ -1,4 +1,4 @@
-// Seas and lakes: clear over the shallows, darker with depth, and a mirror at a low angle.
+// Seas, lakes and rivers: clear over the shallows, darker with depth, and a mirror at a low angle.
 
 import { air, waves } from "./air.js";
 import { heights, overlays } from "./common.js";
@@ -19,12 +19,27 @@ float levelAt(vec2 place) {
 /**
  * On a flat map an instance is a level sheet: its north-west corner, its side in samples, and its height. On the
  * globe such a sheet would sag through the seabed between its vertices, so the water lies on the ground's own patches.
+ * Rivers and lakes that have been laid are `INLAND`, and bring their own triangles.
  */
-export const vertex = /* glsl */ `${heights}${patchVertex}${levels}
+export const vertex = /* glsl */ `${heights}${levels}
 out vec2 place;
 out vec3 offset;
 out float sheetLevel;
+#ifdef INLAND
+layout(location = 0) in vec4 corner;
+layout(location = 1) in vec4 motion;
+// The current, and the foam.
+out vec3 rush;
 
+void main() {
+  place = corner.xz / cellSize;
+  sheetLevel = corner.y;
+  rush = vec3(motion.xy, corner.w);
+  offset = fromEye(place, sheetLevel);
+  gl_Position = viewProjection * vec4(offset, 1.0);
+}
+#else
+${patchVertex}
 void main() {
   vec2 lattice = vec2(gl_VertexID % ${PATCH_QUADS + 1}, gl_VertexID / ${PATCH_QUADS + 1});
 #ifdef GLOBE
@@ -38,6 +53,7 @@ void main() {
   offset = fromEye(place, sheetLevel);
   gl_Position = viewProjection * vec4(offset, 1.0);
 }
+#endif
 `;
 
 export const fragment = /* glsl */ `${air}${waves}${overlays}${holes}${levels}
@@ -46,6 +62,18 @@ in vec2 place;
 in vec3 offset;
 in float sheetLevel;
 out vec4 pixel;
+#ifdef INLAND
+uniform float seconds;
+in vec3 rush;
+
+// A pattern of some size, carried downstream. Two copies take turns, so that neither is drawn out (Vlachos 2010).
+vec4 carried(vec2 metres, float size) {
+  vec2 phase = fract(seconds * 12.0 / size + vec2(0.0, 0.5));
+  vec2 drift = rush.xy / 12.0;
+  vec4 first = texture(crags, metres / size - drift * phase.x);
+  return mix(first, texture(crags, metres / size - drift * phase.y + 0.37), abs(2.0 * phase.x - 1.0)) - 0.502;
+}
+#endif
 
 vec3 landAt(vec2 there) {
   vec3 color = textureLod(colors, onColorMap(there), 1.0).rgb;
@@ -78,12 +106,20 @@ vec3 reflection(vec3 origin, vec3 direction) {
 }
 
 void main() {
+#ifdef INLAND
+  float level = sheetLevel;
+#else
   float level = levelAt(place);
+#endif
   vec3 position = vec3(place.x * cellSize, level, place.y * cellSize);
   vec3 up = vec3(0.0, 1.0, 0.0);
   vec3 toEye = normalize(-offset) * axes(place);
   vec3 sunward = sun * axes(place);
   vec3 normal = ripples(position.xz);
+#ifdef INLAND
+  vec4 waves = carried(position.xz, 14.0) + 0.7 * carried(position.xz, 60.0);
+  normal = normalize(normal + vec3(waves.x, 0.0, waves.y) * 0.12 * min(length(rush.xy), 2.5));
+#endif
   // Depths count in a unit that grows with the map, so that a model of any size has its shallows.
   float depth = level - heightBetween(place);
   float unit = min(0.001 * extent, 12.0);
@@ -91,6 +127,10 @@ void main() {
   // A lake is murkier than the sea, and has the color of the rivers that feed it.
   float fresh = float(level != seaLevel);
   deep *= 1.0 + 2.0 * fresh;
+#ifdef INLAND
+  // A river is as murky in a metre as a lake is in several.
+  deep += max(depth, 0.0) * 2.5 * min(1.0, 3.0 * length(rush.xy));
+#endif
   vec2 seen = openness(place);
   vec2 bedPlace = place + (normal.xz * 2.0 - toEye.xz * 0.7) * min(depth, 4.0 * unit) / cellSize;
   vec3 bed = linear(texture(colors, onColorMap(bedPlace)).rgb);
@@ -109,12 +149,15 @@ void main() {
 #endif
   float foam = (1.0 - smoothstep(0.0, 0.1, surf)) * (0.55 + 0.45 * sine(surf * 110.0) * (1.0 - smoothstep(0.01, 0.04, fwidth(surf))));
   foam = smoothstep(0.15, 1.0, foam * (1.0 - 1.6 * lace)) * 0.7 * (1.0 - fresh);
+#ifdef INLAND
+  foam = smoothstep(0.0, 0.6, rush.z * 0.75 - 0.12 + (0.5 + rush.z) * (waves.z + 0.5 * waves.w)) * min(1.0, 12.0 * rush.z) * 0.8;
+#endif
   radiance = mix(radiance, lit(vec3(0.8), up, sunward, seen), foam);
   pixel = vec4(overlaid(seenThroughAir(radiance, offset, toEye), place), smoothstep(0.0, min(0.25, 0.05 * unit), depth));
 #ifdef HOLES
   pixel.rgb = holed(pixel.rgb, place);
 #endif
-#ifndef GLOBE
+#if !defined(GLOBE) && !defined(INLAND)
   // The sheet of another lake may pass over this place. Interpolation blurs a sheet's level a little.
   if (abs(sheetLevel - level) > 1e-4 * abs(level) + 1e-6 * extent) discard;
 #endif

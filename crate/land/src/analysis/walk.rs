@@ -24,11 +24,11 @@ pub struct WaterLevels<'a> {
 }
 
 /// One of the three constants for each sample of the frame that is given back. Ground is walkable if it is dry, not
-/// in one of the `holes`, and no steeper than `max_slope` degrees. With no `start`, all of that counts as reachable.
+/// on what is `barred`, and no steeper than `max_slope` degrees. With no `start`, all of that counts as reachable.
 pub fn walkable(
     terrain: &Terrain,
     water: &WaterLevels,
-    holes: Option<&Grid>,
+    barred: Option<&Grid>,
     max_slope: f32,
     start: Option<[f64; 2]>,
 ) -> Result<(Frame, Vec<u8>)> {
@@ -37,8 +37,8 @@ pub fn walkable(
     let thinned = (frame.size() < terrain.frame().size()).then(|| thinned(terrain, frame)).transpose()?;
     let open = if start.is_some() { CUT_OFF } else { REACHABLE };
     let mut states = open_ground(thinned.as_ref().unwrap_or(terrain), water, max_slope, open)?;
-    if let Some(holes) = holes.map(|holes| resample::linear(holes, width, height)).transpose()? {
-        states.iter_mut().zip(holes.values).filter(|(_, hole)| *hole >= 0.5).for_each(|(state, _)| *state = BLOCKED);
+    if let Some(barred) = barred.map(|barred| resample::linear(barred, width, height)).transpose()? {
+        states.iter_mut().zip(barred.values).filter(|(_, bar)| *bar >= 0.5).for_each(|(state, _)| *state = BLOCKED);
     }
     let index = |metres: f64, samples: usize| ((metres / cell_size).round() as usize).min(samples - 1);
     let mut seeds: Vec<_> = start.map(|[x, y]| (index(x, width), index(y, height))).into_iter().collect();

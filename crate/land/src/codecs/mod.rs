@@ -10,10 +10,12 @@ pub mod read;
 pub mod splat;
 pub mod texture;
 mod voids;
+mod water_mesh;
 pub mod write;
 
 pub use heightmap::{Heightmap, Placement, Unit};
 pub use mesh::{Detail, Holes, Mesh, mesh};
+pub use water_mesh::WaterMesh;
 
 /// Why a file cannot be read, in words that follow its name.
 pub type Cause = Box<dyn std::error::Error>;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::lanes::{self, splat};
 use super::resample::Interpolation;
-use super::{Frame, Grid, Raster};
+use super::{Frame, Grid, HEIGHT_LIMIT, Raster};
 use crate::{Error, Result};
 
 /// A channel's greatest size, which keeps it small beside a large terrain.
@@ -84,6 +84,14 @@ const DECLARED: &[Declaration] = &[
     depth("sand", "The depth of dunes and beaches.", 3.0, "dunes or shore"),
     depth("snow", "The depth of snow.", 2.0, "snow"),
     depth("gullies", "The depth of small gullies.", 2.0, "amplify"),
+    share("rain", "How much of the rain that feeds natural rivers falls here, from 0 to 1.", "streams"),
+    share("bank", "From 1 at the edge of a river or a lake, to 0 where its damp ground ends.", "streams or lake"),
+    Declaration {
+        accumulation: Accumulation::Latest,
+        background: -HEIGHT_LIMIT,
+        interpolation: Interpolation::Nearest,
+        ..depth("waterLevel", "The height of the sea, a lake or a river.", 250.0, "streams or lake")
+    },
 ];
 
 /// One of the declarations above.
@@ -102,6 +110,10 @@ impl Channel {
     pub const SAND: Self = Self(8);
     pub const SNOW: Self = Self(9);
     pub const GULLIES: Self = Self(10);
+    pub const RAIN: Self = Self(11);
+    pub const BANK: Self = Self(12);
+    /// It has a value for each of its terrain's samples, or one for all. Ground that is not beneath that is dry.
+    pub const WATER_LEVEL: Self = Self(13);
 
     pub fn all() -> impl Iterator<Item = Self> {
         (0..DECLARED.len()).map(Self)
@@ -137,6 +149,10 @@ pub struct Channels(BTreeMap<Channel, Arc<Grid>>);
 impl Channels {
     pub fn get(&self, channel: Channel) -> Option<&Grid> {
         self.0.get(&channel).map(Arc::as_ref)
+    }
+
+    pub fn shared(&self, channel: Channel) -> Option<Arc<Grid>> {
+        self.0.get(&channel).cloned()
     }
 
     pub fn set(&mut self, channel: Channel, grid: Grid) {
@@ -191,6 +207,11 @@ impl Channels {
                 blended.0.insert(channel, own.clone());
                 continue;
             }
+            // Half of a level is no level.
+            if channel == Channel::WATER_LEVEL {
+                blended.0.extend(new.0.get(&channel).map(|levels| (channel, levels.clone())));
+                continue;
+            }
             let mut grid = self.filled_in(channel, frame)?;
             let target = new.filled_in(channel, frame)?;
             grid.update(|column, row, old| {
@@ -213,8 +234,10 @@ impl Channels {
 
     /// These lie on `from`. Beyond it, they repeat its border.
     pub fn moved(&self, from: Raster, to: Raster) -> Result<Self> {
-        let inset = from.inset(Raster { frame: Channel::frame_for(to.frame), ..to });
-        self.map(|channel, grid| inset.read(grid, channel.declared().interpolation))
+        self.map(|channel, grid| {
+            let frame = if channel == Channel::WATER_LEVEL { to.frame } else { Channel::frame_for(to.frame) };
+            from.inset(Raster { frame, ..to }).read(grid, channel.declared().interpolation)
+        })
     }
 
     fn filled_in(&self, channel: Channel, frame: Frame) -> Result<Grid> {

@@ -44,6 +44,18 @@ impl Footprint {
         }
     }
 
+    /// The place on a segment's center line that is nearest to another, or a rectangle's center.
+    pub fn nearest(&self, [x, y]: [f64; 2]) -> [f64; 2] {
+        match *self {
+            Self::Segment { ends: [from, to], .. } => {
+                let [east, south] = [0, 1].map(|axis| to[axis] - from[axis]);
+                let share = ((x - from[0]) * east + (y - from[1]) * south) / (east * east + south * south).max(1e-30);
+                [from[0] + share.clamp(0.0, 1.0) * east, from[1] + share.clamp(0.0, 1.0) * south]
+            }
+            Self::Rectangle { center, .. } => center,
+        }
+    }
+
     /// Metres from its edge, negative inside.
     #[inline(always)]
     pub fn distance(&self, x: f32x4, y: f32x4) -> f32x4 {

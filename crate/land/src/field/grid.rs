@@ -227,6 +227,19 @@ impl Grid {
         ]
     }
 
+    /// The least rectangle outside which it equals another grid. All of it, if that has another size.
+    pub fn differences(&self, other: &Self) -> Rectangle {
+        if self.whole() != other.whole() {
+            return self.whole();
+        }
+        let of_row = |(row, (own, other)): (usize, (&[f32], &[f32]))| {
+            let first = own.iter().zip(other).position(|(own, other)| own != other)?;
+            let last = own.iter().zip(other).rposition(|(own, other)| own != other)?;
+            Some(Rectangle { column: first, row, width: last + 1 - first, height: 1 })
+        };
+        self.rows().zip(other.rows()).enumerate().filter_map(of_row).fold(Rectangle::EMPTY, Rectangle::union)
+    }
+
     /// The one value of a grid that holds no other.
     pub fn level(&self) -> Option<f32> {
         let is_all = |first: f32| {
@@ -250,6 +263,14 @@ impl Grid {
         let cells = row * wide::i32x4::splat(self.width as i32) + column;
         let [a, b, c, d] = corners(&self.values, self.width, cells.to_array());
         lerp(lerp(a, b, across), lerp(c, d, across), down)
+    }
+
+    /// The nearest values to positions in samples; borders are extended.
+    #[inline(always)]
+    pub fn nearest(&self, x: f32x4, y: f32x4) -> f32x4 {
+        let index = |position: f32x4, samples: usize| lanes::whole(lanes::clamp(position, 0.0, (samples - 1) as f32));
+        let cells = index(y, self.height) * wide::i32x4::splat(self.width as i32) + index(x, self.width);
+        f32x4::from_array(cells.to_array().map(|cell| self.values[cell as usize]))
     }
 
     /// Catmull-Rom, at positions in samples; borders are extended.

@@ -49,6 +49,8 @@ pub fn linear(source: &Grid, width: usize, height: usize) -> Result<Grid> {
 pub enum Interpolation {
     Linear,
     Cubic,
+    /// For levels, between which there is nothing.
+    Nearest,
 }
 
 impl Interpolation {
@@ -56,6 +58,10 @@ impl Interpolation {
         match self {
             Self::Linear => linear(source, width, height),
             Self::Cubic => cubic(source, width, height),
+            Self::Nearest => {
+                let frame = Frame { width, height, cell_size: 1.0 };
+                Inset { frame, origin: [0.0; 2], outer: frame.far_corner() }.read(source, self)
+            }
         }
     }
 }
@@ -73,6 +79,7 @@ impl Inset {
         match interpolation {
             Interpolation::Linear => self.read_by(grid, Grid::linear),
             Interpolation::Cubic => self.read_by(grid, Grid::cubic),
+            Interpolation::Nearest => self.read_by(grid, Grid::nearest),
         }
     }
 

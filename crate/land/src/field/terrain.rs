@@ -56,11 +56,15 @@ impl Terrain {
         self.heights.linear(splat((x / self.cell_size) as f32), splat((y / self.cell_size) as f32)).to_array()[0]
     }
 
-    /// A channel at this terrain's resolution.
+    /// A channel at this terrain's resolution. The water's level is NaN where the ground is dry.
     pub fn channel(&self, channel: Channel) -> Result<Grid> {
         let source = channel.declared().source;
         let missing = || Error::Refused(format!("there is no {} map until {source} has run", channel.name()));
-        channel.resampled(self.channels.get(channel).ok_or_else(missing)?, self.frame())
+        let mut grid = channel.resampled(self.channels.get(channel).ok_or_else(missing)?, self.frame())?;
+        if channel == Channel::WATER_LEVEL {
+            grid.zip(&self.heights, |level, ground| ground.simd_lt(level).select(level, splat(f32::NAN)));
+        }
+        Ok(grid)
     }
 
     pub fn check(&self) -> Result<()> {

@@ -1,4 +1,4 @@
-//! The ground that roads, drawn rivers and pads take up.
+//! The ground that roads, rivers and pads take up.
 
 use super::{Plot, Route};
 use crate::field::footprint::{Footprint, distances};
@@ -16,7 +16,7 @@ const EDGE_SHARPNESS: f32 = 0.8;
 /// The most paving that shows on a verge.
 const VERGE_WEAR: f32 = 0.4;
 
-/// The metres that are kept clear of objects beside roads, drawn rivers and pads.
+/// The metres that are kept clear of objects beside roads, rivers and pads.
 pub fn verge(extent: f64) -> f64 {
     (extent / VERGES_IN_EXTENT).clamp(NARROWEST_VERGE, WIDEST_VERGE)
 }
@@ -30,8 +30,16 @@ pub struct Footprints {
 
 impl Footprints {
     pub fn new(roads: &[Route], rivers: &[Route], pads: &[Plot]) -> Self {
-        let along =
-            |routes: &[Route]| routes.iter().flat_map(|route| Footprint::along(&route.points, route.width)).collect();
+        let along = |routes: &[Route]| {
+            let of_route = |route: &Route| {
+                let width = |index: usize| (route.width_at(index) + route.width_at(index + 1)) / 2.0;
+                let sides = route.points.windows(2).enumerate();
+                Vec::from_iter(
+                    sides.map(|(index, ends)| Footprint::Segment { ends: [ends[0], ends[1]], width: width(index) }),
+                )
+            };
+            routes.iter().flat_map(of_route).collect()
+        };
         let of_pad = |&Plot { x, y, width, length, rotation, is_round, .. }: &Plot| match is_round {
             true => Footprint::Segment { ends: [[x, y]; 2], width },
             false => Footprint::Rectangle {
@@ -41,6 +49,10 @@ impl Footprints {
             },
         };
         Self { roads: along(roads), rivers: along(rivers), pads: pads.iter().map(of_pad).collect() }
+    }
+
+    pub fn add_rivers(&mut self, rivers: impl Iterator<Item = Footprint>) {
+        self.rivers.extend(rivers);
     }
 
     pub fn of(&self, landmark: Landmark) -> &[Footprint] {
@@ -67,7 +79,7 @@ impl Footprints {
         }))
     }
 
-    /// The share that drawn rivers cover.
+    /// The share that rivers cover.
     pub fn flooded(&self, frame: Frame, area: Rectangle) -> Result<Weights> {
         let outside = outside(self.rivers.iter(), frame, area, 0.0)?;
         Ok(outside

@@ -175,8 +175,9 @@ impl Surroundings for LandCover<'_> {
         let levels = &self.overview.levels;
         match of {
             Landmark::Sea => beneath(&|_, _| sea_level),
-            Landmark::Lake => beneath(&|column, row| levels.from(column, row, cell_size)),
-            Landmark::River => self.streams(area),
+            Landmark::Lake => beneath(&|column, row| levels.guessed_from(column, row, cell_size))?
+                .greatest(self.laid_lakes(area, 0.0)?),
+            Landmark::River if !self.scenery.features.has_streams() => self.streams(area),
             _ => Ok(Weights::NONE),
         }
     }

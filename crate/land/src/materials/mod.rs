@@ -18,6 +18,7 @@ mod sites;
 mod stack;
 mod style;
 mod theme;
+mod waters;
 
 pub use footprints::verge;
 pub use grain::grain;
@@ -31,3 +32,4 @@ pub use scatter::{ObjectKind, Scatter, Spacings};
 pub use scenery::{Features, Marker, PaintedMask, Plot, RegionMask, Route, ScatterSet, Scenery};
 pub use style::Style;
 pub use theme::Theme;
+pub use waters::NamedWater;

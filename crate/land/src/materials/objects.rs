@@ -156,7 +156,7 @@ impl LandCover<'_> {
     #[inline(always)]
     fn is_dry(&self, object: &Object) -> bool {
         let is_in_lake = || object.elevation < self.overview.levels.at(object.x.into(), object.y.into());
-        object.elevation >= self.scenery.sea_level && (self.overview.lakes.is_empty() || !is_in_lake())
+        object.elevation >= self.scenery.sea_level && (self.overview.levels.is_dry() || !is_in_lake())
     }
 }
 

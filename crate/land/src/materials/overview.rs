@@ -1,12 +1,14 @@
 //! What only a look at the whole map can tell: how high its land is, and where lakes stand.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 use wide::f32x4;
 
 use super::Scenery;
 use crate::Result;
 use crate::analysis::drainage::{Drainage, neighbors};
-use crate::field::{Frame, Grid, Rectangle, Terrain, filled, lanes};
+use crate::field::{Channel, Frame, Grid, Rectangle, Terrain, filled, lanes};
 use crate::operations::Mask;
 use crate::operations::mask::BlockCache;
 
@@ -57,12 +59,46 @@ pub struct LakeLevels {
     /// A block's side in metres.
     pub block_size: f64,
     has_lakes: bool,
+    laid: Option<Laid>,
+}
+
+/// The levels of the rivers and lakes that have been laid, at each sample. Elsewhere they are the sea's.
+struct Laid {
+    levels: Arc<Grid>,
+    samples_a_metre: f64,
+    sea: f32,
+}
+
+impl Laid {
+    fn of(terrain: &Terrain, scenery: &Scenery) -> Option<Self> {
+        let levels = terrain.channels.shared(Channel::WATER_LEVEL).filter(|_| scenery.features.water.is_some())?;
+        let samples_a_metre = (levels.width.max(levels.height) - 1) as f64 / terrain.frame().extent();
+        // The sea may have been moved since.
+        let sea = scenery.features.water.as_ref()?.water.sea_level;
+        Some(Self { levels, samples_a_metre, sea })
+    }
+
+    #[inline(always)]
+    fn at(&self, x: f32x4, y: f32x4) -> f32x4 {
+        let level = self.levels.nearest(x * self.samples_a_metre as f32, y * self.samples_a_metre as f32);
+        level.simd_gt(self.sea).select(level, DRY.into())
+    }
 }
 
 impl LakeLevels {
+    pub fn is_dry(&self) -> bool {
+        !self.has_lakes && self.laid.is_none()
+    }
+
     /// At a place in metres.
     #[inline(always)]
     pub fn at(&self, x: f64, y: f64) -> f32 {
+        let laid = self.laid.as_ref().map(|laid| laid.at(lanes::splat(x as f32), lanes::splat(y as f32)).to_array()[0]);
+        lanes::higher(self.in_block(x, y), laid.unwrap_or(DRY))
+    }
+
+    #[inline(always)]
+    fn in_block(&self, x: f64, y: f64) -> f32 {
         let block = |metres: f64, blocks: usize| ((metres / self.block_size) as usize).min(blocks - 1);
         self.grid.at(block(x, self.grid.width), block(y, self.grid.height))
     }
@@ -70,10 +106,19 @@ impl LakeLevels {
     /// At four neighbors in a row of a grid.
     #[inline(always)]
     pub fn from(&self, column: usize, row: usize, cell_size: f64) -> f32x4 {
+        let guessed = self.guessed_from(column, row, cell_size);
+        let Some(laid) = &self.laid else { return guessed };
+        let cell_size = cell_size as f32;
+        lanes::max(guessed, laid.at(lanes::counting(column) * cell_size, lanes::splat(row as f32 * cell_size)))
+    }
+
+    /// The same for the theme's lakes alone.
+    #[inline(always)]
+    pub fn guessed_from(&self, column: usize, row: usize, cell_size: f64) -> f32x4 {
         if !self.has_lakes {
             return DRY.into();
         }
-        let level = |lane: usize| self.at((column + lane) as f64 * cell_size, row as f64 * cell_size);
+        let level = |lane: usize| self.in_block((column + lane) as f64 * cell_size, row as f64 * cell_size);
         f32x4::from_array(std::array::from_fn(level))
     }
 }
@@ -95,11 +140,17 @@ impl Overview {
             relief: (relief / unit).round() * unit,
             has_sea: lowest.min(low) < sea - ROUNDING * extent,
             lakes: vec![],
-            levels: LakeLevels { grid, block_size: step as f64 * frame.cell_size, has_lakes: false },
+            levels: LakeLevels {
+                grid,
+                block_size: step as f64 * frame.cell_size,
+                has_lakes: false,
+                laid: Laid::of(terrain, scenery),
+            },
             blocks: BlockCache::default(),
         };
         let rainfall = scenery.style.rainfall();
-        if rainfall > 0.0 && floors.width.min(floors.height) > 2 {
+        let has_own = scenery.features.water.as_ref().is_some_and(|named| !named.water.lakes.is_empty());
+        if rainfall > 0.0 && !has_own && !scenery.features.has_streams() && floors.width.min(floors.height) > 2 {
             let share = WETTEST_LAKE_SHARE * rainfall * rainfall;
             let least_depth = (LEAST_LAKE_DEPTH * extent).min(LEAST_LAKE_DEPTH_CAP);
             overview.fill_basins(&floors, sea, share, least_depth)?;
@@ -113,7 +164,7 @@ impl Overview {
         if mask.is_some_and(|mask| scenery.is_of_the_look(mask)) {
             return Self::new(terrain, scenery);
         }
-        let levels = LakeLevels { grid: Grid::level_at(1, 1, DRY)?, block_size: 1.0, has_lakes: false };
+        let levels = LakeLevels { grid: Grid::level_at(1, 1, DRY)?, block_size: 1.0, has_lakes: false, laid: None };
         Ok(Self { base: 0.0, relief: 1.0, has_sea: false, lakes: vec![], levels, blocks: BlockCache::default() })
     }
 

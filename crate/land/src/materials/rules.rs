@@ -83,6 +83,9 @@ pub struct Rules {
     pub tree_seed: u32,
     #[serde(skip)]
     rock_rise: f32,
+    /// Whether rivers are guessed from erosion's flow.
+    #[serde(skip)]
+    guesses_rivers: bool,
     #[serde(skip)]
     elevations: Elevations,
 }
@@ -163,6 +166,7 @@ impl Rules {
             tree_density: style.tree_density,
             tree_seed: style.tree_seed,
             rock_rise: libm::tanf(rock_slope.min(STEEPEST_ROCK_SLOPE).to_radians()),
+            guesses_rivers: style.rainfall() > 0.0 && !scenery.features.has_streams(),
             // A map that merely starts at sea level has no sea, and so no beach.
             elevations: Elevations {
                 base,
@@ -229,7 +233,7 @@ impl Rules {
         let halvings = RIVER_HALVINGS + RIVER_HALVINGS_BY_RAIN * self.rainfall;
         let flowing = drained + halvings - slope * 1.6 - max(site.crest, f32x4::ZERO) * 12.0;
         let ashore = above(site.height - max(splat(sea), site.lake_level), -0.5 * beach, 0.5 * beach);
-        [if self.rainfall > 0.0 { flowing } else { splat(NO_RIVER) }, ashore]
+        [if self.guesses_rivers { flowing } else { splat(NO_RIVER) }, ashore]
     }
 
     /// The weight of water, which needs no noise.

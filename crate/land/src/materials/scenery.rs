@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::footprints::Footprints;
-use super::{Material, Scatter, Spacings, Style};
+use super::{Material, NamedWater, Scatter, Spacings, Style};
+use crate::field::footprint::Footprint;
 use crate::field::{Frame, Region};
 use crate::operations::repeat::Repeat;
 use crate::operations::{Assets, Mask};
@@ -38,13 +39,17 @@ pub struct Scenery {
     pub look_home: Option<Region>,
     /// The heights that automatic tree and snow lines are shares of, where those are not simply the terrain's own.
     pub land_range: Option<[f32; 2]>,
+    /// Whether its project asks for rivers or lakes, which is known before it is built.
+    pub has_water: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Features {
     pub roads: Vec<Route>,
+    /// Those that are only paint in a trough.
     pub rivers: Vec<Route>,
     pub pads: Vec<Plot>,
+    pub water: Option<NamedWater>,
     pub(super) footprints: Footprints,
 }
 
@@ -71,7 +76,21 @@ pub struct RegionMask {
 
 impl Features {
     pub fn new(roads: Vec<Route>, rivers: Vec<Route>, pads: Vec<Plot>) -> Self {
-        Self { footprints: Footprints::new(&roads, &rivers, &pads), roads, rivers, pads }
+        Self { footprints: Footprints::new(&roads, &rivers, &pads), roads, rivers, pads, water: None }
+    }
+
+    pub fn with_water(mut self, water: Option<NamedWater>) -> Self {
+        self.footprints.add_rivers(water.iter().flat_map(|water| water.footprints(0.0)));
+        Self { water, ..self }
+    }
+
+    pub fn footprints(&self) -> impl Iterator<Item = &Footprint> {
+        self.footprints.all()
+    }
+
+    /// Whether `streams` has taken the place of the rivers and lakes that the theme would guess.
+    pub fn has_streams(&self) -> bool {
+        self.water.as_ref().is_some_and(|named| named.water.is_natural)
     }
 }
 
@@ -101,6 +120,7 @@ impl Scenery {
             origin: [0.0; 2],
             look_home: None,
             land_range: None,
+            has_water: false,
         }
     }
 
@@ -167,6 +187,18 @@ pub struct Route {
     pub width: f64,
     /// Metres east and south, close enough together to be joined by straight lines. A river's run downstream.
     pub points: Vec<[f64; 2]>,
+    /// One for each point, if they differ.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub widths: Vec<f64>,
+    /// That of a river's trough, if it is filled with the map's water.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub depth: Option<f64>,
+}
+
+impl Route {
+    pub fn width_at(&self, index: usize) -> f64 {
+        self.widths.get(index).copied().unwrap_or(self.width)
+    }
 }
 
 /// The level part of a building pad.

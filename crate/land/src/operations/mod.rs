@@ -15,6 +15,7 @@ pub mod repeat;
 pub mod shape;
 mod transform;
 mod validate;
+pub mod water;
 
 pub use blend::{Blend, run_blended};
 pub use color::Color;
@@ -22,7 +23,7 @@ pub use mask::{Mask, rules as mask_rules};
 pub use operation::{AnyOperation, Assets, Category, Context, Operation, Reach};
 pub use registry::{Call, Entry, entry, registry};
 pub use transform::Transform;
-pub use validate::{check_revision, read, resolve, values_of};
+pub use validate::{check_revision, deserialize, read, resolve, values_of};
 
 use crate::field::{Rectangle, Terrain};
 

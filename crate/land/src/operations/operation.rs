@@ -137,6 +137,8 @@ pub struct Context<'a> {
     pub pads: &'a [Pad],
     /// A project's. It takes a fault that the work can go on despite, so that new land never stops a build.
     pub on_warning: Option<&'a dyn Fn(String)>,
+    /// A project lays all its water together, after its last layer.
+    pub defers_water: bool,
     /// A mask over the operation's area that has been worked out already.
     pub weights: Option<&'a Grid>,
     /// For erosion: what its maps must be scaled by.

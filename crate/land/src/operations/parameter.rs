@@ -8,7 +8,7 @@ use crate::field::{CELL_SIZES, Frame, MAX_SIDE};
 /// The largest length, position or height that a parameter takes, in metres.
 pub const FAR: f64 = 1e8;
 /// The shortest length that may be divided by.
-const NEAR: f64 = 1e-6;
+pub const NEAR: f64 = 1e-6;
 
 /// A number, or a multiple of the map's longer side, shorter side or cell size.
 /// Most lengths only make sense against the size of the map.
@@ -269,6 +269,14 @@ impl Parameter {
         let fields = [("x", Self::east(0.0).required()), ("y", Self::south(0.0).required()), ("elevation", elevation)];
         let fields = fields.map(|(name, field)| field.named(name, "")).into();
         Self { fallback: Some(Fallback::DefaultPlaces(default)), ..Self::of(Kind::Points { fields, count: [2, 256] }) }
+    }
+
+    /// Points that may each have a width.
+    pub fn with_widths(mut self) -> Self {
+        if let Kind::Points { fields, .. } = &mut self.kind {
+            fields.push(Self::length(Amount::Fixed(1.0), 0.03).automatic("the line's").named("width", ""));
+        }
+        self
     }
 
     /// Those of a line that takes its heights from the ground.

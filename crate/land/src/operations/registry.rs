@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use super::blend::{Blend, run_blended};
 use super::operation::AnyOperation;
 use super::parameter::{Parameter, camel_case, title};
-use super::{Category, Context, Operation, Reach, erode, filter, generate, landform, resolve, shape};
+use super::{Category, Context, Operation, Reach, erode, filter, generate, landform, resolve, shape, water};
 use crate::field::{Frame, Rectangle, Terrain};
 use crate::{Error, Result};
 
@@ -62,6 +62,8 @@ pub fn registry() -> &'static [Entry] {
             Entry::of::<landform::dunes::Dunes>(),
             Entry::of::<landform::shore::Shore>(),
             Entry::of::<landform::snow::Snow>(),
+            Entry::of::<water::streams::Streams>(),
+            Entry::of::<water::lake::Lake>(),
         ]
     });
     &ENTRIES

@@ -74,6 +74,11 @@ impl Isometry {
         Self { flips: if self.swaps { [south, east] } else { self.flips }, ..self }
     }
 
+    /// Whether it makes left into right.
+    pub fn mirrors(self) -> bool {
+        self.swaps ^ self.flips[0] ^ self.flips[1]
+    }
+
     pub fn direction<T: Copy + std::ops::Neg<Output = T>>(self, [east, south]: [T; 2]) -> [T; 2] {
         let parts = if self.swaps { [south, east] } else { [east, south] };
         [0, 1].map(|axis| if self.flips[axis] { -parts[axis] } else { parts[axis] })

@@ -183,3 +183,8 @@ impl Kind {
         }
     }
 }
+
+/// Reads parameters that were stored whole, and checks them as it would a caller's.
+pub fn deserialize<'de, T: Parameters, D: serde::Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
+    read(&<Value as serde::Deserialize>::deserialize(deserializer)?, Frame::UNIT).map_err(serde::de::Error::custom)
+}

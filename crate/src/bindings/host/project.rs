@@ -142,7 +142,8 @@ calls!(impl ProjectHandle {
     };
 
     // Building on this thread
-    fn build(&mut self, target: &str) -> TerrainHandle = self.project.build(options::<Target>(target)?.size)?.terrain;
+    fn build(&mut self, target: &str) -> TerrainHandle =
+        self.project.build(options::<Target>(target)?.size)?.into_terrain(self.project.document().settings.sea_level)?;
     fn export(&mut self, format: &str, options: &str) -> Ts<Export> = self.project.export(format, &parse(options)?)?;
     fn plan_export(&self, format: &str, export_options: &str, land: &str) -> Ts<Forecast> = {
         let land = (land != "null").then(|| options(land)).transpose()?;
@@ -157,13 +158,16 @@ calls!(impl ProjectHandle {
 
     // Building in a worker
     fn slow_key(&self) -> u64 = self.project.slow_key();
+    fn lacks_only_water(&self) -> bool = self.project.lacks_only_water();
     fn stroke_count(&self) -> u32 = self.project.stroke_count();
     fn show(&mut self, built: &Packed, strokes: u32) -> () = self.project.show(unpack_built(built)?, strokes)?;
     fn finish_bake(&mut self, id: u32, built: &Packed) -> u32 = self.project.finish_bake(id, unpack_built(built)?)?;
     fn keep_beneath(&mut self, built: &Packed) -> () = self.project.keep_beneath(unpack_built(built)?);
     fn finish_export(&mut self, record: &str) -> () = self.project.finish_export(decode(record)?)?;
-    fn finish_build(&mut self, built: &Packed) -> TerrainHandle =
-        unpack_built(built).inspect(|built| self.project.finish_build(built))?.terrain;
+    fn finish_build(&mut self, built: &Packed) -> TerrainHandle = {
+        let built = unpack_built(built).inspect(|built| self.project.finish_build(built))?;
+        built.into_terrain(self.project.document().settings.sea_level)?
+    };
 
     /// All of the project, for a worker with one job.
     fn whole(&self) -> Packed = packed_update(&mut Sender::default(), &self.project);

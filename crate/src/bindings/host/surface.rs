@@ -16,6 +16,7 @@ pub struct OverviewHandle(Overview);
 
 calls!(impl OverviewHandle {
     fn levels(&self) -> Vec<f32> = self.0.levels.grid.values.clone();
+    fn level_at(&self, x: f64, y: f64) -> f32 = self.0.levels.at(x, y);
     fn findings(&self, of: &ProjectHandle) -> Ts<Findings> = Findings::of(&of.project, &self.0)?;
     fn changed_since(&self, of: &ProjectHandle, earlier: &OverviewHandle) -> Ts<Rectangle> =
         viewing::changed_since(&of.project, &self.0, &earlier.0)?;
@@ -34,6 +35,7 @@ fn vector(name: &str, values: &[f64]) -> Result<[f64; 3]> {
 calls!(impl ProjectHandle {
     fn survey(&self) -> OverviewHandle = OverviewHandle(Overview::new(self.project.shown()?, &self.project.scenery())?);
     fn thumbnail(&self, source: &TerrainHandle) -> Vec<u8> = thumbnail(&source.terrain, &self.project.scenery())?;
+    fn water_mesh(&self) -> Vec<f32> = viewing::water_mesh(&self.project)?;
     fn texture(&self, asset: String) -> Vec<u8> = viewing::texture(&self.project, asset)?;
     fn probe(&self, x: f64, y: f64) -> Ts<Probe> = Probe::at(self.project.shown()?, x, y)?;
 

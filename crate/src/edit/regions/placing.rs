@@ -32,7 +32,10 @@ fn covers_all(layer: &Layer) -> bool {
 
 /// Whether it was put on the land as that is, so that a region's layers must stay beneath it.
 fn is_drawn(layer: &Layer) -> bool {
-    matches!(layer.content, Content::Strokes(_) | Content::Lock(_)) || Geometry::is_laid_by(layer) || is_exact(layer)
+    matches!(layer.content, Content::Strokes(_) | Content::Lock(_))
+        || Geometry::is_laid_by(layer)
+        || is_exact(layer)
+        || layer.is_water()
 }
 
 /// How many layers lie beneath the first from `start` that passes `test` or holds one that does.

@@ -94,7 +94,7 @@ const fn channel(names: Names, channel: Channel) -> Format {
     measured(names, RANGED, Measure::Channel(channel), RangeRule::Tight)
 }
 
-pub static FORMATS: [Format; 40] = [
+pub static FORMATS: [Format; 45] = [
     Format {
         sizes: &[33, 65, 129, 257, 513, 1025, 2049, 4097],
         tile_shape: TileShape::Squares,
@@ -207,6 +207,10 @@ pub static FORMATS: [Format; 40] = [
         &["maxError", "maxTriangles"],
         |request, plan| plain::mesh(request, plan, MeshFormat::Stl),
     ),
+    Format {
+        minds_holes: false,
+        ..format("mesh", ["water", "Water", "A GLB of the surfaces of the sea, lakes and rivers"], &[], plain::water)
+    },
     map(["color", "Color", "The ground's colors, unlit"], TILED, plain::color),
     map(["normal", "Normals", "Red faces east, green north or south, and blue up"], &["tiles", "green"], plain::normal),
     map(["splat", "Splat weights", "Each material's share, four to a picture"], TILED, ground::splat),
@@ -235,6 +239,27 @@ pub static FORMATS: [Format; 40] = [
         Measure::Flow,
         RangeRule::Tight,
     ),
+    measured(
+        ["waterLevel", "Water level", "The height of the water in metres, or of the ground where it is dry"],
+        RANGED,
+        Measure::WaterLevel,
+        RangeRule::Tight,
+    ),
+    measured(
+        ["waterDepth", "Water depth", "The depth of the water in metres"],
+        RANGED,
+        Measure::WaterDepth,
+        RangeRule::Tight,
+    ),
+    map(
+        ["flowDirection", "Flow direction", "The current: red runs east, green north or south, and blue is its speed"],
+        &["tiles", "green"],
+        plain::current,
+    ),
+    channel(
+        ["bank", "Banks", "From 1 at the edge of a river or a lake, to 0 where its damp ground ends"],
+        Channel::BANK,
+    ),
     channel(["wear", "Wear", "The metres that erosion removed"], Channel::WEAR),
     channel(["sediment", "Sediment", "The metres that erosion laid down"], Channel::SEDIMENT),
     channel(["hardness", "Hardness", "How well the rock stands up to erosion"], Channel::HARDNESS),
@@ -251,7 +276,7 @@ pub static FORMATS: [Format; 40] = [
     },
     format("map", ["holes", "Holes", "White in a hole, and black on solid ground"], TILED, ground::holes),
     map(
-        ["features", "Objects, roads and markers", "JSON in metres, with x east, y up and z south"],
+        ["features", "Objects, roads, water and markers", "JSON in metres, with x east, y up and z south"],
         &[],
         plain::features,
     ),

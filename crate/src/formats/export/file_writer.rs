@@ -9,12 +9,14 @@ use super::engines::{Print, roblox_key};
 use super::layout::Tile;
 use super::plan::ExportRequest;
 use crate::codecs::write::{
-    Axes, GridFormat, Pixels, TextureMap, TileOrigin, chief_colors, control, features, glb, obj, solid_cells, stl,
+    Axes, GridFormat, Measure, Pixels, TextureMap, TileOrigin, chief_colors, control, features, glb, obj, solid_cells,
+    stl,
 };
-use crate::codecs::{Detail, Holes, mesh, texture};
+use crate::codecs::{Detail, Holes, WaterMesh, mesh, texture};
 use crate::field::filled;
 use crate::materials::{self, LandCover, Overview, Scenery};
 use crate::operations::prelude::*;
+use crate::operations::water::Water;
 use crate::steps::Progress;
 
 /// The shares of a file's progress that go to drawing its picture, and to making its mesh.
@@ -50,6 +52,11 @@ pub enum FileContent {
     /// A mesh's color map, which is never larger than a graphics card takes.
     MeshColors,
     ObjMaterial,
+    WaterMesh {
+        has_sea: bool,
+    },
+    /// Metres, as EXR.
+    WaterDepth,
     /// That of the material with this index.
     MaterialTexture(usize),
     Text(&'static str),
@@ -114,10 +121,9 @@ impl<'a> FileWriter<'a> {
         let whole = self.terrain.heights.whole();
         let drawing = progress.part(0.0, DRAWING);
         let encoding = progress.part(DRAWING, 1.0);
+        let origin = TileOrigin { cell_size: self.terrain.cell_size, first: tile.first(self.terrain.cell_size) };
         match content {
             FileContent::Values(grid_format) => {
-                let origin =
-                    TileOrigin { cell_size: self.terrain.cell_size, first: tile.first(self.terrain.cell_size) };
                 grid_format.write(self.values, tile.area, self.request.range, origin, progress).await
             }
             FileContent::Picture { map, first, count, side } => {
@@ -144,6 +150,11 @@ impl<'a> FileWriter<'a> {
             }
             FileContent::SolidCells => solid_cells(self.holes.expect("a plan with holes"), tile.area, progress).await,
             FileContent::Mesh(mesh_format) => self.mesh(mesh_format, progress).await,
+            FileContent::WaterMesh { has_sea } => glb::write(None, None, Some(&self.water_mesh(has_sea))),
+            FileContent::WaterDepth => {
+                let depths = Measure::WaterDepth.of(self.terrain, [0.0; 2], self.request.sea_level)?;
+                GridFormat::Exr.write(&depths, tile.area, self.request.range, origin, progress).await
+            }
             FileContent::MeshColors => self.mesh_colors(progress).await,
             FileContent::ObjMaterial => Ok(obj::material()),
             FileContent::MaterialTexture(index) => self.material_texture(index, progress).await,
@@ -195,6 +206,13 @@ impl<'a> FileWriter<'a> {
         Pixels { bytes: &bytes, whole, channels: 4 }.write(whole, 0..3, None, progress).await
     }
 
+    fn water_mesh(&self, has_sea: bool) -> WaterMesh {
+        let none = Water::default();
+        let water = self.scenery.features.water.as_ref().map_or(&none, |named| &named.water);
+        let sea = self.request.sea_level.filter(|&sea| has_sea && self.terrain.heights.range()[0] < sea);
+        WaterMesh::new(water, self.terrain.frame(), sea)
+    }
+
     async fn mesh_colors(&self, progress: &Progress) -> Result<Vec<u8>> {
         let (width, height, bytes) = materials::color_map(self.terrain, self.scenery)?;
         let whole = Rectangle { column: 0, row: 0, width, height };
@@ -217,8 +235,11 @@ impl<'a> FileWriter<'a> {
         self.learned.push(("triangles".into(), mesh.triangles.len().into()));
         self.learned.push(("maxError".into(), mesh.max_error.into()));
         match mesh_format {
-            MeshFormat::Glb if options.maps => glb::write(&mesh, Some(&self.mesh_colors(&rest).await?)),
-            MeshFormat::Glb => glb::write(&mesh, None),
+            MeshFormat::Glb if options.maps => {
+                let water = self.request.has_water.then(|| self.water_mesh(false));
+                glb::write(Some(&mesh), Some(&self.mesh_colors(&rest).await?), water.as_ref())
+            }
+            MeshFormat::Glb => glb::write(Some(&mesh), None, None),
             MeshFormat::Obj => obj::write(&mesh, options.maps, &rest).await,
             MeshFormat::Stl | MeshFormat::Solid => stl::write(mesh),
         }

@@ -48,7 +48,7 @@ pub struct Forecast {
     pub notes: Vec<String>,
 }
 
-/// Of `scenery` it reads only the materials, and whether any holes are set or painted.
+/// Of `scenery` it reads only the materials, and whether it has holes and water.
 pub fn plan_export(
     frame: Frame,
     scenery: &Scenery,

@@ -13,6 +13,7 @@ mod options;
 mod plain;
 mod plan;
 mod range;
+mod water;
 
 use serde_json::Value;
 
@@ -83,12 +84,12 @@ pub fn read_options(frame: Frame, format: &str, options: &Value) -> Result<Optio
     Options::read(Format::named(format)?, options, frame)
 }
 
-/// Checks a project's export before it is built. Gives the size to build it at, and the options for [`export`].
-pub fn prepare_export(frame: Frame, format: &str, options: &Value) -> Result<(usize, Value)> {
+/// Checks a project's export before it is built. Gives the frame that is written, and the options for [`export`].
+pub fn prepare_export(frame: Frame, format: &str, options: &Value) -> Result<(Frame, Value)> {
     let request = ExportRequest::new(frame, format, options, None, &Scenery::default())?;
     let mut options = options.clone();
     options["size"] = request.options.size.unwrap_or(request.layout.side).into();
-    Ok((request.layout.frame.size(), options))
+    Ok((request.layout.frame, options))
 }
 
 pub async fn export(source: Source<'_>, format: &str, options: &Value, progress: Progress) -> Result<Export> {

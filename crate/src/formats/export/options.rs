@@ -27,7 +27,7 @@ parameters! {
         keep: Option<[f64; 2]> = Parameter::height(Fixed(0.0)).list(2, 2).automatic("a new range").advanced(),
         /// Drops the height range that a project keeps from its last export to this engine, and fits a new one to the land.
         refit: bool = Parameter::flag(false).advanced(),
-        /// Adds the color, normal and splat maps that the format takes, and a project's textures, objects, roads and markers.
+        /// Adds the color, normal and splat maps that the format takes, and a project's textures, objects, roads, water and markers.
         maps: bool = Parameter::flag(true).advanced(),
         /// A print's size from west to east.
         width: f64 = Parameter::number(150.0, 1.0, 10_000.0).measured_in("mm", [Fixed(50.0), Fixed(300.0)]),
@@ -39,7 +39,7 @@ parameters! {
         max_error: Option<f32> = Detail::error(),
         /// The most triangles that a mesh may have.
         max_triangles: Option<usize> = Detail::budget(),
-        /// The way that bright green faces in a normal map: north for OpenGL's Y+, and south for DirectX's Y−.
+        /// The way that bright green faces in a map of normals or currents: north for OpenGL's Y+, and south for DirectX's Y−.
         green: Green = Parameter::choice(Green::North),
         /// The sun's height above the horizon.
         altitude: f64 = Parameter::degrees(45.0, 0.0, 90.0),

@@ -4,6 +4,7 @@ use super::file_writer::{FileContent, MeshFormat};
 use super::ground;
 use super::plan::{ExportPlan, ExportRequest};
 use crate::codecs::write::{Axes, Green, GridFormat, TextureMap, obj};
+use crate::operations::water::FASTEST;
 
 pub fn heights(request: &ExportRequest, plan: &mut ExportPlan, grid_format: GridFormat) {
     let layout = request.layout;
@@ -73,6 +74,17 @@ pub fn relief(_: &ExportRequest, plan: &mut ExportPlan) {
 
 pub fn normal(request: &ExportRequest, plan: &mut ExportPlan) {
     picture(plan, "normal", TextureMap::Normal(request.options.green));
+}
+
+pub fn current(request: &ExportRequest, plan: &mut ExportPlan) {
+    picture(plan, "flowDirection", TextureMap::Current(request.options.green));
+    plan.step(format!("{}. Red and green are 128 in still water.", request.format.help))
+        .number("Full scale, in metres a second", FASTEST.into());
+}
+
+pub fn water(request: &ExportRequest, plan: &mut ExportPlan) {
+    plan.add_once("water.glb", FileContent::WaterMesh { has_sea: true });
+    plan.step(format!("{}, in the coordinates of the GLB format. V runs down each river.", request.format.help));
 }
 
 pub fn features(_: &ExportRequest, plan: &mut ExportPlan) {

@@ -29,6 +29,7 @@ pub struct ExportRequest {
     /// Bottom first.
     pub materials: Vec<Material>,
     pub has_holes: bool,
+    pub has_water: bool,
 }
 
 /// One step of importing the files, with what to type under the engine's own names.
@@ -73,6 +74,7 @@ impl ExportRequest {
             layout,
             materials: scenery.materials.clone(),
             has_holes: format.minds_holes && scenery.has_holes(),
+            has_water: scenery.has_water,
             range: [0.0, 1.0],
             sea_level,
             previous: previous_figures(given)?,

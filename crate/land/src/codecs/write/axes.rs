@@ -27,7 +27,7 @@ impl Axes {
     }
 
     #[inline(always)]
-    pub(super) fn place(&self, x: f64, y: f64, height: f32) -> [f64; 3] {
+    pub fn place(&self, x: f64, y: f64, height: f32) -> [f64; 3] {
         self.ordered((x - self.origin[0]) * self.scale[0], (y - self.origin[1]) * self.scale[0], self.height(height))
     }
 

@@ -3,6 +3,8 @@
 use crate::field::Frame;
 
 type MapPoint = [f64; 2];
+/// A place, and three numbers that go with it.
+pub type LinePoint = [f64; 5];
 
 /// In cells: how far off the map rounding can leave a point on its edge.
 const DUST: f64 = 1e-6;
@@ -27,7 +29,7 @@ impl Clip {
         (0..2).all(|axis| (self.low[axis]..=self.high[axis]).contains(&point[axis]))
     }
 
-    fn clamp(&self, point: MapPoint) -> MapPoint {
+    pub fn clamp(&self, point: MapPoint) -> MapPoint {
         [0, 1].map(|axis| point[axis].clamp(0.0, self.far_corner[axis]))
     }
 
@@ -36,11 +38,11 @@ impl Clip {
     }
 
     /// One piece for each time that the line comes onto the map.
-    pub fn line(&self, points: &[MapPoint]) -> Vec<Vec<MapPoint>> {
-        let mut pieces: Vec<Vec<MapPoint>> = Vec::new();
+    pub fn line(&self, points: &[LinePoint]) -> Vec<Vec<LinePoint>> {
+        let mut pieces: Vec<Vec<LinePoint>> = Vec::new();
         for (&from, &to) in points.iter().zip(points.iter().skip(1)) {
             let Some([start, end]) = self.segment(from, to) else { continue };
-            match pieces.last_mut().filter(|_| self.holds(from)) {
+            match pieces.last_mut().filter(|_| self.holds([from[0], from[1]])) {
                 Some(piece) if piece.last() == Some(&end) => {}
                 Some(piece) => piece.push(end),
                 None if start == end => pieces.push(vec![start]),
@@ -52,7 +54,7 @@ impl Clip {
     }
 
     /// The ends of the part that is on the map (Liang and Barsky 1984).
-    fn segment(&self, from: MapPoint, to: MapPoint) -> Option<[MapPoint; 2]> {
+    fn segment(&self, from: LinePoint, to: LinePoint) -> Option<[LinePoint; 2]> {
         let mut enters = 0.0_f64;
         let mut leaves = 1.0_f64;
         for axis in 0..2 {
@@ -65,7 +67,11 @@ impl Clip {
                 return None;
             }
         }
-        let at = |share: f64| self.clamp([0, 1].map(|axis| from[axis] * (1.0 - share) + to[axis] * share));
+        let at = |share: f64| {
+            let mut point: LinePoint = std::array::from_fn(|part| from[part] * (1.0 - share) + to[part] * share);
+            [point[0], point[1]] = self.clamp([point[0], point[1]]);
+            point
+        };
         (enters <= leaves).then(|| [at(enters), at(leaves)])
     }
 }

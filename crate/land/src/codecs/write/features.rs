@@ -1,12 +1,13 @@
-//! Objects, roads, rivers, pads and markers as JSON, in an engine's own coordinates. What is off the map is left out.
+//! Objects, roads, rivers, lakes, pads and markers as JSON, in an engine's own coordinates. What is off the map is left out.
 
 use serde::Serialize;
 
-use super::clip::Clip;
+use super::clip::{Clip, LinePoint};
 use super::{Axes, objects};
 use crate::Result;
 use crate::field::Terrain;
-use crate::materials::{LandCover, Route, Scenery};
+use crate::materials::{LandCover, NamedWater, Route, Scenery};
+use crate::operations::water::{LakeSurface, River};
 use crate::steps::{Progress, Work};
 
 /// The share of the progress that goes to placing the objects.
@@ -20,8 +21,9 @@ struct FeatureFile<'a> {
     axes: [&'a str; 3],
     sea_level: f32,
     markers: Vec<MarkerRecord<'a>>,
-    roads: Vec<RouteRecord<'a>>,
-    rivers: Vec<RouteRecord<'a>>,
+    roads: Vec<RouteRecord>,
+    rivers: Vec<RouteRecord>,
+    lakes: Vec<LakeRecord>,
     pads: Vec<PadRecord<'a>>,
 }
 
@@ -32,10 +34,20 @@ struct MarkerRecord<'a> {
 }
 
 #[derive(Serialize)]
-struct RouteRecord<'a> {
-    name: &'a str,
+struct RouteRecord {
+    name: String,
     width: f64,
     points: Vec<[f32; 3]>,
+    widths: Vec<f32>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    depths: Vec<f32>,
+}
+
+#[derive(Serialize)]
+struct LakeRecord {
+    name: String,
+    level: f32,
+    outline: Vec<[f32; 3]>,
 }
 
 #[derive(Serialize)]
@@ -49,6 +61,64 @@ struct PadRecord<'a> {
     is_round: bool,
 }
 
+/// Puts what lies on a terrain into an engine's coordinates.
+struct Recorder<'a> {
+    terrain: &'a Terrain,
+    axes: Axes,
+    clip: Clip,
+}
+
+impl Recorder<'_> {
+    fn position(&self, [x, y]: [f64; 2], height: f32) -> [f32; 3] {
+        self.axes.place(x, y, height).map(|part| part as f32 + 0.0)
+    }
+
+    fn on_ground(&self, place: [f64; 2]) -> [f32; 3] {
+        self.position(place, self.terrain.height_at(place[0], place[1]))
+    }
+
+    /// Each point has a place, the height of any water, a width and a depth.
+    fn line(&self, name: &str, width: f64, points: &[LinePoint], is_river: bool) -> Vec<RouteRecord> {
+        let position = |&[x, y, level, ..]: &LinePoint| match level.is_nan() {
+            true => self.on_ground([x, y]),
+            false => self.position([x, y], level as f32),
+        };
+        let record = |piece: Vec<LinePoint>| RouteRecord {
+            name: name.into(),
+            width: self.axes.length(width),
+            points: piece.iter().map(position).collect(),
+            widths: piece.iter().map(|point| (point[3] * self.axes.scale[0]) as f32).collect(),
+            depths: piece.iter().filter(|_| is_river).map(|point| (point[4] * self.axes.scale[1]) as f32).collect(),
+        };
+        self.clip.line(points).into_iter().map(record).collect()
+    }
+
+    fn routes(&self, routes: &[Route], is_river: bool) -> Vec<RouteRecord> {
+        let records = |route: &Route| {
+            let point = |(index, &[x, y]): (usize, &[f64; 2])| [x, y, f64::NAN, route.width_at(index), 0.0];
+            self.line(&route.name, route.width, &Vec::from_iter(route.points.iter().enumerate().map(point)), is_river)
+        };
+        routes.iter().flat_map(records).collect()
+    }
+
+    fn river(&self, name: &str, River { points, .. }: &River) -> Vec<RouteRecord> {
+        // By way of its text, so that 12.3 does not become 12.300000191.
+        let width = points[0][3].to_string().parse().unwrap_or_default();
+        self.line(name, width, &Vec::from_iter(points.iter().map(|point| point.map(f64::from))), true)
+    }
+
+    /// What lies off the map is drawn in to its border.
+    fn lake(&self, name: String, &LakeSurface { level, ref outline, .. }: &LakeSurface) -> Option<LakeRecord> {
+        let mut places = Vec::from_iter(outline.iter().map(|place| self.clip.clamp(place.map(f64::from))));
+        places.dedup();
+        let sides = places.iter().zip(places.iter().cycle().skip(1));
+        let twice_area: f64 = sides.map(|(from, to)| from[0] * to[1] - to[0] * from[1]).sum();
+        let outline = places.into_iter().map(|place| self.position(place, level)).collect();
+        let is_on_map = twice_area > 1e-3 * self.terrain.cell_size.powi(2);
+        is_on_map.then(|| LakeRecord { name, level: self.axes.height(level) as f32, outline })
+    }
+}
+
 pub fn write<'a>(
     terrain: &'a Terrain,
     scenery: &'a Scenery,
@@ -57,8 +127,8 @@ pub fn write<'a>(
     progress: &'a Progress,
 ) -> Work<'a, Result<Vec<u8>>> {
     Box::pin(async move {
-        let clip = Clip::to(terrain.frame());
-        let on_ground = |[x, y]: [f64; 2]| axes.place(x, y, terrain.height_at(x, y)).map(|part| part as f32 + 0.0);
+        let recorder = Recorder { terrain, axes, clip: Clip::to(terrain.frame()) };
+        let on_map = |place| Some(recorder.on_ground(recorder.clip.point(place)?));
         let mut sets = Vec::new();
         let mut count = 0;
         for (index, set) in scenery.scatters.iter().enumerate() {
@@ -67,26 +137,19 @@ pub fn write<'a>(
             count += placed.len();
             sets.push((&set.scatter, placed));
         }
-        let lines = |routes: &'a [Route]| {
-            let mut lines = Vec::new();
-            for Route { name, width, points, .. } in routes {
-                for piece in clip.line(points) {
-                    lines.push(RouteRecord {
-                        name,
-                        width: axes.length(*width),
-                        points: piece.into_iter().map(on_ground).collect(),
-                    });
-                }
-            }
-            lines
-        };
-        let markers = scenery.markers.iter().filter_map(|marker| {
-            Some(MarkerRecord { name: &marker.name, position: on_ground(clip.point([marker.x, marker.y])?) })
-        });
+        let water = scenery.features.water.as_ref();
+        let mut rivers = recorder.routes(&scenery.features.rivers, true);
+        rivers.extend(
+            water.into_iter().flat_map(NamedWater::rivers).flat_map(|(name, river)| recorder.river(&name, river)),
+        );
+        let markers = scenery
+            .markers
+            .iter()
+            .filter_map(|marker| Some(MarkerRecord { name: &marker.name, position: on_map([marker.x, marker.y])? }));
         let pads = scenery.features.pads.iter().filter_map(|pad| {
             Some(PadRecord {
                 name: &pad.name,
-                position: on_ground(clip.point([pad.x, pad.y])?),
+                position: on_map([pad.x, pad.y])?,
                 width: axes.length(pad.width),
                 length: axes.length(pad.length),
                 rotation: axes.turn(pad.rotation),
@@ -98,8 +161,13 @@ pub fn write<'a>(
             axes: axes.names(),
             sea_level: axes.height(scenery.sea_level) as f32,
             markers: markers.collect(),
-            roads: lines(&scenery.features.roads),
-            rivers: lines(&scenery.features.rivers),
+            roads: recorder.routes(&scenery.features.roads, false),
+            rivers,
+            lakes: water
+                .into_iter()
+                .flat_map(NamedWater::lakes)
+                .filter_map(|(name, lake)| recorder.lake(name, lake))
+                .collect(),
             pads: pads.collect(),
         };
         let mut bytes = serde_json::to_vec(&features).expect("plain data");

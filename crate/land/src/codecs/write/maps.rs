@@ -21,6 +21,9 @@ pub enum Measure {
     Slope,
     Sky,
     Flow,
+    /// The ground's height where it is dry.
+    WaterLevel,
+    WaterDepth,
     Channel(Channel),
 }
 
@@ -36,11 +39,17 @@ impl Measure {
                 drainage::flow(&terrain.heights, terrain.cell_size, sea.unwrap_or(f32::MIN))
             }
             Self::Flow => terrain.channel(Channel::FLOW),
+            Self::WaterLevel | Self::WaterDepth => match (terrain.channels.get(Channel::WATER_LEVEL), sea) {
+                (None, Some(sea)) => Grid::level_at(whole.width, whole.height, sea),
+                _ => terrain.channel(Channel::WATER_LEVEL),
+            },
             Self::Channel(channel) => terrain.channel(channel),
         }?;
         let cell = (terrain.cell_size * terrain.cell_size) as f32;
         match self {
             Self::Sky => grid.map(|hidden| 1.0 - hidden),
+            Self::WaterLevel => grid.zip(&terrain.heights, |level, ground| level.simd_gt(ground).select(level, ground)),
+            Self::WaterDepth => grid.zip(&terrain.heights, |level, ground| level.simd_gt(ground) & (level - ground)),
             // Flow spans many orders of magnitude.
             Self::Flow => grid.values.iter_mut().for_each(|area| *area = libm::log10f(area.max(cell))),
             _ => {}
@@ -57,13 +66,15 @@ pub enum TextureMap {
     TintAndRoughness,
     Relief,
     Normal(Green),
+    /// Which way rivers flow, and how fast.
+    Current(Green),
     /// The weights of four materials. Those of all the splat maps sum to 255.
     Splat(usize),
 }
 
 impl TextureMap {
     pub fn channels(self) -> usize {
-        if matches!(self, Self::Normal(_)) { 3 } else { 4 }
+        if matches!(self, Self::Normal(_) | Self::Current(_)) { 3 } else { 4 }
     }
 
     /// Whether it is one of those that a single visit of the materials gives.
@@ -105,6 +116,10 @@ impl TextureMap {
                             bytes.extend_from_slice(planes[planes.len() - cover.splat_count() + index])
                         }
                         Self::Normal(green) => normals(terrain, band, green, bytes)?,
+                        Self::Current(green) => {
+                            let water = cover.scenery.features.water.as_ref().map(|named| &*named.water);
+                            super::currents::draw(water, terrain.frame(), band, green, bytes)
+                        }
                         Self::Relief => bytes.extend(cover.relief(band)?),
                     }
                 }

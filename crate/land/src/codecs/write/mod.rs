@@ -4,6 +4,7 @@ mod ascii;
 mod axes;
 mod clip;
 pub mod control;
+mod currents;
 mod decimal;
 mod exr;
 pub mod features;

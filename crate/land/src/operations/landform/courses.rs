@@ -21,32 +21,39 @@ impl Courses {
     /// Down `heights`, to the border or to ground no higher than `sea`. A course keeps to the floor of a basin and
     /// climbs out at its lowest rim, so a dam moves none of those above it.
     pub fn new(land: &WorkingGrid, heights: &Grid, sea: f32) -> Result<Self> {
-        let diagonal_weights = drainage::diagonal_weights(heights.whole())?;
-        let mut is_unseen = drainage::land(heights, sea)?;
-        let mut reached = heights.try_clone()?.values;
-        let around = |cell: usize| drainage::neighbors(cell, heights.width);
-        let mut waiting = BinaryHeap::new();
-        for cell in (0..reached.len()).filter(|&cell| is_unseen[cell]) {
-            reached[cell] = UNSOLVED;
-            if around(cell).as_flattened().iter().any(|&next| !is_unseen[next]) {
-                waiting.push(Reverse(entry(heights.values[cell], cell)));
+        let is_land = drainage::land(heights, sea)?;
+        Self::along(land.frame, heights, is_land, &drainage::diagonal_weights(heights.whole())?, &[])
+    }
+
+    /// The same down to any cell that is not land. Each of a chain's cells drains to its next, whatever their heights.
+    /// Only a chain's last cell may be part of another, which must be an earlier one.
+    pub fn along(
+        frame: Frame,
+        heights: &Grid,
+        is_land: Vec<bool>,
+        diagonal_weights: &Grid,
+        chains: &[Vec<u32>],
+    ) -> Result<Self> {
+        let mut search = Search {
+            heights,
+            reached: heights.try_clone()?.values,
+            is_unseen: is_land,
+            waiting: BinaryHeap::new(),
+            courses: Self { order: Vec::new(), below: Vec::from_iter(0..heights.values.len() as u32), frame },
+            chains: chains.iter().map(Vec::as_slice).collect(),
+        };
+        search.start();
+        loop {
+            while let Some(Reverse(lowest)) = search.waiting.pop() {
+                let cell = lowest as u32 as usize;
+                search.reached[cell] = heights.values[cell];
+                search.reach(cell, drainage::steepest_neighbor(&search.reached, cell, diagonal_weights));
+                search.follow_chains(cell);
             }
+            // One that has shut its own mouth in ends there.
+            let Some(chain) = search.chains.first() else { return Ok(search.courses) };
+            search.follow_chains(chain[chain.len() - 1] as usize);
         }
-        waiting.iter().for_each(|waiting| is_unseen[waiting.0 as u32 as usize] = false);
-        let mut below = Vec::from_iter(0..reached.len() as u32);
-        let mut order = Vec::new();
-        while let Some(Reverse(lowest)) = waiting.pop() {
-            let cell = lowest as u32 as usize;
-            reached[cell] = heights.values[cell];
-            below[cell] = drainage::steepest_neighbor(&reached, cell, &diagonal_weights) as u32;
-            order.push(cell as u32);
-            for &next in around(cell).as_flattened() {
-                if std::mem::take(&mut is_unseen[next]) {
-                    waiting.push(Reverse(entry(heights.values[next], next)));
-                }
-            }
-        }
-        Ok(Self { order, below, frame: land.frame })
     }
 
     /// Adds to each cell's amount what reaches it from above. Nothing below zero is passed on.
@@ -74,6 +81,75 @@ impl Courses {
         let [from, to] = [from, to].map(|cell| self.place(cell));
         let [east, south] = [0, 1].map(|axis| to[axis] - from[axis]);
         (east * east + south * south).sqrt()
+    }
+}
+
+/// A priority flood, from the outlets up.
+struct Search<'a> {
+    heights: &'a Grid,
+    /// The heights of the cells that have been reached.
+    reached: Vec<f32>,
+    is_unseen: Vec<bool>,
+    waiting: BinaryHeap<Reverse<u64>>,
+    courses: Courses,
+    /// Those that have not been reached.
+    chains: Vec<&'a [u32]>,
+}
+
+impl Search<'_> {
+    fn start(&mut self) {
+        let mut shore = Vec::new();
+        for cell in (0..self.reached.len()).filter(|&cell| self.is_unseen[cell]) {
+            self.reached[cell] = UNSOLVED;
+            if drainage::neighbors(cell, self.heights.width).as_flattened().iter().any(|&next| !self.is_unseen[next]) {
+                shore.push(cell);
+            }
+        }
+        let mouths = Vec::from_iter(self.chains.iter().map(|chain| chain[chain.len() - 1] as usize));
+        let outlets = Vec::from_iter(mouths.into_iter().filter(|&mouth| !self.is_unseen[mouth]));
+        for cell in self.chains.iter().flat_map(|chain| &chain[..chain.len() - 1]) {
+            self.is_unseen[*cell as usize] = false;
+        }
+        shore.into_iter().for_each(|cell| self.queue(cell));
+        outlets.into_iter().for_each(|outlet| self.follow_chains(outlet));
+    }
+
+    #[inline(always)]
+    fn queue(&mut self, cell: usize) {
+        if std::mem::take(&mut self.is_unseen[cell]) {
+            self.waiting.push(Reverse(entry(self.heights.values[cell], cell)));
+        }
+    }
+
+    /// For a cell inside the border.
+    #[inline(always)]
+    fn reach(&mut self, cell: usize, below: usize) {
+        self.courses.below[cell] = below as u32;
+        self.courses.order.push(cell as u32);
+        drainage::neighbors(cell, self.heights.width).as_flattened().iter().for_each(|&next| self.queue(next));
+    }
+
+    /// Reaches all the cells of the chains that end at `mouth`, and of those that end in them.
+    #[inline(always)]
+    fn follow_chains(&mut self, mouth: usize) {
+        while let Some(index) = self.chains.iter().position(|chain| chain[chain.len() - 1] as usize == mouth) {
+            let chain = self.chains.remove(index);
+            self.follow(chain);
+        }
+    }
+
+    fn follow(&mut self, chain: &[u32]) {
+        for pair in chain.windows(2).rev() {
+            let [cell, below] = [pair[0] as usize, pair[1] as usize];
+            // A chain may pass through an outlet, which has no neighbors to reach.
+            if std::mem::replace(&mut self.reached[cell], self.heights.values[cell]) == UNSOLVED {
+                self.reach(cell, below);
+            } else {
+                self.courses.below[cell] = below as u32;
+                self.courses.order.push(cell as u32);
+            }
+            self.follow_chains(cell);
+        }
     }
 }
 

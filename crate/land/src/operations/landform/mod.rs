@@ -2,7 +2,7 @@
 
 pub mod amplify;
 mod blocks;
-mod courses;
+pub(super) mod courses;
 pub mod crags;
 pub mod dunes;
 pub mod fans;
@@ -17,7 +17,7 @@ pub mod strata;
 mod strips;
 mod wanted;
 mod weather;
-mod working;
+pub(super) mod working;
 
 use super::prelude::*;
 use crate::field::{Channel, resample};

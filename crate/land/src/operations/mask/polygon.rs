@@ -107,7 +107,8 @@ fn swell(step: usize, side: usize) -> f64 {
     f64::from(0.5 + SWELLS.into_iter().map(wave).sum::<f32>())
 }
 
-fn is_inside(corners: &[[f64; 2]], [x, y]: [f64; 2]) -> bool {
+/// `corners` has the first again at the end.
+pub fn is_inside(corners: &[[f64; 2]], [x, y]: [f64; 2]) -> bool {
     crossings(corners, y).into_iter().filter(|&crossing| crossing < x).count() % 2 == 1
 }
 

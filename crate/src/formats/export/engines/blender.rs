@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::codecs::write::{Axes, Green, GridFormat};
 use crate::formats::export::file_writer::{FileContent, MeshFormat};
 use crate::formats::export::plan::{ExportPlan, ExportRequest, number, vector};
-use crate::formats::export::{ground, plain};
+use crate::formats::export::{ground, plain, water};
 
 /// The view reaches this many times the extent, and never less far than Blender's own default.
 const CLIP_EXTENTS: f64 = 4.0;
@@ -56,5 +56,9 @@ pub fn blender(request: &ExportRequest, plan: &mut ExportPlan) {
             "{file} is white in the holes. To hide them on the grid, invert it into its material's Alpha."
         ));
     }
+    if water::is_wanted(request) {
+        plan.step("The object Water in terrain.glb holds the surfaces of the rivers and lakes.");
+    }
+    water::add_maps(request, plan, Green::North, &|_| String::new());
     super::add_features(request, plan, Axes::BLENDER);
 }

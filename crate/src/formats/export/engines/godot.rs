@@ -4,9 +4,9 @@ use serde_json::json;
 
 use crate::codecs::write::{Axes, Green, GridFormat, TextureMap};
 use crate::formats::export::file_writer::FileContent;
-use crate::formats::export::ground;
 use crate::formats::export::layout::{Layout, Tile};
 use crate::formats::export::plan::{ExportPlan, ExportRequest, number, vector};
+use crate::formats::export::{ground, water};
 
 /// The regions that fit east or south of the origin.
 pub const MOST_REGIONS: usize = 16;
@@ -100,7 +100,10 @@ pub fn godot(request: &ExportRequest, plan: &mut ExportPlan) {
         plan.add("normal", "png", FileContent::picture(TextureMap::Normal(Green::North), 0, 3));
         ground::add_textures(request, plan);
     }
-    super::add_features(request, plan, Axes { scale: [across, up], ..Axes::GLTF });
+    let axes = Axes { scale: [across, up], ..Axes::GLTF };
+    water::add_mesh(request, plan, axes, "Copy it into the project, and drag it into the scene.");
+    water::add_maps(request, plan, Green::North, &|tile| layout.suffix(tile));
+    super::add_features(request, plan, axes);
     let others = if request.options.maps { " The splat and normal maps are for other tools too." } else { "" };
     let [width, height] = layout.tile_sides();
     plan.step(format!("For a tool that takes RAW, {raw} holds the same heights.{others}"))

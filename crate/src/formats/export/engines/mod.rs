@@ -25,6 +25,6 @@ use crate::codecs::write::Axes;
 fn add_features(request: &ExportRequest, plan: &mut ExportPlan, axes: Axes) {
     if request.options.maps && request.sea_level.is_some() {
         plan.add_once("features.json", FileContent::Features(axes));
-        plan.step("features.json places the objects, roads, rivers, pads and markers, in the same coordinates.");
+        plan.step("features.json places the objects, roads, rivers, lakes, pads and markers, in the same coordinates.");
     }
 }

@@ -7,8 +7,6 @@ const USUAL_GRADE: f64 = 0.15;
 /// An automatic grade leaves this much room over the least that would do, so that the road can follow the land.
 const ROOM: f64 = 1.6;
 const SMOOTHING_PASSES: usize = 24;
-/// A river with no depth given is this many times as wide as it is deep.
-const WIDTH_IN_DEPTHS: f64 = 5.0;
 
 /// A station, and the height that it must have.
 #[derive(Clone, Copy)]
@@ -60,7 +58,7 @@ impl Path {
             }
         }
         if self.profile == Profile::River {
-            let depth = self.depth.unwrap_or(self.width / WIDTH_IN_DEPTHS);
+            let depth = self.depth();
             levels.iter_mut().zip(&ground).for_each(|(level, ground)| *level = level.min(*ground) - depth);
         }
         // Between two neighbors that both have an elevation, the path is a ramp.

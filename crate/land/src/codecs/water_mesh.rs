@@ -1,0 +1,121 @@
+//! The surfaces of rivers and lakes, as triangles. They reach a little under their banks, so the ground draws the shore.
+
+use earcut::Earcut;
+
+use crate::field::Frame;
+use crate::operations::water::{LakeSurface, River, Water, half_width, speed};
+
+/// In cells: how far a surface reaches under its bank.
+const OVERLAP: f32 = 0.7;
+/// Between these grades a river turns white.
+const RAPIDS: [f32; 2] = [0.03, 0.3];
+
+#[derive(Clone, Copy, Default)]
+pub struct WaterVertex {
+    /// Metres east, up and south.
+    pub position: [f32; 3],
+    /// Across a river from 0 to 1, and down it in widths.
+    pub uv: [f32; 2],
+    /// Metres a second, east and south.
+    pub current: [f32; 2],
+    /// From 0 to 1.
+    pub foam: f32,
+}
+
+/// Triangles run anticlockwise, seen from above.
+#[derive(Default)]
+pub struct WaterMesh {
+    pub vertices: Vec<WaterVertex>,
+    pub triangles: Vec<[u32; 3]>,
+}
+
+impl WaterMesh {
+    /// For a terrain of `frame`. With a `sea`, that is a sheet over the whole map.
+    pub fn new(water: &Water, frame: Frame, sea: Option<f32>) -> Self {
+        let [east, south] = frame.far_corner().map(|metres| metres as f32);
+        let mut mesh = Self::default();
+        let corners = |level| LakeSurface {
+            id: None,
+            level,
+            outline: vec![[0.0, 0.0], [east, 0.0], [east, south], [0.0, south]],
+        };
+        sea.map(corners).iter().chain(&water.lakes).for_each(|lake| mesh.add_lake(lake, frame.cell_size as f32));
+        water.rivers.iter().for_each(|river| mesh.add_river(river, frame.cell_size as f32));
+        for WaterVertex { position: [x, _, y], .. } in &mut mesh.vertices {
+            *x = x.clamp(0.0, east);
+            *y = y.clamp(0.0, south);
+        }
+        let twice_area = |triangle: &[u32; 3]| {
+            let [a, b, c] = triangle.map(|index| mesh.vertices[index as usize].position);
+            (b[2] - a[2]) * (c[0] - a[0]) - (b[0] - a[0]) * (c[2] - a[2])
+        };
+        // What lay off the map is now flat against its border.
+        mesh.triangles.retain(|triangle| twice_area(triangle) != 0.0);
+        for triangle in mesh.triangles.iter_mut().filter(|triangle| twice_area(triangle) < 0.0) {
+            triangle.reverse();
+        }
+        mesh
+    }
+
+    fn add_lake(&mut self, LakeSurface { level, outline, .. }: &LakeSurface, cell_size: f32) {
+        let first = self.vertices.len() as u32;
+        let count = outline.len();
+        let mut indexes: Vec<u32> = Vec::new();
+        Earcut::new().earcut(outline.iter().copied(), &[], &mut indexes);
+        self.triangles.extend(indexes.as_chunks::<3>().0.iter().map(|triangle| triangle.map(|index| first + index)));
+        // A skirt around the shore, which cannot tangle the triangles inside it.
+        let outward = |index: usize| {
+            let [east, south] =
+                heading(outline[(index + count - 1) % count], outline[index], outline[(index + 1) % count]);
+            [outline[index][0] + south * OVERLAP * cell_size, outline[index][1] - east * OVERLAP * cell_size]
+        };
+        let places = outline.iter().copied().chain((0..count).map(outward));
+        self.vertices.extend(places.map(|[x, y]| WaterVertex { position: [x, *level, y], ..WaterVertex::default() }));
+        for index in 0..count as u32 {
+            let [own, next] = [index, (index + 1) % count as u32].map(|index| first + index);
+            self.triangles.extend([[own, next, next + count as u32], [own, next + count as u32, own + count as u32]]);
+        }
+    }
+
+    fn add_river(&mut self, River { points, .. }: &River, cell_size: f32) {
+        let place = |index: usize| [points[index][0], points[index][1]];
+        let length =
+            |from: usize, to: usize| libm::hypotf(place(to)[0] - place(from)[0], place(to)[1] - place(from)[1]);
+        let mut along = 0.0;
+        for (index, &[x, y, level, width, depth]) in points.iter().enumerate() {
+            let [before, after] = [index.saturating_sub(1), (index + 1).min(points.len() - 1)];
+            let [east, south] = heading(place(before), [x, y], place(after));
+            let grade =
+                (points[before][2] - points[after][2]) / (length(before, index) + length(index, after)).max(1e-30);
+            let out = half_width(width, cell_size) + OVERLAP * cell_size;
+            along += length(before, index) / width;
+            let first = self.vertices.len() as u32;
+            self.vertices.extend([-1.0, 1.0].map(|side: f32| WaterVertex {
+                position: [x - side * out * south, level, y + side * out * east],
+                uv: [0.5 + 0.5 * side, along],
+                current: [east, south].map(|part| part * speed(depth, grade)),
+                foam: ((grade - RAPIDS[0]) / (RAPIDS[1] - RAPIDS[0])).clamp(0.0, 1.0),
+            }));
+            if index > 0 {
+                self.triangles.extend([[first - 2, first - 1, first + 1], [first - 2, first + 1, first]]);
+            }
+        }
+    }
+
+    /// Eight for each corner of each triangle: its position, foam, current and texture coordinates.
+    pub fn numbers(&self) -> Vec<f32> {
+        let corners = self.triangles.as_flattened().iter().map(|&index| self.vertices[index as usize]);
+        corners
+            .flat_map(|WaterVertex { position: [x, y, z], uv: [u, v], current: [east, south], foam }| {
+                [x, y, z, foam, east, south, u, v]
+            })
+            .collect()
+    }
+}
+
+/// The direction at the middle one of three places.
+fn heading(before: [f32; 2], own: [f32; 2], after: [f32; 2]) -> [f32; 2] {
+    use crate::operations::water::direction;
+    let [arriving, leaving] = [direction(before, own), direction(own, after)];
+    direction([0.0; 2], [arriving[0] + leaving[0], arriving[1] + leaving[1]])
+}

@@ -1,0 +1,143 @@
+//! Makes a smooth, winding line of the cells that a river runs through.
+
+use super::catchments::Catchments;
+use super::line::{self, Station};
+use super::meanders::{self, Pattern, SWING};
+use crate::operations::prelude::*;
+
+/// Stations lie this share of the width apart, held between two shares of a working cell.
+const SPACING: f32 = 0.7;
+const SPACING_CELLS: [f32; 2] = [0.18, 0.5];
+/// Passes that round off the grid's corners, on an open plain and in a gorge.
+const OPEN_PASSES: usize = 60;
+const GORGE_PASSES: usize = 4;
+/// How far to each side a river looks for the floor of its valley, in working cells.
+const SEARCHED: [f32; 4] = [-0.6, -0.2, 0.2, 0.6];
+/// A slope of this much rise for each metre draws it most of the way there.
+const DRAWING: f32 = 0.08;
+/// The belt of meanders winds too. Each is a size against a meander's, and a share of the full swing.
+const SWINGS: [(f32, f32); 2] = [(3.3, 0.5), (1.0, 1.0)];
+/// The shares of a swing at which the ground is tried for room.
+const TRIED: [f32; 4] = [0.25, 0.5, 0.75, 1.0];
+/// A bend can cut into ground that is so many depths higher, and this much more for each metre out.
+const CUTTING_DEPTHS: f32 = 2.0;
+const CUTTING_GRADE: f32 = 0.05;
+/// Between these grades a river stops winding.
+const STRAIGHTENING: [f32; 2] = [0.03, 0.12];
+/// Even a torrent swings by this share.
+const LEAST_ROOM: f32 = 0.06;
+/// The `meanders` setting that gives a full swing.
+const FULL_MEANDERS: f32 = 0.8;
+/// How much a river's width varies, and over how many widths.
+const SWELLING: f32 = 0.16;
+const SWELL_WIDTHS: f32 = 5.0;
+
+pub fn spacing(width: f32, cell_size: f32) -> f32 {
+    (SPACING * width).clamp(SPACING_CELLS[0] * cell_size, SPACING_CELLS[1] * cell_size)
+}
+
+pub struct Shaping<'a> {
+    pub terrain: &'a Terrain,
+    pub catchments: &'a Catchments,
+    pub pattern: &'a Pattern,
+    pub meanders: f32,
+}
+
+impl Shaping<'_> {
+    /// `stations` has one for each cell. The ends stay where they are.
+    pub fn shape(&self, stations: &[Station]) -> Vec<Station> {
+        let cell_size = self.catchments.cell_size();
+        let spacing = |width: f32| spacing(width, cell_size);
+        let mut stations = line::respaced(stations, &spacing);
+        line::smooth_each(&mut stations, 8, &|station| &mut station.width);
+        line::smooth_each(&mut stations, 8, &|station| &mut station.depth);
+        line::smooth_places(&mut stations, GORGE_PASSES);
+        let mut open = stations.clone();
+        line::smooth_places(&mut open, OPEN_PASSES);
+        self.prefer(&mut stations, &open);
+        self.settle(&mut stations);
+        line::smooth_places(&mut stations, GORGE_PASSES);
+
+        for (scale, share) in SWINGS {
+            stations = line::respaced(&stations, &spacing);
+            let rooms = self.rooms(&stations, scale, share);
+            meanders::wind(&mut stations, &rooms, scale, self.pattern);
+        }
+        line::smooth_places(&mut stations, 1);
+        let far = self.terrain.frame().far_corner();
+        let size = SWELL_WIDTHS * cell_size / 2.0;
+        for station in &mut stations {
+            station.place = [0, 1].map(|axis| station.place[axis].clamp(0.0, far[axis] as f32));
+            station.width *= 1.0 + SWELLING * station.freedom * self.pattern.at(station.place, size, false);
+        }
+        line::respaced(&stations, &spacing)
+    }
+
+    /// Moves to the `open` line wherever that lies hardly higher.
+    fn prefer(&self, stations: &mut [Station], open: &[Station]) {
+        let share = |(own, open): (&Station, &Station)| {
+            let rise = line::ground_at(self.terrain, open.place) - line::ground_at(self.terrain, own.place);
+            line::ramp(rise, 2.0 * CUTTING_DEPTHS * own.depth, 0.0)
+        };
+        let mut shares = Vec::from_iter(stations.iter().zip(open).map(share));
+        line::smooth(&mut shares, 12);
+        for ((own, open), share) in stations.iter_mut().zip(open).zip(shares) {
+            own.place = [0, 1].map(|axis| line::lerp(own.place[axis], open.place[axis], share));
+        }
+    }
+
+    /// Slides each station sideways toward lower ground.
+    fn settle(&self, stations: &mut [Station]) {
+        let cell_size = self.catchments.cell_size();
+        let offsets = f32x4::from_array(SEARCHED) * cell_size;
+        let headings = Vec::from_iter((0..stations.len()).map(|index| line::heading(stations, index, 3)));
+        let slide = |(station, &heading): (&Station, _)| {
+            let ground = self.ground_across(station, heading, offsets);
+            let weights = lanes::rough_exp2(lanes::max(
+                (lanes::least(ground) - ground) / (DRAWING * 0.4 * cell_size),
+                splat(-30.0),
+            ));
+            let sum = |values: f32x4| values.to_array().into_iter().sum::<f32>();
+            sum(weights * offsets) / sum(weights)
+        };
+        let mut slides = Vec::from_iter(stations.iter().zip(&headings).map(slide));
+        slides[0] = 0.0;
+        slides[stations.len() - 1] = 0.0;
+        line::smooth(&mut slides, GORGE_PASSES);
+        for ((station, heading), slide) in stations.iter_mut().zip(headings).zip(slides) {
+            station.place = line::beside(station.place, heading, 0.0, slide);
+        }
+    }
+
+    fn ground_across(&self, station: &Station, heading: line::Place, right: f32x4) -> f32x4 {
+        line::across(&self.terrain.heights, self.terrain.cell_size as f32, station.place, heading, right)
+    }
+
+    /// The shares of a full swing that the valley's floor leaves to the left and to the right.
+    fn rooms(&self, stations: &[Station], scale: f32, share: f32) -> [Vec<f32>; 2] {
+        let mut ground = Vec::from_iter(stations.iter().map(|station| line::ground_at(self.terrain, station.place)));
+        line::smooth(&mut ground, 8);
+        let grades = line::grades(&ground, &line::lengths(stations), 10);
+        [-1.0, 1.0].map(|side| {
+            let room = |(index, station): (usize, &Station)| {
+                let heading = line::heading(stations, index, 5);
+                let out = f32x4::from_array(TRIED) * ((SWING * scale * share + 0.5) * station.width);
+                let allowed = CUTTING_DEPTHS * station.depth + CUTTING_GRADE * out;
+                let rise = (self.ground_across(station, heading, out * side) - ground[index]).abs();
+                let mut open = lanes::ease(2.0 - rise / allowed);
+                if let Some(paved) = &self.catchments.paved {
+                    open *= 1.0 - line::across(paved, self.catchments.cell_size(), station.place, heading, out * side);
+                }
+                let [a, b, c, d] = open.to_array();
+                let gentle = line::ramp(grades[index].abs(), STRAIGHTENING[1], STRAIGHTENING[0]);
+                (gentle * a * (1.0 + b * (1.0 + c * (1.0 + d))) / 4.0).max(LEAST_ROOM / (scale * scale))
+                    * share
+                    * self.meanders
+                    / FULL_MEANDERS
+            };
+            let mut rooms = Vec::from_iter(stations.iter().enumerate().map(room));
+            line::smooth(&mut rooms, (20.0 * scale) as usize);
+            rooms
+        })
+    }
+}

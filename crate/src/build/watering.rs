@@ -1,0 +1,142 @@
+//! The last step of a map that has water: its rivers and lakes are worked out together, on the finished ground.
+
+use std::sync::Arc;
+
+use super::locked::held_area;
+use super::{Built, Plan, Recipe, Report, Warning};
+use crate::document::Geometry;
+use crate::field::{Channel, Raster};
+use crate::materials::Features;
+use crate::operations::Transform;
+use crate::operations::prelude::*;
+use crate::operations::water::{DrawnRiver, Held, Network, Sources};
+use crate::steps::Progress;
+
+/// Rivers are traced on the land at the project's own size, so that an export has them where the studio showed them.
+/// That size is held to at least the first of these, and one above the second is replaced by the third.
+const LEAST_SURVEY: usize = 513;
+const LARGEST_SURVEY: usize = 1600;
+const USUAL_SURVEY: usize = 1025;
+/// A build of less than this share of that size is a preview, which traces its own.
+const PREVIEW: f64 = 0.7;
+
+/// What the rivers of a build on `frame` are traced on, if that is another.
+fn survey_frame(plan: &Plan) -> Option<Frame> {
+    let own = plan.document.settings.frame;
+    // A cropped map counts with all the ground that it was cut from.
+    let widening = plan.water_raster().frame.extent() / own.extent();
+    let cells = |frame: Frame| (frame.size() - 1) as f64 * widening;
+    let size = cells(own).round() as usize + 1;
+    let wanted = if size > LARGEST_SURVEY { USUAL_SURVEY } else { size.max(LEAST_SURVEY) };
+    let survey = own.with_size((((wanted - 1) as f64 / widening).round() as usize).max(1) + 1);
+    let least = if size < LEAST_SURVEY { 1.0 } else { PREVIEW };
+    (survey != plan.map.frame && cells(plan.map.frame) > least * cells(survey)).then_some(survey)
+}
+
+/// Each id is an index into the report's features.
+fn sources(plan: &Plan, report: &Report, origin: [f64; 2]) -> Sources {
+    let mut sources = Sources {
+        sea_level: Some(plan.document.settings.sea_level),
+        repeat: plan.repeat().map(|repeat| repeat.seen_from(origin)),
+        offset: origin,
+        ..Sources::default()
+    };
+    let mut roads = Vec::new();
+    let mut pads = Vec::new();
+    for (id, feature) in report.features.iter().enumerate().filter(|(_, feature)| feature.is_laid) {
+        match feature.geometry.transformed(Transform::seen_from(origin)) {
+            Geometry::Road(route) => roads.push(route),
+            Geometry::Pad(plot) => pads.push(plot),
+            Geometry::Streams(_, streams) => sources.streams = Some(streams),
+            Geometry::Lake(_, lake) => sources.lakes.push((id, lake)),
+            Geometry::River(route) => {
+                let widths = (0..route.points.len()).map(|index| route.width_at(index)).collect();
+                sources.rivers.extend(route.depth.map(|depth| DrawnRiver { id, points: route.points, widths, depth }));
+            }
+        }
+    }
+    sources.paved = Features::new(roads, Vec::new(), pads).footprints().copied().collect();
+    sources
+}
+
+impl Recipe {
+    /// `built` is the plan's dry land, and becomes its result but for the key.
+    pub(super) async fn water(&self, plan: &Plan<'_>, built: &mut Built, progress: Progress) -> Result<()> {
+        let raster = plan.water_raster();
+        let mut wide = self.widened(plan, &built.terrain, progress.part(0.0, 0.0)).await?;
+        let terrain = wide.as_mut().unwrap_or(&mut built.terrain);
+        let own = sources(plan, &built.report, raster.origin);
+        let network = match survey_frame(plan) {
+            None => Network::trace(terrain, &own)?,
+            Some(frame) => {
+                let plan = Plan::new(&self.document, frame);
+                let dry = Box::pin(self.build_steps(&plan, plan.dry_count(), progress.part(0.0, 0.4))).await?;
+                let wide = self.widened(&plan, &dry.terrain, progress.part(0.0, 0.0)).await?;
+                let sources = sources(&plan, &built.report, plan.water_raster().origin);
+                Network::trace(wide.as_ref().unwrap_or(&dry.terrain), &sources)?
+            }
+        };
+        progress.reach(1, 2).await;
+        let held = self.held_from_water(plan, terrain, &own, progress.part(0.0, 0.0)).await?;
+        let mut water = network.lay(terrain, &own, &held)?;
+        if let Some(wide) = wide {
+            built.terrain = raster.cut(&wide, plan.map)?;
+            water.count_from(raster.local(plan.map.origin));
+        }
+        let report = &mut built.report;
+        for (id, message) in network.warnings {
+            let Some(layer) = report.features[id].layer else { continue };
+            let warning = Warning { layer, message, lineage: plan.lineage_at(plan.count_to(Some(layer))?) };
+            // Each copy of a lake on a symmetric map says the same.
+            if report.warnings.last() != Some(&warning) {
+                report.warnings.push(warning);
+            }
+        }
+        report.water = Some(Arc::new(water));
+        report.dry_key = plan.dry_key();
+        Ok(())
+    }
+
+    /// A cropped map's `terrain`, with the ground around it that still drains through it.
+    async fn widened(&self, plan: &Plan<'_>, terrain: &Terrain, progress: Progress) -> Result<Option<Terrain>> {
+        let raster = plan.water_raster();
+        if raster == plan.map {
+            return Ok(None);
+        }
+        let mut wide = Box::pin(self.build_steps(plan, plan.canvas_count(), progress)).await?.terrain;
+        let area = raster.nearest(plan.map.region());
+        wide.heights.paste(&terrain.heights, area.column, area.row);
+        // What layers have left since the crop lies on the map alone.
+        let before = wide.channels.moved(raster, plan.map)?;
+        let moved = terrain.channels.moved(plan.map, raster)?;
+        for channel in Channel::all().filter(|&channel| terrain.channels.get(channel) != before.get(channel)) {
+            moved
+                .get(channel)
+                .map(Grid::try_clone)
+                .transpose()?
+                .into_iter()
+                .for_each(|grid| wide.channels.set(channel, grid));
+        }
+        Ok(Some(wide))
+    }
+
+    /// Locked ground keeps the beds that it had, and roads and pads get none.
+    async fn held_from_water(
+        &self,
+        plan: &Plan<'_>,
+        terrain: &Terrain,
+        sources: &Sources,
+        progress: Progress,
+    ) -> Result<Held> {
+        let raster: Raster = plan.water_raster();
+        let mut held = Held::default();
+        for lock in plan.locks() {
+            if let Some(wet) = self.held(lock, raster, true, progress.clone()).await? {
+                let area = held_area(lock, &self.document, raster);
+                lock.ground(raster.origin).core().restore(held.terrain(raster.frame)?, area, &wet.terrain.heights)?;
+            }
+        }
+        held.complete(terrain, sources)?;
+        Ok(held)
+    }
+}
