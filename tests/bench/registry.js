@@ -43,7 +43,7 @@ export async function registry(y) {
   }
   restore();
   for (const name of ["slope", "aspect", "hillshade", "curvature", "flow", "occlusion"]) {
-    within(`\`${name}()\``, await median(() => terrain[name]()), unit);
+    within(`\`${name}()\``, await median(() => terrain[name]()), unit, name === "flow" ? 0.6 : undefined);
   }
   terrain.dispose();
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::analysis::{drainage, occlusion, slope};
+use crate::analysis::{occlusion, runoff, slope};
 use crate::operations::prelude::*;
 
 parameters! {
@@ -42,7 +42,7 @@ pub const ANALYSES: [Analysis; 6] = [
         slope::curvature(terrain, terrain.heights.whole())
     }),
     Analysis::new("flow", "The area that drains through each sample, in square metres.", |terrain, _| {
-        drainage::flow(&terrain.heights, terrain.cell_size, f32::MIN)
+        runoff::flow(&terrain.heights, terrain.cell_size, f32::MIN)
     }),
     Analysis::new("occlusion", "The share of the sky that the surrounding land hides, from 0 to 1.", |terrain, _| {
         occlusion::occlusion(terrain)

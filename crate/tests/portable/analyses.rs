@@ -1,5 +1,7 @@
-use terrasketch::analysis::{drainage::flow, neighbors, occlusion::occlusion, palette::palette, slope};
+use terrasketch::analysis::drainage::{self, Drainage};
+use terrasketch::analysis::{neighbors, occlusion::occlusion, palette::palette, runoff, slope};
 use terrasketch::field::curves::{cubic_interpolate, loess_fit};
+use terrasketch::field::{Grid, random};
 #[cfg(target_arch = "wasm32")]
 use wasm_bindgen_test::wasm_bindgen_test as test;
 
@@ -33,11 +35,71 @@ fn curvature_is_positive_on_a_crest() {
 fn flow_gathers_in_a_valley_and_crosses_a_pit() {
     let mut valley = drawn(21, 40, |x, y| 3.0 * (x as f32 - 10.0).abs() - 0.2 * y as f32);
     valley.heights.row_mut(20)[10] = -50.0;
-    let flow = flow(&valley.heights, 2.0, f32::MIN).unwrap();
-    // Each of the 19 × 38 inner cells reaches a border, and all but a few do so down the valley.
-    assert_near(&[flow.row(0).iter().chain(flow.row(39)).sum::<f32>() / 4.0 - 42.0], &[19.0 * 38.0], 0.01);
-    assert!(flow.at(10, 39) / 4.0 > 0.95 * 19.0 * 38.0);
-    assert!(flow.at(1, 20) < 8.0);
+    for flow in [drainage::flow, runoff::flow] {
+        let flow = flow(&valley.heights, 2.0, f32::MIN).unwrap();
+        // Each of the 19 × 38 inner cells reaches a border, and all but a few do so down the valley.
+        assert_near(&[flow.row(0).iter().chain(flow.row(39)).sum::<f32>() / 4.0 - 42.0], &[19.0 * 38.0], 0.01);
+        assert!(flow.at(10, 39) / 4.0 > 0.95 * 19.0 * 38.0);
+        assert!(flow.at(1, 20) < 8.0);
+    }
+}
+
+/// From 0 to 1.
+fn chance(x: usize, y: usize, seed: u32) -> f32 {
+    0.5 + 0.5 * random::at(x, y, seed)
+}
+
+/// Pits within pits, terraces, level ground, and falls too slight to cube.
+fn awkward_ground(width: usize, height: usize, seed: u32) -> [Grid; 5] {
+    let of = |height_at: &dyn Fn(usize, usize) -> f32| drawn(width, height, height_at).heights;
+    [
+        of(&|x, y| chance(x, y, seed)),
+        of(&|x, y| (4.0 * chance(x, y, seed)).floor()),
+        of(&|x, y| (3.0 * chance(x / 5, y / 4, seed)).floor()),
+        of(&|_, _| 0.0),
+        of(&|x, y| 1e-42 * chance(x, y, seed)),
+    ]
+}
+
+#[test]
+fn all_runoff_reaches_the_border_or_the_sea() {
+    let sizes = [[2, 2], [2, 9], [3, 3], [3, 20], [20, 3], [4, 4], [5, 7], [16, 17], [33, 18], [61, 47]];
+    for (seed, [width, height]) in (0..).zip(sizes.repeat(4)) {
+        for heights in awkward_ground(width, height, seed) {
+            for sea in [f32::MIN, 0.1] {
+                let flow = runoff::flow(&heights, 3.0, sea).unwrap();
+                let is_land = drainage::land(&heights, sea).unwrap();
+                let outlets = flow.values.iter().zip(is_land).filter(|(_, is_land)| !is_land);
+                let left: f64 = outlets.map(|(&area, _)| f64::from(area)).sum();
+                assert_near(&[left / (9 * width * height) as f64], &[1.0], 1e-5);
+                assert!(flow.range()[0] >= 9.0);
+            }
+        }
+    }
+}
+
+#[test]
+fn runoff_agrees_with_the_flood_wherever_there_is_no_lake() {
+    for seed in 0..40 {
+        let (width, height) = (6 + seed as usize, 45 - seed as usize);
+        // No two are level, and there is room between them for the flood's lakes to rise.
+        let step = |x, y| (8.0 * chance(x / 6, y / 6, seed) + 8.0 * chance(x, y, seed)).floor();
+        let heights = drawn(width, height, |x, y| step(x, y) + (y * width + x) as f32 / 1024.0).heights;
+        let sea = if seed % 2 == 0 { f32::MIN } else { 3.0 };
+        let is_land = drainage::land(&heights, sea).unwrap();
+        let flood = Drainage::new(&heights, &is_land, vec![1.0; width * height], 0.0).unwrap();
+        let flow = runoff::flow(&heights, 1.0, sea).unwrap();
+        for cell in (0..width * height).filter(|&cell| flood.filled[cell] == heights.values[cell]) {
+            assert_near(&[flow.values[cell] / flood.area[cell]], &[1.0], 0.01);
+        }
+    }
+}
+
+#[test]
+fn runoff_has_the_same_bits_everywhere() {
+    let flows = awkward_ground(61, 47, 1).map(|heights| runoff::flow(&heights, 3.0, f32::MIN).unwrap());
+    let bits = flows.iter().flat_map(|flow| &flow.values).map(|area| area.to_bits());
+    assert_eq!(bits.fold(0_u32, |hash, bits| hash.wrapping_mul(31).wrapping_add(bits)), 1_487_951_216);
 }
 
 #[test]

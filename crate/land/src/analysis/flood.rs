@@ -28,13 +28,13 @@ pub fn entry(height: f32, cell: usize) -> u64 {
 
 /// From 0.2 to 2.2, by a hash of the cell. An uneven rise makes water wander across flats.
 #[inline(always)]
-fn unevenness(cell: usize) -> f32 {
+pub fn unevenness(cell: usize) -> f32 {
     let bits = (cell as u32).wrapping_mul(0x9e37_79b1).rotate_left(13).wrapping_mul(0x2c1b_3c6d);
     0.2 + (bits >> 24) as f32 / 128.0
 }
 
 /// A radix sort on the height's bits, which keeps equal heights in the order of their cells.
-fn sorted(mut entries: Vec<u64>) -> Result<Vec<u64>> {
+pub fn sorted(mut entries: Vec<u64>) -> Result<Vec<u64>> {
     const DIGIT: usize = 11;
     let digit = |entry: u64, pass: usize| (entry >> (32 + DIGIT * pass)) as usize % (1 << DIGIT);
     let mut counts = [[0_u32; 1 << DIGIT]; 3];

@@ -8,5 +8,6 @@ pub mod neighbors;
 pub mod occlusion;
 pub mod palette;
 pub mod preview;
+pub mod runoff;
 pub mod slope;
 pub mod walk;

@@ -1,6 +1,6 @@
 //! The pictures and measurements that go with the heights. Each is made for the whole map, so tiles have no seams.
 
-use crate::analysis::{drainage, occlusion, slope};
+use crate::analysis::{occlusion, runoff, slope};
 use crate::codecs::Holes;
 use crate::field::{Channel, reserved, window};
 use crate::materials::LandCover;
@@ -36,7 +36,7 @@ impl Measure {
             Self::Slope => slope::slope(terrain, whole),
             Self::Sky => occlusion::occlusion(terrain),
             Self::Flow if terrain.channels.get(Channel::FLOW).is_none() => {
-                drainage::flow(&terrain.heights, terrain.cell_size, sea.unwrap_or(f32::MIN))
+                runoff::flow(&terrain.heights, terrain.cell_size, sea.unwrap_or(f32::MIN))
             }
             Self::Flow => terrain.channel(Channel::FLOW),
             Self::WaterLevel | Self::WaterDepth => match (terrain.channels.get(Channel::WATER_LEVEL), sea) {
