@@ -1,12 +1,12 @@
 //! Which hollows hold natural lakes.
 
-use super::catchments::{Catchments, Runoff};
+use super::catchments::{Catchments, NONE, Runoff, lowest_place};
 use super::pond::{Pond, Zone};
 use super::streams::Streams;
+use super::{filling, line};
 use crate::field::filled;
 use crate::operations::prelude::*;
 
-const NONE: u32 = u32::MAX;
 /// A river cuts its way out of a hollow that is shallower than this share of the `size`, or has fewer cells.
 const LEAST_DEPTH: f32 = 0.012;
 const FEWEST_CELLS: usize = 8;
@@ -20,13 +20,13 @@ const WETTEST: f32 = 0.6;
 const MOST_ROUNDS: usize = 3;
 
 /// The cells that lie lower than the crest over which they drain.
-struct Basin {
+pub struct Basin {
     crest: usize,
-    spill: f32,
-    cells: Vec<usize>,
+    pub spill: f32,
+    pub cells: Vec<usize>,
 }
 
-fn basins(catchments: &Catchments, runoff: &Runoff, sea: f32) -> Result<Vec<Basin>> {
+pub fn basins(catchments: &Catchments, runoff: &Runoff, sea: f32) -> Result<Vec<Basin>> {
     let floors = &catchments.floors.values;
     let mut spills = Vec::from_iter(floors.iter().map(|floor| floor.max(sea)));
     // That of the basin that a cell lies in, or is the crest of.
@@ -49,23 +49,28 @@ fn basins(catchments: &Catchments, runoff: &Runoff, sea: f32) -> Result<Vec<Basi
 }
 
 /// Adds the natural lakes to the `ponds` that were placed, and gives how the rain then runs.
-pub fn fill(catchments: &mut Catchments, streams: &Streams, sea: f32, ponds: &mut Vec<Pond>) -> Result<Runoff> {
+pub fn fill(
+    terrain: &Terrain,
+    catchments: &mut Catchments,
+    streams: &Streams,
+    sea: f32,
+    ponds: &mut Vec<Pond>,
+) -> Result<Runoff> {
     let mut round = 1;
     loop {
         let runoff = catchments.run_off()?;
         let mut found = Vec::new();
         for basin in basins(catchments, &runoff, sea)? {
             if basin.cells.len() >= FEWEST_CELLS && !ponds.iter().any(|pond| basin.cells.contains(&pond.seed)) {
-                found.extend(basin.lake(catchments, &runoff, streams)?);
+                found.extend(basin.lake(terrain, catchments, &runoff, streams)?);
             }
         }
-        let is_settled = found.iter().all(|(pond, _)| pond.has_outlet);
-        if is_settled || round == MOST_ROUNDS {
-            ponds.extend(found.into_iter().map(|(pond, _)| pond));
+        if round == MOST_ROUNDS || found.iter().all(|pond| pond.has_outlet) {
+            ponds.extend(found);
             return Ok(runoff);
         }
-        for (pond, cells) in found.into_iter().filter(|(pond, _)| !pond.has_outlet) {
-            cells.into_iter().for_each(|cell| catchments.is_land[cell] = false);
+        for pond in found.into_iter().filter(|pond| !pond.has_outlet) {
+            pond.cells.iter().for_each(|&cell| catchments.is_land[cell] = false);
             ponds.push(pond);
         }
         round += 1;
@@ -73,11 +78,19 @@ pub fn fill(catchments: &mut Catchments, streams: &Streams, sea: f32, ponds: &mu
 }
 
 impl Basin {
-    /// Its lake and that one's cells, if it has one.
-    fn lake(&self, catchments: &Catchments, runoff: &Runoff, streams: &Streams) -> Result<Option<(Pond, Vec<usize>)>> {
+    pub fn bottom(&self, catchments: &Catchments) -> usize {
+        line::lowest_of(&catchments.floors, self.cells[0], self.cells.iter().copied())
+    }
+
+    fn lake(
+        &self,
+        terrain: &Terrain,
+        catchments: &Catchments,
+        runoff: &Runoff,
+        streams: &Streams,
+    ) -> Result<Option<Pond>> {
         let floors = &catchments.floors.values;
-        let seed =
-            self.cells.iter().fold(self.cells[0], |low, &cell| if floors[cell] < floors[low] { cell } else { low });
+        let seed = self.bottom(catchments);
         let drained = runoff.drained.values[self.crest];
         let least_depth = LEAST_DEPTH * streams.size as f32 * libm::exp2f(DEPTH_HALVINGS * (0.5 - streams.lakes));
         // No river can cut through a road.
@@ -100,11 +113,18 @@ impl Basin {
         }
         let mut is_own = filled(floors.len(), false)?;
         self.cells.iter().for_each(|&cell| is_own[cell] = true);
-        let cells = catchments.joined(seed, &|cell| is_own[cell] && floors[cell] < level)?;
+        // A cell's floor is its lowest ground, which may be no part of this water.
+        let frame = terrain.frame();
+        let is_wet = |sample: usize| {
+            terrain.heights.values[sample] < level
+                && is_own[line::nearest_sample(catchments.frame, line::place_of(frame, sample))]
+        };
+        let bottom = line::nearest_sample(frame, lowest_place(terrain, catchments.frame, seed));
+        let cells = catchments.cells_of(frame, &filling::joined(frame, bottom, &is_wet)?)?;
         if cells.len() < FEWEST_CELLS {
             return Ok(None);
         }
         let zone = Zone::around(catchments, &cells)?;
-        Ok(Some((Pond { id: None, level, seed, zone, dug: None, has_outlet }, cells)))
+        Ok(Some(Pond { id: None, level, seed, cells, zone, dug: None, has_outlet }))
     }
 }

@@ -1,5 +1,6 @@
 //! Shapes the ground along a river: its bed, banks, bars and floodplain.
 
+use super::UNSET;
 use super::line::{self, Place, Station};
 use super::profile::Profile;
 use crate::operations::prelude::*;
@@ -58,6 +59,9 @@ pub struct Stretch {
 
 /// Four samples in a row, seen from a stretch.
 struct Beside {
+    /// Those of the first.
+    column: usize,
+    row: usize,
     away: f32x4,
     /// From −1 outside a full bend to 1 inside it.
     inside: f32x4,
@@ -121,13 +125,17 @@ impl Stretch {
                 let away = (past * past + right * right).sqrt();
                 let inside = right / (away + 1e-20) * self.bend;
                 let level = self.level - lanes::clamp(along, first, last) * self.grade;
-                lanes::store(values, column, kernel(Beside { away, inside, level }, lanes::load(values, column)));
+                lanes::store(
+                    values,
+                    column,
+                    kernel(Beside { column, row, away, inside, level }, lanes::load(values, column)),
+                );
             }
         }
     }
 
-    /// Builds up banks that are too low to hold it, and a delta's land.
-    pub fn raise(&self, terrain: &mut Terrain, sea: f32) {
+    /// Builds up banks that are too low to hold it, and a delta's land, but not where other water lies.
+    pub fn raise(&self, terrain: &mut Terrain, levels: &Grid, sea: f32) {
         let cell_size = terrain.cell_size as f32;
         let Station { width, depth, delta, .. } = self.station;
         let (top, plain, plain_slope, slope) = match delta {
@@ -140,10 +148,10 @@ impl Stretch {
         let edge = self.half_width + plain;
         let reach = 1.7 * (edge + (self.level + top - self.bank).max(0.0) / slope);
         let reach = reach.min(0.1 * terrain.frame().extent() as f32).max(2.0 * edge);
-        self.sweep(&mut terrain.heights, cell_size, reach, false, |Beside { away, level, .. }, ground| {
+        self.sweep(&mut terrain.heights, cell_size, reach, false, |Beside { column, row, away, level, .. }, ground| {
             let out = lanes::max(away - self.half_width, f32x4::ZERO);
             let fall = plain_slope * out + slope * lanes::max(away - edge, f32x4::ZERO) + brink(away, reach);
-            lanes::max(ground, level + top - fall)
+            levels.lanes(column, row).simd_eq(UNSET).select(lanes::max(ground, level + top - fall), ground)
         });
     }
 
@@ -161,7 +169,7 @@ impl Stretch {
         // A drawn river's trough is its valley.
         let least_slope = if filled.is_some() { BANK_SLOPE } else { BAR_SLOPE }.max(1.5 * self.grade);
         let steepest = least_slope.max(CUT_BANK_SLOPE);
-        self.sweep(&mut terrain.heights, cell_size, reach, true, |Beside { away, inside, level }, ground| {
+        self.sweep(&mut terrain.heights, cell_size, reach, true, |Beside { away, inside, level, .. }, ground| {
             let across = lanes::min(away * (1.0 / self.half_width), f32x4::ONE);
             let bed = self.depth * (1.0 - across * across) * (1.0 - 0.6 * inside * across);
             let out = lanes::max(away - self.half_width, f32x4::ZERO);

@@ -14,6 +14,8 @@ use crate::operations::landform::working::blurred_slope;
 use crate::operations::landform::working_frame;
 use crate::operations::prelude::*;
 
+/// In place of a cell's index, or of any other.
+pub const NONE: u32 = u32::MAX;
 /// The working grid's cells along the side of a square of the `size`, and the most samples along its own.
 const SQUARE_CELLS: f64 = 25.6;
 const LARGEST: usize = 513;
@@ -123,6 +125,15 @@ impl Catchments {
         self.steering.values[cell] = 0.0;
     }
 
+    /// The height that water takes a cell to have.
+    pub fn steered(&self, cell: usize) -> f32 {
+        self.floors.values[cell] + self.steering.values[cell]
+    }
+
+    pub fn steer_as(&mut self, cell: usize, height: f32) {
+        self.steering.values[cell] = height - self.floors.values[cell];
+    }
+
     pub fn run_off(&self) -> Result<Runoff> {
         let mut heights = self.floors.try_clone()?;
         heights.add(&self.steering);
@@ -132,12 +143,11 @@ impl Catchments {
         Ok(Runoff { courses, drained })
     }
 
-    /// The cells that are joined to `seed` and pass `test`.
-    pub fn joined(&self, seed: usize, test: &dyn Fn(usize) -> bool) -> Result<Vec<usize>> {
-        let mut is_found = filled(self.is_land.len(), false)?;
-        Ok(super::filling::spread(self.frame, seed, &mut |cell| {
-            test(cell) && !std::mem::replace(&mut is_found[cell], true)
-        }))
+    /// Those that hold some samples of a terrain of `frame`, each once.
+    pub fn cells_of(&self, frame: Frame, samples: &[usize]) -> Result<Vec<usize>> {
+        let mut is_listed = filled(self.is_land.len(), false)?;
+        let cells = samples.iter().map(|&sample| line::nearest_sample(self.frame, line::place_of(frame, sample)));
+        Ok(cells.filter(|&cell| !std::mem::replace(&mut is_listed[cell], true)).collect())
     }
 }
 
@@ -169,14 +179,9 @@ fn lowest(terrain: &Terrain, frame: Frame) -> Result<Grid> {
 /// The lowest sample of `terrain` in a cell of `frame`. On level ground, the nearest.
 pub fn lowest_place(terrain: &Terrain, frame: Frame, cell: usize) -> Place {
     let own = terrain.frame();
-    let heights = &terrain.heights.values;
-    let mut lowest = line::nearest_sample(own, line::place_of(frame, cell));
-    for row in span(cell / frame.width, frame.height, own.height) {
-        for sample in span(cell % frame.width, frame.width, own.width).map(|column| row * own.width + column) {
-            if heights[sample] < heights[lowest] {
-                lowest = sample;
-            }
-        }
-    }
-    line::place_of(own, lowest)
+    let columns = span(cell % frame.width, frame.width, own.width);
+    let rows = span(cell / frame.width, frame.height, own.height);
+    let samples = rows.flat_map(|row| columns.clone().map(move |column| row * own.width + column));
+    let nearest = line::nearest_sample(own, line::place_of(frame, cell));
+    line::place_of(own, line::lowest_of(&terrain.heights, nearest, samples))
 }

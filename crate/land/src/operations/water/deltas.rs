@@ -2,6 +2,7 @@
 
 use super::line::{self, Place, Station};
 use super::meanders::Pattern;
+use super::shaping::{Shaping, spacing};
 use super::streams::Streams;
 use crate::operations::prelude::*;
 
@@ -29,17 +30,23 @@ const WANDER_LENGTH: f32 = 0.2;
 const SPREAD: f32 = 0.13;
 const LAND_ENDS: f32 = 0.85;
 
-pub struct Delta<'a> {
-    pub terrain: &'a Terrain,
-    pub streams: &'a Streams,
-    pub pattern: &'a Pattern,
-    pub sea: f32,
-    pub spacing: &'a dyn Fn(f32) -> f32,
+/// Those beyond the last of a river's stations, which lies in the sea. The first carries on from it.
+pub fn arms(shaping: Shaping, river: &[Station]) -> Vec<Vec<Station>> {
+    let Shaping { terrain, catchments, streams, pattern, sea } = shaping;
+    Delta { terrain, streams, pattern, sea, cell_size: catchments.cell_size() }.arms(river)
+}
+
+struct Delta<'a> {
+    terrain: &'a Terrain,
+    streams: &'a Streams,
+    pattern: &'a Pattern,
+    sea: f32,
+    /// That of the working grid.
+    cell_size: f32,
 }
 
 impl Delta<'_> {
-    /// Those beyond the last of a river's stations, which lies in the sea. The first carries on from it.
-    pub fn arms(&self, river: &[Station]) -> Vec<Vec<Station>> {
+    fn arms(&self, river: &[Station]) -> Vec<Vec<Station>> {
         let mouth = river[river.len() - 1];
         let inland = river[river.len().saturating_sub(16)].place;
         let fall = line::ground_at(self.terrain, inland) - self.sea;
@@ -97,7 +104,7 @@ impl Delta<'_> {
 
     /// None, if it would end on land.
     fn arm(&self, start: Station, heading: Place, length: f32, whole: f32) -> Option<Vec<Station>> {
-        let step = (self.spacing)(start.width);
+        let step = spacing(start.width, self.cell_size);
         let count = (length / step) as usize + 2;
         let far = self.terrain.frame().far_corner();
         let mut place = start.place;

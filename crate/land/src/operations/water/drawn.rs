@@ -1,14 +1,21 @@
 //! Drawn rivers, as runs of working cells that the rain must follow.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use super::DrawnRiver;
-use super::catchments::Catchments;
+use super::catchments::{Catchments, NONE};
 use super::line::{self, Station};
+use super::pond::Pond;
 use super::streams::Streams;
+use crate::analysis::flood::entry;
 use crate::field::filled;
 use crate::operations::prelude::*;
 
 /// The share of its trough's depth that a drawn river fills.
 const FILLED: f32 = 0.5;
+/// How far a trough reaches to each side, in widths.
+const TROUGH_WIDTHS: f32 = 1.5;
 /// No river is wider than this share of the extent.
 const WIDEST: f64 = 0.125;
 /// What is left of a river beyond another that it has met counts only if it crosses so many cells.
@@ -25,6 +32,7 @@ pub fn lay_out(
     catchments: &mut Catchments,
     terrain: &Terrain,
     rivers: &[DrawnRiver],
+    ponds: &[Pond],
     streams: &Streams,
     sea: f32,
 ) -> Result<Vec<Drawn>> {
@@ -69,7 +77,61 @@ pub fn lay_out(
             }
         }
     }
+    for (stretch, chain) in stretches.iter().zip(catchments.chains.clone()) {
+        let end = chain[chain.len() - 1] as usize;
+        let is_own = owners[end] == owners[chain[0] as usize];
+        if is_own && catchments.is_land[end] && !ponds.iter().any(|pond| pond.cells.contains(&end)) {
+            lead_on(catchments, stretch, end, &owners)?;
+        }
+    }
     Ok(stretches)
+}
+
+/// Steers the water on from a river's `end`, by the lowest way that is not back along its own trough.
+fn lead_on(catchments: &mut Catchments, Drawn { stations, .. }: &Drawn, end: usize, owners: &[usize]) -> Result<()> {
+    let frame = catchments.frame;
+    let last = stations[stations.len() - 1];
+    let reach = |station: &Station| TROUGH_WIDTHS * station.width + 1.5 * catchments.cell_size();
+    let heading = line::heading(stations, stations.len() - 1, 4);
+    let mut froms = filled(owners.len(), NONE)?;
+    for station in stations {
+        let area = frame.around(station.place[0].into(), station.place[1].into(), reach(station).into());
+        for cell in area.rows().flat_map(|row| area.columns().map(move |column| row * frame.width + column)) {
+            let [x, y] = catchments.place(cell);
+            let ahead = (x - last.place[0]) * heading[0] + (y - last.place[1]) * heading[1];
+            let is_beyond = ahead > 0.0 && line::distance([x, y], last.place) < 2.0 * reach(&last);
+            if !is_beyond && line::distance([x, y], station.place) < reach(station) {
+                froms[cell] = cell as u32;
+            }
+        }
+    }
+    let level = catchments.floors.values[end];
+    let mut waiting = BinaryHeap::from([Reverse(entry(level, end))]);
+    froms[end] = end as u32;
+    while let Some(Reverse(next)) = waiting.pop() {
+        let cell = next as u32 as usize;
+        let is_away = line::distance(catchments.place(cell), last.place) > reach(&last);
+        let is_met = owners[cell] != usize::MAX && owners[cell] != owners[end];
+        if !catchments.is_land[cell] || is_met || (is_away && catchments.floors.values[cell] < level) {
+            let back = std::iter::successors(Some(cell), |&cell| Some(froms[cell] as usize));
+            let way = Vec::from_iter(back.skip(1).take_while(|&cell| cell != end));
+            let rim = way.iter().fold(level, |rim, &cell| rim.max(catchments.floors.values[cell]));
+            // A hollow that is deeper than the trough may still hold a lake.
+            let is_cut = rim - level < 2.0 * last.filled.unwrap_or(0.0) / FILLED;
+            for cell in way {
+                let floor = catchments.floors.values[cell].min(level);
+                if is_cut { catchments.set_floor(cell, floor) } else { catchments.steer_as(cell, floor) }
+            }
+            break;
+        }
+        for other in line::neighbors(frame, cell) {
+            if froms[other] == NONE {
+                froms[other] = cell as u32;
+                waiting.push(Reverse(entry(catchments.steered(other), other)));
+            }
+        }
+    }
+    Ok(())
 }
 
 /// A drawn river cuts through whatever has been raised across it.

@@ -1,11 +1,14 @@
 //! Fills a lake on a terrain, and digs or dams what it must.
 
+use std::collections::BinaryHeap;
+
+use super::UNSET;
 use super::catchments::lowest_place;
-use super::laying::UNSET;
 use super::line;
-use super::pond::Pond;
-use crate::field::Region;
+use super::pond::{Pit, Pond};
+use crate::analysis::flood::entry;
 use crate::field::footprint::{Footprint, distances};
+use crate::field::{Region, filled};
 use crate::operations::landform::courses::around;
 use crate::operations::mask::{Polygon, Weights};
 use crate::operations::prelude::*;
@@ -24,7 +27,7 @@ const BEACH: f32 = 1.0;
 const BEACH_SLOPE: f32 = 0.12;
 
 /// The samples that are joined to `seed`, sides or corners. `take` must accept each only once.
-pub fn spread(frame: Frame, seed: usize, take: &mut dyn FnMut(usize) -> bool) -> Vec<usize> {
+fn spread(frame: Frame, seed: usize, take: &mut dyn FnMut(usize) -> bool) -> Vec<usize> {
     let mut samples = Vec::from_iter(take(seed).then_some(seed));
     let mut reached = 0;
     while let Some(&sample) = samples.get(reached) {
@@ -34,12 +37,34 @@ pub fn spread(frame: Frame, seed: usize, take: &mut dyn FnMut(usize) -> bool) ->
     samples
 }
 
+/// Of some places, of which there is at least one.
+pub fn bounds_of(places: &[[f64; 2]]) -> Region {
+    places.iter().map(|&place| Region::between(place, place)).reduce(Region::union).expect("a place")
+}
+
+/// The samples that are joined to `seed` and pass a `test`.
+pub fn joined(frame: Frame, seed: usize, test: &dyn Fn(usize) -> bool) -> Result<Vec<usize>> {
+    let mut is_found = filled(frame.width * frame.height, false)?;
+    Ok(spread(frame, seed, &mut |sample| test(sample) && !std::mem::replace(&mut is_found[sample], true)))
+}
+
+/// Gives the level at each sample, or [`UNSET`], and each pond's samples. `working` is the frame that they were planned on.
+pub fn fill(ponds: &[Pond], terrain: &mut Terrain, working: Frame, sea: f32) -> Result<(Grid, Vec<Vec<usize>>)> {
+    for (pond, pit) in ponds.iter().filter_map(|pond| Some(pond).zip(pond.dug.as_ref())) {
+        pond.dig(terrain, pit)?;
+    }
+    let mut levels = Grid::level_at(terrain.heights.width, terrain.heights.height, UNSET)?;
+    let mut samples = vec![Vec::new(); ponds.len()];
+    // The higher of two covers the other, or is dammed off from it.
+    let mut waiting = BinaryHeap::from_iter(ponds.iter().enumerate().map(|(index, pond)| entry(pond.level, index)));
+    while let Some(index) = waiting.pop().map(|highest| highest as u32 as usize) {
+        samples[index] = ponds[index].fill(terrain, working, &mut levels, sea);
+    }
+    Ok((levels, samples))
+}
+
 impl Pond {
-    /// Writes its level into `levels`, and gives its samples. `working` is the frame that it was planned on.
-    pub fn fill(&self, terrain: &mut Terrain, working: Frame, levels: &mut Grid, sea: f32) -> Result<Vec<usize>> {
-        if let Some((outline, depth)) = &self.dug {
-            self.dig(terrain, outline, *depth)?;
-        }
+    fn fill(&self, terrain: &mut Terrain, working: Frame, levels: &mut Grid, sea: f32) -> Vec<usize> {
         let frame = terrain.frame();
         let seed = line::nearest_sample(frame, lowest_place(terrain, working, self.seed));
         let heights = &terrain.heights.values;
@@ -56,14 +81,26 @@ impl Pond {
             }
             is_held
         });
-        let deepest = leaks.iter().map(|&leak| self.level - heights[leak]).fold(0.0, f32::max);
+        if leaks.is_empty() || samples.is_empty() {
+            return samples;
+        }
         let lacks = Vec::from_iter(leaks.iter().map(|&leak| self.level - heights[leak]));
+        let freeboard = FREEBOARD * lacks.iter().copied().fold(0.0, f32::max);
         for (leak, lack) in leaks.into_iter().zip(lacks) {
             if terrain.heights.values[leak] < self.level {
-                self.dam(terrain, leak, lack, FREEBOARD * deepest);
+                self.dam(terrain, leak, lack, freeboard);
             }
         }
-        Ok(samples)
+        // The dam has buried some of it, and may have cut some off.
+        samples.iter().for_each(|&sample| levels.values[sample] = UNSET);
+        let deepest = line::lowest_of(&terrain.heights, seed, samples.into_iter());
+        spread(frame, deepest, &mut |sample| {
+            let is_wet = levels.values[sample] == UNSET && terrain.heights.values[sample] < self.level;
+            if is_wet {
+                levels.values[sample] = self.level;
+            }
+            is_wet
+        })
     }
 
     /// Raises a mound over a sample that `lack`s so many metres.
@@ -78,17 +115,12 @@ impl Pond {
         });
     }
 
-    fn dig(&self, terrain: &mut Terrain, outline: &[[f64; 2]], depth: f32) -> Result<()> {
+    fn dig(&self, terrain: &mut Terrain, &Pit { ref outline, depth, tilt }: &Pit) -> Result<()> {
         let frame = terrain.frame();
         let farthest = outline.iter().map(|&[x, y]| (terrain.height_at(x, y) - self.level).abs()).fold(0.0, f32::max);
         let crest = (BEACH * depth).max(2.0 * CREST_CELLS * frame.cell_size as f32);
         let reach = (2.0 * crest + 2.5 * farthest / DAM_SLOPE).min(frame.extent() as f32);
-        let bounds = outline
-            .iter()
-            .map(|&at| Region::between(at, at))
-            .reduce(Region::union)
-            .expect("corners")
-            .grown(reach.into());
+        let bounds = bounds_of(outline).grown(reach.into());
         let area = frame.covering(bounds.corner(), bounds.far_corner());
         let sides = Vec::from_iter(Footprint::along(outline, 0.0));
         let limit = reach.max(SHELF * depth);
@@ -103,18 +135,15 @@ impl Pond {
             lanes::update(heights, |column, ground| {
                 let away = away.lanes(column, row);
                 let within = lanes::saturate(away / shelf);
-                let bed = lanes::min(ground, self.level - depth * within * (2.0 - within));
+                let floor = self.level - depth * within * (2.0 - within);
                 let beach = BEACH_SLOPE * lanes::min(away, splat(crest));
                 let beyond = lanes::max(away - crest, f32x4::ZERO);
                 let brink = super::beds::brink(away, reach);
-                let highest = self.level + beach + CUT_SLOPE * beyond + brink;
-                let lowest = self.level + 0.25 * beach - DAM_SLOPE * beyond - brink;
+                let highest = self.level + beach + (CUT_SLOPE + tilt) * beyond + brink;
+                let lowest = self.level + 0.25 * beach - (DAM_SLOPE + tilt) * beyond - brink;
                 let shore = lanes::min(lanes::max(ground, lowest), highest);
                 // The dam's inner side runs on down under the water.
-                let bed = lanes::max(
-                    bed,
-                    lanes::min(self.level - DAM_SLOPE * away - brink, self.level - depth * within * (2.0 - within)),
-                );
+                let bed = lanes::min(lanes::max(ground, self.level - DAM_SLOPE * away - brink), floor);
                 inside.lanes(column, row).simd_gt(0.5).select(bed, shore)
             });
         });

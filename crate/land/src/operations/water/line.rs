@@ -22,6 +22,10 @@ pub fn lerp(from: f32, to: f32, share: f32) -> f32 {
     from + (to - from) * share
 }
 
+pub fn between(from: Place, to: Place, share: f32) -> Place {
+    [0, 1].map(|axis| lerp(from[axis], to[axis], share))
+}
+
 /// From 0 at `from` to 1 at `to`.
 pub fn ramp(value: f32, from: f32, to: f32) -> f32 {
     lanes::ease(splat((value - from) / (to - from))).to_array()[0]
@@ -82,6 +86,24 @@ pub fn nearest_sample(frame: Frame, [x, y]: Place) -> usize {
     index(y, frame.height) * frame.width + index(x, frame.width)
 }
 
+/// The four samples around a place, and their weights there.
+pub fn corners(frame: Frame, place: Place) -> [(usize, f32); 4] {
+    let split = |metres: f32, samples: usize| {
+        let cells = metres / frame.cell_size as f32;
+        let first = (cells as usize).min(samples - 2);
+        (first, (cells - first as f32).clamp(0.0, 1.0))
+    };
+    let (column, across) = split(place[0], frame.width);
+    let (row, down) = split(place[1], frame.height);
+    let first = row * frame.width + column;
+    [
+        (first, (1.0 - across) * (1.0 - down)),
+        (first + 1, across * (1.0 - down)),
+        (first + frame.width, (1.0 - across) * down),
+        (first + frame.width + 1, across * down),
+    ]
+}
+
 pub fn place_of(frame: Frame, sample: usize) -> Place {
     [sample % frame.width, sample / frame.width].map(|cells| cells as f32 * frame.cell_size as f32)
 }
@@ -93,6 +115,15 @@ pub fn neighbors(frame: Frame, sample: usize) -> impl Iterator<Item = usize> {
     let rows = row.saturating_sub(1)..(row + 2).min(frame.height);
     rows.flat_map(move |row| columns.clone().map(move |column| row * frame.width + column))
         .filter(move |&other| other != sample)
+}
+
+/// The sample with the least value: `first`, unless one of the `others` has less.
+pub fn lowest_of(grid: &Grid, first: usize, others: impl Iterator<Item = usize>) -> usize {
+    others.fold(first, |low, next| if grid.values[next] < grid.values[low] { next } else { low })
+}
+
+pub fn is_on_border(frame: Frame, sample: usize) -> bool {
+    neighbors(frame, sample).count() < 8
 }
 
 /// It keeps the ends.
@@ -128,7 +159,7 @@ pub fn respaced(stations: &[Station], spacing: &dyn Fn(f32) -> f32) -> Vec<Stati
         while ahead < length {
             let between = |from: f32, to: f32| lerp(from, to, ahead / length);
             let station = Station {
-                place: [between(from.place[0], to.place[0]), between(from.place[1], to.place[1])],
+                place: self::between(from.place, to.place, ahead / length),
                 width: between(from.width, to.width),
                 depth: between(from.depth, to.depth),
                 freedom: between(from.freedom, to.freedom),

@@ -7,9 +7,13 @@
 mod basins;
 mod beds;
 mod catchments;
+mod curves;
 mod deltas;
 mod drawn;
 mod filling;
+mod held;
+mod hollow;
+mod junctions;
 pub mod lake;
 mod laying;
 pub(super) mod line;
@@ -22,12 +26,13 @@ mod sealing;
 mod shaping;
 mod shoreline;
 pub mod streams;
+mod tracing;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::beds::half_width;
+pub use self::held::Held;
 use self::lake::Lake;
-pub use self::laying::Held;
 pub use self::line::direction;
 pub use self::network::Network;
 use self::streams::Streams;
@@ -35,6 +40,8 @@ use super::prelude::*;
 use super::repeat::Repeat;
 use crate::field::footprint::Footprint;
 
+/// A level or a held height that no sample has yet.
+const UNSET: f32 = f32::MAX;
 /// Metres a second.
 const SLOWEST: f32 = 0.4;
 pub const FASTEST: f32 = 4.0;

@@ -8,6 +8,8 @@ use crate::operations::prelude::*;
 /// In cells: the margin that a zone's grid has, and the blur that rounds its edge.
 const MARGIN: usize = 4;
 const ROUNDING: f64 = 1.0;
+/// In cells: the most that a rim is raised above the water on the working grid.
+const RIM: f32 = 0.01;
 
 pub struct Pond {
     /// That of a placed lake.
@@ -15,10 +17,39 @@ pub struct Pond {
     pub level: f32,
     /// The working cell that it is filled from.
     pub seed: usize,
+    /// The working cells that hold some of its water.
+    pub cells: Vec<usize>,
     pub zone: Zone,
-    /// The closed line that it is dug inside, and how deep.
-    pub dug: Option<(Vec<[f64; 2]>, f32)>,
+    pub dug: Option<Pit>,
     pub has_outlet: bool,
+}
+
+pub struct Pit {
+    /// A closed line.
+    pub outline: Vec<[f64; 2]>,
+    pub depth: f32,
+    /// The rise for each metre of the slope that it is dug into.
+    pub tilt: f32,
+}
+
+impl Pond {
+    /// Makes the working grid hold it, whose cells are too coarse for a thin rim.
+    pub fn enclose(&self, catchments: &mut Catchments) {
+        let step = RIM * catchments.cell_size();
+        let floors = Vec::from_iter(self.cells.iter().map(|&cell| catchments.floors.values[cell]));
+        let frame = catchments.frame;
+        for cell in self.cells.iter().flat_map(|&cell| line::neighbors(frame, cell)) {
+            // The rim is lowest, and so spills, where the ground beneath it is.
+            let lack = self.level - catchments.floors.values[cell];
+            if lack > 0.0 {
+                catchments.set_floor(cell, self.level + step * step / (step + RIM * lack));
+            }
+        }
+        for (&cell, floor) in self.cells.iter().zip(floors) {
+            catchments.set_floor(cell, floor.min(self.level - step));
+            catchments.is_land[cell] &= self.has_outlet;
+        }
+    }
 }
 
 /// The ground that a lake may cover. Where it would run out of that, it is dammed.

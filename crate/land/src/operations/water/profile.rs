@@ -1,8 +1,9 @@
 //! The height of a river's surface at each station.
 
-use super::laying::{Held, UNSET};
+use super::Held;
 use super::line::{self, Station};
 use super::meanders::Pattern;
+use super::pond::Pond;
 use crate::operations::prelude::*;
 
 /// A river's surface lies this many depths below its lower bank.
@@ -26,8 +27,9 @@ pub struct Profile {
 
 pub struct Surveyor<'a> {
     pub terrain: &'a Terrain,
-    /// Those of the lakes.
+    /// Those of the water that has been laid so far.
     pub levels: &'a Grid,
+    pub ponds: &'a [Pond],
     pub held: &'a Held,
     pub pattern: &'a Pattern,
     pub sea: f32,
@@ -53,7 +55,8 @@ impl Surveyor<'_> {
             );
             let [left, middle, _, right] = ground.to_array();
             banks.push(left.min(right));
-            floors.push(if station.filled.is_some() { middle } else { lanes::least(ground) });
+            let floor = if station.filled.is_some() { middle } else { lanes::least(ground) };
+            floors.push(if station.delta.is_some() { self.sea } else { floor });
         }
         let lakes = self.lakes(stations, mouth);
         for (floor, lake) in floors.iter_mut().zip(&lakes) {
@@ -98,8 +101,9 @@ impl Surveyor<'_> {
     fn lakes(&self, stations: &[Station], mouth: Option<(f32, bool)>) -> Vec<Option<f32>> {
         let lake_at = |station: &Station| {
             let sample = line::nearest_sample(self.terrain.frame(), station.place);
-            Some(self.levels.values[sample])
-                .filter(|&level| level != UNSET && self.terrain.heights.values[sample] < level)
+            let level = self.levels.values[sample];
+            let is_lake = self.ponds.iter().any(|pond| pond.level == level && pond.zone.holds(station.place));
+            (is_lake && self.terrain.heights.values[sample] < level).then_some(level)
         };
         let mut lakes = Vec::from_iter(stations.iter().map(lake_at));
         if let Some((level, true)) = mouth {

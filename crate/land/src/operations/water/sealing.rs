@@ -1,6 +1,6 @@
 //! Makes water and ground agree, sample by sample, whatever the shaping has left.
 
-use super::laying::Held;
+use super::Held;
 use super::line::{self, Place};
 use crate::operations::prelude::*;
 use crate::operations::repeat::Repeat;
@@ -68,20 +68,7 @@ pub fn dredge(terrain: &mut Terrain, levels: &Grid, held: &Held, place: Place, b
     if is_open(heights, nearest) {
         heights[nearest] = heights[nearest].min(bed);
     }
-    let split = |metres: f32, samples: usize| {
-        let cells = metres / frame.cell_size as f32;
-        let first = (cells as usize).min(samples - 2);
-        (first, (cells - first as f32).clamp(0.0, 1.0))
-    };
-    let (column, across) = split(place[0], frame.width);
-    let (row, down) = split(place[1], frame.height);
-    let first = row * frame.width + column;
-    let corners = [
-        (first, (1.0 - across) * (1.0 - down)),
-        (first + 1, across * (1.0 - down)),
-        (first + frame.width, (1.0 - across) * down),
-        (first + frame.width + 1, across * down),
-    ];
+    let corners = line::corners(frame, place);
     let excess: f32 = corners.iter().map(|&(sample, weight)| (heights[sample] - bed) * weight).sum();
     let open = corners.map(|(sample, weight)| if is_open(heights, sample) { weight } else { 0.0 });
     let total: f32 = open.iter().sum();

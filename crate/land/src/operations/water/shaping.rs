@@ -3,6 +3,7 @@
 use super::catchments::Catchments;
 use super::line::{self, Station};
 use super::meanders::{self, Pattern, SWING};
+use super::streams::Streams;
 use crate::operations::prelude::*;
 
 /// Stations lie this share of the width apart, held between two shares of a working cell.
@@ -28,6 +29,10 @@ const STRAIGHTENING: [f32; 2] = [0.03, 0.12];
 const LEAST_ROOM: f32 = 0.06;
 /// The `meanders` setting that gives a full swing.
 const FULL_MEANDERS: f32 = 0.8;
+/// A loop is cut off at a neck of so many widths or cells, if it is so many necks long, and no more cells than this.
+const NECK: f32 = 1.3;
+const LEAST_LOOP: f32 = 4.0;
+const LONGEST_LOOP: usize = 40;
 /// How much a river's width varies, and over how many widths.
 const SWELLING: f32 = 0.16;
 const SWELL_WIDTHS: f32 = 5.0;
@@ -36,19 +41,37 @@ pub fn spacing(width: f32, cell_size: f32) -> f32 {
     (SPACING * width).clamp(SPACING_CELLS[0] * cell_size, SPACING_CELLS[1] * cell_size)
 }
 
+/// A river that comes back this near to itself would cross its own bed.
+fn without_loops(stations: &[Station], cell_size: f32) -> Vec<Station> {
+    let mut kept = Vec::new();
+    let mut index = 0;
+    while let Some(&own) = stations.get(index) {
+        kept.push(own);
+        let neck = NECK * own.width.max(cell_size);
+        let mut far = (index + 1 + (LEAST_LOOP * neck / cell_size) as usize..stations.len()).take(LONGEST_LOOP);
+        index = far.rfind(|&later| line::distance(own.place, stations[later].place) < neck).unwrap_or(index + 1);
+    }
+    kept
+}
+
+#[derive(Clone, Copy)]
 pub struct Shaping<'a> {
     pub terrain: &'a Terrain,
     pub catchments: &'a Catchments,
     pub pattern: &'a Pattern,
-    pub meanders: f32,
+    pub streams: &'a Streams,
+    pub sea: f32,
 }
 
 impl Shaping<'_> {
+    pub fn respaced(&self, stations: &[Station]) -> Vec<Station> {
+        line::respaced(stations, &|width| spacing(width, self.catchments.cell_size()))
+    }
+
     /// `stations` has one for each cell. The ends stay where they are.
     pub fn shape(&self, stations: &[Station]) -> Vec<Station> {
         let cell_size = self.catchments.cell_size();
-        let spacing = |width: f32| spacing(width, cell_size);
-        let mut stations = line::respaced(stations, &spacing);
+        let mut stations = self.respaced(&without_loops(stations, cell_size));
         line::smooth_each(&mut stations, 8, &|station| &mut station.width);
         line::smooth_each(&mut stations, 8, &|station| &mut station.depth);
         line::smooth_places(&mut stations, GORGE_PASSES);
@@ -59,7 +82,7 @@ impl Shaping<'_> {
         line::smooth_places(&mut stations, GORGE_PASSES);
 
         for (scale, share) in SWINGS {
-            stations = line::respaced(&stations, &spacing);
+            stations = self.respaced(&stations);
             let rooms = self.rooms(&stations, scale, share);
             meanders::wind(&mut stations, &rooms, scale, self.pattern);
         }
@@ -70,7 +93,7 @@ impl Shaping<'_> {
             station.place = [0, 1].map(|axis| station.place[axis].clamp(0.0, far[axis] as f32));
             station.width *= 1.0 + SWELLING * station.freedom * self.pattern.at(station.place, size, false);
         }
-        line::respaced(&stations, &spacing)
+        self.respaced(&stations)
     }
 
     /// Moves to the `open` line wherever that lies hardly higher.
@@ -82,7 +105,7 @@ impl Shaping<'_> {
         let mut shares = Vec::from_iter(stations.iter().zip(open).map(share));
         line::smooth(&mut shares, 12);
         for ((own, open), share) in stations.iter_mut().zip(open).zip(shares) {
-            own.place = [0, 1].map(|axis| line::lerp(own.place[axis], open.place[axis], share));
+            own.place = line::between(own.place, open.place, share);
         }
     }
 
@@ -132,7 +155,7 @@ impl Shaping<'_> {
                 let gentle = line::ramp(grades[index].abs(), STRAIGHTENING[1], STRAIGHTENING[0]);
                 (gentle * a * (1.0 + b * (1.0 + c * (1.0 + d))) / 4.0).max(LEAST_ROOM / (scale * scale))
                     * share
-                    * self.meanders
+                    * self.streams.meanders
                     / FULL_MEANDERS
             };
             let mut rooms = Vec::from_iter(stations.iter().enumerate().map(room));

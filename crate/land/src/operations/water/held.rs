@@ -1,0 +1,59 @@
+//! Ground that water may not shape: locks, roads and pads.
+
+use super::line::{self, Place};
+use super::sealing::symmetrize;
+use super::{Sources, UNSET};
+use crate::field::footprint::distances;
+use crate::operations::prelude::*;
+
+/// Roads and pads are held this many cells beyond their edges, where their heights are still read from.
+const PAVED_MARGIN: f64 = 1.5;
+
+/// The heights that water must leave as they are.
+#[derive(Default)]
+pub struct Held(Option<Terrain>);
+
+impl Held {
+    /// To write heights into. Those that are not written stay free.
+    pub fn terrain(&mut self, frame: Frame) -> Result<&mut Terrain> {
+        let own =
+            self.0.take().map_or_else(|| Grid::level_at(frame.width, frame.height, UNSET), |own| Ok(own.heights))?;
+        Ok(self.0.insert(Terrain::of(own, frame.cell_size)))
+    }
+
+    /// Adds the roads and pads of `sources`, and the copies that its symmetry makes.
+    pub fn complete(&mut self, terrain: &Terrain, sources: &Sources) -> Result<()> {
+        let frame = terrain.frame();
+        let margin = PAVED_MARGIN * frame.cell_size;
+        let widened = Vec::from_iter(sources.paved.iter().map(|footprint| footprint.widened(2.0 * margin)));
+        if let Some(away) = distances(&widened, frame, frame.whole(), 2.0 * margin)? {
+            self.terrain(frame)?.heights.update(|column, row, held| {
+                let is_paved = away.lanes(column, row).simd_lt(margin as f32) & held.simd_eq(UNSET);
+                is_paved.select(terrain.heights.lanes(column, row), held)
+            });
+        }
+        self.0.iter_mut().try_for_each(|held| symmetrize(&mut held.heights, frame, sources.repeat))
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+
+    pub(super) fn holds(&self, sample: usize) -> bool {
+        self.0.as_ref().is_some_and(|held| held.heights.values[sample] != UNSET)
+    }
+
+    /// That of the nearest sample, if it is held, or that between the samples if all of them are.
+    pub(super) fn height_at(&self, terrain: &Terrain, place: Place) -> Option<f32> {
+        let held = self.0.as_ref()?;
+        let nearest = held.heights.values[line::nearest_sample(terrain.frame(), place)];
+        let between = line::ground_at(held, place);
+        (nearest != UNSET).then(|| if between.abs() <= crate::field::HEIGHT_LIMIT { between } else { nearest })
+    }
+
+    pub(super) fn restore(&self, heights: &mut Grid) {
+        if let Some(held) = &self.0 {
+            heights.zip(&held.heights, |own, held| held.simd_eq(UNSET).select(own, held));
+        }
+    }
+}
