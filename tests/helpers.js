@@ -64,6 +64,6 @@ export function withManifest(file, edit) {
   return zipSync({ ...entries, "project.json": strToU8(JSON.stringify(manifest)) });
 }
 
-export function featuresOf(project) {
-  return JSON.parse(strFromU8(project.export("features").files[0].bytes));
+export function featuresOf(project, options) {
+  return JSON.parse(strFromU8(project.export("features", options).files[0].bytes));
 }

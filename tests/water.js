@@ -1,6 +1,6 @@
 // Checks the rules of water against a project's exported files, with none of the engine's arithmetic.
 
-import { strFromU8 } from "fflate";
+import { featuresOf } from "./helpers.js";
 
 /** In cells: how far a river's bed reaches to each side at least, and how far beyond that its bank may lie. */
 const LEAST_HALF_WIDTH = 0.75;
@@ -9,7 +9,7 @@ const BANK_CELLS = 2;
 /** The heights, the water's levels and the features of an export at some size. */
 export function exportedWater(project, size) {
   const { files, settings } = project.export("r32", { size });
-  const features = JSON.parse(strFromU8(project.export("features", { size }).files[0].bytes));
+  const features = featuresOf(project, { size });
   const { width, height, cellSize } = settings;
   const heights = new Float32Array(files[0].bytes.slice().buffer);
   const built = project.build({ size });
@@ -26,7 +26,19 @@ export function exportedWater(project, size) {
     return [first, first + 1, first + width, first + width + 1];
   };
   const [east, south] = [(width - 1) * cellSize, (height - 1) * cellSize];
-  return { ...features, width, height, cellSize, east, south, heights, levels, groundAt, samplesAround, slack: 1e-6 * east };
+  return {
+    ...features,
+    width,
+    height,
+    cellSize,
+    east,
+    south,
+    heights,
+    levels,
+    groundAt,
+    samplesAround,
+    slack: 1e-6 * east,
+  };
 }
 
 function split(cells, samples) {
@@ -36,6 +48,7 @@ function split(cells, samples) {
 
 export const between = (from, to, share) => from.map((part, axis) => part + (to[axis] - part) * share);
 export const apart = (from, to) => Math.hypot(to[0] - from[0], to[2] - from[2]);
+export const lengthOf = (points) => points.slice(1).reduce((sum, point, index) => sum + apart(points[index], point), 0);
 const placeName = ([x, , y]) => `${x.toFixed(0)}, ${y.toFixed(0)}`;
 
 /** The point of a line that is nearest to `point`, how far that is, and the index of the point before it. */
@@ -140,7 +153,8 @@ function* bankFaults(map, { name, points, widths, depths }) {
 function* lakeFaults(map, lake) {
   const { name, level, outline } = lake;
   if (outline.some((point) => point[1] !== level)) yield `${name} is not level`;
-  const leaves = ({ points }) => points[0][1] === level && points.at(-1)[1] < level && touches(lake, points[0], map.cellSize);
+  const leaves = ({ points }) =>
+    points[0][1] === level && points.at(-1)[1] < level && touches(lake, points[0], map.cellSize);
   const outlets = map.rivers.filter(leaves);
   if (outlets.length > 1) yield `${name} spills at ${outlets.map(({ points }) => placeName(points[0])).join(" and ")}`;
   for (const point of outline) {
@@ -165,7 +179,8 @@ function* sampleFaults({ width, height, cellSize, heights, levels, slack }) {
     for (let y = Math.max(row - 1, 0); y <= Math.min(row + 1, height - 1); y++) {
       for (let x = Math.max(column - 1, 0); x <= Math.min(column + 1, width - 1); x++) {
         const lack = levels[sample] - heights[y * width + x];
-        if (Number.isNaN(levels[y * width + x]) && lack > slack) yield `the water at ${place} stands ${lack} m above dry ground`;
+        if (Number.isNaN(levels[y * width + x]) && lack > slack)
+          yield `the water at ${place} stands ${lack} m above dry ground`;
       }
     }
   }
@@ -174,5 +189,9 @@ function* sampleFaults({ width, height, cellSize, heights, levels, slack }) {
 /** Each way in which an `exportedWater` breaks a rule, in words. */
 export function waterFaults(map) {
   const ofRiver = (river) => [...surfaceFaults(map, river), ...endFaults(map, river), ...bankFaults(map, river)];
-  return [...map.rivers.flatMap(ofRiver), ...map.lakes.flatMap((lake) => [...lakeFaults(map, lake)]), ...sampleFaults(map)];
+  return [
+    ...map.rivers.flatMap(ofRiver),
+    ...map.lakes.flatMap((lake) => [...lakeFaults(map, lake)]),
+    ...sampleFaults(map),
+  ];
 }

@@ -1,12 +1,28 @@
-// Random maps with water, as people make them.
+// Maps to put water on, and random ones that have it as people make them.
 
+import { Project, Terrain } from "terrasketch";
 import { draw } from "./helpers.js";
 import { chooser } from "./random.js";
 
 const PRESETS = ["island", "alpine", "hills", "canyon", "volcano", "fjord", "continent", "flat"];
 
+/** A square of 4 km that falls gently to the east, high above the sea. */
+export function plain() {
+  const terrain = new Terrain({ width: 257, height: 257, cellSize: 4000 / 256 });
+  terrain.heights.set(terrain.heights.map((_, sample) => 120 - 0.1 * (sample % 257)));
+  const project = Project.fromTerrain(terrain);
+  terrain.dispose();
+  return project;
+}
+
+/** Each place is metres east and south, and perhaps a width. */
+export function addRiver(project, name, ...places) {
+  const points = places.map(([x, y, width]) => ({ x, y, width }));
+  return project.addLayer({ operation: "path", name, parameters: { profile: "river", points, width: 30 } });
+}
+
 /** Gives the project, and the names of the edits that made it. */
-export function wetMap(Project, seed, size) {
+export function wetMap(seed, size) {
   const { share, below, among } = chooser(seed);
   const preset = PRESETS[seed % PRESETS.length];
   const project = Project.fromPreset(preset, { seed, size });
@@ -23,7 +39,8 @@ export function wetMap(Project, seed, size) {
     }
     return points;
   };
-  const stroke = (settings) => draw(project, { radius: metres(0.02, 0.1), ...settings }, ...line(3, 0.08).map(({ x, y }) => [x, y]));
+  const stroke = (settings) =>
+    draw(project, { radius: metres(0.02, 0.1), ...settings }, ...line(3, 0.08).map(({ x, y }) => [x, y]));
   const add = (operation, parameters) => project.addLayer({ operation, parameters });
   const groundAt = ({ x, y }) => {
     const built = project.build();

@@ -274,13 +274,13 @@ export class Renderer {
     const isGlobe = camera.mode === "globe";
     const switches = [gl.BLEND, gl.POLYGON_OFFSET_FILL, ...(isGlobe ? [gl.CULL_FACE] : [])];
     for (const name of switches) gl.enable(name);
-    if (!model.water.isEmpty) {
-      this.#use(water, { seconds: this.#flowClock.read(camera) }, { INLAND: true });
-      model.water.draw();
-    }
     if (hasSea || model.findings.lakes.length > 0) {
       this.#use(water);
       this.#drawPatches(isGlobe ? groundPatches : waterSheets(model, hasSea));
+    }
+    if (!model.water.isEmpty) {
+      this.#use(water, { seconds: this.#flowClock.read(camera) }, { INLAND: true });
+      model.water.draw();
     }
     for (const name of switches) gl.disable(name);
   }

@@ -266,7 +266,9 @@ impl<'a> Plan<'a> {
     /// What the water is worked out on: the canvas, if the map is a window on its samples, so that a crop moves no river.
     pub(super) fn water_raster(&self) -> Raster {
         let is_window = self.canvas.frame.cell_size == self.map.frame.cell_size && self.on_canvas > 0;
-        if is_window && self.document.settings.symmetry.is_none() { self.canvas } else { self.map }
+        let [own, wide] = [self.map, self.canvas].map(|raster| raster.region().center());
+        let is_centered = (0..2).all(|axis| (own[axis] - wide[axis]).abs() < 1e-3 * self.map.frame.cell_size);
+        if is_window && (is_centered || self.document.settings.symmetry.is_none()) { self.canvas } else { self.map }
     }
 
     pub(super) fn locks(&self) -> impl Iterator<Item = &'a Hashed<Lock>> {

@@ -4,7 +4,7 @@ use super::growth::Made;
 use super::locked::{LOPSIDED, restore};
 use super::masking::LastMask;
 use super::{Action, Built, Masking, Plan, Stage, Warning};
-use crate::document::{Applied, Content, Feature, Layer};
+use crate::document::{Applied, Content, Feature, Geometry, Layer};
 use crate::field::outward::{continue_smoothly, smear};
 use crate::field::{Channel, Raster, Region, resample};
 use crate::operations::guard::Guard;
@@ -242,13 +242,20 @@ impl LayerRun<'_> {
         let call = Call::new(&applied.entry().name, &parameters.into(), own)?;
         let features = if applied.entry().name == "path" { &self.masking.report.features[..] } else { &[] };
         let pads: Vec<_> = features.iter().filter_map(|feature| feature.geometry.pad(raster.origin)).collect();
+        let is_river = !features.is_empty() && Geometry::asks_for_water(self.layer);
+        let water = is_river.then(|| super::watering::sources(self.runner.plan, self.masking.report, raster.origin));
         let warn = |warning| self.warning.set(Some(warning));
         let run = async |terrain: &mut Terrain| {
             let weights =
                 self.runner.last_mask.weights(self.masking, self.layer, raster.origin, terrain, call.area, context);
             let weights = weights.map_err(|error| error.within(&applied.entry().name))?;
-            let context =
-                Context { weights: weights.as_deref(), pads: &pads, on_warning: Some(&warn), ..context.clone() };
+            let context = Context {
+                weights: weights.as_deref(),
+                pads: &pads,
+                water: water.as_ref(),
+                on_warning: Some(&warn),
+                ..context.clone()
+            };
             call.run(terrain, &context).await.map(drop)
         };
         let before =

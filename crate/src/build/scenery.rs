@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::Report;
 use crate::document::{Document, Geometry, Onto, Strokes};
 use crate::materials::{Features, Marker, NamedWater, PaintedMask, RegionMask, Route, ScatterSet, Scenery};
+use crate::operations::repeat::Repeat;
 use crate::operations::{Assets, Mask, Transform};
 use crate::sculpt::{Painting, Stroke};
 
@@ -55,7 +56,7 @@ impl Report {
         Scenery {
             style: settings.style.read.clone(),
             sea_level: settings.sea_level,
-            features: self.laid_features(document, seen),
+            features: self.laid_features(document, seen, repeat),
             markers: document.markers.iter().cloned().chain(document.marker_copies()).map(on_ground).collect(),
             materials: document.materials().iter().map(|material| material.transformed(seen).read).collect(),
             paint: painting(Onto::Paint, &document.paint),
@@ -75,7 +76,7 @@ impl Report {
         }
     }
 
-    fn laid_features(&self, document: &Document, seen: Transform) -> Features {
+    fn laid_features(&self, document: &Document, seen: Transform, repeat: Option<Repeat>) -> Features {
         let mut roads = Vec::new();
         let mut rivers = Vec::new();
         let mut pads = Vec::new();
@@ -91,6 +92,6 @@ impl Report {
         }
         let names = || features.iter().map(|feature| feature.geometry.name().clone()).collect();
         Features::new(roads, rivers, pads)
-            .with_water(self.water.clone().map(|water| NamedWater { water, names: names() }))
+            .with_water(self.water.clone().map(|water| NamedWater { water, names: names() }), repeat)
     }
 }

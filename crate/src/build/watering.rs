@@ -34,7 +34,7 @@ fn survey_frame(plan: &Plan) -> Option<Frame> {
 }
 
 /// Each id is an index into the report's features.
-fn sources(plan: &Plan, report: &Report, origin: [f64; 2]) -> Sources {
+pub(super) fn sources(plan: &Plan, report: &Report, origin: [f64; 2]) -> Sources {
     let mut sources = Sources {
         sea_level: Some(plan.document.settings.sea_level),
         repeat: plan.repeat().map(|repeat| repeat.seen_from(origin)),

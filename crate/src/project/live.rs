@@ -90,7 +90,6 @@ impl Live {
         let [own_levels, other_levels] = [own, other].map(|terrain| terrain.channels.get(Channel::WATER_LEVEL));
         if let Some((own_levels, other_levels)) = own_levels.zip(other_levels) {
             let differences = own.heights.differences(&other.heights).union(own_levels.differences(other_levels));
-            // Even with none, the view must hear that the heights lie elsewhere in memory.
             self.changed = earlier.changed.union(differences.grown(BANK_SAMPLES, own.heights.whole()));
         }
         if self.trail.steps.is_empty() {

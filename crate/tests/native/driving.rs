@@ -23,6 +23,18 @@ pub fn preset(name: &str, seed: u32, size: usize) -> Project {
 }
 
 /// Where the lowest `rivers` lies among the outermost layers.
+pub fn hide_streams(project: &mut Project) {
+    let id = project.document().layers.iter().find(|layer| layer.is_operation("streams")).unwrap().id;
+    change(project, id, json!({ "visible": false }));
+}
+
+/// A preset whose land has no beds cut into it.
+pub fn dry_preset(name: &str, seed: u32, size: usize) -> Project {
+    let mut project = preset(name, seed, size);
+    hide_streams(&mut project);
+    project
+}
+
 pub fn erosion_index(project: &Project) -> usize {
     project.document().layers.iter().position(|layer| layer.is_operation("rivers")).expect("a layer of erosion")
 }

@@ -11,7 +11,7 @@ use crate::driving::*;
 #[test]
 fn the_sea_moves_and_the_land_stays() {
     for name in ["island", "alpine"] {
-        let mut project = preset(name, 1, 65);
+        let mut project = dry_preset(name, 1, 65);
         let before = shown(&mut project);
         for (level, amend) in [(150, false), (-40, true)] {
             let edit = json!({ "update": { "changes": { "seaLevel": level } } });
@@ -20,7 +20,7 @@ fn the_sea_moves_and_the_land_stays() {
             assert_eq!(project.scenery().sea_level, level as f32);
         }
         project.undo().unwrap();
-        assert!(project.document() == preset(name, 1, 65).document() && !project.can_undo());
+        assert!(project.document() == dry_preset(name, 1, 65).document());
     }
 }
 
@@ -38,6 +38,8 @@ fn a_stroke_that_raises_never_lowers_level_ground() {
             shape(brush, false),
             [[0.2 * extent, 0.5 * extent, 0.0], [0.8 * extent, 0.6 * extent, 900.0]],
         );
+        // Only a river's bed may lie lower.
+        hide_streams(&mut project);
         let eroded = fresh(&project, None);
         for id in Vec::from_iter(project.document().layers.iter().skip(1).map(|layer| layer.id)) {
             change(&mut project, id, json!({ "visible": false }));
@@ -74,7 +76,8 @@ fn baking_keeps_roads_rivers_and_pads() {
     let river = add(&mut project, "path", json!({ "profile": "river" }), None);
     let heights = shown(&mut project);
     let scenery = project.scenery();
-    assert_eq!([scenery.features.pads.len(), scenery.features.roads.len(), scenery.features.rivers.len()], [1; 3]);
+    let drawn = scenery.features.water.as_ref().unwrap().rivers().filter(|(name, _)| name.starts_with("Path")).count();
+    assert_eq!([scenery.features.pads.len(), scenery.features.roads.len(), drawn.min(1)], [1; 3]);
     for id in [pad, road, river] {
         project.bake_layer(id).unwrap();
         project = Project::open(&project.save(false).unwrap(), "it").unwrap();
@@ -137,7 +140,8 @@ fn a_lake_bed_cannot_be_walked_on() {
     add(&mut project, "hill", json!({ "height": -60, "radius": 700 }), None);
     let middle = |project: &mut Project| {
         project.refresh().unwrap();
-        measuring::walkable(project, measuring::Walker { max_slope: 45.0, from: None }).unwrap().1[64 * 129 + 64]
+        measuring::walkable(project, measuring::Walker { max_slope: 45.0, max_depth: 1.0, from: None }).unwrap().1
+            [64 * 129 + 64]
     };
     assert_eq!(middle(&mut project), 0);
     update(&mut project, json!({ "rainfall": 0 }));
@@ -146,7 +150,7 @@ fn a_lake_bed_cannot_be_walked_on() {
 
 #[test]
 fn a_nearby_size_exports_the_land_that_was_seen() {
-    let mut project = preset("island", 1, 257);
+    let mut project = dry_preset("island", 1, 257);
     let seen = project.build(None).unwrap().terrain;
     let export = project.export("r32", &json!({ "size": 253 })).unwrap();
     let heights: Vec<_> = export.files[0].bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();

@@ -116,6 +116,7 @@ fn a_theme_is_an_ordinary_list_that_still_follows_the_look() {
     for (found, expected) in weights_of(&mut project).iter().zip(&before) {
         crate::common::assert_near(&found.values, &expected.values, 1.01);
     }
+    hide_streams(&mut project);
     update(&mut project, json!({ "theme": "desert", "snowLine": 0, "rockSlope": 90 }));
     let list = listed(&project);
     assert_eq!([&list[0]["color"], &list[ROCK]["color"]], ["#9f7d55", "#ff0000"]);
@@ -253,7 +254,9 @@ fn no_tree_stands_on_sand_or_scree() {
 #[test]
 fn roads_rivers_and_pads_are_bare_even_where_the_cells_are_far_wider() {
     let terrain = shaped(33, 32.0, |_, _| 10.0);
-    let route = |points: &[[f64; 2]]| vec![Route { name: String::new(), width: 6.0, points: points.into() }];
+    let route = |points: &[[f64; 2]]| {
+        vec![Route { name: String::new(), width: 6.0, points: points.into(), widths: Vec::new(), depth: None }]
+    };
     let pad =
         Plot { name: String::new(), x: 704.0, y: 704.0, width: 300.0, length: 60.0, rotation: 45.0, is_round: false };
     let features =

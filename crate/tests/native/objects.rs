@@ -184,7 +184,7 @@ fn a_set_past_its_limit_is_refused_and_nothing_is_lost() {
 
 #[test]
 fn none_stands_on_a_brook_one_sample_wide_and_no_tree_in_a_field() {
-    let mut project = preset("hills", 1, 129);
+    let mut project = dry_preset("hills", 1, 129);
     let field = json!({ "name": "wheat", "detail": "grass", "mask": { "by": "slope", "max": 8 } });
     let mut materials = Vec::from_iter(State::of(&project).materials.into_iter().map(Value::from));
     materials.insert(7, field);

@@ -329,7 +329,7 @@ fn a_ray_goes_down_a_hole_unless_the_ground_is_taken_as_solid() {
     let [mouth, ..] = aim(&project, false).unwrap();
     sculpt(&mut project, json!({ "brush": "hole", "radius": 40 }), [[mouth, 500.0, 0.0]]);
     assert!(aim(&project, true).unwrap()[0] == mouth && (750.0..850.0).contains(&aim(&project, false).unwrap()[0]));
-    let walker = Walker { max_slope: 89.0, from: None };
+    let walker = Walker { max_slope: 89.0, max_depth: 1.0, from: None };
     let (_, states) = measuring::walkable(&project, walker).unwrap();
     assert_eq!([mouth - 100.0, mouth].map(|x| states[50 * 101 + (x / 10.0) as usize]), [2, 0]);
     edit(&mut project, json!({ "setHoles": { "mask": { "by": "height", "min": 20 } } }));

@@ -45,8 +45,10 @@ fn each_brush_gives_the_same_land_at_any_size() {
 
 #[test]
 fn each_kind_of_layer_gives_the_same_land_at_any_size() {
-    // These cut finer gullies into a finer grid, so the tests of presets compare them against the relief.
-    let drifts = registry().iter().filter(|entry| !["rivers", "amplify"].contains(&entry.name.as_str())).map(|entry| {
+    // These cut finer gullies into a finer grid, so the tests of presets compare them against the relief. A bed is
+    // never narrower than the grid can hold, so the tests of water compare where rivers lie.
+    let others = ["rivers", "amplify", "streams", "lake"];
+    let drifts = registry().iter().filter(|entry| !others.contains(&entry.name.as_str())).map(|entry| {
         let parameters = if entry.category == Category::Generate { json!({ "seed": 9 }) } else { json!({}) };
         let sigma = if entry.category == Category::Erode { 12.0 } else { 0.0 };
         (&entry.name, drift(sigma, |project| _ = add(project, &entry.name, parameters.clone(), None)))
@@ -138,10 +140,10 @@ fn a_road_that_cannot_climb_says_so() {
 }
 
 #[test]
-fn a_river_never_rises() {
+fn a_painted_river_never_rises() {
     for seed in 0..6 {
         let mut project = hills(513);
-        add(&mut project, "path", json!({ "profile": "river" }), None);
+        add(&mut project, "path", json!({ "profile": "river", "joinsWater": false }), None);
         reseed(&mut project, seed);
         let terrain = project.build(None).unwrap().terrain;
         let bed: Vec<_> =
@@ -229,6 +231,7 @@ fn new_ground_continues_the_border_and_can_be_sketched_on() {
 #[test]
 fn a_new_extent_scales_everything() {
     let mut project = island();
+    hide_streams(&mut project);
     let baked = project.document().layers[1].id;
     project.bake_layer(baked).unwrap();
     update(&mut project, json!({ "seaLevel": 8 }));
@@ -284,7 +287,7 @@ fn ground_is_reachable_only_where_a_way_leads() {
         project.refresh().unwrap();
         let states = measuring::walkable(
             project,
-            Walker { max_slope: 30.0, from: Some(Point { x: 5.0, y: 5.0, elevation: 0.0 }) },
+            Walker { max_slope: 30.0, max_depth: 1.0, from: Some(Point { x: 5.0, y: 5.0, elevation: 0.0 }) },
         )
         .unwrap()
         .1;

@@ -30,11 +30,14 @@ layout(location = 0) in vec4 corner;
 layout(location = 1) in vec4 motion;
 // The current, and the foam.
 out vec3 rush;
+// In widths from the middle of a river.
+out float across;
 
 void main() {
   place = corner.xz / cellSize;
   sheetLevel = corner.y;
   rush = vec3(motion.xy, corner.w);
+  across = motion.z - 0.5;
   offset = fromEye(place, sheetLevel);
   gl_Position = viewProjection * vec4(offset, 1.0);
 }
@@ -65,6 +68,7 @@ out vec4 pixel;
 #ifdef INLAND
 uniform float seconds;
 in vec3 rush;
+in float across;
 
 // A pattern of some size, carried downstream. Two copies take turns, so that neither is drawn out (Vlachos 2010).
 vec4 carried(vec2 metres, float size) {
@@ -154,6 +158,11 @@ void main() {
 #endif
   radiance = mix(radiance, lit(vec3(0.8), up, sunward, seen), foam);
   pixel = vec4(overlaid(seenThroughAir(radiance, offset, toEye), place), smoothstep(0.0, min(0.25, 0.05 * unit), depth));
+#ifdef INLAND
+  // A stream's bed is never narrower than the grid can hold, but its water is.
+  float blur = 0.15 + fwidth(across);
+  pixel.a = smoothstep(0.0, min(0.05, 0.01 * unit), depth) * smoothstep(-blur, blur, 0.6 - abs(across));
+#endif
 #ifdef HOLES
   pixel.rgb = holed(pixel.rgb, place);
 #endif

@@ -9,12 +9,14 @@ use crate::operations::water::{LakeSurface, River, Water, half_width, speed};
 const OVERLAP: f32 = 0.7;
 /// Between these grades a river turns white.
 const RAPIDS: [f32; 2] = [0.03, 0.3];
+/// A current dies away over so many widths before the sea.
+const SLOWING_WIDTHS: f32 = 9.0;
 
 #[derive(Clone, Copy, Default)]
 pub struct WaterVertex {
     /// Metres east, up and south.
     pub position: [f32; 3],
-    /// Across a river from 0 to 1, and down it in widths.
+    /// Across a river from 0 at one edge to 1 at the other, and down it in widths. Still water is at 0.5 and 0.
     pub uv: [f32; 2],
     /// Metres a second, east and south.
     pub current: [f32; 2],
@@ -40,7 +42,11 @@ impl WaterMesh {
             outline: vec![[0.0, 0.0], [east, 0.0], [east, south], [0.0, south]],
         };
         sea.map(corners).iter().chain(&water.lakes).for_each(|lake| mesh.add_lake(lake, frame.cell_size as f32));
-        water.rivers.iter().for_each(|river| mesh.add_river(river, frame.cell_size as f32));
+        for river in &water.rivers {
+            let end = river.points[river.points.len() - 1];
+            let is_mouth = end[2] <= water.sea_level && water.rivers.iter().all(|arm| arm.points[0][..2] != end[..2]);
+            mesh.add_river(river, frame.cell_size as f32, is_mouth);
+        }
         for WaterVertex { position: [x, _, y], .. } in &mut mesh.vertices {
             *x = x.clamp(0.0, east);
             *y = y.clamp(0.0, south);
@@ -70,18 +76,20 @@ impl WaterMesh {
             [outline[index][0] + south * OVERLAP * cell_size, outline[index][1] - east * OVERLAP * cell_size]
         };
         let places = outline.iter().copied().chain((0..count).map(outward));
-        self.vertices.extend(places.map(|[x, y]| WaterVertex { position: [x, *level, y], ..WaterVertex::default() }));
+        let still = |[x, y]: [f32; 2]| WaterVertex { position: [x, *level, y], uv: [0.5, 0.0], ..Default::default() };
+        self.vertices.extend(places.map(still));
         for index in 0..count as u32 {
             let [own, next] = [index, (index + 1) % count as u32].map(|index| first + index);
             self.triangles.extend([[own, next, next + count as u32], [own, next + count as u32, own + count as u32]]);
         }
     }
 
-    fn add_river(&mut self, River { points, .. }: &River, cell_size: f32) {
+    fn add_river(&mut self, River { points, .. }: &River, cell_size: f32, is_mouth: bool) {
         let place = |index: usize| [points[index][0], points[index][1]];
         let length =
             |from: usize, to: usize| libm::hypotf(place(to)[0] - place(from)[0], place(to)[1] - place(from)[1]);
         let mut along = 0.0;
+        let mut left: f32 = (1..points.len()).map(|index| length(index - 1, index)).sum();
         for (index, &[x, y, level, width, depth]) in points.iter().enumerate() {
             let [before, after] = [index.saturating_sub(1), (index + 1).min(points.len() - 1)];
             let [east, south] = heading(place(before), [x, y], place(after));
@@ -89,11 +97,13 @@ impl WaterMesh {
                 (points[before][2] - points[after][2]) / (length(before, index) + length(index, after)).max(1e-30);
             let out = half_width(width, cell_size) + OVERLAP * cell_size;
             along += length(before, index) / width;
+            left -= length(before, index);
+            let share = if is_mouth { (left / (SLOWING_WIDTHS * width)).clamp(0.0, 1.0) } else { 1.0 };
             let first = self.vertices.len() as u32;
             self.vertices.extend([-1.0, 1.0].map(|side: f32| WaterVertex {
                 position: [x - side * out * south, level, y + side * out * east],
-                uv: [0.5 + 0.5 * side, along],
-                current: [east, south].map(|part| part * speed(depth, grade)),
+                uv: [0.5 + side * out / width, along],
+                current: [east, south].map(|part| part * share * share * speed(depth, grade)),
                 foam: ((grade - RAPIDS[0]) / (RAPIDS[1] - RAPIDS[0])).clamp(0.0, 1.0),
             }));
             if index > 0 {

@@ -69,6 +69,10 @@ pub fn lay(cover: &LandCover, sites: &Sites, grids: &mut [Grid]) -> Result<()> {
             let silted = weights[GRASS] * meadow * drift;
             weights[GRASS] -= silted;
             weights[SAND] += silted;
+            let is_ashore = heights.lanes(column, row).simd_gt(cover.scenery.sea_level);
+            let marsh = is_ashore & (ease(4.0 * bank) * holds(STEEPEST_MEADOW) * (1.0 - drift));
+            weights[GRASS] += weights[SAND] * marsh;
+            weights[SAND] *= 1.0 - marsh;
             let sheltered = ease(-cover.rules.exposure(heights.lanes(column, row)) / THICKET_EXPOSURE);
             let grown = ease(4.0 * bank - 0.8) * ease(0.7 + 1.5 * fine.lanes(column, row)) * sheltered * thicket;
             for open in [GRASS, SAND] {
@@ -76,10 +80,10 @@ pub fn lay(cover: &LandCover, sites: &Sites, grids: &mut [Grid]) -> Result<()> {
                 weights[open] -= taken;
                 weights[FOREST] += taken;
             }
-            cover_with(&mut weights, ROCK, ease(outcrop));
+            cover_with(&mut weights, ROCK, ease(outcrop) * (1.0 - marsh));
             let scree = ease(scree * (1.0 - OVERGROWN * weights[FOREST]));
             cover_with(&mut weights, SCREE, scree);
-            let sand = ease(sand) * holds(STEEPEST_SAND);
+            let sand = ease(sand) * holds(STEEPEST_SAND) * (1.0 - marsh);
             cover_with(&mut weights, SAND, sand);
             let gravel = ease((bank - GRAVEL[0]) / (GRAVEL[1] - GRAVEL[0]));
             cover_with(&mut weights, SCREE, gravel);

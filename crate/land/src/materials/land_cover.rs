@@ -177,7 +177,7 @@ impl Surroundings for LandCover<'_> {
             Landmark::Sea => beneath(&|_, _| sea_level),
             Landmark::Lake => beneath(&|column, row| levels.guessed_from(column, row, cell_size))?
                 .greatest(self.laid_lakes(area, 0.0)?),
-            Landmark::River if !self.scenery.features.has_streams() => self.streams(area),
+            Landmark::River => self.streams(area),
             _ => Ok(Weights::NONE),
         }
     }

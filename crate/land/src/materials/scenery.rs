@@ -79,8 +79,11 @@ impl Features {
         Self { footprints: Footprints::new(&roads, &rivers, &pads), roads, rivers, pads, water: None }
     }
 
-    pub fn with_water(mut self, water: Option<NamedWater>) -> Self {
-        self.footprints.add_rivers(water.iter().flat_map(|water| water.footprints(0.0)));
+    pub fn with_water(mut self, water: Option<NamedWater>, repeat: Option<Repeat>) -> Self {
+        // Its copies differ a little where they meet, and the materials must not.
+        for copy in Repeat::copies(repeat) {
+            self.footprints.add_rivers(water.iter().flat_map(|water| water.footprints(0.0, copy)));
+        }
         Self { water, ..self }
     }
 

@@ -142,12 +142,10 @@ impl LandCover<'_> {
         total.zip(&weights[index], |total, own| own / lanes::max(total, splat(1e-6))).map(Weights::simplified)
     }
 
-    /// The rivers of `streams`, or without it those that erosion's flow suggests.
+    /// The rivers that erosion's flow suggests. Those of `streams` are laid over the materials instead.
     pub(super) fn streams(&self, area: Rectangle) -> Result<Weights> {
-        if self.scenery.features.has_streams() {
-            return self.scenery.features.footprints.flooded(self.frame(), area);
-        }
-        if self.rules.rainfall == 0.0 || self.terrain.channels.get(Channel::FLOW).is_none() {
+        let is_guessed = self.rules.rainfall > 0.0 && !self.scenery.features.has_streams();
+        if !is_guessed || self.terrain.channels.get(Channel::FLOW).is_none() {
             return Ok(Weights::NONE);
         }
         let mut grid = Grid::new(area.width, area.height)?;

@@ -7,6 +7,7 @@ use crate::field::Channel;
 use crate::field::footprint::{Footprint, distances};
 use crate::operations::mask::{Polygon, Weights};
 use crate::operations::prelude::*;
+use crate::operations::repeat::Isometry;
 use crate::operations::water::{LakeSurface, River, Water};
 
 /// A map's water, and what its parts are called.
@@ -39,10 +40,10 @@ impl NamedWater {
     }
 
     /// Those of the stretches that are deeper than so many metres.
-    pub fn footprints(&self, depth: f32) -> impl Iterator<Item = Footprint> {
+    pub fn footprints(&self, depth: f32, copy: Isometry) -> impl Iterator<Item = Footprint> {
         let stretches = self.water.rivers.iter().flat_map(|river| river.points.windows(2));
-        stretches.filter(move |ends| ends[0][4].min(ends[1][4]) > depth).map(|ends| Footprint::Segment {
-            ends: [ends[0], ends[1]].map(|[x, y, ..]| [x.into(), y.into()]),
+        stretches.filter(move |ends| ends[0][4].min(ends[1][4]) > depth).map(move |ends| Footprint::Segment {
+            ends: [ends[0], ends[1]].map(|[x, y, ..]| copy.place([x.into(), y.into()])),
             width: f64::from(ends[0][3] + ends[1][3]) / 2.0,
         })
     }
@@ -76,7 +77,9 @@ impl LandCover<'_> {
         let Some(named) = &self.scenery.features.water else { return Ok(Weights::NONE) };
         let cell_size = self.frame().cell_size;
         // No way across may slip between its samples.
-        let deep = Vec::from_iter(named.footprints(depth).map(|footprint| footprint.widened(1.1 * cell_size)));
+        let deep = Vec::from_iter(
+            named.footprints(depth, Isometry::default()).map(|footprint| footprint.widened(1.1 * cell_size)),
+        );
         let within = |away: Grid| Weights::Varied(away).map(|metres| metres.simd_lt(0.0) & f32x4::ONE);
         let rivers = distances(&deep, self.frame(), area, cell_size)?.map_or(Weights::NONE, within);
         rivers.greatest(self.laid_lakes(area, depth)?)

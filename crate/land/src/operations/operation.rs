@@ -135,6 +135,8 @@ pub struct Context<'a> {
     pub home: Option<Region>,
     /// The pads beneath a layer, which a road must meet and leave level.
     pub pads: &'a [Pad],
+    /// The water beneath a drawn river's layer, whose lakes it must not empty.
+    pub water: Option<&'a super::water::Sources>,
     /// A project's. It takes a fault that the work can go on despite, so that new land never stops a build.
     pub on_warning: Option<&'a dyn Fn(String)>,
     /// A project lays all its water together, after its last layer.

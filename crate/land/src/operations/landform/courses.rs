@@ -52,7 +52,9 @@ impl Courses {
             }
             // One that has shut its own mouth in ends there.
             let Some(chain) = search.chains.first() else { return Ok(search.courses) };
-            search.follow_chains(chain[chain.len() - 1] as usize);
+            let mouth = chain[chain.len() - 1] as usize;
+            search.is_unseen[mouth] = false;
+            search.follow_chains(mouth);
         }
     }
 
@@ -98,20 +100,29 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn start(&mut self) {
+        // Water that a chain leads away from an outlet must not come back to it.
+        let chained = Vec::from_iter(self.chains.iter().flat_map(|chain| &chain[..chain.len() - 1]));
+        chained.iter().for_each(|&&cell| self.is_unseen[cell as usize] = true);
         let mut shore = Vec::new();
         for cell in (0..self.reached.len()).filter(|&cell| self.is_unseen[cell]) {
             self.reached[cell] = UNSOLVED;
-            if drainage::neighbors(cell, self.heights.width).as_flattened().iter().any(|&next| !self.is_unseen[next]) {
+            let is_outlet = |&next: &usize| !self.is_unseen[next];
+            if (chained.is_empty() || self.is_inside(cell))
+                && drainage::neighbors(cell, self.heights.width).as_flattened().iter().any(is_outlet)
+            {
                 shore.push(cell);
             }
         }
         let mouths = Vec::from_iter(self.chains.iter().map(|chain| chain[chain.len() - 1] as usize));
         let outlets = Vec::from_iter(mouths.into_iter().filter(|&mouth| !self.is_unseen[mouth]));
-        for cell in self.chains.iter().flat_map(|chain| &chain[..chain.len() - 1]) {
-            self.is_unseen[*cell as usize] = false;
-        }
+        chained.iter().for_each(|&&cell| self.is_unseen[cell as usize] = false);
         shore.into_iter().for_each(|cell| self.queue(cell));
         outlets.into_iter().for_each(|outlet| self.follow_chains(outlet));
+    }
+
+    fn is_inside(&self, cell: usize) -> bool {
+        let Grid { width, height, .. } = *self.heights;
+        (1..width - 1).contains(&(cell % width)) && (1..height - 1).contains(&(cell / width))
     }
 
     #[inline(always)]
@@ -141,8 +152,8 @@ impl Search<'_> {
     fn follow(&mut self, chain: &[u32]) {
         for pair in chain.windows(2).rev() {
             let [cell, below] = [pair[0] as usize, pair[1] as usize];
-            // A chain may pass through an outlet, which has no neighbors to reach.
-            if std::mem::replace(&mut self.reached[cell], self.heights.values[cell]) == UNSOLVED {
+            self.reached[cell] = self.heights.values[cell];
+            if self.is_inside(cell) {
                 self.reach(cell, below);
             } else {
                 self.courses.below[cell] = below as u32;

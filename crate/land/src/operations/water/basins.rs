@@ -61,7 +61,8 @@ pub fn fill(
         let runoff = catchments.run_off()?;
         let mut found = Vec::new();
         for basin in basins(catchments, &runoff, sea)? {
-            if basin.cells.len() >= FEWEST_CELLS && !ponds.iter().any(|pond| basin.cells.contains(&pond.seed)) {
+            let is_filled = |pond: &Pond| pond.springs(catchments).iter().any(|cell| basin.cells.contains(cell));
+            if basin.cells.len() >= FEWEST_CELLS && !ponds.iter().chain(&found).any(is_filled) {
                 found.extend(basin.lake(terrain, catchments, &runoff, streams)?);
             }
         }
@@ -112,7 +113,7 @@ impl Basin {
             level = if has_outlet { level } else { balanced };
         }
         let mut is_own = filled(floors.len(), false)?;
-        self.cells.iter().for_each(|&cell| is_own[cell] = true);
+        self.cells.iter().flat_map(|&cell| catchments.images(cell)).for_each(|cell| is_own[cell] = true);
         // A cell's floor is its lowest ground, which may be no part of this water.
         let frame = terrain.frame();
         let is_wet = |sample: usize| {
@@ -125,6 +126,10 @@ impl Basin {
             return Ok(None);
         }
         let zone = Zone::around(catchments, &cells)?;
+        // It fills a little more than its basin, and rivers must know of that too.
+        let is_filled =
+            |sample: usize| terrain.heights.values[sample] < level && zone.holds(line::place_of(frame, sample));
+        let cells = catchments.cells_of(frame, &filling::joined(frame, bottom, &is_filled)?)?;
         Ok(Some(Pond { id: None, level, seed, cells, zone, dug: None, has_outlet }))
     }
 }

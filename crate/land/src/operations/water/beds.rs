@@ -24,6 +24,8 @@ const FILL_HEIGHT: f32 = 0.5;
 /// In widths: a floodplain's reach on an open plain, and that of the damp ground beside any river.
 const PLAIN_WIDTHS: f32 = 1.6;
 const DAMP_WIDTHS: f32 = 2.2;
+/// How damp a delta's land is.
+const MARSH: f32 = 0.4;
 /// A bend of this radius, in widths, has a full bar.
 const TIGHT_BEND: f32 = 4.5;
 
@@ -139,7 +141,7 @@ impl Stretch {
         let cell_size = terrain.cell_size as f32;
         let Station { width, depth, delta, .. } = self.station;
         let (top, plain, plain_slope, slope) = match delta {
-            Some(land) if land > 0.0 => (DELTA_SLOPE * land, land, DELTA_SLOPE, FRONT_SLOPE),
+            Some(land) if land > 0.0 => (DELTA_SLOPE * land + depth.min(0.05 * land), land, DELTA_SLOPE, FRONT_SLOPE),
             None if self.bank < self.level && self.level > sea && !self.is_drowned => {
                 (FILL_HEIGHT * depth, (0.5 * width).max(cell_size), 0.0, FILL_SLOPE)
             }
@@ -194,9 +196,11 @@ impl Stretch {
         }
         let width = self.station.width;
         let damp = (DAMP_WIDTHS * width).max(cell_size);
-        self.sweep(banks, cell_size, width + damp, true, |Beside { away, inside, .. }, most| {
+        let marsh = self.station.delta.unwrap_or(0.0).max(1e-20);
+        self.sweep(banks, cell_size, (width + damp).max(marsh), true, |Beside { away, inside, .. }, most| {
             let edge = width * (0.5 + 0.5 * lanes::max(inside, f32x4::ZERO));
-            lanes::max(most, lanes::saturate(1.0 - (away - edge) * (1.0 / damp)))
+            let near = lanes::saturate(1.0 - (away - edge) * (1.0 / damp));
+            lanes::max(lanes::max(most, near), MARSH * lanes::saturate(2.0 - away * (2.0 / marsh)))
         });
     }
 }

@@ -13,6 +13,7 @@ use crate::operations::landform::courses::Courses;
 use crate::operations::landform::working::blurred_slope;
 use crate::operations::landform::working_frame;
 use crate::operations::prelude::*;
+use crate::operations::repeat::Repeat;
 
 /// In place of a cell's index, or of any other.
 pub const NONE: u32 = u32::MAX;
@@ -37,12 +38,17 @@ pub struct Catchments {
     /// What is added to those for steering.
     steering: Grid,
     diagonal_weights: Grid,
+    /// The cells on the line of a mirror. No water crosses them, so that it runs alike on both sides.
+    walls: Vec<usize>,
+    repeat: Option<Repeat>,
     /// The square metres of rain on each cell.
     pub rain: Grid,
     /// Water ends at any other cell.
     pub is_land: Vec<bool>,
     /// 1 on roads and pads, and 0 elsewhere.
-    pub paved: Option<Grid>,
+    paved: Option<Grid>,
+    /// The same on those and in drawn rivers' troughs, which no meander may swing into.
+    pub taken: Option<Grid>,
     /// The cells of drawn rivers, downstream.
     pub chains: Vec<Vec<u32>>,
 }
@@ -75,8 +81,25 @@ impl Catchments {
         let mut diagonal_weights = drainage::diagonal_weights(frame.whole())?;
         symmetrize(&mut steering, frame, sources.repeat)?;
         symmetrize(&mut diagonal_weights, frame, sources.repeat)?;
-        let mut catchments =
-            Self { frame, floors, steering, diagonal_weights, rain, is_land, paved: None, chains: Vec::new() };
+        let is_wall =
+            |place: Place| pattern.on_mirror(place).is_some_and(|foot| line::distance(place, foot) < 0.75 * cell_size);
+        let cells = 0..if sources.repeat.is_some() { is_land.len() } else { 0 };
+        let walls = Vec::from_iter(cells.filter(|&cell| is_wall(line::place_of(frame, cell))));
+        walls.iter().for_each(|&cell| rain.values[cell] = 0.0);
+        let repeat = sources.repeat;
+        let mut catchments = Self {
+            frame,
+            floors,
+            steering,
+            diagonal_weights,
+            walls,
+            repeat,
+            rain,
+            is_land,
+            paved: None,
+            taken: None,
+            chains: Vec::new(),
+        };
         catchments.pave(terrain, sources)?;
         Ok(catchments)
     }
@@ -103,6 +126,7 @@ impl Catchments {
             *floor = deck.map_or(*floor, |deck| floor.max(deck));
             self.steering.values[cell] += steered - *floor;
         }
+        self.taken = Some(paved.try_clone()?);
         self.paved = Some(paved);
         Ok(())
     }
@@ -113,6 +137,18 @@ impl Catchments {
 
     pub fn place(&self, cell: usize) -> Place {
         line::place_of(self.frame, cell)
+    }
+
+    /// A cell, and its images in the map's mirrors.
+    pub fn images(&self, cell: usize) -> impl Iterator<Item = usize> {
+        let has_mirror = !self.walls.is_empty();
+        Repeat::copies(self.repeat.filter(|_| has_mirror)).map(move |copy| {
+            line::nearest_sample(self.frame, copy.place(self.place(cell).map(f64::from)).map(|metres| metres as f32))
+        })
+    }
+
+    pub fn is_wall(&self, cell: usize) -> bool {
+        self.walls.binary_search(&cell).is_ok()
     }
 
     pub fn cell_size(&self) -> f32 {
@@ -137,6 +173,7 @@ impl Catchments {
     pub fn run_off(&self) -> Result<Runoff> {
         let mut heights = self.floors.try_clone()?;
         heights.add(&self.steering);
+        self.walls.iter().for_each(|&cell| heights.values[cell] = crate::field::HEIGHT_LIMIT);
         let courses = Courses::along(self.frame, &heights, self.is_land.clone(), &self.diagonal_weights, &self.chains)?;
         let mut drained = self.rain.try_clone()?;
         courses.gather(&mut drained);

@@ -11,6 +11,8 @@ const TOLERANCE: f32 = 0.06;
 const LEVEL_WEIGHT: f32 = 4.0;
 /// A line is tried against the ground so many times in each cell.
 const TRIES: f32 = 4.0;
+/// The same between two stations.
+const LIPS: usize = 8;
 
 /// `levels` holds the water's height at each sample.
 pub fn rivers(courses: &[Course], mut profiles: Vec<Profile>, terrain: &Terrain, levels: &Grid) -> Vec<River> {
@@ -85,5 +87,19 @@ fn points(stations: &[Station], levels: &[f32], terrain: &Terrain) -> Vec<[f32; 
         let Station { place: [x, y], width, depth, .. } = stations[at];
         [x, y, levels[at], width, depth]
     };
-    kept.into_iter().map(record).collect()
+    let mut points = vec![record(0)];
+    for pair in kept.windows(2) {
+        let [from, to] = [record(pair[0]), record(pair[1])];
+        points.extend((pair[0] + 1 == pair[1]).then(|| lip(from, to, terrain)).flatten());
+        points.push(to);
+    }
+    points
+}
+
+/// The point that a fall starts from, if the ground between two stations stands above the line that joins them.
+fn lip(from: [f32; 5], to: [f32; 5], terrain: &Terrain) -> Option<[f32; 5]> {
+    let point = |step: usize| std::array::from_fn(|part| line::lerp(from[part], to[part], step as f32 / LIPS as f32));
+    let ground = |[x, y, ..]: [f32; 5]| line::ground_at(terrain, [x, y]);
+    let last = (1..LIPS).rev().map(point).find(|&point| ground(point) > point[2])?;
+    Some([last[0], last[1], from[2], last[3], last[4]])
 }

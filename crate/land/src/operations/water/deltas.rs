@@ -7,27 +7,25 @@ use super::streams::Streams;
 use crate::operations::prelude::*;
 
 /// A river builds one from this many times the usual width, unless its last stretch is steeper than this.
-const LEAST_WIDTH: f32 = 1.6;
+const LEAST_WIDTH: f32 = 1.9;
 const STEEPEST: f32 = 0.06;
 /// In widths: its length at full `deltas`, the least that counts, and the deepest sea that it fills.
-const LENGTH: f32 = 44.0;
+const LENGTH: f32 = 52.0;
 const SHORTEST: f32 = 5.0;
 const DEEPEST: f32 = 2.0;
 /// Each arm's parent, the share of that at which it leaves, its turn in radians, and its shares of the length and width.
-const ARMS: [(usize, f32, f32, f32, f32); 7] = [
-    (0, 0.0, 0.05, 1.0, 0.75),
-    (0, 0.06, -0.7, 0.82, 0.55),
-    (0, 0.14, 0.72, 0.76, 0.55),
-    (0, 0.42, -0.42, 0.52, 0.4),
-    (1, 0.3, -0.55, 0.46, 0.35),
-    (2, 0.34, 0.5, 0.42, 0.35),
-    (0, 0.58, 0.45, 0.38, 0.33),
+const ARMS: [(usize, f32, f32, f32, f32); 5] = [
+    (0, 0.0, 0.1, 1.0, 0.85),
+    (0, 0.03, -0.85, 0.85, 0.65),
+    (0, 0.2, 0.9, 0.62, 0.6),
+    (0, 0.5, -0.55, 0.44, 0.5),
+    (1, 0.45, 0.5, 0.44, 0.42),
 ];
 /// How far an arm wanders from its heading, in radians, and the share of the delta's length that one wander takes.
-const WANDER: f32 = 0.55;
-const WANDER_LENGTH: f32 = 0.2;
+const WANDER: f32 = 0.9;
+const WANDER_LENGTH: f32 = 0.16;
 /// The land beside an arm, against the delta's length, and the share of the arm by which that has ended.
-const SPREAD: f32 = 0.13;
+const SPREAD: f32 = 0.24;
 const LAND_ENDS: f32 = 0.85;
 
 /// Those beyond the last of a river's stations, which lies in the sea. The first carries on from it.
@@ -113,8 +111,7 @@ impl Delta<'_> {
             let gone = index as f32 / count as f32;
             let ragged = 1.0 + 0.5 * self.pattern.at(place, 0.5 * WANDER_LENGTH * whole, false);
             let left = LAND_ENDS - gone;
-            let land =
-                if left > 0.0 { SPREAD * ragged * (2.5 * left * length * whole).sqrt().min(whole) } else { left };
+            let land = if left > 0.0 { SPREAD * ragged * (2.5 * left * length).min(whole) } else { left };
             stations.push(Station { place, delta: Some(land), freedom: 1.0, filled: None, ..start });
             let (sine, cosine) = libm::sincosf(WANDER * self.pattern.at(place, WANDER_LENGTH * whole, true));
             place = line::beside(place, heading, step * cosine, step * sine);

@@ -3,13 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::DrawnRiver;
 use super::catchments::{Catchments, NONE};
 use super::line::{self, Station};
 use super::pond::Pond;
 use super::streams::Streams;
+use super::{DrawnRiver, Sources};
 use crate::analysis::flood::entry;
 use crate::field::filled;
+use crate::operations::landform::courses::around;
 use crate::operations::prelude::*;
 
 /// The share of its trough's depth that a drawn river fills.
@@ -31,16 +32,18 @@ pub struct Drawn {
 pub fn lay_out(
     catchments: &mut Catchments,
     terrain: &Terrain,
-    rivers: &[DrawnRiver],
+    sources: &Sources,
     ponds: &[Pond],
     streams: &Streams,
-    sea: f32,
 ) -> Result<Vec<Drawn>> {
+    let sea = sources.sea();
     let frame = catchments.frame;
     let mut owners = filled(catchments.is_land.len(), usize::MAX)?;
     let mut stretches = Vec::new();
-    for river in rivers {
-        for run in runs_on_map(river, terrain, streams, frame.cell_size as f32) {
+    for river in &sources.rivers {
+        for mut run in runs_on_map(river, terrain, streams) {
+            run_downhill(&mut run, terrain, sources)?;
+            let run = line::respaced(&run, &|width| super::shaping::spacing(width, frame.cell_size as f32));
             let mut first = 0;
             while first + 1 < run.len() {
                 let own = stretches.len();
@@ -78,6 +81,7 @@ pub fn lay_out(
         }
     }
     for (stretch, chain) in stretches.iter().zip(catchments.chains.clone()) {
+        take_trough(catchments, stretch)?;
         let end = chain[chain.len() - 1] as usize;
         let is_own = owners[end] == owners[chain[0] as usize];
         if is_own && catchments.is_land[end] && !ponds.iter().any(|pond| pond.cells.contains(&end)) {
@@ -87,11 +91,28 @@ pub fn lay_out(
     Ok(stretches)
 }
 
+fn take_trough(catchments: &mut Catchments, Drawn { stations, .. }: &Drawn) -> Result<()> {
+    let frame = catchments.frame;
+    let mut taken = catchments.taken.take().map_or_else(|| Grid::new(frame.width, frame.height), Ok)?;
+    for station in stations {
+        let reach = trough_reach(station, catchments);
+        around(&mut taken, frame, station.place, reach, |squared, own| {
+            squared.simd_lt(reach * reach).select(f32x4::ONE, own)
+        });
+    }
+    catchments.taken = Some(taken);
+    Ok(())
+}
+
+fn trough_reach(station: &Station, catchments: &Catchments) -> f32 {
+    TROUGH_WIDTHS * station.width + 1.5 * catchments.cell_size()
+}
+
 /// Steers the water on from a river's `end`, by the lowest way that is not back along its own trough.
 fn lead_on(catchments: &mut Catchments, Drawn { stations, .. }: &Drawn, end: usize, owners: &[usize]) -> Result<()> {
     let frame = catchments.frame;
     let last = stations[stations.len() - 1];
-    let reach = |station: &Station| TROUGH_WIDTHS * station.width + 1.5 * catchments.cell_size();
+    let reach = |station: &Station| trough_reach(station, catchments);
     let heading = line::heading(stations, stations.len() - 1, 4);
     let mut froms = filled(owners.len(), NONE)?;
     for station in stations {
@@ -143,8 +164,8 @@ fn sink(catchments: &mut Catchments, chain: &[u32]) {
     }
 }
 
-/// Each runs downhill, and reaches the border where it leaves the map.
-fn runs_on_map(river: &DrawnRiver, terrain: &Terrain, streams: &Streams, cell_size: f32) -> Vec<Vec<Station>> {
+/// Each reaches the border where it leaves the map.
+fn runs_on_map(river: &DrawnRiver, terrain: &Terrain, streams: &Streams) -> Vec<Vec<Station>> {
     let frame = terrain.frame();
     let far = frame.far_corner();
     let is_on_map = |index: usize| (0..2).all(|axis| (0.0..=far[axis]).contains(&river.points[index][axis]));
@@ -162,13 +183,24 @@ fn runs_on_map(river: &DrawnRiver, terrain: &Terrain, streams: &Streams, cell_si
     let indexes = Vec::from_iter(0..river.points.len());
     let runs = indexes.split(|&index| !is_on_map(index)).filter(|run| !run.is_empty());
     let widened = runs.map(|run| run[0].saturating_sub(1)..(run[run.len() - 1] + 2).min(indexes.len()));
-    let mut runs = Vec::from_iter(widened.map(|run| Vec::from_iter(run.map(station))));
-    for run in &mut runs {
-        let [head, mouth] = [run[0], run[run.len() - 1]].map(|end| line::ground_at(terrain, end.place));
-        if mouth > head + 0.01 * run[0].depth {
-            run.reverse();
-        }
-        *run = line::respaced(run, &|width| super::shaping::spacing(width, cell_size));
+    widened.map(|run| run.map(station).collect()).collect()
+}
+
+/// One that starts in a lake keeps only its last station there.
+fn run_downhill(run: &mut Vec<Station>, terrain: &Terrain, sources: &Sources) -> Result<()> {
+    let ground = |station: &Station| line::ground_at(terrain, station.place);
+    let trough = run[0].filled.unwrap_or(0.0) / FILLED;
+    let [first, last] = [run[0], run[run.len() - 1]];
+    let mut lakes = [sources.lake_over(terrain, first.place, trough)?, sources.lake_over(terrain, last.place, trough)?];
+    // A trough lies lower than the lake that it feeds across a plain.
+    let slack = if lakes == [None; 2] { 0.01 * first.depth } else { 1.5 * trough };
+    if lakes[1].unwrap_or(ground(&last)) > lakes[0].unwrap_or(ground(&first)) + slack {
+        run.reverse();
+        lakes.reverse();
     }
-    runs
+    if let Some(level) = lakes[0] {
+        let shore = run.iter().position(|station| ground(station) >= level - 0.5 * FILLED * trough);
+        run.drain(..shore.unwrap_or(0).saturating_sub(1));
+    }
+    Ok(())
 }

@@ -19,6 +19,9 @@ const CUT_SLOPE: f32 = 0.5;
 /// Against a dam's height: how far it stands above the water, and half the width of its crest.
 const FREEBOARD: f32 = 0.04;
 const CREST: f32 = 0.3;
+/// A dam that is taller than this share of its lake's breadth is steeper, up to so many times, or it would bury the lake.
+const TALL_DAM: f32 = 0.06;
+const MOST_STEEPENING: f32 = 4.0;
 /// A crest is never narrower than so many cells to each side.
 const CREST_CELLS: f32 = 1.5;
 /// In depths: how far from a dug lake's shore it is deepest, and how wide its beach is.
@@ -85,10 +88,12 @@ impl Pond {
             return samples;
         }
         let lacks = Vec::from_iter(leaks.iter().map(|&leak| self.level - heights[leak]));
-        let freeboard = FREEBOARD * lacks.iter().copied().fold(0.0, f32::max);
+        let height = lacks.iter().copied().fold(0.0, f32::max);
+        let breadth = (samples.len() as f32).sqrt() * frame.cell_size as f32;
+        let steepening = (height / (TALL_DAM * breadth)).clamp(1.0, MOST_STEEPENING);
         for (leak, lack) in leaks.into_iter().zip(lacks) {
             if terrain.heights.values[leak] < self.level {
-                self.dam(terrain, leak, lack, freeboard);
+                self.dam(terrain, leak, lack, FREEBOARD * height, steepening);
             }
         }
         // The dam has buried some of it, and may have cut some off.
@@ -104,13 +109,14 @@ impl Pond {
     }
 
     /// Raises a mound over a sample that `lack`s so many metres.
-    fn dam(&self, terrain: &mut Terrain, sample: usize, lack: f32, freeboard: f32) {
+    fn dam(&self, terrain: &mut Terrain, sample: usize, lack: f32, freeboard: f32, steepening: f32) {
         let frame = terrain.frame();
-        let crest = (CREST * lack).max(CREST_CELLS * frame.cell_size as f32);
-        let radius = crest + 2.0 * (lack + freeboard) / DAM_SLOPE;
+        let crest = (CREST * lack / (steepening * steepening)).max(CREST_CELLS * frame.cell_size as f32);
+        let slope = DAM_SLOPE * steepening;
+        let radius = crest + 2.0 * (lack + freeboard) / slope;
         around(&mut terrain.heights, frame, line::place_of(frame, sample), radius, |squared, ground| {
             let away = squared.sqrt();
-            let fall = DAM_SLOPE * lanes::max(away - crest, f32x4::ZERO) + super::beds::brink(away, radius);
+            let fall = slope * lanes::max(away - crest, f32x4::ZERO) + super::beds::brink(away, radius);
             lanes::max(ground, (self.level + freeboard) - fall)
         });
     }

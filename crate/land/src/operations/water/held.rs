@@ -32,7 +32,12 @@ impl Held {
                 is_paved.select(terrain.heights.lanes(column, row), held)
             });
         }
-        self.0.iter_mut().try_for_each(|held| symmetrize(&mut held.heights, frame, sources.repeat))
+        if let Some(held) = self.0.as_mut().filter(|_| sources.repeat.is_some()) {
+            let mut copies = held.heights.try_clone()?;
+            symmetrize(&mut copies, frame, sources.repeat)?;
+            held.heights.zip(&copies, |own, copy| own.simd_eq(UNSET).select(copy, own));
+        }
+        Ok(())
     }
 
     pub(super) fn is_empty(&self) -> bool {

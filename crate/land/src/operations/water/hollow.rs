@@ -3,8 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::Sources;
 use super::basins::Basin;
 use super::catchments::{Catchments, Runoff, lowest_place};
+use super::filling::bounds_of;
 use super::line::{self, Place};
 use crate::analysis::flood::entry;
 use crate::field::filled;
@@ -49,7 +51,7 @@ impl Hollows<'_> {
             Some(cell) => line::nearest_sample(terrain.frame(), lowest_place(terrain, catchments.frame, cell)),
             None => self.descend(place, radius),
         };
-        let spill = self.spill(bottom)?;
+        let spill = spill(terrain, bottom, self.sea)?;
         Ok((spill - terrain.heights.values[bottom] > LEAST_DEPTH * radius).then_some(Hollow { bottom, spill }))
     }
 
@@ -65,24 +67,47 @@ impl Hollows<'_> {
             }
         }
     }
+}
 
-    /// The highest ground on the lowest way from a sample to the border or the sea.
-    fn spill(&self, start: usize) -> Result<f32> {
-        let frame = self.terrain.frame();
-        let heights = &self.terrain.heights.values;
-        let mut is_seen = filled(heights.len(), false)?;
-        let mut waiting = BinaryHeap::from([Reverse(entry(heights[start], start))]);
-        let mut spill = heights[start];
-        while let Some(Reverse(next)) = waiting.pop() {
-            let sample = next as u32 as usize;
-            spill = spill.max(heights[sample]);
-            if heights[sample] < self.sea || line::is_on_border(frame, sample) {
-                break;
-            }
-            for other in line::neighbors(frame, sample).filter(|&other| !std::mem::replace(&mut is_seen[other], true)) {
-                waiting.push(Reverse(entry(heights[other], other)));
+/// The highest ground on the lowest way from a sample to the border or the sea.
+fn spill(terrain: &Terrain, start: usize, sea: f32) -> Result<f32> {
+    let frame = terrain.frame();
+    let heights = &terrain.heights.values;
+    let mut is_seen = filled(heights.len(), false)?;
+    let mut waiting = BinaryHeap::from([Reverse(entry(heights[start], start))]);
+    let mut spill = heights[start];
+    while let Some(Reverse(next)) = waiting.pop() {
+        let sample = next as u32 as usize;
+        spill = spill.max(heights[sample]);
+        if heights[sample] < sea || line::is_on_border(frame, sample) {
+            break;
+        }
+        for other in line::neighbors(frame, sample).filter(|&other| !std::mem::replace(&mut is_seen[other], true)) {
+            waiting.push(Reverse(entry(heights[other], other)));
+        }
+    }
+    Ok(spill)
+}
+
+impl Sources {
+    /// The level of the lake that will cover a place. A natural one counts only if it is deeper there than `depth`.
+    pub fn lake_over(&self, terrain: &Terrain, place: Place, depth: f32) -> Result<Option<f32>> {
+        let are_natural = self.streams.as_ref().is_some_and(|streams| streams.lakes > 0.0);
+        let ground = line::ground_at(terrain, place);
+        if (!are_natural && self.lakes.is_empty()) || ground < self.sea() {
+            return Ok(None);
+        }
+        let spill_from = |place: Place| spill(terrain, line::nearest_sample(terrain.frame(), place), self.sea());
+        let own = spill_from(place)?;
+        if own <= ground {
+            return Ok(None);
+        }
+        for (_, lake) in &self.lakes {
+            // Places that spill at just the same height lie in one hollow.
+            if spill_from(bounds_of(&lake.places()).center().map(|metres| metres as f32))? == own {
+                return Ok(Some(lake.level.map_or(own, |level| level.min(own))).filter(|&level| level > ground));
             }
         }
-        Ok(spill)
+        Ok((are_natural && own - ground > depth).then_some(own))
     }
 }

@@ -53,8 +53,8 @@ pub struct Reach<'a> {
 pub struct Junctions<'a> {
     shaping: Shaping<'a>,
     ponds: &'a [Pond],
-    /// For each pond, the last cell of it that its own water passes through.
-    exits: Vec<usize>,
+    /// For each pond, the last cells of it that its own water passes through.
+    exits: Vec<Vec<usize>>,
     /// For each cell, the pond that it is part of.
     ponds_of: Vec<u32>,
     /// The last of the `laid` stations that lies in it.
@@ -70,8 +70,11 @@ impl<'a> Junctions<'a> {
         let mut exits = Vec::new();
         for (index, pond) in (0..).zip(ponds) {
             pond.cells.iter().for_each(|&cell| ponds_of[cell] = index);
-            let way_out = flow.downstream(pond.seed).take_while(|&cell| !flow.is_outlet(cell));
-            exits.push(way_out.filter(|&cell| ponds_of[cell] == index).last().unwrap_or(usize::MAX));
+            let exit = |spring: usize| {
+                let way_out = flow.downstream(spring).take_while(|&cell| !flow.is_outlet(cell));
+                way_out.filter(|&cell| ponds_of[cell] == index).last()
+            };
+            exits.push(pond.springs(shaping.catchments).into_iter().filter_map(exit).collect());
         }
         let firsts = filled(flow.below.len(), NONE)?;
         Ok(Self { shaping, ponds, exits, ponds_of, firsts, laid: Vec::new(), courses: Vec::new() })
@@ -84,11 +87,15 @@ impl<'a> Junctions<'a> {
         for index in last_drawn + 1..reach.stations.len() {
             let station = &reach.stations[index];
             // Only one river leaves a lake.
-            if let Some(pond) = self.pond_at(station.place).filter(|&pond| !reach.cells.contains(&self.exits[pond])) {
+            let is_outlet = |pond: usize| self.exits[pond].iter().any(|exit| reach.cells.contains(exit));
+            if let Some(pond) = self.pond_at(station.place).filter(|&pond| !is_outlet(pond)) {
                 return self.end_in_lake(reach, index, pond);
             }
             let is_at_sea = line::ground_at(terrain, station.place) < sea;
-            mouth = self.met_by(station).or(is_at_sea.then_some(Mouth::Sea));
+            // A river and its image may share the line of a mirror, and part again.
+            let is_passing = self.shaping.is_by_mirror(station)
+                && !self.shaping.is_by_mirror(&reach.stations[reach.stations.len() - 1]);
+            mouth = self.met_by(station).filter(|_| !is_passing).or(is_at_sea.then_some(Mouth::Sea));
             if mouth.is_some() {
                 reach.stations.truncate(index + 1);
                 break;

@@ -67,6 +67,8 @@ impl Network {
             }
         }
         symmetrize(&mut terrain.heights, frame, sources.repeat)?;
+        // A lock that lies on its own copy is not symmetric.
+        held.restore(&mut terrain.heights);
         terrain.heights.map(|height| lanes::clamp(height, -crate::field::HEIGHT_LIMIT, crate::field::HEIGHT_LIMIT));
 
         let mut water = Water { is_natural: sources.streams.is_some(), sea_level: sea, ..Water::default() };
@@ -82,7 +84,9 @@ impl Network {
             let outline = outline.filter(|outline| outline.len() > 2);
             water.lakes.extend(outline.map(|outline| LakeSurface { id: pond.id, level: pond.level, outline }));
         }
-        terrain.channels.set(Channel::BANK, self.banks(frame, &stretches, &water)?);
+        let mut banks = self.banks(frame, &stretches, &water)?;
+        symmetrize(&mut banks, Channel::frame_for(frame), sources.repeat)?;
+        terrain.channels.set(Channel::BANK, banks);
         terrain.channels.set(Channel::WATER_LEVEL, levels);
         Ok(water)
     }

@@ -46,6 +46,13 @@ impl Pattern {
         if self.copy_to_source(place).mirrors() { -1.0 } else { 1.0 }
     }
 
+    /// The nearest place on the line of a mirror, if the map has one.
+    pub fn on_mirror(&self, place: Place) -> Option<Place> {
+        let images = Repeat::copies(self.repeat).filter(|copy| copy.mirrors());
+        let feet = images.map(|copy| line::between(place, copy.place(place.map(f64::from)).map(|at| at as f32), 0.5));
+        feet.min_by(|a, b| line::distance(place, *a).total_cmp(&line::distance(place, *b)))
+    }
+
     fn copy_to_source(&self, place: Place) -> Isometry {
         let Some(limits) = self.repeat.map(Repeat::source_limits) else { return Isometry::default() };
         let is_source = |[x, y]: [f64; 2]| x <= limits[0] && y <= limits[1];

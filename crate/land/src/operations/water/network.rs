@@ -40,7 +40,7 @@ impl Network {
             worked = Some(ground);
         }
         let terrain = worked.as_ref().unwrap_or(terrain);
-        let drawn = drawn::lay_out(&mut catchments, terrain, &sources.rivers, &ponds, &streams, sea)?;
+        let drawn = drawn::lay_out(&mut catchments, terrain, sources, &ponds, &streams)?;
         let runoff = basins::fill(terrain, &mut catchments, &streams, sea, &mut ponds)?;
         let shaping = Shaping { terrain, catchments: &catchments, pattern: &pattern, streams: &streams, sea };
         let courses = tracing::courses(shaping, &runoff, &ponds, &drawn)?;

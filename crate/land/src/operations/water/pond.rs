@@ -33,6 +33,13 @@ pub struct Pit {
 }
 
 impl Pond {
+    /// The cells that its outlets are followed from: one, or one on each side of a mirror that it lies across.
+    pub fn springs(&self, catchments: &Catchments) -> Vec<usize> {
+        let mut cells = std::iter::once(self.seed).chain(self.cells.iter().copied());
+        let first = cells.find(|&cell| !catchments.is_wall(cell)).unwrap_or(self.seed);
+        catchments.images(first).filter(|cell| *cell == first || self.cells.contains(cell)).collect()
+    }
+
     /// Makes the working grid hold it, whose cells are too coarse for a thin rim.
     pub fn enclose(&self, catchments: &mut Catchments) {
         let step = RIM * catchments.cell_size();

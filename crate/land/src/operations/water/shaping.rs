@@ -33,6 +33,8 @@ const FULL_MEANDERS: f32 = 0.8;
 const NECK: f32 = 1.3;
 const LEAST_LOOP: f32 = 4.0;
 const LONGEST_LOOP: usize = 40;
+/// Between these distances from the line of a mirror, in working cells, a river is drawn onto it.
+const MIRROR_CELLS: [f32; 2] = [1.2, 2.5];
 /// How much a river's width varies, and over how many widths.
 const SWELLING: f32 = 0.16;
 const SWELL_WIDTHS: f32 = 5.0;
@@ -87,6 +89,12 @@ impl Shaping<'_> {
             meanders::wind(&mut stations, &rooms, scale, self.pattern);
         }
         line::smooth_places(&mut stations, 1);
+        // A river down a mirror's line is its own image.
+        for station in &mut stations {
+            let Some(foot) = self.pattern.on_mirror(station.place) else { break };
+            let cells = line::distance(station.place, foot) / cell_size;
+            station.place = line::between(station.place, foot, line::ramp(cells, MIRROR_CELLS[1], MIRROR_CELLS[0]));
+        }
         let far = self.terrain.frame().far_corner();
         let size = SWELL_WIDTHS * cell_size / 2.0;
         for station in &mut stations {
@@ -94,6 +102,11 @@ impl Shaping<'_> {
             station.width *= 1.0 + SWELLING * station.freedom * self.pattern.at(station.place, size, false);
         }
         self.respaced(&stations)
+    }
+
+    pub fn is_by_mirror(&self, Station { place, width, .. }: &Station) -> bool {
+        let reach = self.catchments.cell_size() + width;
+        self.pattern.on_mirror(*place).is_some_and(|foot| line::distance(*place, foot) < reach)
     }
 
     /// Moves to the `open` line wherever that lies hardly higher.
@@ -148,13 +161,16 @@ impl Shaping<'_> {
                 let allowed = CUTTING_DEPTHS * station.depth + CUTTING_GRADE * out;
                 let rise = (self.ground_across(station, heading, out * side) - ground[index]).abs();
                 let mut open = lanes::ease(2.0 - rise / allowed);
-                if let Some(paved) = &self.catchments.paved {
-                    open *= 1.0 - line::across(paved, self.catchments.cell_size(), station.place, heading, out * side);
+                if let Some(taken) = &self.catchments.taken {
+                    open *= 1.0 - line::across(taken, self.catchments.cell_size(), station.place, heading, out * side);
                 }
                 let [a, b, c, d] = open.to_array();
                 let gentle = line::ramp(grades[index].abs(), STRAIGHTENING[1], STRAIGHTENING[0]);
+                let mirror = self.pattern.on_mirror(station.place).map(|foot| line::distance(station.place, foot));
+                let swing = SWING * scale * station.width;
+                let apart = mirror.map_or(1.0, |metres| line::ramp(metres, 0.5 * swing, 1.5 * swing));
                 (gentle * a * (1.0 + b * (1.0 + c * (1.0 + d))) / 4.0).max(LEAST_ROOM / (scale * scale))
-                    * share
+                    * (share * apart)
                     * self.streams.meanders
                     / FULL_MEANDERS
             };

@@ -57,7 +57,9 @@ impl<'a> Tracing<'a> {
         let mut least_widths =
             Vec::from_iter(drained.iter().map(|&area| if area >= least_river { narrowest } else { 0.0 }));
         for pond in ponds.iter().filter(|pond| pond.has_outlet && (pond.id.is_some() || streams.rivers > 0.0)) {
-            least_widths[pond.seed] = NARROWEST_OUTLET * streams.usual_width();
+            for cell in pond.springs(shaping.catchments) {
+                least_widths[cell] = NARROWEST_OUTLET * streams.usual_width();
+            }
         }
         let mut owners = filled(drained.len(), NONE)?;
         for (index, chain) in shaping.catchments.chains.iter().enumerate().rev() {
@@ -101,7 +103,10 @@ impl<'a> Tracing<'a> {
         let drawn = self.drawn.get(owner as usize);
         let mut stations = drawn.map_or_else(Vec::new, |drawn| self.widened(drawn, owner));
         let is_outlet = self.runoff.courses.is_outlet(mouth);
-        let ends_as_drawn = drawn.is_some() && self.owners[mouth] != NONE && !is_outlet;
+        let far = terrain.frame().far_corner();
+        let leaves_map = |end: &Station| (0..2).any(|axis| [0.0, far[axis] as f32].contains(&end.place[axis]));
+        let ends_as_drawn =
+            stations.last().is_some_and(|end| self.owners[mouth] != NONE && (!is_outlet || leaves_map(end)));
         if !ends_as_drawn {
             let joint = stations.pop();
             let mut rest = Vec::from_iter(joint.map(|end| Station { filled: None, ..end }));

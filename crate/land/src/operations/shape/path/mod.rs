@@ -134,7 +134,7 @@ impl Operation for Path {
         let mut course = self.course();
         let mut widths = self.widths(&course);
         if self.is_water() {
-            self.run_downhill(&mut course, &mut widths, terrain, context);
+            self.run_downhill(&mut course, &mut widths, terrain, context)?;
         }
         let levels = self.heights(&course, terrain, context)?;
         let half = self.half_width(frame);

@@ -42,24 +42,35 @@ impl Path {
         }
     }
 
-    /// Turns it round if its last point is the higher, and ends it at the sea.
+    /// Turns it round if its last point is the higher, starts it at the shore of a lake, and ends it at the sea.
     pub(super) fn run_downhill(
         &self,
         course: &mut Vec<Station>,
         widths: &mut Vec<f64>,
         terrain: &Terrain,
         context: &Context,
-    ) {
+    ) -> Result<()> {
         let ground = |station: &Station| context.height_at(terrain, station.place);
-        let is_free = self.points.iter().all(|point| point.elevation.is_none());
-        if is_free && ground(&course[course.len() - 1]) > ground(&course[0]) {
-            course.reverse();
-            widths.reverse();
+        if self.points.iter().all(|point| point.elevation.is_none()) {
+            let surface = |station: &Station| {
+                let place = station.place.map(|metres| metres as f32);
+                let lake = context.water.map(|water| water.lake_over(terrain, place, self.depth() as f32));
+                Ok::<_, Error>(lake.transpose()?.flatten().map_or(ground(station), f64::from))
+            };
+            let [first, last] = [surface(&course[0])?, surface(&course[course.len() - 1])?];
+            if last > first {
+                course.reverse();
+                widths.reverse();
+            }
+            let drowned = course[..course.len() - 1].iter().position(|station| ground(station) >= first.max(last));
+            course.drain(..drowned.unwrap_or(0));
+            widths.drain(..drowned.unwrap_or(0).min(widths.len()));
         }
         let sea = self.sea_level.or(context.sea_level).map_or(f64::MIN, f64::from);
-        let Some(ashore) = course.iter().position(|station| ground(station) >= sea) else { return };
+        let Some(ashore) = course.iter().position(|station| ground(station) >= sea) else { return Ok(()) };
         if let Some(wet) = course[ashore..].iter().position(|station| ground(station) < sea) {
             course.truncate(ashore + wet + 1);
         }
+        Ok(())
     }
 }
