@@ -164,7 +164,7 @@ test("a plan names the files and steps of every export, and a zip holds them wit
   const project = Project.fromPreset("alpine", { size: 65 });
   for (const operation of ["strata", "dunes"]) project.addLayer({ operation });
   for (const { name } of exportFormats().filter(({ sizes }) => sizes[0] !== 4096)) {
-    const plan = planExport(project.frame, name);
+    const plan = planExport(project, name);
     const { files, settings, steps } = project.export(name);
     assert.deepEqual([plan.files, plan.width], [files.map((file) => file.name), settings.width]);
     const figures = steps.flatMap((step) => step.figures);
@@ -183,6 +183,9 @@ test("a plan names the files and steps of every export, and a zip holds them wit
 
 const LEFT_BY_LAYERS = [
   "wear",
+  "waterLevel",
+  "waterDepth",
+  "bank",
   "sediment",
   "hardness",
   "ice",

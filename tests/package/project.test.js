@@ -292,6 +292,8 @@ test("a layer moves within its group, out of it and into another, but a group no
 test("a sketch on a plain leaves the rest of it level and dry", () => {
   const project = new Project({ size: 129, extent: 300, seaLevel: -5 });
   draw(project, { brush: "ridge", radius: 30, target: "shape", addErosion: true }, [240, 25], [280, 55]);
+  // A river from the ridge would cross it.
+  project.removeLayer(project.layers.find(({ operation }) => operation === "streams").id);
   const terrain = project.build();
   const flow = terrain.erosionMap("flow");
   const southHalf = (values) => new Set(values.subarray(64 * 129));

@@ -266,6 +266,15 @@ test("a crop keeps the rivers that run into it, and a symmetric map has symmetri
   assertSame(heights, heights.toReversed());
 });
 
+test("beds that are cut beneath the level of the sea give a plain no beaches", () => {
+  const project = new Project({ size: 129, extent: 4000 });
+  draw(project, { brush: "ridge", radius: 500, target: "shape", addErosion: true }, [1000, 2000], [3000, 2000]);
+  assert.ok(trueWater(project).heights.some((height) => height < -0.01));
+  const { splats } = project.materialWeights();
+  const sand = project.materials.findIndex(({ name }) => name === "sand");
+  assert.equal(splats[sand], 0);
+});
+
 test("a walker wades a shallow river, but not a deep one", () => {
   const project = plain();
   addRiver(project, "Main", [-100, 2000], [4100, 2000]);

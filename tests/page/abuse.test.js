@@ -104,6 +104,7 @@ function actionsFor(studio, { share, below, among }) {
     [1, () => click("#tab-Map").then(() => choose("Symmetry"))],
     [1, () => click(".rail [aria-label=Lock]").then(outline)],
     [2, () => click(".rail [aria-label=Region]").then(outline)],
+    [2, () => click(".rail [aria-label=Lake]").then(outline)],
     [2, () => click(".landscapes button")],
     [4, () => click("footer button")],
     [2, () => click("[aria-label='New seed']")],

@@ -112,7 +112,8 @@ test("every operation can be found, added, and shows a control for each paramete
       .locator(":is(.row, .number) > span:first-child, .mask-title, legend, summary")
       .allTextContents();
     assert.deepEqual(
-      parameters.map(({ title }) => title).filter((title) => !labels.includes(title)),
+      // A lake has an outline only if one was drawn.
+      parameters.map(({ title }) => title).filter((title) => !labels.includes(title) && `${name} ${title}` !== "lake Outline"),
       [],
       name,
     );

@@ -59,7 +59,7 @@ fn land_features_paint_and_objects_all_repeat() {
             let values = bytes.take(frame.width * frame.height).map(|&byte| byte.into()).collect();
             let weights = Grid { width: frame.width, height: frame.height, values };
             // A stream may run over some of the paint.
-            let is_painted = (69..=71).any(|column| weights.at(column, 56) == 255.0);
+            let is_painted = (-1..=1).any(|step| weights.at(70, 56_usize.saturating_add_signed(step)) == 255.0);
             assert!(
                 is_symmetric(&project, &weights, 1.0) && (material != 6 || is_painted),
                 "{mode}: material {material}"

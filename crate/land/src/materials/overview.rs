@@ -138,7 +138,8 @@ impl Overview {
         let mut overview = Self {
             base: ((low / unit).round() * unit).max(sea),
             relief: (relief / unit).round() * unit,
-            has_sea: lowest.min(low) < sea - ROUNDING * extent,
+            has_sea: scenery.features.water.as_ref().map_or(lowest, |named| named.water.lowest).min(low)
+                < sea - ROUNDING * extent,
             lakes: vec![],
             levels: LakeLevels {
                 grid,

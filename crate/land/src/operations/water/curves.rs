@@ -39,7 +39,12 @@ fn settle(stations: &[Station], profile: &mut Profile, mouth: f32, terrain: &Ter
         let own = levels[at].min(laid.map_or(f32::MAX, |laid| laid + station.depth / 4.0));
         let is_inside = is_drowned[at] && is_drowned.get(at + 1) != Some(&false);
         let below = if is_inside { f32::MIN } else { lowest };
-        lowest = below.max(own).max(line::ground_at(terrain, station.place));
+        let next = stations.get(at + 1).filter(|_| !is_inside).unwrap_or(station).place;
+        let ground =
+            |step: usize| line::ground_at(terrain, line::between(station.place, next, step as f32 / LIPS as f32));
+        // Most ground lies far beneath the water, and only a ford's or a fall's needs a closer look.
+        let steps = if ground(0).max(ground(LIPS)) > own - station.depth / 2.0 { LIPS } else { 1 };
+        lowest = (0..steps).map(ground).fold(below.max(own), f32::max);
         levels[at] = lowest;
     }
 }

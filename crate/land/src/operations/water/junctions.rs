@@ -6,7 +6,6 @@ use super::line::{self, Place, Station};
 use super::pond::Pond;
 use super::shaping::Shaping;
 use crate::field::filled;
-use crate::operations::landform::courses::Courses;
 use crate::operations::prelude::*;
 
 /// The stations over which a river dries up, and those that keep a spring clear of a lake.
@@ -17,6 +16,11 @@ const FEWEST_STATIONS: usize = 5;
 /// Two rivers meet within this share of their widths together, or this share of a working cell.
 const MEETING_WIDTHS: f32 = 0.6;
 const MEETING_CELLS: f32 = 0.35;
+/// A tributary that ends farther than so many working cells and widths from any river has lost its own.
+const ADRIFT_CELLS: f32 = 8.0;
+const ADRIFT_WIDTHS: f32 = 12.0;
+/// In working cells: the most that a tributary is raised on its banks to reach a river.
+const CLIMBED_CELLS: f32 = 0.3;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mouth {
@@ -53,7 +57,7 @@ pub struct Reach<'a> {
 pub struct Junctions<'a> {
     shaping: Shaping<'a>,
     ponds: &'a [Pond],
-    /// For each pond, the last cells of it that its own water passes through.
+    /// For each pond, the cell that most water leaves it by, and the images of that.
     exits: Vec<Vec<usize>>,
     /// For each cell, the pond that it is part of.
     ponds_of: Vec<u32>,
@@ -61,23 +65,24 @@ pub struct Junctions<'a> {
     firsts: Vec<u32>,
     /// Each station's course and index, and the one before it in its cell.
     laid: Vec<[u32; 3]>,
+    /// The greatest width among those.
+    widest: f32,
     pub courses: Vec<Course>,
 }
 
 impl<'a> Junctions<'a> {
-    pub fn new(shaping: Shaping<'a>, flow: &Courses, ponds: &'a [Pond]) -> Result<Self> {
-        let mut ponds_of = filled(flow.below.len(), NONE)?;
+    pub fn new(shaping: Shaping<'a>, drained: &Grid, ponds: &'a [Pond]) -> Result<Self> {
+        let mut ponds_of = filled(drained.values.len(), NONE)?;
         let mut exits = Vec::new();
         for (index, pond) in (0..).zip(ponds) {
             pond.cells.iter().for_each(|&cell| ponds_of[cell] = index);
-            let exit = |spring: usize| {
-                let way_out = flow.downstream(spring).take_while(|&cell| !flow.is_outlet(cell));
-                way_out.filter(|&cell| ponds_of[cell] == index).last()
-            };
-            exits.push(pond.springs(shaping.catchments).into_iter().filter_map(exit).collect());
+            let fuller =
+                |most: usize, &cell: &usize| if drained.values[cell] > drained.values[most] { cell } else { most };
+            let exit = pond.cells.iter().fold(pond.seed, fuller);
+            exits.push(shaping.catchments.images(exit).filter(|cell| pond.cells.contains(cell)).collect());
         }
-        let firsts = filled(flow.below.len(), NONE)?;
-        Ok(Self { shaping, ponds, exits, ponds_of, firsts, laid: Vec::new(), courses: Vec::new() })
+        let firsts = filled(drained.values.len(), NONE)?;
+        Ok(Self { shaping, ponds, exits, ponds_of, firsts, laid: Vec::new(), widest: 0.0, courses: Vec::new() })
     }
 
     pub fn add(&mut self, mut reach: Reach) {
@@ -112,7 +117,17 @@ impl<'a> Junctions<'a> {
         let mut arms = Vec::new();
         match mouth {
             Mouth::Joins { course, station } => {
-                self.lead_to(&mut stations, self.courses[course].stations[station].place)
+                let joined = &self.courses[course].stations[..=station];
+                let place = joined[station].place;
+                let is_adrift = line::distance(end.place, place)
+                    > ADRIFT_CELLS * catchments.cell_size() + ADRIFT_WIDTHS * joined[station].width;
+                if id.is_none() && is_adrift {
+                    return;
+                }
+                self.lead_to(&mut stations, place);
+                if id.is_none() {
+                    self.start_above(&mut stations, joined);
+                }
             }
             Mouth::Sea => arms = deltas::arms(self.shaping, &stations),
             Mouth::Ends if outlet.is_some_and(|cell| !line::is_on_border(catchments.frame, cell)) => {
@@ -122,6 +137,20 @@ impl<'a> Junctions<'a> {
         }
         self.push(Course { id, stations, mouth });
         arms.into_iter().for_each(|stations| self.push(Course { id: None, stations, mouth: Mouth::Sea }));
+    }
+
+    /// A tributary cannot climb out of a dry hollow that lies far lower than the river which it `joins`.
+    fn start_above(&self, stations: &mut Vec<Station>, joined: &[Station]) {
+        let surface = |station: &Station| match self.pond_at(station.place) {
+            Some(pond) => self.ponds[pond].level,
+            None => line::ground_at(self.shaping.terrain, station.place),
+        };
+        let level = joined.iter().map(surface).fold(f32::MAX, f32::min);
+        let lowest = level - CLIMBED_CELLS * self.shaping.catchments.cell_size() - joined[joined.len() - 1].depth;
+        if let Some(sunk) = stations.iter().rposition(|station| surface(station) < lowest) {
+            let out = stations[sunk..].iter().position(|station| surface(station) >= level);
+            stations.drain(..out.map_or(stations.len(), |out| sunk + out));
+        }
     }
 
     fn pond_at(&self, place: Place) -> Option<usize> {
@@ -135,7 +164,8 @@ impl<'a> Junctions<'a> {
         let is_in = |station: &Station| self.pond_at(station.place) == Some(pond);
         let drowned = reach.stations[entry..].iter().take_while(|station| is_in(station)).count();
         let mut stations = reach.stations[..entry + drowned].to_vec();
-        let clear = reach.stations.iter().rposition(is_in).unwrap_or(entry) + CLEAR_STATIONS;
+        let is_near = |station: &Station| self.ponds[pond].zone.holds(station.place);
+        let clear = reach.stations.iter().rposition(is_near).unwrap_or(entry).max(entry) + CLEAR_STATIONS;
         if reach.id.is_some() || entry >= FEWEST_STATIONS {
             let mouth = self.lead_into(&mut stations, pond);
             self.push(Course { id: reach.id, stations, mouth });
@@ -172,6 +202,7 @@ impl<'a> Junctions<'a> {
             let first = &mut self.firsts[line::nearest_sample(self.shaping.catchments.frame, station.place)];
             let before = std::mem::replace(first, self.laid.len() as u32);
             self.laid.push([self.courses.len() as u32, index as u32, before]);
+            self.widest = self.widest.max(station.width);
         }
         self.courses.push(course);
     }
@@ -179,9 +210,11 @@ impl<'a> Junctions<'a> {
     /// The nearest station of an earlier river whose water touches this one's.
     fn met_by(&self, own: &Station) -> Option<Mouth> {
         let Shaping { catchments, .. } = self.shaping;
-        let cell = line::nearest_sample(catchments.frame, own.place);
+        let frame = catchments.frame;
+        let farthest = MEETING_WIDTHS * (own.width + self.widest) + catchments.cell_size();
+        let area = frame.around(own.place[0].into(), own.place[1].into(), farthest.into());
         let mut nearest = (0.0, None);
-        for cell in line::neighbors(catchments.frame, cell).chain([cell]) {
+        for cell in area.rows().flat_map(|row| area.columns().map(move |column| row * frame.width + column)) {
             let mut next = self.firsts[cell];
             while let Some(&[course, station, before]) = self.laid.get(next as usize) {
                 let other = &self.courses[course as usize].stations[station as usize];

@@ -24,6 +24,7 @@ impl Network {
         let frame = terrain.frame();
         let cell_size = frame.cell_size as f32;
         let sea = sources.sea();
+        let [lowest, _] = terrain.heights.range();
         let (mut levels, lakes) = filling::fill(&self.ponds, terrain, self.frame, sea)?;
         let mut profiles: Vec<Profile> = Vec::new();
         let mut stretches = Vec::new();
@@ -71,7 +72,7 @@ impl Network {
         held.restore(&mut terrain.heights);
         terrain.heights.map(|height| lanes::clamp(height, -crate::field::HEIGHT_LIMIT, crate::field::HEIGHT_LIMIT));
 
-        let mut water = Water { is_natural: sources.streams.is_some(), sea_level: sea, ..Water::default() };
+        let mut water = Water { is_natural: sources.streams.is_some(), sea_level: sea, lowest, ..Water::default() };
         water.rivers = curves::rivers(&self.courses, profiles, terrain, &levels);
         for (pond, samples) in self.ponds.iter().zip(lakes) {
             let is_wet =

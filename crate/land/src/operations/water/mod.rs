@@ -85,6 +85,8 @@ pub struct Water {
     pub is_natural: bool,
     /// What it was laid for.
     pub sea_level: f32,
+    /// The lowest ground before any bed was cut, which tells a sea from a bed that lies beneath its level.
+    pub lowest: f32,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

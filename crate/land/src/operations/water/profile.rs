@@ -59,8 +59,8 @@ impl Surveyor<'_> {
             floors.push(if station.delta.is_some() { self.sea } else { floor });
         }
         let lakes = self.lakes(stations, mouth);
-        for (floor, lake) in floors.iter_mut().zip(&lakes) {
-            *floor = lake.unwrap_or(floor.max(self.sea));
+        for ((floor, lake), station) in floors.iter_mut().zip(&lakes).zip(stations) {
+            *floor = lake.unwrap_or(floor.max(self.sea - station.filled.unwrap_or(0.0)));
         }
         line::smooth(&mut floors, 3);
 

@@ -33,6 +33,8 @@ const FULL_MEANDERS: f32 = 0.8;
 const NECK: f32 = 1.3;
 const LEAST_LOOP: f32 = 4.0;
 const LONGEST_LOOP: usize = 40;
+/// What counts as a cell for that, once a line has been wound.
+const NECK_CELLS: f32 = 0.35;
 /// Between these distances from the line of a mirror, in working cells, a river is drawn onto it.
 const MIRROR_CELLS: [f32; 2] = [1.2, 2.5];
 /// How much a river's width varies, and over how many widths.
@@ -88,6 +90,7 @@ impl Shaping<'_> {
             let rooms = self.rooms(&stations, scale, share);
             meanders::wind(&mut stations, &rooms, scale, self.pattern);
         }
+        let mut stations = without_loops(&stations, NECK_CELLS * cell_size);
         line::smooth_places(&mut stations, 1);
         // A river down a mirror's line is its own image.
         for station in &mut stations {

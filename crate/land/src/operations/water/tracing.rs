@@ -31,7 +31,7 @@ struct Tracing<'a> {
 pub fn courses(shaping: Shaping, runoff: &Runoff, ponds: &[Pond], drawn: &[Drawn]) -> Result<Vec<Course>> {
     let tracing = Tracing::new(shaping, runoff, ponds, drawn)?;
     let flow = &runoff.courses;
-    let mut junctions = Junctions::new(shaping, flow, ponds)?;
+    let mut junctions = Junctions::new(shaping, &runoff.drained, ponds)?;
     for (Drawn { id, stations }, chain) in drawn.iter().zip(&shaping.catchments.chains) {
         let cell = chain[0] as usize;
         // One that lies wholly in one outlet's cell is in no order.
