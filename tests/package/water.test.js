@@ -42,7 +42,9 @@ test("random sketches, strokes, lakes and drawn rivers keep the rules of water a
       counts.rivers += map.rivers.length;
       counts.lakes += map.lakes.length;
     }
-    project.dispose();
+    const reopened = Project.open(project.save());
+    assertSame(featuresOf(reopened), featuresOf(project));
+    for (const used of [project, reopened]) used.dispose();
   }
   assert.ok(counts.rivers > 300 && counts.lakes > 20, JSON.stringify(counts));
 });

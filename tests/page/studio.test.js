@@ -113,7 +113,9 @@ test("every operation can be found, added, and shows a control for each paramete
       .allTextContents();
     assert.deepEqual(
       // A lake has an outline only if one was drawn.
-      parameters.map(({ title }) => title).filter((title) => !labels.includes(title) && `${name} ${title}` !== "lake Outline"),
+      parameters
+        .map(({ title }) => title)
+        .filter((title) => !labels.includes(title) && `${name} ${title}` !== "lake Outline"),
       [],
       name,
     );

@@ -156,7 +156,9 @@ impl<'a> Junctions<'a> {
     fn pond_at(&self, place: Place) -> Option<usize> {
         let index = self.ponds_of[line::nearest_sample(self.shaping.catchments.frame, place)] as usize;
         let pond = self.ponds.get(index)?;
-        (line::ground_at(self.shaping.terrain, place) < pond.level).then_some(index)
+        let terrain = self.shaping.terrain;
+        let is_wet = |&(sample, _): &(usize, f32)| terrain.heights.values[sample] < pond.level;
+        line::corners(terrain.frame(), place).iter().any(is_wet).then_some(index)
     }
 
     /// The reach has entered a pond at a station. If it only grazes that, what lies beyond is another river.

@@ -1,9 +1,15 @@
 //! `lake`: a lake at a chosen place and level.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::Sources;
 use crate::operations::prelude::*;
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Corner {
+    x: f64,
+    y: f64,
+}
 
 parameters! {
     /// Fills the hollow at a place with water, or digs a lake inside an outline. A level that the ground cannot hold is
@@ -16,7 +22,7 @@ parameters! {
         /// The height of its surface.
         level: Option<f32> = Parameter::height(Fixed(0.0)).automatic("as high as the ground holds"),
         /// The corners of a shore to dig it inside, instead of filling a hollow.
-        outline: Option<Vec<Point>> = Parameter::corners().automatic("none").advanced(),
+        outline: Option<Vec<Corner>> = Parameter::corners().automatic("none").advanced(),
         /// How deep an outline is dug.
         depth: Option<f64> = Parameter::length(Fixed(1.0), 0.02).automatic("a twentieth of its breadth").advanced(),
         /// Cuts a river out of it, through the lowest part of its rim.
@@ -49,14 +55,14 @@ impl Operation for Lake {
 impl Lake {
     /// Its own, or its outline's corners.
     pub fn places(&self) -> Vec<[f64; 2]> {
-        self.outline.as_ref().map_or(vec![[self.x, self.y]], |corners| corners.iter().map(|at| at.place()).collect())
+        self.outline.as_ref().map_or(vec![[self.x, self.y]], |corners| corners.iter().map(|at| [at.x, at.y]).collect())
     }
 
     /// With each place moved, and all lengths and heights multiplied by `scale`.
     pub fn moved(&self, place: &dyn Fn([f64; 2]) -> [f64; 2], scale: f64) -> Self {
-        let moved = |point: &Point| {
-            let [x, y] = place(point.place());
-            Point { x, y, ..*point }
+        let moved = |corner: &Corner| {
+            let [x, y] = place([corner.x, corner.y]);
+            Corner { x, y }
         };
         let [x, y] = place([self.x, self.y]);
         Self {
