@@ -282,9 +282,7 @@ test("a splat map's channels go to the chosen materials, with their colors whole
   await panel.getByLabel("Green of weights.png").selectOption("snow");
   await assertAccessible();
   await click("Import as paint");
-  const weights = await weightsOnShow();
-  const [snow, water] = ["snow", "water"].map((name) => shareOf(channel(weights, THEME.indexOf(name))));
-  assert.ok(snow > 0.8 && snow + water > 0.95, `${snow} and ${water}`);
+  assert.ok(shareOf(channel(await weightsOnShow(), THEME.indexOf("snow"))) > 0.95);
   await click("Clear all paint");
   assert.ok((await project("materials")).every(({ paint }) => !paint));
 });

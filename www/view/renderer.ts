@@ -280,7 +280,10 @@ export class Renderer {
     }
     if (!model.water.isEmpty) {
       this.#use(water, { seconds: this.#flowClock.read(camera) }, { INLAND: true });
+      // A river's mouth is level with the sea, and lies over it.
+      gl.polygonOffset(0, -2 * WATER_DEPTH_STEPS);
       model.water.draw();
+      gl.polygonOffset(0, -WATER_DEPTH_STEPS);
     }
     for (const name of switches) gl.disable(name);
   }

@@ -58,10 +58,8 @@ fn land_features_paint_and_objects_all_repeat() {
             let bytes = splats[material / 4 * splats.len() / 2 + material % 4..].iter().step_by(4);
             let values = bytes.take(frame.width * frame.height).map(|&byte| byte.into()).collect();
             let weights = Grid { width: frame.width, height: frame.height, values };
-            // A stream may run over some of the paint.
-            let is_painted = (-1..=1).any(|step| weights.at(70, 56_usize.saturating_add_signed(step)) == 255.0);
             assert!(
-                is_symmetric(&project, &weights, 1.0) && (material != 6 || is_painted),
+                is_symmetric(&project, &weights, 1.0) && (material != 6 || weights.at(70, 56) == 255.0),
                 "{mode}: material {material}"
             );
         }

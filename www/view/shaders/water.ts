@@ -132,8 +132,8 @@ void main() {
   float fresh = float(level != seaLevel);
   deep *= 1.0 + 2.0 * fresh;
 #ifdef INLAND
-  // A river is as murky in a metre as a lake is in several.
-  deep += max(depth, 0.0) * 2.5 * min(1.0, 3.0 * length(rush.xy));
+  // A river is as murky in a metre as a lake is in several. From afar even a brook must look like water.
+  deep += (max(depth, 0.0) * 2.5 + 3.5 * smoothstep(40.0, 500.0, length(offset))) * min(1.0, 3.0 * length(rush.xy));
 #endif
   vec2 seen = openness(place);
   vec2 bedPlace = place + (normal.xz * 2.0 - toEye.xz * 0.7) * min(depth, 4.0 * unit) / cellSize;

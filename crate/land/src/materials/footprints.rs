@@ -15,6 +15,8 @@ const NARROWEST_TRACK: f64 = 1.3;
 const EDGE_SHARPNESS: f32 = 0.8;
 /// The most paving that shows on a verge.
 const VERGE_WEAR: f32 = 0.4;
+/// In cells. The material of water keeps this far inside a real river, or filtering would smear it onto the banks.
+const BED_INSET: f32 = 1.2;
 
 /// The metres that are kept clear of objects beside roads, rivers and pads.
 pub fn verge(extent: f64) -> f64 {
@@ -25,7 +27,9 @@ pub fn verge(extent: f64) -> f64 {
 pub struct Footprints {
     roads: Vec<Footprint>,
     pads: Vec<Footprint>,
+    /// Those that are only paint come first, and then the beds of real ones.
     rivers: Vec<Footprint>,
+    painted_count: usize,
 }
 
 impl Footprints {
@@ -48,7 +52,8 @@ impl Footprints {
                 turn: libm::sincos(rotation.to_radians()),
             },
         };
-        Self { roads: along(roads), rivers: along(rivers), pads: pads.iter().map(of_pad).collect() }
+        let rivers: Vec<_> = along(rivers);
+        Self { roads: along(roads), painted_count: rivers.len(), rivers, pads: pads.iter().map(of_pad).collect() }
     }
 
     pub fn add_rivers(&mut self, rivers: impl Iterator<Item = Footprint>) {
@@ -81,9 +86,13 @@ impl Footprints {
 
     /// The share that rivers cover.
     pub fn flooded(&self, frame: Frame, area: Rectangle) -> Result<Weights> {
-        let outside = outside(self.rivers.iter(), frame, area, 0.0)?;
-        Ok(outside
-            .map_or(Weights::NONE, |grid| Weights::Varied(grid).map(|metres| share(metres, frame.cell_size as f32))))
+        let cell = frame.cell_size as f32;
+        let covered = |footprints: &[Footprint], inset: f32| {
+            let shares = |grid| Weights::Varied(grid).map(|metres| share(metres + inset * cell, cell));
+            Ok::<_, crate::Error>(outside(footprints.iter(), frame, area, 0.0)?.map_or(Weights::NONE, shares))
+        };
+        let (painted, beds) = self.rivers.split_at(self.painted_count);
+        covered(painted, 0.0)?.greatest(covered(beds, BED_INSET)?)
     }
 }
 

@@ -20,7 +20,7 @@ const CUT_SLOPE: f32 = 0.5;
 const FREEBOARD: f32 = 0.04;
 const CREST: f32 = 0.3;
 /// A dam that is taller than this share of its lake's breadth is steeper, up to so many times, or it would bury the lake.
-const TALL_DAM: f32 = 0.06;
+const TALL_DAM: f32 = 0.1;
 const MOST_STEEPENING: f32 = 4.0;
 /// A crest is never narrower than so many cells to each side.
 const CREST_CELLS: f32 = 1.5;
