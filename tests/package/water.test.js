@@ -169,6 +169,21 @@ test("an outline is dug, and drains by one outlet or by none", () => {
   assert.deepEqual(trueWater(project).rivers, []);
 });
 
+test("a lake that is dug just above the sea has an outlet, and a river that is drawn out of it drains it", () => {
+  const project = plain();
+  project.update({ seaLevel: 96 });
+  const outline = Array.from({ length: 6 }, (_, turn) => ({
+    x: 2000 + 400 * Math.cos(turn),
+    y: 2000 + 400 * Math.sin(turn),
+  }));
+  project.addLayer({ operation: "lake", parameters: { outline } });
+  const outletOf = ({ rivers, lakes }) =>
+    rivers.find(({ points }) => points[0][1] === lakes[0].level && points.at(-1)[1] < lakes[0].level);
+  assert.ok(outletOf(trueWater(project)));
+  addRiver(project, "Outlet", [2100, 2100], [2700, 2500], [3200, 2600]);
+  assert.equal(outletOf(trueWater(project)).name, "Outlet");
+});
+
 test("a drawn tributary ends in its river, which widens there and keeps its bed", () => {
   const project = plain();
   addRiver(project, "Main", [200, 2000], [2000, 2100], [4100, 2000]);
@@ -275,6 +290,15 @@ test("beds that are cut beneath the level of the sea give a plain no beaches", (
   const { splats } = project.materialWeights();
   const sand = project.materials.findIndex(({ name }) => name === "sand");
   assert.equal(splats[sand], 0);
+});
+
+test("the view is told to paint again where a river has gone", () => {
+  const project = plain();
+  const id = addRiver(project, "Main", [200, 1000], [4100, 1000]);
+  const earlier = project.refreshNow().survey();
+  project.updateLayer(id, { parameters: { points: [200, 4100].map((x) => ({ x, y: 3000 })) } });
+  const { row, height } = project.refreshNow().survey().changedSince(earlier);
+  assert.ok(row > 50 && row < 64 && row + height > 192, `${row} and ${height}`);
 });
 
 test("a walker wades a shallow river, but not a deep one", () => {

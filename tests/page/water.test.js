@@ -44,7 +44,7 @@ test("a click fills a hollow, its handle raises the level until that is lowered,
   ]);
   const dug = (await lakes()).find(({ name }) => name === "Lake 2");
   assert.ok(dug.outline.every(([x, , y]) => Math.max(Math.abs(x - 3000), Math.abs(y - 3000)) < 600));
-  assert.ok(await studio.read(({ project }) => project.surface.probe(3000, 3000).height < -10));
+  assert.ok(await studio.read(({ project }) => project.surface.probe(3000, 3000).height < -5));
   await studio.keys("Control+z");
   assert.equal((await lakes()).length, 1);
 });

@@ -7,7 +7,7 @@ import { freeName } from "../common/names.js";
 import { distance, middleOf, sized, snapped, type Tool, type ToolContext } from "./tool.js";
 
 /** A drag lays corners this far apart. */
-const SPACING_PIXELS = 24;
+const SPACING_PIXELS = 9;
 const LEAST_CORNERS = 3;
 /** The first radius of a dam, as a share of the extent. */
 const RADIUS = 0.03;
@@ -25,7 +25,7 @@ function levelAt({ projection, settings }: ToolContext, { x, y }: Place): number
 export const lake: Tool = {
   title: "Lake",
   icon: Waves,
-  hint: "Click where the shore should be, or drag around ground to dig a lake there. Then drag its level.",
+  hint: "Click to fill a hollow to that height or to dam a valley, or drag around ground to dig a lake. Then drag its level.",
   tab: "Land",
   parameters: operations.find(({ name }) => name === "lake")?.parameters ?? [],
   snapsToMarkers: true,

@@ -78,6 +78,19 @@ impl Laid {
         Some(Self { levels, samples_a_metre, sea })
     }
 
+    fn changed_since(&self, earlier: &Self, frame: Frame) -> Rectangle {
+        let is_same = Arc::ptr_eq(&self.levels, &earlier.levels);
+        let area = if is_same { Rectangle::EMPTY } else { self.levels.differences(&earlier.levels) };
+        if area.is_empty() {
+            return area;
+        }
+        let place = |samples: [usize; 2], margin: f64| samples.map(|at| (at as f64 + margin) / self.samples_a_metre);
+        frame.covering(
+            place([area.column, area.row], -1.0),
+            place([area.column + area.width, area.row + area.height], 0.0),
+        )
+    }
+
     #[inline(always)]
     fn at(&self, x: f32x4, y: f32x4) -> f32x4 {
         let level = self.levels.nearest(x * self.samples_a_metre as f32, y * self.samples_a_metre as f32);
@@ -176,12 +189,17 @@ impl Overview {
         if outline(self) != outline(earlier) {
             return frame.whole();
         }
+        let laid = match (&self.levels.laid, &earlier.levels.laid) {
+            (Some(own), Some(other)) => own.changed_since(other, frame),
+            (None, None) => Rectangle::EMPTY,
+            _ => frame.whole(),
+        };
         let width = self.levels.grid.width;
         (0..self.levels.grid.values.len())
             .filter(|&block| self.levels.grid.values[block] != earlier.levels.grid.values[block])
             .map(|block| [block % width, block / width].map(|index| (index as f64 + 0.5) * self.levels.block_size))
             .map(|[x, y]| frame.around(x, y, self.levels.block_size))
-            .fold(Rectangle::EMPTY, Rectangle::union)
+            .fold(laid, Rectangle::union)
     }
 
     /// A lake rises until it spills, or until it covers `share` of the land that feeds it and evaporation keeps pace.

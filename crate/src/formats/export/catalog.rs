@@ -209,7 +209,12 @@ pub static FORMATS: [Format; 45] = [
     ),
     Format {
         minds_holes: false,
-        ..format("mesh", ["water", "Water", "A GLB of the surfaces of the sea, lakes and rivers"], &[], plain::water)
+        ..format(
+            "mesh",
+            ["water", "Water mesh", "A GLB of the surfaces of the sea, lakes and rivers"],
+            &[],
+            plain::water,
+        )
     },
     map(["color", "Color", "The ground's colors, unlit"], TILED, plain::color),
     map(["normal", "Normals", "Red faces east, green north or south, and blue up"], &["tiles", "green"], plain::normal),

@@ -9,7 +9,7 @@ use crate::analysis::drainage;
 use crate::field::footprint::distances;
 use crate::field::gaussian::blurred;
 use crate::field::{Channel, filled, random};
-use crate::operations::landform::courses::Courses;
+use crate::operations::landform::courses::{Courses, around};
 use crate::operations::landform::working::blurred_slope;
 use crate::operations::landform::working_frame;
 use crate::operations::prelude::*;
@@ -47,7 +47,7 @@ pub struct Catchments {
     pub is_land: Vec<bool>,
     /// 1 on roads and pads, and 0 elsewhere.
     paved: Option<Grid>,
-    /// The same on those and in drawn rivers' troughs, which no meander may swing into.
+    /// The same on those and in drawn rivers' troughs and around placed lakes, which no meander may swing into.
     pub taken: Option<Grid>,
     /// The cells of drawn rivers, downstream.
     pub chains: Vec<Vec<u32>>,
@@ -128,6 +128,16 @@ impl Catchments {
         }
         self.taken = Some(paved.try_clone()?);
         self.paved = Some(paved);
+        Ok(())
+    }
+
+    /// Keeps meanders out of the ground within `reach` of a place.
+    pub fn take(&mut self, place: Place, reach: f32) -> Result<()> {
+        let frame = self.frame;
+        let taken = self.taken.take().map_or_else(|| Grid::new(frame.width, frame.height), Ok)?;
+        around(self.taken.insert(taken), frame, place, reach, |squared, own| {
+            squared.simd_lt(reach * reach).select(f32x4::ONE, own)
+        });
         Ok(())
     }
 

@@ -10,7 +10,6 @@ use super::streams::Streams;
 use super::{DrawnRiver, Sources};
 use crate::analysis::flood::entry;
 use crate::field::filled;
-use crate::operations::landform::courses::around;
 use crate::operations::prelude::*;
 
 /// The share of its trough's depth that a drawn river fills.
@@ -76,12 +75,19 @@ pub fn lay_out(
                 } else {
                     owners.iter_mut().filter(|owner| **owner == own).for_each(|owner| *owner = usize::MAX);
                 }
-                first = end;
+                // Its trough has ended at the sea.
+                first = if line::ground_at(terrain, run[end - 1].place) + river.depth as f32 <= sea {
+                    run.len()
+                } else {
+                    end
+                };
             }
         }
     }
     for (stretch, chain) in stretches.iter().zip(catchments.chains.clone()) {
-        take_trough(catchments, stretch)?;
+        for station in &stretch.stations {
+            catchments.take(station.place, trough_reach(station, catchments))?;
+        }
         let end = chain[chain.len() - 1] as usize;
         let is_own = owners[end] == owners[chain[0] as usize];
         if is_own && catchments.is_land[end] && !ponds.iter().any(|pond| pond.cells.contains(&end)) {
@@ -89,19 +95,6 @@ pub fn lay_out(
         }
     }
     Ok(stretches)
-}
-
-fn take_trough(catchments: &mut Catchments, Drawn { stations, .. }: &Drawn) -> Result<()> {
-    let frame = catchments.frame;
-    let mut taken = catchments.taken.take().map_or_else(|| Grid::new(frame.width, frame.height), Ok)?;
-    for station in stations {
-        let reach = trough_reach(station, catchments);
-        around(&mut taken, frame, station.place, reach, |squared, own| {
-            squared.simd_lt(reach * reach).select(f32x4::ONE, own)
-        });
-    }
-    catchments.taken = Some(taken);
-    Ok(())
 }
 
 fn trough_reach(station: &Station, catchments: &Catchments) -> f32 {

@@ -145,7 +145,7 @@ impl Pond {
                 let beach = BEACH_SLOPE * lanes::min(away, splat(crest));
                 let beyond = lanes::max(away - crest, f32x4::ZERO);
                 let brink = super::beds::brink(away, reach);
-                let highest = self.level + beach + (CUT_SLOPE + tilt) * beyond + brink;
+                let highest = self.level + beach + (CUT_SLOPE + 1.6 * tilt) * beyond + brink;
                 let lowest = self.level + 0.25 * beach - (DAM_SLOPE + tilt) * beyond - brink;
                 let shore = lanes::min(lanes::max(ground, lowest), highest);
                 // The dam's inner side runs on down under the water.

@@ -19,6 +19,8 @@ const MEETING_CELLS: f32 = 0.35;
 /// A tributary that ends farther than so many working cells and widths from any river has lost its own.
 const ADRIFT_CELLS: f32 = 8.0;
 const ADRIFT_WIDTHS: f32 = 12.0;
+/// A link to other water winds if it is longer than so many working cells.
+const STRAIGHT_CELLS: f32 = 5.0;
 /// In working cells: the most that a tributary is raised on its banks to reach a river.
 const CLIMBED_CELLS: f32 = 0.3;
 
@@ -191,8 +193,13 @@ impl<'a> Junctions<'a> {
 
     fn lead_to(&self, stations: &mut Vec<Station>, place: Place) {
         let end = stations[stations.len() - 1];
-        if place != end.place {
-            stations.extend(&self.shaping.respaced(&[end, Station { place, ..end }])[1..]);
+        let cell_size = self.shaping.catchments.cell_size();
+        let link = [end, Station { place, ..end }];
+        // The river that it joins may have swung far away.
+        if end.filled.is_none() && line::distance(end.place, place) > STRAIGHT_CELLS * cell_size {
+            stations.extend(&self.shaping.shape(&line::respaced(&link, &|_| cell_size))[1..]);
+        } else if place != end.place {
+            stations.extend(&self.shaping.respaced(&link)[1..]);
         }
     }
 

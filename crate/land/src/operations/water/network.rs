@@ -36,7 +36,7 @@ impl Network {
             let mut ground = terrain.try_clone()?;
             ponds = placing.place(&sources.lakes, &mut ground, &mut warnings)?;
             catchments = Catchments::new(&ground, sources, &streams, &pattern)?;
-            ponds.iter().for_each(|pond| pond.enclose(&mut catchments));
+            ponds.iter().try_for_each(|pond| pond.enclose(&mut catchments))?;
             worked = Some(ground);
         }
         let terrain = worked.as_ref().unwrap_or(terrain);

@@ -19,6 +19,8 @@ const FREEBOARD: f32 = 0.01;
 /// The depth of a dammed lake with no level, against the radius, and of a dug one, against its breadth.
 const DAMMED_DEPTH: f32 = 0.1;
 const DUG_DEPTH: f32 = 0.05;
+/// The most of its height above the sea that a lake is dug.
+const DEEPEST: f32 = 0.9;
 /// How far a dam or a tarn's shore strays from its circle, against the radius.
 const STRAYING: f32 = 0.2;
 /// Where the ground falls by more than this share of the radius toward a dam, a tarn is dug instead.
@@ -122,7 +124,9 @@ impl<'a> Placing<'a> {
         let mut is_behind = Vec::from_iter((0..catchments.is_land.len()).map(is_within));
         let floors = catchments.floors.values.iter().zip(&is_behind).filter(|(_, is_within)| **is_within);
         let lowest = floors.fold(ground, |lowest, (&floor, _)| lowest.min(floor));
-        if !lake.dam && (ground - lowest > STEEPEST * radius || lowest < self.hollows.sea) {
+        // A tarn that was raised far above its place would stand on a mound.
+        let is_raised = lake.level.is_some_and(|level| level - ground > 0.5 * STEEPEST * radius);
+        if !(lake.dam || is_raised) && (ground - lowest > STEEPEST * radius || lowest < self.hollows.sea) {
             let tarn = Lake { level: lake.level.or(Some(ground)), ..lake.clone() };
             return self.dug(&tarn, self.tarn(place, TARN * radius));
         }
@@ -197,6 +201,8 @@ impl<'a> Placing<'a> {
         shore.sort_unstable_by(f32::total_cmp);
         let depth = lake.depth.map_or(DUG_DEPTH * breadth, |depth| depth as f32);
         let level = lake.level.unwrap_or(shore[(LOW_SHORE * shore.len() as f32) as usize] - FREEBOARD * depth);
+        // A floor beneath the sea would be taken for the sea.
+        let depth = depth.min(DEEPEST * (level - self.hollows.sea).max(0.0));
         let lack = level - shore[0];
         let warning = (lake.level.is_some() && lack > FREEBOARD * depth).then(|| {
             format!(

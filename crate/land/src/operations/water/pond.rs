@@ -41,7 +41,7 @@ impl Pond {
     }
 
     /// Makes the working grid hold it, whose cells are too coarse for a thin rim.
-    pub fn enclose(&self, catchments: &mut Catchments) {
+    pub fn enclose(&self, catchments: &mut Catchments) -> Result<()> {
         let step = RIM * catchments.cell_size();
         let floors = Vec::from_iter(self.cells.iter().map(|&cell| catchments.floors.values[cell]));
         let frame = catchments.frame;
@@ -55,7 +55,9 @@ impl Pond {
         for (&cell, floor) in self.cells.iter().zip(floors) {
             catchments.set_floor(cell, floor.min(self.level - step));
             catchments.is_land[cell] &= self.has_outlet;
+            catchments.take(catchments.place(cell), MARGIN as f32 * catchments.cell_size())?;
         }
+        Ok(())
     }
 }
 
