@@ -60,27 +60,6 @@ pub fn steepest_neighbor(heights: &[f32], cell: usize, diagonal_weights: &Grid) 
     neighbors(cell, width).as_flattened()[ways.trailing_zeros() as usize & 7]
 }
 
-/// Shares `area` among neighbors, given the fall to each, which is never negative, and the inverse of its distance.
-#[inline(always)]
-pub fn split<const N: usize>(area: f32, falls: [f32x4; N], nearness: [f32x4; N]) -> [f32x4; N] {
-    let scale = 1.0 / (combined(falls, lanes::max) + 1e-30);
-    // Cubed slopes gather water into channels, yet let it spread on a smooth face.
-    let shares: [f32x4; N] = std::array::from_fn(|index| {
-        let slope = falls[index] * (scale * nearness[index]);
-        slope * slope * slope
-    });
-    let scale = area / (combined(shares, |a, b| a + b) + 1e-30);
-    shares.map(|share| share * scale)
-}
-
-/// All the lanes of `values` as one value, in every lane.
-#[inline(always)]
-fn combined<const N: usize>(values: [f32x4; N], combine: impl Fn(f32x4, f32x4) -> f32x4) -> f32x4 {
-    let four = values[1..].iter().copied().fold(values[0], &combine);
-    let pairs = combine(four, four.shuffle_consts::<1, 0, 3, 2>());
-    combine(pairs, pairs.shuffle_consts::<2, 3, 0, 1>())
-}
-
 impl Drainage {
     /// Water leaves at every cell that is not land. The grid's border must not be land. A filled basin rises by
     /// about `flat_rise` a cell from its spill.
@@ -94,10 +73,17 @@ impl Drainage {
             let lowest = lanes::least(lanes::min(axes, diagonals));
             let lowest_ways = axes.simd_eq(lowest).to_bitmask() | diagonals.simd_eq(lowest).to_bitmask() << 4;
             ways[cell] = lowest_ways.trailing_zeros() as u8;
-            let falls = [axes, diagonals].map(|others| lanes::max(filled[cell] - others, splat(0.0)));
-            let [axes, diagonals] = split(area[cell], falls, [splat(1.0), splat(FRAC_1_SQRT_2)]);
-            let [east, south, west, north] = axes.to_array();
-            let [south_east, south_west, north_west, north_east] = diagonals.to_array();
+            // Cubed slopes gather water into channels, yet let it spread on a smooth face.
+            let scale = 1.0 / (filled[cell] - lowest + 1e-30);
+            let share = |others: f32x4, nearness: f32| {
+                let fall = lanes::max(filled[cell] - others, splat(0.0)) * (scale * nearness);
+                fall * fall * fall
+            };
+            let shares = [share(axes, 1.0), share(diagonals, FRAC_1_SQRT_2)];
+            let [a, b, c, d] = (shares[0] + shares[1]).to_array();
+            let scale = area[cell] / ((a + b) + (c + d) + 1e-30);
+            let [east, south, west, north] = (shares[0] * scale).to_array();
+            let [south_east, south_west, north_west, north_east] = (shares[1] * scale).to_array();
             let mut add = |middle: usize, parts: [f32; 3]| {
                 area[middle - 1..middle + 2].iter_mut().zip(parts).for_each(|(area, part)| *area += part)
             };

@@ -7,14 +7,13 @@ use std::hint::black_box;
 use wide::f32x4;
 
 use super::queue::{NEVER, ONE_CALL, Queue};
-use super::ways::{self, BLOCK, OVERHANG, SETS};
+use super::ways::{self, AXES, BLOCK, OVERHANG, SETS};
 use crate::Result;
-use crate::analysis::drainage::split;
 use crate::field::lanes::{LANES, splat};
 use crate::field::reserved;
 
-/// Added to every fall, so that level ways take a share too.
-const LEAST_FALL: f32 = 1e-25;
+/// Added to every fall, so that level ways take a share too. A float holds its cube, and that of the greatest fall.
+const LEAST_FALL: f32 = 1e-12;
 /// Cells left in the queue when a row is done. With fewer, each has to wait for the sums of the one before.
 const KEPT: usize = 8;
 const FLOATS_IN_CACHE_LINE: usize = 16;
@@ -24,11 +23,11 @@ pub fn gather(surface: &[f32], is_land: &[bool], downhill: &[u8], rain: f32, que
     let width = queue.width;
     let count = is_land.len();
     count_waits(is_land, downhill, queue);
-    let masks: [[f32x4; 3]; SETS] = from_fn(|ways| {
-        BLOCK.map(|row| bytemuck::cast(row.map(|bit| if ways as u8 & bit != 0 { u32::MAX } else { 0 })))
-    });
+    let nearness = |bit: u8| if bit & AXES != 0 { 1.0 } else { FRAC_1_SQRT_2 };
+    let weights: [[f32x4; 3]; SETS] =
+        from_fn(|ways| BLOCK.map(|row| row.map(|bit| if ways as u8 & bit != 0 { nearness(bit) } else { 0.0 }).into()));
     // V8 would build constants afresh for each cell.
-    let outer_nearness = black_box(f32x4::from_array([FRAC_1_SQRT_2, 1.0, FRAC_1_SQRT_2, 0.0]));
+    let one = black_box(f32x4::ONE);
     let least_fall = black_box(splat(LEAST_FALL));
 
     let mut area = reserved(count + OVERHANG)?;
@@ -44,9 +43,16 @@ pub fn gather(surface: &[f32], is_land: &[bool], downhill: &[u8], rain: f32, que
             let ways = downhill[cell];
             let heights = &surface[ways::block(cell, width)];
             let own = row_of(heights, 1, width).shuffle_consts::<1, 1, 1, 1>();
-            let falls = from_fn(|row| (own - row_of(heights, row, width) + least_fall) & masks[ways as usize][row]);
+            // Cubed slopes gather water into channels, yet let it spread on a smooth face.
+            let shares: [f32x4; 3] = from_fn(|row| {
+                let slope = (own - row_of(heights, row, width) + least_fall) * weights[ways as usize][row];
+                slope * slope * slope
+            });
             let areas = &mut area[ways::block(cell, width)];
-            let parts = split(areas[width + 1], falls, [outer_nearness, splat(1.0), outer_nearness]);
+            let four = shares[0] + shares[1] + shares[2];
+            let pairs = four + four.shuffle_consts::<1, 0, 3, 2>();
+            let scale = one / (pairs + pairs.shuffle_consts::<2, 3, 0, 1>());
+            let parts = shares.map(|share| share * scale * areas[width + 1]);
             for (row, part) in parts.into_iter().enumerate() {
                 let sum = row_of(areas, row, width) + part;
                 areas[row * width..][..LANES].copy_from_slice(sum.as_array());

@@ -2,11 +2,9 @@
 
 use super::basins::{Basins, OUTSIDE};
 use super::search::{RUN, matches, places};
-use super::ways::{self, WAYS};
+use super::ways::{self, AXES, WAYS};
 use crate::Result;
 use crate::field::{Grid, reserved};
-
-const AXES: u8 = 0b1111;
 
 pub struct Pass {
     pub height: f32,

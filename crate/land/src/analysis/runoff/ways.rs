@@ -12,6 +12,7 @@ use crate::field::lanes::LANES;
 pub const WAYS: usize = 8;
 /// How many different sets there are.
 pub const SETS: usize = 1 << WAYS;
+pub const AXES: u8 = 0b1111;
 /// West, north and the two northern diagonals, which come before a cell in the grid.
 const EARLIER: u8 = 0b1100_1100;
 
