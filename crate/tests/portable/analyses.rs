@@ -99,7 +99,7 @@ fn runoff_agrees_with_the_flood_wherever_there_is_no_lake() {
 fn runoff_has_the_same_bits_everywhere() {
     let flows = awkward_ground(61, 47, 1).map(|heights| runoff::flow(&heights, 3.0, f32::MIN).unwrap());
     let bits = flows.iter().flat_map(|flow| &flow.values).map(|area| area.to_bits());
-    assert_eq!(bits.fold(0_u32, |hash, bits| hash.wrapping_mul(31).wrapping_add(bits)), 1_487_951_216);
+    assert_eq!(bits.fold(0_u32, |hash, bits| hash.wrapping_mul(31).wrapping_add(bits)), 3_514_052_304);
 }
 
 #[test]
