@@ -22,7 +22,6 @@ pub fn preset(name: &str, seed: u32, size: usize) -> Project {
     presets::project(name, presets::Variant { seed, size: Some(size as f64), extent: None }).unwrap()
 }
 
-/// Where the lowest `rivers` lies among the outermost layers.
 pub fn hide_streams(project: &mut Project) {
     let id = project.document().layers.iter().find(|layer| layer.is_operation("streams")).unwrap().id;
     change(project, id, json!({ "visible": false }));
@@ -35,6 +34,7 @@ pub fn dry_preset(name: &str, seed: u32, size: usize) -> Project {
     project
 }
 
+/// Where the lowest `rivers` lies among the outermost layers.
 pub fn erosion_index(project: &Project) -> usize {
     project.document().layers.iter().position(|layer| layer.is_operation("rivers")).expect("a layer of erosion")
 }

@@ -21,6 +21,9 @@ fn the_sea_moves_and_the_land_stays() {
         }
         project.undo().unwrap();
         assert!(project.document() == dry_preset(name, 1, 65).document());
+        // All that is left to undo is the hiding of its streams.
+        project.undo().unwrap();
+        assert!(project.document() == preset(name, 1, 65).document() && !project.can_undo());
     }
 }
 
@@ -77,7 +80,7 @@ fn baking_keeps_roads_rivers_and_pads() {
     let heights = shown(&mut project);
     let scenery = project.scenery();
     let drawn = scenery.features.water.as_ref().unwrap().rivers().filter(|(name, _)| name.starts_with("Path")).count();
-    assert_eq!([scenery.features.pads.len(), scenery.features.roads.len(), drawn.min(1)], [1; 3]);
+    assert_eq!([scenery.features.pads.len(), scenery.features.roads.len(), drawn], [1; 3]);
     for id in [pad, road, river] {
         project.bake_layer(id).unwrap();
         project = Project::open(&project.save(false).unwrap(), "it").unwrap();

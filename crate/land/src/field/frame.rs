@@ -73,6 +73,15 @@ impl Frame {
         Rectangle { column: 0, row: 0, width: self.width, height: self.height }
     }
 
+    pub fn is_on_border(self, sample: usize) -> bool {
+        !(1..self.width - 1).contains(&(sample % self.width)) || !(1..self.height - 1).contains(&(sample / self.width))
+    }
+
+    /// The index of each sample in `area`, row by row.
+    pub fn samples_in(self, area: Rectangle) -> impl Iterator<Item = usize> {
+        area.rows().flat_map(move |row| area.columns().map(move |column| row * self.width + column))
+    }
+
     /// From the first of some samples to the last.
     pub fn region_of(self, Rectangle { column, row, width, height }: Rectangle) -> Region {
         let [x, y, width, height] = [column, row, width - 1, height - 1].map(|cells| cells as f64 * self.cell_size);

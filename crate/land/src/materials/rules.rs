@@ -85,7 +85,7 @@ pub struct Rules {
     rock_rise: f32,
     /// Whether rivers are guessed from erosion's flow.
     #[serde(skip)]
-    guesses_rivers: bool,
+    pub(super) guesses_rivers: bool,
     #[serde(skip)]
     elevations: Elevations,
 }

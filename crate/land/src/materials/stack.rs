@@ -144,8 +144,7 @@ impl LandCover<'_> {
 
     /// The rivers that erosion's flow suggests. Those of `streams` are laid over the materials instead.
     pub(super) fn streams(&self, area: Rectangle) -> Result<Weights> {
-        let is_guessed = self.rules.rainfall > 0.0 && !self.scenery.features.has_streams();
-        if !is_guessed || self.terrain.channels.get(Channel::FLOW).is_none() {
+        if !self.rules.guesses_rivers || self.terrain.channels.get(Channel::FLOW).is_none() {
             return Ok(Weights::NONE);
         }
         let mut grid = Grid::new(area.width, area.height)?;

@@ -107,7 +107,7 @@ impl Search<'_> {
         for cell in (0..self.reached.len()).filter(|&cell| self.is_unseen[cell]) {
             self.reached[cell] = UNSOLVED;
             let is_outlet = |&next: &usize| !self.is_unseen[next];
-            if (chained.is_empty() || self.is_inside(cell))
+            if (chained.is_empty() || !self.courses.frame.is_on_border(cell))
                 && drainage::neighbors(cell, self.heights.width).as_flattened().iter().any(is_outlet)
             {
                 shore.push(cell);
@@ -118,11 +118,6 @@ impl Search<'_> {
         chained.iter().for_each(|&&cell| self.is_unseen[cell as usize] = false);
         shore.into_iter().for_each(|cell| self.queue(cell));
         outlets.into_iter().for_each(|outlet| self.follow_chains(outlet));
-    }
-
-    fn is_inside(&self, cell: usize) -> bool {
-        let Grid { width, height, .. } = *self.heights;
-        (1..width - 1).contains(&(cell % width)) && (1..height - 1).contains(&(cell / width))
     }
 
     #[inline(always)]
@@ -153,11 +148,11 @@ impl Search<'_> {
         for pair in chain.windows(2).rev() {
             let [cell, below] = [pair[0] as usize, pair[1] as usize];
             self.reached[cell] = self.heights.values[cell];
-            if self.is_inside(cell) {
-                self.reach(cell, below);
-            } else {
+            if self.courses.frame.is_on_border(cell) {
                 self.courses.below[cell] = below as u32;
                 self.courses.order.push(cell as u32);
+            } else {
+                self.reach(cell, below);
             }
             self.follow_chains(cell);
         }

@@ -110,7 +110,7 @@ fn lead_on(catchments: &mut Catchments, Drawn { stations, .. }: &Drawn, end: usi
     let mut froms = filled(owners.len(), NONE)?;
     for station in stations {
         let area = frame.around(station.place[0].into(), station.place[1].into(), reach(station).into());
-        for cell in area.rows().flat_map(|row| area.columns().map(move |column| row * frame.width + column)) {
+        for cell in frame.samples_in(area) {
             let [x, y] = catchments.place(cell);
             let ahead = (x - last.place[0]) * heading[0] + (y - last.place[1]) * heading[1];
             let is_beyond = ahead > 0.0 && line::distance([x, y], last.place) < 2.0 * reach(&last);

@@ -79,7 +79,7 @@ fn spill(terrain: &Terrain, start: usize, sea: f32) -> Result<f32> {
     while let Some(Reverse(next)) = waiting.pop() {
         let sample = next as u32 as usize;
         spill = spill.max(heights[sample]);
-        if heights[sample] < sea || line::is_on_border(frame, sample) {
+        if heights[sample] < sea || frame.is_on_border(sample) {
             break;
         }
         for other in line::neighbors(frame, sample).filter(|&other| !std::mem::replace(&mut is_seen[other], true)) {

@@ -90,6 +90,7 @@ impl<'a> Junctions<'a> {
     pub fn add(&mut self, mut reach: Reach) {
         let Shaping { terrain, catchments, sea, .. } = self.shaping;
         let last_drawn = reach.stations.iter().rposition(|station| station.filled.is_some()).unwrap_or(0);
+        let ends_by_mirror = reach.stations.last().is_some_and(|last| self.shaping.is_by_mirror(last));
         let mut mouth = None;
         for index in last_drawn + 1..reach.stations.len() {
             let station = &reach.stations[index];
@@ -100,8 +101,7 @@ impl<'a> Junctions<'a> {
             }
             let is_at_sea = line::ground_at(terrain, station.place) < sea;
             // A river and its image may share the line of a mirror, and part again.
-            let is_passing = self.shaping.is_by_mirror(station)
-                && !self.shaping.is_by_mirror(&reach.stations[reach.stations.len() - 1]);
+            let is_passing = !ends_by_mirror && self.shaping.is_by_mirror(station);
             mouth = self.met_by(station).filter(|_| !is_passing).or(is_at_sea.then_some(Mouth::Sea));
             if mouth.is_some() {
                 reach.stations.truncate(index + 1);
@@ -132,9 +132,7 @@ impl<'a> Junctions<'a> {
                 }
             }
             Mouth::Sea => arms = deltas::arms(self.shaping, &stations),
-            Mouth::Ends if outlet.is_some_and(|cell| !line::is_on_border(catchments.frame, cell)) => {
-                dry_up(&mut stations)
-            }
+            Mouth::Ends if outlet.is_some_and(|cell| !catchments.frame.is_on_border(cell)) => dry_up(&mut stations),
             _ => {}
         }
         self.push(Course { id, stations, mouth });
@@ -223,7 +221,7 @@ impl<'a> Junctions<'a> {
         let farthest = MEETING_WIDTHS * (own.width + self.widest) + catchments.cell_size();
         let area = frame.around(own.place[0].into(), own.place[1].into(), farthest.into());
         let mut nearest = (0.0, None);
-        for cell in area.rows().flat_map(|row| area.columns().map(move |column| row * frame.width + column)) {
+        for cell in frame.samples_in(area) {
             let mut next = self.firsts[cell];
             while let Some(&[course, station, before]) = self.laid.get(next as usize) {
                 let other = &self.courses[course as usize].stations[station as usize];

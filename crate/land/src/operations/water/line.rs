@@ -122,10 +122,6 @@ pub fn lowest_of(grid: &Grid, first: usize, others: impl Iterator<Item = usize>)
     others.fold(first, |low, next| if grid.values[next] < grid.values[low] { next } else { low })
 }
 
-pub fn is_on_border(frame: Frame, sample: usize) -> bool {
-    neighbors(frame, sample).count() < 8
-}
-
 /// It keeps the ends.
 pub fn smooth(values: &mut [f32], passes: usize) {
     for _ in 0..passes {

@@ -187,7 +187,7 @@ impl<'a> Placing<'a> {
         let frame = catchments.frame;
         let bounds = bounds_of(&outline);
         let area = frame.covering(bounds.corner(), bounds.far_corner());
-        let all = area.rows().flat_map(|row| area.columns().map(move |column| row * frame.width + column));
+        let all = frame.samples_in(area);
         let mut cells = Vec::from_iter(all.filter(|&cell| is_inside(&outline, catchments.place(cell).map(f64::from))));
         if cells.is_empty() {
             cells.push(line::nearest_sample(frame, bounds.center().map(|metres| metres as f32)));
