@@ -5,7 +5,7 @@ export const interfaceOf = ({ name }) => `${name[0].toUpperCase()}${name.slice(1
 
 function typeOf(parameter) {
   const point = () =>
-    `{ ${parameter.fields.map((field) => `${field.name}${field.automatic ? "?" : ""}: number`).join("; ")} }`;
+    `{ ${parameter.fields.map((field) => `${field.name}${field.automatic ? "?" : ""}: ${typeOf(field)}`).join("; ")} }`;
   return {
     number: () => "number",
     numbers: () => "readonly number[]",

@@ -11,6 +11,7 @@ use crate::inspect::{ANALYSES, Size, Sun};
 use crate::landscapes::{Landscape, Preset, landscapes, presets};
 use crate::materials::{Material, Scatter, Style};
 use crate::operations::prelude::*;
+use crate::operations::roads::routing::Routing;
 use crate::operations::{mask, mask_rules, registry};
 use crate::project::presets::Variant;
 use crate::project::{Target, measuring::Walker};
@@ -39,6 +40,7 @@ fn named<T: Parameters>() -> (&'static str, Vec<Parameter>) {
 pub fn declarations() -> Value {
     let mut options = crate::formats::declared_options();
     options.extend([
+        named::<crate::project::state::Attaching>(),
         named::<Brushwork>(),
         named::<Crop>(),
         named::<LockOutline>(),
@@ -48,6 +50,7 @@ pub fn declarations() -> Value {
         named::<Scatter>(),
         named::<Placement>(),
         named::<Position>(),
+        named::<Routing>(),
         named::<Seeded>(),
         named::<Sun>(),
         named::<Target>(),

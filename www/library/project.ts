@@ -3,7 +3,7 @@
 import { bytesOf, encode } from "../core/encode.js";
 import { engine, steady } from "../core/engine.js";
 import type { ExportFormat, ProjectExport, ProjectExportOptions } from "../core/export.js";
-import type { PresetName, TerrainOptions, Variant } from "../core/generated/declared.js";
+import type { Place, PresetName, Routing, TerrainOptions, Variant } from "../core/generated/declared.js";
 import { inner } from "../core/handle.js";
 import { EditableProject, LINK_PREFIX } from "../core/project.js";
 import type { SaveOptions } from "../core/project-types.js";
@@ -78,6 +78,11 @@ export class Project extends EditableProject {
     const { exported, record } = await this.#worker.run(task, { signal, onProgress, size: options.size ?? undefined });
     this.edited(this[inner].finish_export(record));
     return exported as ProjectExport;
+  }
+
+  /** As `route`, in a worker. */
+  routeAsync({ signal, onProgress, ...route }: Routing & TaskOptions): Promise<Place[]> {
+    return this.#worker.run({ route }, { signal, onProgress });
   }
 
   /** As `save`, in a worker. The file holds the project as it is at the call. */

@@ -7,13 +7,13 @@ use wasm_bindgen::prelude::*;
 
 use super::job::TaskHandle;
 use super::packing::{Packed, pack, pack_built, unpack};
-use super::values::{bytes, decode, object, parse, text};
+use super::values::{bytes, decode, object, parse, plain, text};
 use crate::operations::prelude::*;
 use crate::operations::{Assets, Call};
 use crate::project::mirror::{Mirror, Outcome, Task};
 
 #[wasm_bindgen(typescript_custom_section)]
-const RESULTS: &str = "export interface TaskResults { build: Packed; beneath: Packed; export: { exported: Export; record: string }; save: Uint8Array<ArrayBuffer> }";
+const RESULTS: &str = "export interface TaskResults { build: Packed; beneath: Packed; export: { exported: Export; record: string }; save: Uint8Array<ArrayBuffer>; route: Place[] }";
 
 #[wasm_bindgen]
 #[derive(Default)]
@@ -40,6 +40,7 @@ impl MirrorHandle {
                     object(&[("record", text(&done.record).into()), ("exported", Ts::from(done.export).into())])
                 }
                 Outcome::Saved(file) => bytes(&file),
+                Outcome::Routed(places) => plain(&places),
             })
         }))
     }

@@ -20,7 +20,7 @@ use wasm_bindgen::prelude::*;
 const DECLARED: &str = r#"
 import type { BrushSettings, ChannelName, Crop, Mask, MeshOptions, OperationName, Place } from "./declared.js";
 import type { Brushwork, LandscapeName, LockOutline, Material, NewRegion, RegionChanges, Scatter } from "./declared.js";
-import type { Position, PresetName, Seeded, Target, WalkerSettings } from "./declared.js";
+import type { Attaching, Position, PresetName, Routing, Seeded, Target, WalkerSettings } from "./declared.js";
 import type { ExportFormat, ExportOptions, ExportSettings } from "../export.js";
 import type { LayerChanges, MapChanges, NewLayer, Style, SymmetryMode, Theme } from "../project-types.js";
 type Given<Parameters> = Parameters;

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::Result;
 use crate::document::{Document, Feature, Geometry};
 use crate::field::{Channel, Grid, Terrain};
+use crate::operations::roads::Work;
 use crate::operations::water::Water;
 
 #[derive(Debug)]
@@ -19,7 +20,7 @@ pub struct Built {
     pub key: u64,
 }
 
-/// What the steps have laid and said. A local step only adds to the ends of its lists.
+/// What the steps have laid and said. A local step only adds to the ends of its lists, but for the roads that it regrades.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
@@ -44,6 +45,19 @@ pub struct Warning {
     /// That of the layer's step, for as long as which the warning holds.
     #[serde(default)]
     pub lineage: u64,
+    /// Where it is at its worst, in the document.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub place: Option<[f64; 2]>,
+}
+
+impl Warning {
+    /// Its message, with its place on the map.
+    pub fn text(&self, document: &Document) -> String {
+        match self.place.map(|place| document.settings.to_map().place(place)) {
+            Some([x, y]) => format!("{} (at {x:.0} m east, {y:.0} m south)", self.message),
+            None => self.message.clone(),
+        }
+    }
 }
 
 impl Built {
@@ -66,6 +80,11 @@ impl Built {
 }
 
 impl Report {
+    /// The roads and pads that are on the ground, counted from `origin`.
+    pub fn works(&self, origin: [f64; 2]) -> impl Iterator<Item = Work> {
+        self.features.iter().filter(|feature| feature.is_laid).filter_map(move |feature| feature.geometry.work(origin))
+    }
+
     /// The features, each with the name that it goes by in `document`.
     pub fn named_features(&self, document: &Document) -> Vec<Feature> {
         let names: BTreeMap<_, _> = document.layers.all().into_iter().map(|layer| (layer.id, &layer.name)).collect();

@@ -29,10 +29,16 @@ pub struct ExportRecord {
 }
 
 impl Recipe {
-    /// What an export will hold. It builds nothing.
-    pub fn plan_export(&self, format: &str, options: &Value, land: Option<LandSummary>) -> Result<Forecast> {
+    /// What an export will hold. It builds nothing, and knows of tunnels from the `latest` report.
+    pub fn plan_export(
+        &self,
+        format: &str,
+        options: &Value,
+        land: Option<LandSummary>,
+        latest: &Report,
+    ) -> Result<Forecast> {
         self.check_exported_mask(format, options)?;
-        let scenery = Report::default().scenery(&self.document, &self.assets);
+        let scenery = latest.scenery(&self.document, &self.assets);
         formats::plan_export(self.document.settings.frame, &scenery, format, options, land)
     }
 
@@ -90,20 +96,14 @@ impl Recipe {
             layer_mask = Some(self.layer_mask(id, frame, building.nth(0, 2)).await?);
             building = building.nth(1, 2);
         }
-        let plan = Plan::new(document, frame);
+        let own_plan = Plan::new(document, frame);
+        let is_laid_again = written != frame && own_plan.source_count() < own_plan.steps.len();
+        let plan = if is_laid_again { Plan::resampled(document, frame, written) } else { own_plan };
         let fresh;
         let built = match ready.filter(|ready| ready.key == plan.key()) {
-            // Resampling would blur beds and banks, so the water is laid again on the samples that are written.
-            _ if written != frame && plan.dry_count() < plan.steps.len() => {
-                let mut dry = self.build_steps(&plan, plan.dry_count(), building.part(0.0, 0.8)).await?;
-                dry.terrain = dry.terrain.resampled(written)?;
-                self.water(&Plan::new(document, written), &mut dry, building.part(0.8, 1.0)).await?;
-                fresh = dry;
-                &fresh
-            }
             Some(ready) => ready,
             None => {
-                fresh = self.build(frame, None, building).await?;
+                fresh = self.build_steps(&plan, plan.steps.len(), building).await?;
                 &fresh
             }
         };
@@ -112,9 +112,10 @@ impl Recipe {
         if let Some(steps) = kept_steps.filter(|_| options[formats::PREVIOUS].is_null()) {
             options[formats::PREVIOUS] = steps.clone();
         }
-        let warnings = built.report.warnings.clone();
-        let note =
-            |warning: &Warning| Ok(format!("{}: {}.", document.layers.get(warning.layer)?.name, warning.message));
+        let warnings = built.warnings(&plan);
+        let note = |warning: &Warning| {
+            Ok(format!("{}: {}.", document.layers.get(warning.layer)?.name, warning.text(document)))
+        };
         let notes = warnings.iter().map(note).collect::<Result<Vec<_>>>()?;
         let scenery = built.report.scenery(document, &self.assets);
         let source = Source {

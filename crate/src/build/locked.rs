@@ -56,6 +56,7 @@ impl Recipe {
         &self,
         lock: &Hashed<Lock>,
         raster: Raster,
+        &Plan { is_bare, .. }: &Plan<'_>,
         is_wet: bool,
         progress: Progress,
     ) -> Result<Option<Built>> {
@@ -67,6 +68,7 @@ impl Recipe {
         let part = raster.part(area);
         let key = chain_region(chain(chain(lock.hash(), frozen.hash()), part.frame.cell_size.to_bits()), part.region());
         let key = chain(key, (is_wet && super::plan::has_water(frozen)).into());
+        let key = chain(key, (is_bare && super::plan::is_paved(frozen)).into());
         if let Some((held, _)) = self.cache.get(key) {
             return held.try_clone().map(Some);
         }
@@ -76,9 +78,12 @@ impl Recipe {
         let recipe =
             Self { document, assets: self.assets.clone(), stored: self.stored.clone(), cache: self.cache.clone() };
         let frame = map.frame.with_size(cells.clamp(1, MAX_SIDE - 1) + 1);
-        let plan = Plan::new(&recipe.document, frame);
+        let plan = Plan::of(&recipe.document, frame, is_bare);
         let steps = if is_wet { plan.steps.len() } else { plan.dry_count() };
-        let built = Box::pin(recipe.build_steps(&plan, steps, progress)).await?;
+        let mut built = Box::pin(recipe.build_steps(&plan, steps, progress)).await?;
+        if built.terrain.frame() != frame {
+            built.terrain = plan.water_raster().cut(&built.terrain, plan.map)?;
+        }
         let mut terrain = Terrain::of(built.terrain.heights, frame.cell_size * lock.scale);
         terrain.heights.scale(lock.scale as f32);
         let then = Raster { frame: terrain.frame(), origin: Transform::scaling(lock.scale).place(map.origin) };

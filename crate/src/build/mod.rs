@@ -1,5 +1,6 @@
 //! Turns a document into terrain, at any resolution, starting from what is known already.
 
+mod bridging;
 mod budget;
 mod built;
 mod cache;
@@ -7,8 +8,10 @@ mod exporting;
 mod growth;
 mod locked;
 mod masking;
+mod paving;
 mod plan;
 mod recipe;
+mod routing;
 mod runner;
 mod scenery;
 mod stored;

@@ -8,7 +8,10 @@
 //!
 //! On a symmetric map each local layer is repeated as it is laid. After any other, the whole map is folded.
 //!
-//! Layers only ask for water. One last step lays it all, so that it is true to the finished ground.
+//! Layers only ask for water. One last step lays it all, so that it is true to the finished ground. That
+//! ground is bare: it has no roads or pads, which are then built over the water.
+
+use std::ops::Range;
 
 use super::growth::Growth;
 use crate::document::{Content, Document, Geometry, Hashed, Home, Layer, Lock, Strokes, chain, chain_region};
@@ -72,6 +75,10 @@ pub struct Plan<'a> {
     locks: Vec<(usize, &'a Hashed<Lock>)>,
     /// Whether it builds only the small copy of the land that new ground is laid out by.
     pub is_survey: bool,
+    /// Whether it leaves out the roads and pads. Its water then stays on [`Self::water_raster`].
+    pub(super) is_bare: bool,
+    /// The frame that its land is built on and resampled from, if that is another.
+    pub(super) source: Option<Frame>,
     /// Whether the steps so far leave the land symmetric, and whether any has eroded it.
     is_symmetric: bool,
     is_eroded: bool,
@@ -98,14 +105,36 @@ pub fn has_water(document: &Document) -> bool {
     asks(document) || document.frozen.values().any(|frozen| asks(frozen))
 }
 
+pub(super) fn is_paved(document: &Document) -> bool {
+    document.layers.iter().any(|layer| layer.shows(&Geometry::is_paved_by))
+}
+
 impl<'a> Plan<'a> {
     pub fn new(document: &'a Document, frame: Frame) -> Self {
+        Self::of(document, frame, false)
+    }
+
+    /// The land of `source` resampled to `frame`, with its roads and its water laid there, as resampling would blur them.
+    pub(super) fn resampled(document: &'a Document, source: Frame, frame: Frame) -> Self {
+        Self { source: Some(source), ..Self::new(document, frame) }
+    }
+
+    pub(super) fn bare(&self) -> Self {
+        Self { source: self.source, ..Self::of(self.document, self.map.frame, true) }
+    }
+
+    pub(super) fn at(&self, frame: Frame) -> Self {
+        Self::of(self.document, frame, self.is_bare)
+    }
+
+    pub(super) fn of(document: &'a Document, frame: Frame, is_bare: bool) -> Self {
         let settings = &document.settings;
         let map = Raster { frame, origin: settings.origin };
         let homes = homes(&document.layers);
         let shape = chain_region(0, Raster { frame: settings.base_frame(), ..map }.region());
         let shape = settings.symmetry.map_or(shape, |mode| chain(shape, mode as u64));
         let mut plan = Self::empty(document, map, homes.map_or(shape, |(_, region)| chain_region(shape, region)));
+        plan.is_bare = is_bare;
         plan.canvas = homes.map_or(map, |(_, region)| map.holding(region));
         plan.steps.reserve(document.layers.len() + 1);
         let (beneath, above) = document.layers.split_at(homes.map_or(0, |(count, _)| count));
@@ -119,6 +148,7 @@ impl<'a> Plan<'a> {
         plan.fold();
         if has_water(document) {
             let lineage = chain(plan.lineage_at(plan.steps.len()), settings.sea_level.to_bits().into());
+            let lineage = if is_bare && plan.water_raster() != map { chain(lineage, 1) } else { lineage };
             plan.steps.push(Step { action: Action::Water, lineage });
         }
         plan
@@ -135,6 +165,8 @@ impl<'a> Plan<'a> {
             start,
             locks: Vec::new(),
             is_survey: false,
+            is_bare: false,
+            source: None,
             is_symmetric: true,
             is_eroded: false,
         }
@@ -167,6 +199,9 @@ impl<'a> Plan<'a> {
             if layer.is_local() || is_erosion || (layer.members().is_some() && !layer.is_unmixed()) {
                 self.fold();
             }
+            if self.is_bare && Geometry::is_paved_by(layer) {
+                continue;
+            }
             let before = self.lineage_at(self.steps.len());
             let mut action = Action::Run(layer);
             // Features and warnings name their layer, so its id is part of what it builds.
@@ -179,7 +214,9 @@ impl<'a> Plan<'a> {
                 }
                 Content::Lock(lock) => {
                     self.locks.push((self.steps.len(), lock));
-                    chain(chain(before, lock.hash()), self.document.frozen.get(&lock.frozen).map_or(0, Hashed::hash))
+                    let frozen = self.document.frozen.get(&lock.frozen);
+                    let is_stripped = self.is_bare && frozen.is_some_and(|frozen| is_paved(frozen));
+                    chain(chain(before, lock.hash()), frozen.map_or(0, Hashed::hash) ^ u64::from(is_stripped))
                 }
                 Content::Strokes(strokes) => strokes.hash_after(before, strokes.len()),
                 Content::Group(members) => {
@@ -242,7 +279,8 @@ impl<'a> Plan<'a> {
 
     pub fn key_of(&self, stage: Stage) -> u64 {
         let Frame { width, height, cell_size } = self.map.frame;
-        [width as u64, height as u64, cell_size.to_bits()].into_iter().fold(self.lineage(stage), chain)
+        let source = self.source.map(|source| source.size() as u64);
+        [width as u64, height as u64, cell_size.to_bits()].into_iter().chain(source).fold(self.lineage(stage), chain)
     }
 
     /// The key of the finished terrain.
@@ -257,6 +295,20 @@ impl<'a> Plan<'a> {
 
     pub fn dry_key(&self) -> u64 {
         self.key_of(Stage::after(self.dry_count()))
+    }
+
+    /// On a map with water, the steps from its first road or pad to its last.
+    pub(super) fn works_over_water(&self) -> Option<Range<usize>> {
+        let is_work = |step: &Step| step.layer().is_some_and(Geometry::is_paved_by);
+        let steps = if self.dry_count() < self.steps.len() && !self.is_survey { &self.steps[..] } else { &[] };
+        Some(steps.iter().position(is_work)?..steps.iter().rposition(is_work)? + 1)
+    }
+
+    /// How many steps a resampled plan builds on its source: all the dry ones, but for roads and what is quick above them.
+    pub(super) fn source_count(&self) -> usize {
+        let quick = (0..self.dry_count()).rev().take_while(|&index| self.is_quick(index));
+        let roads = quick.filter(|&index| self.steps[index].layer().is_some_and(Geometry::is_joined_by));
+        roads.min().unwrap_or(self.dry_count())
     }
 
     pub(super) fn canvas_count(&self) -> usize {

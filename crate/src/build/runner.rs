@@ -1,8 +1,12 @@
 //! Runs one step of a plan.
 
+use std::cell::{Cell, RefCell};
+
+use super::bridging::BareWater;
 use super::growth::Made;
 use super::locked::{LOPSIDED, restore};
 use super::masking::LastMask;
+use super::paving::{Paved, Paving};
 use super::{Action, Built, Masking, Plan, Stage, Warning};
 use crate::document::{Applied, Content, Feature, Geometry, Layer};
 use crate::field::outward::{continue_smoothly, smear};
@@ -10,19 +14,27 @@ use crate::field::{Channel, Raster, Region, resample};
 use crate::operations::guard::Guard;
 use crate::operations::prelude::*;
 use crate::operations::water::lake::Lake;
-use crate::operations::{Assets, Call, Transform};
+use crate::operations::{Assets, Call, Transform, run_blended};
 use crate::sculpt::Touch;
 use crate::steps::Progress;
 
 pub struct Runner<'a> {
     pub plan: &'a Plan<'a>,
     pub assets: &'a Assets,
+    bare: Option<&'a BareWater>,
     last_mask: LastMask,
+    /// The roads that the last step has regraded, as they were, each with its index among the features.
+    pub regraded: RefCell<Vec<(usize, Feature)>>,
 }
 
 impl<'a> Runner<'a> {
     pub fn new(plan: &'a Plan<'a>, assets: &'a Assets) -> Self {
-        Self { plan, assets, last_mask: LastMask::default() }
+        Self { plan, assets, bare: None, last_mask: LastMask::default(), regraded: RefCell::default() }
+    }
+
+    /// With the water that its roads must clear, where that is still to be laid.
+    pub(super) fn over(self, bare: Option<&'a BareWater>) -> Self {
+        Self { bare, ..self }
     }
 
     /// Takes `built` from `stage` to the next, but for its key. A mixed group needs what lay `beneath` it, and a lock
@@ -42,7 +54,12 @@ impl<'a> Runner<'a> {
             (Action::Run(Layer { id, content: Content::Lock(lock), .. }), held) => {
                 let Some(held) = held else { return Ok(()) };
                 if !restore(lock, self.plan, stage.steps, terrain, &held.terrain.heights, touch)? {
-                    report.warnings.push(Warning { layer: *id, message: LOPSIDED.into(), lineage: step.lineage });
+                    report.warnings.push(Warning {
+                        layer: *id,
+                        message: LOPSIDED.into(),
+                        lineage: step.lineage,
+                        place: None,
+                    });
                 }
                 return Ok(());
             }
@@ -69,7 +86,8 @@ impl<'a> Runner<'a> {
             steps: stage.steps,
             masking: Masking { document: self.plan.document, assets: self.assets, report },
             group_result,
-            warning: Default::default(),
+            warning: Cell::default(),
+            paved: Cell::default(),
             context: Context {
                 assets: Some(self.assets),
                 sea_level: Some(self.plan.document.settings.sea_level),
@@ -84,9 +102,17 @@ impl<'a> Runner<'a> {
             return Ok(());
         }
         run.on_canvas(terrain, touch).await.map_err(within)?;
-        let warning = run.warning.take().map(|message| Warning { layer: layer.id, message, lineage: step.lineage });
-        report.warnings.extend(warning);
+        let mut paved = run.paved.take();
+        let warning = |message, place| Warning { layer: layer.id, message, lineage: step.lineage, place };
+        let own = run.warning.take();
+        report.warnings.extend(own.map(|message| warning(message, None)));
+        // Each copy on a symmetric map says the same.
+        let mut faults = paved.as_mut().map_or(Vec::new(), |paved| std::mem::take(&mut paved.faults));
+        faults.sort_by(|one, other| one.message.cmp(&other.message));
+        faults.dedup_by(|one, other| one.message == other.message);
+        report.warnings.extend(faults.into_iter().map(|fault| warning(fault.message, Some(fault.place))));
         report.features.extend(Feature::repeated_of(layer, self.plan.repeat()));
+        self.regraded.replace(paved.filter(|_| layer.is_unmixed()).map_or(Vec::new(), |paved| paved.record(report)));
         if !layer.is_local() && !layer.is_water() && layer.members().is_none() {
             let baked = layer.land_range.filter(|_| layer.is_unmixed());
             report.land_range = baked.or_else(|| Some(terrain.heights.range()));
@@ -104,7 +130,8 @@ struct LayerRun<'a> {
     masking: Masking<'a>,
     /// The canvas as a group's layers left it.
     group_result: Option<Terrain>,
-    warning: std::cell::Cell<Option<String>>,
+    warning: Cell<Option<String>>,
+    paved: Cell<Option<Paved>>,
     context: Context<'a>,
 }
 
@@ -195,6 +222,9 @@ impl LayerRun<'_> {
         let context = Context { home: home_seen_from(self.layer, home, raster), ..self.context.clone() };
         let guard = self.runner.plan.guard(self.steps, raster.origin);
         let guard = if self.layer.is_local() { guard } else { guard.of_locks() };
+        if Geometry::is_joined_by(self.layer) {
+            return self.pave(raster, terrain, &context, &guard, touch).await;
+        }
         if let Some(applied) = self.layer.applied() {
             return self.operate(applied, raster, terrain, &context, &guard, touch).await;
         }
@@ -228,6 +258,27 @@ impl LayerRun<'_> {
         blend.around(terrain, &Context { weights: weights.as_ref(), ..context.clone() }, change).await
     }
 
+    async fn pave(
+        &self,
+        raster: Raster,
+        terrain: &mut Terrain,
+        context: &Context<'_>,
+        guard: &Guard,
+        touch: Touch<'_>,
+    ) -> Result<()> {
+        let Runner { plan, bare, .. } = *self.runner;
+        let design = Paving { plan, report: self.masking.report, bare, raster }.design(self.layer, terrain, context);
+        let area = design.earthworks.area();
+        let before = guard.before(terrain, area, touch)?;
+        if !area.is_empty() {
+            let weights = self.masking.weights(self.layer, raster.origin, terrain, area, context)?;
+            let context = Context { weights: weights.as_ref(), ..context.clone() };
+            run_blended(&design.earthworks, self.layer.blend(), terrain, &context).await?;
+        }
+        self.paved.set(Some(Paved::of(design, raster.origin)));
+        guard.after(terrain, before)
+    }
+
     async fn operate(
         &self,
         applied: &Applied,
@@ -243,7 +294,7 @@ impl LayerRun<'_> {
         let features = if applied.entry().name == "path" { &self.masking.report.features[..] } else { &[] };
         let pads: Vec<_> = features.iter().filter_map(|feature| feature.geometry.pad(raster.origin)).collect();
         let is_river = !features.is_empty() && Geometry::asks_for_water(self.layer);
-        let water = is_river.then(|| super::watering::sources(self.runner.plan, self.masking.report, raster.origin));
+        let water = is_river.then(|| super::watering::sources(self.runner.plan, self.masking.report, raster));
         let warn = |warning| self.warning.set(Some(warning));
         let run = async |terrain: &mut Terrain| {
             let weights =

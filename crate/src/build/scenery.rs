@@ -3,11 +3,18 @@
 use std::sync::Arc;
 
 use super::Report;
-use crate::document::{Document, Geometry, Onto, Strokes};
-use crate::materials::{Features, Marker, NamedWater, PaintedMask, RegionMask, Route, ScatterSet, Scenery};
+use crate::document::{Document, Geometry, Layer, Onto, Strokes};
+use crate::materials::{Features, Marker, NamedWater, PaintedMask, RegionMask, ScatterSet, Scenery};
 use crate::operations::repeat::Repeat;
+use crate::operations::roads::Route;
 use crate::operations::{Assets, Mask, Transform};
 use crate::sculpt::{Painting, Stroke};
+
+fn has_road(layer: &Layer) -> bool {
+    let is_baked =
+        layer.features.iter().any(|feature| feature.is_laid && matches!(*feature.geometry, Geometry::Road(_)));
+    is_baked || (Geometry::is_paved_by(layer) && layer.is_operation("path"))
+}
 
 impl Report {
     /// Counted from the map's corner.
@@ -73,6 +80,7 @@ impl Report {
             look_home: settings.look_home.map(|home| home.seen_from(origin)),
             land_range: self.land_range,
             has_water: super::plan::has_water(document),
+            has_roads: document.layers.iter().any(|layer| layer.shows(&has_road)),
         }
     }
 

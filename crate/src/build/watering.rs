@@ -6,9 +6,9 @@ use super::locked::held_area;
 use super::{Built, Plan, Recipe, Report, Warning};
 use crate::document::Geometry;
 use crate::field::{Channel, Raster};
-use crate::materials::Features;
 use crate::operations::Transform;
 use crate::operations::prelude::*;
+use crate::operations::roads::Span;
 use crate::operations::water::{DrawnRiver, Held, Network, Sources};
 use crate::steps::Progress;
 
@@ -34,19 +34,17 @@ fn survey_frame(plan: &Plan) -> Option<Frame> {
 }
 
 /// Each id is an index into the report's features.
-pub(super) fn sources(plan: &Plan, report: &Report, origin: [f64; 2]) -> Sources {
+pub(super) fn sources(plan: &Plan, report: &Report, Raster { frame, origin }: Raster) -> Sources {
     let mut sources = Sources {
         sea_level: Some(plan.document.settings.sea_level),
         repeat: plan.repeat().map(|repeat| repeat.seen_from(origin)),
         offset: origin,
         ..Sources::default()
     };
-    let mut roads = Vec::new();
-    let mut pads = Vec::new();
     for (id, feature) in report.features.iter().enumerate().filter(|(_, feature)| feature.is_laid) {
         match feature.geometry.transformed(Transform::seen_from(origin)) {
-            Geometry::Road(route) => roads.push(route),
-            Geometry::Pad(plot) => pads.push(plot),
+            Geometry::Road(route) => sources.paved.extend(route.footprints(Span::Ground, frame.cell_size)),
+            Geometry::Pad(plot) => sources.paved.push(plot.flat(frame.cell_size)),
             Geometry::Streams(_, streams) => sources.streams = Some(streams),
             Geometry::Lake(_, lake) => sources.lakes.push((id, lake)),
             Geometry::River(route) => {
@@ -55,7 +53,6 @@ pub(super) fn sources(plan: &Plan, report: &Report, origin: [f64; 2]) -> Sources
             }
         }
     }
-    sources.paved = Features::new(roads, Vec::new(), pads).footprints().copied().collect();
     sources
 }
 
@@ -65,28 +62,33 @@ impl Recipe {
         let raster = plan.water_raster();
         let mut wide = self.widened(plan, &built.terrain, progress.part(0.0, 0.0)).await?;
         let terrain = wide.as_mut().unwrap_or(&mut built.terrain);
-        let own = sources(plan, &built.report, raster.origin);
+        let own = sources(plan, &built.report, raster);
         let network = match survey_frame(plan) {
             None => Network::trace(terrain, &own)?,
             Some(frame) => {
-                let plan = Plan::new(&self.document, frame);
+                let plan = plan.at(frame);
                 let dry = Box::pin(self.build_steps(&plan, plan.dry_count(), progress.part(0.0, 0.4))).await?;
                 let wide = self.widened(&plan, &dry.terrain, progress.part(0.0, 0.0)).await?;
-                let sources = sources(&plan, &built.report, plan.water_raster().origin);
+                let sources = sources(&plan, &built.report, plan.water_raster());
                 Network::trace(wide.as_ref().unwrap_or(&dry.terrain), &sources)?
             }
         };
         progress.reach(1, 2).await;
         let held = self.held_from_water(plan, terrain, &own, progress.part(0.0, 0.0)).await?;
         let mut water = network.lay(terrain, &own, &held)?;
-        if let Some(wide) = wide {
-            built.terrain = raster.cut(&wide, plan.map)?;
-            water.count_from(raster.local(plan.map.origin));
+        match wide {
+            Some(wide) if plan.is_bare => built.terrain = wide,
+            Some(wide) => {
+                built.terrain = raster.cut(&wide, plan.map)?;
+                water.count_from(raster.local(plan.map.origin));
+            }
+            None => {}
         }
         let report = &mut built.report;
         for (id, message) in network.warnings {
             let Some(layer) = report.features[id].layer else { continue };
-            let warning = Warning { layer, message, lineage: plan.lineage_at(plan.count_to(Some(layer))?) };
+            let warning =
+                Warning { layer, message, lineage: plan.lineage_at(plan.count_to(Some(layer))?), place: None };
             // Each copy of a lake on a symmetric map says the same.
             if report.warnings.last() != Some(&warning) {
                 report.warnings.push(warning);
@@ -98,7 +100,12 @@ impl Recipe {
     }
 
     /// A cropped map's `terrain`, with the ground around it that still drains through it.
-    async fn widened(&self, plan: &Plan<'_>, terrain: &Terrain, progress: Progress) -> Result<Option<Terrain>> {
+    pub(super) async fn widened(
+        &self,
+        plan: &Plan<'_>,
+        terrain: &Terrain,
+        progress: Progress,
+    ) -> Result<Option<Terrain>> {
         let raster = plan.water_raster();
         if raster == plan.map {
             return Ok(None);
@@ -120,7 +127,7 @@ impl Recipe {
         Ok(Some(wide))
     }
 
-    /// Locked ground keeps the beds that it had, and roads and pads get none.
+    /// Locked ground keeps the beds that it had, and baked roads and pads get none.
     async fn held_from_water(
         &self,
         plan: &Plan<'_>,
@@ -131,7 +138,7 @@ impl Recipe {
         let raster: Raster = plan.water_raster();
         let mut held = Held::default();
         for lock in plan.locks() {
-            if let Some(wet) = self.held(lock, raster, true, progress.clone()).await? {
+            if let Some(wet) = self.held(lock, raster, plan, true, progress.clone()).await? {
                 let area = held_area(lock, &self.document, raster);
                 lock.ground(raster.origin).core().restore(held.terrain(raster.frame)?, area, &wet.terrain.heights)?;
             }

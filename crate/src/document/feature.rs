@@ -6,11 +6,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Applied, Layer, check_metres};
-use crate::materials::{Plot, Route};
+use crate::field::Region;
 use crate::operations::Transform;
 use crate::operations::parameter::{FAR, NEAR};
 use crate::operations::repeat::{Isometry, Repeat};
-use crate::operations::shape::pad::{Pad, Shape};
+use crate::operations::roads::{Plot, Route, Work};
+use crate::operations::shape::pad::Pad;
 use crate::operations::shape::path::{Path, Profile};
 use crate::operations::water::lake::Lake;
 use crate::operations::water::streams::Streams;
@@ -40,7 +41,7 @@ pub enum Geometry {
 /// In metres. Copies that lie this near each other are one.
 const SAME_PLACE: f64 = 0.01;
 
-pub(super) fn is_same_place(a: [f64; 2], b: [f64; 2]) -> bool {
+pub fn is_same_place(a: [f64; 2], b: [f64; 2]) -> bool {
     (a[0] - b[0]).abs().max((a[1] - b[1]).abs()) < SAME_PLACE
 }
 
@@ -78,23 +79,16 @@ impl Geometry {
     fn of(layer: &Layer) -> Option<Self> {
         let applied = layer.applied()?;
         if let Some(path) = applied.read::<Path>() {
-            let course = path.course();
-            let route = Route {
-                name: String::new(),
-                width: path.width,
-                points: course.iter().map(|station| station.place).collect(),
-                widths: path.widths(&course),
-                depth: Self::asks_for_water(layer).then(|| path.depth()),
-            };
+            let route = path.route();
+            let grade = route.grade.filter(|_| layer.is_unmixed());
+            let route = Route { depth: Self::asks_for_water(layer).then(|| path.depth()), grade, ..route };
             return Some(if path.profile == Profile::Road { Self::Road(route) } else { Self::River(route) });
         }
         let lake = applied.read().map(|lake| Self::Lake(String::new(), lake));
         if let Some(water) = lake.or_else(|| applied.read().map(|streams| Self::Streams(String::new(), streams))) {
             return Some(water);
         }
-        let pad @ Pad { x, y, rotation, shape, .. } = applied.read()?;
-        let [width, length] = pad.sides();
-        Some(Self::Pad(Plot { name: String::new(), x, y, width, length, rotation, is_round: shape == Shape::Round }))
+        Some(Self::Pad(Plot { is_level: layer.is_unmixed(), ..applied.read::<Pad>()?.plot() }))
     }
 
     /// Whether a layer does, or one that was baked into it did. A river with only part of its trough does not.
@@ -115,6 +109,38 @@ impl Geometry {
     /// Whether a layer lays a road, a river or a pad.
     pub fn is_laid_by(layer: &Layer) -> bool {
         layer.applied().is_some_and(|applied| matches!(applied.entry().name.as_str(), "path" | "pad"))
+    }
+
+    /// Whether it lays a road or a pad.
+    pub fn is_paved_by(layer: &Layer) -> bool {
+        let is_river =
+            |applied: &Applied| applied.parameters().get("profile").is_some_and(|profile| profile == "river");
+        Self::is_laid_by(layer) && !layer.applied().is_some_and(is_river)
+    }
+
+    /// Whether it lays one that is part of the network.
+    pub fn is_joined_by(layer: &Layer) -> bool {
+        Self::is_paved_by(layer) && layer.applied().is_some_and(|applied| applied.parameters()["joinsRoads"] == true)
+    }
+
+    /// A road or a pad, counted from `origin`.
+    pub fn work(&self, origin: [f64; 2]) -> Option<Work> {
+        match self.bounds().map(|_| self.transformed(Transform::seen_from(origin)))? {
+            Self::Road(route) => Some(Work::Road(route)),
+            Self::Pad(plot) => Some(Work::Pad(plot)),
+            _ => None,
+        }
+    }
+
+    /// A box that holds a road or a pad.
+    pub fn bounds(&self) -> Option<Region> {
+        match self {
+            Self::Road(route) => Some(route.bounds().grown(route.width)),
+            Self::Pad(plot) => {
+                Some(Region::between(plot.center(), plot.center()).grown((plot.width + plot.length) / 2.0))
+            }
+            _ => None,
+        }
     }
 
     pub fn name(&self) -> &String {
@@ -140,14 +166,14 @@ impl Geometry {
         let mut geometry = self.clone();
         match &mut geometry {
             Self::Road(route) | Self::River(route) => {
-                let lengths = route.widths.iter_mut().chain(&mut route.depth).chain([&mut route.width]);
-                lengths.for_each(|length| *length *= transform.scale);
+                route.scale(transform.scale);
                 route.points.iter_mut().for_each(|point| *point = transform.place(*point));
             }
             Self::Pad(plot) => {
                 [plot.x, plot.y] = transform.place([plot.x, plot.y]);
                 plot.width *= transform.scale;
                 plot.length *= transform.scale;
+                plot.level = plot.level.map(|level| level * transform.scale as f32);
             }
             Self::Lake(_, lake) => *lake = lake.moved(&|place| transform.place(place), transform.scale),
             Self::Streams(_, streams) => streams.size = (streams.size * transform.scale).clamp(NEAR, FAR),
@@ -200,17 +226,16 @@ impl Geometry {
         }
     }
 
-    /// The pad that roads must meet, counted from `origin`.
+    /// The pad that a road which joins no others must meet, counted from `origin`.
     pub fn pad(&self, origin: [f64; 2]) -> Option<Pad> {
-        let &Self::Pad(Plot { x, y, width, length, rotation, is_round, .. }) = self else { return None };
-        let [x, y] = Transform::seen_from(origin).place([x, y]);
-        let shape = if is_round { Shape::Round } else { Shape::Rectangle };
-        Some(Pad { x, y, shape, width, length: Some(length), rotation, elevation: None, shoulder: None })
+        let Self::Pad(plot) = self else { return None };
+        let [x, y] = Transform::seen_from(origin).place(plot.center());
+        Some(Pad { x, y, ..Pad::of(plot) })
     }
 
     pub fn bytes(&self) -> usize {
         match self {
-            Self::Road(route) | Self::River(route) => size_of::<Self>() + size_of_val(route.points.as_slice()),
+            Self::Road(route) | Self::River(route) => size_of::<Self>() + 2 * size_of_val(route.points.as_slice()),
             Self::Pad(_) | Self::Lake(..) | Self::Streams(..) => size_of::<Self>(),
         }
     }
@@ -229,7 +254,12 @@ impl Geometry {
                 check_metres("a road or river", if *metres < 0.0 { f64::INFINITY } else { *metres })
             })?;
         }
-        if places.is_empty() || sides[0].min(sides[1]) <= 0.0 {
+        let is_sound = match self {
+            Self::Road(route) | Self::River(route) => route.is_sound(),
+            Self::Pad(plot) => plot.level.is_none_or(|level| level.abs() <= crate::field::HEIGHT_LIMIT),
+            _ => true,
+        };
+        if !is_sound || sides[0].min(sides[1]) <= 0.0 {
             return Err(Error::Refused("a road, river or pad has no size".into()));
         }
         // A curve can swing wide of its points.

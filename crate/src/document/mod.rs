@@ -24,7 +24,7 @@ use serde_json::Value;
 pub use applied::Applied;
 pub use command::{Change, Command, Onto};
 pub use cover::{Cover, Holes, Materials, NamedMask, Paintable, theme_materials};
-pub use feature::{Feature, Geometry};
+pub use feature::{Feature, Geometry, is_same_place};
 pub use hashed::{Hashed, Strokes, chain, hash_of};
 pub use home::{Home, chain_region};
 pub use layer::{Content, Layer, Mixing};
@@ -34,7 +34,6 @@ pub use region::{RegionPart, RegionSettings};
 pub use settings::{Declared, Resolved, Settings, Trace, check_metres};
 pub use stack::{Slot, Stack};
 
-use self::feature::is_same_place;
 use crate::materials::Marker;
 use crate::operations::parameter::AssetId;
 use crate::operations::repeat::Repeat;

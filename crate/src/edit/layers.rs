@@ -78,6 +78,7 @@ pub fn update(draft: &mut Draft, id: u32, changes: LayerChanges) -> Result<()> {
     }
     if layer.applied() != old.applied() {
         take_in_map(draft, &layer);
+        super::attachments::follow_layer(draft, old, &layer)?;
     }
     change(draft, layer)
 }
@@ -161,7 +162,7 @@ fn check_assets(draft: &Draft, layer: &Layer) -> Result<()> {
 }
 
 /// A road or a pad that is moved on to ground which was added since must follow that ground.
-fn take_in_map(draft: &mut Draft, layer: &Layer) {
+pub(super) fn take_in_map(draft: &mut Draft, layer: &Layer) {
     let is_free = layer.is(Category::Shape) && !layer.mask().is_some_and(|mask| mask.has_pattern());
     let map = draft.document.settings.map();
     if let Some(home) = layer.home.as_ref().filter(|home| is_free && home.spreads && !map.lies_within(home.region)) {

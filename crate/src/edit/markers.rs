@@ -43,6 +43,9 @@ pub fn update(draft: &mut Draft, id: u32, mut changes: Given<Place>) -> Result<(
     let Place { x, y } = changes.read(draft.frame())?;
     let [x, y] = if [x, y] == shown { [old.x, old.y] } else { settings.to_document().place([x, y]) };
     let marker = Marker { id, name, x, y };
+    if [x, y] != [old.x, old.y] {
+        super::attachments::follow_place(draft, [old.x, old.y], [x, y])?;
+    }
     if marker != *old {
         draft.push(Command::SetMarker { marker });
     }

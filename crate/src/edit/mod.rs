@@ -2,6 +2,7 @@
 //!
 //! Places in an edit count from the map's north-west corner.
 
+mod attachments;
 mod cover;
 mod draft;
 mod given;
@@ -19,6 +20,7 @@ mod stacking;
 
 use serde::Deserialize;
 
+pub use attachments::attachment;
 pub use cover::Brushwork;
 pub use draft::Draft;
 pub use given::{Given, Id};
@@ -43,7 +45,7 @@ use crate::operations::Mask;
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(namespace))]
 #[serde(rename_all = "camelCase")]
 pub enum Edit {
-    /// Gives the new layer's id. With no `index` it goes on top, but for `valley`, `cliff` and `imitate`.
+    /// Gives the new layer's id. With no `index` it goes on top, but for `valley`, `cliff`, `imitate` and a river.
     AddLayer {
         layer: NewLayer,
         #[serde(default)]

@@ -4,11 +4,9 @@ use std::sync::Arc;
 
 use super::Draft;
 use crate::build::Plan;
-use crate::document::{Applied, Command, Content, Geometry, Home, Layer, Onto, Slot};
+use crate::document::{Command, Content, Geometry, Home, Layer, Onto, Slot};
 use crate::landscapes::sketch_erosion;
 use crate::operations::prelude::*;
-use crate::operations::shape::pad::Pad;
-use crate::operations::shape::path::{Path, Profile};
 use crate::sculpt::{Brush, Stroke, Target};
 
 const NO_GROUP: u32 = 0;
@@ -19,15 +17,13 @@ parameters! {
     /// A place in the stack.
     pub struct Position {
         /// Counted from the bottom.
-        index: Option<usize> = Parameter::count(0, 0, u32::MAX).automatic("the top, but for a valley, a cliff or an imitation"),
+        index: Option<usize> = Parameter::count(0, 0, u32::MAX).automatic("the top, but for a valley, a cliff, a river or an imitation"),
         /// The id of the group that it goes in, or 0 for none.
         group: Option<u32> = Parameter::count(0, 0, u32::MAX).automatic("the one that it is in"),
-        /// Lifts the roads that touch a new pad above it, as a road meets only the pads beneath it.
-        meet_roads: bool = Parameter::flag(false),
     }
 }
 
-pub fn insert(draft: &mut Draft, mut layer: Layer, Position { index, group, meet_roads }: Position) -> Result<()> {
+pub fn insert(draft: &mut Draft, mut layer: Layer, Position { index, group }: Position) -> Result<()> {
     let document = draft.document;
     let usual = usual_slot(&layer, &document.layers).filter(|_| index.is_none() && group.is_none());
     let group = usual.map_or(group.filter(|&id| id != NO_GROUP), |slot| slot.group);
@@ -40,22 +36,20 @@ pub fn insert(draft: &mut Draft, mut layer: Layer, Position { index, group, meet
         let may_lie_on_canvas = slot.index < on_canvas || (group.is_some() && on_canvas > 0);
         layer.home = may_lie_on_canvas.then(|| Home::at(document.settings.map().region()));
     }
-    let pad = layer.applied().and_then(Applied::read::<Pad>).filter(|_| meet_roads);
     draft.push(Command::inserting(slot, layer));
-    if let Some(pad) = pad {
-        let mut top = slot;
-        for road in roads_touching(&neighbors[..slot.index], &pad, draft.frame()) {
-            // One that comes out of a group makes this list longer.
-            top.index += usize::from(document.layers.slot_of(road)?.group != group);
-            draft.push(Command::moving(road, top));
-        }
-    }
     Ok(())
 }
 
 /// Where a layer goes if it is given no place, other than on top. A valley is shaping, which erosion gives tributaries.
 /// A cliff goes above all that would wear it down, and beneath what dresses rock and what is built on it.
+/// A river goes beneath the roads and pads, which would be cut by its trough and can bridge it.
 fn usual_slot(layer: &Layer, layers: &[Layer]) -> Option<Slot> {
+    if layer.is_operation("path") && Geometry::asks_for_water(layer) {
+        let reshapes = |layer: &Layer| !layer.is_local() && !layer.is_water() && layer.members().is_none();
+        let first = layers.iter().rposition(|layer| layer.shows(&reshapes)).map_or(0, |last| last + 1);
+        let index = (first..layers.len()).find(|&index| layers[index].shows(&Geometry::is_joined_by))?;
+        return Some(Slot { group: None, index });
+    }
     if !layer.is_operation("cliff") {
         return shaping_slot(layers, None).filter(|_| layer.is_operation("valley"));
     }
@@ -66,22 +60,7 @@ fn usual_slot(layer: &Layer, layers: &[Layer]) -> Option<Slot> {
     (first..layers.len()).find(|&index| layers[index].shows(&is_above)).map(|index| Slot { group: None, index })
 }
 
-/// A group that is hidden, weakened or masked keeps its roads, as they would be other roads outside it.
-fn roads_touching(layers: &[Layer], pad: &Pad, frame: Frame) -> Vec<u32> {
-    let mut roads = Vec::new();
-    for layer in layers {
-        if let Some(members) = layer.members().filter(|_| layer.visible && layer.is_unmixed()) {
-            roads.extend(roads_touching(members, pad, frame));
-        }
-        let path = layer.applied().and_then(Applied::read::<Path>);
-        if path.is_some_and(|path| path.profile == Profile::Road && path.touches(pad, frame)) {
-            roads.push(layer.id);
-        }
-    }
-    roads
-}
-
-pub fn move_layer(draft: &mut Draft, id: u32, Position { index, group, .. }: Position) -> Result<()> {
+pub fn move_layer(draft: &mut Draft, id: u32, Position { index, group }: Position) -> Result<()> {
     let layers = &draft.document.layers;
     let from = layers.slot_of(id)?;
     if index.is_none() && group.is_none() {

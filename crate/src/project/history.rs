@@ -48,7 +48,8 @@ impl History {
         let [undo, redo] = &mut self.stacks;
         // An edit of a region starts by replacing its group, and goes on to whatever follows that.
         let replaced = reverse.command.parts().last().filter(|first| matches!(first, Command::ReplaceLayer { .. }));
-        let subject = replaced.unwrap_or(&reverse.command);
+        // Roads that follow an edit are changed first, so its own reverse leads.
+        let subject = replaced.unwrap_or(&reverse.command.parts()[0]);
         let last = undo.back_mut().filter(|(last, _)| last.command.has_subject_of(subject));
         match last.filter(|_| amend && redo.is_empty()) {
             Some((last, bytes)) => {

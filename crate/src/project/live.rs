@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, VecDeque};
 use super::patch::Patch;
 use crate::Result;
 use crate::build::{Built, Plan, Runner, Stage};
+use crate::document::{Feature, Geometry};
 use crate::field::{Channel, Rectangle};
 use crate::operations::Transform;
 use crate::sculpt::Touch;
@@ -38,6 +39,8 @@ struct Footstep {
     patch: Patch,
     /// How many features and warnings there were.
     counts: [usize; 2],
+    /// The roads that it regraded, as they were.
+    regraded: Vec<(usize, Feature)>,
 }
 
 /// The recent steps, the newest last.
@@ -134,7 +137,7 @@ impl Live {
 
     /// Records that the stroke in `patch` has made this the result with `key`.
     pub(super) fn advance(&mut self, key: u64, patch: Patch) {
-        self.step_on(key, patch, self.counts());
+        self.step_on(key, patch, self.counts(), Vec::new());
     }
 
     /// Reaches the plan's dry land if going back along the trail and on by a few quick steps can; gives whether it did.
@@ -142,12 +145,14 @@ impl Live {
         let plan = runner.plan;
         let Some(mut stage) = self.nearest_stage(plan) else { return false };
         while self.dry_key != plan.key_of(stage)
-            && let Some(Footstep { key, patch, counts: [features, warnings] }) = self.trail.take(VecDeque::pop_back)
+            && let Some(Footstep { key, patch, counts: [features, warnings], regraded }) =
+                self.trail.take(VecDeque::pop_back)
         {
             self.restore(&patch);
             self.set_key(key);
             self.built.report.features.truncate(features);
             self.built.report.warnings.truncate(warnings);
+            regraded.into_iter().for_each(|(index, feature)| self.built.report.features[index] = feature);
         }
         while stage.steps < plan.dry_count() {
             let counts = self.counts();
@@ -160,7 +165,7 @@ impl Live {
                 return false;
             }
             stage = plan.next(stage);
-            self.step_on(plan.key_of(stage), patch, counts);
+            self.step_on(plan.key_of(stage), patch, counts, runner.regraded.take());
         }
         true
     }
@@ -169,8 +174,8 @@ impl Live {
         [self.built.report.features.len(), self.built.report.warnings.len()]
     }
 
-    fn step_on(&mut self, key: u64, patch: Patch, counts: [usize; 2]) {
-        self.trail.push(Footstep { key: self.dry_key, patch, counts });
+    fn step_on(&mut self, key: u64, patch: Patch, counts: [usize; 2], regraded: Vec<(usize, Feature)>) {
+        self.trail.push(Footstep { key: self.dry_key, patch, counts, regraded });
         self.set_key(key);
     }
 
@@ -211,5 +216,12 @@ fn quick_work(plan: &Plan, stage: Stage) -> Option<f64> {
         return Some(0.0);
     };
     let parameters = applied.transformed_parameters(Transform::seen_from(plan.map.origin));
-    Some(SHAPE_PASSES * applied.entry().area(&parameters, plan.map.frame).work())
+    let area = applied.entry().area(&parameters, plan.map.frame).work();
+    // A road's area is far more than it visits.
+    let is_road = step.layer().is_some_and(Geometry::is_joined_by);
+    Some(if is_road {
+        area / 2.0 + applied.entry().cost(&parameters, plan.map.frame) / 4.0
+    } else {
+        SHAPE_PASSES * area
+    })
 }

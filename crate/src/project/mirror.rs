@@ -9,9 +9,10 @@ use serde_json::Value;
 use super::{Project, Target};
 use crate::build::{Built, Exported, Recipe, Report, SharedCache, StoredOutput, StoredOutputs};
 use crate::document::{Command, Document};
-use crate::edit::{Given, Id};
+use crate::edit::{Given, Id, Place};
 use crate::operations::Assets;
 use crate::operations::prelude::*;
+use crate::operations::roads::routing::Routing;
 use crate::saving;
 use crate::steps::Progress;
 
@@ -87,12 +88,14 @@ pub enum Task {
     Save {
         heights: bool,
     },
+    Route(Given<Routing>),
 }
 
 pub enum Outcome {
     Built(Built),
     Exported(Box<Exported>),
     Saved(Vec<u8>),
+    Routed(Vec<Place>),
 }
 
 #[derive(Default)]
@@ -140,6 +143,10 @@ impl Task {
                 Outcome::Exported(recipe.export(&format, &options, None, progress).await?.into())
             }
             Self::Save { heights } => Outcome::Saved(saving::save(&recipe, heights, None, progress).await?),
+            Self::Route(routing) => {
+                let places = recipe.route(&routing.read(recipe.document.settings.frame)?, None, progress).await?;
+                Outcome::Routed(places.into_iter().map(Place::from).collect())
+            }
         })
     }
 }

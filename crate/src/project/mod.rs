@@ -31,12 +31,13 @@ use self::warnings::Warnings;
 use crate::build::{Built, ExportRecord, Exported, Plan, Recipe, SharedCache, Stage, StoredOutputs};
 use crate::codecs::splat;
 use crate::document::{Change, Command, Content, Document, Layer, Onto, Settings};
-use crate::edit::{self, Draft, Edit, Given, MapChanges};
+use crate::edit::{self, Draft, Edit, Given, MapChanges, Place};
 use crate::field::{Frame, Rectangle, Terrain};
-use crate::formats::Export;
+use crate::formats::{Export, Forecast, LandSummary};
 use crate::materials::{LandCover, MOST_MATERIALS, Overview, Scenery};
 use crate::operations::Assets;
 use crate::operations::parameter::{AssetId, Parameter, parameters};
+use crate::operations::roads::routing::Routing;
 use crate::saving::{self, Opened, Unpacked};
 use crate::sculpt::{Brush, Sample, Stroke};
 use crate::steps::{Progress, finish};
@@ -337,7 +338,22 @@ impl Project {
 
     /// Takes the warnings of what was built elsewhere.
     pub fn finish_build(&mut self, built: &Built) {
-        self.warnings.take_in(built);
+        let document = self.journal.document();
+        let frame = document.settings.frame.with_size(built.terrain.frame().size());
+        self.warnings.take_in(built, &Plan::new(document, frame));
+    }
+
+    /// The points of a road between two places.
+    pub fn route(&self, routing: impl Into<Given<Routing>>) -> Result<Vec<Place>> {
+        let routing = routing.into().read(self.frame())?;
+        let places = finish(self.recipe().route(&routing, self.surface.finished(), Progress::default()))?;
+        Ok(places.into_iter().map(Place::from).collect())
+    }
+
+    /// What an export will hold. It builds nothing.
+    pub fn plan_export(&self, format: &str, options: &Value, land: Option<LandSummary>) -> Result<Forecast> {
+        let latest = self.live().map_or(&self.warnings.latest, |live| &live.built.report);
+        self.recipe().plan_export(format, options, land, latest)
     }
 
     /// An engine's height range and numbers are kept for its next export.
@@ -436,7 +452,9 @@ impl Project {
 
     /// Shows a build, with the strokes made since there were `stroke_count`. One that would hide a stroke is dropped.
     pub fn show(&mut self, built: Built, stroke_count: u32) -> Result<()> {
-        self.finish_build(&built);
+        // A coarse preview would find fault with every road.
+        let document = self.journal.document();
+        self.warnings.take_in(&built, &Plan::new(document, document.settings.frame));
         self.surface.show(built, stroke_count, &self.journal)
     }
 }

@@ -13,6 +13,7 @@ use crate::materials::{Marker, Theme};
 use crate::operations::Transform;
 use crate::operations::filter::symmetry::SymmetryMode;
 use crate::operations::mask::Polygon;
+use crate::operations::parameter::{Amount, Parameter};
 use crate::operations::repeat::Repeat;
 use crate::sculpt::Stroke;
 use crate::{Parameters, Result};
@@ -283,4 +284,24 @@ pub fn lock_at(project: &Project, Place { x, y }: Place) -> Option<u32> {
         layer.visible && layer.lock().into_iter().flat_map(outlines).any(|outline| outline.holds(place))
     };
     document.layers.iter().find(holds).map(|layer| layer.id)
+}
+
+crate::operations::parameter::parameters! {
+    /// A place where a road's end is put.
+    pub struct Attaching {
+        /// Metres east of the north-west corner.
+        x: f64 = Parameter::east(0.0).required(),
+        /// Metres south of the north-west corner.
+        y: f64 = Parameter::south(0.0).required(),
+        /// How far from a road's center line it may lie, if that is more than half its width.
+        reach: f64 = Parameter::distance(Amount::Fixed(0.0), 0.02),
+        /// The id of the road whose end it is, which attaches only to older roads.
+        road: Option<u32> = Parameter::count(0, 0, u32::MAX).automatic("a new one"),
+    }
+}
+
+pub fn attachment_at(project: &Project, Attaching { x, y, reach, road }: Attaching) -> Option<Place> {
+    let document = project.document();
+    let place = crate::edit::attachment(document, document.settings.to_document().place([x, y]), reach, road)?;
+    Some(document.settings.to_map().place(place).into())
 }

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::Project;
 use crate::analysis::slope::{normal, slope};
-use crate::codecs::{WaterMesh, texture};
+use crate::codecs::{RoadMesh, WaterMesh, texture};
 use crate::document::chain;
 use crate::field::Region;
 use crate::inspect::whole_number;
@@ -224,6 +224,11 @@ pub fn objects(project: &Project, overview: &Overview, id: u32, region: Region) 
     overview.blocks.keep_for(project.surface_version());
     LandCover::of_color_map(project.shown()?, &scenery, overview).objects(set, region, &mut objects)?;
     Object::numbers(&objects)
+}
+
+/// The bridges and tunnels, as [`RoadMesh::numbers`].
+pub fn span_mesh(project: &Project) -> Result<Vec<f32>> {
+    Ok(RoadMesh::new(&project.scenery().features.roads, project.shown()?, false).numbers())
 }
 
 /// The rivers and lakes that have been laid, as [`WaterMesh::numbers`].

@@ -168,10 +168,7 @@ export const pad: Tool = {
       allLayers(project).find(
         ({ operation, parameters }) => operation === "pad" && parameters?.x === place.x && parameters.y === place.y,
       );
-    const lay = () =>
-      project.addLayer({ operation: "pad", parameters: { ...settings.values, ...place } } as NewLayer, {
-        meetRoads: true,
-      });
+    const lay = () => project.addLayer({ operation: "pad", parameters: { ...settings.values, ...place } } as NewLayer);
     return {
       move(touch) {
         place = snapped(project, touch);

@@ -25,10 +25,12 @@ pub struct WaterLevels<'a> {
 
 /// One of the three constants for each sample of the frame that is given back. Ground is walkable if it is dry, not
 /// on what is `barred`, and no steeper than `max_slope` degrees. With no `start`, all of that counts as reachable.
+/// `spans` are the lines of bridges and tunnels, which join the ground at their ends.
 pub fn walkable(
     terrain: &Terrain,
     water: &WaterLevels,
     barred: Option<&Grid>,
+    spans: &[Vec<[f64; 2]>],
     max_slope: f32,
     start: Option<[f64; 2]>,
 ) -> Result<(Frame, Vec<u8>)> {
@@ -42,7 +44,22 @@ pub fn walkable(
     }
     let index = |metres: f64, samples: usize| ((metres / cell_size).round() as usize).min(samples - 1);
     let mut seeds: Vec<_> = start.map(|[x, y]| (index(x, width), index(y, height))).into_iter().collect();
-    // A whole run of a row is filled at once, and seeds each run that it touches above and below.
+    let sample = |&[x, y]: &[f64; 2]| index(y, height) * width + index(x, width);
+    let mut spans = Vec::from_iter(spans);
+    // A tunnel's mouth is a hole, which is walked through.
+    let ends = |span: &[[f64; 2]]| [sample(&span[0]), sample(&span[span.len() - 1])];
+    spans.iter().flat_map(|span| ends(span)).for_each(|end| states[end] = open);
+    while !seeds.is_empty() {
+        spread(&mut states, frame, &mut seeds);
+        for span in spans.extract_if(.., |span| ends(span).iter().any(|&end| states[end] == REACHABLE)) {
+            seeds.extend(ends(span).map(|end| (end % width, end / width)));
+        }
+    }
+    Ok((frame, states))
+}
+
+/// A whole run of a row is filled at once, and seeds each run that it touches above and below.
+fn spread(states: &mut [u8], Frame { width, height, .. }: Frame, seeds: &mut Vec<(usize, usize)>) {
     while let Some((column, row)) = seeds.pop() {
         let line = &mut states[row * width..][..width];
         if line[column] != CUT_OFF {
@@ -61,7 +78,6 @@ pub fn walkable(
             }
         }
     }
-    Ok((frame, states))
 }
 
 /// `open` for each sample that is dry and gentle enough, and [`BLOCKED`] for the rest.

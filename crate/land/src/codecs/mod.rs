@@ -7,6 +7,7 @@ pub mod lossless;
 pub mod mesh;
 pub mod packing;
 pub mod read;
+mod road_mesh;
 pub mod splat;
 pub mod texture;
 mod voids;
@@ -15,6 +16,7 @@ pub mod write;
 
 pub use heightmap::{Heightmap, Placement, Unit};
 pub use mesh::{Detail, Holes, Mesh, mesh};
+pub use road_mesh::{Faces, RoadMesh};
 pub use water_mesh::WaterMesh;
 
 /// Why a file cannot be read, in words that follow its name.

@@ -56,6 +56,10 @@ impl Footprint {
         }
     }
 
+    pub fn distance_to(&self, [x, y]: [f64; 2]) -> f64 {
+        self.distance(splat(x as f32), splat(y as f32)).to_array()[0].into()
+    }
+
     /// Metres from its edge, negative inside.
     #[inline(always)]
     pub fn distance(&self, x: f32x4, y: f32x4) -> f32x4 {

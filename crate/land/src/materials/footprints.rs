@@ -1,9 +1,9 @@
 //! The ground that roads, rivers and pads take up.
 
-use super::{Plot, Route};
 use crate::field::footprint::{Footprint, distances};
 use crate::operations::mask::{Landmark, Weights};
 use crate::operations::prelude::*;
+use crate::operations::roads::{Plot, Route, Span};
 
 /// A verge is the map's extent over this, held between two widths in metres.
 const VERGES_IN_EXTENT: f64 = 600.0;
@@ -25,7 +25,9 @@ pub fn verge(extent: f64) -> f64 {
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Footprints {
+    /// Those on the ground come first, and then the bridges.
     roads: Vec<Footprint>,
+    paved_count: usize,
     pads: Vec<Footprint>,
     /// Those that are only paint come first, and then the beds of real ones.
     rivers: Vec<Footprint>,
@@ -34,26 +36,17 @@ pub struct Footprints {
 
 impl Footprints {
     pub fn new(roads: &[Route], rivers: &[Route], pads: &[Plot]) -> Self {
-        let along = |routes: &[Route]| {
-            let of_route = |route: &Route| {
-                let width = |index: usize| (route.width_at(index) + route.width_at(index + 1)) / 2.0;
-                let sides = route.points.windows(2).enumerate();
-                Vec::from_iter(
-                    sides.map(|(index, ends)| Footprint::Segment { ends: [ends[0], ends[1]], width: width(index) }),
-                )
-            };
-            routes.iter().flat_map(of_route).collect()
-        };
-        let of_pad = |&Plot { x, y, width, length, rotation, is_round, .. }: &Plot| match is_round {
-            true => Footprint::Segment { ends: [[x, y]; 2], width },
-            false => Footprint::Rectangle {
-                center: [x, y],
-                sides: [width, length],
-                turn: libm::sincos(rotation.to_radians()),
-            },
-        };
-        let rivers: Vec<_> = along(rivers);
-        Self { roads: along(roads), painted_count: rivers.len(), rivers, pads: pads.iter().map(of_pad).collect() }
+        let along =
+            |routes: &[Route], kind| Vec::from_iter(routes.iter().flat_map(|route| route.footprints(kind, 0.0)));
+        let paved = along(roads, Span::Ground);
+        let rivers = along(rivers, Span::Ground);
+        Self {
+            paved_count: paved.len(),
+            roads: [paved, along(roads, Span::Bridge)].concat(),
+            painted_count: rivers.len(),
+            rivers,
+            pads: pads.iter().map(|pad| pad.footprint(0.0)).collect(),
+        }
     }
 
     pub fn add_rivers(&mut self, rivers: impl Iterator<Item = Footprint>) {
@@ -78,7 +71,7 @@ impl Footprints {
     pub fn paved(&self, frame: Frame, area: Rectangle, verge: f64) -> Result<Weights> {
         let cell = frame.cell_size as f32;
         let worn = |metres: f32x4| lanes::clamp(1.0 - metres / verge as f32, 0.0, VERGE_WEAR);
-        let outside = outside(self.roads.iter().chain(&self.pads), frame, area, verge)?;
+        let outside = outside(self.roads[..self.paved_count].iter().chain(&self.pads), frame, area, verge)?;
         Ok(outside.map_or(Weights::NONE, |grid| {
             Weights::Varied(grid).map(|metres| lanes::max(share(metres, cell), worn(metres)))
         }))

@@ -1,17 +1,18 @@
 //! A terrain under its scenery, and what any mask is on it.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use super::sites::Sites;
 use super::stack::Nature;
 use super::{Overview, PaintedMask, Rules, Scenery};
-use crate::field::footprint::Footprint;
+use crate::field::footprint::{Footprint, distances};
 use crate::field::{Channel, Region, Strided};
 use crate::operations::Mask;
 use crate::operations::mask::{Evaluator, Landmark, Surroundings, Weights};
 use crate::operations::prelude::*;
 use crate::operations::repeat::Repeat;
+use crate::operations::roads::portals;
 
 /// The color map's greatest size. Finer detail shows through the light alone.
 const LARGEST: usize = 2049;
@@ -35,6 +36,7 @@ pub struct LandCover<'a> {
     /// Those of the last rectangle.
     sites: RefCell<Option<Rc<Sites>>>,
     pub(super) nature: RefCell<Option<Rc<Nature>>>,
+    mouths: OnceCell<Vec<Footprint>>,
 }
 
 impl<'a> LandCover<'a> {
@@ -64,6 +66,7 @@ impl<'a> LandCover<'a> {
             evaluator: Evaluator::for_finished(Strided::new(terrain, stride), context, &overview.blocks),
             sites: RefCell::default(),
             nature: RefCell::default(),
+            mouths: OnceCell::new(),
         }
     }
 
@@ -80,9 +83,20 @@ impl<'a> LandCover<'a> {
     /// A hole is open where this is at least a half.
     pub fn holes(&self, area: Rectangle) -> Result<Weights> {
         match self.scenery.has_holes() {
-            true => self.by_tiles(area, &|tile| self.painted(&self.scenery.holes, tile)),
+            true => self.by_tiles(area, &|tile| self.painted(&self.scenery.holes, tile))?.greatest(self.mouths(area)?),
             false => Ok(Weights::NONE),
         }
+    }
+
+    /// Where the ground would close a tunnel.
+    fn mouths(&self, area: Rectangle) -> Result<Weights> {
+        let cell_size = self.frame().cell_size;
+        let roads = &self.scenery.features.roads;
+        let mouths =
+            self.mouths.get_or_init(|| roads.iter().flat_map(|road| portals::holes(road, self.terrain)).collect());
+        let open =
+            |away: Grid| Weights::Varied(away).map(|metres| lanes::saturate(0.5 - metres / (2.0 * cell_size as f32)));
+        Ok(distances(mouths, self.frame(), area, cell_size)?.map_or(Weights::NONE, open))
     }
 
     /// Whether a place in metres lies in a hole.

@@ -29,7 +29,7 @@ pub use objects::Object;
 pub use overview::{Lake, LakeLevels, Overview};
 pub use rules::Rules;
 pub use scatter::{ObjectKind, Scatter, Spacings};
-pub use scenery::{Features, Marker, PaintedMask, Plot, RegionMask, Route, ScatterSet, Scenery};
+pub use scenery::{Features, Marker, PaintedMask, RegionMask, ScatterSet, Scenery};
 pub use style::Style;
 pub use theme::Theme;
 pub use waters::NamedWater;

@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::footprints::Footprints;
 use super::{Material, NamedWater, Scatter, Spacings, Style};
-use crate::field::footprint::Footprint;
 use crate::field::{Frame, Region};
 use crate::operations::repeat::Repeat;
+use crate::operations::roads::{Plot, Route, Span};
 use crate::operations::{Assets, Mask};
 use crate::sculpt::Painting;
 use crate::{Error, Result};
@@ -41,6 +41,7 @@ pub struct Scenery {
     pub land_range: Option<[f32; 2]>,
     /// Whether its project asks for rivers or lakes, which is known before it is built.
     pub has_water: bool,
+    pub has_roads: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -87,8 +88,8 @@ impl Features {
         Self { water, ..self }
     }
 
-    pub fn footprints(&self) -> impl Iterator<Item = &Footprint> {
-        self.footprints.all()
+    pub fn has_tunnels(&self) -> bool {
+        self.roads.iter().flat_map(|road| &road.deck).flat_map(|deck| &deck.spans).any(|run| run.kind == Span::Tunnel)
     }
 
     /// Whether `streams` has taken the place of the rivers and lakes that the theme would guess.
@@ -124,6 +125,7 @@ impl Scenery {
             look_home: None,
             land_range: None,
             has_water: false,
+            has_roads: false,
         }
     }
 
@@ -138,7 +140,7 @@ impl Scenery {
     }
 
     pub fn has_holes(&self) -> bool {
-        self.holes.rule.is_some() || !self.holes.painting.is_empty()
+        self.holes.rule.is_some() || !self.holes.painting.is_empty() || self.features.has_tunnels()
     }
 
     pub fn named_mask(&self, name: &str) -> Result<&PaintedMask> {
@@ -181,43 +183,6 @@ impl Scenery {
             _ => mask.parts().iter().collect(),
         }
     }
-}
-
-/// A road's or a river's course. Its heights are the terrain's.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Route {
-    pub name: String,
-    pub width: f64,
-    /// Metres east and south, close enough together to be joined by straight lines. A river's run downstream.
-    pub points: Vec<[f64; 2]>,
-    /// One for each point, if they differ.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub widths: Vec<f64>,
-    /// That of a river's trough, if it is filled with the map's water.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub depth: Option<f64>,
-}
-
-impl Route {
-    pub fn width_at(&self, index: usize) -> f64 {
-        self.widths.get(index).copied().unwrap_or(self.width)
-    }
-}
-
-/// The level part of a building pad.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Plot {
-    pub name: String,
-    pub x: f64,
-    pub y: f64,
-    /// From west to east before it is turned. A round pad's diameter.
-    pub width: f64,
-    /// From north to south before it is turned. A round pad's diameter.
-    pub length: f64,
-    /// Degrees clockwise, seen from above.
-    pub rotation: f64,
-    pub is_round: bool,
 }
 
 /// A named place, in metres east and south.

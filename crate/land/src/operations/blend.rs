@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::Mask;
-use super::operation::AnyOperation;
+use super::operation::Runnable;
 use super::parameter::{Choices, field};
 use super::prelude::*;
 use crate::field::{Channels, HEIGHT_LIMIT};
@@ -110,7 +110,7 @@ impl Blend {
 
 /// Runs an operation whose parameters are known to be good, and gives the rectangle that it changed.
 pub async fn run_blended(
-    operation: &dyn AnyOperation,
+    operation: &dyn Runnable,
     blend: &Blend,
     terrain: &mut Terrain,
     context: &Context<'_>,

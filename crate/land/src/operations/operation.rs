@@ -87,17 +87,21 @@ pub trait Operation: Parameters + 'static {
     async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()>;
 }
 
-/// An operation whose type is not known, so that what goes around it is compiled only once.
-pub trait AnyOperation {
+/// A change whose type is not known, so that what goes around it is compiled only once.
+pub trait Runnable {
     fn category(&self) -> Category;
     fn any_area(&self, frame: Frame) -> Rectangle;
-    fn checked_area(&self, frame: Frame) -> Result<Rectangle>;
-    fn any_reach(&self, frame: Frame) -> Reach;
-    fn any_cost(&self, frame: Frame) -> f64;
     fn start<'a>(&'a self, terrain: &'a mut Terrain, context: &'a Context) -> Work<'a, Result<()>>;
 }
 
-impl<T: Operation> AnyOperation for T {
+/// The same for an operation.
+pub trait AnyOperation: Runnable {
+    fn checked_area(&self, frame: Frame) -> Result<Rectangle>;
+    fn any_reach(&self, frame: Frame) -> Reach;
+    fn any_cost(&self, frame: Frame) -> f64;
+}
+
+impl<T: Operation> Runnable for T {
     fn category(&self) -> Category {
         T::CATEGORY
     }
@@ -106,6 +110,12 @@ impl<T: Operation> AnyOperation for T {
         self.area(frame)
     }
 
+    fn start<'a>(&'a self, terrain: &'a mut Terrain, context: &'a Context) -> Work<'a, Result<()>> {
+        Box::pin(self.run(terrain, context))
+    }
+}
+
+impl<T: Operation> AnyOperation for T {
     fn checked_area(&self, frame: Frame) -> Result<Rectangle> {
         self.check(frame).map(|()| self.area(frame))
     }
@@ -116,10 +126,6 @@ impl<T: Operation> AnyOperation for T {
 
     fn any_cost(&self, frame: Frame) -> f64 {
         self.cost(frame)
-    }
-
-    fn start<'a>(&'a self, terrain: &'a mut Terrain, context: &'a Context) -> Work<'a, Result<()>> {
-        Box::pin(self.run(terrain, context))
     }
 }
 
@@ -133,7 +139,7 @@ pub struct Context<'a> {
     pub sea_level: Option<f32>,
     /// The ground that a layer was made for, from the terrain's corner, where the terrain is other than that.
     pub home: Option<Region>,
-    /// The pads beneath a layer, which a road must meet and leave level.
+    /// The pads beneath a layer, which a road that does not join others must meet and leave level.
     pub pads: &'a [Pad],
     /// The water beneath a drawn river's layer, whose lakes it must not empty.
     pub water: Option<&'a super::water::Sources>,

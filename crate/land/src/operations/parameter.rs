@@ -271,10 +271,17 @@ impl Parameter {
         Self { fallback: Some(Fallback::DefaultPlaces(default)), ..Self::of(Kind::Points { fields, count: [2, 256] }) }
     }
 
-    /// Points that may each have a width.
-    pub fn with_widths(mut self) -> Self {
+    /// Points that each have one more field.
+    pub fn with_field(mut self, name: &str, field: Self) -> Self {
         if let Kind::Points { fields, .. } = &mut self.kind {
-            fields.push(Self::length(Amount::Fixed(1.0), 0.03).automatic("the line's").named("width", ""));
+            fields.push(field.named(name, ""));
+        }
+        self
+    }
+
+    pub fn at_most(mut self, points: usize) -> Self {
+        if let Kind::Points { count, .. } = &mut self.kind {
+            count[1] = points;
         }
         self
     }

@@ -7,7 +7,7 @@ use crate::operations::generate::noise::Noise;
 use crate::operations::prelude::*;
 use crate::operations::shape::ramp::{Ends, Ramp};
 use crate::operations::shape::{flatten::Flatten, hill::Hill, reshape, stamp::Stamp};
-use crate::operations::{AnyOperation, Blend, run_blended};
+use crate::operations::{Blend, Runnable, run_blended};
 use crate::steps::finish;
 
 /// A full-strength dab's rise, as a share of its radius.
@@ -169,7 +169,7 @@ impl PlacedDab<'_> {
     }
 }
 
-fn lay(shape: &dyn AnyOperation, strength: f32, terrain: &mut Terrain, touch: Touch) -> Result<()> {
+fn lay(shape: &dyn Runnable, strength: f32, terrain: &mut Terrain, touch: Touch) -> Result<()> {
     touch(terrain, shape.any_area(terrain.frame()))?;
     finish(run_blended(shape, &Blend::at(strength), terrain, &Context::default())).map(drop)
 }

@@ -16,7 +16,7 @@ use crate::formats::{Export, Forecast};
 use crate::inspect::Size;
 use crate::materials::{LandCover, Object};
 use crate::operations::prelude::*;
-use crate::project::measuring::{self, Measurement};
+use crate::project::measuring::{self, Measurement, RoadProfile};
 use crate::project::mirror::Sender;
 use crate::project::presets;
 use crate::project::state::{self, Memory, State};
@@ -147,7 +147,7 @@ calls!(impl ProjectHandle {
     fn export(&mut self, format: &str, options: &str) -> Ts<Export> = self.project.export(format, &parse(options)?)?;
     fn plan_export(&self, format: &str, export_options: &str, land: &str) -> Ts<Forecast> = {
         let land = (land != "null").then(|| options(land)).transpose()?;
-        self.project.recipe().plan_export(format, &parse(export_options)?, land)?
+        self.project.plan_export(format, &parse(export_options)?, land)?
     };
     fn mask_weights(&mut self, mask: &str, bundle: &AssetBundle, target: &str) -> Vec<f32> =
         self.project.mask_weights(&parse(mask)?["mask"], options::<Target>(target)?.size, &bundle.assets)?.values;
@@ -199,6 +199,16 @@ queries!(impl ProjectHandle {
     /// @needsSurface
     fn measure_layer(&mut self, id: &str as "Json<Id>") -> Ts<Measurement> =
         measuring::measure_layer(&self.project, id_of(id)?)?;
+
+    /// A road's height and that of the ground before it, all along it, with its bridges and tunnels.
+    /// @needsSurface
+    fn profile_of(&mut self, id: &str as "Json<Id>") -> Ts<RoadProfile> = measuring::profile_of(&self.project, id_of(id)?)?;
+    /// The `points` of a road from one place to another, within a grade and a turning radius.
+    #[wasm_bindgen(unchecked_return_type = "Place[]")]
+    fn route(&mut self, routing: &str as "Json<Routing>") -> JsValue = plain(&self.project.route(given(routing)?)?);
+    /// Where a road's end would attach, near a place: the middle of a pad, or a road's center line. It then follows that.
+    #[wasm_bindgen(unchecked_return_type = "Place | null")]
+    fn attachment_at(&mut self, place: &str as "Json<Attaching>") -> JsValue = plain(&state::attachment_at(&self.project, options(place)?));
 
     /// The ground that can be walked on, and reached from a place. Its grid has at most 2049 samples a side.
     /// @needsSurface

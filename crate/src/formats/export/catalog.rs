@@ -94,7 +94,7 @@ const fn channel(names: Names, channel: Channel) -> Format {
     measured(names, RANGED, Measure::Channel(channel), RangeRule::Tight)
 }
 
-pub static FORMATS: [Format; 45] = [
+pub static FORMATS: [Format; 46] = [
     Format {
         sizes: &[33, 65, 129, 257, 513, 1025, 2049, 4097],
         tile_shape: TileShape::Squares,
@@ -214,6 +214,15 @@ pub static FORMATS: [Format; 45] = [
             ["water", "Water mesh", "A GLB of the surfaces of the sea, lakes and rivers"],
             &[],
             plain::water,
+        )
+    },
+    Format {
+        minds_holes: false,
+        ..format(
+            "mesh",
+            ["roads", "Road mesh", "A GLB of the roads at their true width, with their bridges and tunnels"],
+            &[],
+            plain::roads,
         )
     },
     map(["color", "Color", "The ground's colors, unlit"], TILED, plain::color),

@@ -12,7 +12,7 @@ use crate::codecs::write::{
     Axes, GridFormat, Measure, Pixels, TextureMap, TileOrigin, chief_colors, control, features, glb, obj, solid_cells,
     stl,
 };
-use crate::codecs::{Detail, Holes, WaterMesh, mesh, texture};
+use crate::codecs::{Detail, Holes, RoadMesh, WaterMesh, mesh, texture};
 use crate::field::filled;
 use crate::materials::{self, LandCover, Overview, Scenery};
 use crate::operations::prelude::*;
@@ -55,6 +55,7 @@ pub enum FileContent {
     WaterMesh {
         has_sea: bool,
     },
+    RoadMesh,
     /// Metres, as EXR.
     WaterDepth,
     /// That of the material with this index.
@@ -150,7 +151,8 @@ impl<'a> FileWriter<'a> {
             }
             FileContent::SolidCells => solid_cells(self.holes.expect("a plan with holes"), tile.area, progress).await,
             FileContent::Mesh(mesh_format) => self.mesh(mesh_format, progress).await,
-            FileContent::WaterMesh { has_sea } => glb::write(None, None, Some(&self.water_mesh(has_sea))),
+            FileContent::WaterMesh { has_sea } => glb::write(None, None, Some(&self.water_mesh(has_sea)), None),
+            FileContent::RoadMesh => glb::write(None, None, None, Some(&self.road_mesh())),
             FileContent::WaterDepth => {
                 let depths = Measure::WaterDepth.of(self.terrain, [0.0; 2], self.request.sea_level)?;
                 GridFormat::Exr.write(&depths, tile.area, self.request.range, origin, progress).await
@@ -213,6 +215,10 @@ impl<'a> FileWriter<'a> {
         WaterMesh::new(water, self.terrain.frame(), sea)
     }
 
+    fn road_mesh(&self) -> RoadMesh {
+        RoadMesh::new(&self.scenery.features.roads, self.terrain, true)
+    }
+
     async fn mesh_colors(&self, progress: &Progress) -> Result<Vec<u8>> {
         let (width, height, bytes) = materials::color_map(self.terrain, self.scenery)?;
         let whole = Rectangle { column: 0, row: 0, width, height };
@@ -237,9 +243,9 @@ impl<'a> FileWriter<'a> {
         match mesh_format {
             MeshFormat::Glb if options.maps => {
                 let water = self.request.has_water.then(|| self.water_mesh(false));
-                glb::write(Some(&mesh), Some(&self.mesh_colors(&rest).await?), water.as_ref())
+                glb::write(Some(&mesh), Some(&self.mesh_colors(&rest).await?), water.as_ref(), Some(&self.road_mesh()))
             }
-            MeshFormat::Glb => glb::write(Some(&mesh), None, None),
+            MeshFormat::Glb => glb::write(Some(&mesh), None, None, None),
             MeshFormat::Obj => obj::write(&mesh, options.maps, &rest).await,
             MeshFormat::Stl | MeshFormat::Solid => stl::write(mesh),
         }

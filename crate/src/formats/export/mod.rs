@@ -8,6 +8,7 @@ mod file_writer;
 mod forecast;
 mod ground;
 mod layout;
+mod meshes;
 mod names;
 mod options;
 mod plain;

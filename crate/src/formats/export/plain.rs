@@ -87,6 +87,11 @@ pub fn water(request: &ExportRequest, plan: &mut ExportPlan) {
     plan.step(format!("{}, in the coordinates of the GLB format. V runs down each river.", request.format.help));
 }
 
+pub fn roads(request: &ExportRequest, plan: &mut ExportPlan) {
+    plan.add_once("roads.glb", FileContent::RoadMesh);
+    plan.step(format!("{}, in the coordinates of the GLB format. V runs along each road.", request.format.help));
+}
+
 pub fn features(_: &ExportRequest, plan: &mut ExportPlan) {
     plan.add_once("features.json", FileContent::Features(Axes::GLTF));
 }

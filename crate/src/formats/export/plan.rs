@@ -30,6 +30,7 @@ pub struct ExportRequest {
     pub materials: Vec<Material>,
     pub has_holes: bool,
     pub has_water: bool,
+    pub has_roads: bool,
 }
 
 /// One step of importing the files, with what to type under the engine's own names.
@@ -75,6 +76,7 @@ impl ExportRequest {
             materials: scenery.materials.clone(),
             has_holes: format.minds_holes && scenery.has_holes(),
             has_water: scenery.has_water,
+            has_roads: scenery.has_roads,
             range: [0.0, 1.0],
             sea_level,
             previous: previous_figures(given)?,

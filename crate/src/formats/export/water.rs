@@ -2,28 +2,11 @@
 
 use super::file_writer::FileContent;
 use super::plan::{ExportPlan, ExportRequest};
-use crate::codecs::write::{Axes, Green, TextureMap};
+use crate::codecs::write::{Green, TextureMap};
 
 /// Whether the plan should have them.
 pub fn is_wanted(request: &ExportRequest) -> bool {
     request.has_water && request.options.maps
-}
-
-/// `text` says how to import water.glb, whose origin then belongs at the map's corner in `axes`.
-pub fn add_mesh(request: &ExportRequest, plan: &mut ExportPlan, axes: Axes, text: &str) {
-    if !is_wanted(request) {
-        return;
-    }
-    plan.add_once("water.glb", FileContent::WaterMesh { has_sea: false });
-    let step = plan.step(format!("water.glb holds the surfaces of the rivers and lakes. {text}"));
-    step.vector("Water mesh position", axes.place(0.0, 0.0, 0.0));
-    if axes.runs_north && !axes.is_z_up {
-        step.number("Water mesh rotation Y", 180.0);
-    }
-    // Importers convert units themselves.
-    if axes.unit == Axes::GLTF.unit && axes.scale != [1.0; 2] {
-        step.vector("Water mesh scale", [axes.scale[0], axes.scale[1], axes.scale[0]]);
-    }
 }
 
 /// `suffix` names a tile, as it does for the engine's other maps.

@@ -68,7 +68,12 @@ impl Clip {
             }
         }
         let at = |share: f64| {
-            let mut point: LinePoint = std::array::from_fn(|part| from[part] * (1.0 - share) + to[part] * share);
+            // An end keeps its own numbers, even beside one that has none.
+            let mut point: LinePoint = match share {
+                0.0 => from,
+                1.0 => to,
+                _ => std::array::from_fn(|part| from[part] * (1.0 - share) + to[part] * share),
+            };
             [point[0], point[1]] = self.clamp([point[0], point[1]]);
             point
         };

@@ -6,7 +6,8 @@ use super::clip::{Clip, LinePoint};
 use super::{Axes, objects};
 use crate::Result;
 use crate::field::Terrain;
-use crate::materials::{LandCover, NamedWater, Route, Scenery};
+use crate::materials::{LandCover, NamedWater, Scenery};
+use crate::operations::roads::{Route, Run, Span};
 use crate::operations::water::{LakeSurface, River};
 use crate::steps::{Progress, Work};
 
@@ -41,6 +42,8 @@ struct RouteRecord {
     widths: Vec<f32>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     depths: Vec<f32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    spans: Option<Vec<Run>>,
 }
 
 #[derive(Serialize)]
@@ -77,8 +80,16 @@ impl Recorder<'_> {
         self.position(place, self.terrain.height_at(place[0], place[1]))
     }
 
-    /// Each point has a place, the height of any water, a width and a depth.
-    fn line(&self, name: &str, width: f64, points: &[LinePoint], is_river: bool) -> Vec<RouteRecord> {
+    /// Each point has a place; its height, unless it is on the ground; and a width. A river's then has its depth, and a
+    /// road's its index among those of the stretches with these `kinds`.
+    fn line(&self, name: &str, width: f64, points: &[LinePoint], kinds: Option<&[Span]>) -> Vec<RouteRecord> {
+        let spans = |piece: &[LinePoint], kinds: &[Span]| {
+            let kind =
+                |ends: &[LinePoint]| kinds[(f64::midpoint(ends[0][4], ends[1][4]) as usize).min(kinds.len() - 1)];
+            Run::all_of(&Vec::from_iter(
+                piece.windows(2).map(|ends| Some(kind(ends)).filter(|&kind| kind != Span::Ground)),
+            ))
+        };
         let position = |&[x, y, level, ..]: &LinePoint| match level.is_nan() {
             true => self.on_ground([x, y]),
             false => self.position([x, y], level as f32),
@@ -88,23 +99,37 @@ impl Recorder<'_> {
             width: self.axes.length(width),
             points: piece.iter().map(position).collect(),
             widths: piece.iter().map(|point| (point[3] * self.axes.scale[0]) as f32).collect(),
-            depths: piece.iter().filter(|_| is_river).map(|point| (point[4] * self.axes.scale[1]) as f32).collect(),
+            depths: piece
+                .iter()
+                .filter(|_| kinds.is_none())
+                .map(|point| (point[4] * self.axes.scale[1]) as f32)
+                .collect(),
+            spans: kinds.map(|kinds| spans(&piece, kinds)),
         };
         self.clip.line(points).into_iter().map(record).collect()
     }
 
-    fn routes(&self, routes: &[Route], is_river: bool) -> Vec<RouteRecord> {
-        let records = |route: &Route| {
-            let point = |(index, &[x, y]): (usize, &[f64; 2])| [x, y, f64::NAN, route.width_at(index), 0.0];
-            self.line(&route.name, route.width, &Vec::from_iter(route.points.iter().enumerate().map(point)), is_river)
+    fn road(&self, route: &Route) -> Vec<RouteRecord> {
+        let heights = route.heights(self.terrain);
+        let kinds = route.kinds();
+        let point = |(index, &[x, y]): (usize, &[f64; 2])| {
+            let is_spanned =
+                kinds[index.saturating_sub(1)..kinds.len().min(index + 1)].iter().any(|&kind| kind != Span::Ground);
+            [x, y, if is_spanned { heights[index].into() } else { f64::NAN }, route.width_at(index), index as f64]
         };
-        routes.iter().flat_map(records).collect()
+        self.line(&route.name, route.width, &Vec::from_iter(route.points.iter().enumerate().map(point)), Some(&kinds))
+    }
+
+    /// A river that is only paint.
+    fn trough(&self, route: &Route) -> Vec<RouteRecord> {
+        let point = |(index, &[x, y]): (usize, &[f64; 2])| [x, y, f64::NAN, route.width_at(index), 0.0];
+        self.line(&route.name, route.width, &Vec::from_iter(route.points.iter().enumerate().map(point)), None)
     }
 
     fn river(&self, name: &str, River { points, .. }: &River) -> Vec<RouteRecord> {
         // By way of its text, so that 12.3 does not become 12.300000191.
         let width = points[0][3].to_string().parse().unwrap_or_default();
-        self.line(name, width, &Vec::from_iter(points.iter().map(|point| point.map(f64::from))), true)
+        self.line(name, width, &Vec::from_iter(points.iter().map(|point| point.map(f64::from))), None)
     }
 
     /// What lies off the map is drawn in to its border.
@@ -138,7 +163,7 @@ pub fn write<'a>(
             sets.push((&set.scatter, placed));
         }
         let water = scenery.features.water.as_ref();
-        let mut rivers = recorder.routes(&scenery.features.rivers, true);
+        let mut rivers = Vec::from_iter(scenery.features.rivers.iter().flat_map(|route| recorder.trough(route)));
         rivers.extend(
             water.into_iter().flat_map(NamedWater::rivers).flat_map(|(name, river)| recorder.river(&name, river)),
         );
@@ -161,7 +186,7 @@ pub fn write<'a>(
             axes: axes.names(),
             sea_level: axes.height(scenery.sea_level) as f32,
             markers: markers.collect(),
-            roads: recorder.routes(&scenery.features.roads, false),
+            roads: scenery.features.roads.iter().flat_map(|route| recorder.road(route)).collect(),
             rivers,
             lakes: water
                 .into_iter()

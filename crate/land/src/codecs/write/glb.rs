@@ -1,9 +1,9 @@
-//! Binary glTF 2.0: the ground with its color map inside, the water, or both.
+//! Binary glTF 2.0: any of the ground with its color map inside, the water and the roads.
 
 use serde_json::{Value, json};
 
 use crate::Result;
-use crate::codecs::{Mesh, WaterMesh};
+use crate::codecs::{Mesh, RoadMesh, WaterMesh};
 use crate::field::reserved;
 
 // glTF's codes.
@@ -13,6 +13,9 @@ const UNSIGNED_INT: u32 = 5125;
 const VERTICES: u32 = 34962;
 const INDICES: u32 = 34963;
 const CLAMP_TO_EDGE: u32 = 33071;
+
+/// The name and the linear grey of each finish of a road.
+const FINISHES: [(&str, f64); 3] = [("Roads", 0.09), ("Bridges and portals", 0.42), ("Tunnels", 0.16)];
 
 /// One node, with one mesh of one material.
 struct Part<'a> {
@@ -32,7 +35,12 @@ fn shortened(triangles: &[[u32; 3]], count: usize) -> Option<Vec<u16>> {
 }
 
 /// `colors` is a PNG file, for the ground.
-pub fn write(ground: Option<&Mesh>, colors: Option<&[u8]>, water: Option<&WaterMesh>) -> Result<Vec<u8>> {
+pub fn write(
+    ground: Option<&Mesh>,
+    colors: Option<&[u8]>,
+    water: Option<&WaterMesh>,
+    roads: Option<&RoadMesh>,
+) -> Result<Vec<u8>> {
     let mut parts = Vec::new();
     if let Some(mesh) = ground {
         parts.push(Part {
@@ -56,6 +64,20 @@ pub fn write(ground: Option<&Mesh>, colors: Option<&[u8]>, water: Option<&WaterM
             uvs: mesh.vertices.iter().map(|vertex| vertex.uv).collect(),
             triangles: &mesh.triangles,
             short: shortened(&mesh.triangles, surface.len()),
+        });
+    }
+    for (faces, (name, grey)) in
+        roads.iter().flat_map(|mesh| &mesh.0).zip(FINISHES).filter(|(faces, _)| !faces.triangles.is_empty())
+    {
+        let look = json!({ "baseColorFactor": [grey, grey, grey, 1], "metallicFactor": 0 });
+        parts.push(Part {
+            name,
+            material: json!({ "name": name, "pbrMetallicRoughness": look }),
+            positions: &faces.positions,
+            normals: faces.normals.clone(),
+            uvs: faces.uvs.clone(),
+            triangles: &faces.triangles,
+            short: shortened(&faces.triangles, faces.positions.len()),
         });
     }
     let mut blocks = Vec::from_iter(parts.iter().flat_map(Part::blocks));

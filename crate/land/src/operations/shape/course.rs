@@ -16,6 +16,14 @@ pub struct Station {
     pub point: Option<usize>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Spline {
+    /// Keeps near its chords, and turns at its points.
+    Taut,
+    /// Nearly the circle through each three points, so that a road's bends are as wide as they can be.
+    Round,
+}
+
 pub fn check_points(points: &[[f64; 2]]) -> Result<()> {
     for (index, pair) in points.windows(2).enumerate() {
         let [x, y] = pair[1];
@@ -28,7 +36,7 @@ pub fn check_points(points: &[[f64; 2]]) -> Result<()> {
 }
 
 /// Places along the curve, about `spacing` apart unless that would make too many.
-pub fn through(points: &[[f64; 2]], spacing: f64) -> Vec<Station> {
+pub fn through(points: &[[f64; 2]], spacing: f64, spline: Spline) -> Vec<Station> {
     let chords: Vec<_> = points.windows(2).map(|ends| [0, 1].map(|axis| ends[1][axis] - ends[0][axis])).collect();
     let lengths: Vec<_> = chords.iter().map(|&[x, y]| libm::hypot(x, y).max(1e-9)).collect();
     // No longer than the shorter chord beside it, so that uneven points make no loops.
@@ -38,12 +46,27 @@ pub fn through(points: &[[f64; 2]], spacing: f64) -> Vec<Station> {
         let heading = |axis: usize| chords[before][axis] / lengths[before] + chords[after][axis] / lengths[after];
         [0, 1].map(|axis| 0.5 * heading(axis) * lengths[before].min(lengths[after]))
     };
+    let units = Vec::from_iter(chords.iter().zip(&lengths).map(|(chord, length)| chord.map(|part| part / length)));
+    let heading = |point: usize| {
+        let before = point.saturating_sub(1);
+        let after = point.min(chords.len() - 1);
+        let [x, y] = [0, 1].map(|axis| units[before][axis] * lengths[after] + units[after][axis] * lengths[before]);
+        [x, y].map(|part| part / libm::hypot(x, y).max(1e-30))
+    };
+    // Longer as it turns from its chord, as an arc is, but shorter again at a sharp corner.
+    let round = |point: usize, chord: usize| {
+        let [x, y] = heading(point);
+        let cosine = x * units[chord][0] + y * units[chord][1];
+        [x, y].map(|part| part * lengths[chord] * (2.0 / (1.0 + cosine.max(0.0))).min(1.4 * (cosine + 0.2).max(0.2)))
+    };
     let spacing = spacing.max(lengths.iter().sum::<f64>() / MOST_STATIONS);
     let mut course = vec![Station { place: points[0], along: 0.0, point: Some(0) }];
     for (index, length) in lengths.iter().enumerate() {
         let count = (length / spacing).round().max(FEWEST_STEPS);
-        let leaving = tangent(index);
-        let arriving = tangent(index + 1);
+        let [leaving, arriving] = [index, index + 1].map(|point| match spline {
+            Spline::Taut => tangent(point),
+            Spline::Round => round(point, index),
+        });
         for step in 1..=count as usize {
             let gone = step as f64 / count;
             let last = course[course.len() - 1];

@@ -79,7 +79,7 @@ impl Sweep {
     /// Its kernel must change nothing at a distance of `reach`.
     pub fn new(points: &[LinePoint], reach: f64, seed: u32) -> Self {
         let step = reach / NODES_A_REACH;
-        let course = course::through(&places(points), step);
+        let course = course::through(&places(points), step, course::Spline::Taut);
         let step = step.max(course::length(&course) / (course.len() - 1) as f64);
         Self { origin: course[0].place, step, reach, seed, course }
     }

@@ -6,9 +6,6 @@ use super::{Sources, UNSET};
 use crate::field::footprint::distances;
 use crate::operations::prelude::*;
 
-/// Roads and pads are held this many cells beyond their edges, where their heights are still read from.
-const PAVED_MARGIN: f64 = 1.5;
-
 /// The heights that water must leave as they are.
 #[derive(Default)]
 pub struct Held(Option<Terrain>);
@@ -24,11 +21,9 @@ impl Held {
     /// Adds the roads and pads of `sources`, and the copies that its symmetry makes.
     pub fn complete(&mut self, terrain: &Terrain, sources: &Sources) -> Result<()> {
         let frame = terrain.frame();
-        let margin = PAVED_MARGIN * frame.cell_size;
-        let widened = Vec::from_iter(sources.paved.iter().map(|footprint| footprint.widened(2.0 * margin)));
-        if let Some(away) = distances(&widened, frame, frame.whole(), 2.0 * margin)? {
+        if let Some(away) = distances(&sources.paved, frame, frame.whole(), frame.cell_size)? {
             self.terrain(frame)?.heights.update(|column, row, held| {
-                let is_paved = away.lanes(column, row).simd_lt(margin as f32) & held.simd_eq(UNSET);
+                let is_paved = away.lanes(column, row).simd_le(0.0) & held.simd_eq(UNSET);
                 is_paved.select(terrain.heights.lanes(column, row), held)
             });
         }

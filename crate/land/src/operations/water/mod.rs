@@ -6,6 +6,7 @@
 
 mod basins;
 mod beds;
+mod bridging;
 mod catchments;
 mod curves;
 mod deltas;
@@ -30,7 +31,8 @@ mod tracing;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::beds::half_width;
+pub use self::beds::{brink, half_width};
+pub use self::bridging::bring_water;
 pub use self::held::Held;
 use self::lake::Lake;
 pub use self::line::direction;
@@ -60,7 +62,7 @@ pub struct Sources {
     pub lakes: Vec<(usize, Lake)>,
     pub rivers: Vec<DrawnRiver>,
     pub sea_level: Option<f32>,
-    /// Roads and pads, which water crosses without cutting.
+    /// The ground that is levelled for roads and pads, which water does not cut.
     pub paved: Vec<Footprint>,
     pub repeat: Option<Repeat>,
     /// Where the terrain's corner lies in patterns.

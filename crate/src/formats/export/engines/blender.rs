@@ -59,6 +59,9 @@ pub fn blender(request: &ExportRequest, plan: &mut ExportPlan) {
     if water::is_wanted(request) {
         plan.step("The object Water in terrain.glb holds the surfaces of the rivers and lakes.");
     }
+    if request.has_roads && request.options.maps {
+        plan.step("The object Roads in terrain.glb holds the roads. Any bridges and tunnels are objects beside it.");
+    }
     water::add_maps(request, plan, Green::North, &|_| String::new());
     super::add_features(request, plan, Axes::BLENDER);
 }

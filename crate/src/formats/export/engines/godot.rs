@@ -6,7 +6,7 @@ use crate::codecs::write::{Axes, Green, GridFormat, TextureMap};
 use crate::formats::export::file_writer::FileContent;
 use crate::formats::export::layout::{Layout, Tile};
 use crate::formats::export::plan::{ExportPlan, ExportRequest, number, vector};
-use crate::formats::export::{ground, water};
+use crate::formats::export::{ground, meshes, water};
 
 /// The regions that fit east or south of the origin.
 pub const MOST_REGIONS: usize = 16;
@@ -101,7 +101,7 @@ pub fn godot(request: &ExportRequest, plan: &mut ExportPlan) {
         ground::add_textures(request, plan);
     }
     let axes = Axes { scale: [across, up], ..Axes::GLTF };
-    water::add_mesh(request, plan, axes, "Copy it into the project, and drag it into the scene.");
+    meshes::add(request, plan, axes, "Copy it into the project, and drag it into the scene.", "");
     water::add_maps(request, plan, Green::North, &|tile| layout.suffix(tile));
     super::add_features(request, plan, axes);
     let others = if request.options.maps { " The splat and normal maps are for other tools too." } else { "" };

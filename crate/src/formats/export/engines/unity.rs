@@ -7,7 +7,7 @@ use crate::formats::export::file_writer::FileContent;
 use crate::formats::export::layout::Tile;
 use crate::formats::export::plan::{ExportPlan, ExportRequest, vector};
 use crate::formats::export::range::BINARY_REACH;
-use crate::formats::export::{ground, water};
+use crate::formats::export::{ground, meshes, water};
 
 /// The most terrain layers that the High Definition Render Pipeline draws.
 const HDRP_LAYERS: usize = 8;
@@ -84,11 +84,12 @@ pub fn unity(request: &ExportRequest, plan: &mut ExportPlan) {
     }
     let origin = [0.0, layout.padded().far_corner()[1], 0.0];
     let axes = Axes { origin, ..Axes::UNITY };
-    water::add_mesh(
+    meshes::add(
         request,
         plan,
         axes,
         "Import it with the glTFast package, add it to the scene, and set its Transform.",
+        "",
     );
     water::add_maps(request, plan, Green::North, &suffix);
     super::add_features(request, plan, axes);

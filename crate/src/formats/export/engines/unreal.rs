@@ -7,7 +7,7 @@ use crate::formats::export::file_writer::FileContent;
 use crate::formats::export::layout::Tile;
 use crate::formats::export::plan::{ExportPlan, ExportRequest, number, vector};
 use crate::formats::export::range::BINARY_REACH;
-use crate::formats::export::{ground, plain, water};
+use crate::formats::export::{ground, meshes, plain, water};
 
 const CENTIMETRES: f64 = 100.0;
 /// What all 65536 values span at a Z scale of 1, as each is 1/128.
@@ -88,8 +88,8 @@ pub fn unreal(request: &ExportRequest, plan: &mut ExportPlan) {
     }
     plan.step("Press Import. Put any water at sea level.").number("Water Z", request.sea() * CENTIMETRES);
     let axes = Axes { origin: [center[0], center[1], 0.0], ..Axes::UNREAL };
-    let text = "Import it and place it in the level. Or make Water Body splines from the rivers and lakes in features.json, with Affects Landscape off, as their beds are cut already.";
-    water::add_mesh(request, plan, axes, text);
+    let splines = " Or make Water Body splines from the rivers and lakes in features.json, with Affects Landscape off, as their beds are cut already.";
+    meshes::add(request, plan, axes, "Import it and place it in the level.", splines);
     water::add_maps(request, plan, Green::South, &|tile| layout.suffix(tile));
     super::add_features(request, plan, axes);
 }

@@ -2,21 +2,21 @@
 
 use super::{Path, Profile, Station};
 use crate::operations::prelude::*;
+use crate::operations::roads::{USUAL_GRADE, cannot_climb};
 
-const USUAL_GRADE: f64 = 0.15;
 /// An automatic grade leaves this much room over the least that would do, so that the road can follow the land.
 const ROOM: f64 = 1.6;
 const SMOOTHING_PASSES: usize = 24;
 
 /// A station, and the height that it must have.
 #[derive(Clone, Copy)]
-struct Pin {
-    station: usize,
-    level: f64,
+pub(super) struct Pin {
+    pub station: usize,
+    pub level: f64,
 }
 
 impl Path {
-    fn given(&self, course: &[Station]) -> Vec<Pin> {
+    pub(super) fn given(&self, course: &[Station]) -> Vec<Pin> {
         let pin = |(index, station): (usize, &Station)| {
             let elevation = self.points[station.point?].elevation?;
             Some(Pin { station: index, level: elevation.into() })
@@ -37,13 +37,22 @@ impl Path {
     fn too_steep(&self, course: &[Station], pins: &[Pin]) -> Option<Error> {
         let allowed = self.max_grade?;
         let (rise, length) = steepest(course, pins);
-        (rise > allowed * length * (1.0 + 1e-6)).then(|| {
-            Error::Refused(format!(
-                "the road cannot climb {rise:.1} m in {length:.1} m at a maxGrade of {allowed}: \
-                 make it longer with bends, or allow a grade of {}",
-                (1000.0 * rise / length).ceil() / 1000.0
-            ))
-        })
+        (rise > allowed * length * (1.0 + 1e-6)).then(|| Error::Refused(cannot_climb(rise, length, allowed)))
+    }
+
+    /// Between two neighbors that both have an elevation, the path is a ramp.
+    pub(super) fn draw_ramps(&self, course: &[Station], levels: &mut [f64]) {
+        for pair in self.given(course).windows(2) {
+            let Pin { station: first, level: from } = pair[0];
+            let Pin { station: last, level: to } = pair[1];
+            if course[first].point.map(|point| point + 1) != course[last].point {
+                continue;
+            }
+            let length = (course[last].along - course[first].along).max(1e-30);
+            for at in first..=last {
+                levels[at] = from + (to - from) * (course[at].along - course[first].along) / length;
+            }
+        }
     }
 
     pub(super) fn heights(&self, course: &[Station], terrain: &Terrain, context: &Context) -> Result<Vec<f64>> {
@@ -61,18 +70,7 @@ impl Path {
             let depth = self.depth();
             levels.iter_mut().zip(&ground).for_each(|(level, ground)| *level = level.min(*ground) - depth);
         }
-        // Between two neighbors that both have an elevation, the path is a ramp.
-        for pair in given.windows(2) {
-            let Pin { station: first, level: from } = pair[0];
-            let Pin { station: last, level: to } = pair[1];
-            if course[first].point.map(|point| point + 1) != course[last].point {
-                continue;
-            }
-            let length = (course[last].along - course[first].along).max(1e-30);
-            for at in first..=last {
-                levels[at] = from + (to - from) * (course[at].along - course[first].along) / length;
-            }
-        }
+        self.draw_ramps(course, &mut levels);
         if self.profile == Profile::River {
             return Ok(falling(levels, &given));
         }

@@ -1,0 +1,167 @@
+//! Shapes the ground for roads and pads, and keeps each off the others and off its own spans.
+
+use super::banks::{self, Piece};
+use super::{Bank, Line, MARGIN, Plot, Route, Span, Work};
+use crate::field::Region;
+use crate::field::footprint::{Footprint, distances};
+use crate::operations::prelude::*;
+use crate::operations::shape::{pad, path::shoulders};
+use crate::operations::{Category, Runnable};
+
+const TILE: [usize; 2] = [32, 32];
+/// How much the ground may change for each metre from what it must leave alone.
+const RETAINING: f32 = 1.5;
+
+pub struct Earthworks {
+    frame: Frame,
+    /// What is there, and stays.
+    standing: Vec<Footprint>,
+    /// In the order that they are laid.
+    parts: Vec<Part>,
+}
+
+struct Part {
+    form: Form,
+    flats: Vec<Footprint>,
+    corridors: Vec<Footprint>,
+    /// From its flats to the farthest ground that it changes.
+    reach: f64,
+}
+
+enum Form {
+    Banks(Vec<Piece>),
+    Shoulders { line: Line, levels: Vec<f32>, stretches: Vec<usize>, width: f64 },
+    Pad { plot: Plot, shoulder: f64 },
+}
+
+impl Earthworks {
+    pub(super) fn new(frame: Frame, standing: &[Work]) -> Self {
+        let standing = standing.iter().flat_map(|work| work.flats(frame.cell_size)).collect();
+        Self { frame, standing, parts: Vec::new() }
+    }
+
+    pub(super) fn add_road(&mut self, route: &Route, terrain: &Terrain) {
+        self.add_stretches(route, &|_| true, terrain);
+    }
+
+    /// Lays a road again around the stations that have `moved`, and where it is no longer a span as it was `before`.
+    pub(super) fn regrade(&mut self, route: &Route, before: &[Span], moved: &[bool], terrain: &Terrain) {
+        let line = route.line(self.frame.cell_size);
+        let kinds = route.kinds();
+        let mut is_laid = vec![false; line.last()];
+        for station in (0..=line.last()).filter(|&at| moved[at] || before.get(at) != kinds.get(at)) {
+            // The round end of a stretch that stays must not lie on one that moves.
+            let [from, to] =
+                [-2.0, 2.0].map(|halves| line.foot_at(line.along[station] + halves * line.halves[station]));
+            is_laid[from.stretch..=to.stretch].fill(true);
+        }
+        self.add_stretches(route, &|stretch| is_laid[stretch], terrain);
+    }
+
+    fn add_stretches(&mut self, route: &Route, is_laid: &dyn Fn(usize) -> bool, terrain: &Terrain) {
+        let Some(deck) = &route.deck else { return };
+        let cell_size = self.frame.cell_size;
+        let line = route.line(cell_size);
+        let kinds = deck.kinds();
+        let on_ground = (0..line.last()).filter(|&stretch| kinds[stretch] == Span::Ground);
+        let (stretches, kept): (Vec<_>, Vec<_>) = on_ground.partition(|&stretch| is_laid(stretch));
+        self.standing.extend(kept.into_iter().map(|stretch| route.footprint(stretch, cell_size)));
+        let flats = stretches.iter().map(|&stretch| route.footprint(stretch, cell_size)).collect();
+        let (form, reach) = match deck.bank {
+            Bank::Slope(slope) => {
+                let pieces =
+                    Vec::from_iter(stretches.iter().map(|&at| Piece::new(&line, &deck.levels, at, slope, terrain)));
+                let reach = pieces.iter().map(|piece| piece.reach).fold(0.0, f64::max);
+                (Form::Banks(pieces), reach)
+            }
+            Bank::Width(width) => (Form::Shoulders { line, levels: deck.levels.clone(), stretches, width }, width),
+        };
+        self.parts.push(Part { form, flats, corridors: route.corridors(cell_size), reach });
+    }
+
+    pub(super) fn add_pad(&mut self, plot: &Plot, shoulder: f64) {
+        let flats = vec![plot.flat(self.frame.cell_size)];
+        let form = Form::Pad { plot: plot.clone(), shoulder };
+        self.parts.push(Part { form, flats, corridors: Vec::new(), reach: shoulder });
+    }
+
+    /// All that it may change.
+    pub fn area(&self) -> Rectangle {
+        self.parts.iter().map(|part| part.area(self.frame)).fold(Rectangle::EMPTY, Rectangle::union)
+    }
+
+    pub fn lay(&self, terrain: &mut Terrain) -> Result<()> {
+        let mut standing = self.standing.clone();
+        for part in &self.parts {
+            part.lay_beside(&[&standing[..], &part.corridors].concat(), terrain)?;
+            standing.extend(&part.flats);
+        }
+        Ok(())
+    }
+}
+
+impl Part {
+    fn area(&self, frame: Frame) -> Rectangle {
+        let bounds = match &self.form {
+            Form::Banks(pieces) => pieces.iter().map(Piece::bounds).reduce(Region::union),
+            _ => self.flats.iter().map(|flat| flat.bounds(self.reach + frame.cell_size)).reduce(Region::union),
+        };
+        bounds.map_or(Rectangle::EMPTY, |bounds| frame.covering(bounds.corner(), bounds.far_corner()))
+    }
+
+    /// Leaves the `kept` ground as it is, and runs up to that at a slope.
+    fn lay_beside(&self, kept: &[Footprint], terrain: &mut Terrain) -> Result<()> {
+        let frame = terrain.frame();
+        let limit = self.reach + MARGIN * frame.cell_size;
+        let area = self.area(frame);
+        let mut shared = Vec::new();
+        for band in area.tiles([area.width.max(1), TILE[1]]) {
+            let [own, kept] = [&self.flats[..], kept].map(|footprints| {
+                let region = frame.region_of(band);
+                Vec::from_iter(footprints.iter().filter(|footprint| footprint.bounds(limit).meets(region)).copied())
+            });
+            for tile in band.tiles(TILE).filter(|_| !kept.is_empty()) {
+                if let Some(from_kept) = distances(&kept, frame, tile, limit)?
+                    && let Some(from_own) = distances(&own, frame, tile, limit)?
+                {
+                    shared.push((tile, terrain.heights.crop(tile)?, from_kept, from_own));
+                }
+            }
+        }
+        match &self.form {
+            Form::Banks(pieces) => banks::lay(pieces, terrain),
+            Form::Shoulders { line, levels, stretches, width } => {
+                shoulders::lay_road(line, levels, stretches, *width, terrain)
+            }
+            Form::Pad { plot, shoulder } => pad::level(plot, MARGIN * frame.cell_size, *shoulder, terrain),
+        }
+        for (tile, before, from_kept, from_own) in shared {
+            let mut laid = terrain.heights.crop(tile)?;
+            laid.update(|column, row, laid| {
+                let before = before.lanes(column, row);
+                let kept = lanes::max(from_kept.lanes(column, row), f32x4::ZERO);
+                let own = lanes::max(from_own.lanes(column, row), f32x4::ZERO);
+                let most = RETAINING * kept / lanes::max(1.0 - kept / limit as f32, splat(1e-9));
+                let held = lanes::min(lanes::max(laid, before - most), before + most);
+                kept.simd_gt(0.0).select(lanes::mix(laid, held, lanes::saturate(2.0 * own / (own + kept))), before)
+            });
+            terrain.heights.paste(&laid, tile.column, tile.row);
+        }
+        Ok(())
+    }
+}
+
+/// So that a layer's strength and mask are applied as they are to any shape.
+impl Runnable for Earthworks {
+    fn category(&self) -> Category {
+        Category::Shape
+    }
+
+    fn any_area(&self, _: Frame) -> Rectangle {
+        self.area()
+    }
+
+    fn start<'a>(&'a self, terrain: &'a mut Terrain, _: &'a Context) -> crate::steps::Work<'a, Result<()>> {
+        Box::pin(async { self.lay(terrain) })
+    }
+}

@@ -1,0 +1,84 @@
+//! Brings water that was laid on bare land to the same land with its roads and pads.
+
+use super::sealing::{seal, symmetrize};
+use super::{Held, Sources};
+use crate::field::Channel;
+use crate::field::footprint::{Footprint, distances};
+use crate::operations::prelude::*;
+
+/// How much of a bed or a floodplain is cut for each metre from a road or a pad.
+const RETAINING: f32 = 1.0;
+/// In cells. Farther off, a road holds nothing up.
+const FARTHEST: f64 = 24.0;
+const TILE: [usize; 2] = [64, 64];
+
+/// `dry` and `wet` are the bare land before and after its water. The water stays just as it is, but where `terrain` is
+/// paved. `corridors` are the ground that spans leave alone.
+pub fn bring_water(
+    terrain: &mut Terrain,
+    [dry, wet]: [&Terrain; 2],
+    sources: &Sources,
+    corridors: &[Footprint],
+) -> Result<()> {
+    let frame = terrain.frame();
+    let sea = sources.sea();
+    let limit = FARTHEST * frame.cell_size;
+    let mut levels = wet.channels.get(Channel::WATER_LEVEL).expect("water has been laid").try_clone()?;
+    let mut held = Held::default();
+    for band in frame.whole().tiles([frame.width, TILE[1]]) {
+        let region = frame.region_of(band);
+        let near = Vec::from_iter(sources.paved.iter().filter(|flat| flat.bounds(limit).meets(region)).copied());
+        for tile in band.tiles(TILE) {
+            let [mut own, dry, wet] = [terrain.heights.crop(tile)?, dry.heights.crop(tile)?, wet.heights.crop(tile)?];
+            if dry == wet && levels.range_in(tile)[1] <= sea {
+                continue;
+            }
+            let paved = distances(&near, frame, tile, limit)?;
+            let spanned = distances(if paved.is_some() { corridors } else { &[] }, frame, tile, frame.cell_size)?;
+            let away = |column, row| {
+                let away = paved.as_ref().map_or(splat(limit as f32), |paved| paved.lanes(column, row));
+                let is_spanned =
+                    spanned.as_ref().map_or(f32x4::ZERO, |spanned| spanned.lanes(column, row).simd_lt(0.0));
+                let is_untouched =
+                    terrain.heights.lanes(tile.column + column, tile.row + row).simd_eq(dry.lanes(column, row));
+                (is_spanned & is_untouched).select(splat(limit as f32), lanes::max(away, f32x4::ZERO))
+            };
+            let away = Grid::from_lanes(tile.width, tile.height, away)?;
+            own.update(|column, row, own| {
+                let [away, dry, wet] = [&away, &dry, &wet].map(|grid| grid.lanes(column, row));
+                let most = RETAINING * away / lanes::max(1.0 - away / limit as f32, splat(1e-9));
+                let carved = lanes::min(lanes::max(wet - dry, -most), most);
+                let level = levels.lanes(tile.column + column, tile.row + row);
+                let is_water = level.simd_gt(sea) & wet.simd_lt(level) & away.simd_gt(0.0);
+                // A river's mouth lies beneath the sea.
+                let is_mouth = wet.simd_lt(sea) & wet.simd_lt(dry) & away.simd_gt(0.0);
+                (is_water | is_mouth | (own.simd_eq(dry) & carved.simd_eq(wet - dry))).select(wet, own + carved)
+            });
+            if paved.is_some() {
+                let mut kept = own.try_clone()?;
+                kept.zip(&away, |own, away| away.simd_gt(0.0).select(splat(super::UNSET), own));
+                held.terrain(frame)?.heights.paste(&kept, tile.column, tile.row);
+            }
+            terrain.heights.paste(&own, tile.column, tile.row);
+        }
+    }
+    if terrain.heights != wet.heights {
+        let before = terrain.heights.try_clone()?;
+        seal(terrain, &mut levels, &held, sea);
+        // Sealing would lift the banks that were dredged since the bare land was sealed.
+        terrain.heights.update(|column, row, sealed| {
+            let own = before.lanes(column, row);
+            own.simd_eq(wet.heights.lanes(column, row)).select(own, sealed)
+        });
+        symmetrize(&mut terrain.heights, frame, sources.repeat)?;
+        symmetrize(&mut levels, frame, sources.repeat)?;
+    }
+    terrain.channels.set(Channel::WATER_LEVEL, levels);
+    wet.channels
+        .get(Channel::BANK)
+        .map(Grid::try_clone)
+        .transpose()?
+        .into_iter()
+        .for_each(|banks| terrain.channels.set(Channel::BANK, banks));
+    Ok(())
+}
