@@ -270,10 +270,13 @@ struct Miss {
 fn miss(members: &[Member], index: usize, network: &Network) -> Option<Miss> {
     let Member { shape: Shape::Road(line, deck), role, levels: before, .. } = &members[index] else { return None };
     let levels = network.levels_of(members, index)?;
-    let is_wet = |station: usize| deck.clearances.iter().any(|&(own, _)| own == station);
+    let clearance = |station: usize| deck.clearances.iter().find(|&&(own, _)| own == station).map(|&(_, level)| level);
     let is_pinned = |station: usize| deck.pins.iter().any(|&(own, _)| own == station);
-    let is_free = |&station: &usize| !is_wet(station) && !is_pinned(station) && !network.is_met(index, station);
-    let end = |station: usize| if *role == Role::New { deck.ground[station].into() } else { before[station] };
+    let is_free = |&station: &usize| !is_pinned(station) && !network.is_met(index, station);
+    let end = |station: usize| match role {
+        Role::New => deck.ground[station].max(clearance(station).unwrap_or(f32::MIN)).into(),
+        _ => before[station],
+    };
     let ends = [0, line.last()].into_iter().filter(is_free).map(|station| (station, end(station), END_TOLERANCE));
     let pins = deck.pins.iter().map(|&(station, level)| (station, level.into(), PIN_TOLERANCE));
     let pads = network.pins_beneath(members, index).into_iter().map(|(station, level)| (station, level, PIN_TOLERANCE));

@@ -48,6 +48,9 @@ pub fn own_levels(line: &Line, deck: &Deck, surface: &[f64], grade: f64, cell_si
         smooth(&mut levels, line);
         grading::balance(&mut levels, &edges);
     }
+    // The network would reach them too, but with the grade that is kept for junctions and bends.
+    let ends = [0, line.last()].map(|end| (end, surface[end], surface[end]));
+    grading::grant(&mut levels, &edges, &ends);
     levels
 }
 

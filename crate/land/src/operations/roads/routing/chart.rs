@@ -13,8 +13,8 @@ const MOST_CELLS: f64 = 640.0;
 pub const ON_ROAD: f32 = 0.45;
 const OVER_RIVER: f32 = 9.0;
 const OVER_OPEN_WATER: f32 = 30.0;
-/// A road on a hillside costs twice as much where its edge is cut this share of the greatest depth.
-const SIDE_CUT: f32 = 0.55;
+/// A road on a hillside costs twice as much where its edge is cut this many times the greatest depth.
+const SIDE_CUT: f32 = 1.5;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Cover {
@@ -142,6 +142,13 @@ impl<'a> Chart<'a> {
                 }
             }
         }
+    }
+
+    /// That which a road would have at a place.
+    pub fn level_at(&self, [x, y]: [f32; 2]) -> f32 {
+        let cell = self.cells[self.cells_at(splat(x), splat(y))[0] as usize];
+        let ground = self.terrain.height_at(x.into(), y.into());
+        if cell.cover == Cover::Land { ground } else { cell.level.max(ground) }
     }
 
     /// The indexes of the cells at four places.

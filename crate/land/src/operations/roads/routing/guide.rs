@@ -14,7 +14,7 @@ const MOST_NODES: usize = 170;
 /// Each is also taken backward.
 const STEPS: [[i32; 2]; 8] = [[1, 0], [0, 1], [1, 1], [1, -1], [2, 1], [2, -1], [1, 2], [1, -2]];
 /// What a metre costs on top, if it is only there to gain height: its share of a hairpin.
-const ZIGZAG: f32 = 0.35;
+const ZIGZAG: f32 = 0.7;
 /// That of ground which the guide has not reached. It is finite, so that it can be interpolated.
 const FAR: f32 = 1e30;
 

@@ -10,7 +10,7 @@ use crate::operations::shape::path::MOST_POINTS;
 const NEAR_ROAD: f64 = 0.55;
 const SHORTEST_SHARED: f64 = 2.5;
 /// In steps: how far the curve may stray from the way. On a road it may stray a third of that.
-const STRAYING: f64 = 0.11;
+const STRAYING: f64 = 0.16;
 const MOST_ROUNDS: usize = 40;
 const MOST_EASINGS: usize = 200;
 

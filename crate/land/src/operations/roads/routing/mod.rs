@@ -3,10 +3,12 @@
 //! The search is over place and heading, after Galin and others, Procedural Generation of Roads (2010). It steps along
 //! arcs rather than on a lattice, and keeps only a beam of the best ways, which a coarse guide ranks.
 
+mod arcs;
 mod chart;
 mod guide;
 mod handles;
 mod search;
+mod ways;
 
 use self::chart::Chart;
 use self::guide::Guide;
@@ -20,10 +22,10 @@ use crate::steps::{self, Progress};
 const GRADE_SHARE: f64 = 0.87;
 /// The search turns this much wider than it must, as the curve through its points is not quite its own.
 const RADIUS_ROOM: f64 = 1.25;
-/// The shortest road that could do is searched in about so many steps.
-const STEPS: f64 = 200.0;
+/// The shortest road that could do is searched in about so many steps, and the map is no fewer than so many across.
+const STEPS: [f64; 2] = [200.0, 280.0];
 /// How many ways are kept at each step. A wider beam is tried if a narrower finds none.
-const BEAMS: [usize; 2] = [120, 900];
+const BEAMS: [usize; 2] = [120, 300];
 
 parameters! {
     /// A road to be found.
@@ -88,7 +90,10 @@ pub fn route<'a>(
             half_width: half_width as f32,
             depth: usual_depth(width) as f32,
             span: routing.max_span as f32,
-            step: (shortest / STEPS).max(radius.min(shortest / 8.0)).max(terrain.cell_size) as f32,
+            step: (shortest / STEPS[0])
+                .min(map.extent() / STEPS[1])
+                .max((0.7 * radius).min(shortest / 8.0))
+                .max(terrain.cell_size) as f32,
         };
         // Most ways keep near the straight line, but one round a bay may need the whole map.
         let near = Region::between(from, to).grown(shortest / 2.0 + 8.0 * radius);
@@ -96,6 +101,9 @@ pub fn route<'a>(
         let mut refusal = String::new();
         for (attempt, (region, beam)) in [near, map].into_iter().zip(BEAMS).enumerate() {
             let chart = Chart::new(country, region, limits)?;
+            // High ground has few ways off it, and they are easier found from above.
+            let is_reversed = (end > start) == (attempt == 0);
+            let ends @ [from, to] = if is_reversed { [to, from] } else { ends };
             let guide = Guide::new(&chart, to, limits)?;
             if !guide.reaches(from) {
                 refusal = format!(
@@ -105,7 +113,12 @@ pub fn route<'a>(
                 continue;
             }
             match search::search(&chart, &guide, ends, limits, beam, &progress.nth(attempt, BEAMS.len())).await? {
-                Ok(way) => return Ok(handles::along(way, country.works, limits, routing.turn_radius)),
+                Ok(mut way) => {
+                    if is_reversed {
+                        way.reverse();
+                    }
+                    return Ok(handles::along(way, country.works, limits, routing.turn_radius));
+                }
                 Err([x, y]) => {
                     refusal = format!(
                         "the land is too steep for a maxGrade of {} and a turnRadius of {} m. It gets no nearer than {x:.0} m east, {y:.0} m south",

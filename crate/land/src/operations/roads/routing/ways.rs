@@ -1,0 +1,176 @@
+//! The tree of ways that a search has taken. A way's height follows the ground as fast as its grade allows.
+
+use super::super::line::{self, Place};
+use super::Limits;
+use super::arcs::{Arc, HEADINGS, TURNS, arc, bearing};
+use super::chart::{Chart, Cover};
+use crate::operations::prelude::*;
+
+/// What a metre costs in a span.
+const SPAN_COST: f32 = 30.0;
+/// A way's height lags the ground's, and the road will share that between cut and fill. These are lags, in greatest
+/// depths: one that doubles a road's cost, and one that makes it a span.
+const COSTLY_LAG: f32 = 0.42;
+const SPAN_LAG: f32 = 1.45;
+/// A way must meet a road or a pad at its height, so a lag there counts this many times.
+const MEETING: f32 = 3.0;
+/// In steps. A way remembers its place this far back at most, so that a look along it can skip what is far off.
+const LEAP: f32 = 12.0;
+/// In steps: how near the end a way may make straight for it.
+const LAST_STRETCH: f32 = 4.0;
+
+#[derive(Clone, Copy)]
+pub struct Way {
+    pub place: [f32; 2],
+    pub level: f32,
+    pub heading: u8,
+    turn: u8,
+    /// The metres of the span that it is in.
+    pub spanned: f32,
+    /// Metres from its height to the one that it should have.
+    pub lag: f32,
+    pub cost: f32,
+    before: u32,
+    /// An earlier way that it grew from, and the metres since.
+    landmark: (u32, f32),
+}
+
+pub struct Ways<'a> {
+    chart: &'a Chart<'a>,
+    limits: Limits,
+    arcs: Vec<[Arc; TURNS.len()]>,
+    pub taken: Vec<Way>,
+}
+
+impl<'a> Ways<'a> {
+    /// With one for each heading.
+    pub fn starting_at(place: [f32; 2], chart: &'a Chart<'a>, limits: Limits) -> Self {
+        let arcs = (0..HEADINGS).map(|heading| TURNS.map(|turn| arc(heading, turn, limits, chart.terrain.cell_size)));
+        let level = chart.level_at(place);
+        let first = |heading| Way {
+            place,
+            level,
+            heading,
+            turn: 0,
+            spanned: 0.0,
+            lag: 0.0,
+            cost: 0.0,
+            before: u32::MAX,
+            landmark: (u32::MAX, f32::MAX),
+        };
+        Self { chart, limits, arcs: arcs.collect(), taken: (0..HEADINGS as u8).map(first).collect() }
+    }
+
+    /// None, if it would leave the chart or make too long a span.
+    #[inline(always)]
+    pub fn grow(&self, index: usize, turn: usize) -> Option<Way> {
+        let Limits { depth, span, half_width, .. } = self.limits;
+        let Chart { terrain, region, cells, .. } = self.chart;
+        let way = &self.taken[index];
+        let arc = &self.arcs[usize::from(way.heading)][turn];
+        let [x, y] = [arc.x + way.place[0], arc.y + way.place[1]];
+        let [[west, north], [east, south]] =
+            [region.corner(), region.far_corner()].map(|place| place.map(|metres| metres as f32));
+        let inset = lanes::least(lanes::min(lanes::min(x - west, east - x), lanes::min(y - north, south - y)));
+        if inset < 0.0 {
+            return None;
+        }
+        let scale = 1.0 / terrain.cell_size as f32;
+        let grounds = terrain.heights.linear(x * scale, y * scale).to_array();
+        let quarter = arc.length / 4.0;
+        let mut next = Way {
+            place: [x.to_array()[3], y.to_array()[3]],
+            heading: arc.heading,
+            turn: turn as u8,
+            before: index as u32,
+            landmark: match way.landmark {
+                (landmark, since) if since < LEAP * self.limits.step => (landmark, since + arc.length),
+                _ => (index as u32, arc.length),
+            },
+            ..*way
+        };
+        next.cost += arc.cost + if inset < half_width { arc.length } else { 0.0 };
+        for (cell, ground) in self.chart.cells_at(x, y).into_iter().map(|cell| cells[cell as usize]).zip(grounds) {
+            // It may pass over or under a road.
+            let is_met =
+                matches!(cell.cover, Cover::Road | Cover::Pad) && (cell.level - next.level).abs() < SPAN_LAG * depth;
+            let is_wet = matches!(cell.cover, Cover::River | Cover::OpenWater);
+            let wanted = if is_met {
+                cell.level
+            } else if is_wet {
+                lanes::higher(cell.level, ground)
+            } else {
+                ground
+            };
+            next.level += (wanted - next.level).clamp(-arc.rise, arc.rise);
+            next.lag = (wanted - next.level).abs();
+            let felt = next.lag * if is_met { MEETING } else { 1.0 } / (COSTLY_LAG * depth);
+            let is_deep = next.lag > SPAN_LAG * depth;
+            next.cost += quarter * (cell.cost + if is_deep { SPAN_COST } else { felt * felt });
+            next.spanned = if is_deep || cell.cover == Cover::OpenWater { next.spanned + quarter } else { 0.0 };
+        }
+        (next.spanned <= span).then_some(next)
+    }
+
+    /// Whether it keeps off itself. Legs that shared samples would have to share their heights.
+    pub fn is_clear(&self, way: &Way) -> bool {
+        let apart = 2.2 * self.limits.half_width;
+        let skipped = (2.0 * apart / self.limits.step) as usize + 2;
+        let least = (apart * apart + 0.25 * self.limits.step * self.limits.step).sqrt();
+        let mut earlier = std::iter::successors(Some(way), |way| self.taken.get(way.before as usize)).nth(skipped);
+        while let Some(other) = earlier {
+            let [east, south] = [other.place[0] - way.place[0], other.place[1] - way.place[1]];
+            let gap = (east * east + south * south).sqrt() - least;
+            if gap <= 0.0 {
+                return false;
+            }
+            let (landmark, since) = other.landmark;
+            earlier = self.taken.get(if since < gap { landmark } else { other.before } as usize);
+        }
+        true
+    }
+
+    /// The whole cost, if one more arc takes it to the end.
+    pub fn finishing(&self, way: &Way, end: [f32; 2], level: f32) -> Option<f32> {
+        let [x, y] = [end[0] - way.place[0], end[1] - way.place[1]];
+        let length = (x * x + y * y).sqrt();
+        if length > LAST_STRETCH * self.limits.step {
+            return None;
+        }
+        let (south, east) = libm::sincosf(bearing(way.heading.into()));
+        let [ahead, aside] = [x * east + y * south, (y * east - x * south).abs()];
+        let is_first = way.before == u32::MAX;
+        let can_turn = ahead > 0.9 * length && (is_first || 2.0 * aside * self.limits.radius <= length * length);
+        // The whole road can shift a little.
+        let can_climb =
+            (level - way.level).abs() <= self.limits.grade * length + 0.1 * self.limits.depth * f32::from(!is_first);
+        let probes = f32x4::from([0.2, 0.4, 0.6, 0.8]);
+        let cells = self.chart.cells_at(probes * x + way.place[0], probes * y + way.place[1]);
+        let each = cells.iter().map(|&cell| self.chart.cells[cell as usize].cost).sum::<f32>() / 4.0;
+        let lag = way.lag / (COSTLY_LAG * self.limits.depth);
+        (can_turn && can_climb).then_some(way.cost + length * (each + lag * lag) + aside)
+    }
+
+    /// Along the way that ends with `last`, and on to the end.
+    pub fn places(&self, last: usize, [from, to]: [Place; 2]) -> Vec<Place> {
+        let way = &self.taken[last];
+        let own = way.place.map(f64::from);
+        let (south, east) = libm::sincosf(bearing(way.heading.into()));
+        let corner = line::moved(own, [east.into(), south.into()], line::distance(own, to) / 2.0);
+        let bend =
+            |share: f64| line::between(line::between(own, corner, share), line::between(corner, to, share), share);
+        let count = (4.0 * line::distance(own, to) / f64::from(self.limits.step)).round();
+        let mut places = vec![to];
+        places
+            .extend((1..count as usize).rev().filter(|_| way.before != u32::MAX).map(|step| bend(step as f64 / count)));
+        for way in std::iter::successors(Some(way), |way| self.taken.get(way.before as usize)) {
+            let Some(before) = self.taken.get(way.before as usize) else { break };
+            let arc = &self.arcs[usize::from(before.heading)][usize::from(way.turn)];
+            let [xs, ys] = [(arc.x + before.place[0]).to_array(), (arc.y + before.place[1]).to_array()];
+            places.extend(xs.into_iter().zip(ys).rev().map(|(x, y)| [f64::from(x), f64::from(y)]));
+        }
+        places.push(from);
+        places.reverse();
+        places
+    }
+}
