@@ -102,7 +102,9 @@ impl Recipe {
         let corridors =
             |work: Work| if let Work::Road(route) = work { route.corridors(map.frame.cell_size) } else { Vec::new() };
         let corridors = Vec::from_iter(report.works(map.origin).flat_map(corridors));
-        bring_water(terrain, [&dry, &wet], &sources(plan, report, map), &corridors)?;
+        let mut water = bare_report.water.as_deref().cloned().unwrap_or_else(Water::default);
+        water.count_from(raster.local(map.origin));
+        bring_water(terrain, [&dry, &wet], &water, &sources(plan, report, map), &corridors)?;
         for lock in plan.locks() {
             if let Some(held) = self.held(lock, map, plan, true, progress.clone()).await? {
                 let area = held_area(lock, &self.document, map);
@@ -110,8 +112,6 @@ impl Recipe {
             }
         }
 
-        let mut water = bare_report.water.as_deref().cloned().unwrap_or_else(Water::default);
-        water.count_from(raster.local(map.origin));
         let ids =
             water.rivers.iter_mut().map(|river| &mut river.id).chain(water.lakes.iter_mut().map(|lake| &mut lake.id));
         for id in ids {

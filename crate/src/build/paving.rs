@@ -9,7 +9,7 @@ use crate::document::{Feature, Geometry, Layer};
 use crate::field::{Raster, Region};
 use crate::operations::Transform;
 use crate::operations::prelude::*;
-use crate::operations::roads::{Deck, Design, Fault, Place, Proposal, RoadBrief, Site, Waterways, Work, audit};
+use crate::operations::roads::{Deck, Design, Fault, Place, Proposal, RoadBrief, Site, Waterways, Work, audit, dams};
 use crate::operations::shape::{pad::Pad, path::Path};
 
 /// All that a layer's design reads.
@@ -123,6 +123,7 @@ impl Built {
         }
         let origin = plan.map.origin;
         let waterways = self.waterways(plan.document.settings.sea_level);
+        let dams = dams(&self.terrain, &waterways);
         let steps = plan.steps.iter().filter_map(|step| Some((step.layer()?, step.lineage)));
         let lineages = BTreeMap::from_iter(steps.clone().map(|(layer, lineage)| (layer.id, lineage)));
         // Copies of one layer are side by side, and would each say the same.
@@ -135,7 +136,7 @@ impl Built {
             let Some((&layer, &lineage)) = layer.and_then(|id| lineages.get_key_value(&id)) else { continue };
             told.retain(|(own, _)| *own == layer);
             for Fault { message, place, .. } in
-                feature.geometry.work(origin).iter().flat_map(|work| audit(work, &self.terrain, &waterways))
+                feature.geometry.work(origin).iter().flat_map(|work| audit(work, &self.terrain, &waterways, &dams))
             {
                 let message = if feature.layer.is_some() { message } else { format!("{name}: {message}") };
                 if !told.contains(&(layer, message.clone())) {

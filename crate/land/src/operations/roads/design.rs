@@ -3,13 +3,15 @@
 use super::contacts;
 use super::earthworks::Earthworks;
 use super::network::{Member, Network, Role, Shape, is_bored};
-use super::waterways::CLEARANCE;
+use super::waterways::{CLEARANCE, WATER_MARGIN};
 use super::{Bank, Deck, Line, MARGIN, Place, Plot, Route, Run, USUAL_GRADE, Waterways, Work, profile};
 use crate::field::Region;
 use crate::operations::prelude::*;
 
 /// An automatic grade that must rise leaves this much room over the least that would do.
 const ROOM: f64 = 1.25;
+/// No automatic grade rises beyond this for the sake of a pad.
+const STEEPEST: f64 = 1.0;
 /// In metres: how far an end may be off the ground, and a point off its elevation, with nothing said.
 const END_TOLERANCE: f64 = 2.0;
 const PIN_TOLERANCE: f64 = 0.05;
@@ -108,7 +110,7 @@ impl Design {
             match work {
                 Work::Road(route) if moved.contains(&true) => {
                     let deck = settled(&members, index, &network);
-                    faults.extend(miss(&members, index, &network).map(|miss| miss.of_other()));
+                    faults.extend(miss(&members, index, &network, cell_size).map(|miss| miss.of_other()));
                     regraded.push((id, deck.clone()));
                     relaid.push((Route { deck: Some(deck), ..route.clone() }, route.kinds(), moved));
                 }
@@ -122,7 +124,8 @@ impl Design {
             works.push(match proposal {
                 Proposal::Road(route, _) => {
                     faults.extend(
-                        miss(&members, index, &network).map(|miss| climbs[index].explain(miss, members[index].grade)),
+                        miss(&members, index, &network, cell_size)
+                            .map(|miss| climbs[index].explain(miss, members[index].grade)),
                     );
                     let deck = Some(settled(&members, index, &network));
                     let route = Route { grade: Some(members[index].grade), deck, ..route };
@@ -236,7 +239,7 @@ fn standing(work: &Work, site: &Site) -> Member {
 fn follow_ground(member: &mut Member, waterways: &Waterways, cell_size: f64) {
     let Shape::Road(line, deck) = &mut member.shape else { return };
     let flood = |station: usize| {
-        let reach = line.halves[station] + cell_size / 2.0;
+        let reach = line.halves[station] + WATER_MARGIN * cell_size;
         let level = waterways.level_near(line.places[station], reach, member.levels[station]);
         level.filter(|_| !is_bored(deck, station)).map(|level| level + CLEARANCE)
     };
@@ -267,7 +270,7 @@ struct Miss {
     metres: f64,
 }
 
-fn miss(members: &[Member], index: usize, network: &Network) -> Option<Miss> {
+fn miss(members: &[Member], index: usize, network: &Network, cell_size: f64) -> Option<Miss> {
     let Member { shape: Shape::Road(line, deck), role, levels: before, .. } = &members[index] else { return None };
     let levels = network.levels_of(members, index)?;
     let clearance = |station: usize| deck.clearances.iter().find(|&&(own, _)| own == station).map(|&(_, level)| level);
@@ -277,7 +280,9 @@ fn miss(members: &[Member], index: usize, network: &Network) -> Option<Miss> {
         Role::New => deck.ground[station].max(clearance(station).unwrap_or(f32::MIN)).into(),
         _ => before[station],
     };
-    let ends = [0, line.last()].into_iter().filter(is_free).map(|station| (station, end(station), END_TOLERANCE));
+    // A coarse grid has its ground no more exactly than this.
+    let tolerance = END_TOLERANCE.max(cell_size / 3.0);
+    let ends = [0, line.last()].into_iter().filter(is_free).map(|station| (station, end(station), tolerance));
     let pins = deck.pins.iter().map(|&(station, level)| (station, level.into(), PIN_TOLERANCE));
     let pads = network.pins_beneath(members, index).into_iter().map(|(station, level)| (station, level, PIN_TOLERANCE));
     let off = |(station, level, tolerance): (usize, f64, f64)| {
@@ -314,13 +319,10 @@ impl Climb {
         [0, line.last()].into_iter().for_each(|end| anchors[end] = Some(own.levels[end]));
         for other in members[new..].iter().filter(|other| other.bounds(cell_size).meets(line.bounds)) {
             let [contacts, _] = contacts::between(own, other, cell_size);
-            // A road that it only crosses can give way.
-            for row in contacts.chunk_by(|before, after| before.own + 1 == after.own) {
-                if other.role == Role::Fixed || row[0].own == 0 || row[row.len() - 1].own == line.last() {
-                    let level =
-                        |contact: &contacts::Contact| if contact.slack > 0.0 { contact.level } else { row[0].level };
-                    row.iter().for_each(|contact| anchors[contact.own] = Some(level(contact)));
-                }
+            // A road can give way, but for where this one ends on it.
+            let is_binding = |own: usize| matches!(other.shape, Shape::Pad(_)) || own == 0 || own == line.last();
+            for contact in contacts.iter().filter(|contact| is_binding(contact.own)) {
+                anchors[contact.own] = Some(contact.level);
             }
         }
         deck.pins.iter().for_each(|&(station, level)| anchors[station] = Some(level.into()));
@@ -330,7 +332,11 @@ impl Climb {
             length: (line.along[pair[1].0] - line.along[pair[0].0]).max(1e-9),
             place: line.places[usize::midpoint(pair[0].0, pair[1].0)],
         };
-        let climbs = anchors.windows(2).map(climb).filter(|climb| climb.rise > END_TOLERANCE);
+        // No grade would join two pads that it touches at once.
+        let is_possible = |climb: &Self| {
+            climb.rise > END_TOLERANCE && (climb.grade() < STEEPEST || anchors.len() == 2 + deck.pins.len())
+        };
+        let climbs = anchors.windows(2).map(climb).filter(is_possible);
         let level = Self { rise: 0.0, length: 1.0, place: line.places[0] };
         climbs.fold(level, |most, climb| if climb.grade() > most.grade() { climb } else { most })
     }

@@ -1,7 +1,7 @@
 //! Shapes the ground for roads and pads, and keeps each off the others and off its own spans.
 
 use super::banks::{self, Piece};
-use super::{Bank, Line, MARGIN, Plot, Route, Span, Work};
+use super::{Bank, Line, MARGIN, Plot, Route, Run, Span, Work};
 use crate::field::Region;
 use crate::field::footprint::{Footprint, distances};
 use crate::operations::prelude::*;
@@ -64,9 +64,19 @@ impl Earthworks {
         let line = route.line(cell_size);
         let kinds = deck.kinds();
         let on_ground = (0..line.last()).filter(|&stretch| kinds[stretch] == Span::Ground);
-        let (stretches, kept): (Vec<_>, Vec<_>) = on_ground.partition(|&stretch| is_laid(stretch));
+        let (mut stretches, kept): (Vec<_>, Vec<_>) = on_ground.partition(|&stretch| is_laid(stretch));
         self.standing.extend(kept.into_iter().map(|stretch| route.footprint(stretch, cell_size)));
         let flats = stretches.iter().map(|&stretch| route.footprint(stretch, cell_size)).collect();
+        // The ground at an abutment is read from samples beyond it, so the road's slope must go on over those.
+        for Run { from, to, .. } in deck.spans.iter().copied() {
+            let is_after =
+                |stretch: &usize| from > 0 && is_laid(from - 1) && line.along[*stretch] - line.along[from] < cell_size;
+            let is_before = |stretch: &usize| {
+                to < line.last() && is_laid(to) && line.along[to] - line.along[stretch + 1] < cell_size
+            };
+            stretches.extend((from..to).filter(|stretch| is_after(stretch) || is_before(stretch)));
+        }
+        stretches.sort_unstable();
         let (form, reach) = match deck.bank {
             Bank::Slope(slope) => {
                 let pieces =

@@ -18,7 +18,7 @@ pub mod routing;
 mod waterways;
 mod works;
 
-pub use audit::audit;
+pub use audit::{audit, dams};
 pub use banks::farthest as farthest_bank;
 pub use deck::{Bank, Deck, Run, Span};
 pub use design::{Design, Fault, Proposal, RoadBrief, Site};

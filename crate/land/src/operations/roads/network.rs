@@ -2,7 +2,7 @@
 
 use super::contacts::{self, Contact};
 use super::grading::{self, Edge, Wish};
-use super::{Deck, Line, Plot, Span};
+use super::{Deck, Line, Plot, Span, profile};
 use crate::field::Region;
 
 /// In metres. A station that has moved less has stayed.
@@ -39,6 +39,8 @@ pub struct Network {
     joined: Vec<(usize, usize)>,
     wanted: Vec<f64>,
     edges: Vec<Edge>,
+    /// The same, with the rises that roads take of their own accord.
+    easy_edges: Vec<Edge>,
     /// For each node, the height of what it lies on.
     beneath: Vec<Option<f64>>,
     /// The nodes that lie on something which stays, each with its height.
@@ -126,7 +128,9 @@ impl Network {
         self.beneath.resize(self.wanted.len(), None);
         if let Shape::Road(line, _) = &member.shape {
             for (from, along) in line.along.windows(2).enumerate() {
-                self.connect([first + from, first + from + 1], member.grade * (along[1] - along[0]), [member; 2]);
+                let rise = member.grade * (along[1] - along[0]);
+                let rises = [rise, rise * profile::ease_of(line, from, cell_size)];
+                self.connect([first + from, first + from + 1], rises, [member; 2]);
             }
         }
         self.link(contacts::with_itself(member, cell_size), [first; 2], [member; 2]);
@@ -146,7 +150,7 @@ impl Network {
     fn link(&mut self, contacts: Vec<Contact>, [first, other_first]: [usize; 2], pair @ [own, other]: [&Member; 2]) {
         for contact in contacts {
             let nodes = [first + contact.own, other_first + contact.other];
-            self.connect(nodes, own.grade.max(other.grade) * contact.slack, pair);
+            self.connect(nodes, [own.grade.max(other.grade) * contact.slack; 2], pair);
             // A new road that runs along an old one takes its very heights.
             if own.role == Role::New && !other.is_new() {
                 self.wanted[nodes[0]] = contact.level;
@@ -164,10 +168,11 @@ impl Network {
     }
 
     /// What was there before may keep any rise that it has.
-    fn connect(&mut self, [one, other]: [usize; 2], rise: f64, pair: [&Member; 2]) {
+    fn connect(&mut self, [one, other]: [usize; 2], [rise, easy]: [f64; 2], pair: [&Member; 2]) {
         let is_old = pair.iter().all(|member| !member.is_new());
         let kept = if is_old { (self.wanted[one] - self.wanted[other]).abs() } else { 0.0 };
         self.edges.push((one, other, rise.max(kept)));
+        self.easy_edges.push((one, other, easy.max(kept)));
     }
 
     fn solve(&mut self, members: &[Member]) {
@@ -195,9 +200,13 @@ impl Network {
             pins.extend(deck.pins.iter().map(|&(station, level)| exactly(first + station, level.into())));
         }
         self.levels = self.wanted.clone();
-        grading::balance(&mut self.levels, &self.edges);
-        for wishes in [new_ends, decks, ends, clearances, pins] {
-            grading::grant(&mut self.levels, &self.edges, &wishes);
+        grading::balance(&mut self.levels, &self.easy_edges);
+        for edges in [&self.easy_edges, &self.edges] {
+            for wishes in [&new_ends, &decks, &ends, &clearances, &pins] {
+                grading::grant(&mut self.levels, edges, wishes);
+            }
+            // A road that has given way is not drawn back at its whole grade.
+            decks.iter_mut().for_each(|wish| *wish = exactly(wish.0, self.levels[wish.0]));
         }
     }
 }

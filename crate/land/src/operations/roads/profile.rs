@@ -17,15 +17,20 @@ pub fn ease(curvature: f64, cell_size: f64) -> f64 {
     EASE / (1.0 + BEND_FLATTENING * cell_size * curvature)
 }
 
-/// `surface` is the ground at each station, or the height that clears its water.
-pub fn own_levels(line: &Line, deck: &Deck, surface: &[f64], grade: f64, cell_size: f64) -> Vec<f64> {
+/// The same for one stretch of a line.
+pub fn ease_of(line: &Line, stretch: usize, cell_size: f64) -> f64 {
     let bend = |station: usize| {
         let own = station.clamp(1, line.last() - 1);
         line::curvature(line.places[own - 1], line.places[own], line.places[own + 1])
     };
+    ease(if line.last() > 1 { bend(stretch).max(bend(stretch + 1)) } else { 0.0 }, cell_size)
+}
+
+/// `surface` is the ground at each station, or the height that clears its water.
+pub fn own_levels(line: &Line, deck: &Deck, surface: &[f64], grade: f64, cell_size: f64) -> Vec<f64> {
     let edge = |from: usize| {
         let length = line.along[from + 1] - line.along[from];
-        (from, from + 1, grade * length * ease(bend(from).max(bend(from + 1)), cell_size))
+        (from, from + 1, grade * length * ease_of(line, from, cell_size))
     };
     let edges = Vec::from_iter((0..line.last()).map(edge));
     let mut levels = surface.to_vec();

@@ -7,6 +7,8 @@ use crate::operations::water::{Water, half_width};
 
 /// Metres from water up to a deck or a pad.
 pub const CLEARANCE: f64 = 2.0;
+/// In cells: how far beyond a river's edge lie samples that its bed is read from. A road so near is a bridge.
+pub const WATER_MARGIN: f64 = 0.7;
 
 /// Places count from a terrain's corner.
 #[derive(Default)]
@@ -16,6 +18,7 @@ pub struct Waterways {
     /// Each has its shore, which is closed.
     pub(super) lakes: Vec<(Line, f32)>,
     pub(super) sea_level: Option<f32>,
+    cell_size: f64,
 }
 
 impl Waterways {
@@ -25,6 +28,7 @@ impl Waterways {
 
     /// Adds what there is of `water` in a region. Its places count from `origin`.
     pub fn with(mut self, water: Option<&Water>, origin: Place, region: Region, cell_size: f64) -> Self {
+        self.cell_size = cell_size;
         let place = |x: f32, y: f32| [f64::from(x) + origin[0], f64::from(y) + origin[1]];
         for river in water.iter().flat_map(|water| &water.rivers) {
             let places = river.points.iter().map(|point| place(point[0], point[1]));
@@ -44,14 +48,6 @@ impl Waterways {
         self
     }
 
-    /// That of the highest river within `reach` of a place, with its nearest place.
-    pub(super) fn river_near(&self, place: Place, reach: f64) -> Option<(f64, Place)> {
-        let found = |(line, levels): &(Line, Vec<f32>)| {
-            line.nearest(place, reach).map(|foot| (foot.value(levels), line.place_of(foot)))
-        };
-        self.rivers.iter().filter_map(found).max_by(|one, other| one.0.total_cmp(&other.0))
-    }
-
     /// That of the highest river or lake within `reach` of a place, or of the sea if that covers its `ground`.
     pub(super) fn level_near(&self, place: Place, reach: f64, ground: f64) -> Option<f64> {
         let is_near = |(shore, _): &&(Line, f32)| {
@@ -60,6 +56,12 @@ impl Waterways {
         };
         let lakes = self.lakes.iter().filter(is_near).map(|&(_, level)| f64::from(level));
         let sea = self.sea_level.map(f64::from).filter(|&sea| ground < sea);
-        lakes.chain(sea).chain(self.river_near(place, reach).map(|(level, _)| level)).reduce(f64::max)
+        // On a grid, a steep river's level reaches a sample downstream.
+        let upstream = |(line, levels): &(Line, Vec<f32>)| {
+            let along = line.nearest(place, reach)?.value(&line.along);
+            Some(line.foot_at(along - self.cell_size).value(levels))
+        };
+        let rivers = self.rivers.iter().filter_map(upstream);
+        lakes.chain(sea).chain(rivers).reduce(f64::max)
     }
 }

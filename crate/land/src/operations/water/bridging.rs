@@ -1,7 +1,7 @@
 //! Brings water that was laid on bare land to the same land with its roads and pads.
 
 use super::sealing::{seal, symmetrize};
-use super::{Held, Sources};
+use super::{Held, Sources, Water, line};
 use crate::field::Channel;
 use crate::field::footprint::{Footprint, distances};
 use crate::operations::prelude::*;
@@ -17,6 +17,7 @@ const TILE: [usize; 2] = [64, 64];
 pub fn bring_water(
     terrain: &mut Terrain,
     [dry, wet]: [&Terrain; 2],
+    water: &Water,
     sources: &Sources,
     corridors: &[Footprint],
 ) -> Result<()> {
@@ -63,6 +64,13 @@ pub fn bring_water(
         }
     }
     if terrain.heights != wet.heights {
+        // A narrow bed is read from the dry samples beside it too, so no embankment may lie on those.
+        for point in water.rivers.iter().flat_map(|river| &river.points) {
+            for (sample, _) in line::corners(frame, [point[0], point[1]]) {
+                let height = &mut terrain.heights.values[sample];
+                *height = if held.holds(sample) { *height } else { height.min(wet.heights.values[sample]) };
+            }
+        }
         let before = terrain.heights.try_clone()?;
         seal(terrain, &mut levels, &held, sea);
         // Sealing would lift the banks that were dredged since the bare land was sealed.

@@ -1,8 +1,8 @@
 //! What a search needs to know of the land besides its heights, on a grid that is quick to read.
 
 use super::super::line::{self, Line, Place};
-use super::super::waterways::CLEARANCE;
-use super::super::{Span, Work};
+use super::super::waterways::{CLEARANCE, WATER_MARGIN};
+use super::super::{Route, Span, Work};
 use super::{Country, Limits};
 use crate::field::{Region, filled};
 use crate::operations::mask::Polygon;
@@ -10,7 +10,8 @@ use crate::operations::prelude::*;
 
 const MOST_CELLS: f64 = 640.0;
 /// What a metre of road costs, where one on level ground costs 1.
-pub const ON_ROAD: f32 = 0.45;
+const ON_ROAD: f32 = 0.45;
+const ON_VERGE: f32 = 2.5;
 const OVER_RIVER: f32 = 9.0;
 const OVER_OPEN_WATER: f32 = 30.0;
 /// A road on a hillside costs twice as much where its edge is cut this many times the greatest depth.
@@ -21,8 +22,13 @@ pub enum Cover {
     Land,
     River,
     OpenWater,
-    Pad,
     Road,
+    /// A pad, or the ground beside a road. A way here would touch that, and so must have its height.
+    Verge,
+    /// Beside or in a bridge or a tunnel, which a way may also pass clear of.
+    Span,
+    /// It is beside two heights at once.
+    Barred,
 }
 
 #[derive(Clone, Copy)]
@@ -30,7 +36,7 @@ pub struct Cell {
     pub cover: Cover,
     /// For each metre.
     pub cost: f32,
-    /// On water, the height that clears it. On a road, its own.
+    /// On water, the height that clears it. On or beside a road or a pad, theirs.
     pub level: f32,
 }
 
@@ -66,14 +72,15 @@ impl<'a> Chart<'a> {
         }
         let mut chart = Self { terrain, region, frame, cells };
         // A road that is this near to water is a bridge.
-        let margin = f64::from(limits.half_width) + terrain.cell_size / 2.0 + cell_size / 3.0;
+        let margin = f64::from(limits.half_width) + WATER_MARGIN * terrain.cell_size + cell_size / 3.0;
         for (river, levels) in &waterways.rivers {
-            chart.stamp(river, margin, &|foot| Cell::wet(Cover::River, foot.value(levels)));
+            chart.stamp(river, margin, &|foot, _| Cell::wet(Cover::River, foot.value(levels)));
         }
         for (shore, level) in &waterways.lakes {
-            chart.stamp(shore, margin, &|_| Cell::wet(Cover::River, f64::from(*level)));
+            chart.stamp(shore, margin, &|_, _| Cell::wet(Cover::River, f64::from(*level)));
             chart.flood(shore, Cell::wet(Cover::OpenWater, f64::from(*level)))?;
         }
+        works.iter().for_each(|work| chart.border(work, limits));
         works.iter().for_each(|work| chart.pave(work));
         Ok(chart)
     }
@@ -88,7 +95,8 @@ impl<'a> Chart<'a> {
         [self.region.x + column as f64 * self.frame.cell_size, self.region.y + row as f64 * self.frame.cell_size]
     }
 
-    fn stamp(&mut self, line: &Line, margin: f64, cell: &dyn Fn(line::Foot) -> Cell) {
+    /// `cell` is given the one that it replaces.
+    fn stamp(&mut self, line: &Line, margin: f64, cell: &dyn Fn(line::Foot, Cell) -> Cell) {
         let spacing = self.frame.cell_size / 2.0;
         for step in 0..=(line.length() / spacing).min(1e6) as usize {
             let foot = line.foot_at(step as f64 * spacing);
@@ -99,8 +107,10 @@ impl<'a> Chart<'a> {
                 let own = self.place_of(index);
                 let ahead = (own[0] - place[0]) * heading[0] + (own[1] - place[1]) * heading[1];
                 // So each cell is left with the level just beside it.
-                if line::distance(own, place) < reach && (ahead > -spacing || self.cells[index].cover == Cover::Land) {
-                    self.cells[index] = cell(foot);
+                if line::distance(own, place) < reach
+                    && (ahead > -spacing || step == 0 || self.cells[index].cover == Cover::Land)
+                {
+                    self.cells[index] = cell(foot, self.cells[index]);
                 }
             }
         }
@@ -120,35 +130,73 @@ impl<'a> Chart<'a> {
         Ok(())
     }
 
-    fn pave(&mut self, work: &Work) {
+    /// Marks where a way would touch it.
+    fn border(&mut self, work: &Work, limits: Limits) {
         let cell_size = self.terrain.cell_size;
+        let margin = f64::from(limits.half_width) + 0.6 * self.frame.cell_size;
+        let tolerance = limits.grade * (2.0 * margin + self.frame.cell_size) as f32;
+        let beside = |cover: Cover, level: f32, old: Cell| {
+            let is_torn = matches!(old.cover, Cover::Verge | Cover::Span) && (old.level - level).abs() > tolerance;
+            let cover = match old.cover {
+                Cover::Barred => Cover::Barred,
+                Cover::Verge if is_torn && cover == Cover::Span => return old,
+                Cover::Verge if is_torn => Cover::Barred,
+                _ => cover,
+            };
+            Cell { cover, cost: old.cost.max(ON_VERGE), level }
+        };
         match work {
             Work::Road(route) if route.grade.is_some() => {
                 let heights = route.heights(self.terrain);
                 let kinds = route.kinds();
-                self.stamp(&route.line(cell_size), 0.0, &|foot| {
-                    let cost = if kinds[foot.stretch] == Span::Ground { ON_ROAD } else { 1.0 };
-                    Cell { cover: Cover::Road, cost, level: foot.value(&heights) as f32 }
+                self.stamp(&route.line(cell_size), margin, &|foot, old| {
+                    let cover = if kinds[foot.stretch] == Span::Ground { Cover::Verge } else { Cover::Span };
+                    beside(cover, foot.value(&heights) as f32, old)
                 });
             }
             Work::Road(_) => {}
             Work::Pad(plot) => {
-                let flat = plot.footprint(2.0 * cell_size);
+                let flat = plot.flat(cell_size);
                 let level = self.terrain.height_at(plot.x, plot.y);
-                for index in self.frame.samples_in(self.area(flat.bounds(0.0))) {
-                    if flat.distance_to(self.place_of(index)) < 0.0 && self.cells[index].cover != Cover::Road {
-                        self.cells[index] = Cell { cover: Cover::Pad, cost: 1.0, level };
+                for index in self.frame.samples_in(self.area(flat.bounds(margin))) {
+                    let away = flat.distance_to(self.place_of(index));
+                    if away < margin {
+                        let old = if away < 0.0 {
+                            Cell { cover: Cover::Land, ..self.cells[index] }
+                        } else {
+                            self.cells[index]
+                        };
+                        self.cells[index] = beside(Cover::Verge, level, old);
                     }
                 }
             }
         }
     }
 
+    /// Marks where a way would run on it.
+    fn pave(&mut self, work: &Work) {
+        let Work::Road(route @ Route { grade: Some(_), .. }) = work else { return };
+        let heights = route.heights(self.terrain);
+        let kinds = route.kinds();
+        self.stamp(&route.line(self.terrain.cell_size), 0.0, &|foot, old| {
+            let level = foot.value(&heights) as f32;
+            match kinds[foot.stretch] {
+                Span::Ground => Cell { cover: Cover::Road, cost: ON_ROAD, level },
+                _ if old.cover == Cover::Span => Cell { cost: 1.0, ..old },
+                _ => old,
+            }
+        });
+    }
+
     /// That which a road would have at a place.
     pub fn level_at(&self, [x, y]: [f32; 2]) -> f32 {
         let cell = self.cells[self.cells_at(splat(x), splat(y))[0] as usize];
         let ground = self.terrain.height_at(x.into(), y.into());
-        if cell.cover == Cover::Land { ground } else { cell.level.max(ground) }
+        match cell.cover {
+            Cover::Land | Cover::Barred => ground,
+            Cover::River | Cover::OpenWater => cell.level.max(ground),
+            Cover::Road | Cover::Verge | Cover::Span => cell.level,
+        }
     }
 
     /// The indexes of the cells at four places.

@@ -12,6 +12,7 @@ mod ways;
 
 use self::chart::Chart;
 use self::guide::Guide;
+use self::search::Effort;
 use super::line::{self, Place};
 use super::{USUAL_GRADE, Waterways, Work, half_width, usual_depth};
 use crate::field::Region;
@@ -24,8 +25,9 @@ const GRADE_SHARE: f64 = 0.87;
 const RADIUS_ROOM: f64 = 1.25;
 /// The shortest road that could do is searched in about so many steps, and the map is no fewer than so many across.
 const STEPS: [f64; 2] = [200.0, 280.0];
-/// How many ways are kept at each step. A wider beam is tried if a narrower finds none.
-const BEAMS: [usize; 2] = [120, 300];
+/// Each is tried if those before it find no way. The last will have a road at almost any cost.
+const EFFORTS: [Effort; 3] =
+    [Effort { width: 120, haste: 1.8 }, Effort { width: 240, haste: 2.5 }, Effort { width: 240, haste: 8.0 }];
 
 parameters! {
     /// A road to be found.
@@ -99,10 +101,10 @@ pub fn route<'a>(
         let near = Region::between(from, to).grown(shortest / 2.0 + 8.0 * radius);
         let near = Region::between(map.nearest(near.corner()), map.nearest(near.far_corner()));
         let mut refusal = String::new();
-        for (attempt, (region, beam)) in [near, map].into_iter().zip(BEAMS).enumerate() {
+        for (attempt, (region, effort)) in [near, map, map].into_iter().zip(EFFORTS).enumerate() {
             let chart = Chart::new(country, region, limits)?;
             // High ground has few ways off it, and they are easier found from above.
-            let is_reversed = (end > start) == (attempt == 0);
+            let is_reversed = (end > start) == (attempt != 1);
             let ends @ [from, to] = if is_reversed { [to, from] } else { ends };
             let guide = Guide::new(&chart, to, limits)?;
             if !guide.reaches(from) {
@@ -112,7 +114,7 @@ pub fn route<'a>(
                 );
                 continue;
             }
-            match search::search(&chart, &guide, ends, limits, beam, &progress.nth(attempt, BEAMS.len())).await? {
+            match search::search(&chart, &guide, ends, limits, effort, &progress.nth(attempt, EFFORTS.len())).await? {
                 Ok(mut way) => {
                     if is_reversed {
                         way.reverse();

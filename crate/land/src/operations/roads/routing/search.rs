@@ -21,14 +21,20 @@ const SQUARE: f32 = 0.8;
 const MOST_SQUARES: f32 = 400.0;
 /// How many of a beam may end in one square, so that it stays wide.
 const CROWD: u8 = 3;
-/// The guide knows nothing of earthworks, so it counts for more than it says.
-const GUIDE_WEIGHT: f32 = 1.8;
 /// What the road that would make up a lag costs, for each metre.
 const LAG_COST: f32 = 4.0;
 /// So many ways that were passed over get another chance in each round, so that a dead end does not end the search.
 const REVIVED: usize = 20;
 /// The search gives up after this many times the rounds that the guide expects, and so many more.
 const PATIENCE: [f32; 2] = [4.0, 120.0];
+
+#[derive(Clone, Copy)]
+pub struct Effort {
+    /// How many ways are kept in each round.
+    pub width: usize,
+    /// How many times the guide counts. It knows nothing of earthworks, so it always says too little.
+    pub haste: f32,
+}
 
 /// A way, after what it is expected to cost in all.
 type Scored = (f32, Way);
@@ -53,7 +59,7 @@ pub async fn search(
     guide: &Guide,
     [from, to]: [Place; 2],
     limits: Limits,
-    width: usize,
+    Effort { width, haste }: Effort,
     progress: &Progress,
 ) -> Result<Result<Vec<Place>, Place>> {
     let [start, end] = [from, to].map(|place| place.map(|metres| metres as f32));
@@ -64,7 +70,7 @@ pub async fn search(
     let run = 1.0 / limits.grade.max(1e-6);
     let score = |way: &Way| {
         let climb = (end_level - way.level).abs() * run;
-        way.cost + GUIDE_WEIGHT * lanes::higher(rest(way.place) + LAG_COST * way.lag * run, climb)
+        way.cost + haste * lanes::higher(rest(way.place) + LAG_COST * way.lag * run, climb)
     };
     let whole = rest(start).min(10.0 * chart.region.extent() as f32);
     let mut nearest = (f32::MAX, from);

@@ -3,7 +3,7 @@
 use super::super::line::{self, Place};
 use super::Limits;
 use super::arcs::{Arc, HEADINGS, TURNS, arc, bearing};
-use super::chart::{Chart, Cover};
+use super::chart::{Cell, Chart, Cover};
 use crate::operations::prelude::*;
 
 /// What a metre costs in a span.
@@ -12,8 +12,8 @@ const SPAN_COST: f32 = 30.0;
 /// depths: one that doubles a road's cost, and one that makes it a span.
 const COSTLY_LAG: f32 = 0.42;
 const SPAN_LAG: f32 = 1.45;
-/// A way must meet a road or a pad at its height, so a lag there counts this many times.
-const MEETING: f32 = 3.0;
+/// In greatest depths: how far over or under a span a way must be, to pass clear of it.
+const HEADROOM: f32 = 1.6;
 /// In steps. A way remembers its place this far back at most, so that a look along it can skip what is far off.
 const LEAP: f32 = 12.0;
 /// In steps: how near the end a way may make straight for it.
@@ -29,6 +29,8 @@ pub struct Way {
     pub spanned: f32,
     /// Metres from its height to the one that it should have.
     pub lag: f32,
+    /// How far below and above its height it could be instead, with other cut and fill.
+    leeway: [f32; 2],
     pub cost: f32,
     before: u32,
     /// An earlier way that it grew from, and the metres since.
@@ -54,6 +56,7 @@ impl<'a> Ways<'a> {
             turn: 0,
             spanned: 0.0,
             lag: 0.0,
+            leeway: [0.0; 2],
             cost: 0.0,
             before: u32::MAX,
             landmark: (u32::MAX, f32::MAX),
@@ -61,7 +64,7 @@ impl<'a> Ways<'a> {
         Self { chart, limits, arcs: arcs.collect(), taken: (0..HEADINGS as u8).map(first).collect() }
     }
 
-    /// None, if it would leave the chart or make too long a span.
+    /// None, if it would leave the chart, make too long a span, or touch a road at another height.
     #[inline(always)]
     pub fn grow(&self, index: usize, turn: usize) -> Option<Way> {
         let Limits { depth, span, half_width, .. } = self.limits;
@@ -91,25 +94,40 @@ impl<'a> Ways<'a> {
         };
         next.cost += arc.cost + if inset < half_width { arc.length } else { 0.0 };
         for (cell, ground) in self.chart.cells_at(x, y).into_iter().map(|cell| cells[cell as usize]).zip(grounds) {
-            // It may pass over or under a road.
-            let is_met =
-                matches!(cell.cover, Cover::Road | Cover::Pad) && (cell.level - next.level).abs() < SPAN_LAG * depth;
+            let before = next.level;
             let is_wet = matches!(cell.cover, Cover::River | Cover::OpenWater);
-            let wanted = if is_met {
-                cell.level
-            } else if is_wet {
-                lanes::higher(cell.level, ground)
-            } else {
-                ground
-            };
-            next.level += (wanted - next.level).clamp(-arc.rise, arc.rise);
+            let wanted = if is_wet { lanes::higher(cell.level, ground) } else { ground };
+            next.level += (wanted - before).clamp(-arc.rise, arc.rise);
+            let climbed = next.level - before;
+            next.leeway =
+                [next.leeway[0] + climbed, next.leeway[1] - climbed].map(|leeway| (leeway + arc.rise).min(depth));
             next.lag = (wanted - next.level).abs();
-            let felt = next.lag * if is_met { MEETING } else { 1.0 } / (COSTLY_LAG * depth);
+            if !is_wet && cell.cover != Cover::Land && !self.passes_clear(cell, next.level) {
+                if !self.can_meet(cell, &next) {
+                    return None;
+                }
+                // The jump stands for the earthworks that lead up to it.
+                let jump = (cell.level - next.level) / (COSTLY_LAG * depth);
+                next.cost += jump * jump * half_width;
+                next = Way { level: cell.level, lag: 0.0, leeway: [0.0; 2], ..next };
+            }
+            let felt = next.lag / (COSTLY_LAG * depth);
             let is_deep = next.lag > SPAN_LAG * depth;
             next.cost += quarter * (cell.cost + if is_deep { SPAN_COST } else { felt * felt });
             next.spanned = if is_deep || cell.cover == Cover::OpenWater { next.spanned + quarter } else { 0.0 };
         }
         (next.spanned <= span).then_some(next)
+    }
+
+    fn passes_clear(&self, cell: Cell, level: f32) -> bool {
+        cell.cover == Cover::Span && (cell.level - level).abs() > HEADROOM * self.limits.depth
+    }
+
+    fn can_meet(&self, cell: Cell, way: &Way) -> bool {
+        // The chart has a road's height only so finely.
+        let blur = self.limits.grade * self.chart.frame.cell_size as f32;
+        let rise = cell.level - way.level;
+        cell.cover != Cover::Barred && -rise <= way.leeway[0] + blur && rise <= way.leeway[1] + blur
     }
 
     /// Whether it keeps off itself. Legs that shared samples would have to share their heights.
@@ -147,8 +165,17 @@ impl<'a> Ways<'a> {
         let probes = f32x4::from([0.2, 0.4, 0.6, 0.8]);
         let cells = self.chart.cells_at(probes * x + way.place[0], probes * y + way.place[1]);
         let each = cells.iter().map(|&cell| self.chart.cells[cell as usize].cost).sum::<f32>() / 4.0;
+        let is_blocked = |(cell, share): (i32, f32)| {
+            let cell = self.chart.cells[cell as usize];
+            let own =
+                Way { level: way.level + share * (level - way.level), leeway: [0.1 * self.limits.depth; 2], ..*way };
+            matches!(cell.cover, Cover::Road | Cover::Verge | Cover::Span)
+                && !self.passes_clear(cell, own.level)
+                && !self.can_meet(cell, &own)
+        };
+        let can_pass = !cells.into_iter().zip(probes.to_array()).any(is_blocked);
         let lag = way.lag / (COSTLY_LAG * self.limits.depth);
-        (can_turn && can_climb).then_some(way.cost + length * (each + lag * lag) + aside)
+        (can_turn && can_climb && can_pass).then_some(way.cost + length * (each + lag * lag) + aside)
     }
 
     /// Along the way that ends with `last`, and on to the end.
