@@ -43,6 +43,8 @@ pub struct Deck {
     pub spans: Vec<Run>,
     /// The stretches that were set by hand, which no depth changes.
     pub chosen: Vec<Run>,
+    /// The stretches that lie in the spans of older roads.
+    pub shared: Vec<Run>,
     /// Stations, each with the height that it was given.
     pub pins: Vec<(usize, f32)>,
     /// Stations over water, each with the height that clears it.
@@ -77,6 +79,11 @@ impl Deck {
         self.chosen.iter().find(|run| (run.from..=run.to).contains(&station)).map(|run| run.kind)
     }
 
+    /// That of the span which a station is in or at the end of.
+    pub(super) fn span_at(&self, station: usize) -> Option<Span> {
+        self.spans.iter().find(|run| (run.from..=run.to).contains(&station)).map(|run| run.kind)
+    }
+
     /// Sets `spans` by its depths and its water.
     pub(super) fn choose_spans(&mut self, line: &Line) {
         let mut kinds = vec![None; line.last()];
@@ -94,6 +101,7 @@ impl Deck {
                 }
             }
             self.clearances.iter().for_each(|&(station, _)| mark(station, Span::Bridge));
+            self.shared.iter().for_each(|run| kinds[run.from..run.to].fill(Some(run.kind)));
             for pair in Run::all_of(&kinds).windows(2) {
                 let [from, to] = [pair[0].to, pair[1].from];
                 if pair[0].kind == pair[1].kind && line.along[to] - line.along[from] < SHORTEST_GROUND * line.halves[to]
@@ -135,7 +143,7 @@ impl Deck {
             && [self.levels.len(), self.ground.len()] == [count; 2]
             && heights.all(|height| height.abs() <= crate::field::HEIGHT_LIMIT)
             && listed().all(|&(station, _)| station < count)
-            && self.spans.iter().chain(&self.chosen).all(|run| run.from < run.to && run.to < count)
+            && self.spans.iter().chain(&self.chosen).chain(&self.shared).all(|run| run.from < run.to && run.to < count)
             && bank >= 0.0
     }
 }

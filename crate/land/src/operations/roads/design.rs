@@ -185,6 +185,7 @@ fn bare_deck(line: &Line, ground: Vec<f32>) -> Deck {
         ground,
         spans: Vec::new(),
         chosen: Vec::new(),
+        shared: Vec::new(),
         pins: Vec::new(),
         clearances: Vec::new(),
         bank: USUAL_BANK,
@@ -260,6 +261,10 @@ fn settled(members: &[Member], index: usize, network: &Network) -> Deck {
     let Shape::Road(line, deck) = &members[index].shape else { unreachable!("only a road has a deck") };
     let levels = network.levels_of(members, index).unwrap_or(&members[index].levels);
     let mut deck = Deck { levels: levels.iter().map(|&level| level as f32).collect(), ..deck.clone() };
+    if members[index].role == Role::New {
+        let shared = |stretch: usize| network.span_beneath(index, stretch).or(network.span_beneath(index, stretch + 1));
+        deck.shared = Run::all_of(&Vec::from_iter((0..line.last()).map(shared)));
+    }
     deck.choose_spans(line);
     deck
 }

@@ -43,6 +43,8 @@ pub struct Network {
     easy_edges: Vec<Edge>,
     /// For each node, the height of what it lies on.
     beneath: Vec<Option<f64>>,
+    /// For each node of a new road, the span of an old one that it lies in.
+    spans: Vec<Option<Span>>,
     /// The nodes that lie on something which stays, each with its height.
     bound: Vec<(usize, f64)>,
     pub levels: Vec<f64>,
@@ -114,6 +116,10 @@ impl Network {
         self.first_of(index).is_some_and(|first| self.beneath[first + station].is_some())
     }
 
+    pub fn span_beneath(&self, index: usize, station: usize) -> Option<Span> {
+        self.spans[self.first_of(index)? + station]
+    }
+
     /// A joined member's stations that lie on something which stays, each with its height.
     pub fn pins_beneath(&self, members: &[Member], index: usize) -> Vec<(usize, f64)> {
         let first = self.first_of(index).unwrap_or(usize::MAX);
@@ -126,6 +132,7 @@ impl Network {
         let first = self.wanted.len();
         self.wanted.extend(&member.levels);
         self.beneath.resize(self.wanted.len(), None);
+        self.spans.resize(self.wanted.len(), None);
         if let Shape::Road(line, _) = &member.shape {
             for (from, along) in line.along.windows(2).enumerate() {
                 let rise = member.grade * (along[1] - along[0]);
@@ -154,6 +161,8 @@ impl Network {
             // A new road that runs along an old one takes its very heights.
             if own.role == Role::New && !other.is_new() {
                 self.wanted[nodes[0]] = contact.level;
+                let span = other.deck().and_then(|deck| deck.span_at(contact.other));
+                self.spans[nodes[0]] = span.or(self.spans[nodes[0]]);
             }
             if other.role != Role::New || own.role != Role::New {
                 self.beneath[nodes[0]] = Some(contact.level);

@@ -8,7 +8,7 @@ use crate::operations::shape::path::MOST_POINTS;
 
 /// In steps: how near a road a way must run, and for how long, to be taken as running on it.
 const NEAR_ROAD: f64 = 0.55;
-const SHORTEST_SHARED: f64 = 2.5;
+const SHORTEST_SHARED: f64 = 1.5;
 /// In steps: how far the curve may stray from the way. On a road it may stray a third of that.
 const STRAYING: f64 = 0.16;
 const MOST_ROUNDS: usize = 40;
@@ -23,11 +23,11 @@ pub fn along(way: Vec<Place>, works: &[Work], limits: Limits, turn_radius: f64) 
         _ => None,
     });
     let roads = Vec::from_iter(roads);
-    let reach = (NEAR_ROAD * step).max(limits.half_width.into());
+    let reach = (NEAR_ROAD * step).max(2.0 * f64::from(limits.half_width));
     let way = roads.iter().fold(way, |way, road| onto(way, road, reach, step));
     let way = eased(evenly(way, (step / 4.0).min(f64::from(limits.radius) / 2.0)), 1.15 * turn_radius);
     let straying = |&place: &Place| {
-        let is_shared = roads.iter().any(|road| road.nearest(place, reach / 4.0).is_some());
+        let is_shared = roads.iter().any(|road| road.nearest(place, reach / 8.0).is_some());
         STRAYING * step / if is_shared { 3.0 } else { 1.0 }
     };
     fewest(&way, &Vec::from_iter(way.iter().map(straying)), turn_radius)
@@ -42,12 +42,14 @@ fn onto(way: Vec<Place>, road: &Line, reach: f64, step: f64) -> Vec<Place> {
     };
     let mut moved = Vec::new();
     for run in feet.chunk_by(runs_on) {
-        let ends = run[0].1.zip(run[run.len() - 1].1).map(|(first, last)| [along(first), along(last)]);
-        match ends.filter(|[first, last]| (last - first).abs() > SHORTEST_SHARED * step) {
+        // It joins and leaves at an angle, over the length that it is aside.
+        let inset = |(first, last): (Foot, Foot)| {
+            let length = along(last) - along(first);
+            let is_shared = length.abs() > SHORTEST_SHARED * step + first.gap + last.gap;
+            is_shared.then(|| [along(first) + first.gap.copysign(length), along(last) - last.gap.copysign(length)])
+        };
+        match run[0].1.zip(run[run.len() - 1].1).and_then(inset) {
             Some([first, last]) => {
-                // It joins and leaves at an angle, over the length that it is aside.
-                let inset = |foot: Option<Foot>| foot.map_or(0.0, |foot| foot.gap.min(step)).copysign(last - first);
-                let [first, last] = [first + inset(run[0].1), last - inset(run[run.len() - 1].1)];
                 let count = (4.0 * (last - first).abs() / step).ceil().max(1.0);
                 let shares = (0..=count as usize).map(|index| index as f64 / count);
                 moved.extend(shares.map(|share| road.place_of(road.foot_at(line::lerp(first, last, share)))));

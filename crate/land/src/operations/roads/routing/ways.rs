@@ -33,7 +33,9 @@ pub struct Way {
     leeway: [f32; 2],
     pub cost: f32,
     before: u32,
-    /// An earlier way that it grew from, and the metres since.
+    /// Metres from its start.
+    along: f32,
+    /// An earlier way that it grew from, and how far along that is.
     landmark: (u32, f32),
 }
 
@@ -59,7 +61,8 @@ impl<'a> Ways<'a> {
             leeway: [0.0; 2],
             cost: 0.0,
             before: u32::MAX,
-            landmark: (u32::MAX, f32::MAX),
+            along: 0.0,
+            landmark: (u32::MAX, f32::MIN),
         };
         Self { chart, limits, arcs: arcs.collect(), taken: (0..HEADINGS as u8).map(first).collect() }
     }
@@ -86,9 +89,11 @@ impl<'a> Ways<'a> {
             heading: arc.heading,
             turn: turn as u8,
             before: index as u32,
-            landmark: match way.landmark {
-                (landmark, since) if since < LEAP * self.limits.step => (landmark, since + arc.length),
-                _ => (index as u32, arc.length),
+            along: way.along + arc.length,
+            landmark: if way.along - way.landmark.1 < LEAP * self.limits.step {
+                way.landmark
+            } else {
+                (index as u32, way.along)
             },
             ..*way
         };
@@ -133,17 +138,17 @@ impl<'a> Ways<'a> {
     /// Whether it keeps off itself. Legs that shared samples would have to share their heights.
     pub fn is_clear(&self, way: &Way) -> bool {
         let apart = 2.2 * self.limits.half_width;
-        let skipped = (2.0 * apart / self.limits.step) as usize + 2;
         let least = (apart * apart + 0.25 * self.limits.step * self.limits.step).sqrt();
-        let mut earlier = std::iter::successors(Some(way), |way| self.taken.get(way.before as usize)).nth(skipped);
+        let mut earlier = Some(way);
         while let Some(other) = earlier {
             let [east, south] = [other.place[0] - way.place[0], other.place[1] - way.place[1]];
             let gap = (east * east + south * south).sqrt() - least;
-            if gap <= 0.0 {
+            // Half a circle is no longer than this.
+            if gap <= 0.0 && way.along - other.along > 1.6 * least {
                 return false;
             }
-            let (landmark, since) = other.landmark;
-            earlier = self.taken.get(if since < gap { landmark } else { other.before } as usize);
+            let (landmark, along) = other.landmark;
+            earlier = self.taken.get(if other.along - along < gap { landmark } else { other.before } as usize);
         }
         true
     }
