@@ -95,11 +95,17 @@ export function unwarnedFaults(project) {
   const faults = worksFaults(map, grades);
   const isToldOf = ({ name, kind }) =>
     warnings.some(({ layer, message, place }) => {
-      const isNear = (fault) => fault.kind === kind && Math.hypot(fault.x - place.x, fault.y - place.y) < 4 * map.cellSize;
+      const isNear = (fault) =>
+        fault.kind === kind && Math.hypot(fault.x - place.x, fault.y - place.y) < 4 * map.cellSize;
       const isOwn = kind === "dams" || layers.find(({ id }) => id === layer)?.name === name;
-      return isOwn && (message.includes(kind) ? faults.some(isNear) : kind === "steep" && /grade has risen/.test(message));
+      return (
+        isOwn && (message.includes(kind) ? faults.some(isNear) : kind === "steep" && /grade has risen/.test(message))
+      );
     });
   return faults
     .filter((fault) => !isToldOf(fault))
-    .map(({ name, kind, amount, x, y, span = "ground" }) => `${name}, ${span}: ${kind} by ${amount.toFixed(3)} at ${x.toFixed(0)}, ${y.toFixed(0)}`);
+    .map(
+      ({ name, kind, amount, x, y, span = "ground" }) =>
+        `${name}, ${span}: ${kind} by ${amount.toFixed(3)} at ${x.toFixed(0)}, ${y.toFixed(0)}`,
+    );
 }

@@ -81,6 +81,14 @@ export class Surface {
     return this.#project.inner.water_mesh();
   }
 
+  /**
+   * Bridges and tunnels, as triangles. Each corner has eight numbers: metres east, up and south; 0 for paving, 1 for
+   * concrete or 2 for a tunnel's lining; its normal; and its place across its road, from 0 to 1.
+   */
+  spanMesh(): Float32Array {
+    return this.#project.inner.span_mesh();
+  }
+
   /** The RGBA bytes of a material's texture, 512 pixels a side. */
   texture(asset: string): Uint8Array {
     return this.#project.inner.texture(asset);

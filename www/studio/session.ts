@@ -156,6 +156,7 @@ export class Session {
       this.draft.reframe(reframe);
       this.cursor.forgetPlace();
     }
+    this.draft.follow(this.editor.project, event.source === "undo");
     this.ground.follow();
     this.maskEditing.stopOutlining();
     this.landBeneath.follow();

@@ -31,7 +31,7 @@ function varianceOf({ color, colors, detail }: Material): number[] {
   });
 }
 
-export function materialUniforms({ materials, rules: { country } }: Findings, textures: MaterialTextures) {
+export function materialUniforms({ materials, paving, rules: { country } }: Findings, textures: MaterialTextures) {
   const table = (width: number, row: (material: Material, index: number) => number[]) => {
     const numbers = new Float32Array(width * MOST_MATERIALS);
     for (const [index, material] of materials.entries()) numbers.set(row(material, index), width * index);
@@ -52,6 +52,7 @@ export function materialUniforms({ materials, rules: { country } }: Findings, te
     textureSizes: table(1, ({ textureSize }) => [textureSize]),
     scrubColor: colorOf("forest", country.foliage[0]),
     rockColor: colorOf("rock", STONE_COLOR),
+    roadColor: rgb(materials[paving]?.color ?? STONE_COLOR),
     riverColor: colorOf("water", country.water[1]),
   };
 }

@@ -27,6 +27,7 @@ import * as present from "./shaders/present.js";
 import * as ring from "./shaders/ring.js";
 import * as sides from "./shaders/sides.js";
 import * as solids from "./shaders/solids.js";
+import * as spans from "./shaders/spans.js";
 import * as trees from "./shaders/trees.js";
 import * as water from "./shaders/water.js";
 import { Textures } from "./textures.js";
@@ -110,6 +111,7 @@ export class Renderer {
     if (scene.settings.mode !== "landscape") wanted.push([chart]);
     else wanted.push([light, { RICH: scene.quality !== "fast" }], [ground], [water]);
     if (scene.settings.mode === "landscape" && !scene.model.water.isEmpty) wanted.push([water, { INLAND: true }]);
+    if (showsSpans(scene)) wanted.push([spans]);
     for (const set of setsToDraw(scene)) {
       const shaders = isSolid(set) ? solids : trees;
       wanted.push([shaders]);
@@ -162,6 +164,10 @@ export class Renderer {
     this.#use(isLandscape ? ground : chart);
     gl.enable(gl.CULL_FACE);
     this.#drawPatches(patches.ground);
+    if (showsSpans(scene)) {
+      this.#use(spans);
+      model.spans.draw();
+    }
     gl.disable(gl.CULL_FACE);
     const hasSea = isLandscape && uniforms.hasSea;
     // A wall that faces the eye is in front of all ground. Testing its depth would only let the ground's edge speckle it.
@@ -322,6 +328,10 @@ function objectShadowSquare({ model, camera }: Scene, texels: number): number[] 
   // On whole texels, so that shadows do not crawl.
   const corner = (metres: number) => (Math.round((metres / side - 0.5) * texels) * side) / texels;
   return [corner(x), corner(z), side];
+}
+
+function showsSpans({ model, settings }: Scene): boolean {
+  return settings.mode === "landscape" && !model.spans.isEmpty;
 }
 
 function setsToDraw(scene: Scene): ObjectSet[] {

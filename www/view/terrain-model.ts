@@ -7,9 +7,9 @@ import { createTexture } from "./gl.js";
 import { Heights } from "./heights.js";
 import { MaterialMaps } from "./material-maps.js";
 import type { MaterialTextures } from "./material-textures.js";
+import { Mesh } from "./mesh.js";
 import { Objects } from "./objects.js";
 import { Queue } from "./queue.js";
-import { WaterMesh } from "./water-mesh.js";
 
 /** The columns and rows of samples in one step, so that a whole map never holds the thread for long. */
 const HEIGHT_PIECE = [4096, 64] as const;
@@ -26,7 +26,8 @@ export class TerrainModel {
   readonly frame: Frame;
   readonly maps: MaterialMaps;
   readonly objects: Objects;
-  readonly water: WaterMesh;
+  readonly water: Mesh;
+  readonly spans: Mesh;
   /** A range that holds every height. */
   bounds: readonly [number, number];
   readonly #gl: WebGL2RenderingContext;
@@ -59,7 +60,8 @@ export class TerrainModel {
     this.#coarseStride = Math.ceil((sizeOf(this.frame) - 1) / COARSE_TEXELS);
     const sketchStride = Math.ceil((sizeOf(this.frame) - 1) / SKETCH_TEXELS);
     this.maps = new MaterialMaps(gl, this.frame, kind === "sketch" ? sketchStride : surface.colorMap.stride);
-    this.water = new WaterMesh(gl);
+    this.water = new Mesh(gl);
+    this.spans = new Mesh(gl);
     this.#heights = new Heights(gl, this.frame);
     this.#lakeLevels = createTexture(gl, gl.TEXTURE_2D, gl.NEAREST);
     this.objects = new Objects(gl, this.frame, this.maps.stride * this.frame.cellSize);
@@ -163,6 +165,7 @@ export class TerrainModel {
     this.#coarse?.dispose();
     this.objects.dispose();
     this.water.dispose();
+    this.spans.dispose();
     this.#gl.deleteTexture(this.#lakeLevels);
   }
 
@@ -214,6 +217,7 @@ export class TerrainModel {
     this.#needsOverview = false;
     if (this.kind === "full") this.objects.follow(overview.findings.scatters);
     this.water.upload(this.#surface.waterMesh());
+    this.spans.upload(this.#surface.spanMesh());
     const changed = earlier && overview.changedSince(earlier);
     earlier?.dispose();
     if (changed?.width === 0) return overview;

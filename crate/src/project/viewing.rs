@@ -102,6 +102,8 @@ pub struct Findings {
     pub has_holes: bool,
     /// Bottom first.
     pub materials: Vec<MaterialLook>,
+    /// The index of the one that roads and pads are of.
+    pub paving: usize,
     pub scatters: Vec<ScatterLook>,
     /// The metres that each kind of object is tall at a scale of 1.
     pub heights: [f32; 5],
@@ -189,6 +191,7 @@ impl Findings {
             blocks: Blocks { width: levels.grid.width, height: levels.grid.height, size: levels.block_size },
             has_holes: scenery.has_holes(),
             materials: materials.collect(),
+            paving: crate::materials::paving(&scenery.materials),
             scatters: scatters.collect(),
             heights: Object::KINDS.map(ObjectKind::height),
         })

@@ -1,6 +1,6 @@
 // Finds layers wherever they lie among a project's groups.
 
-import type { Layer, Project, RegionInfo } from "../../library/index.js";
+import type { Layer, Place, Project, RegionInfo } from "../../library/index.js";
 
 /** A project, or a group. */
 interface Holder {
@@ -36,3 +36,11 @@ export function positionOf(
 export function isShown({ layers = [] }: Holder, id: number): boolean {
   return layers.some((layer) => layer.visible && (layer.id === id || isShown(layer, id)));
 }
+
+/** Those of a road, a river, a valley or a cliff, if the project has that layer. */
+export function pointsOf(project: Project, id: number | undefined): Place[] | undefined {
+  const points = allLayers(project).find((layer) => layer.id === id)?.parameters?.points;
+  return points ? [...(points as Place[])] : undefined;
+}
+
+export const isRoad = ({ operation, parameters }: Layer) => operation === "path" && parameters?.profile === "road";

@@ -65,7 +65,7 @@ export function plainControl(
       return group(parameter, plainControls(parts, parameter.fields, value as Values, edit));
     }
     case "points":
-      return value ? pointsControl(parameter, value as Record<string, number>[], change) : nothing;
+      return value ? pointsControl(parts, parameter, value as Values[], change) : nothing;
     case "curve":
       return group(parameter, curveControl(parameter, value as { x: number; y: number }[], change));
     case "text":

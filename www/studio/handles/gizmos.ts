@@ -8,6 +8,8 @@ import { ARROWS } from "../../view/steering.js";
 import type { Pixel } from "../../view/view.js";
 import { allLayers, regionOf } from "../common/layer-tree.js";
 import { metres } from "../common/widgets.js";
+import { worded } from "../common/wording.js";
+import type { Builds } from "../state/builds.js";
 import type { Cursor } from "../state/cursor.js";
 import { toolGroups } from "../tools/index.js";
 import { percent, ruler } from "../tools/planning.js";
@@ -25,10 +27,13 @@ import {
 } from "./picking.js";
 
 interface Parts extends PickingParts {
+  builds: Builds;
   cursor: Cursor;
 }
 
 const KEY_PIXELS = 8;
+/** A draft with more points has dots only at its ends. */
+const MOST_DOTS = 24;
 /** A measurement stands below its line's end, clear of a marker's name. */
 const MEASUREMENT_PIXELS = { right: 10, down: 20 };
 /** How far a layer's name stands above its handle. */
@@ -51,7 +56,10 @@ export function drawGizmos(parts: Parts, container: SVGElement): void {
     ({ key }) => key,
     (handle) => drawHandle(parts, handle),
   );
-  render(svg`${drawGuides(parts)}${drawDraft(parts)}${drawStart(parts)}${names}${handles}`, container);
+  render(
+    svg`${drawGuides(parts)}${drawDraft(parts)}${drawStart(parts)}${names}${drawWarnings(parts)}${handles}`,
+    container,
+  );
 }
 
 function drawDraft({ cursor, draft, editor, projection, toolbox: { tool } }: Parts): unknown {
@@ -59,6 +67,7 @@ function drawDraft({ cursor, draft, editor, projection, toolbox: { tool } }: Par
   const line = cursor.place && !draft.isEmpty && !isFinished ? [...draft.points, cursor.place] : draft.points;
   const pixels = line.flatMap((place) => projection.locate(place) ?? []);
   const end = pixels.at(-1);
+  const dots = pixels.length > MOST_DOTS ? [...pixels.slice(0, 1), ...pixels.slice(-2)] : pixels;
   // An outline shows how it would close, and the corner to click for that.
   const first = tool.finish && pixels.length > 2 ? pixels[0] : undefined;
   const closing =
@@ -67,7 +76,7 @@ function drawDraft({ cursor, draft, editor, projection, toolbox: { tool } }: Par
     svg`<path class="guide copy" d="M${end.x} ${end.y}L${first.x} ${first.y}" />
     <circle class="guide outline" cx=${first.x} cy=${first.y} r="8" />`;
   return svg`${closing}<polyline points=${pixels.map(({ x, y }) => `${x},${y}`).join(" ")} />
-    ${pixels.map(({ x, y }) => svg`<circle class="dot" cx=${x} cy=${y} r="3" />`)}
+    ${dots.map(({ x, y }) => svg`<circle class="dot" cx=${x} cy=${y} r="3" />`)}
     ${tool === ruler && line.length > 1 && end ? drawMeasurement(editor.project, line, end) : nothing}`;
 }
 
@@ -99,6 +108,19 @@ function drawNames({ editor: { project }, projection, selection, toolbox }: Part
     if (!pixel) return nothing;
     const select = () => selection.select(layer.id);
     return svg`<text class="other" x=${pixel.x} y=${pixel.y - NAME_PIXELS} @click=${select}>${layer.name}</text>`;
+  });
+}
+
+/** A sign stands at each place where a road or a pad is not as it should be. A click on it selects that layer. */
+function drawWarnings({ builds, draft, projection, selection }: Parts): unknown {
+  return builds.warnings.map(({ layer, message, place }) => {
+    const pixel = place && projection.locate(place);
+    if (!pixel || layer === undefined) return nothing;
+    return svg`<g class="sign" transform="translate(${pixel.x} ${pixel.y})">
+      <title>${worded(message)}</title><line y2="-16" />
+      <path class=${draft.isEmpty ? "other" : ""} d="M0-35 11-16h-22z" @click=${() => selection.select(layer)} />
+      <path class="mark" d="M0-29v6m0 3v.5" />
+    </g>`;
   });
 }
 

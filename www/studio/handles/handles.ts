@@ -1,7 +1,7 @@
 // The handles of layers, outlines and markers: where each lies, and what dragging it changes.
 
 import type { EditOptions, Layer, Place, Project, RegionInfo } from "../../library/index.js";
-import { regionOf } from "../common/layer-tree.js";
+import { isRoad, regionOf } from "../common/layer-tree.js";
 import { capitalized } from "../common/wording.js";
 import type { EditedOutline } from "../state/mask-editing.js";
 import { distance, middleOf, type RampEnd } from "../tools/tool.js";
@@ -22,6 +22,8 @@ export interface Handle extends Place {
   /** `rise` is how far the pointer has gone up, in metres. */
   move(place: Place, options: EditOptions, rise: number): void;
   remove?(): void;
+  /** Where it goes instead, if it is dragged to within `reach` metres of something that it can attach to. */
+  attach?(place: Place, reach: number): Place | null;
 }
 
 export const isLine = (operation = "") => ["path", "valley", "cliff"].includes(operation);
@@ -112,7 +114,8 @@ function levelOn({ surface }: Project, { x, y }: Place): number {
   return level;
 }
 
-export function layerHandles(project: Project, { id, operation, parameters = {} }: Layer): Handle[] {
+export function layerHandles(project: Project, layer: Layer): Handle[] {
+  const { id, operation, parameters = {} } = layer;
   const region = regionOf(project, id);
   if (region) return regionHandles(project, region);
   const change = (changes: Record<string, unknown>, options?: EditOptions) =>
@@ -133,7 +136,10 @@ export function layerHandles(project: Project, { id, operation, parameters = {} 
   const least = project.frame.cellSize;
 
   if (isLine(operation)) {
-    return lineHandles(parameters.points as Place[], false, (points, options) => change({ points }, options));
+    const handles = lineHandles(parameters.points as Place[], false, (points, options) => change({ points }, options));
+    for (const end of isRoad(layer) ? ([handles[0], handles.at(-1)] as Handle[]) : [])
+      end.attach = (place, reach) => project.attachmentAt({ ...place, reach, road: id });
+    return handles;
   }
   if (operation === "lake") {
     const { x, y, level, outline } = parameters as unknown as Place & { level?: number; outline?: Place[] };

@@ -15,6 +15,9 @@ export const STALK_PIXELS = 34;
 export const HEAD_PIXELS = 15;
 /** How near a pointer must come. */
 export const REACH_PIXELS = 12;
+/** A layer with more handles than this shows only those that lie so many pixels apart. */
+const MOST_HANDLES = 24;
+const ROOM_PIXELS = 26;
 
 export interface PickingParts {
   draft: DraftLine;
@@ -26,13 +29,34 @@ export interface PickingParts {
 }
 
 /** An open outline's or the selected layer's come first, as they win a tie. */
-export function shownHandles({ draft, editor: { project }, maskEditing, selection }: PickingParts): Handle[] {
+export function shownHandles({
+  draft,
+  editor: { project },
+  maskEditing,
+  projection,
+  selection,
+}: PickingParts): Handle[] {
   const { layer, showsHandles } = selection;
   const outline = maskEditing.shown?.outline;
   if (maskEditing.isOutlining) return markerHandles(project);
   if (outline) return [...outlineHandles(outline), ...markerHandles(project)];
   const own = layer?.visible && showsHandles && draft.isEmpty ? layerHandles(project, layer) : [];
-  return [...own, ...markerHandles(project)];
+  return [...(own.length > MOST_HANDLES ? spacedOut(projection, own) : own), ...markerHandles(project)];
+}
+
+/** A line's ends, and those of its other handles that have room. Zooming in shows the rest. */
+function spacedOut(projection: Projection, handles: Handle[]): Handle[] {
+  const ends = [handles[0], handles.at(-1)];
+  const ranked = [...ends, ...handles.filter(({ kind }) => kind === "point"), ...handles] as Handle[];
+  const taken = new Map<Handle, Pixel>();
+  for (const handle of new Set(ranked)) {
+    const pixel = pixelOf(projection, handle);
+    const isCrowding = ({ x, y }: Pixel) => pixel && Math.hypot(pixel.x - x, pixel.y - y) < ROOM_PIXELS;
+    const isOnScreen = pixel && projection.isInView(pixel);
+    if (pixel && (ends.includes(handle) || (isOnScreen && ![...taken.values()].some(isCrowding))))
+      taken.set(handle, pixel);
+  }
+  return handles.filter((handle) => taken.has(handle));
 }
 
 /** Where it is drawn. */

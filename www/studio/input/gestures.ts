@@ -8,7 +8,7 @@ import { markerAt, type PickingParts } from "../handles/picking.js";
 import type { Activity } from "../state/activity.js";
 import type { Overlays } from "../state/overlays.js";
 import { toolGroups } from "../tools/index.js";
-import { CLICK_PIXELS, type Keys, type Touch } from "../tools/tool.js";
+import { CLICK_PIXELS, distance, type Keys, SNAP_PIXELS, type Touch } from "../tools/tool.js";
 
 export interface GestureParts extends PickingParts {
   activity: Activity;
@@ -97,7 +97,10 @@ export function dragHandle(parts: GestureParts, handle: Handle, press: Pixel): G
       const down = pixel.y - press.y;
       const hit = view.pick(start.x + right, start.y + down, level);
       if (!hit || (!hasMoved && Math.hypot(right, down) < CLICK_PIXELS)) return;
-      const place = project.snap({ x: hit[0], y: hit[2] });
+      const free = project.snap({ x: hit[0], y: hit[2] });
+      const reach = SNAP_PIXELS * metresAPixel;
+      const marker = handle.attach && project.markers.find((marker) => distance(marker, free) < reach);
+      const place = marker ? { x: marker.x, y: marker.y } : (handle.attach?.(free, reach) ?? free);
       editor.editByDrag(hasMoved, (options) => handle.move(place, options, -down * metresAPixel));
       hasMoved = true;
     },

@@ -3,7 +3,6 @@
 import { commitTyped, isEdited } from "../controls/typing.js";
 import type { Activity } from "../state/activity.js";
 import type { Cursor } from "../state/cursor.js";
-import type { DraftLine } from "../state/draft-line.js";
 import type { MaskEditing } from "../state/mask-editing.js";
 import type { Pointer } from "./pointer.js";
 import { commandFor, type ShortcutParts, shortcutFor } from "./shortcuts.js";
@@ -16,7 +15,6 @@ const AIMING = /^(Tab|Enter|Escape|Arrow|Page)/;
 export interface KeyboardParts extends ShortcutParts {
   activity: Activity;
   cursor: Cursor;
-  draft: DraftLine;
   maskEditing: MaskEditing;
 }
 

@@ -5,6 +5,7 @@ import type { View } from "../../view/view.js";
 import type { ProjectFiles } from "../files/project-files.js";
 import type { RecentProjects } from "../files/recent-projects.js";
 import type { Dialogs } from "../state/dialogs.js";
+import type { DraftLine } from "../state/draft-line.js";
 import type { Editor } from "../state/editor.js";
 import { tools } from "../tools/index.js";
 import type { Toolbox } from "../tools/toolbox.js";
@@ -14,6 +15,7 @@ const STRENGTH_STEP = 0.05;
 
 export interface ShortcutParts {
   dialogs: Dialogs;
+  draft: DraftLine;
   editor: Editor;
   projectFiles: ProjectFiles;
   recentProjects: RecentProjects;
@@ -25,9 +27,9 @@ type Action = () => unknown;
 
 /** For a key with Ctrl or Cmd. */
 export function commandFor({ key, shiftKey }: KeyboardEvent, parts: ShortcutParts): Action | undefined {
-  const { dialogs, editor, projectFiles, recentProjects } = parts;
+  const { dialogs, draft, editor, projectFiles, recentProjects } = parts;
   return {
-    z: () => editor.edit((project) => (shiftKey ? project.redo() : project.undo())),
+    z: () => editor.edit((project) => (shiftKey ? project.redo() : draft.takeBack() || project.undo())),
     y: () => editor.edit((project) => project.redo()),
     s: () => projectFiles.save(),
     o: () => recentProjects.show(),

@@ -5,7 +5,7 @@ import { keyed } from "lit/directives/keyed.js";
 import { ref } from "lit/directives/ref.js";
 import { ArrowDown, ArrowUp, Combine, Contrast, Copy, FolderPlus, LockOpen, Plus, Save, Trash2 } from "lucide";
 import { type Layer, mixingParameters, operations, optionParameters } from "../../library/index.js";
-import { allLayers, positionOf, regionOf } from "../common/layer-tree.js";
+import { allLayers, isRoad, positionOf, regionOf } from "../common/layer-tree.js";
 import { typedName } from "../common/names.js";
 import { button, iconButton, showSelected } from "../common/widgets.js";
 import { plainText, worded } from "../common/wording.js";
@@ -22,6 +22,7 @@ import type { Selection } from "../state/selection.js";
 import { readout } from "../tools/planning.js";
 import { isListedWithRegion, layerList } from "./layer-list.js";
 import { regionControls } from "./region-controls.js";
+import { roadReadout } from "./road.js";
 
 const KINDS = {
   import: "A heightmap, stretched over the map.",
@@ -29,6 +30,12 @@ const KINDS = {
   group: "Layers that share a strength and a mask.",
   lock: "Holds the heights inside its outline, which fade into the land around over its softness.",
   operation: "",
+};
+
+/** The parameters of a path that do nothing with each profile. */
+const UNUSED = {
+  road: ["depth", "meanders", "joinsWater"],
+  river: ["maxGrade", "bankSlope", "maxDepth", "joinsRoads"],
 };
 
 export interface LayerPanelParts extends ControlParts {
@@ -59,7 +66,7 @@ function selectedLayer(parts: LayerPanelParts, layer: Layer): TemplateResult {
   const region = regionOf(project, id);
   const described = operations.find(({ name }) => name === layer.operation) ?? landscapeNamed(region?.landscape);
   const help = described?.help ?? KINDS[kind];
-  const warning = project.warnings.find((warning) => warning.layer === id)?.message;
+  const warnings = project.warnings.filter((warning) => warning.layer === id);
   const others = allLayers(project).filter((other) => other !== layer);
   const rename = (text: string) =>
     editor.edit(() => project.updateLayer(id, { name: typedName(text, "layer", others) }));
@@ -67,7 +74,7 @@ function selectedLayer(parts: LayerPanelParts, layer: Layer): TemplateResult {
     <div title="Rename">${textBox({ title: "Layer name", className: "title" }, layer.name, rename)}</div>
     ${kind === "lock" ? nothing : layerActions(parts, layer)}
     <p class="hint">${plainText(help)}</p>
-    ${warning ? html`<p class="error">${worded(warning)}.</p>` : nothing}
+    ${warnings.map(({ message }) => html`<p class="error">${worded(message)}.</p>`)}
     ${region ? regionControls(parts, region) : nothing}
     ${kind === "lock" ? lockControls(parts, layer) : layerControls(parts, layer)}
   </section>`;
@@ -101,15 +108,21 @@ function layerControls(parts: LayerPanelParts, layer: Layer): TemplateResult {
   const parameters = operations.find(({ name }) => name === layer.operation)?.parameters ?? mixingParameters;
   // The mask comes last, or the layer's Advanced would seem to be the mask's.
   const masks = parameters.filter(({ kind }) => kind === "mask");
-  const settings = parameters.filter(({ kind }) => kind !== "mask");
+  const unused = layer.operation === "path" ? UNUSED[isRoad(layer) ? "road" : "river"] : [];
+  const settings = parameters.filter(({ kind, name }) => kind !== "mask" && !unused.includes(name));
   const values = layer.parameters ?? { ...layer };
   const change = (parameters: Values, isContinued: boolean) =>
     editor.editByDrag(isContinued, (options) => project.updateLayer(id, { parameters }, options));
-  const isLine = layer.visible && project.surface && (layer.operation === "path" || layer.operation === "ramp");
   const save = button("Save to a file", () => groupFiles.save(layer), { icon: Save, hint: "to add to another map" });
-  return html`${isLine ? readout(project.measureLayer(id), project.extent) : nothing}${groupChoice(parts, layer)}
+  return html`${lineReadout(parts, layer)}${groupChoice(parts, layer)}
     ${controls(parts, settings, values, change)}${controls(parts, masks, values, change, maskOwner(parts, layer))}
     ${layer.kind === "group" ? html`<div class="buttons">${save}</div>` : nothing}`;
+}
+
+function lineReadout(parts: LayerPanelParts, layer: Layer): unknown {
+  const { project } = parts.editor;
+  if (!layer.visible || !project.surface || !["path", "ramp"].includes(layer.operation ?? "")) return nothing;
+  return isRoad(layer) ? roadReadout(parts, layer) : readout(project.measureLayer(layer.id), project.extent);
 }
 
 /** It shows only once there is a group to go in. */

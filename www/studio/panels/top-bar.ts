@@ -8,20 +8,22 @@ import { button, icon, iconButton } from "../common/widgets.js";
 import type { ProjectFiles } from "../files/project-files.js";
 import type { RecentProjects } from "../files/recent-projects.js";
 import type { DialogName, Dialogs } from "../state/dialogs.js";
+import type { DraftLine } from "../state/draft-line.js";
 import type { Editor } from "../state/editor.js";
 
 export interface TopBarParts {
   dialogs: Dialogs;
+  draft: DraftLine;
   editor: Editor;
   projectFiles: ProjectFiles;
   recentProjects: RecentProjects;
 }
 
 export function topBar(parts: TopBarParts, hasLinks: boolean): TemplateResult {
-  const { dialogs, editor, projectFiles, recentProjects } = parts;
+  const { dialogs, draft, editor, projectFiles, recentProjects } = parts;
   const { canUndo, canRedo, layers } = editor.project;
   const hasSeed = allLayers({ layers }).some(({ parameters }) => parameters?.seed !== undefined);
-  const undo = () => editor.edit((project) => project.undo());
+  const undo = () => editor.edit((project) => draft.takeBack() || project.undo());
   const redo = () => editor.edit((project) => project.redo());
   const reseed = () => editor.edit((project) => project.reseed(randomSeed()));
   const opening = (name: DialogName) => () => dialogs.open(name);
@@ -32,7 +34,7 @@ export function topBar(parts: TopBarParts, hasLinks: boolean): TemplateResult {
     ${button("Save", () => projectFiles.save(), { icon: Save, hint: "the project as a file (Ctrl+S)" })}
     ${hasLinks ? button("Share", opening("share"), { icon: Link, hint: "the project as a link" }) : nothing}
     <hr />
-    ${iconButton("Undo", Undo2, undo, { hint: "Ctrl+Z", isDisabled: !canUndo })}
+    ${iconButton("Undo", Undo2, undo, { hint: "Ctrl+Z", isDisabled: !canUndo && draft.isEmpty })}
     ${iconButton("Redo", Redo2, redo, { hint: "Ctrl+Shift+Z", isDisabled: !canRedo })}
     <hr />
     ${button("New seed", reseed, { icon: Dices, hint: "other land of the same kind", isDisabled: !hasSeed })}

@@ -18,7 +18,8 @@ export class Builds {
   /** The studio's calls of `refresh` that have not ended. */
   #waiting = 0;
   #share = 0;
-  #warned = "";
+  /** Those of the last build that ended. */
+  warnings: Project["warnings"] = [];
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -32,6 +33,7 @@ export class Builds {
   /** Call when another project has been opened. */
   restart(): void {
     this.#share = 0;
+    this.warnings = [];
     this.refresh();
   }
 
@@ -61,10 +63,10 @@ export class Builds {
   }
 
   /** Each warning is said once. Its layer goes on showing it. */
-  #warn({ warnings: [warning], layers }: Project): void {
+  #warn({ warnings, layers }: Project): void {
+    const warning = warnings.find(({ message }) => !this.warnings.some((said) => said.message === message));
     const layer = allLayers({ layers }).find(({ id }) => id === warning?.layer);
-    const text = warning ? `${layer?.name ?? "Note"}: ${worded(warning.message)}.` : "";
-    if (text && text !== this.#warned) this.#parts.activity.say(text);
-    this.#warned = text;
+    if (warning) this.#parts.activity.say(`${layer?.name ?? "Note"}: ${worded(warning.message)}.`);
+    this.warnings = warnings;
   }
 }

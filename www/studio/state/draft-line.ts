@@ -1,6 +1,7 @@
 // The line that a tool is drawing.
 
-import type { Place } from "../../library/index.js";
+import type { Place, Project } from "../../library/index.js";
+import { pointsOf } from "../common/layer-tree.js";
 import type { Redraw } from "../common/widgets.js";
 import type { Reframe } from "./reframing.js";
 
@@ -8,6 +9,8 @@ export class DraftLine {
   points: Place[] = [];
   /** The layer that it has become. */
   layer: number | undefined;
+  /** It is another object for each line, so that work which ends late can tell whether its line is still in hand. */
+  identity = {};
   readonly #redraw: Redraw;
 
   constructor(redraw: Redraw) {
@@ -25,7 +28,25 @@ export class DraftLine {
   }
 
   clear(): void {
+    this.identity = {};
     this.set([]);
+  }
+
+  /** Call after each edit. When its layer is undone, its first point is left. */
+  follow(project: Project, isUndone: boolean): void {
+    if (this.layer === undefined) return;
+    const points = pointsOf(project, this.layer);
+    if (points) this.set(points, this.layer);
+    else if (isUndone) this.set(this.points.slice(0, 1));
+    else this.clear();
+  }
+
+  /** Gives whether it had a point that is in no layer. */
+  takeBack(): boolean {
+    if (this.isEmpty || this.layer !== undefined) return false;
+    if (this.points.length === 1) this.clear();
+    else this.set(this.points.slice(0, -1));
+    return true;
   }
 
   /** A line that has lost a point to a crop is given up. */

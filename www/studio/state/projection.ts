@@ -28,6 +28,11 @@ export class Projection {
     return height === undefined ? undefined : this.#parts.view.locate([place.x, height, place.y]);
   }
 
+  isInView({ x, y }: Pixel): boolean {
+    const { width, height } = this.#parts.view.camera;
+    return x >= 0 && y >= 0 && x <= width && y <= height;
+  }
+
   /** About how many metres so many pixels span at a place. */
   metresAcross(pixels: number, { x, y }: Place): number {
     const { editor, view } = this.#parts;

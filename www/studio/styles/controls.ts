@@ -53,7 +53,9 @@ export const controlStyles = css`
   input[type="text"].title:is(:hover, :focus) { border-color: var(--line); background: var(--sunken); }
   .points { display: grid; grid-template-columns: repeat(4, 1fr); gap: 3px; margin-top: 6px; text-align: right; }
   .points.of-2 { grid-template-columns: 1fr 1fr; }
-  .points input[type="number"] { width: 100%; }
+  .points.of-5 { grid-template-columns: repeat(5, minmax(0, 1fr)); gap: 2px; font-size: 11px; }
+  .points input[type="number"], .points select { width: 100%; }
+  .points.of-5 :is(input, select) { min-width: 0; padding-inline: 2px; appearance: none; }
   ::placeholder { color: var(--muted); }
 
   .curve { width: calc(100% - 6px); margin: 8px 0 4px; overflow: visible; background: var(--sunken); cursor: copy; touch-action: none; }

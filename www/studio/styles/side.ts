@@ -43,6 +43,13 @@ export const sideStyles = css`
   .layer .warning { display: flex; color: #f4a39a; }
   .hidden-layer .layer span, .hidden-layer + .members .layer span { color: var(--muted); }
   .hidden-layer .layer span { text-decoration: line-through; }
+  .profile { display: block; width: 100%; margin-bottom: 8px; border-radius: 4px; background: var(--sunken); }
+  .profile polygon { fill: var(--muted); opacity: 0.35; }
+  .profile polyline { fill: none; stroke: currentColor; stroke-width: 1.5; stroke-linejoin: round; color: var(--accent); }
+  .profile :is(.bridge, .tunnel) { stroke-width: 3; stroke-linecap: round; }
+  .profile .bridge, dt.bridge::after { color: #6fb9f0; }
+  .profile .tunnel, dt.tunnel::after { color: #c993f5; }
+  dt:is(.bridge, .tunnel)::after { content: ""; display: inline-block; width: 14px; margin: 3px 6px; border-top: 3px solid; }
   .layer-actions { gap: 0; margin: 2px -7px; color: var(--muted); }
 
   /* With no height for two, the list scrolls away with the rest. */

@@ -37,6 +37,9 @@ export const stageStyles = css`
   .guide.locked { stroke: #a8e4ff; stroke-opacity: 0.75; stroke-width: 1.5; stroke-dasharray: 5 4; }
   .guide.stressed { stroke-opacity: 1; stroke-width: 2; stroke-dasharray: none; }
   .guide.stressed:not(.broken) { fill: #a8e4ff40; }
+  .sign { fill: #f4a39a; stroke: #3a0d08; stroke-width: 1.5; stroke-linejoin: round; stroke-linecap: round; }
+  .sign line { stroke: #f4a39a; }
+  .sign .mark { stroke-width: 2; }
   .start circle { fill: #fff; stroke: #201504; stroke-width: 2; }
   .start text { text-anchor: middle; }
 

@@ -1,23 +1,24 @@
-// The tools that add a layer with handles: roads, rivers, pads, ramps, valleys and cliffs.
+// The tools that add a layer with handles: rivers, pads, ramps, valleys and cliffs.
 
-import { html, nothing } from "lit";
-import { Check, Droplets, Route, SquareDashed, TriangleRight } from "lucide";
-import { brushParameters, type NewLayer, operations, type Place } from "../../library/index.js";
-import { allLayers } from "../common/layer-tree.js";
-import { freeName } from "../common/names.js";
-import { button } from "../common/widgets.js";
-import { CLICK_PIXELS, distance, lineFrom, type RampEnd, sized, snapped, type Tool, type ToolContext } from "./tool.js";
+import { Droplets, SquareDashed, TriangleRight } from "lucide";
+import { brushParameters, type NewLayer, type Place } from "../../library/index.js";
+import { allLayers, isRoad } from "../common/layer-tree.js";
+import { declared, lineTool } from "./lines.js";
+import {
+  CLICK_PIXELS,
+  distance,
+  lineFrom,
+  type RampEnd,
+  SNAP_PIXELS,
+  sized,
+  snapped,
+  type Tool,
+  type ToolContext,
+  type Touch,
+} from "./tool.js";
 
-const MOST_POINTS = 256;
-/** How far apart a drawn line's points lie, at least. The widths are a road's or a river's. */
-const SPACING = { widths: 3, pixels: 45 };
-/** A river's points may lie this share of that apart, where its line turns by more than so many radians. */
-const BEND = { share: 1 / 4, radians: 0.22 };
-/** As shares of that spacing: a point that repeats the last, a press that has become a drag, and a stub at the end. */
-const SHARES = { repeat: 1 / 10, drag: 1 / 3, stub: 1 / 2 };
 /** The tools' first sizes, as shares of the extent. */
 const SIZES = {
-  road: 0.003,
   river: 0.003,
   pad: 0.03,
   ramp: 0.015,
@@ -27,102 +28,6 @@ const SIZES = {
   height: 0.022,
 };
 const LEAST_PAD_CELLS = 8;
-
-const declared = (operation: string) => operations.find(({ name }) => name === operation)?.parameters ?? [];
-
-interface LineTool extends Pick<Tool, "title" | "icon" | "hint" | "defaults"> {
-  operation: "path" | "valley" | "cliff";
-  /** The settings beside the rail. */
-  shown: string[];
-}
-
-/** Writes the draft to its layer, which the second point creates. */
-function layLine(context: ToolContext, { operation, title }: LineTool): void {
-  const { draft, editor, selection, settings } = context;
-  const { project } = editor;
-  const { points } = draft;
-  if (points.length < 2) return;
-  if (draft.layer === undefined) {
-    const parameters = { ...settings.values, points };
-    draft.layer = project.addLayer({ operation, name: freeName(title, allLayers(project)), parameters } as NewLayer);
-  } else {
-    project.updateLayer(draft.layer, { parameters: { points } });
-  }
-  selection.selectWhileDrawing(draft.layer);
-}
-
-/** The radians by which a line would turn, to go on to a place. */
-function turnTo(line: readonly Place[], next: Place): number {
-  const [before, last] = line.slice(-2);
-  if (!before || !last) return Math.PI;
-  const bearing = (from: Place, to: Place) => Math.atan2(to.y - from.y, to.x - from.x);
-  return Math.acos(Math.cos(bearing(last, next) - bearing(before, last)));
-}
-
-function lineTool(tool: LineTool): Tool {
-  return {
-    ...tool,
-    tab: "Land",
-    parameters: declared(tool.operation),
-    snapsToMarkers: true,
-    panel({ draft, settings }) {
-      const finish = button("Finish", () => draft.clear(), { icon: Check, hint: "Enter or Escape" });
-      return html`${settings.controls(tool.shown)}${draft.isEmpty ? nothing : finish}`;
-    },
-    press(context, start) {
-      const { draft, editor, projection, settings } = context;
-      const { project } = editor;
-      // The layer may have been edited or undone since the last click.
-      const laid = allLayers(project).find(({ id }) => id === draft.layer)?.parameters?.points as Place[] | undefined;
-      if (laid) draft.points = [...laid];
-      else if (draft.layer !== undefined) draft.clear();
-      const before = [...draft.points];
-      const spacing = Math.max(
-        tool.operation === "path" ? SPACING.widths * Number(settings.values.width) : 0,
-        projection.metresAcross(SPACING.pixels, start),
-      );
-      let last = snapped(project, start);
-      let isDrawn = false;
-      const add = (place: Place, least: number) => {
-        const previous = draft.points.at(-1);
-        if (draft.points.length < MOST_POINTS && (!previous || distance(previous, place) > least))
-          draft.set([...draft.points, place], draft.layer);
-      };
-      add(last, SHARES.repeat * spacing);
-      return {
-        move(touch) {
-          last = snapped(project, touch);
-          isDrawn ||= distance(start, touch) > SHARES.drag * spacing;
-          const isBending = settings.values.profile === "river" && turnTo(draft.points, last) > BEND.radians;
-          add(last, isBending ? BEND.share * spacing : spacing);
-        },
-        end() {
-          // The line ends where it was let go, in place of a point just short of that.
-          if (
-            draft.points.length > before.length + 1 &&
-            distance(draft.points.at(-1) as Place, last) < SHARES.stub * spacing
-          )
-            draft.points.pop();
-          add(last, SHARES.repeat * spacing);
-          // A second click on the last point finishes the line, as a drag does.
-          const isFinished = isDrawn || draft.points.length === before.length;
-          if (draft.points.length > before.length) layLine(context, tool);
-          if (isFinished) draft.clear();
-        },
-        cancel: () => draft.set(before, draft.layer),
-      };
-    },
-  };
-}
-
-export const road = lineTool({
-  title: "Road",
-  icon: Route,
-  hint: "Draw a line, or click from point to point. Then drag its handles.",
-  operation: "path",
-  shown: ["width", "maxGrade"],
-  defaults: (project) => ({ profile: "road", width: sized(project, SIZES.road) }),
-});
 
 export const river = lineTool({
   title: "River",
@@ -151,6 +56,15 @@ export const cliff = lineTool({
   defaults: (project) => ({ width: sized(project, SIZES.cliff), height: sized(project, SIZES.height, 0), flip: false }),
 });
 
+/** On a marker, on the end of a road, or else on the grid. */
+function padPlaceAt({ editor: { project }, projection }: ToolContext, touch: Touch): Place {
+  const roads = allLayers(project).filter((layer) => layer.visible && isRoad(layer) && !touch.isOnMarker);
+  const lines = roads.map(({ parameters = {} }) => parameters.points as Place[]);
+  const ends = lines.flatMap((points) => [...points.slice(0, 1), ...points.slice(-1)]);
+  const end = ends.find((end) => distance(end, touch) < projection.metresAcross(SNAP_PIXELS, touch));
+  return end ? { x: end.x, y: end.y } : snapped(project, touch);
+}
+
 export const pad: Tool = {
   title: "Pad",
   icon: SquareDashed,
@@ -160,9 +74,10 @@ export const pad: Tool = {
   snapsToMarkers: true,
   defaults: (project) => ({ shape: "rectangle", width: sized(project, SIZES.pad, LEAST_PAD_CELLS) }),
   panel: ({ settings }) => settings.controls(["shape", "width"]),
-  press({ editor, selection, settings }, start) {
+  press(context, start) {
+    const { editor, selection, settings } = context;
     const { project } = editor;
-    let place = snapped(project, start);
+    let place = padPlaceAt(context, start);
     // As by the second half of a double click.
     const laidAlready = () =>
       allLayers(project).find(
@@ -171,7 +86,7 @@ export const pad: Tool = {
     const lay = () => project.addLayer({ operation: "pad", parameters: { ...settings.values, ...place } } as NewLayer);
     return {
       move(touch) {
-        place = snapped(project, touch);
+        place = padPlaceAt(context, touch);
       },
       end: () => selection.select(laidAlready()?.id ?? lay()),
       cancel: () => {},

@@ -1,13 +1,14 @@
 // The tools on the rail, in the order of their keys.
 
 import { brushes } from "./brushes.js";
-import { cliff, pad, ramp, river, road, valley } from "./building.js";
+import { cliff, pad, ramp, river, valley } from "./building.js";
 import { lake } from "./lake.js";
 import { mask } from "./masking.js";
 import { lock } from "./outlining.js";
 import { hole, objects, paint } from "./painting.js";
 import { marker, reach, ruler, trace } from "./planning.js";
 import { region } from "./region.js";
+import { road } from "./road.js";
 
 export const toolGroups = {
   Sculpt: brushes,

@@ -27,10 +27,14 @@ const FIRST_SLOPE_DEGREES = 30;
 
 export const percent = (grade: number) => `${(100 * Math.abs(grade)).toFixed(1)}%`;
 
-export function readout({ distance, rise, grade, steepest }: Measurement, extent: number): TemplateResult {
+export function readout(
+  { distance, rise, grade, steepest }: Measurement,
+  extent: number,
+  more?: unknown,
+): TemplateResult {
   return html`<dl aria-label="Measurement">
     <dt>Length</dt><dd>${metres(distance, extent)}</dd><dt>Rise</dt><dd>${metres(rise, extent)}</dd>
-    <dt>Grade</dt><dd>${percent(grade)}</dd><dt>Steepest</dt><dd>${percent(steepest)}</dd>
+    <dt>Grade</dt><dd>${percent(grade)}</dd><dt>Steepest</dt><dd>${percent(steepest)}</dd>${more}
   </dl>`;
 }
 

@@ -3,7 +3,7 @@
 import type { TemplateResult } from "lit";
 import { clamp } from "../../core/frame.js";
 import type { ParameterInfo, Place, Project } from "../../library/index.js";
-import { type ControlParts, controls, type Values } from "../controls/control.js";
+import { type Change, type ControlParts, controls, type Values } from "../controls/control.js";
 import type { Reframe } from "../state/reframing.js";
 
 export interface DeclaredSettings {
@@ -42,18 +42,26 @@ export class ToolSettings {
     }
   }
 
-  controls(names: readonly string[]): TemplateResult {
+  /** `follow` is told of each change, with the values that it has led to. */
+  controls(names: readonly string[], follow?: Change<Values>): TemplateResult {
     const { parameters } = this.#declared;
-    return this.controlsFor(names.flatMap((name) => parameters.filter((parameter) => parameter.name === name)));
+    return this.controlsFor(
+      names.flatMap((name) => parameters.filter((parameter) => parameter.name === name)),
+      follow,
+    );
   }
 
   /** An emptied field goes back to the tool's own default. */
-  controlsFor(parameters: readonly ParameterInfo[]): TemplateResult {
+  controlsFor(parameters: readonly ParameterInfo[], follow?: Change<Values>): TemplateResult {
     const declared = this.#declared;
-    const adjust = (changes: Values) =>
+    const adjust = (changes: Values, isContinued: boolean) =>
       this.#parts.editor.edit((project) => {
         const defaults = declared.defaults(project);
-        for (const [name, value] of Object.entries(changes)) this.adjust({ [name]: value ?? defaults[name] });
+        const values = Object.fromEntries(
+          Object.entries(changes).map(([name, value]) => [name, value ?? defaults[name]]),
+        );
+        this.adjust(values);
+        follow?.(values, isContinued);
       });
     return controls(this.#parts, parameters, this.values, adjust);
   }

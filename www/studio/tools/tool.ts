@@ -17,6 +17,9 @@ import type { DeclaredSettings, ToolSettings } from "./settings.js";
 /** A press that moves less than this is a click. */
 export const CLICK_PIXELS = 3;
 
+/** A road's end attaches to what lies this near. */
+export const SNAP_PIXELS = 7;
+
 /** No tool starts smaller than this. */
 const LEAST_CELLS = 3;
 

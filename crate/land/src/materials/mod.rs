@@ -24,7 +24,7 @@ pub use footprints::verge;
 pub use grain::grain;
 pub use land_cover::{LandCover, color_stride};
 pub use maps::{color_map, thumbnail};
-pub use material::{Detail, MOST_MATERIALS, Material};
+pub use material::{Detail, MOST_MATERIALS, Material, paving};
 pub use objects::Object;
 pub use overview::{Lake, LakeLevels, Overview};
 pub use rules::Rules;

@@ -1,9 +1,9 @@
-// The surfaces of a map's rivers and lakes on the GPU.
+// Loose triangles on the GPU: a map's rivers and lakes, or its bridges and tunnels.
 
 /** The floats in each vertex, as two attributes of four. */
 const FLOATS = 8;
 
-export class WaterMesh {
+export class Mesh {
   readonly #gl: WebGL2RenderingContext;
   readonly #buffer: WebGLBuffer;
   readonly #vertices: WebGLVertexArrayObject;
