@@ -82,11 +82,17 @@ export class Surface {
   }
 
   /**
-   * Bridges and tunnels, as triangles. Each corner has eight numbers: metres east, up and south; 0 for paving, 1 for
-   * concrete or 2 for a tunnel's lining; its normal; and its place across its road, from 0 to 1.
+   * Roads, as triangles. Each corner has eight numbers: metres east, up and south; 0 for a span's paving, 1 for concrete
+   * or 2 for a tunnel's lining; its normal; and its place across its road, from 0 to 1. Stretches on the ground have
+   * 3, a place on their center line with no height, and for a normal the metres from there to their edge.
    */
-  spanMesh(): Float32Array {
-    return this.#project.inner.span_mesh();
+  roadMesh(): Float32Array {
+    return this.#project.inner.road_mesh();
+  }
+
+  /** The height of the highest bridge at metres east and south, if there is one. */
+  deckAt(x: number, y: number): number | undefined {
+    return this.#project.inner.deck_at(x, y);
   }
 
   /** The RGBA bytes of a material's texture, 512 pixels a side. */

@@ -14,6 +14,8 @@ const THEME_DETAILS = [...SOFT_DETAILS, ...HARD_DETAILS].join();
 const SHADING = { plain: 0.005, other: 0.08 };
 /** For cliffs and boulders, where no material is of rock. */
 const STONE_COLOR = 0x7a756c;
+/** A road hides this much of the ground beneath it, unless that has a texture of the user's. */
+const ROAD_OPACITY = 0.8;
 
 export const rgb = (color: number) => [16, 8, 0].map((shift) => ((color >> shift) & 255) / 255);
 
@@ -52,7 +54,7 @@ export function materialUniforms({ materials, paving, rules: { country } }: Find
     textureSizes: table(1, ({ textureSize }) => [textureSize]),
     scrubColor: colorOf("forest", country.foliage[0]),
     rockColor: colorOf("rock", STONE_COLOR),
-    roadColor: rgb(materials[paving]?.color ?? STONE_COLOR),
+    roadColor: [...rgb(materials[paving]?.color ?? STONE_COLOR), materials[paving]?.texture ? 0 : ROAD_OPACITY],
     riverColor: colorOf("water", country.water[1]),
   };
 }

@@ -1,4 +1,4 @@
-// Loose triangles on the GPU: a map's rivers and lakes, or its bridges and tunnels.
+// Loose triangles on the GPU: a map's rivers and lakes, or its roads.
 
 /** The floats in each vertex, as two attributes of four. */
 const FLOATS = 8;

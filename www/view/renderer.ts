@@ -25,9 +25,9 @@ import { BATCH } from "./shaders/objects.js";
 import { PATCH_QUADS } from "./shaders/patch.js";
 import * as present from "./shaders/present.js";
 import * as ring from "./shaders/ring.js";
+import * as roads from "./shaders/roads.js";
 import * as sides from "./shaders/sides.js";
 import * as solids from "./shaders/solids.js";
-import * as spans from "./shaders/spans.js";
 import * as trees from "./shaders/trees.js";
 import * as water from "./shaders/water.js";
 import { Textures } from "./textures.js";
@@ -111,7 +111,7 @@ export class Renderer {
     if (scene.settings.mode !== "landscape") wanted.push([chart]);
     else wanted.push([light, { RICH: scene.quality !== "fast" }], [ground], [water]);
     if (scene.settings.mode === "landscape" && !scene.model.water.isEmpty) wanted.push([water, { INLAND: true }]);
-    if (showsSpans(scene)) wanted.push([spans]);
+    if (showsRoads(scene)) wanted.push([roads]);
     for (const set of setsToDraw(scene)) {
       const shaders = isSolid(set) ? solids : trees;
       wanted.push([shaders]);
@@ -164,9 +164,11 @@ export class Renderer {
     this.#use(isLandscape ? ground : chart);
     gl.enable(gl.CULL_FACE);
     this.#drawPatches(patches.ground);
-    if (showsSpans(scene)) {
-      this.#use(spans);
-      model.spans.draw();
+    if (showsRoads(scene)) {
+      this.#use(roads);
+      gl.enable(gl.BLEND);
+      model.roads.draw();
+      gl.disable(gl.BLEND);
     }
     gl.disable(gl.CULL_FACE);
     const hasSea = isLandscape && uniforms.hasSea;
@@ -330,8 +332,8 @@ function objectShadowSquare({ model, camera }: Scene, texels: number): number[] 
   return [corner(x), corner(z), side];
 }
 
-function showsSpans({ model, settings }: Scene): boolean {
-  return settings.mode === "landscape" && !model.spans.isEmpty;
+function showsRoads({ model, camera, settings }: Scene): boolean {
+  return settings.mode === "landscape" && camera.mode !== "globe" && !model.roads.isEmpty;
 }
 
 function setsToDraw(scene: Scene): ObjectSet[] {

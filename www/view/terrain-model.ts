@@ -27,7 +27,7 @@ export class TerrainModel {
   readonly maps: MaterialMaps;
   readonly objects: Objects;
   readonly water: Mesh;
-  readonly spans: Mesh;
+  readonly roads: Mesh;
   /** A range that holds every height. */
   bounds: readonly [number, number];
   readonly #gl: WebGL2RenderingContext;
@@ -61,7 +61,7 @@ export class TerrainModel {
     const sketchStride = Math.ceil((sizeOf(this.frame) - 1) / SKETCH_TEXELS);
     this.maps = new MaterialMaps(gl, this.frame, kind === "sketch" ? sketchStride : surface.colorMap.stride);
     this.water = new Mesh(gl);
-    this.spans = new Mesh(gl);
+    this.roads = new Mesh(gl);
     this.#heights = new Heights(gl, this.frame);
     this.#lakeLevels = createTexture(gl, gl.TEXTURE_2D, gl.NEAREST);
     this.objects = new Objects(gl, this.frame, this.maps.stride * this.frame.cellSize);
@@ -99,9 +99,10 @@ export class TerrainModel {
     return this.#hasNewLook || this.#isPaintingLook;
   }
 
-  /** The height of the ground or of the water on it, at metres east and south. */
+  /** The height of the ground, or of the water or the bridge above it, at metres east and south. */
   floorAt(x: number, z: number): number {
-    return Math.max(this.#surface.probe(x, z).height, (this.#overview ?? this.#takeOverview()).levelAt(x, z));
+    const water = (this.#overview ?? this.#takeOverview()).levelAt(x, z);
+    return Math.max(this.#surface.probe(x, z).height, water, this.#surface.deckAt(x, z) ?? water);
   }
 
   /** The share of forest, river and hole on the ground beneath a point. */
@@ -128,6 +129,11 @@ export class TerrainModel {
     if (this.#keys.look === earlier.look) return "objects";
     this.#hasNewLook = true;
     return "look";
+  }
+
+  /** Call after an edit, as a handle's drag would otherwise leave its road behind until the next overview. */
+  followRoads(): void {
+    if (this.#overview) this.roads.upload(this.#surface.roadMesh());
   }
 
   /** Looks for what an edit has changed beyond its own ground, such as a lake's level. */
@@ -165,7 +171,7 @@ export class TerrainModel {
     this.#coarse?.dispose();
     this.objects.dispose();
     this.water.dispose();
-    this.spans.dispose();
+    this.roads.dispose();
     this.#gl.deleteTexture(this.#lakeLevels);
   }
 
@@ -217,7 +223,7 @@ export class TerrainModel {
     this.#needsOverview = false;
     if (this.kind === "full") this.objects.follow(overview.findings.scatters);
     this.water.upload(this.#surface.waterMesh());
-    this.spans.upload(this.#surface.spanMesh());
+    this.roads.upload(this.#surface.roadMesh());
     const changed = earlier && overview.changedSince(earlier);
     earlier?.dispose();
     if (changed?.width === 0) return overview;

@@ -149,6 +149,7 @@ export class View extends EventTarget {
     const options = { signal: this.#listening.signal };
     project.addEventListener("surface", (event) => this.#invalidate((event as SurfaceEvent).rectangle), options);
     project.addEventListener("change", () => this.#loop.followKeys(), options);
+    project.addEventListener("change", () => this.#loop.stage.newest?.followRoads(), options);
     this.#loop.stage.abandon();
     this.#project = project;
     this.#fitted = undefined;

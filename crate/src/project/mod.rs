@@ -37,6 +37,7 @@ use crate::formats::{Export, Forecast, LandSummary};
 use crate::materials::{LandCover, MOST_MATERIALS, Overview, Scenery};
 use crate::operations::Assets;
 use crate::operations::parameter::{AssetId, Parameter, parameters};
+use crate::operations::roads::Span;
 use crate::operations::roads::routing::Routing;
 use crate::saving::{self, Opened, Unpacked};
 use crate::sculpt::{Brush, Sample, Stroke};
@@ -405,7 +406,8 @@ impl Project {
     /// With `is_solid`, holes do not let it through.
     pub fn cast_ray(&self, origin: [f64; 3], direction: [f64; 3], is_solid: bool) -> Result<Option<[f64; 3]>> {
         let holes = &self.document().cover.holes;
-        let has_holes = holes.settings.read.mask.is_some() || !holes.strokes.is_empty();
+        let has_mouths = || self.scenery().features.roads.iter().any(|road| road.kinds().contains(&Span::Tunnel));
+        let has_holes = holes.settings.read.mask.is_some() || !holes.strokes.is_empty() || (!is_solid && has_mouths());
         if is_solid || !has_holes {
             return Ok(self.surface.cast_ray(origin, direction, &|_, _| false));
         }

@@ -229,9 +229,14 @@ pub fn objects(project: &Project, overview: &Overview, id: u32, region: Region) 
     Object::numbers(&objects)
 }
 
-/// The bridges and tunnels, as [`RoadMesh::numbers`].
-pub fn span_mesh(project: &Project) -> Result<Vec<f32>> {
-    Ok(RoadMesh::new(&project.scenery().features.roads, project.shown()?, false).numbers())
+/// See [`RoadMesh::numbers`].
+pub fn road_mesh(project: &Project) -> Result<Vec<f32>> {
+    Ok(RoadMesh::numbers(&project.scenery().features.roads, project.shown()?))
+}
+
+/// The height of the highest bridge at a place.
+pub fn deck_at(project: &Project, place: [f64; 2]) -> Option<f32> {
+    project.scenery().features.roads.iter().filter_map(|route| route.bridge_at(place)).reduce(f32::max)
 }
 
 /// The rivers and lakes that have been laid, as [`WaterMesh::numbers`].

@@ -3,11 +3,11 @@
 import { nothing, svg } from "lit";
 import { sidesOf } from "../../core/frame.js";
 import type { Layer, Place, Project, RegionInfo, SymmetryMode } from "../../library/index.js";
-import { isShown } from "../common/layer-tree.js";
+import { isRoad, isShown } from "../common/layer-tree.js";
 import { lock } from "../tools/outlining.js";
 import { region } from "../tools/region.js";
 import { distance } from "../tools/tool.js";
-import type { PickingParts } from "./picking.js";
+import { MOST_HANDLES, type PickingParts } from "./picking.js";
 
 /** A line follows the ground in steps of this share of the extent, or in so many if that is fewer. */
 const DRAPING = { step: 1 / 100, mostSteps: 120 };
@@ -24,7 +24,7 @@ export function drawGuides(parts: PickingParts): unknown {
   const { editor, maskEditing } = parts;
   const { project } = editor;
   const locks = project.layers.filter(({ kind, visible }) => kind === "lock" && visible);
-  return svg`${drawAxes(parts)}${locks.map((layer) => drawLock(parts, layer))}${drawDraftCopies(parts)}
+  return svg`${drawAxes(parts)}${locks.map((layer) => drawLock(parts, layer))}${drawDraftCopies(parts)}${drawRoad(parts)}
     ${project.regions.map((own) => drawRegion(parts, own))}
     ${maskEditing.isOutlining ? nothing : drawOutline(parts, maskEditing.shown?.outline?.points ?? [])}`;
 }
@@ -53,6 +53,13 @@ function drawLine({ editor, projection }: PickingParts, line: readonly Place[], 
   const course = pixels.map((pixel, index) => pixel && `${pixels[index - 1] ? "L" : "M"}${pixel.x} ${pixel.y}`);
   const isBroken = pixels.includes(undefined);
   return svg`<path class="guide ${className} ${isBroken ? "broken" : ""}" d=${course.join("")} />`;
+}
+
+/** A routed road shows only some of its handles, so a line joins them. */
+function drawRoad(parts: PickingParts): unknown {
+  const { layer, showsHandles } = parts.selection;
+  const points = layer?.visible && isRoad(layer) && showsHandles ? (layer.parameters?.points as Place[]) : [];
+  return points.length > MOST_HANDLES / 2 && parts.draft.isEmpty ? drawLine(parts, points, "copy") : nothing;
 }
 
 function drawAxes(parts: PickingParts): unknown {

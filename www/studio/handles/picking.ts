@@ -16,7 +16,7 @@ export const HEAD_PIXELS = 15;
 /** How near a pointer must come. */
 export const REACH_PIXELS = 12;
 /** A layer with more handles than this shows only those that lie so many pixels apart. */
-const MOST_HANDLES = 24;
+export const MOST_HANDLES = 24;
 const ROOM_PIXELS = 26;
 
 export interface PickingParts {

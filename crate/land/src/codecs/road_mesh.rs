@@ -15,6 +15,8 @@ const PIER: [f64; 2] = [0.2, 0.55];
 const PIER_SPACING: f64 = 4.0;
 /// In cells: how far a portal's walls reach beyond its hole, whose edge a grid can only come near.
 const PORTAL_MARGIN: f64 = 0.9;
+/// It comes after each [`Finish`].
+const RIBBON: f64 = 3.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Finish {
@@ -79,16 +81,33 @@ impl RoadMesh {
         mesh
     }
 
-    /// Eight for each corner of each triangle: its position, its finish, its normal, and its place across its road.
-    pub fn numbers(&self) -> Vec<f32> {
+    /// For a view, which has the ground. Eight for each corner of each triangle: its position, its finish, its normal,
+    /// and its place across its road. Stretches on the ground come last, as `add_ribbon` has them.
+    pub fn numbers(roads: &[Route], terrain: &Terrain) -> Vec<f32> {
         let mut numbers = Vec::new();
-        for (finish, faces) in self.0.iter().enumerate() {
+        for (finish, faces) in Self::new(roads, terrain, false).0.iter().enumerate() {
             for index in faces.triangles.as_flattened().iter().map(|&index| index as usize) {
                 numbers.extend(faces.positions[index].into_iter().chain([finish as f32]));
                 numbers.extend(faces.normals[index].into_iter().chain([faces.uvs[index][0]]));
             }
         }
+        roads.iter().filter(|route| route.grade.is_some()).for_each(|route| add_ribbon(route, &mut numbers));
         numbers
+    }
+}
+
+/// Each corner lies on the center line, and has in place of a normal the metres from there to its edge. So a view can
+/// lay it on its own ground, and widen it from afar.
+fn add_ribbon(route: &Route, numbers: &mut Vec<f32>) {
+    let line = route.line(0.0);
+    let corner = |(station, side): (usize, f64)| {
+        let ([x, y], [east, south]) = (line.places[station], line.heading(station));
+        let out = (2.0 * side - 1.0) * line.halves[station];
+        [x, 0.0, y, RIBBON, -south * out, 0.0, east * out, side].map(|number| number as f32)
+    };
+    for (from, _) in route.kinds().into_iter().enumerate().filter(|&(_, kind)| kind == Span::Ground) {
+        let corners = [(from, 0.0), (from, 1.0), (from + 1, 1.0), (from, 0.0), (from + 1, 1.0), (from + 1, 0.0)];
+        numbers.extend(corners.map(corner).as_flattened());
     }
 }
 

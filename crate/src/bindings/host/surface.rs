@@ -36,7 +36,8 @@ calls!(impl ProjectHandle {
     fn survey(&self) -> OverviewHandle = OverviewHandle(Overview::new(self.project.shown()?, &self.project.scenery())?);
     fn thumbnail(&self, source: &TerrainHandle) -> Vec<u8> = thumbnail(&source.terrain, &self.project.scenery())?;
     fn water_mesh(&self) -> Vec<f32> = viewing::water_mesh(&self.project)?;
-    fn span_mesh(&self) -> Vec<f32> = viewing::span_mesh(&self.project)?;
+    fn road_mesh(&self) -> Vec<f32> = viewing::road_mesh(&self.project)?;
+    fn deck_at(&self, x: f64, y: f64) -> Option<f32> = viewing::deck_at(&self.project, [x, y]);
     fn texture(&self, asset: String) -> Vec<u8> = viewing::texture(&self.project, asset)?;
     fn probe(&self, x: f64, y: f64) -> Ts<Probe> = Probe::at(self.project.shown()?, x, y)?;
 

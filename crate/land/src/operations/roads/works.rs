@@ -102,6 +102,13 @@ impl Route {
         heights
     }
 
+    /// The height of its deck, if a place is on one of its bridges.
+    pub fn bridge_at(&self, place: Place) -> Option<f32> {
+        let deck = self.deck.as_ref()?;
+        let mut stretches = deck.spans.iter().filter(|run| run.kind == Span::Bridge).flat_map(|run| run.from..run.to);
+        stretches.find(|&stretch| self.footprint(stretch, 0.0).distance_to(place) <= 0.0).map(|at| deck.levels[at + 1])
+    }
+
     /// That of one stretch, as wide as [`Self::line`] is.
     pub fn footprint(&self, stretch: usize, cell_size: f64) -> Footprint {
         let width = 2.0 * half_width((self.width_at(stretch) + self.width_at(stretch + 1)) / 2.0, cell_size);
