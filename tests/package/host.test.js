@@ -112,6 +112,8 @@ test("the ruler and the grid", () => {
     rise: 30,
     grade: 0.75,
     steepest: 0.75,
+    deepestCut: 0,
+    highestFill: 0,
   });
   project.update({ grid: 8 });
   assert.deepEqual(project.snap({ x: 13, y: 3 }), { x: 16, y: 0 });

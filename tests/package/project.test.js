@@ -192,17 +192,6 @@ test("the erosion that a first shaping stroke brings goes beneath ramps and deta
   assert.deepEqual(along(), before);
 });
 
-test("a pad lifts only the roads that touch it", () => {
-  const project = new Project({ size: 129, extent: 300 });
-  const points = [60, 240].map((x) => ({ x, y: 150 }));
-  project.addLayer({ name: "Road", operation: "path", parameters: { points, width: 4 } });
-  const names = () => project.layers.map(({ name }) => name);
-  project.addLayer({ operation: "pad", parameters: { x: 60, y: 270, width: 20 } }, { meetRoads: true });
-  assert.deepEqual(names(), ["Road", "Pad"]);
-  project.addLayer({ operation: "pad", parameters: { x: 250, y: 150, width: 20 } }, { meetRoads: true });
-  assert.deepEqual(names(), ["Pad", "Pad 2", "Road"]);
-});
-
 test("a new pad is not named like a baked one", async () => {
   const project = new Project({ size: 33, extent: 300 });
   await project.bakeLayerAsync(project.addLayer({ operation: "pad" }));
@@ -266,13 +255,10 @@ test("a group that only gathers layers makes no difference to shaping strokes an
       for (const { id } of layers) project.moveLayer(id, { group });
     }
     draw(project, { brush: "hill", radius: 900, target: "shape" }, [3000, 3000]);
-    project.addLayer(
-      { operation: "pad", parameters: { ...points[0], width: 300, elevation: 90 } },
-      { meetRoads: true },
-    );
+    project.addLayer({ operation: "pad", parameters: { ...points[0], width: 300, elevation: 90 } });
     return project;
   });
-  assert.deepEqual(treeOf(grouped), [sketched(treeOf(Project.fromPreset("island"))), "Pad", "Path"]);
+  assert.deepEqual(treeOf(grouped), [sketched(treeOf(Project.fromPreset("island"))), "Path", "Pad"]);
   assert.deepEqual(heightsOf(grouped), heightsOf(plain));
 });
 

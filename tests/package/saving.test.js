@@ -37,7 +37,7 @@ test("a file, and a link, give back every layer and every bit", async () => {
   ]) {
     assert.deepEqual(
       [contents(opened), heightsOf(opened), opened.warnings],
-      [contents(project), heightsOf(project), []],
+      [contents(project), heightsOf(project), project.warnings],
     );
     assert.deepEqual(heightsOf(await opened.buildAsync({ size: 40 })), heightsOf(project.build({ size: 40 })));
   }
@@ -162,7 +162,7 @@ test("a road's warning reaches every way of building, opening and exporting", as
   const id = project.addLayer({ operation: "path", name: "Pass", parameters: { maxGrade: 0.001 } });
   const small = project.save({ heights: false });
   const isWarned = ({ warnings }) =>
-    warnings.length === 1 && warnings[0].layer === id && /cannot climb/.test(warnings[0].message);
+    warnings.every(({ layer }) => layer === id) && /cannot climb/.test(warnings[0]?.message);
   for (const file of [project.save(), await project.saveAsync()]) {
     assert.ok(isWarned(Project.open(file)) && isWarned(await Project.openAsync(file)));
   }

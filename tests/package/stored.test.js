@@ -63,7 +63,7 @@ for (const version of versions) {
         const { roads, rivers, pads } = featuresOf(project);
         const actual = {
           layers: project.layers.map((layer) => layer.name),
-          warnings: project.warnings.map(({ layer }) => layer),
+          warnings: project.warnings.filter(({ place }) => !place).map(({ layer }) => layer),
           features: [...new Set([...roads, ...rivers, ...pads].map((feature) => feature.name))],
           checksums: Object.fromEntries(Object.keys(expected.checksums).map(checksum)),
         };
@@ -79,6 +79,11 @@ test("a project whose land the fix of a fault changes says so when it opens", ()
   assert.deepEqual([layer, others], [project.layers.at(-1).id, []]);
   assert.match(message, /builds differently/);
   assert.deepEqual(Project.open(project.save()).warnings, []);
+});
+
+test("a road of format 1 is checked against its ground too", () => {
+  const project = open("version-1/no-heights.terrasketch");
+  assert.match(project.export("r32").notes.join(), /Path: the road lies 63.8 m under water \(at 450 m east/);
 });
 
 test("every layer and stroke records its revision, and one from a later release is refused", () => {

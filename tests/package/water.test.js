@@ -221,13 +221,13 @@ test("a drawn river feeds a lake and drains it", () => {
   assert.equal(map.rivers.length, 2);
 });
 
-test("water leaves roads, pads and locked ground as they are", () => {
+test("water leaves a road with no bridges, and locked ground, as they are", () => {
   const project = plain();
   const points = [
     { x: 3000, y: 100 },
     { x: 3000, y: 3900 },
   ];
-  project.addLayer({ operation: "path", parameters: { points, width: 30 } });
+  project.addLayer({ operation: "path", parameters: { points, width: 30, joinsRoads: false } });
   const dry = exportedWater(project);
   project.addLayer({ operation: "streams" });
   const wet = trueWater(project);

@@ -161,13 +161,10 @@ fn a_nearby_size_exports_the_land_that_was_seen() {
 }
 
 #[test]
-fn a_new_pad_can_lift_the_roads_above_itself() {
+fn a_river_goes_beneath_the_roads_and_a_pad_on_top() {
     let mut project = hills(9);
     let ids = ["road", "river", "road"].map(|profile| add(&mut project, "path", json!({ "profile": profile }), None));
-    let pad = edit(
-        &mut project,
-        json!({ "addLayer": { "layer": { "operation": "pad" }, "position": { "meetRoads": true } } }),
-    );
+    let pad = add(&mut project, "pad", json!({}), None);
     let order: Vec<_> = project.document().layers.iter().skip(1).map(|layer| layer.id).collect();
-    assert_eq!(order, [ids[1], pad.unwrap(), ids[0], ids[2]]);
+    assert_eq!(order, [ids[1], ids[0], ids[2], pad]);
 }

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 use terrasketch::Project;
 use terrasketch::field::{Channel, Frame, Grid, Rectangle, Terrain};
 use terrasketch::materials::*;
+use terrasketch::operations::roads::{Plot, Route};
 use terrasketch::operations::{Assets, Mask, apply, parameter::Choices, read};
 use terrasketch::project::EditOptions;
 
@@ -255,10 +256,10 @@ fn no_tree_stands_on_sand_or_scree() {
 fn roads_rivers_and_pads_are_bare_even_where_the_cells_are_far_wider() {
     let terrain = shaped(33, 32.0, |_, _| 10.0);
     let route = |points: &[[f64; 2]]| {
-        vec![Route { name: String::new(), width: 6.0, points: points.into(), widths: Vec::new(), depth: None }]
+        vec![Route { name: String::new(), width: 6.0, points: points.into(), ..Route::default() }]
     };
     let pad =
-        Plot { name: String::new(), x: 704.0, y: 704.0, width: 300.0, length: 60.0, rotation: 45.0, is_round: false };
+        Plot { name: String::new(), x: 704.0, y: 704.0, width: 300.0, length: 60.0, rotation: 45.0, ..Plot::default() };
     let features =
         Features::new(route(&[[0.0, 320.0], [1024.0, 320.0]]), route(&[[128.0, 0.0], [128.0, 1024.0]]), vec![pad]);
     let mut scenery = Scenery { features, ..styled(json!({ "woodland": 1 })) };

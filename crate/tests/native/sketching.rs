@@ -132,7 +132,7 @@ fn a_road_that_cannot_climb_says_so() {
     let road = add(&mut project, "path", json!({ "maxGrade": 0.001 }), None);
     assert!(line(&mut project, road).steepest < 0.0011);
     assert!(
-        matches!(&project.warnings()[..], [Warning { layer: Some(id), message }] if *id == road && message.contains("cannot climb"))
+        matches!(&project.warnings()[..], [Warning { layer: Some(id), message, .. }] if *id == road && message.contains("cannot climb"))
     );
     change(&mut project, road, json!({ "parameters": { "maxGrade": null } }));
     line(&mut project, road);

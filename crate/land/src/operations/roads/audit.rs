@@ -5,8 +5,8 @@ use super::{Fault, MARGIN, Plot, Route, Span, Waterways, Work};
 use crate::field::{Channel, Region};
 use crate::operations::prelude::*;
 
-/// How far over its grade a road may be, as a share of that and as a grade.
-const GRADE_TOLERANCE: [f64; 2] = [0.045, 1e-4];
+/// How far over its grade a road may be, as a share of that or as a grade.
+const GRADE_TOLERANCE: [f64; 2] = [0.045, 1e-3];
 /// A grade is taken over so many cells, in quarters of one. A road with no deck was laid to a looser standard.
 const GRADE_QUARTERS: usize = 4;
 const LOOSE_GRADE_QUARTERS: usize = 12;
@@ -134,7 +134,7 @@ impl Auditor<'_> {
             if let Some(before) = heights.len().checked_sub(quarters + 1).map(|back| heights[back]) {
                 // Heights are single floats.
                 let rise = (height - before).abs() - 4.0 * f64::from(f32::EPSILON) * height.abs();
-                let most = allowed * (1.0 + GRADE_TOLERANCE[0]) + GRADE_TOLERANCE[1];
+                let most = allowed + (allowed * GRADE_TOLERANCE[0]).max(GRADE_TOLERANCE[1]);
                 steep.see(rise.max(0.0) / (quarters as f64 * step), most, place);
             }
         }

@@ -100,6 +100,8 @@ impl Design {
         }
         let network = Network::settle(&members, new, cell_size);
 
+        // A coarse grid has its ground no more exactly than this.
+        let coarseness = cell_size / 3.0;
         let mut regraded = Vec::new();
         let mut relaid = Vec::new();
         let mut standing = Vec::new();
@@ -110,7 +112,7 @@ impl Design {
             match work {
                 Work::Road(route) if moved.contains(&true) => {
                     let deck = settled(&members, index, &network);
-                    faults.extend(miss(&members, index, &network, cell_size).map(|miss| miss.of_other()));
+                    faults.extend(miss(&members, index, &network, coarseness).map(|miss| miss.of_other()));
                     regraded.push((id, deck.clone()));
                     relaid.push((Route { deck: Some(deck), ..route.clone() }, route.kinds(), moved));
                 }
@@ -123,8 +125,10 @@ impl Design {
         for (index, proposal) in proposals.into_iter().enumerate() {
             works.push(match proposal {
                 Proposal::Road(route, _) => {
+                    let is_possible = climbs[index].grade() <= members[index].grade;
+                    let slack = if is_possible { coarseness } else { 0.0 };
                     faults.extend(
-                        miss(&members, index, &network, cell_size)
+                        miss(&members, index, &network, slack)
                             .map(|miss| climbs[index].explain(miss, members[index].grade)),
                     );
                     let deck = Some(settled(&members, index, &network));
@@ -275,7 +279,8 @@ struct Miss {
     metres: f64,
 }
 
-fn miss(members: &[Member], index: usize, network: &Network, cell_size: f64) -> Option<Miss> {
+/// An end may be off by `slack`.
+fn miss(members: &[Member], index: usize, network: &Network, slack: f64) -> Option<Miss> {
     let Member { shape: Shape::Road(line, deck), role, levels: before, .. } = &members[index] else { return None };
     let levels = network.levels_of(members, index)?;
     let clearance = |station: usize| deck.clearances.iter().find(|&&(own, _)| own == station).map(|&(_, level)| level);
@@ -285,9 +290,8 @@ fn miss(members: &[Member], index: usize, network: &Network, cell_size: f64) -> 
         Role::New => deck.ground[station].max(clearance(station).unwrap_or(f32::MIN)).into(),
         _ => before[station],
     };
-    // A coarse grid has its ground no more exactly than this.
-    let tolerance = END_TOLERANCE.max(cell_size / 3.0);
-    let ends = [0, line.last()].into_iter().filter(is_free).map(|station| (station, end(station), tolerance));
+    let ends =
+        [0, line.last()].into_iter().filter(is_free).map(|station| (station, end(station), END_TOLERANCE.max(slack)));
     let pins = deck.pins.iter().map(|&(station, level)| (station, level.into(), PIN_TOLERANCE));
     let pads = network.pins_beneath(members, index).into_iter().map(|(station, level)| (station, level, PIN_TOLERANCE));
     let off = |(station, level, tolerance): (usize, f64, f64)| {
