@@ -6,10 +6,12 @@ import { chooser } from "./random.js";
 import { isInside, nearestOn } from "./water.js";
 
 const PRESETS = ["hills", "island", "alpine", "volcano", "canyon"];
+/** About the metres between samples, which is what a preset has at its usual size. */
+const SPACING = 10;
 
 /** Gives the road's layer. */
 export function addRouted(project, from, to, { width, maxGrade, ...more } = {}) {
-  width ??= 3 * project.frame.cellSize;
+  width ??= 1.05 * project.frame.cellSize;
   const points = project.route({ from, to, width, maxGrade, ...more });
   return project.addLayer({ operation: "path", parameters: { points, width, maxGrade } });
 }
@@ -32,7 +34,7 @@ function siteAmong(project, places) {
 export function network(seed, size, isRouted) {
   const { share, below, among } = chooser(seed);
   const preset = PRESETS[seed % PRESETS.length];
-  const project = Project.fromPreset(preset, { seed, size });
+  const project = Project.fromPreset(preset, { seed, size, extent: size * SPACING });
   const { extent } = project;
   const { cellSize } = project.frame;
   const anywhere = () => ({ x: extent * (0.15 + 0.7 * share()), y: extent * (0.15 + 0.7 * share()) });

@@ -258,7 +258,7 @@ test("a group that only gathers layers makes no difference to shaping strokes an
     project.addLayer({ operation: "pad", parameters: { ...points[0], width: 300, elevation: 90 } });
     return project;
   });
-  assert.deepEqual(treeOf(grouped), [sketched(treeOf(Project.fromPreset("island"))), "Path", "Pad"]);
+  assert.deepEqual(treeOf(grouped), [[...sketched(treeOf(Project.fromPreset("island"))), "Path"], "Pad"]);
   assert.deepEqual(heightsOf(grouped), heightsOf(plain));
 });
 

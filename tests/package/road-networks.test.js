@@ -42,10 +42,11 @@ test("the rules' checker finds each kind of fault", () => {
     return [...new Set(worksFaults(map, { Road: 0.15 }).map(({ kind }) => kind))];
   };
   const lift = ({ heights }, sample) => heights.set([heights[sample] + 30], sample);
+  const dam = ({ heights }, sample) => heights.fill(heights[sample] + 30, sample - 3, sample + 3);
   const flood = ({ heights, levels }, sample) => levels.set([heights[sample] + 1], sample);
   assert.deepEqual(kindsAfter(100, 100, lift), []);
   assert.deepEqual(kindsAfter(2000, 1000, lift), ["steep"]);
   assert.deepEqual(kindsAfter(2000, 1000, flood), ["under water"]);
   assert.deepEqual(kindsAfter(3000, 1000, lift), ["off level"]);
-  assert.deepEqual(kindsAfter(2000, 2000, lift), ["dams"]);
+  assert.deepEqual(kindsAfter(2000, 2000, dam), ["dams"]);
 });

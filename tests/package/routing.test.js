@@ -103,7 +103,11 @@ test("a place that cannot be reached gets an error that says why", () => {
   const project = mountain();
   const from = { x: 200, y: 200 };
   const refusal = (routing, words) => assert.throws(() => project.route({ from, ...routing }), words);
-  refusal({ to: { x: 2000, y: 2000 }, maxGrade: 0.0001 }, /too steep for a maxGrade of 0.0001 .* no nearer than/);
+  refusal({ to: { x: 2000, y: 2000 }, maxGrade: 0.001 }, /would need 3\d\d km to climb 3\d\d m at a maxGrade of 0.001/);
+  refusal(
+    { to: { x: 2000, y: 2000 }, turnRadius: 5000, maxGrade: 0.05 },
+    /the land near .* is too steep for a maxGrade of 0.05/,
+  );
   refusal({ to: { x: 5000, y: 0 } }, /to must be a place on the map/);
   refusal({ to: from }, /another place/);
   refusal({}, /\bto\b/);

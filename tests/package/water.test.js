@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { isDeepStrictEqual } from "node:util";
 import { init, Project } from "terrasketch";
 import { draw, featuresOf, heightsOf } from "../helpers.js";
+import { worksFaults } from "../roads.js";
 import { apart, exportedWater, isInside, lengthOf, mouthOf, nearestOn, waterFaults } from "../water.js";
 import { addRiver, plain, wetMap } from "../wet-maps.js";
 
@@ -221,18 +222,17 @@ test("a drawn river feeds a lake and drains it", () => {
   assert.equal(map.rivers.length, 2);
 });
 
-test("water leaves a road with no bridges, and locked ground, as they are", () => {
+test("streams pass beneath a road that was there first, and leave locked ground as it is", () => {
   const project = plain();
   const points = [
     { x: 3000, y: 100 },
     { x: 3000, y: 3900 },
   ];
-  project.addLayer({ operation: "path", parameters: { points, width: 30, joinsRoads: false } });
-  const dry = exportedWater(project);
+  project.addLayer({ operation: "path", parameters: { points, width: 30 } });
   project.addLayer({ operation: "streams" });
   const wet = trueWater(project);
   assert.ok(wet.rivers.some(({ points }) => points[0][0] < 2900 && points.at(-1)[0] > 3100));
-  for (let y = 100; y < 3900; y += 5) assert.equal(wet.groundAt(3000, y), dry.groundAt(3000, y));
+  assert.deepEqual(worksFaults(wet, { Path: 0.15 }), []);
 
   const [x, , y] = widest(wet.rivers)[0].points.find(([x]) => x > 2000);
   const corners = [

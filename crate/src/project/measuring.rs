@@ -14,7 +14,7 @@ use crate::operations::shape::{path::Path, ramp::Ramp};
 
 /// Heights taken between two places.
 const MOST_STATIONS: f64 = 16_384.0;
-/// The steepest grade is taken over this many cells, as the grid's own facets would otherwise count as slopes.
+/// Off a road's deck the steepest grade is taken over this many cells, as the grid's own facets would otherwise count as slopes.
 const GRADE_CELLS: f64 = 3.0;
 
 parameters! {
@@ -131,7 +131,7 @@ pub fn measure_layer(project: &Project, id: u32) -> Result<Measurement> {
     // The ground at a ramp's very end is already part of whatever lies beyond it.
     if let Some(ramp) = applied.and_then(Applied::read::<Ramp>) {
         let profile = [(0.0, ramp.from.elevation.into()), (ramp.length(), ramp.to.elevation.into())];
-        return Ok(summary(&profile, project.frame().cell_size));
+        return Ok(summary(&profile, ramp.length()));
     }
     let path = applied.and_then(Applied::read::<Path>);
     let path = path.ok_or_else(|| Error::invalid("id", "that of a path or a ramp", id))?;
@@ -151,7 +151,7 @@ pub fn measure_layer(project: &Project, id: u32) -> Result<Measurement> {
     let line = route.line(0.0);
     let kinds = deck.kinds();
     let [start, end] = [on_map.start(), on_map.end()].map(|&station| line.along[station]);
-    let count = ((end - start) / terrain.cell_size).ceil().clamp(1.0, MOST_STATIONS);
+    let count = (4.0 * (end - start) / terrain.cell_size).floor().clamp(1.0, MOST_STATIONS);
     let probe = |step: usize| {
         let distance = (end - start) * step as f64 / count;
         let foot = line.foot_at(start + distance);
@@ -179,16 +179,16 @@ fn along(terrain: &Terrain, places: &[[f64; 2]]) -> Measurement {
             profile.push((start + share * length, height(place)));
         }
     }
-    summary(&profile, terrain.cell_size)
+    summary(&profile, GRADE_CELLS * terrain.cell_size)
 }
 
-/// `profile` holds distances along a line, each with its height.
-fn summary(profile: &[(f64, f64)], cell_size: f64) -> Measurement {
+/// `profile` holds distances along a line, each with its height. The steepest grade is taken over `stretch` metres.
+fn summary(profile: &[(f64, f64)], stretch: f64) -> Measurement {
     let (distance, last_height) = profile[profile.len() - 1];
     let rise = last_height - profile[0].1;
     let over_ground = profile.windows(2).map(|pair| libm::hypot(pair[1].0 - pair[0].0, pair[1].1 - pair[0].1)).sum();
     let grade_from = |from: &(f64, f64)| {
-        let to = profile.get(profile.partition_point(|to| to.0 < from.0 + GRADE_CELLS * cell_size))?;
+        let to = profile.get(profile.partition_point(|to| to.0 < from.0 + stretch))?;
         Some(((to.1 - from.1) / (to.0 - from.0)).abs())
     };
     let grade = if distance > 0.0 { rise / distance } else { 0.0 };

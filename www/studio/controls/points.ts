@@ -9,7 +9,7 @@ import { numberBox } from "./typing.js";
 
 type Point = Record<string, unknown>;
 
-const HEADINGS = ["East, m", "South, m", "Height, m", "Width, m", "Span"];
+const HEADINGS = ["East, m", "South, m", "Height, m", "Width, m", "Span to next"];
 
 /** The studios in which the list is unfolded. A routed road has too many points to draw them unseen. */
 const unfolded = new WeakSet<object>();
@@ -28,6 +28,8 @@ export function pointsControl(
       return select(title, [undefined, ...field.options], value, set, (option) => optionTitle(option ?? "auto"));
     return numberBox({ ...field, title }, value === undefined ? "" : String(Number(Number(value).toPrecision(6))), set);
   };
+  const row = (point: Point, index: number) =>
+    html`<span>${index + 1}</span>${fields.map((field) => cell(point, index, field))}`;
   const toggle = ({ target }: Event) => {
     if ((target as HTMLDetailsElement).open) unfolded.add(editor);
     else unfolded.delete(editor);
@@ -37,8 +39,8 @@ export function pointsControl(
   return html`<details .open=${isOpen} @toggle=${toggle}>
     <summary title=${plainText(help)}>${title}</summary>
     <div class="points of-${fields.length}">
-      ${fields.map((_, index) => html`<small>${HEADINGS[index]}</small>`)}
-      ${isOpen ? points.map((point, index) => fields.map((field) => cell(point, index, field))) : nothing}
+      <small></small>${fields.map((_, index) => html`<small>${HEADINGS[index]}</small>`)}
+      ${isOpen ? points.map(row) : nothing}
     </div>
   </details>`;
 }

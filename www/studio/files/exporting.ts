@@ -13,6 +13,7 @@ import {
   type TaskOptions,
 } from "../../library/index.js";
 import type { Deliver } from "../common/browser.js";
+import { allLayers } from "../common/layer-tree.js";
 import type { Redraw } from "../common/widgets.js";
 import { type Titles, worded } from "../common/wording.js";
 import type { Activity } from "../state/activity.js";
@@ -151,7 +152,9 @@ export class Exporting {
     const land = heights && { ...heights, seaLevel: project.seaLevel, origin: project.origin, keptRange };
     const previous = project.exportSteps[format.name];
     const plan = planExport(project, format.name, { ...this.options, previous }, land);
-    return { ...plan, notes: [...plan.notes, ...project.warnings.map(({ message }) => worded(message))] };
+    const nameOf = (id: number | undefined) => allLayers(project).find((layer) => layer.id === id)?.name ?? "Note";
+    const warnings = project.warnings.map(({ layer, message }) => `${nameOf(layer)}: ${worded(message)}`);
+    return { ...plan, notes: [...plan.notes, ...warnings] };
   }
 
   async run(): Promise<void> {

@@ -32,7 +32,7 @@ export function helpSheet(): TemplateResult {
     html`<div><h3>${title}</h3><dl>${rows.map(shortcut)}</dl></div>`;
   return html`<ol class="steps">
       <li><b>Sketch.</b> Raise lumps with Hill and Ridge. Erosion turns them into land.</li>
-      <li><b>Build.</b> Lay pads, roads and rivers. They stay true when the land changes.</li>
+      <li><b>Build.</b> Lay pads, roads and rivers. They stay true when the land beneath them changes.</li>
       <li><b>Export.</b> Pick your engine, and type in the numbers shown.</li>
     </ol>
     <div class="columns">${Object.entries(SHORTCUTS).map(column)}</div>`;

@@ -7,7 +7,7 @@ import type { Layer, Place, Project } from "../../library/index.js";
 import { button, metres } from "../common/widgets.js";
 import type { ControlParts } from "../controls/control.js";
 import { readout } from "../tools/planning.js";
-import { routingOf } from "../tools/road.js";
+import { findAgain, ROUTING } from "../tools/routing.js";
 
 /** The chart's own units, and the room above and below its lines. */
 const CHART = { width: 260, height: 84, margin: 6 };
@@ -58,15 +58,16 @@ export function roadReadout(
   { activity, editor: { project } }: ControlParts,
   { id, parameters = {} }: Layer,
 ): TemplateResult {
-  const points = parameters.points as Place[];
-  const [from, to] = [points[0], points.at(-1)] as [Place, Place];
   const routeAgain = () =>
-    activity.task("Finding a way", async (options) => {
+    activity.task(ROUTING, async (options) => {
       activity.say(undefined);
-      const found = await project.routeAsync({ ...routingOf(parameters, from, to), without: id, ...options });
-      project.updateLayer(id, { parameters: { points: found } });
+      const points = await findAgain(project, parameters, parameters.points as Place[], [], {
+        ...options,
+        without: id,
+      });
+      project.updateLayer(id, { parameters: { points } });
     });
-  const hint = "find a new way between its two ends, for its width and grade";
+  const hint = "find a new way between its ends, through any point that has its own height, width or span";
   return html`${guard([project.layers, project.isCurrent], () => measures(project, id))}
     <div class="buttons">${button("Route again", routeAgain, { icon: Route, hint })}</div>`;
 }

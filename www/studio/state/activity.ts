@@ -64,8 +64,9 @@ export class Activity {
     this.attempt(action);
   }
 
-  stopTasks(): void {
-    for (const { stop } of this.running) stop.abort();
+  /** Those with a label, or all. */
+  stopTasks(wanted?: string): void {
+    for (const { label, stop } of this.running) if (label === (wanted ?? label)) stop.abort();
   }
 
   /** As `attempt`, for long work, with progress and Cancel. */

@@ -51,9 +51,10 @@ export const controlStyles = css`
 
   input[type="text"].title { width: calc(100% + 12px); margin: 0 -6px; padding: 0 5px; border-color: transparent; background: none; font-weight: 600; text-overflow: ellipsis; }
   input[type="text"].title:is(:hover, :focus) { border-color: var(--line); background: var(--sunken); }
-  .points { display: grid; grid-template-columns: repeat(4, 1fr); gap: 3px; margin-top: 6px; text-align: right; }
-  .points.of-2 { grid-template-columns: 1fr 1fr; }
-  .points.of-5 { grid-template-columns: repeat(5, minmax(0, 1fr)); gap: 2px; font-size: 11px; }
+  .points { display: grid; grid-template-columns: auto repeat(4, 1fr); align-items: center; gap: 3px; margin-top: 6px; text-align: right; }
+  .points.of-2 { grid-template-columns: auto 1fr 1fr; }
+  .points small { position: sticky; top: -12px; align-self: stretch; background: var(--panel); }
+  .points.of-5 { grid-template-columns: auto repeat(5, minmax(0, 1fr)); gap: 2px; font-size: 11px; }
   .points input[type="number"], .points select { width: 100%; }
   .points.of-5 :is(input, select) { min-width: 0; padding-inline: 2px; appearance: none; }
   ::placeholder { color: var(--muted); }

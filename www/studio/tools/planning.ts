@@ -34,7 +34,7 @@ export function readout(
 ): TemplateResult {
   return html`<dl aria-label="Measurement">
     <dt>Length</dt><dd>${metres(distance, extent)}</dd><dt>Rise</dt><dd>${metres(rise, extent)}</dd>
-    <dt>Grade</dt><dd>${percent(grade)}</dd><dt>Steepest</dt><dd>${percent(steepest)}</dd>${more}
+    <dt title="From one end to the other">Grade</dt><dd>${percent(grade)}</dd><dt>Steepest</dt><dd>${percent(steepest)}</dd>${more}
   </dl>`;
 }
 

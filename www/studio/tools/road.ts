@@ -3,9 +3,9 @@
 import { Route } from "lucide";
 import { optionParameters, type ParameterInfo, type Place, type TaskOptions } from "../../library/index.js";
 import { pointsOf } from "../common/layer-tree.js";
-import type { Values } from "../controls/control.js";
 import { type LineTool, layLine, lineTool, turnTo } from "./lines.js";
-import { distance, SNAP_PIXELS, sized, type ToolContext } from "./tool.js";
+import { findAgain, findWay, fromFork, isSame, ROUTING } from "./routing.js";
+import { SNAP_PIXELS, sized, type Tool, type ToolContext } from "./tool.js";
 
 /** Its first width, as a share of the extent. */
 const WIDTH = { share: 0.0008, cells: 1.05 };
@@ -20,8 +20,6 @@ const IS_ROUTED: ParameterInfo = {
   default: true,
   advanced: false,
 };
-
-const isSame = (one: Place | undefined, other: Place | undefined) => one && other && distance(one, other) < 1e-3;
 
 /** A road that is being laid by clicks. Its legs are found one after another, even if it is finished meanwhile. */
 class RoutedRoad {
@@ -44,51 +42,58 @@ class RoutedRoad {
 
   /** Routes the draft's last stretch. */
   extend(): void {
-    const { draft, editor } = this.#context;
+    const { draft, editor, settings } = this.#context;
     const [start, to] = draft.points.slice(-2) as [Place, Place];
     this.#layer = draft.layer;
     this.#queue(async (options) => {
-      const laid = () => pointsOf(editor.project, this.#layer) ?? [];
-      const from = laid().at(-1) ?? (this.#isInHand ? draft.points[0] : undefined) ?? start;
+      const from = this.#laid.at(-1) ?? (this.#isInHand ? draft.points[0] : undefined) ?? start;
       try {
-        const leg = await this.#route(from, to, options);
-        const before = laid();
-        // It has been undone or drawn on meanwhile.
-        if (before.length > 0 && !isSame(before.at(-1), from)) return;
-        const isJoined = turnTo(before, leg[1] as Place) < SHARPEST_JOINT;
-        this.#stops.push(from, to);
-        this.#lay(isJoined ? [...before, ...leg.slice(1)] : leg, isJoined ? this.#layer : undefined);
-      } finally {
-        if (this.#isInHand) draft.set(this.#layer ? laid() : [from], this.#layer);
+        const leg = await findWay(editor.project, settings.values, from, to, { ...options, without: null });
+        // It may have been undone or drawn on meanwhile.
+        if (isSame(this.#laid.at(-1) ?? from, from)) this.#add(leg);
+      } catch (error) {
+        if (this.#isInHand) draft.set(this.#laid.length > 0 ? this.#laid : [from], this.#layer);
+        // No later click could mend that.
+        if (this.#isInHand && /its start/.test((error as Error).message)) draft.clear();
+        throw error;
       }
     });
   }
 
   /** Routes every leg again. A slider's many changes make one turn in the queue. */
   renew(): void {
+    const { editor, settings } = this.#context;
     if (this.#isStale) return;
     this.#isStale = true;
     this.#queue(async (options) => {
       this.#isStale = false;
-      const { project } = this.#context.editor;
-      const laid = pointsOf(project, this.#layer) ?? [];
-      const stops = laid.filter((point) => this.#stops.some((stop) => isSame(stop, point)));
-      const points = stops.slice(0, 1);
-      for (const to of stops.slice(1))
-        points.push(...(await this.#route(points.at(-1) as Place, to, options, this.#layer)).slice(1));
-      const isUntouched = isSame(pointsOf(project, this.#layer)?.at(-1), points.at(-1));
-      if (isUntouched && !this.#isStale) this.#lay(points, this.#layer);
+      const without = this.#layer ?? null;
+      const points = await findAgain(editor.project, settings.values, this.#laid, this.#stops, { ...options, without });
+      if (isSame(this.#laid.at(-1), points.at(-1)) && !this.#isStale) this.#lay(points, this.#layer);
     });
+  }
+
+  get #laid(): Place[] {
+    return pointsOf(this.#context.editor.project, this.#layer) ?? [];
+  }
+
+  #add(leg: Place[]): void {
+    const { activity, draft, editor, settings } = this.#context;
+    const forked = (way: Place[]) => fromFork(editor.project, way, Number(settings.values.width), null);
+    const laid = this.#laid;
+    const isJoined = turnTo(laid, leg[1] as Place) < SHARPEST_JOINT;
+    const way = forked((isJoined ? leg : forked(leg)).toReversed()).toReversed();
+    if (way.length < 2) throw new Error("a road joins these places already");
+    this.#stops.push(...way.slice(-1));
+    this.#lay(isJoined ? [...laid, ...way.slice(1)] : way, isJoined ? this.#layer : undefined);
+    if (!isJoined && laid.length > 0) activity.say("This leg turns back, so it is a road of its own.");
+    // It has run into a road that goes the rest of the way.
+    if (this.#isInHand && !isSame(way.at(-1), leg.at(-1))) draft.clear();
   }
 
   #queue(work: (options: TaskOptions) => Promise<void>): void {
     const earlier = this.#work;
-    this.#work = this.#context.activity.task("Finding a way", (options) => earlier.then(() => work(options)));
-  }
-
-  #route(from: Place, to: Place, options: TaskOptions, without?: number): Promise<Place[]> {
-    const { editor, settings } = this.#context;
-    return editor.project.routeAsync({ ...routingOf(settings.values, from, to), without: without ?? null, ...options });
+    this.#work = this.#context.activity.task(ROUTING, (options) => earlier.then(() => work(options)));
   }
 
   #lay(points: Place[], layer: number | undefined): void {
@@ -97,12 +102,6 @@ class RoutedRoad {
     if (this.#isInHand) draft.set(points, this.#layer);
     if (this.#isInHand || draft.isEmpty) selection.selectWhileDrawing(this.#layer);
   }
-}
-
-/** What `route` is asked, for a road with these settings. */
-export function routingOf({ width, maxGrade, turnRadius }: Values, from: Place, to: Place) {
-  const limits = { width, maxGrade, turnRadius } as Record<"width" | "maxGrade" | "turnRadius", number>;
-  return { from: { x: from.x, y: from.y }, to: { x: to.x, y: to.y }, ...limits };
 }
 
 /** By the identity of their drafts. */
@@ -140,4 +139,4 @@ const tool: LineTool = {
   },
 };
 
-export const road = lineTool(tool);
+export const road: Tool = { ...lineTool(tool), escape: ({ activity }) => activity.stopTasks(ROUTING) };

@@ -67,15 +67,19 @@ impl RoadMesh {
     pub fn new(roads: &[Route], terrain: &Terrain, has_ground: bool) -> Self {
         let mut mesh = Self::default();
         for route in roads {
-            let kinds = Vec::from_iter(route.kinds().into_iter().map(Some));
+            let mut kinds = Vec::from_iter(route.kinds().into_iter().map(Some));
+            // In the spans of an older road it is only paving.
+            let shared = route.deck.iter().flat_map(|deck| &deck.shared);
+            shared.clone().for_each(|run| kinds[run.from..run.to].fill(None));
             let runs =
                 Vec::from_iter(Run::all_of(&kinds).into_iter().filter(|run| has_ground || run.kind != Span::Ground));
-            if runs.is_empty() {
+            if runs.is_empty() && shared.clone().next().is_none() {
                 continue;
             }
             let mut builder =
                 Builder { mesh: &mut mesh, terrain, route, line: route.line(0.0), heights: route.heights(terrain) };
             runs.into_iter().for_each(|run| builder.add_run(run));
+            shared.for_each(|&run| builder.add_run(Run { kind: Span::Ground, ..run }));
             portals::portals(route, &builder.line, terrain).iter().for_each(|portal| builder.add_portal(portal));
         }
         mesh

@@ -13,6 +13,8 @@ use crate::steps::{Progress, Work};
 
 /// The share of the progress that goes to placing the objects.
 const PLACING: f32 = 0.6;
+/// In metres.
+const DECK_TOLERANCE: f32 = 0.25;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -110,12 +112,14 @@ impl Recorder<'_> {
     }
 
     fn road(&self, route: &Route) -> Vec<RouteRecord> {
-        let heights = route.heights(self.terrain);
         let kinds = route.kinds();
         let point = |(index, &[x, y]): (usize, &[f64; 2])| {
             let is_spanned =
                 kinds[index.saturating_sub(1)..kinds.len().min(index + 1)].iter().any(|&kind| kind != Span::Ground);
-            [x, y, if is_spanned { heights[index].into() } else { f64::NAN }, route.width_at(index), index as f64]
+            // The deck is smooth where the grid is not. A road that a later layer has moved lies on the ground.
+            let is_true = |level: &f32| is_spanned || (level - self.terrain.height_at(x, y)).abs() < DECK_TOLERANCE;
+            let level = route.deck.as_ref().map(|deck| deck.levels[index]).filter(is_true);
+            [x, y, level.map_or(f64::NAN, f64::from), route.width_at(index), index as f64]
         };
         self.line(&route.name, route.width, &Vec::from_iter(route.points.iter().enumerate().map(point)), Some(&kinds))
     }

@@ -140,14 +140,15 @@ impl Auditor<'_> {
         }
         let percent = |grade: f64| (1000.0 * grade).round() / 10.0;
         let side = |metres: f64| if metres > 0.0 { "above" } else { "below" };
+        let cause = if off.0.is_some() { ", as a later layer has changed its ground" } else { "" };
         let faults = [
-            steep.fault(&|grade| format!("the road is {}% steep, where {}% is allowed", percent(grade), percent(allowed))),
+            steep.fault(&|grade| format!("the road is {}% steep where {}% is allowed{cause}", percent(grade), percent(allowed))),
             off.fault(&|metres| format!("the ground lies {:.1} m {} the road", metres.abs(), side(metres)))
                 .filter(|_| steep.0.is_none()),
             buried.fault(&|metres| format!("a bridge lies {metres:.1} m beneath the ground")),
             narrow.fault(&|_| {
                 format!(
-                    "the road is narrower than the {cell_size:.1} m between samples, so {:.1} m of ground is levelled for it",
+                    "the road is narrower than the {cell_size:.1} m between samples, so the heights hold it {:.0} m wide",
                     2.0 * MARGIN * cell_size
                 )
             }),

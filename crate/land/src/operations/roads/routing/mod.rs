@@ -25,6 +25,8 @@ const GRADE_SHARE: f64 = 0.87;
 const RADIUS_ROOM: f64 = 1.25;
 /// The shortest road that could do is searched in about so many steps, and the map is no fewer than so many across.
 const STEPS: [f64; 2] = [200.0, 280.0];
+/// In extents. No road is looked for that must be longer.
+const LONGEST: f64 = 8.0;
 /// Each is tried if those before it find no way. The last will have a road at almost any cost.
 const EFFORTS: [Effort; 3] =
     [Effort { width: 120, haste: 1.8 }, Effort { width: 240, haste: 2.5 }, Effort { width: 240, haste: 8.0 }];
@@ -33,9 +35,9 @@ parameters! {
     /// A road to be found.
     pub struct Routing {
         /// Where it starts.
-        from: Point = Parameter::place().required(),
+        from: Point = end(),
         /// Where it ends.
-        to: Point = Parameter::place().required(),
+        to: Point = end(),
         /// Its greatest rise for each metre along it.
         max_grade: f64 = Parameter::grade(USUAL_GRADE, 100.0).slider(0.02, 0.6),
         /// The radius of its tightest bend. Bends are never so tight that the road would lie on itself.
@@ -49,6 +51,10 @@ parameters! {
     }
 }
 
+fn end() -> Parameter {
+    Parameter::point([("x", Parameter::east(0.0).required()), ("y", Parameter::south(0.0).required())]).required()
+}
+
 /// The finished land.
 pub struct Country<'a> {
     pub terrain: &'a Terrain,
@@ -59,7 +65,9 @@ pub struct Country<'a> {
 /// What the search keeps to, in metres.
 #[derive(Clone, Copy)]
 struct Limits {
+    /// The grade that it takes, and that which it is allowed.
     grade: f32,
+    steepest: f32,
     radius: f32,
     half_width: f32,
     /// That of a cut or a fill.
@@ -82,12 +90,21 @@ pub fn route<'a>(
         let grade = GRADE_SHARE * routing.max_grade;
         let climb = if start == end { 0.0 } else { (end - start).abs() / grade };
         let map = Region::of(terrain.frame());
+        if climb > LONGEST * map.extent() {
+            return Err(Error::Refused(format!(
+                "no road can join these places: it would need {:.0} km to climb {:.0} m at a maxGrade of {}",
+                (end - start).abs() / routing.max_grade.max(1e-9) / 1000.0,
+                (end - start).abs(),
+                routing.max_grade
+            )));
+        }
         let shortest = line::distance(from, to).max(climb.min(4.0 * map.extent()));
         let width = routing.width.unwrap_or(0.0);
         let half_width = half_width(width, terrain.cell_size);
         let radius = RADIUS_ROOM * routing.turn_radius.max(1.1 * half_width);
         let limits = Limits {
             grade: grade as f32,
+            steepest: routing.max_grade as f32,
             radius: radius as f32,
             half_width: half_width as f32,
             depth: usual_depth(width) as f32,
@@ -123,7 +140,7 @@ pub fn route<'a>(
                 }
                 Err([x, y]) => {
                     refusal = format!(
-                        "the land is too steep for a maxGrade of {} and a turnRadius of {} m. It gets no nearer than {x:.0} m east, {y:.0} m south",
+                        "the land near {x:.0} m east, {y:.0} m south is too steep for a maxGrade of {} and a turnRadius of {} m. Allow a steeper grade, or draw the road by hand",
                         routing.max_grade, routing.turn_radius
                     );
                 }

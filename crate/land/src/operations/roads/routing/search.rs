@@ -27,6 +27,7 @@ const LAG_COST: f32 = 4.0;
 const REVIVED: usize = 20;
 /// The search gives up after this many times the rounds that the guide expects, and so many more.
 const PATIENCE: [f32; 2] = [4.0, 120.0];
+const MOST_ROUNDS: f32 = 3000.0;
 
 #[derive(Clone, Copy)]
 pub struct Effort {
@@ -72,12 +73,12 @@ pub async fn search(
         let climb = (end_level - way.level).abs() * run;
         way.cost + haste * lanes::higher(rest(way.place) + LAG_COST * way.lag * run, climb)
     };
-    let whole = rest(start).min(10.0 * chart.region.extent() as f32);
+    let whole = rest(start);
     let mut nearest = (f32::MAX, from);
     let mut finished: Option<(f32, usize)> = None;
     let mut front = 0..ways.taken.len();
     let mut grown = Vec::new();
-    for round in 0..(PATIENCE[0] * whole / limits.step + PATIENCE[1]) as usize {
+    for round in 0..(PATIENCE[0] * whole / limits.step + PATIENCE[1]).min(MOST_ROUNDS) as usize {
         grown.clear();
         for index in front.clone() {
             let least = finished.map_or(f32::MAX, |(cost, _)| cost);

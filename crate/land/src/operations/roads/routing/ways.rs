@@ -108,13 +108,18 @@ impl<'a> Ways<'a> {
                 [next.leeway[0] + climbed, next.leeway[1] - climbed].map(|leeway| (leeway + arc.rise).min(depth));
             next.lag = (wanted - next.level).abs();
             if !is_wet && cell.cover != Cover::Land && !self.passes_clear(cell, next.level) {
+                // A road that is there may be as steep as this one is allowed to be.
+                next.leeway = next.leeway.map(|leeway| leeway + (self.limits.steepest * quarter - arc.rise).max(0.0));
                 if !self.can_meet(cell, &next) {
                     return None;
                 }
                 // The jump stands for the earthworks that lead up to it.
                 let jump = (cell.level - next.level) / (COSTLY_LAG * depth);
                 next.cost += jump * jump * half_width;
-                next = Way { level: cell.level, lag: 0.0, leeway: [0.0; 2], ..next };
+                // What it has overdrawn is kept, or it could follow a steeper road for ever.
+                let rise = cell.level - next.level;
+                let leeway = [next.leeway[0] + rise, next.leeway[1] - rise].map(|leeway| leeway.min(0.0));
+                next = Way { level: cell.level, lag: 0.0, leeway, ..next };
             }
             let felt = next.lag / (COSTLY_LAG * depth);
             let is_deep = next.lag > SPAN_LAG * depth;
@@ -130,7 +135,7 @@ impl<'a> Ways<'a> {
 
     fn can_meet(&self, cell: Cell, way: &Way) -> bool {
         // The chart has a road's height only so finely.
-        let blur = self.limits.grade * self.chart.frame.cell_size as f32;
+        let blur = 1.5 * self.limits.steepest * self.chart.frame.cell_size as f32;
         let rise = cell.level - way.level;
         cell.cover != Cover::Barred && -rise <= way.leeway[0] + blur && rise <= way.leeway[1] + blur
     }
