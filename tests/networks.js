@@ -5,7 +5,7 @@ import { featuresOf } from "./helpers.js";
 import { chooser } from "./random.js";
 import { isInside, nearestOn } from "./water.js";
 
-const PRESETS = ["hills", "island", "alpine", "volcano", "canyon"];
+const PRESETS = ["hills", "island", "alpine", "volcano", "canyon", "coast", "desert"];
 /** About the metres between samples, which is what a preset has at its usual size. */
 const SPACING = 10;
 
@@ -69,6 +69,14 @@ export function network(seed, size, isRouted) {
   };
   const works = ["road", "road", ...Array.from({ length: 3 }, () => among(["road", "pad"]))];
   const made = works.toSpliced(below(3), 0, "pad").toSpliced(isRouted ? 0 : below(6), 0, "river", "lake");
-  for (const name of made) edits[name]();
-  return { project, story: `seed ${seed}: ${preset}, ${made.join(", ")}` };
+  const refusals = [];
+  for (const name of made) {
+    try {
+      edits[name]();
+    } catch (error) {
+      if (!error.message.startsWith("no road can join")) throw error;
+      refusals.push(error.message);
+    }
+  }
+  return { project, refusals, story: `seed ${seed}: ${preset}, ${made.join(", ")}` };
 }

@@ -65,7 +65,12 @@ function* padFaults(map, pad) {
 
 /** Each is put down to the nearest road or pad. */
 function* damFaults(map) {
-  for (const point of map.rivers.flatMap(({ points }) => points)) {
+  const walk = ({ points }) =>
+    points.slice(1).flatMap((to, index) => {
+      const count = Math.ceil((2 * apart(points[index], to)) / map.cellSize);
+      return Array.from({ length: count }, (_, step) => between(points[index], to, step / count));
+    });
+  for (const point of map.rivers.flatMap(walk)) {
     const [x, level, y] = point;
     const amount = map.groundAt(x, y) - level;
     if (amount <= LEVEL_TOLERANCE) continue;

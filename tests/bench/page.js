@@ -48,11 +48,10 @@ function slideAndWait({ shadowRoot, project }, value) {
   );
 }
 
-/** Runs in the page. Gives the time from an event of a mask's slider until the ground is drawn with new materials. */
-function slideMask({ shadowRoot }) {
-  const slider = [...shadowRoot.querySelectorAll("[role=tabpanel] input[type=range]")].findLast((each) =>
-    each.checkVisibility(),
-  );
+/** Runs in the page. Gives the time from a move of a mask's slider, or of a handle, until the new ground is drawn. */
+function timeMove({ shadowRoot }, isHandle) {
+  const movable = [...shadowRoot.querySelectorAll(isHandle ? ".handle.point" : "[role=tabpanel] input[type=range]")];
+  const moved = isHandle ? movable[movable.length >> 1] : movable.findLast((each) => each.checkVisibility());
   const gl = WebGL2RenderingContext.prototype;
   const upload = gl.texSubImage3D;
   return new Promise((resolve) => {
@@ -62,16 +61,32 @@ function slideMask({ shadowRoot }) {
       window.onDraw = () => resolve(performance.now() - start);
       return upload.apply(this, parameters);
     };
-    slider.value = Number(slider.value) + (slider.max - slider.min) / 50;
-    slider.dispatchEvent(new Event("input"));
+    if (isHandle) return void moved.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowUp", repeat: true }));
+    moved.value = Number(moved.value) + (moved.max - moved.min) / 50;
+    moved.dispatchEvent(new Event("input"));
   });
+}
+
+async function roadHandle(studio, y) {
+  await studio.press("Road");
+  for (const place of [
+    [2500, 5000],
+    [5500, 3000],
+  ])
+    await studio.drag([place]);
+  await studio.press("Finish");
+  const waits = [];
+  for (let move = 0; move < SLIDER_MOVES; move++) waits.push(await studio.read(timeMove, true));
+  within("A routed road's handle, to the new picture", percentile(waits, 0.5), ["Y", y], 0.15);
+  await studio.press("Delete layer");
+  await studio.press("Hill");
 }
 
 async function maskSlider(studio, y) {
   await studio.tab("Ground");
   for (const name of ["Add material", "Field", "Add a condition", "Slope"]) await studio.press(name);
   const waits = [];
-  for (let move = 0; move < SLIDER_MOVES; move++) waits.push(await studio.read(slideMask));
+  for (let move = 0; move < SLIDER_MOVES; move++) waits.push(await studio.read(timeMove, false));
   within("A mask's slider, to the new picture", percentile(waits, 0.5), ["Y", y], 0.15);
   await studio.tab("Land");
 }
@@ -107,6 +122,7 @@ export async function page(y) {
   within("Load to finished terrain", middle("finished"), ["Y", y], 4);
   atMost("Longest task while loading (0 if under 50 ms)", middle("longestTask"), 50, "ms");
 
+  await roadHandle(studio, y);
   const waits = [];
   for (let move = 0; move < SLIDER_MOVES; move++) {
     await studio.press("Shape");

@@ -10,6 +10,7 @@ import { peers, timeSimplexNoise } from "./peers.js";
 import { brushes, layers, projects } from "./project.js";
 import { realism } from "./realism.js";
 import { dabs, erosion, imitation, landforms, registry } from "./registry.js";
+import { roads } from "./roads.js";
 import { growth, scale } from "./scale.js";
 import { threads } from "./threads.js";
 import { view } from "./view.js";
@@ -26,6 +27,7 @@ const suites = {
   layers,
   projects,
   ground,
+  roads,
   page,
   view,
   threads,

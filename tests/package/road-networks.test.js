@@ -18,13 +18,13 @@ test("networks that are drawn anywhere keep every rule, or a warning names the p
   }
 });
 
-test("routed networks keep every rule, and nine in ten have no warning", () => {
+test("routed networks keep every rule, and nine in ten have no warning and no refusal", () => {
   const warned = [];
   for (let seed = 0; seed < 20; seed++) {
-    const { project, story } = network(seed, 257, true);
+    const { project, refusals, story } = network(seed, 257, true);
     assert.deepEqual(unwarnedFaults(project), [], story);
-    const told = project.warnings.filter(({ place }) => place);
-    if (told.length > 0) warned.push(`${story}: ${told[0].message}`);
+    const told = [...project.warnings.filter(({ place }) => place).map(({ message }) => message), ...refusals];
+    if (told.length > 0) warned.push(`${story}: ${told[0]}`);
     project.dispose();
   }
   assert.ok(warned.length <= 2, warned.join("\n"));

@@ -302,8 +302,9 @@ test("spans last through saving, baking, cropping and symmetry, and an edit give
   assert.deepEqual(waterFaults(exportedWater(project)), []);
   project.undo();
   project.updateLayer(id, { parameters: { points: pointsOf(project, id).with(1, { x: 1800, y: 1900 }) } });
+  // The river's copy cuts the hill in two.
   project.update({ symmetry: "mirrorX" });
-  assert.deepEqual(kindsOf(), ["tunnel", "tunnel"]);
+  assert.deepEqual(kindsOf(), ["tunnel,bridge,tunnel", "tunnel,bridge,tunnel"]);
   const mirrored = heightsOf(project);
   assert.ok(mirrored.every((height, sample) => height === mirrored[sample + 256 - 2 * (sample % 257)]));
   project.dispose();

@@ -10,8 +10,8 @@ const GRADE_TOLERANCE: [f64; 2] = [0.045, 1e-3];
 /// A grade is taken over so many cells, in quarters of one. A road with no deck was laid to a looser standard.
 const GRADE_QUARTERS: usize = 4;
 const LOOSE_GRADE_QUARTERS: usize = 12;
-/// In metres, or for the first in cells if that is more: how far the ground may be off a deck, and off a pad's level.
-const DECK_TOLERANCE: [f64; 2] = [0.5, 0.05];
+/// In metres: how far the ground may be off a deck, and off a pad's level. On a crest a grid misses a deck by more.
+const DECK_TOLERANCE: f64 = 0.5;
 const LEVEL_TOLERANCE: f64 = 0.05;
 /// Water that is shallower than this is rounding.
 const DAMP: f64 = 0.01;
@@ -59,9 +59,17 @@ pub type Dam = (Place, f64);
 
 pub fn dams(terrain: &Terrain, waterways: &Waterways) -> Vec<Dam> {
     let map = Region::of(terrain.frame());
-    let stations = waterways.rivers.iter().flat_map(|(line, levels)| line.places.iter().zip(levels));
-    let dam = |(&place @ [x, y], level): (&Place, &f32)| (place, f64::from(terrain.height_at(x, y) - level));
-    stations.map(dam).filter(|&(place, height)| height > LEVEL_TOLERANCE && map.nearest(place) == place).collect()
+    let mut dams = Vec::new();
+    for (line, levels) in &waterways.rivers {
+        let step = (terrain.cell_size / 2.0).max(line.length() / MOST_PROBES);
+        let along = (0..=(line.length() / step) as usize).map(|probe| probe as f64 * step);
+        for foot in along.chain(line.along.iter().copied()).map(|along| line.foot_at(along)) {
+            let place @ [x, y] = line.place_of(foot);
+            let height = f64::from(terrain.height_at(x, y)) - foot.value(levels);
+            dams.extend((height > LEVEL_TOLERANCE && map.nearest(place) == place).then_some((place, height)));
+        }
+    }
+    dams
 }
 
 fn worst_dam(work: &Work, dams: &[Dam], cell_size: f64) -> Worst {
@@ -120,7 +128,7 @@ impl Auditor<'_> {
             match kind {
                 Span::Ground => {
                     self.see_water(place, ground);
-                    off.see(ground - deck, DECK_TOLERANCE[0].max(DECK_TOLERANCE[1] * cell_size), place);
+                    off.see(ground - deck, DECK_TOLERANCE.max(allowed.clamp(0.05, 0.3) * cell_size), place);
                     narrow.see(cell_size / route.width_at(foot.station()), 1.0 + 1e-6, place);
                 }
                 Span::Bridge => {

@@ -100,7 +100,9 @@ impl Deck {
                     }
                 }
             }
-            self.clearances.iter().for_each(|&(station, _)| mark(station, Span::Bridge));
+            // Beside a stream in a gorge it is still in its tunnel.
+            let is_open = |station: usize| self.ground[station] - self.levels[station] < most;
+            self.clearances.iter().filter(|own| is_open(own.0)).for_each(|&(station, _)| mark(station, Span::Bridge));
             self.shared.iter().for_each(|run| kinds[run.from..run.to].fill(Some(run.kind)));
             for pair in Run::all_of(&kinds).windows(2) {
                 let [from, to] = [pair[0].to, pair[1].from];

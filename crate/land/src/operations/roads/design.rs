@@ -15,6 +15,8 @@ const STEEPEST: f64 = 1.0;
 /// In metres: how far an end may be off the ground, and a point off its elevation, with nothing said.
 const END_TOLERANCE: f64 = 2.0;
 const PIN_TOLERANCE: f64 = 0.05;
+/// In half widths: how far a junction reaches along its roads.
+const JUNCTION: f64 = 5.0;
 /// The banks of a road that has no deck of its own, if it must be laid again.
 const USUAL_BANK: Bank = Bank::Slope(0.7);
 
@@ -285,7 +287,15 @@ fn miss(members: &[Member], index: usize, network: &Network, slack: f64) -> Opti
     let levels = network.levels_of(members, index)?;
     let clearance = |station: usize| deck.clearances.iter().find(|&&(own, _)| own == station).map(|&(_, level)| level);
     let is_pinned = |station: usize| deck.pins.iter().any(|&(own, _)| own == station);
-    let is_free = |&station: &usize| !is_pinned(station) && !network.is_met(index, station);
+    // An end on the bank of a junction or a pad is part of that.
+    let is_met = |end: usize| {
+        let is_near = |station: &usize| (line.along[*station] - line.along[end]).abs() < JUNCTION * line.halves[end];
+        let is_shallow =
+            deck.max_depth.is_some_and(|most| (levels[end] - f64::from(deck.ground[end])).abs() < most.into());
+        network.is_met(index, end)
+            || (is_shallow && (0..=line.last()).filter(is_near).any(|at| network.is_met(index, at)))
+    };
+    let is_free = |&station: &usize| !is_pinned(station) && !is_met(station);
     let end = |station: usize| match role {
         Role::New => deck.ground[station].max(clearance(station).unwrap_or(f32::MIN)).into(),
         _ => before[station],

@@ -8,6 +8,7 @@ pub type Place = [f64; 2];
 /// A search passes over this many stretches at a time.
 const CHUNK: usize = 24;
 
+#[derive(Clone)]
 pub struct Line {
     pub places: Vec<Place>,
     pub halves: Vec<f64>,

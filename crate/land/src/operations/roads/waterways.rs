@@ -11,7 +11,7 @@ pub const CLEARANCE: f64 = 2.0;
 pub const WATER_MARGIN: f64 = 0.7;
 
 /// Places count from a terrain's corner.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Waterways {
     /// Each is as wide as its wet samples lie, and has the level at each station.
     pub(super) rivers: Vec<(Line, Vec<f32>)>,

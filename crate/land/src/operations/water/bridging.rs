@@ -65,8 +65,12 @@ pub fn bring_water(
     }
     if terrain.heights != wet.heights {
         // A narrow bed is read from the dry samples beside it too, so no embankment may lie on those.
-        for point in water.rivers.iter().flat_map(|river| &river.points) {
-            for (sample, _) in line::corners(frame, [point[0], point[1]]) {
+        for ends in water.rivers.iter().flat_map(|river| river.points.windows(2)) {
+            let [east, south] = [0, 1].map(|axis| ends[1][axis] - ends[0][axis]);
+            let count = (2.0 * (east.abs() + south.abs()) / frame.cell_size as f32).ceil().max(1.0);
+            let shares = (0..=count as usize).map(|step| step as f32 / count);
+            let places = shares.map(|share| [ends[0][0] + share * east, ends[0][1] + share * south]);
+            for (sample, _) in places.flat_map(|place| line::corners(frame, place)) {
                 let height = &mut terrain.heights.values[sample];
                 *height = if held.holds(sample) { *height } else { height.min(wet.heights.values[sample]) };
             }

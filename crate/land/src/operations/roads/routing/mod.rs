@@ -8,6 +8,7 @@ mod chart;
 mod guide;
 mod handles;
 mod search;
+mod trial;
 mod ways;
 
 use self::chart::Chart;
@@ -19,17 +20,30 @@ use crate::field::Region;
 use crate::operations::prelude::*;
 use crate::steps::{self, Progress};
 
-/// The share of its grade that a route takes, which leaves room for junctions and for smoothing.
-const GRADE_SHARE: f64 = 0.87;
 /// The search turns this much wider than it must, as the curve through its points is not quite its own.
 const RADIUS_ROOM: f64 = 1.25;
 /// The shortest road that could do is searched in about so many steps, and the map is no fewer than so many across.
 const STEPS: [f64; 2] = [200.0, 280.0];
 /// In extents. No road is looked for that must be longer.
 const LONGEST: f64 = 8.0;
-/// Each is tried if those before it find no way. The last will have a road at almost any cost.
-const EFFORTS: [Effort; 3] =
-    [Effort { width: 120, haste: 1.8 }, Effort { width: 240, haste: 2.5 }, Effort { width: 240, haste: 8.0 }];
+/// One search for a way.
+struct Attempt {
+    effort: Effort,
+    /// The share of its grade that the way takes, which leaves room for junctions and for smoothing.
+    grade_share: f64,
+    /// High ground has few ways off it, and they are easier found from above.
+    is_downhill: bool,
+    /// Most ways keep near the straight line, but one round a bay may need the whole map.
+    is_near: bool,
+}
+
+/// Each is made until one finds a way that can be built with no fault. The last takes any way at all.
+const ATTEMPTS: [Attempt; 4] = [
+    Attempt { effort: Effort { width: 120, haste: 1.8 }, grade_share: 0.87, is_downhill: true, is_near: true },
+    Attempt { effort: Effort { width: 160, haste: 2.5 }, grade_share: 0.87, is_downhill: false, is_near: false },
+    Attempt { effort: Effort { width: 120, haste: 2.5 }, grade_share: 0.75, is_downhill: true, is_near: false },
+    Attempt { effort: Effort { width: 240, haste: 8.0 }, grade_share: 0.87, is_downhill: true, is_near: false },
+];
 
 parameters! {
     /// A road to be found.
@@ -83,71 +97,92 @@ pub fn route<'a>(
     progress: &'a Progress,
 ) -> steps::Work<'a, Result<Vec<Place>>> {
     Box::pin(async move {
+        check_ends([routing.from.place(), routing.to.place()], country)?;
+        let mut best: Option<(f32, Vec<Place>)> = None;
+        let mut refusal = String::new();
+        for (index, attempt) in ATTEMPTS.iter().enumerate() {
+            if best.as_ref().is_some_and(|&(harm, _)| harm == 0.0 || index + 1 == ATTEMPTS.len()) {
+                break;
+            }
+            match attempt.make(routing, country, &progress.nth(index, ATTEMPTS.len())).await? {
+                Ok(points) => {
+                    let harm = trial::harm_of(&points, routing, country)?;
+                    best = best.filter(|best| best.0 <= harm).or((harm < trial::RUINOUS).then_some((harm, points)));
+                    refusal = "every way that was found would wreck the roads that are there".into();
+                }
+                Err(reason) => refusal = reason,
+            }
+        }
+        best.map(|(_, points)| points)
+            .ok_or_else(|| Error::Refused(format!("no road can join these places: {refusal}")))
+    })
+}
+
+impl Attempt {
+    /// Gives the points, or why there are none.
+    async fn make(
+        &self,
+        routing: &Routing,
+        country: &Country<'_>,
+        progress: &Progress,
+    ) -> Result<Result<Vec<Place>, String>> {
+        let Routing { max_grade, turn_radius, max_span, .. } = *routing;
         let terrain = country.terrain;
-        let ends @ [from, to] = [routing.from.place(), routing.to.place()];
-        check_ends(ends, country)?;
-        let [start, end] = ends.map(|[x, y]| f64::from(terrain.height_at(x, y)));
-        let grade = GRADE_SHARE * routing.max_grade;
-        let climb = if start == end { 0.0 } else { (end - start).abs() / grade };
         let map = Region::of(terrain.frame());
+        let [from, to] = [routing.from.place(), routing.to.place()];
+        let rise = f64::from(terrain.height_at(to[0], to[1]) - terrain.height_at(from[0], from[1]));
+        let climb = rise.abs() / max_grade.max(1e-9);
         if climb > LONGEST * map.extent() {
-            return Err(Error::Refused(format!(
-                "no road can join these places: it would need {:.0} km to climb {:.0} m at a maxGrade of {}",
-                (end - start).abs() / routing.max_grade.max(1e-9) / 1000.0,
-                (end - start).abs(),
-                routing.max_grade
+            let [kilometres, metres] = [climb / 1000.0, rise.abs()];
+            return Ok(Err(format!(
+                "it would need {kilometres:.0} km to climb {metres:.0} m at a maxGrade of {max_grade}"
             )));
         }
-        let shortest = line::distance(from, to).max(climb.min(4.0 * map.extent()));
+        let shortest = line::distance(from, to).max(climb / self.grade_share);
+        let limits = Limits::new(routing, self.grade_share, shortest, terrain.frame());
+        let near = Region::between(from, to).grown(shortest / 2.0 + 8.0 * f64::from(limits.radius));
+        let near = Region::between(map.nearest(near.corner()), map.nearest(near.far_corner()));
+        let chart = Chart::new(country, if self.is_near { near } else { map }, limits)?;
+        let is_reversed = (rise > 0.0) == self.is_downhill;
+        let ends @ [start, end] = if is_reversed { [to, from] } else { [from, to] };
+        let guide = Guide::new(&chart, end, limits)?;
+        if !guide.reaches(start) {
+            return Ok(Err(format!(
+                "water lies between them, and a bridge would be longer than a maxSpan of {max_span} m"
+            )));
+        }
+        Ok(match search::search(&chart, &guide, ends, limits, self.effort, progress).await? {
+            Ok(mut way) => {
+                if is_reversed {
+                    way.reverse();
+                }
+                Ok(handles::along(way, country.works, limits, turn_radius))
+            }
+            Err([x, y]) => Err(format!(
+                "the land near {x:.0} m east, {y:.0} m south is too steep for a maxGrade of {max_grade} and a turnRadius of \
+                 {turn_radius} m. Allow a steeper grade, or draw the road by hand"
+            )),
+        })
+    }
+}
+
+impl Limits {
+    /// For a road that cannot be less than `shortest` metres long.
+    fn new(routing: &Routing, grade_share: f64, shortest: f64, frame: Frame) -> Self {
         let width = routing.width.unwrap_or(0.0);
-        let half_width = half_width(width, terrain.cell_size);
+        let half_width = half_width(width, frame.cell_size);
         let radius = RADIUS_ROOM * routing.turn_radius.max(1.1 * half_width);
-        let limits = Limits {
-            grade: grade as f32,
+        let step = (shortest / STEPS[0]).min(frame.extent() / STEPS[1]);
+        Self {
+            grade: (grade_share * routing.max_grade) as f32,
             steepest: routing.max_grade as f32,
             radius: radius as f32,
             half_width: half_width as f32,
             depth: usual_depth(width) as f32,
             span: routing.max_span as f32,
-            step: (shortest / STEPS[0])
-                .min(map.extent() / STEPS[1])
-                .max((0.7 * radius).min(shortest / 8.0))
-                .max(terrain.cell_size) as f32,
-        };
-        // Most ways keep near the straight line, but one round a bay may need the whole map.
-        let near = Region::between(from, to).grown(shortest / 2.0 + 8.0 * radius);
-        let near = Region::between(map.nearest(near.corner()), map.nearest(near.far_corner()));
-        let mut refusal = String::new();
-        for (attempt, (region, effort)) in [near, map, map].into_iter().zip(EFFORTS).enumerate() {
-            let chart = Chart::new(country, region, limits)?;
-            // High ground has few ways off it, and they are easier found from above.
-            let is_reversed = (end > start) == (attempt != 1);
-            let ends @ [from, to] = if is_reversed { [to, from] } else { ends };
-            let guide = Guide::new(&chart, to, limits)?;
-            if !guide.reaches(from) {
-                refusal = format!(
-                    "water lies between them, and a bridge would be longer than a maxSpan of {} m",
-                    routing.max_span
-                );
-                continue;
-            }
-            match search::search(&chart, &guide, ends, limits, effort, &progress.nth(attempt, EFFORTS.len())).await? {
-                Ok(mut way) => {
-                    if is_reversed {
-                        way.reverse();
-                    }
-                    return Ok(handles::along(way, country.works, limits, routing.turn_radius));
-                }
-                Err([x, y]) => {
-                    refusal = format!(
-                        "the land near {x:.0} m east, {y:.0} m south is too steep for a maxGrade of {} and a turnRadius of {} m. Allow a steeper grade, or draw the road by hand",
-                        routing.max_grade, routing.turn_radius
-                    );
-                }
-            }
+            step: step.max((0.7 * radius).min(shortest / 8.0)).max(frame.cell_size) as f32,
         }
-        Err(Error::Refused(format!("no road can join these places: {refusal}")))
-    })
+    }
 }
 
 fn check_ends(ends: [Place; 2], Country { terrain, waterways, works }: &Country) -> Result<()> {

@@ -1,9 +1,16 @@
 //! What a path asks for as a road that joins others.
 
 use super::{Path, Profile, Station};
-use crate::operations::roads::{Bank, RoadBrief, Route, Run, USUAL_GRADE, usual_depth};
+use crate::operations::prelude::*;
+use crate::operations::roads::{Bank, Place, RoadBrief, Route, Run, USUAL_GRADE, usual_depth};
 
 impl Path {
+    /// One with no other settings of its own.
+    pub fn road(places: &[Place], width: f64, max_grade: f64, frame: Frame) -> Result<Self> {
+        let points = Vec::from_iter(places.iter().map(|&[x, y]| serde_json::json!({ "x": x, "y": y })));
+        crate::operations::read(&serde_json::json!({ "points": points, "width": width, "maxGrade": max_grade }), frame)
+    }
+
     pub fn is_joined(&self) -> bool {
         self.profile == Profile::Road && self.joins_roads
     }
