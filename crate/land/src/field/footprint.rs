@@ -112,7 +112,8 @@ impl Search {
         let diagonal = (region.width * region.width + region.height * region.height).sqrt();
         let radius = (diagonal / 2.0 + self.frame.cell_size) as f32;
         let from_center = Vec::from_iter(footprints.iter().map(|footprint| footprint.distance(x, y).to_array()[0]));
-        let farthest = from_center.iter().fold(self.limit, |least, nearest| least.min(nearest + radius)) + radius;
+        let farthest =
+            from_center.iter().fold(self.limit, |least, nearest| lanes::lower(least, nearest + radius)) + radius;
         let rivals = footprints.iter().zip(from_center).filter(|(_, distance)| *distance <= farthest);
         let rivals = Vec::from_iter(rivals.map(|(&footprint, _)| footprint));
         if rivals.len() > LEAF_FOOTPRINTS && part.width.max(part.height) > LEAF_SIDE {

@@ -78,6 +78,12 @@ pub fn higher(a: f32, b: f32) -> f32 {
     max(splat(a), splat(b)).to_array()[0]
 }
 
+/// The same for [`min`].
+#[inline(always)]
+pub fn lower(a: f32, b: f32) -> f32 {
+    min(splat(a), splat(b)).to_array()[0]
+}
+
 /// The least of the four.
 #[inline(always)]
 pub fn least(values: f32x4) -> f32 {

@@ -11,6 +11,8 @@ use crate::operations::water::brink;
 const TILE: [usize; 2] = [16, 16];
 /// A bank that has not met the ground in this many times the width that it needs on the level is made steeper.
 const FARTHEST: f64 = 5.0;
+/// In cells: how far a road may stray from one piece, sideways and upward, and how long that may be.
+const STRAIGHT: [f64; 3] = [0.06, 0.003, 2.5];
 const PROBES: usize = 10;
 /// A bank keeps its angle over the first 0.6 of its reach, and has this much to spare there.
 const SPARE: f64 = 1.25 / 0.6;
@@ -31,12 +33,36 @@ pub fn farthest(length: f64, width: f64) -> f64 {
 }
 
 impl Piece {
-    pub fn new(line: &Line, levels: &[f32], stretch: usize, slope: f64, terrain: &Terrain) -> Self {
-        let ends = [line.places[stretch], line.places[stretch + 1]];
+    /// For some of a road's stretches, in order. Those that run straight on are one piece.
+    pub fn all_of(line: &Line, levels: &[f32], stretches: &[usize], slope: f64, terrain: &Terrain) -> Vec<Self> {
+        let [aside, above, longest] = STRAIGHT.map(|cells| cells * terrain.cell_size);
+        let is_straight = |[from, to]: [usize; 2]| {
+            let length = line.along[to] - line.along[from];
+            let lies_on = |station: usize| {
+                let share = (line.along[station] - line.along[from]) / length;
+                let off = |values: [f64; 3]| (line::lerp(values[0], values[2], share) - values[1]).abs();
+                line::distance(line::between(line.places[from], line.places[to], share), line.places[station]) < aside
+                    && off([from, station, to].map(|at| levels[at].into())) < above
+                    && off([from, station, to].map(|at| line.halves[at])) < aside
+            };
+            length < longest && (from + 1..to).all(lies_on)
+        };
+        let mut pieces: Vec<[usize; 2]> = Vec::new();
+        for &stretch in stretches {
+            match pieces.last_mut() {
+                Some([from, to]) if *to == stretch && is_straight([*from, stretch + 1]) => *to += 1,
+                _ => pieces.push([stretch, stretch + 1]),
+            }
+        }
+        pieces.into_iter().map(|stations| Self::new(line, levels, stations, slope, terrain)).collect()
+    }
+
+    fn new(line: &Line, levels: &[f32], [from, to]: [usize; 2], slope: f64, terrain: &Terrain) -> Self {
+        let ends = [line.places[from], line.places[to]];
         let [east, south] = line::direction(ends[0], ends[1]);
-        let half = line.halves[stretch].max(line.halves[stretch + 1]);
+        let half = line.halves[from].max(line.halves[to]);
         let middle = line::between(ends[0], ends[1], 0.5);
-        let level = f64::from(levels[stretch] + levels[stretch + 1]) / 2.0;
+        let level = f64::from(levels[from] + levels[to]) / 2.0;
         let depth = |[x, y]: Place| (f64::from(terrain.height_at(x, y)) - level).abs();
         let farthest = farthest(line.length(), 2.0 * half);
         let [left, right] = [[south, -east], [-south, east]].map(|outward| {
@@ -55,8 +81,8 @@ impl Piece {
         });
         Self {
             ends,
-            levels: [levels[stretch], levels[stretch + 1]],
-            halves: [line.halves[stretch] as f32, line.halves[stretch + 1] as f32],
+            levels: [levels[from], levels[to]],
+            halves: [line.halves[from] as f32, line.halves[to] as f32],
             slopes: [left.0 as f32, right.0 as f32],
             reach: SPARE * left.1.max(right.1),
         }
@@ -110,21 +136,26 @@ fn lay_tile(pieces: &mut dyn Iterator<Item = &Piece>, tile: Rectangle, terrain: 
     for Piece { ends: [from, to], levels, halves, slopes, reach } in pieces {
         let [east, south] = line::direction(*from, *to).map(|part| part as f32);
         let length = (line::distance(*from, *to) as f32).max(1e-20);
+        let widest = *reach as f32 + lanes::higher(halves[0], halves[1]);
         let west = (tile.column as f64 * cell_size - from[0]) as f32;
         for (row, claims) in tile.rows().zip(&mut claims) {
             let y = (row as f64 * cell_size - from[1]) as f32;
+            if y.abs() > length + widest {
+                continue;
+            }
             for (group, [surface, ceiling, floor]) in claims.iter_mut().enumerate() {
                 let x = lanes::counting(group * lanes::LANES) * cell_size as f32 + west;
                 let ahead = x * east + y * south;
                 let right = y * east - x * south;
                 let share = lanes::saturate(ahead * (1.0 / length));
                 let past = ahead - share * length;
-                let away = (past * past + right * right).sqrt();
-                let out = away - (halves[0] + share * (halves[1] - halves[0]));
-                let is_reached = out.simd_lt(*reach as f32);
-                if !is_reached.any() {
+                let square = past * past + right * right;
+                if square.simd_gt(widest * widest).all() {
                     continue;
                 }
+                let away = square.sqrt();
+                let out = away - (halves[0] + share * (halves[1] - halves[0]));
+                let is_reached = out.simd_lt(*reach as f32);
                 let level = levels[0] + share * (levels[1] - levels[0]);
                 surface.take(out.simd_le(0.0) & away.simd_lt(surface.away), level, away);
                 let out = lanes::max(out, f32x4::ZERO);

@@ -11,6 +11,8 @@ use crate::operations::{Category, Runnable};
 const TILE: [usize; 2] = [32, 32];
 /// How much the ground may change for each metre from what it must leave alone.
 const RETAINING: f32 = 1.5;
+/// In metres. Farther from that, it may change as it likes.
+const FARTHEST_RETAINED: f64 = 50.0;
 
 pub struct Earthworks {
     frame: Frame,
@@ -79,8 +81,7 @@ impl Earthworks {
         stretches.sort_unstable();
         let (form, reach) = match deck.bank {
             Bank::Slope(slope) => {
-                let pieces =
-                    Vec::from_iter(stretches.iter().map(|&at| Piece::new(&line, &deck.levels, at, slope, terrain)));
+                let pieces = Piece::all_of(&line, &deck.levels, &stretches, slope, terrain);
                 let reach = pieces.iter().map(|piece| piece.reach).fold(0.0, f64::max);
                 (Form::Banks(pieces), reach)
             }
@@ -111,31 +112,42 @@ impl Earthworks {
 }
 
 impl Part {
+    /// Boxes that hold all that it may change.
+    fn bounds(&self, frame: Frame) -> Vec<Region> {
+        match &self.form {
+            Form::Banks(pieces) => pieces.iter().map(Piece::bounds).collect(),
+            _ => self.flats.iter().map(|flat| flat.bounds(self.reach + frame.cell_size)).collect(),
+        }
+    }
+
     fn area(&self, frame: Frame) -> Rectangle {
-        let bounds = match &self.form {
-            Form::Banks(pieces) => pieces.iter().map(Piece::bounds).reduce(Region::union),
-            _ => self.flats.iter().map(|flat| flat.bounds(self.reach + frame.cell_size)).reduce(Region::union),
-        };
+        let bounds = self.bounds(frame).into_iter().reduce(Region::union);
         bounds.map_or(Rectangle::EMPTY, |bounds| frame.covering(bounds.corner(), bounds.far_corner()))
     }
 
     /// Leaves the `kept` ground as it is, and runs up to that at a slope.
     fn lay_beside(&self, kept: &[Footprint], terrain: &mut Terrain) -> Result<()> {
         let frame = terrain.frame();
-        let limit = self.reach + MARGIN * frame.cell_size;
+        let limit = self.reach.min(FARTHEST_RETAINED.max(4.0 * frame.cell_size)) + MARGIN * frame.cell_size;
         let area = self.area(frame);
+        let bounds = self.bounds(frame);
         let mut shared = Vec::new();
         for band in area.tiles([area.width.max(1), TILE[1]]) {
-            let [own, kept] = [&self.flats[..], kept].map(|footprints| {
-                let region = frame.region_of(band);
+            let region = frame.region_of(band);
+            let near = |footprints: &[Footprint]| {
                 Vec::from_iter(footprints.iter().filter(|footprint| footprint.bounds(limit).meets(region)).copied())
-            });
-            for tile in band.tiles(TILE).filter(|_| !kept.is_empty()) {
-                if let Some(from_kept) = distances(&kept, frame, tile, limit)?
-                    && let Some(from_own) = distances(&own, frame, tile, limit)?
-                {
-                    shared.push((tile, terrain.heights.crop(tile)?, from_kept, from_own));
-                }
+            };
+            let kept = near(kept);
+            if kept.is_empty() {
+                continue;
+            }
+            let own = near(&self.flats);
+            let bounds = Vec::from_iter(bounds.iter().filter(|bounds| bounds.meets(region)));
+            for tile in band.tiles(TILE).filter(|&tile| bounds.iter().any(|own| own.meets(frame.region_of(tile)))) {
+                let Some(from_kept) = distances(&kept, frame, tile, limit)? else { continue };
+                let far = || Grid::level_at(tile.width, tile.height, limit as f32);
+                let from_own = distances(&own, frame, tile, limit)?.map_or_else(far, Ok)?;
+                shared.push((tile, terrain.heights.crop(tile)?, from_kept, from_own));
             }
         }
         match &self.form {

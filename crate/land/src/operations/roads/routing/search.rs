@@ -24,10 +24,16 @@ const CROWD: u8 = 3;
 /// What the road that would make up a lag costs, for each metre.
 const LAG_COST: f32 = 4.0;
 /// So many ways that were passed over get another chance in each round, so that a dead end does not end the search.
-const REVIVED: usize = 20;
-/// The search gives up after this many times the rounds that the guide expects, and so many more.
-const PATIENCE: [f32; 2] = [4.0, 120.0];
-const MOST_ROUNDS: f32 = 3000.0;
+const REVIVED: usize = 10;
+/// While it gets no nearer, the search grows hastier by its own haste in so many rounds, and gives up after so many.
+/// Otherwise it would try every way along the top of a cliff before it paid for one down.
+const IMPATIENCE: f32 = 16.0;
+const MOST_IDLE_ROUNDS: f32 = 300.0;
+/// So many of the best ways show whether it gets nearer.
+const LEADERS: usize = 8;
+const MOST_ROUNDS: usize = 3000;
+/// It looks for a better way for so many rounds after it has found one.
+const LAST_ROUNDS: usize = 12;
 
 #[derive(Clone, Copy)]
 pub struct Effort {
@@ -69,37 +75,42 @@ pub async fn search(
     let mut beam = Beam::new(width, chart.region, limits.step)?;
     let rest = |[x, y]: [f32; 2]| guide.cost_from(splat(x), splat(y)).to_array()[0];
     let run = 1.0 / limits.grade.max(1e-6);
-    let score = |way: &Way| {
-        let climb = (end_level - way.level).abs() * run;
-        way.cost + haste * lanes::higher(rest(way.place) + LAG_COST * way.lag * run, climb)
-    };
+    let estimate =
+        |way: &Way| lanes::higher(rest(way.place) + LAG_COST * way.lag * run, (end_level - way.level).abs() * run);
     let whole = rest(start);
     let mut nearest = (f32::MAX, from);
     let mut finished: Option<(f32, usize)> = None;
     let mut front = 0..ways.taken.len();
     let mut grown = Vec::new();
-    for round in 0..(PATIENCE[0] * whole / limits.step + PATIENCE[1]).min(MOST_ROUNDS) as usize {
+    let mut idle = 0.0;
+    let mut last_round = MOST_ROUNDS;
+    for round in 0.. {
         grown.clear();
         for index in front.clone() {
             let least = finished.map_or(f32::MAX, |(cost, _)| cost);
             if let Some(cost) = ways.finishing(&ways.taken[index], end, end_level).filter(|&cost| cost < least) {
                 finished = Some((cost, index));
+                last_round = last_round.min(round + LAST_ROUNDS);
             }
             for next in (0..TURNS.len()).filter_map(|turn| ways.grow(index, turn)) {
-                let score = score(&next);
+                let score = next.cost + haste * estimate(&next);
                 if score < least && score < beam.best_scores[beam.rivals_of(&next)] {
                     grown.push((score, next));
                 }
             }
         }
-        beam.choose(&grown, &mut ways);
+        beam.choose(&grown, 1.0 + idle / IMPATIENCE, &mut ways);
         if finished.is_none() {
             beam.revive(front.end + width + REVIVED, &mut ways);
         }
         front = front.end..ways.taken.len();
-        let Some(leader) = ways.taken[front.clone()].first() else { break };
-        if rest(leader.place) < nearest.0 && leader.spanned == 0.0 {
-            nearest = (rest(leader.place), leader.place.map(f64::from));
+        let landed = ways.taken[front.clone()].iter().filter(|way| way.spanned == 0.0);
+        match landed.take(LEADERS).map(|way| (rest(way.place), way)).find(|&(rest, _)| rest < nearest.0) {
+            Some((rest, way)) => (nearest, idle) = ((rest, way.place.map(f64::from)), 0.7 * idle),
+            None => idle += 1.0,
+        }
+        if front.is_empty() || round == last_round || idle > MOST_IDLE_ROUNDS {
+            break;
         }
         if round % 16 == 0 {
             progress.reach((100.0 * (1.0 - nearest.0 / whole)) as usize, 100).await;
@@ -139,13 +150,17 @@ impl Beam {
         2 * (self.square_of(way) * SECTORS + sector) + usize::from(way.spanned > 0.0)
     }
 
-    /// Takes the best, and keeps the next best as spares.
-    fn choose(&mut self, grown: &[Scored], ways: &mut Ways) {
-        let mut ranks = Vec::from_iter(grown.iter().enumerate().map(|(index, (score, _))| entry(*score, index)));
+    /// Takes the best, and keeps the next best as spares. What each has still to go counts `urgency` times more.
+    fn choose(&mut self, grown: &[Scored], urgency: f32, ways: &mut Ways) {
+        let rank = |(index, (score, way)): (usize, &Scored)| entry(way.cost + urgency * (score - way.cost), index);
+        let mut ranks = Vec::from_iter(grown.iter().enumerate().map(rank));
         ranks.sort_unstable();
         let first = ways.taken.len();
-        let most_spares = self.spares.len() + self.width;
+        let most_spares = self.spares.len() + self.width / 2;
         for (score, way) in ranks.into_iter().map(|rank| grown[rank as u32 as usize]) {
+            if ways.taken.len() - first == self.width && self.spares.len() == most_spares {
+                break;
+            }
             let [square, rivals] = [self.square_of(&way), self.rivals_of(&way)];
             if score >= self.best_scores[rivals] {
                 continue;
@@ -158,7 +173,7 @@ impl Beam {
             } else if ways.is_clear(&way) {
                 self.best_scores[rivals] = score;
                 self.crowds[square] += 1;
-                ways.taken.push(way);
+                ways.take(way);
             }
         }
         for way in &ways.taken[first..] {
@@ -176,7 +191,7 @@ impl Beam {
             let rivals = self.rivals_of(&way);
             if self.best_scores[rivals] == f32::MAX && ways.is_clear(&way) {
                 self.best_scores[rivals] = score;
-                ways.taken.push(way);
+                ways.take(way);
             }
         }
     }

@@ -14,8 +14,6 @@ const COSTLY_LAG: f32 = 0.42;
 const SPAN_LAG: f32 = 1.45;
 /// In greatest depths: how far over or under a span a way must be, to pass clear of it.
 const HEADROOM: f32 = 1.6;
-/// In steps. A way remembers its place this far back at most, so that a look along it can skip what is far off.
-const LEAP: f32 = 12.0;
 /// In steps: how near the end a way may make straight for it.
 const LAST_STRETCH: f32 = 4.0;
 
@@ -35,8 +33,18 @@ pub struct Way {
     before: u32,
     /// Metres from its start.
     along: f32,
-    /// An earlier way that it grew from, and how far along that is.
-    landmark: (u32, f32),
+}
+
+/// What a look back along a way reads of it.
+#[derive(Clone, Copy)]
+struct Trace {
+    place: [f32; 2],
+    along: f32,
+    before: u32,
+    /// An earlier way that it grew from, 1, 3, 7 or more arcs back, so that a few leaps reach any other.
+    landmark: u32,
+    /// The arcs and the metres since that.
+    leap: (u32, f32),
 }
 
 pub struct Ways<'a> {
@@ -44,6 +52,7 @@ pub struct Ways<'a> {
     limits: Limits,
     arcs: Vec<[Arc; TURNS.len()]>,
     pub taken: Vec<Way>,
+    traces: Vec<Trace>,
 }
 
 impl<'a> Ways<'a> {
@@ -62,9 +71,21 @@ impl<'a> Ways<'a> {
             cost: 0.0,
             before: u32::MAX,
             along: 0.0,
-            landmark: (u32::MAX, f32::MIN),
         };
-        Self { chart, limits, arcs: arcs.collect(), taken: (0..HEADINGS as u8).map(first).collect() }
+        let trace = Trace { place, along: 0.0, before: u32::MAX, landmark: u32::MAX, leap: (0, f32::MAX) };
+        let taken = (0..HEADINGS as u8).map(first).collect();
+        Self { chart, limits, arcs: arcs.collect(), taken, traces: vec![trace; HEADINGS] }
+    }
+
+    pub fn take(&mut self, way @ Way { place, along, before, .. }: Way) {
+        let parent = self.traces[before as usize];
+        let (landmark, arcs) = match self.traces.get(parent.landmark as usize) {
+            Some(earlier) if earlier.leap.0 == parent.leap.0 => (earlier.landmark, 2 * parent.leap.0 + 1),
+            _ => (before, 1),
+        };
+        let leap = (arcs, along - self.traces[landmark as usize].along);
+        self.traces.push(Trace { place, along, before, landmark, leap });
+        self.taken.push(way);
     }
 
     /// None, if it would leave the chart, make too long a span, or touch a road at another height.
@@ -90,11 +111,6 @@ impl<'a> Ways<'a> {
             turn: turn as u8,
             before: index as u32,
             along: way.along + arc.length,
-            landmark: if way.along - way.landmark.1 < LEAP * self.limits.step {
-                way.landmark
-            } else {
-                (index as u32, way.along)
-            },
             ..*way
         };
         next.cost += arc.cost + if inset < half_width { arc.length } else { 0.0 };
@@ -104,8 +120,8 @@ impl<'a> Ways<'a> {
             let wanted = if is_wet { lanes::higher(cell.level, ground) } else { ground };
             next.level += (wanted - before).clamp(-arc.rise, arc.rise);
             let climbed = next.level - before;
-            next.leeway =
-                [next.leeway[0] + climbed, next.leeway[1] - climbed].map(|leeway| (leeway + arc.rise).min(depth));
+            next.leeway = [next.leeway[0] + climbed, next.leeway[1] - climbed]
+                .map(|leeway| lanes::lower(leeway + arc.rise, depth));
             next.lag = (wanted - next.level).abs();
             if !is_wet && cell.cover != Cover::Land && !self.passes_clear(cell, next.level) {
                 // A road that is there may be as steep as this one is allowed to be.
@@ -118,7 +134,7 @@ impl<'a> Ways<'a> {
                 next.cost += jump * jump * half_width;
                 // What it has overdrawn is kept, or it could follow a steeper road for ever.
                 let rise = cell.level - next.level;
-                let leeway = [next.leeway[0] + rise, next.leeway[1] - rise].map(|leeway| leeway.min(0.0));
+                let leeway = [next.leeway[0] + rise, next.leeway[1] - rise].map(|leeway| lanes::lower(leeway, 0.0));
                 next = Way { level: cell.level, lag: 0.0, leeway, ..next };
             }
             let felt = next.lag / (COSTLY_LAG * depth);
@@ -144,7 +160,7 @@ impl<'a> Ways<'a> {
     pub fn is_clear(&self, way: &Way) -> bool {
         let apart = 2.2 * self.limits.half_width;
         let least = (apart * apart + 0.25 * self.limits.step * self.limits.step).sqrt();
-        let mut earlier = Some(way);
+        let mut earlier = self.traces.get(way.before as usize);
         while let Some(other) = earlier {
             let [east, south] = [other.place[0] - way.place[0], other.place[1] - way.place[1]];
             let gap = (east * east + south * south).sqrt() - least;
@@ -152,8 +168,7 @@ impl<'a> Ways<'a> {
             if gap <= 0.0 && way.along - other.along > 1.6 * least {
                 return false;
             }
-            let (landmark, along) = other.landmark;
-            earlier = self.taken.get(if other.along - along < gap { landmark } else { other.before } as usize);
+            earlier = self.traces.get(if other.leap.1 < gap { other.landmark } else { other.before } as usize);
         }
         true
     }
