@@ -10,6 +10,8 @@ import { atMost, heading, percentile, within } from "./measure.js";
 
 const LOADS = 5;
 const SLIDER_MOVES = 9;
+/** About half a second of a drag. */
+const DRAG_MOVES = 31;
 /** The browser is still busy making a new tab for about this long. */
 const NEW_TAB_MILLISECONDS = 1000;
 /** The driver's first question costs the page time, so a load is left alone for this long. */
@@ -48,23 +50,40 @@ function slideAndWait({ shadowRoot, project }, value) {
   );
 }
 
-/** Runs in the page. Gives the time from a move of a mask's slider, or of a handle, until the new ground is drawn. */
-function timeMove({ shadowRoot }, isHandle) {
-  const movable = [...shadowRoot.querySelectorAll(isHandle ? ".handle.point" : "[role=tabpanel] input[type=range]")];
-  const moved = isHandle ? movable[movable.length >> 1] : movable.findLast((each) => each.checkVisibility());
+/** Runs in the page. `window.wait` gives the time from the next event of a type until new ground is drawn. */
+function timeNext(_, type) {
   const gl = WebGL2RenderingContext.prototype;
   const upload = gl.texSubImage3D;
-  return new Promise((resolve) => {
-    const start = performance.now();
-    gl.texSubImage3D = function (...parameters) {
-      gl.texSubImage3D = upload;
-      window.onDraw = () => resolve(performance.now() - start);
-      return upload.apply(this, parameters);
+  window.wait = new Promise((resolve) => {
+    const begin = () => {
+      const start = performance.now();
+      gl.texSubImage3D = function (...parameters) {
+        gl.texSubImage3D = upload;
+        window.onDraw = () => resolve(performance.now() - start);
+        return upload.apply(this, parameters);
+      };
     };
-    if (isHandle) return void moved.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowUp", repeat: true }));
-    moved.value = Number(moved.value) + (moved.max - moved.min) / 50;
-    moved.dispatchEvent(new Event("input"));
+    window.addEventListener(type, begin, { capture: true, once: true });
   });
+}
+
+/** The median time from each `move` to its picture. */
+async function timeMoves(studio, type, move) {
+  const waits = [];
+  for (let index = 1; index <= DRAG_MOVES; index++) {
+    await studio.read(timeNext, type);
+    await move(index);
+    waits.push(await studio.read(() => window.wait));
+  }
+  return percentile(waits, 0.5);
+}
+
+/** Runs in the page. */
+function slideMask({ shadowRoot }) {
+  const sliders = [...shadowRoot.querySelectorAll("[role=tabpanel] input[type=range]")];
+  const slider = sliders.findLast((each) => each.checkVisibility());
+  slider.value = Number(slider.value) + (slider.max - slider.min) / 150;
+  slider.dispatchEvent(new Event("input", { composed: true }));
 }
 
 async function roadHandle(studio, y) {
@@ -75,9 +94,16 @@ async function roadHandle(studio, y) {
   ])
     await studio.drag([place]);
   await studio.press("Finish");
-  const waits = [];
-  for (let move = 0; move < SLIDER_MOVES; move++) waits.push(await studio.read(timeMove, true));
-  within("A routed road's handle, to the new picture", percentile(waits, 0.5), ["Y", y], 0.15);
+  const { mouse } = studio.page;
+  const handles = studio.page.locator(".handle.point");
+  const { x, y: top, width, height } = await handles.nth((await handles.count()) >> 1).boundingBox();
+  await mouse.move(x + width / 2, top + height / 2);
+  await mouse.down();
+  const wait = await timeMoves(studio, "pointermove", (move) =>
+    mouse.move(x + width / 2, top + height / 2 - 3 - 2 * move),
+  );
+  within("A routed road's handle, to the new picture", wait, ["Y", y], 0.15);
+  await mouse.up();
   await studio.press("Delete layer");
   await studio.press("Hill");
 }
@@ -85,9 +111,8 @@ async function roadHandle(studio, y) {
 async function maskSlider(studio, y) {
   await studio.tab("Ground");
   for (const name of ["Add material", "Field", "Add a condition", "Slope"]) await studio.press(name);
-  const waits = [];
-  for (let move = 0; move < SLIDER_MOVES; move++) waits.push(await studio.read(timeMove, false));
-  within("A mask's slider, to the new picture", percentile(waits, 0.5), ["Y", y], 0.15);
+  const wait = await timeMoves(studio, "input", () => studio.read(slideMask));
+  within("A mask's slider, to the new picture", wait, ["Y", y], 0.15);
   await studio.tab("Land");
 }
 

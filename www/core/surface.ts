@@ -60,6 +60,11 @@ export class Surface {
     copyHeights({ ...this.frame, heights: this.heights }, target, rectangle);
   }
 
+  /** As `probe`, for the height alone, which is far quicker. */
+  heightAt(x: number, y: number): number {
+    return this.#project.inner.height_at(x, y);
+  }
+
   /** The height in metres, the slope in degrees and the unit normal, at metres east and south of the corner. */
   probe(x: number, y: number): Probe {
     return this.#project.inner.probe(x, y);

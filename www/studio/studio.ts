@@ -53,6 +53,7 @@ export class TerrainStudio extends LitElement {
   /** Whether the page's address belongs to the studio, to open and share links with. */
   declare links: boolean | undefined;
 
+  #pointer: Pointer | undefined;
   #session: Session | undefined;
   #failure: Error | undefined;
   readonly #focus = new Focus(this);
@@ -187,6 +188,12 @@ export class TerrainStudio extends LitElement {
     super.requestUpdate(...change);
   }
 
+  /** During a drag the ground is drawn first, and the panels after it. */
+  protected override async scheduleUpdate(): Promise<void> {
+    if (this.#pointer?.isBusy) await new Promise(requestAnimationFrame);
+    super.scheduleUpdate();
+  }
+
   override willUpdate(): void {
     this.#focus.note();
     const session = this.#session;
@@ -310,6 +317,7 @@ export class TerrainStudio extends LitElement {
   #listen(session: Session, canvas: HTMLCanvasElement, signal: AbortSignal): void {
     watchPresses(this.renderRoot as ShadowRoot, session.activity, signal);
     const pointer = new Pointer(canvas, this.#gizmos, session, signal);
+    this.#pointer = pointer;
     new Keyboard(this, session, pointer, signal);
     session.view.addEventListener("draw", () => this.#drawGizmos(), { signal });
     watchPage(this, session, signal);

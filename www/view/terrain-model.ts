@@ -102,7 +102,7 @@ export class TerrainModel {
   /** The height of the ground, or of the water or the bridge above it, at metres east and south. */
   floorAt(x: number, z: number): number {
     const water = (this.#overview ?? this.#takeOverview()).levelAt(x, z);
-    return Math.max(this.#surface.probe(x, z).height, water, this.#surface.deckAt(x, z) ?? water);
+    return Math.max(this.#surface.heightAt(x, z), water, this.#surface.deckAt(x, z) ?? water);
   }
 
   /** The share of forest, river and hole on the ground beneath a point. */

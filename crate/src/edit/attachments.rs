@@ -61,6 +61,9 @@ pub fn follow_layer(draft: &mut Draft, old: &Layer, new: &Layer) -> Result<()> {
     if let Some((from, to)) = middle_of(old).zip(middle_of(new)).filter(|(from, to)| from != to) {
         return follow_place(draft, from, to);
     }
+    if !draft.document.layers.all().iter().any(|layer| layer.id > old.id && layer.is_operation("path")) {
+        return Ok(());
+    }
     match road_of(old).zip(road_of(new)).filter(|(old, new)| old.points != new.points) {
         Some((before, after)) => follow(draft, old.id, vec![Moved::of(&before, &after)], &|_| None),
         None => Ok(()),

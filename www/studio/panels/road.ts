@@ -1,6 +1,6 @@
 // A road's profile against the ground, its measures, and the button that routes it again.
 
-import { html, nothing, svg, type TemplateResult } from "lit";
+import { html, noChange, nothing, svg, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { Route } from "lucide";
 import type { Layer, Place, Project } from "../../library/index.js";
@@ -53,7 +53,7 @@ function measures(project: Project, id: number): unknown {
   return html`${chart(profile)}${readout(measurement, project.extent, more)}`;
 }
 
-/** The road must be on show. */
+/** The road must be on show. While a build runs, its measures stay as they were. */
 export function roadReadout(
   { activity, editor: { project } }: ControlParts,
   { id, parameters = {} }: Layer,
@@ -68,6 +68,6 @@ export function roadReadout(
       project.updateLayer(id, { parameters: { points } });
     });
   const hint = "find a new way between its ends, through any point that has its own height, width or span";
-  return html`${guard([project.layers, project.isCurrent], () => measures(project, id))}
+  return html`${project.isCurrent ? guard([project.layers], () => measures(project, id)) : noChange}
     <div class="buttons">${button("Route again", routeAgain, { icon: Route, hint })}</div>`;
 }

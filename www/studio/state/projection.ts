@@ -20,7 +20,7 @@ export class Projection {
   }
 
   heightAt({ x, y }: Place): number | undefined {
-    return this.#parts.editor.project.surface?.probe(x, y).height;
+    return this.#parts.editor.project.surface?.heightAt(x, y);
   }
 
   locate(place: Place): Pixel | undefined {

@@ -39,6 +39,7 @@ calls!(impl ProjectHandle {
     fn road_mesh(&self) -> Vec<f32> = viewing::road_mesh(&self.project)?;
     fn deck_at(&self, x: f64, y: f64) -> Option<f32> = viewing::deck_at(&self.project, [x, y]);
     fn texture(&self, asset: String) -> Vec<u8> = viewing::texture(&self.project, asset)?;
+    fn height_at(&self, x: f64, y: f64) -> f32 = self.project.shown()?.height_at(x, y);
     fn probe(&self, x: f64, y: f64) -> Ts<Probe> = Probe::at(self.project.shown()?, x, y)?;
 
     #[wasm_bindgen(unchecked_return_type = "SurfaceState | null")]

@@ -12,7 +12,8 @@ pub const RUINOUS: f32 = 60.0;
 /// it moves another road.
 pub fn harm_of(points: &[Place], routing: &Routing, &Country { terrain, waterways, works }: &Country) -> Result<f32> {
     let width = routing.width.unwrap_or(2.0 * MARGIN * terrain.cell_size).max(terrain.cell_size);
-    let path = Path::road(points, width, routing.max_grade, terrain.frame())?;
+    // Its banks are no part of the trial, and steep ones are quick to lay.
+    let path = Path { bank_slope: 85.0, ..Path::road(points, width, routing.max_grade, terrain.frame())? };
     let site = Site {
         terrain,
         ground: &|[x, y]| terrain.height_at(x, y).into(),
