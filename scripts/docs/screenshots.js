@@ -53,6 +53,21 @@ export async function writeStudio(browser, folder) {
   await studio.page.close();
 }
 
+export async function writeRoad(browser, folder) {
+  const studio = await browser.open({ viewport: { width: 1440, height: 700 } });
+  await studio.idle();
+  await studio.start("Alpine", 1025);
+  await studio.edit(({ project }) => {
+    const road = { width: 12, maxGrade: 0.1 };
+    const points = project.route({ from: { x: 4700, y: 5000 }, to: { x: 6300, y: 7600 }, ...road });
+    project.addLayer({ operation: "path", parameters: { points, ...road } });
+  });
+  await studio.read(approach, { place: [0.62, 0.76], zoom: 0.3, turn: [430, 30] });
+  await studio.idle();
+  await studio.page.locator("canvas.view").screenshot({ path: join(folder, "road.jpg"), quality: 90 });
+  await studio.page.close();
+}
+
 export async function writeGallery(browser, folder) {
   const studio = await browser.open({ viewport: { width: 1290, height: 760 } });
   await studio.idle();

@@ -8,7 +8,7 @@ import { startBrowser } from "../../tests/page/studio.js";
 import { requiredBy } from "../example.js";
 import { root } from "../shell.js";
 import { reference } from "./reference.js";
-import { writeGallery, writeStudio } from "./screenshots.js";
+import { writeGallery, writeRoad, writeStudio } from "./screenshots.js";
 
 const GAP = 4;
 const WHITE = 255;
@@ -67,5 +67,6 @@ writeHillshades(
 
 const browser = await startBrowser();
 await writeStudio(browser, pictures);
+await writeRoad(browser, pictures);
 await writeGallery(browser, pictures);
 await browser.close();

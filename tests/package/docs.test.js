@@ -37,6 +37,10 @@ test("the README's example writes a heightmap", () => {
   });
 });
 
+test("the road page's sample routes a road that needs no warning", () => {
+  runSamples("docs/roads.md", (printed) => assert.match(printed, /^[\d.]+ 0\.(09|10)\d* [\d.]+ [\d.]+ \[\]$/m));
+});
+
 test("the library page's samples run", () => {
   runSamples("docs/library.md", (printed) => assert.match(printed, /Sculpting/));
 });

@@ -121,7 +121,7 @@ fn follow(draft: &mut Draft, after: u32, mut moved: Vec<Moved>, pulled: &dyn Fn(
 pub fn attachment(document: &Document, place: Place, reach: f64, without: Option<u32>) -> Option<Place> {
     let layers = document.layers.all().into_iter().filter(|layer| layer.visible);
     let pads = layers.clone().filter_map(|layer| layer.applied()?.read::<Pad>());
-    if let Some(pad) = pads.filter(|pad| pad.plot().footprint(0.0).distance_to(place) <= 0.0).last() {
+    if let Some(pad) = pads.rev().find(|pad| pad.plot().footprint(0.0).distance_to(place) <= 0.0) {
         return Some([pad.x, pad.y]);
     }
     let on_road = |path: Path| {

@@ -31,6 +31,7 @@ pub struct RoadBrief {
 }
 
 #[derive(Clone)]
+#[allow(clippy::large_enum_variant, reason = "nearly all are roads")]
 pub enum Proposal {
     Road(Route, RoadBrief),
     /// With its bank's width, and the elevation that it was given or the mean of its ground.

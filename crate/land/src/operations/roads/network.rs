@@ -8,6 +8,7 @@ use crate::field::Region;
 /// In metres. A station that has moved less has stayed.
 const STILL: f64 = 1e-3;
 
+#[allow(clippy::large_enum_variant, reason = "nearly all are roads")]
 pub enum Shape {
     Road(Line, Deck),
     Pad(Plot),

@@ -9,6 +9,7 @@ use crate::field::footprint::Footprint;
 use crate::operations::prelude::*;
 
 #[derive(Debug, Clone, PartialEq)]
+#[allow(clippy::large_enum_variant, reason = "nearly all are roads")]
 pub enum Work {
     Road(Route),
     Pad(Plot),
