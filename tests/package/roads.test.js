@@ -271,11 +271,16 @@ test("a road over the sea is a bridge above it", () => {
   assert.deepEqual([worksFaults(map, { Path: 0.15 }), map.roads[0].spans.length], [[], 1]);
 });
 
-test("spans last through saving, baking, cropping and symmetry, and an edit gives what a fresh build does", async () => {
+test("spans last through saving, resizing, baking, cropping and symmetry, and an edit gives what a fresh build does", async () => {
   const { project, id } = spanned();
   const roads = featuresOf(project).roads;
   for (const heights of [true, false])
     assert.deepEqual(featuresOf(Project.open(project.save({ heights }))).roads, roads);
+
+  for (const [index, { from, to }] of featuresOf(project, { size: 1025 }).roads[0].spans.entries()) {
+    near(from, roads[0].spans[index].from, 4);
+    near(to, roads[0].spans[index].to, 4);
+  }
 
   project.refreshNow();
   const crossing = addRoad(
@@ -297,7 +302,9 @@ test("spans last through saving, baking, cropping and symmetry, and an edit give
   project.crop({ x: 2000, y: 0, width: 2000, height: 4000 });
   assert.deepEqual(kindsOf(), ["bridge"]);
   project.undo();
+  const unbaked = heightsOf(project);
   await project.bakeLayerAsync(id);
+  assertSame(heightsOf(Project.open(project.save({ heights: false }))), unbaked);
   assert.deepEqual([kindsOf(), warningsOf(project)], [["tunnel,bridge"], ""]);
   assert.deepEqual(waterFaults(exportedWater(project)), []);
   project.undo();

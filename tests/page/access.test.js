@@ -48,7 +48,8 @@ test("Tab reaches every control, and a road is laid and moved with no pointer", 
   };
   await page.locator("canvas.view").focus();
   await keys("Digit9", "Enter", ...Array(6).fill("Shift+ArrowLeft"));
-  await keys("Enter", "Escape");
+  await keys("Enter");
+  await keys("Escape");
   const points = () => studio.read(({ project }) => project.layers.at(-1).parameters.points);
   const [first] = await points();
   await keys("Tab", "ArrowDown");

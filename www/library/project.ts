@@ -93,7 +93,8 @@ export class Project extends EditableProject {
   /** As `bakeLayer`, in a worker. It is refused if the layers that it bakes are edited meanwhile. */
   async bakeLayerAsync(id: number, options?: TaskOptions): Promise<number> {
     const built = await this.#worker.run({ build: { target: {}, last: id } }, options);
-    return this.edited(this[inner].finish_bake(id, built));
+    const bare = await this.#worker.run({ bare: { layer: id } }, { ...options, onProgress: () => {} });
+    return this.edited(this[inner].finish_bake(id, built, bare));
   }
 
   /**

@@ -106,7 +106,7 @@ pub fn has_water(document: &Document) -> bool {
 }
 
 pub(super) fn is_paved(document: &Document) -> bool {
-    document.layers.iter().any(|layer| layer.shows(&Geometry::is_paved_by))
+    document.layers.iter().any(|layer| layer.shows(&Layer::has_works))
 }
 
 impl<'a> Plan<'a> {
@@ -209,6 +209,7 @@ impl<'a> Plan<'a> {
             let mut lineage = match &layer.content {
                 Content::Operation(applied) => chain(before, applied.hash(self.document.settings.sea_level) ^ identity),
                 Content::Import(asset) => {
+                    let asset = layer.bare.as_ref().filter(|_| self.is_bare).unwrap_or(asset);
                     let range = layer.land_range.iter().flatten().map(|height| u64::from(height.to_bits()));
                     asset.asset.bytes().map(u64::from).chain(range).fold(chain(before, identity), chain)
                 }
@@ -299,9 +300,17 @@ impl<'a> Plan<'a> {
 
     /// On a map with water, the steps from its first road or pad to its last.
     pub(super) fn works_over_water(&self) -> Option<Range<usize>> {
-        let is_work = |step: &Step| step.layer().is_some_and(Geometry::is_paved_by);
-        let steps = if self.dry_count() < self.steps.len() && !self.is_survey { &self.steps[..] } else { &[] };
+        let is_work = |step: &Step| step.layer().is_some_and(Layer::has_works);
+        let steps =
+            if self.dry_count() < self.steps.len() && !self.is_survey && !self.is_bare { &self.steps[..] } else { &[] };
         Some(steps.iter().position(is_work)?..steps.iter().rposition(is_work)? + 1)
+    }
+
+    /// If water is laid on other land than the steps up to a layer's end build: the bare plan, and its steps to there.
+    pub(crate) fn bare_to(&self, layer: u32) -> Result<Option<(Self, usize)>> {
+        let steps = self.count_to(Some(layer))?;
+        let paved = self.steps[..steps].iter().filter_map(Step::layer).filter(|layer| Geometry::is_paved_by(layer));
+        Ok(self.works_over_water().filter(|works| works.start < steps).map(|_| (self.bare(), steps - paved.count())))
     }
 
     /// How many steps a resampled plan builds on its source: all the dry ones, but for roads and what is quick above them.

@@ -43,6 +43,14 @@ impl Recipe {
         self.build_steps(&plan, plan.count_to(last)?, progress).await
     }
 
+    /// What baking a layer must keep besides its heights: the land without its roads and pads, if water is laid on that.
+    pub async fn build_bare(&self, layer: u32, progress: Progress) -> Result<Option<Built>> {
+        match Plan::new(&self.document, self.document.settings.frame).bare_to(layer)? {
+            Some((plan, steps)) => self.build_steps(&plan, steps, progress).await.map(Some),
+            None => Ok(None),
+        }
+    }
+
     /// The map's part of the land that a layer's mask reads.
     pub async fn build_beneath(&self, frame: Frame, layer: u32, progress: Progress) -> Result<Built> {
         let plan = Plan::new(&self.document, frame);

@@ -111,7 +111,11 @@ impl<'a> Runner<'a> {
         faults.sort_by(|one, other| one.message.cmp(&other.message));
         faults.dedup_by(|one, other| one.message == other.message);
         report.warnings.extend(faults.into_iter().map(|fault| warning(fault.message, Some(fault.place))));
-        report.features.extend(Feature::repeated_of(layer, self.plan.repeat()));
+        let is_stripped =
+            |feature: &Feature| self.plan.is_bare && layer.bare.is_some() && feature.geometry.bounds().is_some();
+        report
+            .features
+            .extend(Feature::repeated_of(layer, self.plan.repeat()).into_iter().filter(|own| !is_stripped(own)));
         self.regraded.replace(paved.filter(|_| layer.is_unmixed()).map_or(Vec::new(), |paved| paved.record(report)));
         if !layer.is_local() && !layer.is_water() && layer.members().is_none() {
             let baked = layer.land_range.filter(|_| layer.is_unmixed());
@@ -233,6 +237,7 @@ impl LayerRun<'_> {
         let change = async |terrain: &mut Terrain| {
             match (&self.layer.content, &self.group_result) {
                 (Content::Import(id), _) => {
+                    let id = self.layer.bare.as_ref().filter(|_| self.runner.plan.is_bare).unwrap_or(id);
                     let before = guard.before(terrain, raster.frame.whole(), &mut |_, _| Ok(()))?;
                     let beneath = std::mem::replace(terrain, context.asset("the import", id)?.resampled(raster.frame)?);
                     // Other land does not stop the rain.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{Applied, Feature, Hashed, Home, Lock, RegionPart, Resolved, Stack, Strokes};
+use super::{Applied, Feature, Geometry, Hashed, Home, Lock, RegionPart, Resolved, Stack, Strokes};
 use crate::operations::parameter::Parameters;
 use crate::operations::prelude::*;
 use crate::operations::{Blend, Mask, Transform};
@@ -27,6 +27,9 @@ pub struct Layer {
     /// The roads, rivers and pads that were baked into it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub features: Vec<Feature>,
+    /// The land that was baked into it without its roads and pads, which water is laid on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bare: Option<AssetId>,
     /// The heights that the tree and snow lines were shares of when it was baked.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub land_range: Option<[f32; 2]>,
@@ -87,6 +90,7 @@ impl Layer {
             mask_strokes: Strokes::default(),
             home: None,
             features: Vec::new(),
+            bare: None,
             land_range: None,
             region: None,
             content,
@@ -168,11 +172,16 @@ impl Layer {
         parameters
     }
 
+    /// Whether bare land differs for it: it is a road or a pad, or has them baked in.
+    pub fn has_works(&self) -> bool {
+        self.bare.is_some() || Geometry::is_paved_by(self)
+    }
+
     /// With those of a group's layers.
     pub fn assets(&self) -> Vec<AssetId> {
         let mut assets = match &self.content {
             Content::Operation(applied) => applied.assets().map(|(_, id)| id).collect(),
-            Content::Import(id) => vec![id.clone()],
+            Content::Import(id) => std::iter::once(id).chain(&self.bare).cloned().collect(),
             Content::Strokes(_) | Content::Lock(_) => Vec::new(),
             Content::Group(members) => members.iter().flat_map(Self::assets).collect(),
         };

@@ -116,6 +116,9 @@ impl Stack {
         if layer.land_range.is_some_and(|range| range.iter().any(|height| height.abs() > HEIGHT_LIMIT)) {
             return Err(Error::Refused("a baked layer's heights are out of range".into()));
         }
+        if layer.bare.is_some() && !matches!(layer.content, Content::Import(_)) {
+            return Err(Error::Refused("only a baked layer can have bare land".into()));
+        }
         layer.check_region()?;
         ids.push(layer.id);
         check_revision(layer.revision, layer.content.revision())?;

@@ -214,14 +214,17 @@ pub fn reseed(draft: &mut Draft, Seeded { seed }: Seeded) -> Result<()> {
 }
 
 /// Replaces a layer and the visible ones beneath it by `built`, which must be what they build at the map's size.
-pub fn bake(draft: &mut Draft, id: u32, built: Built) -> Result<()> {
+/// `bare` comes from [`crate::build::Recipe::build_bare`].
+pub fn bake(draft: &mut Draft, id: u32, built: Built, bare: Option<Built>) -> Result<()> {
     let document = draft.document;
     let Slot { group: None, index: top } = document.layers.slot_of(id)? else {
         return Err(Error::Refused("a layer in a group cannot be baked by itself: bake the group".into()));
     };
     let plan = Plan::new(document, draft.frame());
     let steps = plan.count_to(Some(id))?;
-    if plan.key_of(crate::build::Stage::after(steps)) != built.key {
+    let key_of = |(plan, steps): (Plan, usize)| plan.key_of(crate::build::Stage::after(steps));
+    if key_of((plan.clone(), steps)) != built.key || plan.bare_to(id)?.map(key_of) != bare.as_ref().map(|bare| bare.key)
+    {
         return Err(Error::Refused("the layers changed while they were being baked".into()));
     }
     // Locks stay, above the baked ground.
@@ -236,6 +239,10 @@ pub fn bake(draft: &mut Draft, id: u32, built: Built) -> Result<()> {
     layer.features = built.report.named_features(document);
     layer.land_range = built.report.land_range;
     draft.brought.insert(asset, Arc::new(built.terrain));
+    if let Some(Built { terrain, .. }) = bare {
+        let asset = layer.bare.insert(asset_id(&terrain));
+        draft.brought.insert(asset.clone(), Arc::new(terrain));
+    }
     let locks = document.layers[..=top].iter().filter(|layer| layer.lock().is_some());
     let last = Slot { group: None, index: hidden.len() + locks.clone().count() };
     draft.push(Command::inserting(last, layer));

@@ -146,6 +146,7 @@ pub(super) fn transformed(draft: &mut Draft, layer: &Layer, transform: Transform
         mask_strokes: layer.mask_strokes.transformed(transform),
         home: layer.home.as_ref().map(|home| home.transformed(transform)),
         features: layer.features.iter().map(feature).collect(),
+        bare: layer.bare.as_ref().map(|id| scaled_asset(draft, id, transform.scale)).transpose()?,
         land_range: layer.land_range.map(|range| range.map(|height| height * transform.scale as f32)),
         region: layer.region.as_ref().map(|part| part.scaled(transform.scale)),
         content,

@@ -81,6 +81,10 @@ pub enum Task {
     Beneath {
         layer: Id,
     },
+    /// For baking a layer.
+    Bare {
+        layer: Id,
+    },
     Export {
         format: String,
         options: Value,
@@ -93,6 +97,7 @@ pub enum Task {
 
 pub enum Outcome {
     Built(Built),
+    Bare(Option<Built>),
     Exported(Box<Exported>),
     Saved(Vec<u8>),
     Routed(Vec<Place>),
@@ -139,6 +144,7 @@ impl Task {
                 let frame = super::previews::beneath_frame(recipe.document.settings.frame);
                 Outcome::Built(recipe.build_beneath(frame, layer.0, progress).await?)
             }
+            Self::Bare { layer } => Outcome::Bare(recipe.build_bare(layer.0, progress).await?),
             Self::Export { format, options } => {
                 Outcome::Exported(recipe.export(&format, &options, None, progress).await?.into())
             }

@@ -198,12 +198,13 @@ impl Project {
     /// Replaces a layer and the visible ones beneath it by what they build. Gives the new layer's id.
     pub fn bake_layer(&mut self, id: u32) -> Result<u32> {
         self.surface.check_idle()?;
-        self.finish_bake(id, finish(self.recipe().build(self.frame(), Some(id), Progress::default()))?)
+        let built = finish(self.recipe().build(self.frame(), Some(id), Progress::default()))?;
+        self.finish_bake(id, built, finish(self.recipe().build_bare(id, Progress::default()))?)
     }
 
-    /// `built` comes from [`Recipe::build`].
-    pub fn finish_bake(&mut self, id: u32, built: Built) -> Result<u32> {
-        let added = self.draft(EditOptions::default(), |draft| edit::bake(draft, id, built))?;
+    /// `built` comes from [`Recipe::build`], and `bare` from [`Recipe::build_bare`].
+    pub fn finish_bake(&mut self, id: u32, built: Built, bare: Option<Built>) -> Result<u32> {
+        let added = self.draft(EditOptions::default(), |draft| edit::bake(draft, id, built, bare))?;
         Ok(added.expect("baking adds a layer"))
     }
 

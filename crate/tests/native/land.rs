@@ -81,7 +81,7 @@ fn baking_keeps_roads_rivers_and_pads() {
     let scenery = project.scenery();
     let drawn = scenery.features.water.as_ref().unwrap().rivers().filter(|(name, _)| name.starts_with("Path")).count();
     assert_eq!([scenery.features.pads.len(), scenery.features.roads.len(), drawn], [1; 3]);
-    for id in [pad, road, river] {
+    for id in [river, pad, road] {
         project.bake_layer(id).unwrap();
         project = Project::open(&project.save(false).unwrap(), "it").unwrap();
         assert!(shown(&mut project) == heights && project.scenery().features == scenery.features);

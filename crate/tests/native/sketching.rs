@@ -3,6 +3,7 @@
 use serde_json::json;
 use terrasketch::field::{Channel, Terrain, gaussian};
 use terrasketch::operations::parameter::Point;
+use terrasketch::operations::roads::Span;
 use terrasketch::operations::{Category, apply, registry};
 use terrasketch::project::measuring::{self, Measurement, Walker};
 use terrasketch::project::{Warning, state::State};
@@ -49,7 +50,12 @@ fn each_kind_of_layer_gives_the_same_land_at_any_size() {
     // never narrower than the grid can hold, so the tests of water compare where rivers lie.
     let others = ["rivers", "amplify", "streams", "lake"];
     let drifts = registry().iter().filter(|entry| !others.contains(&entry.name.as_str())).map(|entry| {
-        let parameters = if entry.category == Category::Generate { json!({ "seed": 9 }) } else { json!({}) };
+        let parameters = match (entry.category, entry.name.as_str()) {
+            (Category::Generate, _) => json!({ "seed": 9 }),
+            // An abutment is a wall, which stands where the samples let it. The tests of roads compare the spans.
+            (_, "path") => json!({ "maxDepth": 1000, "seaLevel": -1000 }),
+            _ => json!({}),
+        };
         let sigma = if entry.category == Category::Erode { 12.0 } else { 0.0 };
         (&entry.name, drift(sigma, |project| _ = add(project, &entry.name, parameters.clone(), None)))
     });
@@ -83,6 +89,7 @@ fn line(project: &mut Project, id: u32) -> Measurement {
 #[test]
 fn a_road_keeps_its_grade_and_a_pad_stays_level_whatever_lies_beneath() {
     let mut project = hills(513);
+    update(&mut project, json!({ "seaLevel": -1000 }));
     add(&mut project, "pad", json!({ "x": 800, "y": 200, "width": 90, "length": 60, "rotation": 30 }), None);
     let points =
         json!([{ "x": 100, "y": 600 }, { "x": 700, "y": 620 }, { "x": 300, "y": 400 }, { "x": 800, "y": 200 }]);
@@ -94,11 +101,14 @@ fn a_road_keeps_its_grade_and_a_pad_stays_level_whatever_lies_beneath() {
         assert!((0.05..0.1225).contains(&steepest), "seed {seed}: {steepest}");
         assert_eq!(project.warnings(), []);
         let terrain = fresh(&project, None);
-        let course = project.scenery().features.roads[0].points.clone();
+        let route = project.scenery().features.roads[0].clone();
+        let kinds = route.kinds();
         for [x, y] in [[780.0, 200.0], [825.0, 215.0], [795.0, 220.0], [770.0, 175.0]] {
             assert_eq!(terrain.height_at(x, y), terrain.height_at(800.0, 200.0));
         }
-        for ends in course.windows(3).step_by(9) {
+        for (ends, _) in
+            route.points.windows(3).zip(kinds.windows(2)).step_by(9).filter(|(_, kinds)| *kinds == [Span::Ground; 2])
+        {
             let [x, y] = ends[1];
             let east = ends[2][0] - ends[0][0];
             let south = ends[2][1] - ends[0][1];

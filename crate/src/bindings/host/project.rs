@@ -161,7 +161,8 @@ calls!(impl ProjectHandle {
     fn lacks_only_water(&self) -> bool = self.project.lacks_only_water();
     fn stroke_count(&self) -> u32 = self.project.stroke_count();
     fn show(&mut self, built: &Packed, strokes: u32) -> () = self.project.show(unpack_built(built)?, strokes)?;
-    fn finish_bake(&mut self, id: u32, built: &Packed) -> u32 = self.project.finish_bake(id, unpack_built(built)?)?;
+    fn finish_bake(&mut self, id: u32, built: &Packed, bare: Option<Packed>) -> u32 =
+        self.project.finish_bake(id, unpack_built(built)?, bare.as_ref().map(unpack_built).transpose()?)?;
     fn keep_beneath(&mut self, built: &Packed) -> () = self.project.keep_beneath(unpack_built(built)?);
     fn finish_export(&mut self, record: &str) -> () = self.project.finish_export(decode(record)?)?;
     fn finish_build(&mut self, built: &Packed) -> TerrainHandle = {
