@@ -61,6 +61,7 @@ test("sketch an island, lay a road to a pad, change the erosion and reload: all 
   assert.ok(wear > 20, `erosion cut ${wear} m`);
 
   await studio.press("Road");
+  await tool.getByLabel("Find its own way").uncheck();
   await studio.type("Max grade", 20, tool);
   for (const place of [
     [1100, 2800],
@@ -80,7 +81,7 @@ test("sketch an island, lay a road to a pad, change the erosion and reload: all 
         [-45, 45].map((south) => project.surface.probe(x + east, y + south).height),
       );
       return {
-        ...project.measureLayer(project.layers.at(-1).id),
+        ...project.measureLayer(project.layers.find(({ name }) => name === "Road").id),
         levels: [...new Set(corners)],
         warnings: project.warnings,
       };
@@ -101,7 +102,7 @@ test("sketch an island, lay a road to a pad, change the erosion and reload: all 
   const heights = await studio.heights();
   await page.reload();
   await studio.idle();
-  assert.deepEqual([await layerNames(studio), await studio.heights()], [[...sketched, "Pad", "Road"], heights]);
+  assert.deepEqual([await layerNames(studio), await studio.heights()], [[...sketched, "Road", "Pad"], heights]);
   assertTrue(await survey());
   assert.notDeepEqual((await survey()).levels, first.levels);
 

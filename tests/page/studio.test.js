@@ -112,11 +112,9 @@ test("every operation can be found, added, and shows a control for each paramete
       .locator(":is(.row, .number) > span:first-child, .mask-title, legend, summary")
       .allTextContents();
     assert.deepEqual(
-      // A lake has an outline only if one was drawn.
-      parameters
-        .map(({ title }) => title)
-        .filter((title) => !labels.includes(title) && `${name} ${title}` !== "lake Outline"),
-      [],
+      parameters.map(({ title }) => title).filter((title) => !labels.includes(title)),
+      // A lake has an outline only if one was drawn, and a road has none of a river's settings.
+      { lake: ["Outline"], path: ["Depth", "Meanders", "Joins water"] }[name] ?? [],
       name,
     );
     await studio.read(({ project }) => project.undo());

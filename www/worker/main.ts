@@ -58,7 +58,7 @@ function advance({ id, steps }: Running): void {
   try {
     const result = steps.advance(SLICE_MILLISECONDS);
     reply({ type: "progress", id, share: steps.progress() });
-    if (!result) return;
+    if (result === undefined) return;
     reply({ type: "done", id, result }, buffersOf(result));
   } catch (error) {
     fail(id, error);

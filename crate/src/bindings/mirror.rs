@@ -13,7 +13,7 @@ use crate::operations::{Assets, Call};
 use crate::project::mirror::{Mirror, Outcome, Task};
 
 #[wasm_bindgen(typescript_custom_section)]
-const RESULTS: &str = "export interface TaskResults { build: Packed; beneath: Packed; bare: Packed | undefined; export: { exported: Export; record: string }; save: Uint8Array<ArrayBuffer>; route: Place[] }";
+const RESULTS: &str = "export interface TaskResults { build: Packed; beneath: Packed; bare: Packed | null; export: { exported: Export; record: string }; save: Uint8Array<ArrayBuffer>; route: Place[] }";
 
 #[wasm_bindgen]
 #[derive(Default)]
@@ -35,7 +35,7 @@ impl MirrorHandle {
         let recipe = self.0.recipe()?;
         Ok(TaskHandle::new(|progress| async move {
             Ok(match task.run(recipe, progress).await? {
-                Outcome::Bare(None) => JsValue::UNDEFINED,
+                Outcome::Bare(None) => JsValue::NULL,
                 Outcome::Built(built) | Outcome::Bare(Some(built)) => pack_built(&built).into(),
                 Outcome::Exported(done) => {
                     object(&[("record", text(&done.record).into()), ("exported", Ts::from(done.export).into())])

@@ -34,7 +34,7 @@ export function topBar(parts: TopBarParts, hasLinks: boolean): TemplateResult {
     ${button("Save", () => projectFiles.save(), { icon: Save, hint: "the project as a file (Ctrl+S)" })}
     ${hasLinks ? button("Share", opening("share"), { icon: Link, hint: "the project as a link" }) : nothing}
     <hr />
-    ${iconButton("Undo", Undo2, undo, { hint: "Ctrl+Z", isDisabled: !canUndo && draft.isEmpty })}
+    ${iconButton("Undo", Undo2, undo, { hint: "Ctrl+Z", isDisabled: !canUndo && !draft.isLaying })}
     ${iconButton("Redo", Redo2, redo, { hint: "Ctrl+Shift+Z", isDisabled: !canRedo })}
     <hr />
     ${button("New seed", reseed, { icon: Dices, hint: "other land of the same kind", isDisabled: !hasSeed })}

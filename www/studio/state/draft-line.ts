@@ -9,6 +9,8 @@ export class DraftLine {
   points: Place[] = [];
   /** The layer that it has become. */
   layer: number | undefined;
+  /** Whether it is to become a layer, as the ruler's is not. */
+  isLaying = false;
   /** It is another object for each line, so that work which ends late can tell whether its line is still in hand. */
   identity = {};
   readonly #redraw: Redraw;
@@ -29,6 +31,7 @@ export class DraftLine {
 
   clear(): void {
     this.identity = {};
+    this.isLaying = false;
     this.set([]);
   }
 
@@ -43,7 +46,7 @@ export class DraftLine {
 
   /** Gives whether it had a point that is in no layer. */
   takeBack(): boolean {
-    if (this.isEmpty || this.layer !== undefined) return false;
+    if (!this.isLaying || this.isEmpty || this.layer !== undefined) return false;
     if (this.points.length === 1) this.clear();
     else this.set(this.points.slice(0, -1));
     return true;

@@ -79,6 +79,7 @@ function drawLine(context: ToolContext, tool: LineTool, start: Touch): Drag {
     if (draft.points.length - before.length < MOST_POINTS && (!previous || distance(previous, place) > least))
       draft.set([...draft.points, place], draft.layer);
   };
+  draft.isLaying = true;
   add(endAt(start), SHARES.repeat * spacing);
   return {
     move(touch) {

@@ -29,14 +29,18 @@ pub fn bearing(heading: usize) -> f32 {
     heading as f32 * TAU / HEADINGS as f32
 }
 
+/// From the start of an arc, to a share of the way along it.
+pub fn place_on(heading: usize, turn: i32, length: f32, share: f32) -> [f32; 2] {
+    let angle = turn as f32 * bearing(1);
+    let chord = if turn == 0 { share * length } else { 2.0 * length / angle * libm::sinf(share * angle / 2.0) };
+    let (south, east) = libm::sincosf(bearing(heading) + share * angle / 2.0);
+    [chord * east, chord * south]
+}
+
 pub fn arc(heading: usize, turn: i32, limits: Limits, cell_size: f64) -> Arc {
     let angle = turn as f32 * bearing(1);
     let length = limits.step.max(limits.radius * angle.abs());
-    let places = [0.25, 0.5, 0.75, 1.0].map(|share: f32| {
-        let chord = if turn == 0 { share * length } else { 2.0 * length / angle * libm::sinf(share * angle / 2.0) };
-        let (south, east) = libm::sincosf(bearing(heading) + share * angle / 2.0);
-        [chord * east, chord * south]
-    });
+    let places = [0.25, 0.5, 0.75, 1.0].map(|share| place_on(heading, turn, length, share));
     let eased = ease((angle.abs() / length).into(), cell_size) / ease(0.0, cell_size);
     Arc {
         x: places.map(|place| place[0]).into(),

@@ -102,7 +102,7 @@ fn fewest(way: &[Place], straying: &[f64], radius: f64) -> Vec<Place> {
     let mut kept = vec![0, way.len() - 1];
     let points = |kept: &[usize]| Vec::from_iter(kept.iter().map(|&index| way[index]));
     for _ in 0..MOST_ROUNDS {
-        let spacing = line::distance(way[0], way[1]);
+        let spacing = line::distance(way[0], way[1]) / 2.0;
         let course = course::through(&points(&kept), spacing, Spline::Round);
         let starts = Vec::from_iter((0..course.len()).filter(|&station| course[station].point.is_some()));
         let places = Vec::from_iter(course.iter().map(|station| station.place));
@@ -112,7 +112,7 @@ fn fewest(way: &[Place], straying: &[f64], radius: f64) -> Vec<Place> {
             let curve = Line::new(piece.to_vec(), vec![0.0; piece.len()]);
             let strays = (ends[0] + 1..ends[1]).any(|index| curve.nearest(way[index], straying[index]).is_none());
             let around = &places[stations[0].saturating_sub(1)..places.len().min(stations[1] + 2)];
-            let is_tight = around.windows(3).any(|three| line::curvature(three[0], three[1], three[2]) * radius > 0.97);
+            let is_tight = around.windows(3).any(|three| line::curvature(three[0], three[1], three[2]) * radius > 0.95);
             added.extend((strays || is_tight).then(|| split(way, ends[0], ends[1])));
         }
         if added.is_empty() || kept.len() + added.len() > MOST_POINTS {

@@ -2,7 +2,7 @@
 
 use super::super::line::{self, Place};
 use super::Limits;
-use super::arcs::{Arc, HEADINGS, TURNS, arc, bearing};
+use super::arcs::{Arc, HEADINGS, TURNS, arc, bearing, place_on};
 use super::chart::{Cell, Chart, Cover};
 use crate::operations::prelude::*;
 
@@ -217,9 +217,13 @@ impl<'a> Ways<'a> {
             .extend((1..count as usize).rev().filter(|_| way.before != u32::MAX).map(|step| bend(step as f64 / count)));
         for way in std::iter::successors(Some(way), |way| self.taken.get(way.before as usize)) {
             let Some(before) = self.taken.get(way.before as usize) else { break };
-            let arc = &self.arcs[usize::from(before.heading)][usize::from(way.turn)];
-            let [xs, ys] = [(arc.x + before.place[0]).to_array(), (arc.y + before.place[1]).to_array()];
-            places.extend(xs.into_iter().zip(ys).rev().map(|(x, y)| [f64::from(x), f64::from(y)]));
+            let length = way.along - before.along;
+            let count = (8.0 * length / self.limits.step).round();
+            for step in (1..=count as usize).rev() {
+                let turn = TURNS[usize::from(way.turn)];
+                let offset = place_on(before.heading.into(), turn, length, step as f32 / count);
+                places.push([0, 1].map(|axis| f64::from(before.place[axis] + offset[axis])));
+            }
         }
         places.push(from);
         places.reverse();
