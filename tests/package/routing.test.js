@@ -31,9 +31,9 @@ test("a road from a valley floor to a high pass has no deep earthworks, and few 
   const bare = exportedWater(project);
   const [from, to] = [
     { x: 4700, y: 5000 },
-    { x: 6300, y: 7600 },
+    { x: 1400, y: 7900 },
   ];
-  assert.ok(bare.groundAt(to.x, to.y) - bare.groundAt(from.x, from.y) > 500);
+  assert.ok(bare.groundAt(to.x, to.y) - bare.groundAt(from.x, from.y) > 800);
   const id = addRouted(project, from, to, { maxGrade: 0.1, width: 20 });
   const map = exportedWater(project);
   const [road] = map.roads;
@@ -41,6 +41,12 @@ test("a road from a valley floor to a high pass has no deep earthworks, and few 
   const fills = drive(map, road).flatMap(({ x, y, height, span }) => (span ? [] : [height - bare.groundAt(x, y)]));
   const [cut, fill] = [-Math.min(...fills), Math.max(...fills)];
   assert.ok(cut < 15 && fill < 15, `${cut}, ${fill}`);
+  // The grid holds it 55 m wide, so on a steep hillside its edges lie far deeper than its middle.
+  const deepest = map.heights.reduce(
+    (most, height, sample) => Math.max(most, Math.abs(height - bare.heights[sample])),
+    0,
+  );
+  assert.ok(deepest < 70, `its banks move the ground by ${deepest} m`);
   assert.ok(spannedLength(road) < 0.1 * lengthOf(road.points));
   const { deepestCut, highestFill } = project.measureLayer(id);
   assert.ok(Math.abs(deepestCut - cut) < 1.5 && Math.abs(highestFill - fill) < 1.5, `${deepestCut}, ${highestFill}`);

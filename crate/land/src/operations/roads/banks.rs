@@ -6,16 +6,18 @@
 use super::line::{self, Line, Place};
 use crate::field::Region;
 use crate::operations::prelude::*;
-use crate::operations::water::brink;
 
 const TILE: [usize; 2] = [16, 16];
 /// A bank that has not met the ground in this many times the width that it needs on the level is made steeper.
-const FARTHEST: f64 = 5.0;
+const FARTHEST: f64 = 2.0;
 /// In cells: how far a road may stray from one piece, sideways and upward, and how long that may be.
-const STRAIGHT: [f64; 3] = [0.06, 0.003, 2.5];
+const STRAIGHT: [f64; 3] = [0.04, 0.001, 2.5];
+/// In depths of the road's own edges.
+const DEEPEST: f64 = 1.15;
 const PROBES: usize = 10;
-/// A bank keeps its angle over the first 0.6 of its reach, and has this much to spare there.
-const SPARE: f64 = 1.25 / 0.6;
+/// A bank reaches this many times as far as it should need, and fades out over this share of that.
+const SPARE: f64 = 1.8;
+const FADING: f32 = 0.5;
 
 /// A straight piece of a road, with its banks.
 pub struct Piece {
@@ -24,6 +26,8 @@ pub struct Piece {
     halves: [f32; 2],
     /// To the left and to the right.
     slopes: [f32; 2],
+    /// The most that its banks may move the ground, so that they fill no gully and level no spur that lies near.
+    depth: f32,
     pub reach: f64,
 }
 
@@ -45,7 +49,9 @@ impl Piece {
                     && off([from, station, to].map(|at| levels[at].into())) < above
                     && off([from, station, to].map(|at| line.halves[at])) < aside
             };
-            length < longest && (from + 1..to).all(lies_on)
+            // A junction or a pad must stay quite level.
+            let is_level = |stretch: usize| levels[stretch] == levels[stretch + 1];
+            length < longest && is_level(from) == is_level(to - 1) && (from + 1..to).all(lies_on)
         };
         let mut pieces: Vec<[usize; 2]> = Vec::new();
         for &stretch in stretches {
@@ -77,13 +83,14 @@ impl Piece {
                     break;
                 }
             }
-            (gentlest.0.max(slope), gentlest.1.max(deepest / slope).min(widest))
+            (gentlest.0.max(slope), gentlest.1.max(deepest / slope).min(widest), deepest)
         });
         Self {
             ends,
             levels: [levels[from], levels[to]],
             halves: [line.halves[from] as f32, line.halves[to] as f32],
             slopes: [left.0 as f32, right.0 as f32],
+            depth: (DEEPEST * left.2.max(right.2)) as f32,
             reach: SPARE * left.1.max(right.1),
         }
     }
@@ -130,10 +137,11 @@ pub fn lay(pieces: &[Piece], terrain: &mut Terrain) {
 fn lay_tile(pieces: &mut dyn Iterator<Item = &Piece>, tile: Rectangle, terrain: &mut Terrain) {
     const GROUPS: usize = TILE[0] / lanes::LANES;
     let cell_size = terrain.cell_size;
+    let last_column = terrain.heights.width - 1;
     let unclaimed = |level: f32| Claim { level: splat(level), away: splat(f32::MAX) };
     // The road's surface, and the ceiling and the floor that its banks set.
     let mut claims = [[[unclaimed(0.0), unclaimed(f32::MAX), unclaimed(f32::MIN)]; GROUPS]; TILE[1]];
-    for Piece { ends: [from, to], levels, halves, slopes, reach } in pieces {
+    for Piece { ends: [from, to], levels, halves, slopes, depth, reach } in pieces {
         let [east, south] = line::direction(*from, *to).map(|part| part as f32);
         let length = (line::distance(*from, *to) as f32).max(1e-20);
         let widest = *reach as f32 + lanes::higher(halves[0], halves[1]);
@@ -160,9 +168,12 @@ fn lay_tile(pieces: &mut dyn Iterator<Item = &Piece>, tile: Rectangle, terrain: 
                 surface.take(out.simd_le(0.0) & away.simd_lt(surface.away), level, away);
                 let out = lanes::max(out, f32x4::ZERO);
                 let slope = lanes::lerp(splat(slopes[0]), splat(slopes[1]), 0.5 + 0.5 * right / (away + 1e-20));
-                let rise = slope * out + brink(out, *reach as f32);
-                ceiling.take(is_reached & (level + rise).simd_lt(ceiling.level), level + rise, out);
-                floor.take(is_reached & (level - rise).simd_gt(floor.level), level - rise, out);
+                let ground = terrain.heights.lanes((tile.column + group * lanes::LANES).min(last_column), row);
+                let most = *depth * lanes::saturate((*reach as f32 - out) * (1.0 / (FADING * *reach as f32)));
+                let highest = lanes::max(level + slope * out, ground - most);
+                let lowest = lanes::min(level - slope * out, ground + most);
+                ceiling.take(is_reached & highest.simd_lt(ceiling.level), highest, out);
+                floor.take(is_reached & lowest.simd_gt(floor.level), lowest, out);
             }
         }
     }

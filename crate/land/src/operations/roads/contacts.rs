@@ -30,7 +30,10 @@ pub fn between(one: &Member, other: &Member, cell_size: f64) -> [Vec<Contact>; 2
         }
         (Shape::Road(line, _), Shape::Pad(plot)) => {
             let flat = plot.flat(cell_size);
-            let stations = (0..=line.last()).filter(|&at| flat.distance_to(line.places[at]) < line.halves[at]);
+            // A stretch that only begins to slope beside it would still tilt its edge.
+            let spacing = line.length() / line.last() as f64;
+            let stations =
+                (0..=line.last()).filter(|&at| flat.distance_to(line.places[at]) < line.halves[at] + spacing);
             let contacts = stations.map(|own| Contact { own, other: 0, slack: 0.0, level: other.levels[0] });
             [meeting(contacts.collect(), one, other), Vec::new()]
         }

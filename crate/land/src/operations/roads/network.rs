@@ -137,7 +137,8 @@ impl Network {
         if let Shape::Road(line, _) = &member.shape {
             for (from, along) in line.along.windows(2).enumerate() {
                 let rise = member.grade * (along[1] - along[0]);
-                let rises = [rise, rise * profile::ease_of(line, from, cell_size)];
+                let ease = profile::ease_of(line, from, cell_size);
+                let rises = [rise * profile::utmost(ease), rise * ease];
                 self.connect([first + from, first + from + 1], rises, [member; 2]);
             }
         }

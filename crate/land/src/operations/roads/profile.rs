@@ -17,7 +17,12 @@ pub fn ease(curvature: f64, cell_size: f64) -> f64 {
     EASE / (1.0 + BEND_FLATTENING * cell_size * curvature)
 }
 
-/// The same for one stretch of a line.
+/// The share that it may take there if it must. On a straight that is all of it.
+pub fn utmost(ease: f64) -> f64 {
+    f64::midpoint(ease / EASE, 1.0)
+}
+
+/// [`ease`] for one stretch of a line.
 pub fn ease_of(line: &Line, stretch: usize, cell_size: f64) -> f64 {
     let bend = |station: usize| {
         let own = station.clamp(1, line.last() - 1);

@@ -31,7 +31,7 @@ mod tracing;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::beds::{brink, half_width};
+pub use self::beds::half_width;
 pub use self::bridging::bring_water;
 pub use self::held::Held;
 use self::lake::Lake;

@@ -99,7 +99,8 @@ impl<'a> Ways<'a> {
         let [[west, north], [east, south]] =
             [region.corner(), region.far_corner()].map(|place| place.map(|metres| metres as f32));
         let inset = lanes::least(lanes::min(lanes::min(x - west, east - x), lanes::min(y - north, south - y)));
-        if inset < 0.0 {
+        // The curve through its points strays a little, and must not leave the map.
+        if inset < lanes::lower(half_width, way.along) / 2.0 {
             return None;
         }
         let scale = 1.0 / terrain.cell_size as f32;
