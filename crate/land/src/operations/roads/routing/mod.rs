@@ -39,7 +39,7 @@ struct Attempt {
 
 /// Each is made until one finds a way that can be built with no fault. The last takes any way at all.
 const ATTEMPTS: [Attempt; 4] = [
-    Attempt { effort: Effort { width: 64, haste: 1.8 }, grade_share: 0.83, is_downhill: true, is_near: true },
+    Attempt { effort: Effort { width: 44, haste: 1.8 }, grade_share: 0.83, is_downhill: true, is_near: true },
     Attempt { effort: Effort { width: 100, haste: 2.0 }, grade_share: 0.83, is_downhill: false, is_near: false },
     Attempt { effort: Effort { width: 120, haste: 2.5 }, grade_share: 0.72, is_downhill: true, is_near: false },
     Attempt { effort: Effort { width: 240, haste: 8.0 }, grade_share: 0.83, is_downhill: true, is_near: false },

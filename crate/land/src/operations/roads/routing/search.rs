@@ -24,7 +24,7 @@ const CROWD: u8 = 3;
 /// What the road that would make up a lag costs, for each metre.
 const LAG_COST: f32 = 4.0;
 /// So many ways that were passed over get another chance in each round, so that a dead end does not end the search.
-const REVIVED: usize = 10;
+const REVIVED: usize = 8;
 /// While it gets no nearer, the search grows hastier by its own haste in so many rounds, and gives up after so many.
 /// Otherwise it would try every way along the top of a cliff before it paid for one down.
 const IMPATIENCE: f32 = 16.0;
