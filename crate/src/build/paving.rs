@@ -52,6 +52,7 @@ impl Paving<'_> {
         let features = Feature::repeated_of(layer, plan.repeat().filter(|_| is_whole));
         let site = Site {
             terrain,
+            surface: &|place| context.height_at(terrain, place),
             ground: &ground,
             works: &|region| self.works_in(region),
             waterways: &|region| {

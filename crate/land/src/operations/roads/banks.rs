@@ -3,6 +3,7 @@
 //! Each stretch allows the ground only between two cones around it. Where the cones of two stretches leave no room, as
 //! between the legs of a hairpin, the ground runs from one to the other.
 
+use super::Site;
 use super::line::{self, Line, Place};
 use crate::field::Region;
 use crate::operations::prelude::*;
@@ -38,8 +39,8 @@ pub fn farthest(length: f64, width: f64) -> f64 {
 
 impl Piece {
     /// For some of a road's stretches, in order. Those that run straight on are one piece.
-    pub fn all_of(line: &Line, levels: &[f32], stretches: &[usize], slope: f64, terrain: &Terrain) -> Vec<Self> {
-        let [aside, above, longest] = STRAIGHT.map(|cells| cells * terrain.cell_size);
+    pub fn all_of(line: &Line, levels: &[f32], stretches: &[usize], slope: f64, site: &Site) -> Vec<Self> {
+        let [aside, above, longest] = STRAIGHT.map(|cells| cells * site.terrain.cell_size);
         let is_straight = |[from, to]: [usize; 2]| {
             let length = line.along[to] - line.along[from];
             let lies_on = |station: usize| {
@@ -60,20 +61,20 @@ impl Piece {
                 _ => pieces.push([stretch, stretch + 1]),
             }
         }
-        pieces.into_iter().map(|stations| Self::new(line, levels, stations, slope, terrain)).collect()
+        pieces.into_iter().map(|stations| Self::new(line, levels, stations, slope, site)).collect()
     }
 
-    fn new(line: &Line, levels: &[f32], [from, to]: [usize; 2], slope: f64, terrain: &Terrain) -> Self {
+    fn new(line: &Line, levels: &[f32], [from, to]: [usize; 2], slope: f64, site: &Site) -> Self {
         let ends = [line.places[from], line.places[to]];
         let [east, south] = line::direction(ends[0], ends[1]);
         let half = line.halves[from].max(line.halves[to]);
         let middle = line::between(ends[0], ends[1], 0.5);
         let level = f64::from(levels[from] + levels[to]) / 2.0;
-        let depth = |[x, y]: Place| (f64::from(terrain.height_at(x, y)) - level).abs();
+        let depth = |place: Place| ((site.surface)(place) - level).abs();
         let farthest = farthest(line.length(), 2.0 * half);
         let [left, right] = [[south, -east], [-south, east]].map(|outward| {
             let edge = line::moved(middle, outward, half);
-            let deepest = depth(edge).max(depth(middle)) + terrain.cell_size / 4.0;
+            let deepest = depth(edge).max(depth(middle)) + site.terrain.cell_size / 4.0;
             let widest = (FARTHEST * deepest / slope).min(farthest / SPARE);
             let mut gentlest = (f64::MAX, widest);
             for out in (1..=PROBES).map(|probe| widest * probe as f64 / PROBES as f64) {

@@ -46,6 +46,8 @@ pub enum Proposal {
 /// What is there already. Places count from the terrain's corner.
 pub struct Site<'a> {
     pub terrain: &'a Terrain,
+    /// The terrain's height, which beyond a layer's home is that of its border, so that extending a map moves no bank.
+    pub surface: &'a dyn Fn(Place) -> f64,
     /// The height to design on, which may count river beds that are still to be cut.
     pub ground: &'a dyn Fn(Place) -> f64,
     /// The roads and pads that may lie in a region, each with an id.
@@ -123,7 +125,7 @@ impl Design {
             }
         }
         let mut earthworks = Earthworks::new(site.terrain.frame(), &standing);
-        relaid.iter().for_each(|(route, before, moved)| earthworks.regrade(route, before, moved, site.terrain));
+        relaid.iter().for_each(|(route, before, moved)| earthworks.regrade(route, before, moved, site));
         let mut works = Vec::new();
         for (index, proposal) in proposals.into_iter().enumerate() {
             works.push(match proposal {
@@ -136,7 +138,7 @@ impl Design {
                     );
                     let deck = Some(settled(&members, index, &network));
                     let route = Route { grade: Some(members[index].grade), deck, ..route };
-                    earthworks.add_road(&route, site.terrain);
+                    earthworks.add_road(&route, site);
                     Work::Road(route)
                 }
                 Proposal::Pad { plot, shoulder, level, is_given } => {
@@ -159,6 +161,7 @@ impl Design {
     ) -> Result<()> {
         let site = Site {
             terrain,
+            surface: &|place| context.height_at(terrain, place),
             ground: &|place| context.height_at(terrain, place),
             works: &|_| Vec::new(),
             waterways: &|_| Waterways::of_sea(sea_level),

@@ -1,7 +1,7 @@
 //! Shapes the ground for roads and pads, and keeps each off the others and off its own spans.
 
 use super::banks::{self, Piece};
-use super::{Bank, Line, MARGIN, Plot, Route, Run, Span, Work};
+use super::{Bank, Line, MARGIN, Plot, Route, Run, Site, Span, Work};
 use crate::field::Region;
 use crate::field::footprint::{Footprint, distances};
 use crate::operations::prelude::*;
@@ -42,12 +42,12 @@ impl Earthworks {
         Self { frame, standing, parts: Vec::new() }
     }
 
-    pub(super) fn add_road(&mut self, route: &Route, terrain: &Terrain) {
-        self.add_stretches(route, &|_| true, terrain);
+    pub(super) fn add_road(&mut self, route: &Route, site: &Site) {
+        self.add_stretches(route, &|_| true, site);
     }
 
     /// Lays a road again around the stations that have `moved`, and where it is no longer a span as it was `before`.
-    pub(super) fn regrade(&mut self, route: &Route, before: &[Span], moved: &[bool], terrain: &Terrain) {
+    pub(super) fn regrade(&mut self, route: &Route, before: &[Span], moved: &[bool], site: &Site) {
         let line = route.line(self.frame.cell_size);
         let kinds = route.kinds();
         let mut is_laid = vec![false; line.last()];
@@ -57,10 +57,10 @@ impl Earthworks {
                 [-2.0, 2.0].map(|halves| line.foot_at(line.along[station] + halves * line.halves[station]));
             is_laid[from.stretch..=to.stretch].fill(true);
         }
-        self.add_stretches(route, &|stretch| is_laid[stretch], terrain);
+        self.add_stretches(route, &|stretch| is_laid[stretch], site);
     }
 
-    fn add_stretches(&mut self, route: &Route, is_laid: &dyn Fn(usize) -> bool, terrain: &Terrain) {
+    fn add_stretches(&mut self, route: &Route, is_laid: &dyn Fn(usize) -> bool, site: &Site) {
         let Some(deck) = &route.deck else { return };
         let cell_size = self.frame.cell_size;
         let line = route.line(cell_size);
@@ -81,7 +81,7 @@ impl Earthworks {
         stretches.sort_unstable();
         let (form, reach) = match deck.bank {
             Bank::Slope(slope) => {
-                let pieces = Piece::all_of(&line, &deck.levels, &stretches, slope, terrain);
+                let pieces = Piece::all_of(&line, &deck.levels, &stretches, slope, site);
                 let reach = pieces.iter().map(|piece| piece.reach).fold(0.0, f64::max);
                 (Form::Banks(pieces), reach)
             }

@@ -14,9 +14,11 @@ pub fn harm_of(points: &[Place], routing: &Routing, &Country { terrain, waterway
     let width = routing.width.unwrap_or(2.0 * MARGIN * terrain.cell_size).max(terrain.cell_size);
     // Its banks are no part of the trial, and steep ones are quick to lay.
     let path = Path { bank_slope: 85.0, ..Path::road(points, width, routing.max_grade, terrain.frame())? };
+    let ground = |[x, y]: Place| terrain.height_at(x, y).into();
     let site = Site {
         terrain,
-        ground: &|[x, y]| terrain.height_at(x, y).into(),
+        surface: &ground,
+        ground: &ground,
         works: &|_| works.iter().cloned().enumerate().collect(),
         waterways: &|_| waterways.clone(),
         may_regrade: true,
