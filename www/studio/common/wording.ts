@@ -8,8 +8,10 @@ import {
   mixingParameters,
   operations,
   type ParameterInfo,
+  type Project,
   walkerParameters,
 } from "../../library/index.js";
+import { allLayers } from "./layer-tree.js";
 
 /** What a form calls its parameters, where that is not their declared title. */
 export type Titles = Readonly<Record<string, string>>;
@@ -85,4 +87,9 @@ export function worded(message: string, titles: Titles = {}): string {
     .replace(NAME, titleOf)
     .replace(/\d+\.\d{7,}/g, (number) => String(Number(Number(number).toPrecision(FIGURES))));
   return capitalized(own + text);
+}
+
+/** One of a project's warnings, after the name of its layer. */
+export function namedWarning(project: Project, { layer, message }: Project["warnings"][number]): string {
+  return `${allLayers(project).find(({ id }) => id === layer)?.name ?? "Note"}: ${worded(message)}`;
 }

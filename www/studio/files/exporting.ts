@@ -13,9 +13,8 @@ import {
   type TaskOptions,
 } from "../../library/index.js";
 import type { Deliver } from "../common/browser.js";
-import { allLayers } from "../common/layer-tree.js";
 import type { Redraw } from "../common/widgets.js";
-import { type Titles, worded } from "../common/wording.js";
+import { namedWarning, type Titles, worded } from "../common/wording.js";
 import type { Activity } from "../state/activity.js";
 import type { Editor } from "../state/editor.js";
 import type { Preferences } from "../storage/preferences.js";
@@ -152,8 +151,7 @@ export class Exporting {
     const land = heights && { ...heights, seaLevel: project.seaLevel, origin: project.origin, keptRange };
     const previous = project.exportSteps[format.name];
     const plan = planExport(project, format.name, { ...this.options, previous }, land);
-    const nameOf = (id: number | undefined) => allLayers(project).find((layer) => layer.id === id)?.name ?? "Note";
-    const warnings = project.warnings.map(({ layer, message }) => `${nameOf(layer)}: ${worded(message)}`);
+    const warnings = project.warnings.map((warning) => namedWarning(project, warning));
     return { ...plan, notes: [...plan.notes, ...warnings] };
   }
 

@@ -1,9 +1,8 @@
 // Asks for the open project to be built, and keeps the progress to show. The project decides which build runs.
 
 import type { Project } from "../../library/index.js";
-import { allLayers } from "../common/layer-tree.js";
 import type { Redraw } from "../common/widgets.js";
-import { worded } from "../common/wording.js";
+import { namedWarning } from "../common/wording.js";
 import type { Activity } from "./activity.js";
 import type { Editor } from "./editor.js";
 
@@ -63,10 +62,10 @@ export class Builds {
   }
 
   /** Each warning is said once. Its layer goes on showing it. */
-  #warn({ warnings, layers }: Project): void {
+  #warn(project: Project): void {
+    const { warnings } = project;
     const warning = warnings.find(({ message }) => !this.warnings.some((said) => said.message === message));
-    const layer = allLayers({ layers }).find(({ id }) => id === warning?.layer);
-    if (warning) this.#parts.activity.say(`${layer?.name ?? "Note"}: ${worded(warning.message)}.`);
+    if (warning) this.#parts.activity.say(`${namedWarning(project, warning)}.`);
     this.warnings = warnings;
   }
 }

@@ -79,7 +79,7 @@ class RoutedRoad {
 
   #add(leg: Place[]): void {
     const { activity, draft, editor, settings } = this.#context;
-    const forked = (way: Place[]) => fromFork(editor.project, way, Number(settings.values.width), null);
+    const forked = (way: Place[]) => fromFork(editor.project, way, Number(settings.values.width));
     const laid = this.#laid;
     const isJoined = turnTo(laid, leg[1] as Place) < SHARPEST_JOINT;
     const way = forked((isJoined ? leg : forked(leg)).toReversed()).toReversed();

@@ -58,8 +58,8 @@ export async function findAgain(
 export const isSame = (one: Place | undefined, other: Place | undefined) => one && other && distance(one, other) < 1e-3;
 
 /** Leaves out the start of a way while it runs on a road, so that it forks from that where it leaves. */
-export function fromFork(project: Project, way: Place[], width: number, road: number | null): Place[] {
-  const footOf = ({ x, y }: Place) => project.attachmentAt({ x, y, reach: width, road });
+export function fromFork(project: Project, way: Place[], width: number): Place[] {
+  const footOf = ({ x, y }: Place) => project.attachmentAt({ x, y, reach: width });
   let forked = way;
   for (const [index, point] of way.entries()) {
     const foot = footOf(point);
