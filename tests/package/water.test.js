@@ -222,6 +222,34 @@ test("a drawn river feeds a lake and drains it", () => {
   assert.equal(map.rivers.length, 2);
 });
 
+test("a river that falls steeply into a lake is not dammed at the shore", () => {
+  const project = Project.fromPreset("alpine", { seed: 576, size: 257, extent: 2570 });
+  const points = [
+    { x: 1440.43, y: 2167.17 },
+    { x: 1943.48, y: 1201.97 },
+  ];
+  project.addLayer({ operation: "path", parameters: { profile: "river", points, width: 20.08 } });
+  project.addLayer({ operation: "lake", parameters: { x: 1762.38, y: 1179.74 } });
+  const map = trueWater(project);
+  const lake = mouthOf(map, named(map.rivers, "Path"));
+  const shore = { column: 184, row: 139 };
+  assert.equal(map.levels[shore.row * map.width + shore.column], Math.fround(lake.level));
+});
+
+test("a fall clears a crest that lies on a line of the grid", () => {
+  const project = Project.fromPreset("alpine", { seed: 576, size: 257, extent: 2570 });
+  const points = [
+    { x: 1770.81, y: 1146.65 },
+    { x: 1825.25, y: 1744.18 },
+  ];
+  project.addLayer({ operation: "path", parameters: { profile: "river", points, width: 39.19 } });
+  const map = trueWater(project);
+  const crest = [1806.28, 0, 153 * map.cellSize];
+  const [x, level, y] = nearestOn(named(map.rivers, "Path").points, crest).point;
+  assert.ok(apart([x, level, y], crest) < 0.1);
+  assert.ok(level >= map.groundAt(x, y), `${level} m against ${map.groundAt(x, y)} m`);
+});
+
 test("streams pass beneath a road that was there first, and leave locked ground as it is", () => {
   const project = plain();
   const points = [

@@ -103,8 +103,19 @@ fn points(stations: &[Station], levels: &[f32], terrain: &Terrain) -> Vec<[f32; 
 
 /// The point that a fall starts from, if the ground between two stations stands above the line that joins them.
 fn lip(from: [f32; 5], to: [f32; 5], terrain: &Terrain) -> Option<[f32; 5]> {
-    let point = |step: usize| std::array::from_fn(|part| line::lerp(from[part], to[part], step as f32 / LIPS as f32));
+    let point = |share: f32| std::array::from_fn(|part| line::lerp(from[part], to[part], share));
     let ground = |[x, y, ..]: [f32; 5]| line::ground_at(terrain, [x, y]);
-    let last = (1..LIPS).rev().map(point).find(|&point| ground(point) > point[2])?;
+    let is_buried = |&share: &f32| ground(point(share)) > point(share)[2];
+    let steps = (1..LIPS).map(|step| step as f32 / LIPS as f32);
+    // The ground is creased along the lines of the grid, so a crest there can lie between two steps.
+    let creases = (0..2).flat_map(|axis| crossings(from[axis], to[axis], terrain.cell_size as f32));
+    let last = point(steps.chain(creases).filter(is_buried).reduce(f32::max)?);
     Some([last[0], last[1], from[2], last[3], last[4]])
+}
+
+/// The shares of the way along one axis at which it crosses a line of the grid.
+fn crossings(from: f32, to: f32, cell_size: f32) -> impl Iterator<Item = f32> {
+    let [from, to] = [from / cell_size, to / cell_size];
+    let lines = from.min(to) as usize + 1..from.max(to).ceil() as usize;
+    lines.map(move |line| (line as f32 - from) / (to - from))
 }

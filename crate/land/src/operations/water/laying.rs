@@ -2,10 +2,10 @@
 
 use super::beds::{self, Stretch};
 use super::junctions::{Course, Mouth};
-use super::line;
+use super::line::{self, Place};
 use super::network::Network;
 use super::profile::{Profile, Surveyor};
-use super::sealing::{dredge, seal, symmetrize};
+use super::sealing::{breach, dredge, seal, symmetrize};
 use super::{Held, LakeSurface, Sources, UNSET, Water, curves, filling, shoreline};
 use crate::field::Channel;
 use crate::operations::landform::courses::around;
@@ -17,6 +17,14 @@ const DREDGED: f32 = 0.5;
 const DREDGINGS: f32 = 3.0;
 /// The damp ground around a lake, in usual widths.
 const LAKE_BANK: f32 = 3.0;
+
+/// A place on a river's center line, and its water there.
+struct Spot {
+    place: Place,
+    level: f32,
+    depth: f32,
+    is_drowned: bool,
+}
 
 impl Network {
     /// Cuts the beds, and leaves the channels `waterLevel` and `bank`. `terrain` covers the ground that it was traced on.
@@ -50,23 +58,20 @@ impl Network {
         for (pond, samples) in self.ponds.iter().zip(&lakes) {
             samples.iter().for_each(|&sample| levels.values[sample] = pond.level);
         }
+        // A stretch in a lake lowers the water on the shore behind it, but may cut nothing. Sealing would dam the river there.
+        self.follow(&profiles, cell_size, &mut |Spot { place, depth, is_drowned, .. }| {
+            if !is_drowned {
+                breach(terrain, &levels, place, depth);
+            }
+        });
         held.restore(&mut terrain.heights);
         symmetrize(&mut terrain.heights, frame, sources.repeat)?;
         symmetrize(&mut levels, frame, sources.repeat)?;
         levels.map(|level| level.simd_eq(UNSET).select(splat(sea), lanes::max(level, splat(sea))));
         seal(terrain, &mut levels, held, sea);
-        for (course, profile) in self.courses.iter().zip(&profiles) {
-            for (ends, surface) in course.stations.windows(2).zip(profile.levels.windows(2)) {
-                let [from, to] = [ends[0], ends[1]];
-                // A bank can reach the center line only if the bed is a few cells wide.
-                let cells = line::distance(from.place, to.place) / cell_size.max(from.width / 4.0);
-                let steps = (DREDGINGS * cells) as usize + 1;
-                for share in (0..=steps).map(|step| step as f32 / steps as f32) {
-                    let bed = line::lerp(surface[0], surface[1], share) - DREDGED * from.depth;
-                    dredge(terrain, &levels, held, line::between(from.place, to.place, share), bed);
-                }
-            }
-        }
+        self.follow(&profiles, cell_size, &mut |Spot { place, level, depth, .. }| {
+            dredge(terrain, &levels, held, place, level - DREDGED * depth);
+        });
         symmetrize(&mut terrain.heights, frame, sources.repeat)?;
         // A lock that lies on its own copy is not symmetric.
         held.restore(&mut terrain.heights);
@@ -90,6 +95,26 @@ impl Network {
         terrain.channels.set(Channel::BANK, banks);
         terrain.channels.set(Channel::WATER_LEVEL, levels);
         Ok(water)
+    }
+
+    /// Visits each center line, closely enough to dredge it.
+    fn follow(&self, profiles: &[Profile], cell_size: f32, visit: &mut dyn FnMut(Spot)) {
+        for (course, Profile { levels, is_drowned, .. }) in self.courses.iter().zip(profiles) {
+            for (index, ends) in course.stations.windows(2).enumerate() {
+                let [from, to] = [ends[0], ends[1]];
+                // A bank can reach the center line only if the bed is a few cells wide.
+                let cells = line::distance(from.place, to.place) / cell_size.max(from.width / 4.0);
+                let steps = (DREDGINGS * cells) as usize + 1;
+                for share in (0..=steps).map(|step| step as f32 / steps as f32) {
+                    visit(Spot {
+                        place: line::between(from.place, to.place, share),
+                        level: line::lerp(levels[index], levels[index + 1], share),
+                        depth: from.depth,
+                        is_drowned: is_drowned[index] && is_drowned[index + 1],
+                    });
+                }
+            }
+        }
     }
 
     fn banks(&self, frame: Frame, stretches: &[Stretch], water: &Water) -> Result<Grid> {

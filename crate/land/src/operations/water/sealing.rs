@@ -1,7 +1,7 @@
 //! Makes water and ground agree, sample by sample, whatever the shaping has left.
 
-use super::Held;
 use super::line::{self, Place};
+use super::{Held, UNSET};
 use crate::operations::prelude::*;
 use crate::operations::repeat::Repeat;
 
@@ -20,6 +20,22 @@ pub fn symmetrize(grid: &mut Grid, frame: Frame, repeat: Option<Repeat>) -> Resu
     }
     grid.paste(&least, area.column, area.row);
     Ok(())
+}
+
+/// Cuts the sample nearest to a place `depth` under its water, if too little is wet there to be dredged.
+pub fn breach(terrain: &mut Terrain, levels: &Grid, place: Place, depth: f32) {
+    let frame = terrain.frame();
+    let heights = &mut terrain.heights.values;
+    let levels = &levels.values;
+    let nearest = line::nearest_sample(frame, place);
+    if heights[nearest] < levels[nearest] {
+        return;
+    }
+    let is_wet = |&(sample, _): &(usize, f32)| levels[sample] != UNSET && heights[sample] < levels[sample];
+    let wet: f32 = line::corners(frame, place).into_iter().filter(is_wet).map(|(_, weight)| weight).sum();
+    if wet < LEAST_WEIGHT {
+        heights[nearest] = levels[nearest] - depth;
+    }
 }
 
 /// Raises each dry sample that lies lower than the water beside it. Where it is held, the water gives way instead.
