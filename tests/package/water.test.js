@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { isDeepStrictEqual } from "node:util";
 import { init, Project } from "terrasketch";
 import { draw, featuresOf, heightsOf } from "../helpers.js";
+import { network } from "../networks.js";
 import { worksFaults } from "../roads.js";
 import { apart, exportedWater, isInside, lengthOf, mouthOf, nearestOn, waterFaults } from "../water.js";
 import { addRiver, plain, wetMap } from "../wet-maps.js";
@@ -277,6 +278,36 @@ test("streams pass beneath a road that was there first, and leave locked ground 
     const place = [x - 195 + 13 * (step % 30), y - 195 + 13 * Math.floor(step / 30)];
     assert.equal(later.groundAt(...place), wet.groundAt(...place));
   }
+});
+
+test("water that gives way to a road still has a bank", () => {
+  trueWater(network(642, 257, true).project);
+});
+
+/** Roads that are drawn anywhere may dam a river, so this is the one rule that they must keep. */
+const overhangs = (project) => waterFaults(exportedWater(project)).filter((fault) => fault.endsWith("dry ground"));
+
+test("water has a bank beside both a road and its copy", () => {
+  const { project } = network(5, 257, false);
+  project.update({ symmetry: "rotate2" });
+  assert.deepEqual(overhangs(project), []);
+});
+
+test("water has a bank where a road is drawn over locked ground", () => {
+  const { project } = network(4, 257, false);
+  const isWork = ({ operation, parameters }) =>
+    operation === "pad" || (operation === "path" && parameters.profile !== "river");
+  const works = project.layers.filter(isWork);
+  for (const { id } of works) project.removeLayer(id);
+  const corners = [
+    { x: 300, y: 300 },
+    { x: 1250, y: 300 },
+    { x: 1250, y: 2200 },
+    { x: 300, y: 2200 },
+  ];
+  project.addLock({ points: corners });
+  for (const { operation, parameters } of works) project.addLayer({ operation, parameters });
+  assert.deepEqual(overhangs(project), []);
 });
 
 test("water lasts through a file, a link and a bake", () => {

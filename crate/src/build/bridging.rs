@@ -5,7 +5,6 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::locked::held_area;
 use super::recipe::Leg;
 use super::watering::sources;
 use super::{Built, Plan, Recipe, Stage};
@@ -104,13 +103,8 @@ impl Recipe {
         let corridors = Vec::from_iter(report.works(map.origin).flat_map(corridors));
         let mut water = bare_report.water.as_deref().cloned().unwrap_or_else(Water::default);
         water.count_from(raster.local(map.origin));
-        bring_water(terrain, [&dry, &wet], &water, &sources(plan, report, map), &corridors)?;
-        for lock in plan.locks() {
-            if let Some(held) = self.held(lock, map, plan, true, progress.clone()).await? {
-                let area = held_area(lock, &self.document, map);
-                lock.ground(map.origin).core().restore(terrain, area, &held.terrain.heights)?;
-            }
-        }
+        let locked = self.locked_ground(plan, map, progress).await?;
+        bring_water(terrain, [&dry, &wet], &water, &sources(plan, report, map), &corridors, locked)?;
 
         let ids =
             water.rivers.iter_mut().map(|river| &mut river.id).chain(water.lakes.iter_mut().map(|lake| &mut lake.id));

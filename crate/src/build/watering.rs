@@ -74,7 +74,9 @@ impl Recipe {
             }
         };
         progress.reach(1, 2).await;
-        let held = self.held_from_water(plan, terrain, &own, progress.part(0.0, 0.0)).await?;
+        let mut held = self.locked_ground(plan, raster, progress.part(0.0, 0.0)).await?;
+        // Baked roads and pads get no beds.
+        held.complete(terrain, &own)?;
         let mut water = network.lay(terrain, &own, &held)?;
         match wide {
             Some(wide) if plan.is_bare => built.terrain = wide,
@@ -127,15 +129,8 @@ impl Recipe {
         Ok(Some(wide))
     }
 
-    /// Locked ground keeps the beds that it had, and baked roads and pads get none.
-    async fn held_from_water(
-        &self,
-        plan: &Plan<'_>,
-        terrain: &Terrain,
-        sources: &Sources,
-        progress: Progress,
-    ) -> Result<Held> {
-        let raster: Raster = plan.water_raster();
+    /// What the locks keep of `raster`, with the beds that it had.
+    pub(super) async fn locked_ground(&self, plan: &Plan<'_>, raster: Raster, progress: Progress) -> Result<Held> {
         let mut held = Held::default();
         for lock in plan.locks() {
             if let Some(wet) = self.held(lock, raster, plan, true, progress.clone()).await? {
@@ -143,7 +138,6 @@ impl Recipe {
                 lock.ground(raster.origin).core().restore(held.terrain(raster.frame)?, area, &wet.terrain.heights)?;
             }
         }
-        held.complete(terrain, sources)?;
         Ok(held)
     }
 }

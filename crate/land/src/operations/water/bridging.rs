@@ -1,6 +1,6 @@
 //! Brings water that was laid on bare land to the same land with its roads and pads.
 
-use super::sealing::{seal, symmetrize};
+use super::sealing::{LIP, seal, symmetrize};
 use super::{Held, Sources, Water, line};
 use crate::field::Channel;
 use crate::field::footprint::{Footprint, distances};
@@ -13,13 +13,14 @@ const FARTHEST: f64 = 24.0;
 const TILE: [usize; 2] = [64, 64];
 
 /// `dry` and `wet` are the bare land before and after its water. The water stays just as it is, but where `terrain` is
-/// paved. `corridors` are the ground that spans leave alone.
+/// paved. `corridors` are the ground that spans leave alone, and `locked` is the ground that locks keep.
 pub fn bring_water(
     terrain: &mut Terrain,
     [dry, wet]: [&Terrain; 2],
     water: &Water,
     sources: &Sources,
     corridors: &[Footprint],
+    mut locked: Held,
 ) -> Result<()> {
     let frame = terrain.frame();
     let sea = sources.sea();
@@ -63,6 +64,9 @@ pub fn bring_water(
             terrain.heights.paste(&own, tile.column, tile.row);
         }
     }
+    locked.repeat(frame, sources.repeat)?;
+    locked.restore(&mut terrain.heights);
+    held.include(&locked)?;
     if terrain.heights != wet.heights {
         // A narrow bed is read from the dry samples beside it too, so no embankment may lie on those.
         for ends in water.rivers.iter().flat_map(|river| river.points.windows(2)) {
@@ -75,15 +79,14 @@ pub fn bring_water(
                 *height = if held.holds(sample) { *height } else { height.min(wet.heights.values[sample]) };
             }
         }
-        let before = terrain.heights.try_clone()?;
-        seal(terrain, &mut levels, &held, sea);
-        // Sealing would lift the banks that were dredged since the bare land was sealed.
-        terrain.heights.update(|column, row, sealed| {
-            let own = before.lanes(column, row);
-            own.simd_eq(wet.heights.lanes(column, row)).select(own, sealed)
-        });
-        symmetrize(&mut terrain.heights, frame, sources.repeat)?;
-        symmetrize(&mut levels, frame, sources.repeat)?;
+        seal_again(terrain, &mut levels, wet, &held, sources)?;
+        if sources.repeat.is_some() {
+            // A road and its copy may hold different samples. Taking the lower side then opens a bank.
+            held.repeat(frame, sources.repeat)?;
+            seal_again(terrain, &mut levels, wet, &held, sources)?;
+        }
+        // A lock that lies on its own copy is not symmetric.
+        locked.restore(&mut terrain.heights);
     }
     terrain.channels.set(Channel::WATER_LEVEL, levels);
     wet.channels
@@ -93,4 +96,20 @@ pub fn bring_water(
         .into_iter()
         .for_each(|banks| terrain.channels.set(Channel::BANK, banks));
     Ok(())
+}
+
+/// Seals land that was sealed as `wet` before it had its works, and makes it symmetric.
+fn seal_again(terrain: &mut Terrain, levels: &mut Grid, wet: &Terrain, held: &Held, sources: &Sources) -> Result<()> {
+    let frame = terrain.frame();
+    let before = terrain.heights.try_clone()?;
+    seal(terrain, levels, held, sources.sea());
+    // A bank that the works have left alone needs no new lip, unless it now lies beneath the water beside it.
+    let lip = LIP * frame.cell_size as f32;
+    terrain.heights.update(|column, row, sealed| {
+        let own = before.lanes(column, row);
+        let is_high_enough = sealed.simd_le(own + lip);
+        (own.simd_eq(wet.heights.lanes(column, row)) & is_high_enough).select(own, sealed)
+    });
+    symmetrize(&mut terrain.heights, frame, sources.repeat)?;
+    symmetrize(levels, frame, sources.repeat)
 }

@@ -5,6 +5,7 @@ use super::sealing::symmetrize;
 use super::{Sources, UNSET};
 use crate::field::footprint::distances;
 use crate::operations::prelude::*;
+use crate::operations::repeat::Repeat;
 
 /// The heights that water must leave as they are.
 #[derive(Default)]
@@ -27,10 +28,23 @@ impl Held {
                 is_paved.select(terrain.heights.lanes(column, row), held)
             });
         }
-        if let Some(held) = self.0.as_mut().filter(|_| sources.repeat.is_some()) {
+        self.repeat(frame, sources.repeat)
+    }
+
+    /// Adds the copies that a symmetry makes.
+    pub(super) fn repeat(&mut self, frame: Frame, repeat: Option<Repeat>) -> Result<()> {
+        if let Some(held) = self.0.as_mut().filter(|_| repeat.is_some()) {
             let mut copies = held.heights.try_clone()?;
-            symmetrize(&mut copies, frame, sources.repeat)?;
+            symmetrize(&mut copies, frame, repeat)?;
             held.heights.zip(&copies, |own, copy| own.simd_eq(UNSET).select(copy, own));
+        }
+        Ok(())
+    }
+
+    /// Adds all that `other` holds.
+    pub(super) fn include(&mut self, other: &Self) -> Result<()> {
+        if let Some(terrain) = &other.0 {
+            other.restore(&mut self.terrain(terrain.frame())?.heights);
         }
         Ok(())
     }

@@ -6,7 +6,7 @@ use crate::operations::prelude::*;
 use crate::operations::repeat::Repeat;
 
 /// In cells: how far above the water a bank is raised.
-const LIP: f32 = 1e-3;
+pub const LIP: f32 = 1e-3;
 /// A place whose wet samples weigh less than this is not dug for.
 const LEAST_WEIGHT: f32 = 0.2;
 
