@@ -2,7 +2,7 @@
 
 import { Terrain } from "terrasketch";
 
-/** Generated land to imitate, `extent` metres across. */
+/** Generated land to imitate or to inlay, `extent` metres across. */
 export function example(side = 48, extent = 1000) {
   const terrain = new Terrain({ width: side, height: side, cellSize: extent / (side - 1) });
   terrain.noise({ seed: 8, fractal: "ridged", wavelength: extent / 5, amplitude: extent / 25 });
@@ -11,5 +11,6 @@ export function example(side = 48, extent = 1000) {
 
 /** The parameters that have no default. `size` is as for `example`. */
 export function requiredBy(operation, ...size) {
-  return operation === "imitate" ? { example: example(...size) } : {};
+  const name = { imitate: "example", inlay: "image" }[operation];
+  return name ? { [name]: example(...size) } : {};
 }

@@ -1,20 +1,20 @@
 // Makes and reads files without our own code, for the tests and the benchmark.
 
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setUpGdal } from "../scripts/gdal.js";
 
 let hasGdal = false;
 
-/** Calls `use(run, folder)` in a scratch folder that holds `file`. */
-export function withGdal({ name, bytes }, use) {
+/** Calls `use(run, folder)` in a scratch folder that holds a file, or a list of them. */
+export function withGdal(files, use) {
   if (!hasGdal) setUpGdal();
   hasGdal = true;
   const folder = mkdtempSync(join(tmpdir(), "terrasketch-"));
   try {
-    writeFileSync(join(folder, name), bytes);
+    for (const { name, bytes } of [files].flat()) writeFileSync(join(folder, name), bytes);
     return use(
       (program, ...words) => execFileSync(program, words, { cwd: folder, encoding: "utf8", stdio: "pipe" }),
       folder,
@@ -30,6 +30,20 @@ export function throughGdal(file, name, ...words) {
     run("gdal_translate", "-q", ...words.map(String), file.name, name);
     return { name, bytes: readFileSync(join(folder, name)) };
   });
+}
+
+/** Every file that one of GDAL's programs makes of `file`. The one named `name` is first. */
+export function madeByGdal(program, file, name, ...words) {
+  return withGdal(file, (run, folder) => {
+    run(program, "-q", ...words.map(String), file.name, name);
+    const others = readdirSync(folder).filter((other) => other !== name && other !== file.name);
+    return [name, ...others].map((name) => ({ name, bytes: readFileSync(join(folder, name)) }));
+  });
+}
+
+/** What gdalinfo says of the first file. */
+export function infoOf(files) {
+  return withGdal(files, (run) => JSON.parse(run("gdalinfo", "-json", [files].flat()[0].name)));
 }
 
 export function valuesOf(width, height, valueAt) {

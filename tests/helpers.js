@@ -30,7 +30,8 @@ export async function fingerprints({ entry, cases }) {
   return cases.map(({ frame, steps }) => {
     const terrain = new Terrain(frame);
     for (const [name, parameters] of steps) {
-      terrain.apply(name, parameters.example ? { ...parameters, example: terrain } : parameters);
+      const given = Object.entries(parameters).map(([key, value]) => [key, value.asset ? terrain : value]);
+      terrain.apply(name, Object.fromEntries(given));
     }
     const bits = new Uint32Array(terrain.heights.slice().buffer);
     terrain.dispose();

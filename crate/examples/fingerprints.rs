@@ -25,8 +25,8 @@ fn main() -> terrasketch::Result<()> {
     let mut cases = Vec::new();
     for entry in registry() {
         for mut parameters in variants(entry) {
-            if entry.name == "imitate" {
-                parameters["example"] = json!({ "asset": "itself" });
+            for required in entry.parameters.iter().filter(|own| own.kind == Kind::Asset && own.fallback.is_none()) {
+                parameters[&required.name] = json!({ "asset": "itself" });
             }
             let steps = [("noise", json!({ "seed": 3, "warp": 200 })), (entry.name.as_str(), parameters)];
             let mut terrain = Terrain::new(frame)?;

@@ -43,6 +43,7 @@ pub fn declarations() -> Value {
         named::<crate::project::state::Attaching>(),
         named::<Brushwork>(),
         named::<Crop>(),
+        named::<crate::edit::LineOptions>(),
         named::<LockOutline>(),
         named::<Material>(),
         named::<NewRegion>(),

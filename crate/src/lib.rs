@@ -24,7 +24,7 @@
 
 #![forbid(unsafe_code)]
 
-pub use terrasketch_land::{Error, Result, analysis, codecs, field, materials, operations, sculpt, steps};
+pub use terrasketch_land::{Error, Result, analysis, codecs, field, geography, materials, operations, sculpt, steps};
 
 pub use self::edit::Edit;
 pub use self::operations::parameter::Parameters;

@@ -1,9 +1,10 @@
 // Each reader and writer.
 
 import { gzipSync, zipSync } from "fflate";
+import { fromArrayBuffer } from "geotiff";
 import { exportFormats, Project, readHeightmap, readTiles } from "terrasketch";
 import { bmp, srtm, throughGdal } from "../files.js";
-import { heading, median, within } from "./measure.js";
+import { against, heading, median, within } from "./measure.js";
 import { fractal } from "./peers.js";
 
 async function readers(y) {
@@ -21,6 +22,10 @@ async function readers(y) {
     ),
     "GeoTIFF, Deflate and float predictor": tiff("COMPRESS=DEFLATE", "PREDICTOR=3", "TILED=YES"),
     "GeoTIFF, LZW": tiff("COMPRESS=LZW"),
+    "GeoTIFF, ZSTD": tiff("COMPRESS=ZSTD", "PREDICTOR=3"),
+    XYZ: throughGdal(ours("tiff"), "in.xyz"),
+    BT: throughGdal(ours("tiff"), "in.bt"),
+    "`terrainRgb` as WebP": throughGdal(ours("terrainRgb"), "in.webp", "-co", "LOSSLESS=YES"),
     JPEG: throughGdal(ours("png8"), "in.jpg"),
     BMP: { name: "in.bmp", bytes: bmp(1025, 1025, grey) },
     "SRTM, 1201²": { name: "N44W072.hgt", bytes: srtm((column, row) => column + row) },
@@ -44,7 +49,27 @@ async function writers(y) {
   for (const used of [terrain, project]) used.dispose();
 }
 
+async function againstGeotiff() {
+  heading("Reading a Deflate GeoTIFF, 2049², against geotiff.js");
+  const project = Project.fromPreset("alpine");
+  const terrain = project.build({ size: 2049 });
+  const [source] = terrain.export("tiff").files;
+  const kinds = {
+    "floats in strips": [],
+    "floats in tiles, with their predictor": ["-co", "PREDICTOR=3", "-co", "TILED=YES"],
+    "whole metres in tiles, with their predictor": ["-ot", "Int16", "-co", "PREDICTOR=2", "-co", "TILED=YES"],
+  };
+  for (const [title, words] of Object.entries(kinds)) {
+    const { name, bytes } = throughGdal(source, "in.tif", "-co", "COMPRESS=DEFLATE", ...words);
+    const { buffer } = Uint8Array.from(bytes);
+    const peer = await median(async () => (await (await fromArrayBuffer(buffer)).getImage()).readRasters());
+    against(`Deflate GeoTIFF: ${title}`, await median(() => readHeightmap(bytes, { name })), ["geotiff.js", peer], 4);
+  }
+  for (const used of [terrain, project]) used.dispose();
+}
+
 export async function files(y) {
+  await againstGeotiff();
   await readers(y);
   await writers(y);
 }

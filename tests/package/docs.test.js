@@ -61,5 +61,5 @@ test("every link and picture in the docs exists", () => {
 });
 
 test("the samples on files, engines, masks and the ground run", () => {
-  for (const name of ["files", "engines", "masks", "ground"]) runSamples(`docs/${name}.md`, () => {});
+  for (const name of ["files", "importing", "engines", "masks", "ground"]) runSamples(`docs/${name}.md`, () => {});
 });

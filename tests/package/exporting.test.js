@@ -238,5 +238,6 @@ test("our own zips open again at their true size, and the right way up", () => {
     assert.ok(largestGap(map.heights, source.heights) < 0.01, format);
   }
   const [bare] = terrain.export("unity").files;
-  assert.match(readHeightmap(bare.bytes, { name: bare.name }).notes.join(), /from Unity .* flip/);
+  assert.match(readHeightmap(bare.bytes, { name: bare.name }).notes.join(), /named as Unity's files are/);
+  assert.match(readHeightmap(bare.bytes, { name: "island.raw" }).notes.join(), /from Unity .* flip/);
 });

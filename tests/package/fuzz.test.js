@@ -3,12 +3,15 @@
 
 import assert from "node:assert/strict";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { deflateSync, gzipSync, inflateSync } from "node:zlib";
 import { unzipSync, zipSync } from "fflate";
-import { init, Project, readHeightmap, Terrain } from "terrasketch";
+import { init, Project, parseCoordinates, readTiles, Terrain } from "terrasketch";
+import { madeByGdal, raw, throughGdal, withGdal } from "../files.js";
 import { withManifest } from "../helpers.js";
 import { chooser } from "../random.js";
+import { options, text } from "../surveys.js";
 
 await init();
 
@@ -123,12 +126,18 @@ const STORED = [1, 2, 3].map((version) => {
 
 const numbersIn = (value) => (value instanceof Object ? Object.values(value).flatMap(numbersIn) : [Number(value)]);
 
-function useHeightmap({ name, bytes }) {
-  const map = readHeightmap(bytes, { name });
+function useHeightmap({ name, bytes, others = [] }) {
+  const map = readTiles([{ name, bytes }, ...others]);
   if (map.width * map.height > 1e6) return;
   const terrain = Terrain.from(map);
-  assert.ok(terrain.width * terrain.height > 1e6 || terrain.heights.every(Number.isFinite));
-  terrain.dispose();
+  try {
+    if (terrain.width * terrain.height > 1e6) return;
+    assert.ok(terrain.heights.every(Number.isFinite));
+    // Its coordinate system is written again.
+    for (const format of map.georeference ? ["tiff", "asc", "geojson"] : []) terrain.export(format, { size: 3 });
+  } finally {
+    terrain.dispose();
+  }
 }
 
 function useProject(project) {
@@ -163,20 +172,128 @@ function useProject(project) {
   }
 }
 
-const damaged = (files) => (random) => {
+/** Each is a file, or a list of files that are read together. */
+const damaged = (cases) => (random) => {
+  const files = [random.among(cases)].flat();
   const { name, bytes } = random.among(files);
-  return { name, bytes: damage(bytes, random) };
+  return { name, bytes: damage(bytes, random), others: files.filter((file) => file.name !== name) };
 };
-const [ascii, tiff] = exported(["asc"], ["tiff"]);
+const [ascii, tiff, picture] = exported(["asc"], ["tiff"], ["png8"]);
 const others = [
   ...exported(["r16"], ["r32"], ["png16"], ["terrainRgb"], ["exr"], ["png16", { zip: true }]),
   { name: "a.gz", bytes: gzipSync(ascii.bytes) },
 ];
+const CONIC = ["-a_srs", "+proj=lcc +lat_1=30 +lat_2=36 +lat_0=33 +datum=WGS84 +units=ft"];
+const translated = (...words) => madeByGdal("gdal_translate", tiff, ...words);
+const tar = withGdal([ascii, picture], (run, folder) => {
+  run("tar", "-b1", "-cf", "a.tar", ascii.name, picture.name);
+  return { name: "a.tar", bytes: readFileSync(join(folder, "a.tar")) };
+});
+
+const placed = Project.fromTerrain(Terrain.from(readTiles(translated("a.tif", "-a_srs", "EPSG:32633"))));
+const source = Project.open(placed.save());
+source.addLayer({ operation: "path" });
+source.addMarker({ x: 90, y: 90 });
+const [geojson] = source.export("geojson").files;
+const [lon, lat] = JSON.parse(Buffer.from(geojson.bytes)).features[1].geometry.coordinates;
+const stop = (tag, aside) => `<${tag} lat="${lat - aside}" lon="${lon + aside}"><name>A</name></${tag}>`;
+const gpx = text(`<gpx>${stop("wpt", 0)}<trk><trkseg>${stop("trkpt", 0)}${stop("trkpt", 0.001)}</trkseg></trk></gpx>`);
+const coordinates = [`33°51'27"S 151°12'54"E`, "-33,8575; 151,215", "https://a/#map=12/-33.8/151.2"].map((own) =>
+  text(own),
+);
 
 const TARGETS = {
   "ASCII grids": [damaged([ascii]), useHeightmap],
-  GeoTIFF: [damaged([tiff]), useHeightmap],
-  "RAW, pictures and archives": [damaged(others), useHeightmap],
+  "XYZ grids": [
+    damaged([throughGdal(tiff, "a.xyz", "-srcwin", 0, 0, 4, 3, ...options("ADD_HEADER_LINE=YES"))]),
+    useHeightmap,
+  ],
+  GeoTIFF: [
+    damaged([
+      tiff,
+      translated(
+        "a.tif",
+        ...CONIC,
+        ...options("COMPRESS=ZSTD", "PREDICTOR=3", "TILED=YES", "BLOCKXSIZE=16", "BLOCKYSIZE=16"),
+      ),
+      translated(
+        "a.tif",
+        "-ot",
+        "UInt16",
+        "-mask",
+        1,
+        "--config",
+        "GDAL_TIFF_INTERNAL_MASK",
+        "YES",
+        ...options("COMPRESS=DEFLATE", "PREDICTOR=2"),
+      ),
+      throughGdal(picture, "a.tif", "-b", 1, "-b", 1, "-b", 1, "-b", 1, ...options("INTERLEAVE=BAND", "ALPHA=YES")),
+    ]),
+    useHeightmap,
+  ],
+  "RAW, pictures and archives": [
+    damaged([
+      ...others,
+      tar,
+      throughGdal(picture, "a.pgm"),
+      {
+        name: "a.tga",
+        bytes: Buffer.from([0, 0, 11, ...Array(9).fill(0), 4, 0, 3, 0, 8, 0, 133, 9, 5, 1, 2, 3, 4, 5, 6]),
+      },
+      ...["YES", "NO"].map((answer) =>
+        throughGdal(picture, "a.webp", "-b", 1, "-b", 1, "-b", 1, ...options(`LOSSLESS=${answer}`)),
+      ),
+    ]),
+    useHeightmap,
+  ],
+  ".hdr files": [damaged(["EHdr", "ENVI"].map((format) => translated("a.bil", "-of", format))), useHeightmap],
+  "world, .prj and .aux.xml files": [
+    damaged([
+      translated("a.png", ...CONIC, "-ot", "UInt16", "-a_scale", 2, ...options("WORLDFILE=YES")),
+      translated("a.asc", ...CONIC),
+    ]),
+    useHeightmap,
+  ],
+  BT: [damaged([throughGdal(tiff, "a.bt")]), useHeightmap],
+  Terragen: [
+    damaged([
+      throughGdal(tiff, "a.ter", "-of", "Terragen", ...options("MINUSERPIXELVALUE=-200", "MAXUSERPIXELVALUE=200")),
+    ]),
+    useHeightmap,
+  ],
+  PFM: [
+    damaged([
+      { name: "a.pfm", bytes: Buffer.concat([Buffer.from("Pf\n3 2\n-1\n"), raw([1, 2, 3, 4, 5, 6, 7], "Float32")]) },
+    ]),
+    useHeightmap,
+  ],
+  "tiles and their settings": [
+    damaged(
+      ["unity", "png16", "tiff"].map((format) => {
+        const { files, settings } = placed.export(format, { tiles: 2, size: format === "unity" ? 33 : 9 });
+        return [
+          ...files.filter(({ name }) => name.startsWith("heightmap")),
+          text(JSON.stringify(settings), "settings.json"),
+        ];
+      }),
+    ),
+    useHeightmap,
+  ],
+  "GeoJSON and GPX": [
+    (random) => {
+      const confused = () => text(JSON.stringify(confuse(JSON.parse(Buffer.from(geojson.bytes)), random)));
+      return random.below(2) ? damaged([geojson, gpx])(random) : confused();
+    },
+    ({ bytes }) => {
+      placed.importLines(bytes);
+      placed.retract();
+    },
+  ],
+  coordinates: [
+    damaged(coordinates),
+    ({ bytes }) =>
+      assert.ok(Object.values(parseCoordinates(String(bytes))).every((degrees) => Math.abs(degrees) <= 180)),
+  ],
   "project files": [
     (random) => {
       const { file } = random.among(STORED);

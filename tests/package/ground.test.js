@@ -34,7 +34,7 @@ test("a damaged texture or splat map is refused by its cause, and nothing is los
   for (const [bytes, cause] of [
     [checks.subarray(0, 60), "the PNG file is cut short"],
     [new Uint8Array(0), "the file is empty"],
-    [new TextEncoder().encode("<svg/>"), "it is not a PNG, JPEG or BMP file"],
+    [new TextEncoder().encode("<svg/>"), "it is not a PNG, JPEG, BMP or WebP file"],
   ]) {
     const message = `cannot read the texture: ${cause}`;
     assert.throws(() => project.updateMaterial("rock", { texture: bytes }), { message });

@@ -62,7 +62,7 @@ function typeScriptImports() {
 }
 
 test("the crates keep their order, and only the bindings know of JavaScript", () => {
-  const land = ["steps", "field", "analysis", "operations", "sculpt", "materials", "codecs"];
+  const land = ["steps", "geography", "field", "analysis", "operations", "sculpt", "materials", "codecs"];
   const rest = [
     "formats",
     "document",

@@ -1,33 +1,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { gzipSync, zipSync } from "fflate";
-import { AmbiguousFileError, init, readHeightmap, readTiles, Terrain } from "terrasketch";
+import { init, readHeightmap, readTiles, Terrain } from "terrasketch";
 import { DataTexture, FloatType, HalfFloatType, RGBAFormat } from "three";
 import { EXRExporter, NO_COMPRESSION, ZIP_COMPRESSION } from "three/addons/exporters/EXRExporter.js";
 import { asciiGrid, bmp, filled, hills, largestGap, raw, srtm, throughGdal, valuesOf } from "../files.js";
 import { png } from "../helpers.js";
+import { deep, near, options, question, read, survey, surveyed, text, whole } from "../surveys.js";
 
 await init();
-
-const read = ({ name, bytes }, options) => readHeightmap(bytes, { name, ...options });
-const text = (content, name = "land.asc") => ({ name, bytes: Buffer.from(content) });
-const near = (value, wanted, share = 0.01) =>
-  assert.ok(Math.abs(value / wanted - 1) < share, `${value} is not ${wanted}`);
-const whole = (column, row) => Math.round(hills(column, row));
-const survey = text(asciiGrid(70, 45, whole));
-const surveyed = valuesOf(70, 45, whole);
-const deep = (column, row) => Math.round(50 * hills(column, row));
-const options = (...settings) => settings.flatMap((setting) => ["-co", setting]);
-
-function question(work) {
-  try {
-    work();
-  } catch (error) {
-    assert.ok(error instanceof AmbiguousFileError, error.message);
-    return error;
-  }
-  assert.fail("it was read with no question");
-}
 
 test("GeoTIFFs from GDAL read exactly, the float predictor included", () => {
   const floats = text(asciiGrid(70, 45, hills));
@@ -51,7 +32,6 @@ test("GeoTIFFs from GDAL read exactly, the float predictor included", () => {
   }
   const overviews = throughGdal(survey, "land.tif", "-of", "COG", "-outsize", 700, 450, ...options("BLOCKSIZE=128"));
   assert.equal(read(overviews).width, 700);
-  assert.throws(() => read(throughGdal(survey, "land.tif", ...options("COMPRESS=ZSTD"))), /compressed with ZSTD/);
 });
 
 test("degrees, Web Mercator units and feet become metres on the ground, so no map is a needle", () => {
@@ -228,7 +208,9 @@ test("ASCII grids read the same however they were saved", () => {
     reordered: `${header.toReversed().join("\n")}\n${body}`,
     oneLine: headed(body.replaceAll("\n", " ").trim()),
     exponents: headed(body.replace(/\S+/g, (value) => Number(value).toExponential())),
-    centers: clean.replaceAll("corner", "center").replace("cellsize 12.5", "dx 12.5\ndy 12.5"),
+    centers: clean
+      .replace(/corner (\d+)/g, (_, corner) => `center ${Number(corner) + 6.25}`)
+      .replace("cellsize 12.5", "dx 12.5\ndy 12.5"),
   };
   const wanted = read(text(clean));
   assert.equal(largestGap(wanted.heights, valuesOf(5, 4, heightAt).with(7, Number.NaN)), 0);
@@ -383,10 +365,6 @@ test("tiles join by their coordinates or their names, with shared borders or wit
     /a.png has neither map coordinates/,
   );
   assert.throws(() => readTiles([survey, survey]), /lie in the same place/);
-  assert.throws(
-    () => readTiles([survey, text(asciiGrid(9, 9, whole, { cellsize: 7 }), "b.asc")]),
-    /b.asc does not lie on the same grid/,
-  );
 });
 
 test("files that are cut short, empty, wrongly named or too large are refused, with no large allocation", () => {

@@ -120,7 +120,7 @@ test("a dropped file becomes a project, a layer, a mask, a stamp or an example",
   const level = await use(
     file(
       "level.asc",
-      asciiGrid(9, 9, () => 40),
+      asciiGrid(9, 9, () => 40, { xllcorner: 499_895, yllcorner: 3_999_895, cellsize: 240 }),
     ),
     "Layer",
     "Add layer",
@@ -129,7 +129,9 @@ test("a dropped file becomes a project, a layer, a mask, a stamp or an example",
   const masked = await use(eastHalf, "Mask", "Set mask");
   assert.deepEqual([masked[0], masked[64]], [whole(0, 0), 40]);
   const stamped = await use(eastHalf, "Stamp", "Add stamp");
-  assert.ok(stamped[32 * 65 + 40] > 200 && Math.abs(stamped[32 * 65 + 24] - masked[32 * 65 + 24]) < 1);
+  // It is half as wide as the map, and a sixth as high as it is wide.
+  const rises = [40, 24].map((column) => stamped[32 * 65 + column] - masked[32 * 65 + column]);
+  assert.ok(largestGap(rises, [160, 0]) < 1, `${rises}`);
   await studio.read(({ project }) => project.addLayer({ operation: "pad" }));
   const tiny = file("tiny.asc", asciiGrid(9, 9, whole));
   const unchanged = await use(tiny, "Imitate", "Imitate it");

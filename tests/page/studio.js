@@ -91,14 +91,14 @@ async function openStudio(browser, origin, { before, context, address = `${origi
       await page.getByRole("dialog").getByLabel("Size").selectOption(`${size} × ${size}`);
       await studio.press(title);
     },
-    async drop(name, bytes, target = page.locator("canvas.view")) {
+    async drop(name, bytes, target = page.locator("canvas.view"), pixel = { x: 0, y: 0 }) {
       const transfer = ([name, bytes]) => {
         const transfer = new DataTransfer();
         transfer.items.add(new File([Uint8Array.from(bytes)], name));
         return transfer;
       };
       const dataTransfer = await page.evaluateHandle(transfer, [name, [...bytes]]);
-      await target.dispatchEvent("drop", { dataTransfer });
+      await target.dispatchEvent("drop", { dataTransfer, clientX: pixel.x, clientY: pixel.y });
       await studio.idle();
     },
     async openFile(file) {

@@ -13,6 +13,7 @@ import {
 import { type Action, type Flag, type Given, type Result, UsageError } from "./flags.js";
 import { type Input, readProject } from "./input.js";
 import { checkRoom, writeExport } from "./output.js";
+import { fetchProject, placeFlags } from "./place.js";
 import { serve } from "./serve.js";
 import { flagOf, inWords, withFlags } from "./wording.js";
 
@@ -20,10 +21,11 @@ const SETTINGS_NAME = "settings.json";
 
 const readingFlags = (): Flag[] => [
   ...optionParameters.ReadParameters,
-  { name: "entry", kind: "text", help: "The file to take from a zip." },
+  { name: "entry", kind: "text", help: "The file to take from an archive." },
   { name: "min", kind: "number", help: "The metres of black, or a map's new lowest height." },
   { name: "max", kind: "number", help: "The metres of white, or a map's new highest height." },
   { name: "cellSize", kind: "number", help: "The metres between samples." },
+  { name: "deepenSea", kind: "flag", help: "Gives a sea that was stored as 0 m a sloping floor." },
 ];
 
 const writingFlags = (): Flag[] => [
@@ -150,6 +152,19 @@ export const actions: Record<string, Action> = {
       const { project, notes } = await read(given);
       const { data, lines, warnings } = await write(project, given, task);
       return { data: { ...data, inputNotes: notes }, lines: [...notes, ...lines], warnings };
+    },
+  },
+  fetch: {
+    usage: 'fetch --at "LATITUDE, LONGITUDE" --extent METRES --out DIR',
+    help: "Fetches a real place from elevation tiles, and writes its export and its project file.",
+    takesInput: false,
+    flags: () => ({ own: [...placeFlags(), ...writingFlags()], output: optionParameters.ExportParameters }),
+    async run(given, task) {
+      if (!given.own.out) throw new UsageError("name a folder with --out");
+      const { project, notes } = await fetchProject(given.own, task);
+      const { data, lines, warnings } = await write(project, given, task, "place.terrasketch");
+      const credits = project.credits.map((credit) => credit.replace(/\n.*/s, ""));
+      return { data: { ...data, inputNotes: notes }, lines: [...credits, ...notes, ...lines], warnings };
     },
   },
   info: {

@@ -4,7 +4,7 @@ import { getSystemErrorMap } from "node:util";
 
 /** What stands before or after a plain word, such as "width", where a message means the option of that name. */
 const BEFORE_OPTION = /(^|[Gg]ive (its )?|needs |(needs|[Gg]ive) \w+ and |must be at most |`)$/;
-const AFTER_OPTION = /^ (corrects|turns) /;
+const AFTER_OPTION = /^ (corrects|turns|can say) /;
 /** A word that is no part of a flag, a path or a quotation. */
 const WORD = /(?<![\w"./\\-])[a-z]\w*(?![\w"/\\-]|\.\w)/g;
 

@@ -12,7 +12,7 @@ export interface Heightmap extends Description {
 }
 
 export interface ReadOptions extends ReadParameters {
-  /** The file to take from a zip that holds several maps. */
+  /** The file to take from an archive that holds several maps. */
   entry?: string | null;
 }
 
@@ -29,7 +29,7 @@ export class AmbiguousFileError extends Error {
     message: string,
     /** The likeliest values of those options. */
     readonly guess: ReadOptions,
-    /** For a zip, the files to choose from. */
+    /** For an archive, the files to choose from. */
     readonly entries: string[],
   ) {
     super(message);
@@ -37,8 +37,8 @@ export class AmbiguousFileError extends Error {
 }
 
 /**
- * Reads PNG, JPEG, BMP, Terrain-RGB, Terrarium, RAW, SRTM, ESRI ASCII, GeoTIFF or OpenEXR, bare or in a zip or gzip
- * file. The content decides the format; `name` matters only where there is no header.
+ * Reads a picture, a survey's grid or a RAW file, bare or in an archive. The content decides the format; `name` matters
+ * only where there is no header.
  */
 export function readHeightmap(
   bytes: NamedFile["bytes"],
@@ -47,7 +47,10 @@ export function readHeightmap(
   return readTiles([{ name, bytes }], options);
 }
 
-/** Joins files into one map, placed by their coordinates or by a column and row in their names. Gaps are voids. */
+/**
+ * Joins files into one map, placed by their coordinates or by a column and row in their names. Gaps are voids. Files
+ * that describe the others, such as .hdr, .tfw, .prj and settings.json, go in the same list.
+ */
 export function readTiles(files: readonly NamedFile[], options?: ReadOptions): Heightmap {
   if (!Array.isArray(files)) throw new Error(`files must be a list of { name, bytes }, but is ${typeof files}`);
   const contents = files.map((file) => bytesOf("bytes", file?.bytes));
@@ -63,4 +66,10 @@ export function readTiles(files: readonly NamedFile[], options?: ReadOptions): H
 export function withQuestion(error: unknown): unknown {
   const { message, question } = error as Error & { question?: Pick<AmbiguousFileError, "guess" | "entries"> };
   return question ? new AmbiguousFileError(message, question.guess, question.entries) : error;
+}
+
+/** @internal All of a heightmap but its heights, for the engine. */
+export function describe(map: Omit<Heightmap, "notes">, notes: string[] = []): string {
+  const { width, height, unit, cellSize, step, regridded, georeference, seaLevel, credits } = map;
+  return encode({ width, height, unit, cellSize, step, regridded, georeference, seaLevel, credits, notes });
 }

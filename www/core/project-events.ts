@@ -23,6 +23,8 @@ export class ChangeEvent extends Event {
     /** A host that syncs projects leaves out what came by "apply". */
     readonly source: ChangeSource,
     read?: () => ProjectCommand,
+    /** @internal Those of the grids that its command brings, which take time to write. */
+    readonly gridBytes = 0,
   ) {
     super("change");
     this.#read = read;

@@ -105,7 +105,7 @@ export abstract class ProjectState extends ProjectMethods {
   /** Call with the result of each call that may have changed the document or its history. */
   protected edited<Result>(result: Result, source: ChangeSource = "edit"): Result {
     const changes = this[inner].take_changes();
-    const events = changes.map((change) => new ChangeEvent(source, () => this.#read(change)));
+    const events = changes.map((change) => new ChangeEvent(source, () => this.#read(change), change.bytes));
     this.#state = undefined;
     if (changes.some(({ command }) => command.includes('"setTrace"'))) this.#trace = undefined;
     if (changes.length > 0) this.noteEdit();

@@ -1,6 +1,7 @@
 // The plain data that a project's calls take and give.
 
 import type {
+  LineOptions,
   MapSettings,
   MixingSettings,
   OperationName,
@@ -23,6 +24,8 @@ export type SymmetryMode = NonNullable<MapSettings["symmetry"]>;
 export type Theme = NonNullable<MapSettings["theme"]>;
 
 export interface MapChanges extends MapSettings {
+  /** Replaces those that came with real land. Only `update` takes it. */
+  credits?: readonly string[];
   name?: string;
 }
 
@@ -71,4 +74,9 @@ export interface ProjectCommand {
   command: Record<string, unknown>;
   /** The heightmaps that it brings in, in base64. */
   assets?: Record<string, string>;
+}
+
+export interface LinesOptions extends LineOptions {
+  /** The file's, for messages. */
+  name?: string;
 }

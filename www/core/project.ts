@@ -1,12 +1,13 @@
 // A map as a stack of layers that stay editable.
 
 import { bytesOf, encode, withGrids } from "./encode.js";
+import { engine } from "./engine.js";
 import type { ExportFormat, ProjectExport, ProjectExportOptions } from "./export.js";
 import type { BrushSettings, Mask } from "./generated/declared.js";
-import type { Edit } from "./generated/terrasketch.js";
+import type { Edit, ImportedLines, Tracing } from "./generated/terrasketch.js";
 import { inner } from "./handle.js";
 import { ProjectState } from "./project-state.js";
-import type { EditOptions, ProjectCommand, Region, SaveOptions, Stroke } from "./project-types.js";
+import type { EditOptions, LinesOptions, ProjectCommand, Region, SaveOptions, Stroke } from "./project-types.js";
 import { Terrain } from "./terrain.js";
 
 /** What comes before a project in a link. */
@@ -45,6 +46,22 @@ export abstract class EditableProject extends ProjectState {
   ): void {
     const files = [pictures].flat().map((picture) => bytesOf("each picture", picture));
     this.edited(this[inner].import_paint(files, encode(materials)));
+  }
+
+  /** Adds a GeoJSON or GPX file's lines as roads or rivers, its polygons as named masks and its points as markers. */
+  importLines(bytes: Uint8Array | ArrayBuffer, options?: LinesOptions): ImportedLines {
+    return this.addTracing(engine().read_lines(...this.linesRequest(bytes, options)));
+  }
+
+  protected linesRequest(
+    bytes: Uint8Array | ArrayBuffer,
+    { name = "the file", ...options }: LinesOptions = {},
+  ): [Uint8Array, string, string, string] {
+    return [bytesOf("bytes", bytes), String(name), encode([this.frame, this.georeference]), encode(options)];
+  }
+
+  protected addTracing(tracing: Tracing): ImportedLines {
+    return this.edited(this[inner].add_tracing(encode(tracing)));
   }
 
   /** Gives whether there was anything to undo. */

@@ -8,7 +8,7 @@ import type { OperationName, ParametersByOperation, Placement, Sun, TerrainOptio
 import { TerrainMethods } from "./generated/terrain-methods.js";
 import { type Packed, TerrainHandle } from "./generated/terrasketch.js";
 import { Handle, inner } from "./handle.js";
-import type { Heightmap } from "./heightmap.js";
+import { describe, type Heightmap } from "./heightmap.js";
 import type { Frame, Rectangle, TaskOptions } from "./types.js";
 
 /** @internal Runs an operation on another thread. */
@@ -47,14 +47,12 @@ export class Terrain extends TerrainMethods implements Frame {
     ({ width: this.width, height: this.height, cellSize: this.cellSize } = handle.frame());
   }
 
-  /** Makes the cells square and fills the voids. */
+  /** Makes the cells square and fills the voids. It keeps the map's georeference, sea level and credits. */
   static from(map: Omit<Heightmap, "notes">, placement?: Placement): Terrain {
     if (!(map?.heights instanceof Float32Array)) {
       throw new Error("map must be a result of readHeightmap, with a Float32Array of heights");
     }
-    const { width, height, unit, cellSize, step } = map;
-    const description = encode({ width, height, unit, cellSize, step, notes: [] });
-    return new Terrain(engine().terrain_from_heightmap(description, steady(map.heights), encode(placement)));
+    return new Terrain(engine().terrain_from_heightmap(describe(map), steady(map.heights), encode(placement)));
   }
 
   get [inner](): TerrainHandle {

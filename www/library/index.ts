@@ -7,7 +7,8 @@ export type { EngineSource } from "../core/engine.js";
 export type * from "../core/export.js";
 export * from "../core/functions.js";
 export * from "../core/generated/declared.js";
-export type * from "../core/heightmap.js";
+export type { CoordinateSystem, Georeference, ImportedLines } from "../core/generated/terrasketch.js";
+export type { Heightmap, NamedFile, ReadOptions } from "../core/heightmap.js";
 export { AmbiguousFileError, readHeightmap, readTiles } from "../core/heightmap.js";
 export type { ChangeEvent, ChangeSource, SurfaceEvent } from "../core/project-events.js";
 export type * from "../core/project-types.js";
@@ -15,4 +16,6 @@ export type { Findings, Overview as Survey, Rules, Surface, Vector } from "../co
 export { Terrain } from "../core/terrain.js";
 export type * from "../core/types.js";
 export { init } from "./init.js";
+export * from "./landmarks.js";
 export { Project } from "./project.js";
+export * from "./tiles.js";

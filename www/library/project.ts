@@ -4,9 +4,10 @@ import { bytesOf, encode } from "../core/encode.js";
 import { engine, steady } from "../core/engine.js";
 import type { ExportFormat, ProjectExport, ProjectExportOptions } from "../core/export.js";
 import type { Place, PresetName, Routing, TerrainOptions, Variant } from "../core/generated/declared.js";
+import type { ImportedLines } from "../core/generated/terrasketch.js";
 import { inner } from "../core/handle.js";
 import { EditableProject, LINK_PREFIX } from "../core/project.js";
-import type { SaveOptions } from "../core/project-types.js";
+import type { LinesOptions, SaveOptions } from "../core/project-types.js";
 import { Terrain } from "../core/terrain.js";
 import type { TaskOptions } from "../core/types.js";
 import { callAlone } from "../worker/client.js";
@@ -25,7 +26,7 @@ export class Project extends EditableProject {
     return new Project(engine().ProjectHandle.from_preset(String(name), encode(options)));
   }
 
-  /** A project whose one layer is a copy of `terrain`. */
+  /** A project whose one layer is a copy of `terrain`, with its georeference, its sea level and its credits. */
   static fromTerrain(terrain: Terrain, { name = HEIGHTMAP_NAME }: { name?: string } = {}): Project {
     if (!(terrain instanceof Terrain)) throw new Error(`terrain must be a Terrain, but is ${typeof terrain}`);
     return new Project(engine().ProjectHandle.from_terrain(terrain[inner], String(name)));
@@ -83,6 +84,17 @@ export class Project extends EditableProject {
   /** As `route`, in a worker. */
   routeAsync({ signal, onProgress, ...route }: Routing & TaskOptions): Promise<Place[]> {
     return this.#worker.run({ route }, { signal, onProgress });
+  }
+
+  /** As `importLines`, with the reading done in a worker. It is read again if the map is cropped or scaled meanwhile. */
+  async importLinesAsync(
+    bytes: Uint8Array | ArrayBuffer,
+    { signal, onProgress, ...options }: LinesOptions & TaskOptions = {},
+  ): Promise<ImportedLines> {
+    const request = this.linesRequest(bytes, options);
+    const tracing = await callAlone("read_lines", request, { signal, onProgress });
+    const isSameMap = request[2] === this.linesRequest(new Uint8Array())[2];
+    return isSameMap ? this.addTracing(tracing) : this.importLinesAsync(request[0], { signal, onProgress, ...options });
   }
 
   /** As `save`, in a worker. The file holds the project as it is at the call. */

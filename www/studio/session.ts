@@ -1,15 +1,18 @@
 // Makes the parts of one running studio, and has them follow the open project. Each part names those that it uses.
 
-import type { ChangeEvent } from "../library/index.js";
+import type { ChangeEvent, TileSource } from "../library/index.js";
 import type { View } from "../view/view.js";
 import { pause } from "../worker/pause.js";
 import { type Deliver, download } from "./common/browser.js";
 import type { Latest } from "./common/latest.js";
+import type { Taker } from "./common/reading.js";
 import type { Redraw } from "./common/widgets.js";
 import { Exporting } from "./files/exporting.js";
 import { GroupFiles } from "./files/group-files.js";
 import { Importer } from "./files/importing.js";
+import { LinesForm } from "./files/lines-form.js";
 import { ProjectFiles } from "./files/project-files.js";
+import { RealPlace } from "./files/real-place.js";
 import { RecentProjects } from "./files/recent-projects.js";
 import { AddMenu } from "./panels/add-menu.js";
 import { CropForm } from "./panels/crop-form.js";
@@ -41,6 +44,7 @@ export interface Host {
   emit(name: "change" | "error" | "export", detail: object): boolean;
   /** The requests to open a project, the host's and the user's alike. */
   openings: Latest;
+  tileSource(): TileSource | undefined;
 }
 
 export class Session {
@@ -62,6 +66,8 @@ export class Session {
   readonly projection: Projection = new Projection(this);
   readonly overlays: Overlays = new Overlays(this);
   readonly importer: Importer = new Importer(this);
+  readonly linesForm: LinesForm = new LinesForm(this);
+  readonly realPlace: RealPlace = new RealPlace(this);
   readonly projectFiles: ProjectFiles = new ProjectFiles(this);
   readonly groupFiles: GroupFiles = new GroupFiles(this);
   readonly recentProjects: RecentProjects = new RecentProjects(this);
@@ -96,6 +102,7 @@ export class Session {
       this;
     this.toolbox = new Toolbox({
       activity,
+      chooseTerrain: this.chooseTerrain,
       draft,
       editor,
       ground,
@@ -115,6 +122,10 @@ export class Session {
     return this.activity.isIdle && this.view.isIdle && this.overlays.isIdle && !this.storage.isWriting;
   }
 
+  get tileSource(): TileSource | undefined {
+    return this.#host.tileSource();
+  }
+
   get exporting(): Exporting {
     this.#exporting ??= new Exporting(this);
     return this.#exporting;
@@ -123,6 +134,8 @@ export class Session {
   readonly deliver: Deliver = (exported, format) => {
     if (this.#host.emit("export", { ...exported, format })) exported.files.forEach(download);
   };
+
+  readonly chooseTerrain = (taker: Taker): void => this.importer.choose({ taker });
 
   dispose(): void {
     this.storage.close();

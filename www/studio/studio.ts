@@ -8,6 +8,8 @@ import {
   type SaveOptions,
   type Terrain,
   type TerrainOptions,
+  type TileSource,
+  terrainTiles,
 } from "../library/index.js";
 import { View } from "../view/view.js";
 import { pause } from "../worker/pause.js";
@@ -40,6 +42,8 @@ export class TerrainStudio extends LitElement {
     panels: {},
     autosave: {},
     links: { type: Boolean },
+    places: { type: Boolean },
+    tileSource: { type: Object, attribute: "tile-source" },
   };
 
   /** The first map. Changing one of these three opens a new one. */
@@ -52,6 +56,10 @@ export class TerrainStudio extends LitElement {
   declare autosave: string | undefined;
   /** Whether the page's address belongs to the studio, to open and share links with. */
   declare links: boolean | undefined;
+  /** Whether users can open real places, which are fetched from `tileSource` when they ask. */
+  declare places: boolean | undefined;
+  /** By default, the open Terrain Tiles on AWS. */
+  declare tileSource: TileSource | undefined;
 
   #pointer: Pointer | undefined;
   #session: Session | undefined;
@@ -220,6 +228,12 @@ export class TerrainStudio extends LitElement {
     this.#drawGizmos();
   }
 
+  /** An attribute that is not JSON must not send the host's users to another service. */
+  get #tileSource(): TileSource | undefined {
+    const usual = this.hasAttribute("tile-source") ? undefined : terrainTiles;
+    return this.places ? (this.tileSource ?? usual) : undefined;
+  }
+
   get #canvas(): HTMLCanvasElement | null {
     return this.renderRoot?.querySelector("canvas.view") ?? null;
   }
@@ -288,7 +302,13 @@ export class TerrainStudio extends LitElement {
       throw error;
     }
     const emit = (name: keyof StudioEvents, detail: object) => this.#session === undefined || this.#emit(name, detail);
-    const session = new Session(view, storage, { redraw: () => this.requestUpdate(), emit, openings: this.#openings });
+    const tileSource = () => this.#tileSource;
+    const session = new Session(view, storage, {
+      redraw: () => this.requestUpdate(),
+      emit,
+      openings: this.#openings,
+      tileSource,
+    });
     session.opener.replace(opening);
     this.#session = session;
     // The host may have given one while the autosave was being read.
@@ -320,7 +340,7 @@ export class TerrainStudio extends LitElement {
     this.#pointer = pointer;
     new Keyboard(this, session, pointer, signal);
     session.view.addEventListener("draw", () => this.#drawGizmos(), { signal });
-    watchPage(this, session, signal);
+    watchPage(this, canvas, session, signal);
   }
 }
 

@@ -121,7 +121,9 @@ export function runAlone<Result>(prepare: Prepare, options?: RunOptions): Promis
 }
 
 /** Calls one of the engine's free functions in a worker of its own. */
-export function callAlone<Name extends "read_terrain" | "unpack_project">(
+export function callAlone<
+  Name extends "import_heightmap" | "join_area" | "read_lines" | "read_terrain" | "unpack_project",
+>(
   name: Name,
   parameters: Parameters<(typeof Engine)[Name]>,
   options?: TaskOptions,

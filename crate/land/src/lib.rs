@@ -8,6 +8,8 @@
 mod error;
 pub mod steps;
 
+pub mod geography;
+
 pub mod field;
 
 pub mod analysis;

@@ -15,6 +15,7 @@ use crate::Result;
 use crate::build::Built;
 use crate::field::{Channel, Terrain};
 use crate::formats::{Export, File};
+use crate::geography::Metadata;
 
 #[wasm_bindgen]
 extern "C" {
@@ -25,8 +26,8 @@ extern "C" {
 #[wasm_bindgen(typescript_custom_section)]
 const PACKED: &str = "/** Only the engine reads it. */\nexport type Packed = readonly unknown[];";
 
-/// A terrain's cell size, and the channel, width and height of each grid. The heights have no channel.
-type Header = (f64, Vec<(Option<String>, usize, usize)>);
+/// A terrain's cell size, the channel, width and height of each grid, and its metadata. The heights have no channel.
+type Header = (f64, Vec<(Option<String>, usize, usize)>, Option<Box<Metadata>>);
 
 pub fn pack(about: &impl Serialize, terrains: impl IntoIterator<Item: Deref<Target = Terrain>>) -> Packed {
     let packed = Array::of1(&text(about).into());
@@ -68,15 +69,15 @@ fn head_of<T: DeserializeOwned>(packed: &Array) -> T {
 fn pack_terrain(terrain: &Terrain) -> Array {
     let names = std::iter::once(None).chain(terrain.channels.iter().map(|(channel, _)| Some(channel.name().into())));
     let grids = names.zip(terrain.grids()).map(|(name, grid)| (name, grid.width, grid.height));
-    let header: Header = (terrain.cell_size, grids.collect());
+    let header: Header = (terrain.cell_size, grids.collect(), terrain.metadata.clone());
     std::iter::once(text(&header).into()).chain(terrain.grids().map(|grid| floats(&grid.values))).collect()
 }
 
 fn unpack_terrain(packed: &Array) -> Result<Terrain> {
-    let (cell_size, grids): Header = head_of(packed);
+    let (cell_size, grids, metadata): Header = head_of(packed);
     let values = |index: usize| packed.get(index as u32 + 1).unchecked_into();
     let grid = |index: usize| grid_from("a grid", &values(index), grids[index].1, grids[index].2);
-    let mut terrain = Terrain::of(grid(0)?, cell_size);
+    let mut terrain = Terrain { metadata, ..Terrain::of(grid(0)?, cell_size) };
     for (index, (name, ..)) in grids.iter().enumerate() {
         if let Some(name) = name {
             terrain.channels.set(Channel::named(name)?, grid(index)?);

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
-use crate::document::{Document, Feature, Geometry};
+use crate::document::{Document, Feature, Geometry, Settings};
 use crate::field::{Channel, Grid, Terrain};
+use crate::geography::Metadata;
 use crate::operations::roads::Work;
 use crate::operations::water::Water;
 
@@ -67,11 +68,13 @@ impl Built {
     }
 
     /// For a host. On a map that has no other water, `waterLevel` is the sea's.
-    pub fn into_terrain(mut self, sea_level: f32) -> Result<Terrain> {
+    pub fn into_terrain(mut self, settings: &Settings) -> Result<Terrain> {
         if self.report.water.is_none() {
-            self.terrain.channels.set(Channel::WATER_LEVEL, Grid::level_at(2, 2, sea_level)?);
+            self.terrain.channels.set(Channel::WATER_LEVEL, Grid::level_at(2, 2, settings.sea_level)?);
         }
-        Ok(self.terrain)
+        // A terrain has no sea of its own to export.
+        let metadata = Metadata { sea_level: None, ..settings.metadata(self.terrain.frame()) };
+        Ok(self.terrain.with_metadata(metadata))
     }
 
     pub fn try_clone(&self) -> Result<Self> {

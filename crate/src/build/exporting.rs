@@ -39,7 +39,8 @@ impl Recipe {
     ) -> Result<Forecast> {
         self.check_exported_mask(format, options)?;
         let scenery = latest.scenery(&self.document, &self.assets);
-        formats::plan_export(self.document.settings.frame, &scenery, format, options, land)
+        let settings = &self.document.settings;
+        formats::plan_export(settings.frame, &scenery, settings.metadata(settings.frame), format, options, land)
     }
 
     /// Refuses a mask or a layer that the document lacks. Gives the layer whose mask is asked for, if one is.
@@ -118,8 +119,10 @@ impl Recipe {
         };
         let notes = warnings.iter().map(note).collect::<Result<Vec<_>>>()?;
         let scenery = built.report.scenery(document, &self.assets);
+        let terrain = layer_mask.as_ref().unwrap_or(&built.terrain);
         let source = Source {
-            terrain: layer_mask.as_ref().unwrap_or(&built.terrain),
+            terrain,
+            metadata: document.settings.metadata(terrain.frame()),
             scenery: Some(&scenery),
             origin: document.settings.origin,
             kept_range,

@@ -16,7 +16,6 @@ use std::ops::Range;
 use super::growth::Growth;
 use crate::document::{Content, Document, Geometry, Hashed, Home, Layer, Lock, Strokes, chain, chain_region};
 use crate::field::{Frame, Raster, Region};
-use crate::operations::Category;
 use crate::operations::guard::Guard;
 use crate::operations::repeat::Repeat;
 use crate::{Error, Result};
@@ -241,9 +240,8 @@ impl<'a> Plan<'a> {
             self.steps.push(Step { action, lineage });
             // A shape's mask is repeated with it. That of any other layer may favor one side.
             let is_repeated = layer.is_local() || layer.members().is_some();
-            self.is_symmetric &= layer.is(Category::Shape)
-                || (layer.is_water() && !layer.is_masked())
-                || (is_repeated && !layer.is_masked());
+            self.is_symmetric &=
+                layer.is_shape() || (layer.is_water() && !layer.is_masked()) || (is_repeated && !layer.is_masked());
             self.is_eroded |= is_erosion;
         }
     }
@@ -373,7 +371,7 @@ impl<'a> Plan<'a> {
         let step = &self.steps[index];
         index >= self.on_canvas
             && match step.action {
-                Action::Run(layer) => step.strokes().is_some() || layer.is(Category::Shape),
+                Action::Run(layer) => step.strokes().is_some() || layer.is_shape(),
                 Action::Open(group) | Action::Close { group, .. } => group.is_unmixed(),
                 Action::Cut | Action::Fold(_) | Action::Water => false,
             }

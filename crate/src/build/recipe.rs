@@ -131,7 +131,7 @@ impl Recipe {
             }
             spent += cost;
             // A shape is laid again in less time than a copy of the map takes.
-            if step.layer().is_none_or(|layer| !layer.is(Category::Shape)) {
+            if step.layer().is_none_or(|layer| !layer.is_shape()) {
                 built.key = salted(built.key, salt);
                 self.cache.keep(&built, known_cost + spent);
                 built.key = plan.key_of(stage);

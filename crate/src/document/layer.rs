@@ -134,9 +134,18 @@ impl Layer {
         self.applied().is_some_and(|applied| applied.entry().category.weathers()) && !self.is_water()
     }
 
+    pub fn is_inlay(&self) -> bool {
+        self.is_operation("inlay")
+    }
+
+    /// An inlay has a place as shapes do, but brings land of its own as an import does.
+    pub fn is_shape(&self) -> bool {
+        self.is(Category::Shape) && !self.is_inlay()
+    }
+
     /// Whether it changes only ground of its own, and not the land as a whole.
     pub fn is_local(&self) -> bool {
-        self.is(Category::Shape) || matches!(self.content, Content::Strokes(_) | Content::Lock(_))
+        self.is_shape() || matches!(self.content, Content::Strokes(_) | Content::Lock(_))
     }
 
     pub fn blend(&self) -> &Blend {

@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 
 use super::Hashed;
 use crate::field::{Frame, Raster, Region};
+use crate::geography::{Georeference, Metadata};
 use crate::materials::Style;
 use crate::operations::filter::symmetry::SymmetryMode;
 use crate::operations::parameter::{FAR, Parameters};
@@ -35,6 +36,12 @@ pub struct Settings {
     pub look_home: Option<Region>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub symmetry: Option<SymmetryMode>,
+    /// For places that count from the document's origin.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub georeference: Option<Georeference>,
+    /// Those of the real land that has been put into it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub credits: Vec<String>,
 }
 
 impl Settings {
@@ -50,11 +57,25 @@ impl Settings {
             style,
             look_home: None,
             symmetry: None,
+            georeference: None,
+            credits: Vec::new(),
         }
     }
 
     pub fn map(&self) -> Raster {
         Raster { frame: self.frame, origin: self.origin }
+    }
+
+    /// For places that count from the map's corner.
+    pub fn map_georeference(&self) -> Option<Georeference> {
+        self.metadata(self.frame).georeference
+    }
+
+    /// That of the map when it is built on `frame`, whose shorter side may have been rounded to whole cells.
+    pub fn metadata(&self, frame: Frame) -> Metadata {
+        let georeference = self.georeference.as_ref().map(|own| own.seen_from(self.origin));
+        let metadata = Metadata { georeference, sea_level: Some(self.sea_level), credits: self.credits.clone() };
+        metadata.stretched(self.base_frame().far_corner(), frame.far_corner())
     }
 
     pub fn repeat(&self) -> Option<Repeat> {
@@ -87,6 +108,7 @@ impl Settings {
         }
         self.look_home.into_iter().chain([self.map().region()]).try_for_each(check_region)?;
         self.symmetry.iter().try_for_each(|mode| mode.check(self.frame))?;
+        self.georeference.iter().try_for_each(Georeference::check)?;
         check_metres("seaLevel", self.sea_level.into())?;
         check_metres("grid", self.grid)
     }

@@ -87,7 +87,8 @@ pub fn add(draft: &mut Draft, Opened { document: source, assets, .. }: Opened) -
         draft.push(Command::SetStrokes { onto: Onto::NamedMask(id), strokes: mask.strokes.clone() });
     }
     let index = if layer.region_settings().is_some() { regions::ground_index(&own.layers) } else { own.layers.len() };
-    regions::insert_copy(draft, &surfaces, &group, layer, Slot { group: None, index })
+    regions::insert_copy(draft, &surfaces, &group, layer, Slot { group: None, index })?;
+    super::imports::credit(draft, &source.settings.credits)
 }
 
 fn renamed(mut layer: Layer, renaming: Renaming) -> Layer {

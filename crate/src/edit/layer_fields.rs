@@ -29,7 +29,7 @@ impl LayerFields {
         Self { operation: Some(camel_case(T::NAME)), ..Self::parameters(operation) }
     }
 
-    /// A heightmap, stretched over the map.
+    /// A heightmap, stretched over the map. One of another shape becomes an inlay that fits within it.
     pub fn terrain(terrain: AssetId) -> Self {
         Self { terrain: Some(terrain), ..Self::default() }
     }

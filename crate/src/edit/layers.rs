@@ -25,6 +25,7 @@ parameters! {
 }
 
 pub fn add(draft: &mut Draft, mut fields: NewLayer, position: Position) -> Result<()> {
+    super::imports::place(draft, &mut fields)?;
     let (title, content) = match (fields.operation.take(), fields.terrain.take()) {
         (None, Some(terrain)) => ("Heightmap", Content::Import(terrain)),
         (Some(operation), None) => {

@@ -97,9 +97,16 @@ fn restyled(mut style: Map<String, Value>, given: &Value, frame: Frame) -> Resul
     Resolved::new(&style.into(), frame)
 }
 
+/// No declared parameter is a list of texts.
+fn take_credits(changes: &mut Given<MapChanges>) -> Result<Option<Vec<String>>> {
+    let given = changes.0.as_object_mut().and_then(|fields| fields.remove("credits")).unwrap_or_default();
+    serde::Deserialize::deserialize(&given).map_err(|_| Error::invalid("credits", "a list of texts", given))
+}
+
 pub fn update(draft: &mut Draft, mut changes: Given<MapChanges>) -> Result<()> {
     let old = &draft.document.settings;
     let name = changes.take_name()?.unwrap_or_else(|| old.name.clone());
+    let credits = take_credits(&mut changes)?;
     let values = resolve(&map_parameters(), &changes.0, old.frame)?;
     let MapChanges { size, extent, sea_level, grid } = MapChanges::from_resolved(&values);
     let scale = extent.map_or(1.0, |extent| extent / old.frame.extent());
@@ -123,6 +130,8 @@ pub fn update(draft: &mut Draft, mut changes: Given<MapChanges>) -> Result<()> {
         style: restyled(style, &changes.0, frame)?,
         look_home: old.look_home.map(|home| transform.region(home)),
         symmetry: changes.0.get("symmetry").map_or(old.symmetry, |_| Fairness::from_resolved(&values).symmetry),
+        georeference: old.georeference.as_ref().map(|own| own.stretched([1.0; 2], [scale; 2])),
+        credits: credits.unwrap_or_else(|| old.credits.clone()),
     };
     if settings == *old {
         return Ok(());

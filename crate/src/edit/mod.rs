@@ -7,6 +7,7 @@ mod cover;
 mod draft;
 mod given;
 pub mod groups;
+mod imports;
 mod layer_fields;
 mod layers;
 mod locks;
@@ -17,6 +18,7 @@ mod names;
 mod reframe;
 mod regions;
 mod stacking;
+mod tracing;
 
 use serde::Deserialize;
 
@@ -34,6 +36,7 @@ pub use names::Names;
 pub use reframe::Crop;
 pub use regions::{NewRegion, RegionChanges, missing_materials};
 pub use stacking::{Position, add_stroke};
+pub use tracing::{LineKind, LineOptions, Traced, TracedKind, Tracing};
 
 use crate::Result;
 use crate::field::Region;
@@ -45,7 +48,7 @@ use crate::operations::Mask;
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(namespace))]
 #[serde(rename_all = "camelCase")]
 pub enum Edit {
-    /// Gives the new layer's id. With no `index` it goes on top, but for `valley`, `cliff`, `imitate` and a river.
+    /// Gives the new layer's id. With no `index` it goes on top, but for `valley`, `cliff`, `imitate`, `inlay` and a river.
     AddLayer {
         layer: NewLayer,
         #[serde(default)]
@@ -90,7 +93,7 @@ pub enum Edit {
         #[cfg_attr(target_arch = "wasm32", tsify(type = "number"))]
         seed: Given<Seeded>,
     },
-    /// Changes the name, resolution, sea level, grid, look or symmetry. A new `extent` scales everything, heights too.
+    /// Changes the name, resolution, sea level, grid, look, symmetry or credits. A new `extent` scales everything, heights too.
     Update {
         changes: Given<MapChanges>,
     },
@@ -196,6 +199,11 @@ impl Edit {
 
     /// Adds its commands to `draft`.
     pub fn draft(self, draft: &mut Draft) -> Result<()> {
+        self.draft_own(draft)?;
+        imports::credit(draft, &[])
+    }
+
+    fn draft_own(self, draft: &mut Draft) -> Result<()> {
         match self {
             Self::AddLayer { layer, position } => layers::add(draft, layer, position.read(draft.frame())?),
             Self::AddGroup { group, position } => layers::add_group(draft, group, position.read(draft.frame())?),

@@ -17,7 +17,7 @@ parameters! {
     /// A place in the stack.
     pub struct Position {
         /// Counted from the bottom.
-        index: Option<usize> = Parameter::count(0, 0, u32::MAX).automatic("the top, but for a valley, a cliff, a river or an imitation"),
+        index: Option<usize> = Parameter::count(0, 0, u32::MAX).automatic("the top, but for a valley, a cliff, a river, an inlay or an imitation"),
         /// The id of the group that it goes in, or 0 for none.
         group: Option<u32> = Parameter::count(0, 0, u32::MAX).automatic("the one that it is in"),
     }
@@ -28,7 +28,8 @@ pub fn insert(draft: &mut Draft, mut layer: Layer, Position { index, group }: Po
     let usual = usual_slot(&layer, &document.layers).filter(|_| index.is_none() && group.is_none());
     let group = usual.map_or(group.filter(|&id| id != NO_GROUP), |slot| slot.group);
     let neighbors = document.layers.list(group)?;
-    let index = index.or_else(|| imitation_index(neighbors).filter(|_| layer.is_operation("imitate")));
+    let index =
+        index.or_else(|| imitation_index(neighbors).filter(|_| layer.is_operation("imitate") || layer.is_inlay()));
     let slot = usual.unwrap_or(Slot { group, index: index.unwrap_or(neighbors.len()) });
     // A heightmap is stretched over the map, even where the layers around it lie on a larger canvas.
     if matches!(layer.content, Content::Import(_)) {
@@ -155,7 +156,7 @@ pub(super) fn after_rough_ground(layers: &[Layer]) -> usize {
     layers.iter().rposition(holds_rough).map_or(0, |last| last + 1)
 }
 
-/// An imitation replaces the forms beneath it. So it goes above the erosion, but beneath what was drawn to stay as it is.
+/// An imitation or an inlay replaces the forms beneath it. So it goes above the erosion, but beneath what was drawn to stay as it is.
 fn imitation_index(layers: &[Layer]) -> Option<usize> {
     let makes_land = |layer: &Layer| layer.weathers() || is_ground(layer);
     let floor = layers.iter().rposition(|layer| layer.shows(&makes_land)).map_or(0, |index| index + 1);
@@ -168,7 +169,7 @@ fn carves(layer: &Layer) -> bool {
 }
 
 fn is_ground(layer: &Layer) -> bool {
-    layer.is(Category::Generate) || matches!(layer.content, Content::Import(_))
+    layer.is(Category::Generate) || layer.is_inlay() || matches!(layer.content, Content::Import(_))
 }
 
 /// Whether a layer was drawn to stay as it is, so that a sketch's erosion must not be put over it.

@@ -1,17 +1,20 @@
 //! Heightmap files in, and exports out.
 
-mod archive;
 mod export;
 mod import;
-mod reader;
+mod lines;
+mod reading;
+mod tiles;
 mod zip;
 
 pub use export::{
     Export, FORMATS, File, Forecast, Format, LandSummary, PREVIOUS, Source, export, plan_export, prepare_export,
     read_options,
 };
-pub use import::{Description, Import};
-pub use reader::{Reader, Unread};
+pub use import::{Description, Import, Purpose};
+pub use lines::{Drawing, Figure, Shape};
+pub use reading::{Folder, Unread, companions, read_heightmap};
+pub use tiles::{Area, Download, Tiling, WebTile};
 pub use zip::Sink;
 
 pub use crate::codecs::read::{MAX_FILE_BYTES, Question};
@@ -24,6 +27,9 @@ pub fn declared_options() -> Vec<(&'static str, Vec<Parameter>)> {
     vec![
         ("ReadParameters", crate::codecs::read::ReadOptions::declared()),
         ("ExportParameters", export::Options::declared()),
+        ("Area", Area::declared()),
+        ("Tiling", Tiling::declared()),
+        ("Purpose", Purpose::declared()),
         ("MeshOptions", Detail::declared()),
         (
             "FormatChoice",

@@ -56,7 +56,8 @@ impl Size {
 pub fn resampled(terrain: &Terrain, Resolution { width, height }: Resolution) -> Result<Terrain> {
     let frame = Frame::new(width, height, terrain.frame().far_corner()[0] / (width - 1.0))?;
     terrain.check()?;
-    terrain.resampled(frame)
+    let metadata = terrain.metadata.as_deref().cloned().unwrap_or_default();
+    Ok(terrain.resampled(frame)?.with_metadata(metadata.stretched(terrain.frame().far_corner(), frame.far_corner())))
 }
 
 pub fn range(terrain: &Terrain) -> Result<HeightRange> {

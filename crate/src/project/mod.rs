@@ -3,6 +3,7 @@
 mod finished;
 mod history;
 mod journal;
+mod lines;
 mod live;
 pub mod measuring;
 pub mod mirror;
@@ -19,6 +20,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+pub use lines::ImportedLines;
 pub use live::Live;
 pub use warnings::Warning;
 
@@ -30,10 +32,11 @@ use self::surface::Surface;
 use self::warnings::Warnings;
 use crate::build::{Built, ExportRecord, Exported, Plan, Recipe, SharedCache, Stage, StoredOutputs};
 use crate::codecs::splat;
-use crate::document::{Change, Command, Content, Document, Layer, Onto, Settings};
+use crate::document::{Change, Command, Content, Document, Layer, Onto, Settings, check_metres};
 use crate::edit::{self, Draft, Edit, Given, MapChanges, Place};
 use crate::field::{Frame, Rectangle, Terrain};
 use crate::formats::{Export, Forecast, LandSummary};
+use crate::geography::Metadata;
 use crate::materials::{LandCover, MOST_MATERIALS, Overview, Scenery};
 use crate::operations::Assets;
 use crate::operations::parameter::{AssetId, Parameter, parameters};
@@ -88,10 +91,14 @@ impl Project {
         Ok(Self::of(Document::new(edit::new_settings(options.into())?), Assets::new()))
     }
 
-    /// A project whose one layer is `terrain`.
-    pub fn from_terrain(terrain: Terrain, name: &str) -> Result<Self> {
+    /// A project whose one layer is `terrain`, with its place on Earth, its sea and its credits.
+    pub fn from_terrain(mut terrain: Terrain, name: &str) -> Result<Self> {
         terrain.check()?;
-        let mut document = Document::new(Settings::new(name.into(), terrain.frame()));
+        let Metadata { georeference, sea_level, credits } = *terrain.metadata.take().unwrap_or_default();
+        let sea_level = sea_level.unwrap_or(0.0);
+        check_metres("seaLevel", sea_level.into())?;
+        let settings = Settings { georeference, sea_level, credits, ..Settings::new(name.into(), terrain.frame()) };
+        let mut document = Document::new(settings);
         let mut options = EditOptions::default();
         let layer = Layer::new(1, name.into(), Content::Import(options.bring(terrain)));
         document.apply(Command::InsertLayer { group: None, index: 0, layer })?;

@@ -79,7 +79,7 @@ impl Project {
         };
         let inset = Inset { frame, origin: [0.0; 2], outer: terrain.frame().far_corner() };
         let heights = inset.read(&terrain.heights, Interpolation::Linear)?;
-        let terrain = Terrain { heights, cell_size: frame.cell_size, channels: terrain.channels.clone() };
+        let terrain = Terrain { channels: terrain.channels.clone(), ..Terrain::of(heights, frame.cell_size) };
         let origin = document.settings.origin;
         let home = document.layers.get(id)?.home.as_ref().map(|home| home.of_patterns().seen_from(origin));
         let sea_level = Some(document.settings.sea_level);

@@ -9,12 +9,14 @@ use super::Project;
 use crate::document::{self, Content, Lock, Paintable, Settings};
 use crate::edit::{Place, missing_materials};
 use crate::field::{Frame, Region};
+use crate::geography::Georeference;
 use crate::materials::{Marker, Theme};
-use crate::operations::Transform;
 use crate::operations::filter::symmetry::SymmetryMode;
 use crate::operations::mask::Polygon;
 use crate::operations::parameter::{Amount, Parameter};
 use crate::operations::repeat::Repeat;
+use crate::operations::shape::inlay::Inlay;
+use crate::operations::{Assets, Transform};
 use crate::sculpt::Stroke;
 use crate::{Parameters, Result};
 
@@ -31,6 +33,12 @@ pub struct State {
     /// How far cropping and extending have moved the map's north-west corner.
     pub origin: Place,
     pub sea_level: f32,
+    /// Where on Earth the map lies, if it was opened from a survey or a real place.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub georeference: Option<Georeference>,
+    /// What the sources of its real land ask to have said. Exports carry them.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "readonly string[]"))]
+    pub credits: Vec<String>,
     /// The spacing that `snap` rounds to, or zero.
     pub grid: f64,
     /// The settings of the look. One that is automatic is absent.
@@ -119,6 +127,9 @@ pub struct Layer {
     /// Those that symmetry makes of a lock's outline.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub outline_copies: Option<Vec<Vec<Place>>>,
+    /// An inlay's, clockwise from its own north-west.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub corners: Option<Vec<Place>>,
     /// A group's, bottom first.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub layers: Option<Vec<Layer>>,
@@ -173,9 +184,11 @@ impl State {
             origin: Place { x: settings.origin[0], y: settings.origin[1] },
             theme: settings.style.read.theme,
             sea_level: settings.sea_level,
+            georeference: settings.map_georeference(),
+            credits: settings.credits.clone(),
             grid: settings.grid,
             style: settings.style.values.clone(),
-            layers: document.layers.iter().map(|layer| Layer::of(layer, settings)).collect(),
+            layers: document.layers.iter().map(|layer| Layer::of(layer, settings, project.assets())).collect(),
             markers: document.markers.iter().cloned().map(on_map).collect(),
             marker_copies: document.marker_copies().into_iter().map(on_map).collect(),
             symmetry: settings.symmetry,
@@ -223,6 +236,13 @@ fn outline_copies(lock: &Lock, settings: &Settings) -> Vec<Vec<Place>> {
     lock.outlines(settings.repeat()).iter().skip(1).map(corners).collect()
 }
 
+fn corners(layer: &document::Layer, to_map: Transform, assets: &Assets) -> Option<Vec<Place>> {
+    let inlay: Inlay = layer.applied()?.read()?;
+    let half_sides = inlay.half_sides(assets.get(&inlay.image)?.frame());
+    let corners = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
+    Some(corners.map(|corner| to_map.place(inlay.place(half_sides, corner)).into()).into())
+}
+
 fn listed<T: Parameters + Clone>(entry: &Paintable<T>, to_map: Transform) -> Map<String, Value> {
     let mut values = entry.settings.transformed(to_map).values;
     values.extend([("id".into(), entry.id.into()), ("strokeCount".into(), entry.strokes.len().into())]);
@@ -230,7 +250,7 @@ fn listed<T: Parameters + Clone>(entry: &Paintable<T>, to_map: Transform) -> Map
 }
 
 impl Layer {
-    fn of(layer: &document::Layer, settings: &Settings) -> Self {
+    fn of(layer: &document::Layer, settings: &Settings, assets: &Assets) -> Self {
         let to_map = settings.to_map();
         let mut mixing = layer.transformed_mixing(to_map);
         let (kind, stroke_count) = match &layer.content {
@@ -249,12 +269,15 @@ impl Layer {
             strength: mixing.remove("strength").unwrap_or_default(),
             mask: mixing.remove("mask"),
             mask_stroke_count: layer.mask_strokes.len(),
+            corners: corners(layer, to_map, assets),
             operation: layer.applied().map(|applied| applied.entry().name.as_str()),
             parameters: layer.applied().map(|_| layer.parameters(to_map)),
             stroke_count,
             outline_copies: layer.lock().map(|lock| outline_copies(lock, settings)),
             outline: layer.lock().map(|lock| lock.outline.transformed(to_map).values),
-            layers: layer.members().map(|members| members.iter().map(|member| Self::of(member, settings)).collect()),
+            layers: layer
+                .members()
+                .map(|members| members.iter().map(|member| Self::of(member, settings, assets)).collect()),
         }
     }
 }

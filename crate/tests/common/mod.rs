@@ -49,7 +49,7 @@ pub fn rough(width: usize, height: usize, cell_size: f64) -> Terrain {
     after(blank(width, height, cell_size), "noise", json!({ "seed": 5 }))
 }
 
-/// For `imitate`, the one operation that cannot run on its defaults.
+/// For `imitate` and `inlay`, which cannot run on their defaults.
 pub fn example() -> Terrain {
     after(blank(48, 48, 20.0), "noise", json!({ "seed": 8, "fractal": "ridged" }))
 }

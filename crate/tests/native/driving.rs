@@ -58,8 +58,8 @@ pub fn edit(project: &mut Project, edit: Value) -> Option<u32> {
 #[track_caller]
 pub fn add(project: &mut Project, operation: &str, mut parameters: Value, index: Option<usize>) -> u32 {
     let mut options = EditOptions::default();
-    if operation == "imitate" {
-        parameters["example"] = json!(options.bring(example()));
+    if matches!(operation, "imitate" | "inlay") {
+        parameters[if operation == "inlay" { "image" } else { "example" }] = json!(options.bring(example()));
     }
     let layer = json!({ "operation": operation, "parameters": parameters });
     let edit = json!({ "addLayer": { "layer": layer, "position": { "index": index } } });

@@ -52,7 +52,7 @@ fn add_subject(project: &mut Project, (kind, name): (&str, &str), mask: &str, [x
         (_, "path" | "valley" | "cliff") => {
             add(project, name, json!({ "points": line.map(|[x, y, _]| json!({ "x": x, "y": y })) }), None)
         }
-        (_, "hill" | "flatten" | "pad" | "stamp" | "radialScale") => {
+        (_, "hill" | "flatten" | "pad" | "stamp" | "inlay" | "radialScale") => {
             add(project, name, json!({ "x": x, "y": y }), None)
         }
         // Few patches are quick to lay, and few valleys to cut.

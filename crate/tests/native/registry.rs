@@ -75,9 +75,9 @@ fn run_in(home: Option<Region>, start: &Terrain, entry: &Entry, parameters: &Val
         .map(|(id, grid)| (AssetId { asset: id.into() }, grid.into()))
         .into();
     let mut parameters = parameters.clone();
-    if entry.name == "imitate" {
+    for required in entry.parameters.iter().filter(|own| own.kind == Kind::Asset && own.fallback.is_none()) {
         assets.insert(AssetId { asset: "example".into() }, example().into());
-        parameters["example"] = json!({ "asset": "example" });
+        parameters[&required.name] = json!({ "asset": "example" });
     }
     let mut terrain = start.try_clone().unwrap();
     let context = Context { assets: Some(&assets), home, ..Context::default() };

@@ -51,7 +51,8 @@ const REPHRASED: [RegExp, string][] = [
     "a named mask cannot follow a material or the woods, as layers and materials can use it too",
   ],
   [/\bthan from\b/, "than From"],
-  [/\bflip turns\b/, "“South row first” turns"],
+  [/\bflip (?=turns|can say)/, "“South row first” "],
+  [/[;.] [Gg]ive (?:entry|band|numbers|encoding|[a-z]+[A-Z]\w*)(?:, such as .*)?$/, ""],
 ];
 
 /** The user's own words at the start of a message, which stay as they are. */

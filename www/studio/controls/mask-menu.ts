@@ -62,7 +62,7 @@ export function ruleMenu(site: MaskSite, list: ConditionList, path: Path, replac
   };
   const choose = (by: RuleName) => {
     maskEditing.unfold({ key, path });
-    if (by === "image") chooseGrid(parts, true, (image) => add({ by, image }));
+    if (by === "image") chooseGrid(parts, "mask", (image) => add({ by, image }));
     else if (by === "outline")
       maskEditing.startOutlining((points) => add({ by, points, softness: softnessOf(points) }));
     else add(startOf(editor.project, owner, by, undecidedBy(list)));

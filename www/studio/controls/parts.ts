@@ -1,5 +1,6 @@
 // What every control is given.
 
+import type { Taker } from "../common/reading.js";
 import type { Redraw } from "../common/widgets.js";
 import type { Activity } from "../state/activity.js";
 import type { Editor } from "../state/editor.js";
@@ -12,6 +13,8 @@ export type Change<Value> = (value: Value, isContinued: boolean) => void;
 
 export interface ControlParts {
   activity: Activity;
+  /** Asks the user for files, and reads them as a drop would. */
+  chooseTerrain(taker: Taker): void;
   editor: Editor;
   landBeneath: LandBeneath;
   maskEditing: MaskEditing;

@@ -2,13 +2,13 @@
 
 import { html, nothing, type TemplateResult } from "lit";
 import { Upload, X } from "lucide";
-import type { ParameterInfo } from "../../library/index.js";
+import { maskRules, type ParameterInfo } from "../../library/index.js";
 import { button, iconButton } from "../common/widgets.js";
 import { plainText } from "../common/wording.js";
 import { colorControl, colorsControl } from "./color.js";
 import { curveControl } from "./curve.js";
 import { advancedSection, flagField, row, select } from "./fields.js";
-import { chooseExample, chooseGrid } from "./grid.js";
+import { chooseGrid } from "./grid.js";
 import { numberControl } from "./number.js";
 import type { Change, ControlParts, Values } from "./parts.js";
 import { pointsControl } from "./points.js";
@@ -102,8 +102,9 @@ function assetControl(
   change: Change<unknown>,
 ): TemplateResult {
   const isRequired = parameter.automatic === undefined;
+  const isWeights = maskRules.some(({ parameters }) => parameters.some(({ help }) => help === parameter.help));
   const use = (grid: unknown) => change(grid, false);
-  const choose = () => (parameter.name === "example" ? chooseExample(parts, use) : chooseGrid(parts, isRequired, use));
+  const choose = () => chooseGrid(parts, isWeights ? "mask" : parameter.name, use);
   const clear = iconButton(`Use ${parameter.automatic}`, X, () => change(null, false));
   return html`<div class="row" title=${plainText(parameter.help)}>
     <span>${parameter.title}</span>

@@ -44,7 +44,7 @@ export function textureControl(
     use(file);
   };
   const picture = value && surface && guard([value.asset], () => thumbnail(surface, value.asset));
-  const hint = "a PNG, JPEG or BMP that tiles. Or drop one here";
+  const hint = "a PNG, JPEG, BMP or WebP that tiles. Or drop one here";
   return html`<div class="row texture" title=${plainText(help)} @drop=${drop}>
     <span>${title}</span>
     <span class="pair">

@@ -107,7 +107,8 @@ export class Exporting {
     const options = "layer" in mask ? mask : { mask };
     return activity.task("Exporting the mask", async (task) => {
       const { files, ...facts } = await this.project.exportAsync("mask", { ...options, ...task });
-      const named = files.map(({ name, bytes }) => ({ name: this.#downloadName(name, title), bytes }));
+      // The picture alone, without any credits of the land that it was drawn on.
+      const named = files.slice(0, 1).map(({ name, bytes }) => ({ name: this.#downloadName(name, title), bytes }));
       deliver({ ...facts, files: named }, "mask");
     });
   }

@@ -1,49 +1,57 @@
 // Files on their way into the studio: what has been chosen for them, and what they become.
 
+import { sidesOf } from "../../core/frame.js";
 import {
   AmbiguousFileError,
+  type Place,
   type Placement,
-  Project,
   type ReadOptions,
   type TaskOptions,
 } from "../../library/index.js";
 import { chooseFiles } from "../common/browser.js";
-import { allLayers } from "../common/layer-tree.js";
-import { freeName } from "../common/names.js";
-import { type Reading, readFiles } from "../common/reading.js";
+import { type ReadChoices, type Reading, readFiles, type Taker, type Use } from "../common/reading.js";
 import type { Redraw } from "../common/widgets.js";
 import { type Titles, worded } from "../common/wording.js";
 import type { Activity } from "../state/activity.js";
 import type { Dialogs } from "../state/dialogs.js";
-import type { Editor } from "../state/editor.js";
-import type { Opener } from "../state/opener.js";
-import type { Selection } from "../state/selection.js";
+import { putToUse, type UseParts } from "./uses.js";
 
-export type Use = "project" | "layer" | "stamp" | "example" | "mask";
+/** A stamp or a layer that does not say how wide it is gets this share of the map. */
+const PLACED_SHARE = 0.5;
 
 export interface Choices {
   use: Use;
   options: ReadOptions;
   placement: Placement;
+  /** Whether a mask runs from the file's lowest point to its highest, and not from black to white. */
+  isStretched: boolean;
+  /** As an inlay's. */
+  meetsGround?: boolean;
 }
 
-interface Parts {
+/** What is known of the files before they are read. */
+interface Errand {
+  use?: Use;
+  /** Where they were dropped. */
+  place?: Place;
+  /** The id of the group that their layer goes in, or 0. */
+  group?: number;
+  taker?: Taker;
+}
+
+interface Parts extends UseParts {
   activity: Activity;
   dialogs: Dialogs;
-  editor: Editor;
-  opener: Opener;
   redraw: Redraw;
-  selection: Selection;
 }
 
 export class Import {
-  choices: Choices = { use: "project", options: {}, placement: { removeSteps: true } };
+  choices: Choices;
   /** The last that was read. It stays on show during the next, so that the dialog keeps still. */
   reading: Reading | undefined;
   /** Why the user is being asked how to read it. */
   question: AmbiguousFileError | undefined;
-  /** The id of the group that an imitation goes in, or 0. */
-  group = 0;
+  readonly errand: Errand;
   /** The choices that gave `reading`, which refused ones go back to. */
   #accepted: Choices | undefined;
   #turn = 0;
@@ -52,13 +60,34 @@ export class Import {
   readonly #parts: Parts;
   readonly #files: File[];
 
-  constructor(parts: Parts, files: File[]) {
+  constructor(parts: Parts, files: File[], errand: Errand) {
+    this.choices = {
+      use: errand.use ?? "project",
+      options: {},
+      placement: { removeSteps: true, deepenSea: true },
+      isStretched: true,
+    };
+    this.errand = errand;
     this.#parts = parts;
     this.#files = files;
   }
 
   get name(): string {
-    return this.#files.length > 1 ? `${this.#files.length} tiles` : (this.#files[0]?.name ?? "");
+    const joined = this.reading?.notes.join().match(/\d+ tiles(?= were joined)/)?.[0];
+    const largest = this.#files.reduce((largest, file) => (file.size > largest.size ? file : largest));
+    const heights = this.#files.find(({ name }) => name.startsWith("heightmap") && !name.endsWith(".prj"));
+    return joined && this.#files.length > 1 ? joined : (heights ?? largest).name;
+  }
+
+  /** Whether the files leave their width or their heights open. */
+  get lacksScale(): boolean {
+    return this.reading !== undefined && (!this.reading.map.cellSize || this.reading.map.unit === "fraction");
+  }
+
+  /** A picture has no true heights to keep, until the user gives them. */
+  get meetsGround(): boolean {
+    const { meetsGround, placement } = this.choices;
+    return meetsGround ?? (this.reading?.map.unit === "fraction" && placement.min == null);
   }
 
   /** What the dialog calls the fields whose declared titles say too little. */
@@ -98,19 +127,28 @@ export class Import {
     return isRead;
   }
 
-  async #readOrGuess(task: TaskOptions): Promise<Reading> {
-    const { use, options, placement } = this.choices;
-    const { min, max, removeSteps } = placement;
-    const placements = {
-      project: placement,
-      layer: { min, max, removeSteps },
-      stamp: { removeSteps },
-      example: placement,
-      mask: { min: 0, max: 1, removeSteps },
+  #request(): ReadChoices {
+    const { use, options, placement, isStretched } = this.choices;
+    const share = this.errand.taker ? 1 : PLACED_SHARE;
+    const room = sidesOf(this.#parts.editor.project.frame).map((side) => share * side);
+    const purposes: Record<Use, ReadChoices["purpose"]> = {
+      project: {},
+      layer: { room },
+      stamp: { room },
+      example: {},
+      mask: { weights: isStretched ? "stretched" : "stored" },
     };
+    return {
+      options,
+      placement: use === "mask" ? { removeSteps: placement.removeSteps } : placement,
+      purpose: purposes[use],
+    };
+  }
+
+  async #readOrGuess(task: TaskOptions): Promise<Reading> {
+    const { options } = this.choices;
     try {
-      const reading = await readFiles(this.#files, options, placements[use], task);
-      return use === "layer" && reading.map.unit === "fraction" && max == null ? this.#fitted(reading) : reading;
+      return await readFiles(this.#files, this.#request(), task);
     } catch (error) {
       const isNew =
         error instanceof AmbiguousFileError &&
@@ -120,15 +158,6 @@ export class Import {
       this.choices = { ...this.choices, options: { ...options, ...error.guess } };
       return this.#readOrGuess(task);
     }
-  }
-
-  /** A picture that is stretched over the map keeps its slopes. */
-  #fitted(reading: Reading): Reading {
-    const floor = this.choices.placement.min ?? 0;
-    const stretch = this.#parts.editor.project.extent / reading.terrain.extent;
-    const [min = 0, max = 0] = reading.range.map((height) => floor + (height - floor) * stretch);
-    if (min < max) reading.terrain.normalize({ min, max });
-    return { ...reading, range: [min, max] };
   }
 
   #show(reading: Reading | undefined): void {
@@ -142,28 +171,13 @@ export class Import {
   async accept(request = this.choices.use === "project" ? this.#parts.opener.begin() : undefined): Promise<void> {
     const newest = this.#newest;
     const isRead = this.choices === this.#accepted || (await newest);
-    const { activity, dialogs, editor, opener, selection } = this.#parts;
-    const { reading, name } = this;
+    const { activity, dialogs, editor } = this.#parts;
+    const { meetsGround, reading, name } = this;
     if (!isRead || !reading) return;
     const { terrain, notes, map } = reading;
-    editor.edit((project) => {
-      const layerName = freeName(name, allLayers(project));
-      const uses = {
-        project: () => opener.open({ project: Project.fromTerrain(terrain, { name }) }, request),
-        layer: () => selection.select(project.addLayer({ terrain, name: layerName })),
-        stamp: () =>
-          selection.select(project.addLayer({ operation: "stamp", name: layerName, parameters: { image: terrain } })),
-        example: () => {
-          const layer = { name: layerName, parameters: { example: terrain } };
-          selection.select(project.addLayer({ operation: "imitate", ...layer }, { group: this.group }));
-        },
-        mask: () => {
-          // Making cells square can overshoot.
-          terrain.clamp({ min: 0, max: 1 });
-          if (selection.layer) project.updateLayer(selection.layer.id, { mask: { by: "image", image: terrain } });
-        },
-      };
-      uses[this.choices.use]();
+    editor.edit(() => {
+      if (this.errand.taker) this.errand.taker.take(terrain);
+      else putToUse(this.#parts, reading, { ...this.errand, use: this.choices.use, meetsGround, name, request });
       dialogs.close();
       const smoothed = map.step && this.choices.placement.removeSteps ? ["They were smoothed away."] : [];
       const said = notes.flatMap((note) => (note.includes("256 levels") ? [note, ...smoothed] : worded(note)));
@@ -193,22 +207,26 @@ export class Importer {
     this.#parts = parts;
   }
 
-  /** Opening makes a new project, and asks only if a file is ambiguous. A drop asks what the files are for. */
-  start(files: File[], how: "open" | "drop", request: AbortSignal): Promise<void> {
-    return this.#start(new Import(this.#parts, files), how === "drop", request);
+  /** A new project. It asks only if a file is ambiguous or has no scale. */
+  open(files: File[], request: AbortSignal): Promise<void> {
+    return this.#start(new Import(this.#parts, files, {}), ({ lacksScale }) => lacksScale, request);
   }
 
-  /** Asks for a heightmap to imitate. `group` is the id of the one that its layer goes in, or 0. */
-  chooseExample(group: number): void {
-    chooseFiles((files) => {
-      const started = new Import(this.#parts, files);
-      started.choices.use = "example";
-      started.group = group;
-      if (files.length > 0) this.#start(started, false, this.#parts.editor.closing);
-    });
+  /** Asks what the files are for. */
+  drop(files: File[], place: Place | undefined, request: AbortSignal): Promise<void> {
+    return this.#start(new Import(this.#parts, files, { place }), () => true, request);
   }
 
-  async #start(started: Import, asksForUse: boolean, request: AbortSignal): Promise<void> {
+  /** Asks for files whose use is known. Only a layer's size is shown before it is added. */
+  choose(errand: Errand): void {
+    const use = errand.taker?.use ?? errand.use;
+    const asks = () => use === "layer" && !errand.taker;
+    chooseFiles((files) =>
+      this.#start(new Import(this.#parts, files, { ...errand, use }), asks, this.#parts.editor.closing),
+    );
+  }
+
+  async #start(started: Import, asks: (read: Import) => boolean, request: AbortSignal): Promise<void> {
     const { activity, dialogs } = this.#parts;
     this.current?.end();
     this.current = started;
@@ -216,7 +234,7 @@ export class Importer {
       await started.read();
       if (request.aborted) return started.end();
       if (!started.reading && !started.question) return;
-      if (asksForUse || started.question) dialogs.open("import");
+      if (asks(started) || started.question) dialogs.open("import");
       else await started.accept(request);
     });
   }

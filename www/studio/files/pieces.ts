@@ -1,7 +1,9 @@
-// Pieces that both file dialogs use.
+// Pieces that the file dialogs share.
 
 import { html, nothing, type TemplateResult } from "lit";
+import { keyed } from "lit/directives/keyed.js";
 import { live } from "lit/directives/live.js";
+import { ref } from "lit/directives/ref.js";
 
 export interface Card<Value> {
   value: Value;
@@ -32,4 +34,19 @@ export function notesOf(notes: readonly string[]): unknown {
 /** Four figures, which is all that a summary needs. */
 export function roughly(metres: number): string {
   return metres.toLocaleString("en", { maximumSignificantDigits: 4 });
+}
+
+export function painted(picture: ImageData): unknown {
+  const paint = (canvas?: Element) =>
+    (canvas as HTMLCanvasElement | undefined)?.getContext("2d")?.putImageData(picture, 0, 0);
+  const canvas = html`<canvas role="img" aria-label="The map, with north up"
+    width=${picture.width} height=${picture.height} ${ref(paint)}></canvas>`;
+  return keyed(picture, canvas);
+}
+
+/** Its first line, which unfolds to the rest. */
+export function creditOf(credit: string): TemplateResult {
+  const [first, ...rest] = credit.split("\n");
+  if (rest.length === 0) return html`<p class="credit">${first}</p>`;
+  return html`<details class="credit"><summary>${first}</summary>${rest.map((line) => html`<p>${line}</p>`)}</details>`;
 }

@@ -1,13 +1,14 @@
 // Opens and saves whole projects for the user.
 
 import { LINK_PREFIX } from "../../core/project.js";
-import { Project } from "../../library/index.js";
+import { type Place, Project } from "../../library/index.js";
 import type { Deliver } from "../common/browser.js";
 import { fileStem } from "../common/names.js";
 import type { Activity } from "../state/activity.js";
 import type { Editor } from "../state/editor.js";
 import type { Opener } from "../state/opener.js";
 import type { Importer } from "./importing.js";
+import { holdsLines, type LinesForm } from "./lines-form.js";
 
 export const EXTENSION = ".terrasketch";
 const MOST_BYTES = 2 ** 31 - 1;
@@ -18,6 +19,7 @@ interface Parts {
   deliver: Deliver;
   editor: Editor;
   importer: Importer;
+  linesForm: LinesForm;
   opener: Opener;
 }
 
@@ -28,16 +30,18 @@ export class ProjectFiles {
     this.#parts = parts;
   }
 
-  /** A project, or else heightmaps. */
-  open(files: File[], how: "open" | "drop"): void {
-    const { activity, importer, opener } = this.#parts;
+  /** A project, lines, or else heightmaps. `place` is where they were dropped, if that was on the land. */
+  open(files: File[], how: "open" | "drop", place?: Place): void {
+    const { activity, importer, linesForm, opener } = this.#parts;
     const [first] = files;
     if (!first) return;
+    if (files.every(holdsLines)) return void linesForm.open(files);
     const request = opener.begin();
     activity.perform(async () => {
       const start = new Uint8Array(await first.slice(0, SIGNATURE_BYTES).arrayBuffer());
       request.throwIfAborted();
-      if (!Project.isFile(start, first.name)) return importer.start(files, how, request);
+      if (!Project.isFile(start, first.name))
+        return how === "open" ? importer.open(files, request) : importer.drop(files, place, request);
       const file = await projectBytes(first);
       await activity.task("Opening", async ({ signal, onProgress }) => {
         const options = { name: first.name, signal: AbortSignal.any([signal, request]), onProgress };

@@ -1,12 +1,12 @@
-// How the import and export dialogs look.
+// How the dialogs of files and real places look.
 
 import { css } from "lit";
 
 export const fileStyles = css`
   dialog.export { width: min(820px, 94vw); margin-top: 5dvh; }
-  dialog.import { width: min(660px, 94vw); }
-  dialog:is(.export, .import) > div, .file-form { display: flex; flex-direction: column; min-height: 0; }
-  dialog:is(.export, .import) > div { max-height: 90dvh; }
+  dialog.import { width: min(720px, 94vw); }
+  dialog:is(.export, .import, .place) > div, .file-form { display: flex; flex-direction: column; min-height: 0; }
+  dialog:is(.export, .import, .place) > div { max-height: 90dvh; }
   .file-form { container-type: inline-size; }
   .file-form h3 { margin: 14px 0 4px; }
   .file-form .file-name { margin: 0 0 8px; overflow-wrap: anywhere; color: var(--text); font-size: 13px; text-transform: none; letter-spacing: 0; }
@@ -52,11 +52,30 @@ export const fileStyles = css`
   .file-preview canvas { display: block; width: 100%; height: 100%; object-fit: contain; }
   .file-preview figcaption { margin-top: 6px; }
 
+  dialog.place { width: min(780px, 94vw); }
+  .place .file-columns { grid-template-columns: minmax(0, 1fr) minmax(0, 1fr); }
+  .place .coordinates { width: 100%; margin-bottom: 6px; text-align: left; }
+  .place .file-cards { margin-top: 10px; }
+  .place-preview { margin: 0; }
+  .place-preview > div { position: relative; display: grid; place-items: center; aspect-ratio: 1; overflow: hidden; border-radius: 6px; background: #131519; }
+  .place-preview > div[tabindex] { cursor: grab; touch-action: none; outline-offset: -2px; }
+  .place-preview canvas {
+    position: absolute; width: var(--side); height: var(--side);
+    left: calc(50% - var(--side) / 2 - var(--east)); top: calc(50% - var(--side) / 2 - var(--south));
+  }
+  .place-preview .chosen { position: absolute; width: var(--across); height: var(--down); outline: 2px solid var(--accent); box-shadow: 0 0 0 100vmax #0006; }
+  .place-preview .zoom { position: absolute; top: 6px; right: 6px; display: flex; border-radius: 6px; background: var(--panel); }
+  .place-preview figcaption { margin-top: 6px; }
+  .credit, .credit :is(summary, p) { color: var(--muted); font-size: 11px; overflow-wrap: anywhere; }
+  .credit p { margin: 2px 0 2px 14px; }
+  .file-form > .credit { flex: none; max-height: 120px; margin-top: 8px; overflow-y: auto; }
+  footer .credit { min-width: 0; overflow: hidden; white-space: nowrap; text-overflow: ellipsis; }
+
   @container (max-width: 660px) {
     .file-steps dl { grid-template-columns: repeat(2, minmax(0, 1fr)); }
   }
   @container (max-width: 540px) {
-    .file-columns { grid-template-columns: minmax(0, 1fr); }
+    .file-columns, .place .file-columns { grid-template-columns: minmax(0, 1fr); }
     .file-steps dl { grid-template-columns: minmax(0, 1fr); }
     .file-steps dl div { display: flex; align-items: center; justify-content: space-between; padding: 3px 8px; }
     .file-preview { display: grid; grid-template-columns: 150px 1fr; align-items: center; gap: 12px; margin-bottom: 8px; }

@@ -96,11 +96,11 @@ function drawStart({ projection, toolbox }: Parts): unknown {
   </g>`;
 }
 
-/** A name to click on each line, pad, ramp and lake that is not selected, or under the Region tool on each region. */
+/** A name to click on each line, pad, ramp, lake and inlay that is not selected, or under the Region tool each region. */
 function drawNames({ editor: { project }, projection, selection, toolbox }: Parts): unknown {
   const selected = selection.showsHandles ? selection.id : undefined;
   return allLayers(project).map((layer) => {
-    const isBuilt = isLine(layer.operation) || ["pad", "ramp", "lake"].includes(layer.operation ?? "");
+    const isBuilt = isLine(layer.operation) || ["pad", "ramp", "lake", "inlay"].includes(layer.operation ?? "");
     const isOffered = toolbox.tool === region ? regionOf(project, layer.id) : isBuilt;
     const handles = isOffered && layer.visible && layer.id !== selected ? layerHandles(project, layer) : [];
     const handle = handles[isLine(layer.operation) ? handles.length >> 1 : 0];

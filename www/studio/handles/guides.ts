@@ -24,7 +24,7 @@ export function drawGuides(parts: PickingParts): unknown {
   const { editor, maskEditing } = parts;
   const { project } = editor;
   const locks = project.layers.filter(({ kind, visible }) => kind === "lock" && visible);
-  return svg`${drawAxes(parts)}${locks.map((layer) => drawLock(parts, layer))}${drawDraftCopies(parts)}${drawRoad(parts)}
+  return svg`${drawAxes(parts)}${locks.map((layer) => drawLock(parts, layer))}${drawDraftCopies(parts)}${drawRoad(parts)}${drawInlay(parts)}
     ${project.regions.map((own) => drawRegion(parts, own))}
     ${maskEditing.isOutlining ? nothing : drawOutline(parts, maskEditing.shown?.outline?.points ?? [])}`;
 }
@@ -60,6 +60,11 @@ function drawRoad(parts: PickingParts): unknown {
   const { layer, showsHandles } = parts.selection;
   const points = layer?.visible && isRoad(layer) && showsHandles ? (layer.parameters?.points as Place[]) : [];
   return points.length > MOST_HANDLES / 2 && parts.draft.isEmpty ? drawLine(parts, points, "copy") : nothing;
+}
+
+function drawInlay(parts: PickingParts): unknown {
+  const { layer, showsHandles } = parts.selection;
+  return layer?.visible && layer.corners && showsHandles ? drawLine(parts, closed(layer.corners), "copy") : nothing;
 }
 
 function drawAxes(parts: PickingParts): unknown {

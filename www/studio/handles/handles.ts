@@ -193,10 +193,12 @@ export function layerHandles(project: Project, layer: Layer): Handle[] {
         handle("Length", "size", toward(rotation + 90, length / 2), (place) => ({ length: 2 * away(place) })),
       );
   } else if (radius) {
-    const turn = (place: Place) => (operation === "stamp" ? { rotation: bearing(place) } : {});
+    const turn = (place: Place) => (operation === "stamp" || operation === "inlay" ? { rotation: bearing(place) } : {});
     handles.push(
       handle("Radius", "size", toward(rotation, radius), (place) => ({ radius: away(place), ...turn(place) })),
     );
   }
+  if (operation === "inlay")
+    handles.push(handle("Lift", "height", center, (_, rise) => ({ lift: Number(parameters.lift) + rise })));
   return handles;
 }

@@ -4,6 +4,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { type NewLayer, type OperationInfo, operations, type Position } from "../../library/index.js";
 import { allLayers } from "../common/layer-tree.js";
 import { freeName } from "../common/names.js";
+import type { Use } from "../common/reading.js";
 import type { Redraw } from "../common/widgets.js";
 import { plainText } from "../common/wording.js";
 import { flagField } from "../controls/fields.js";
@@ -21,6 +22,8 @@ const CATEGORIES = {
   shape: "Shape",
   group: "Group",
 };
+
+const NEEDS_FILES: Record<string, Use> = { imitate: "example", inlay: "layer" };
 
 interface Entry {
   name?: string;
@@ -95,8 +98,9 @@ export class AddMenu {
       const named = shown === title ? {} : { name: freeName(shown, allLayers(project)) };
       const add = () =>
         this.#add((position) => project.addLayer({ operation: name, parameters, ...named } as NewLayer, position));
-      const askForExample = () => importer.chooseExample(this.#group);
-      return { name, title: shown, category, help, add: name === "imitate" ? askForExample : add };
+      const use = NEEDS_FILES[name];
+      const askForFiles = () => importer.choose({ use, group: this.#group });
+      return { name, title: shown, category, help, add: use ? askForFiles : add };
     };
     return [
       ...operations.map(ofOperation),

@@ -38,6 +38,11 @@ const UNUSED = {
   river: ["maxGrade", "bankSlope", "maxDepth", "joinsRoads"],
 };
 
+function unusedBy(layer: Layer): string[] {
+  if (layer.operation === "path") return UNUSED[isRoad(layer) ? "road" : "river"];
+  return layer.operation === "stamp" && layer.parameters?.image ? ["form"] : [];
+}
+
 export interface LayerPanelParts extends ControlParts {
   dialogs: Dialogs;
   groupFiles: GroupFiles;
@@ -108,7 +113,7 @@ function layerControls(parts: LayerPanelParts, layer: Layer): TemplateResult {
   const parameters = operations.find(({ name }) => name === layer.operation)?.parameters ?? mixingParameters;
   // The mask comes last, or the layer's Advanced would seem to be the mask's.
   const masks = parameters.filter(({ kind }) => kind === "mask");
-  const unused = layer.operation === "path" ? UNUSED[isRoad(layer) ? "road" : "river"] : [];
+  const unused = unusedBy(layer);
   const settings = parameters.filter(({ kind, name }) => kind !== "mask" && !unused.includes(name));
   const values = layer.parameters ?? { ...layer };
   const change = (parameters: Values, isContinued: boolean) =>

@@ -1,6 +1,6 @@
 // The map's name, size, extent, sea level, grid and symmetry.
 
-import { html, type TemplateResult } from "lit";
+import { html, nothing, type TemplateResult } from "lit";
 import { Crop } from "lucide";
 import { mapParameters, type ParameterInfo, type Project } from "../../library/index.js";
 import { typedName } from "../common/names.js";
@@ -8,6 +8,7 @@ import { button } from "../common/widgets.js";
 import { type ControlParts, controls, type Values } from "../controls/control.js";
 import { numberField, row, select } from "../controls/fields.js";
 import { textBox } from "../controls/typing.js";
+import { creditOf } from "../files/pieces.js";
 import type { CropForm } from "./crop-form.js";
 import { symmetryControl } from "./symmetry.js";
 
@@ -21,6 +22,15 @@ const offeredSizes = new WeakMap<Project, Set<number>>();
 
 export interface MapParts extends ControlParts {
   cropForm: CropForm;
+}
+
+/** Where on Earth the map lies, and whose land it is. */
+function origins({ georeference, credits }: Project): unknown {
+  const { epsg, wkt, geoKeys = [] } = georeference?.system ?? {};
+  const known = epsg || wkt || geoKeys.length > 1 ? "knows where on Earth it lies" : "has its file's coordinates";
+  const code = epsg ? ` (EPSG:${epsg})` : "";
+  const place = html`<p class="hint">It ${known}${code}, and GeoTIFF, ASCII grid and GeoJSON exports keep that.</p>`;
+  return [georeference ? place : nothing, credits.map(creditOf)];
 }
 
 export function mapControls(parts: MapParts): TemplateResult {
@@ -59,5 +69,6 @@ export function mapControls(parts: MapParts): TemplateResult {
     ${row({ title: "Size", help: sizeHelp }, sizeChoice)}
     ${numberField({ ...EXTENT, placeholder: "" }, Number(extent.toPrecision(7)), scale)}
     ${controls(parts, sliders, { seaLevel, grid }, change)}${symmetryControl(editor)}
+    ${origins(project)}
   </section>`;
 }

@@ -3,15 +3,17 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { ref } from "lit/directives/ref.js";
 import { repeat } from "lit/directives/repeat.js";
-import { FolderOpen, Trash2 } from "lucide";
+import { Earth, FolderOpen, Trash2 } from "lucide";
 import { chooseFiles } from "../common/browser.js";
 import { button, iconButton } from "../common/widgets.js";
 import type { ProjectFiles } from "../files/project-files.js";
+import type { RealPlace } from "../files/real-place.js";
 import type { RecentProjects } from "../files/recent-projects.js";
 import type { Entry } from "../storage/database.js";
 
 export interface OpenFormParts {
   projectFiles: ProjectFiles;
+  realPlace: RealPlace;
   recentProjects: RecentProjects;
 }
 
@@ -32,7 +34,7 @@ function recentRow(recentProjects: RecentProjects, entry: Entry): TemplateResult
   </li>`;
 }
 
-export function openForm({ projectFiles, recentProjects }: OpenFormParts): TemplateResult {
+export function openForm({ projectFiles, realPlace, recentProjects }: OpenFormParts): TemplateResult {
   const { entries } = recentProjects;
   const choose = () => chooseFiles((files) => projectFiles.open(files, "open"));
   const rows = repeat(
@@ -42,8 +44,10 @@ export function openForm({ projectFiles, recentProjects }: OpenFormParts): Templ
   );
   return html`<div class="actions">
       <p class="hint">
-        A .terrasketch project, or a heightmap: PNG, GeoTIFF, EXR, RAW, SRTM and more. You can also drop one on the map.
+        A project, a heightmap or its tiles, or GeoJSON or GPX lines. Pick any .hdr, .tfw, .prj or settings.json too.
+        You can also drop files on the map.
       </p>
+      ${realPlace.source ? button("A real place…", () => realPlace.open(), { icon: Earth }) : nothing}
       ${button("Choose a file…", choose, { icon: FolderOpen, isPrimary: true })}
     </div>
     ${entries.length > 0 ? html`<h3>Recent</h3><ul class="recent">${rows}</ul>` : nothing}`;

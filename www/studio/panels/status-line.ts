@@ -37,8 +37,10 @@ function status({ activity, builds, dialogs, editor, storage }: StatusParts): un
 }
 
 export function statusLine(parts: StatusParts): TemplateResult {
+  const credit = parts.editor.project.credits.join("\n");
   return html`<footer>
     <span class="reading wide-only">${cursorReadout(parts)}</span><span class="gap"></span>
+    ${credit ? html`<span class="credit wide-only" title=${credit}>${credit.split("\n")[0]}</span>` : nothing}
     ${status(parts)}
   </footer>`;
 }

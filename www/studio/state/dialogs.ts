@@ -3,7 +3,7 @@
 import type { Redraw } from "../common/widgets.js";
 import type { Activity } from "./activity.js";
 
-export type DialogName = "new" | "open" | "share" | "import" | "export" | "add" | "crop" | "help";
+export type DialogName = "new" | "open" | "share" | "import" | "lines" | "place" | "export" | "add" | "crop" | "help";
 
 interface Parts {
   activity: Activity;

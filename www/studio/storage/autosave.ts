@@ -10,6 +10,8 @@ const QUIET_MILLISECONDS = 4000;
 const LARGEST_WITH_HEIGHTS = 2049;
 /** A large map's heightmaps take seconds to pack, so it is folded only after this many. */
 const MOST_COMMANDS = 500;
+/** More grids than this would hold the page for too long, and are packed in a worker. */
+const MOST_GRID_BYTES = 5 * 2 ** 20;
 const PICTURE_SIZE = 97;
 
 export interface Origin extends Partial<Contents> {
@@ -43,6 +45,8 @@ export class Autosave {
   readonly #onWrite: () => void;
   #entry: Entry;
   #contents: Contents | undefined;
+  /** The commands since a file that a worker is still packing. */
+  #later: string[] | undefined;
   #keptAs: string | undefined;
   #isEdited = false;
   /** Whether the database has all that came before the next command. */
@@ -68,7 +72,9 @@ export class Autosave {
     this.#contents = packed && { file: packed, commands };
     project.addEventListener("change", this.#follow);
     if (isCopy || !isUntouched) this.#write();
-    if (!isUntouched) this.#foldAfter(packed ? QUIET_MILLISECONDS : 0);
+    const isHeavy = !packed && !isUntouched && 4 * project.frame.width * project.frame.height > MOST_GRID_BYTES;
+    if (isHeavy) this.#packInWorker();
+    if (!isUntouched) this.#foldAfter(packed || isHeavy ? QUIET_MILLISECONDS : 0);
   }
 
   /** As it is, or will be, in the database. */
@@ -91,34 +97,56 @@ export class Autosave {
 
   stop(): void {
     // With its first fold still to come, the project would not be in the database at all.
-    if (!this.#contents && this.#quiet !== undefined) this.#pack();
+    if (this.#later || (!this.#contents && this.#quiet !== undefined)) this.#pack();
     else if (this.failure) this.#write();
     this.#project.removeEventListener("change", this.#follow);
     this.#folding.abort();
     clearTimeout(this.#quiet);
   }
 
-  readonly #follow = ({ command }: ChangeEvent) => {
-    if (!command) return;
+  readonly #follow = (event: ChangeEvent) => {
+    const isHeavy = event.gridBytes > MOST_GRID_BYTES;
+    if (!isHeavy && !event.command) return;
     const { id, picture } = this.#entry;
     this.#entry = { id, name: this.#project.name, time: Date.now(), picture, version: newId() };
     this.#isEdited = true;
-    this.#contents?.commands.push(JSON.stringify(command));
-    if (this.#contents) this.#write();
-    else this.#pack();
+    if (isHeavy) this.#packInWorker();
+    else this.#append(JSON.stringify(event.command));
     this.#foldAfter(QUIET_MILLISECONDS);
   };
+
+  #append(command: string): void {
+    (this.#later ?? this.#contents?.commands)?.push(command);
+    if (this.#later) return;
+    if (this.#contents) this.#write();
+    else this.#pack();
+  }
+
+  async #packInWorker(): Promise<void> {
+    const later: string[] = [];
+    this.#later = later;
+    this.#writes++;
+    const file = await this.#project.saveAsync({ heights: false }).catch(() => undefined);
+    // A newer file may have taken its place meanwhile.
+    if (this.#later === later && file) this.#write(() => file, later);
+    else if (this.#later === later) this.#pack();
+    this.#writes--;
+    this.#onWrite();
+  }
 
   #pack(): void {
     this.#write(() => this.#project.save({ heights: false }));
   }
 
   /** With `newFile`, that takes the place of the earlier file and its commands. */
-  async #write(newFile?: () => Uint8Array): Promise<void> {
+  async #write(newFile?: () => Uint8Array, commands: string[] = []): Promise<void> {
     const isWhole = !this.#isUpToDate || newFile !== undefined;
     this.#writes++;
     try {
-      if (newFile) this.#contents = { file: newFile(), commands: [] };
+      if (newFile) {
+        this.#later = undefined;
+        this.#contents = { file: newFile(), commands };
+      }
       if (!this.#contents) return;
       this.#isUpToDate = true;
       this.#onWrite();

@@ -2,12 +2,15 @@
 
 mod crc;
 mod heightmap;
+mod label;
 mod levels;
 pub mod lossless;
 pub mod mesh;
 pub mod packing;
 pub mod read;
+mod regridded;
 mod road_mesh;
+pub mod sea;
 pub mod splat;
 pub mod texture;
 mod voids;
@@ -15,7 +18,9 @@ mod water_mesh;
 pub mod write;
 
 pub use heightmap::{Heightmap, Placement, Unit};
+pub use label::Label;
 pub use mesh::{Detail, Holes, Mesh, mesh};
+pub use regridded::Regridded;
 pub use road_mesh::{Faces, RoadMesh};
 pub use water_mesh::WaterMesh;
 

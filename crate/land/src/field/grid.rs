@@ -195,6 +195,10 @@ impl Grid {
         self.map(move |value| value * factor);
     }
 
+    pub fn count(&self, is_counted: impl Fn(f32) -> bool) -> usize {
+        self.rows().map(|row| row.iter().map(|&value| u32::from(is_counted(value))).sum::<u32>() as usize).sum()
+    }
+
     /// The lowest and highest values, leaving out NaN.
     pub fn range(&self) -> [f32; 2] {
         self.range_in(self.whole())

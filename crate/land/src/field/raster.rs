@@ -81,7 +81,7 @@ impl Raster {
             true => terrain.heights.crop(area)?,
             false => self.inset(other).read(&terrain.heights, Interpolation::Cubic)?,
         };
-        Ok(Terrain { heights, cell_size: other.frame.cell_size, channels: terrain.channels.moved(self, other)? })
+        Ok(Terrain { channels: terrain.channels.moved(self, other)?, ..Terrain::of(heights, other.frame.cell_size) })
     }
 
     pub(super) fn inset(self, other: Self) -> Inset {

@@ -98,6 +98,6 @@ impl Terrain {
     /// The same land on another grid.
     pub fn resampled(&self, frame: Frame) -> Result<Self> {
         let heights = cubic(&self.heights, frame.width, frame.height)?;
-        Ok(Self { heights, cell_size: frame.cell_size, channels: self.channels.clone() })
+        Ok(Self { channels: self.channels.clone(), ..Self::of(heights, frame.cell_size) })
     }
 }

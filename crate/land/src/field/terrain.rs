@@ -4,6 +4,7 @@ use wide::u32x4;
 
 use super::lanes::{self, LANES, splat};
 use super::{Channel, Channels, Frame, Grid, Rectangle, parallel};
+use crate::geography::{Georeference, Metadata};
 use crate::{Error, Result};
 
 /// Far beyond any land, yet small enough that squared slopes fit a float.
@@ -15,6 +16,8 @@ pub struct Terrain {
     pub heights: Grid,
     pub cell_size: f64,
     pub channels: Channels,
+    /// Only one that was read from files, or built by a project, has any.
+    pub metadata: Option<Box<Metadata>>,
 }
 
 impl Terrain {
@@ -24,11 +27,17 @@ impl Terrain {
     }
 
     pub fn of(heights: Grid, cell_size: f64) -> Self {
-        Self { heights, cell_size, channels: Channels::default() }
+        Self { heights, cell_size, channels: Channels::default(), metadata: None }
     }
 
     pub fn try_clone(&self) -> Result<Self> {
-        Ok(Self { heights: self.heights.try_clone()?, cell_size: self.cell_size, channels: self.channels.clone() })
+        let heights = self.heights.try_clone()?;
+        Ok(Self {
+            heights,
+            cell_size: self.cell_size,
+            channels: self.channels.clone(),
+            metadata: self.metadata.clone(),
+        })
     }
 
     /// The heights, then the channels.
@@ -44,7 +53,15 @@ impl Terrain {
     pub fn scaled(&self, scale: f64) -> Result<Self> {
         let mut heights = self.heights.try_clone()?;
         heights.scale(scale as f32);
-        Ok(Self { heights, cell_size: self.cell_size * scale, channels: self.channels.scaled(scale as f32)? })
+        Ok(Self { channels: self.channels.scaled(scale as f32)?, ..Self::of(heights, self.cell_size * scale) })
+    }
+
+    pub fn georeference(&self) -> Option<&Georeference> {
+        self.metadata.as_ref()?.georeference.as_ref()
+    }
+
+    pub fn with_metadata(self, metadata: Metadata) -> Self {
+        Self { metadata: (metadata != Metadata::default()).then(|| metadata.into()), ..self }
     }
 
     pub fn frame(&self) -> Frame {

@@ -127,7 +127,7 @@ pub async fn run_blended(
     let weights = context.weights.or(weights.as_ref());
     let old_channels = terrain.channels.clone();
     operation.start(terrain, &Context { weights, strength: blend.strength, ..context.clone() }).await?;
-    if category == Category::Landform && old.is_some() {
+    if matches!(category, Category::Landform | Category::Shape) && old.is_some() {
         terrain.channels = old_channels.blended(&terrain.channels, blend.strength, weights, terrain.frame())?;
     }
     match old {

@@ -48,6 +48,7 @@ pub fn registry() -> &'static [Entry] {
             Entry::of::<shape::pad::Pad>(),
             Entry::of::<shape::radial_scale::RadialScale>(),
             Entry::of::<shape::stamp::Stamp>(),
+            Entry::of::<shape::inlay::Inlay>(),
             Entry::of::<erode::rivers::Rivers>(),
             Entry::of::<erode::droplets::Droplets>(),
             Entry::of::<erode::thermal::Thermal>(),

@@ -177,7 +177,7 @@ impl Kind {
             Self::Text => format!("text of 1 to {LONGEST_TEXT} characters"),
             Self::Color => "a color such as \"#6b5a43\"".into(),
             Self::Colors { count } => list(*count, "colors"),
-            Self::Texture => "the bytes of a PNG, JPEG or BMP file".into(),
+            Self::Texture => "the bytes of a PNG, JPEG, BMP or WebP file".into(),
             Self::Asset => "a Terrain".into(),
             Self::Mask => "a Float32Array, or a rule such as { by: \"slope\", min: 30 }".into(),
         }

@@ -26,9 +26,11 @@ calls!(impl Functions {
     fn grain(is_lumpy: bool, size: usize, first_row: usize, rows: usize) -> Vec<u8> =
         grain(is_lumpy, size, first_row..first_row + rows)?;
     fn splat_channels(file: &[u8], name: &str) -> usize = crate::codecs::splat::read(file, name)?.len();
+    fn parse_position(text: &str) -> Vec<f64> = crate::geography::parse_position(text)?;
+    fn companions(name: &str, others: Vec<String>) -> Vec<String> = formats::companions(name, others);
     fn export_formats() -> Vec<Ts<Format>> = FORMATS.to_vec();
     fn plan_export(frame: &str, format: &str, export_options: &str, land: &str) -> Ts<Forecast> = {
         let land = (land != "null").then(|| options(land)).transpose()?;
-        formats::plan_export(options::<Size>(frame)?.frame()?, &Scenery::default(), format, &parse(export_options)?, land)?
+        formats::plan_export(options::<Size>(frame)?.frame()?, &Scenery::default(), Default::default(), format, &parse(export_options)?, land)?
     };
 });

@@ -20,7 +20,7 @@ use crate::project::measuring::{self, Measurement, RoadProfile};
 use crate::project::mirror::Sender;
 use crate::project::presets;
 use crate::project::state::{self, Memory, State};
-use crate::project::{EditOptions, Target, Warning};
+use crate::project::{EditOptions, ImportedLines, Target, Warning};
 use crate::saving::{self, Unpacked};
 use crate::sculpt::Stroke;
 use crate::{Edit, Project};
@@ -106,6 +106,7 @@ calls!(impl ProjectHandle {
     fn import_group(&mut self, file: &Uint8Array, name: &str) -> u32 = self.project.import_group(&bytes_from(file)?, name)?;
     fn import_paint(&mut self, files: Vec<Uint8Array>, materials: &str) -> () =
         self.project.import_paint(&files.iter().map(bytes_from).collect::<Result<Vec<_>>>()?, decode(materials)?)?;
+    fn add_tracing(&mut self, tracing: &str) -> Ts<ImportedLines> = self.project.add_tracing(decode(tracing)?)?;
     fn apply(&mut self, change: &str) -> () = self.project.apply(saving::decode_change(change)?)?;
     fn undo(&mut self) -> bool = self.project.undo()?;
     fn redo(&mut self) -> bool = self.project.redo()?;
@@ -125,13 +126,14 @@ calls!(impl ProjectHandle {
     };
 
     /// Those since the last call. A command is left as JSON, as most are never read.
-    #[wasm_bindgen(unchecked_return_type = "{ version: number; command: string; assets: string[] }[]")]
+    #[wasm_bindgen(unchecked_return_type = "{ version: number; command: string; assets: string[]; bytes: number }[]")]
     fn take_changes(&mut self) -> Vec<JsValue> = {
         let describe = |Change { command, assets }| {
+            let bytes: usize = assets.values().map(|terrain| terrain.bytes()).sum();
             let ids = Vec::from_iter(assets.into_keys().map(|id: AssetId| id.asset));
             let json = text(&command);
             self.sender.follow(command);
-            object(&[("version", saving::VERSION.into()), ("command", json.into()), ("assets", ids.into())])
+            object(&[("version", saving::VERSION.into()), ("command", json.into()), ("assets", ids.into()), ("bytes", bytes.into())])
         };
         Vec::from_iter(self.project.take_changes().into_iter().map(describe))
     };
@@ -143,7 +145,7 @@ calls!(impl ProjectHandle {
 
     // Building on this thread
     fn build(&mut self, target: &str) -> TerrainHandle =
-        self.project.build(options::<Target>(target)?.size)?.into_terrain(self.project.document().settings.sea_level)?;
+        self.project.build(options::<Target>(target)?.size)?.into_terrain(&self.project.document().settings)?;
     fn export(&mut self, format: &str, options: &str) -> Ts<Export> = self.project.export(format, &parse(options)?)?;
     fn plan_export(&self, format: &str, export_options: &str, land: &str) -> Ts<Forecast> = {
         let land = (land != "null").then(|| options(land)).transpose()?;
@@ -167,7 +169,7 @@ calls!(impl ProjectHandle {
     fn finish_export(&mut self, record: &str) -> () = self.project.finish_export(decode(record)?)?;
     fn finish_build(&mut self, built: &Packed) -> TerrainHandle = {
         let built = unpack_built(built).inspect(|built| self.project.finish_build(built))?;
-        built.into_terrain(self.project.document().settings.sea_level)?
+        built.into_terrain(&self.project.document().settings)?
     };
 
     /// All of the project, for a worker with one job.

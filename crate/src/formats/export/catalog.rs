@@ -94,7 +94,7 @@ const fn channel(names: Names, channel: Channel) -> Format {
     measured(names, RANGED, Measure::Channel(channel), RangeRule::Tight)
 }
 
-pub static FORMATS: [Format; 46] = [
+pub static FORMATS: [Format; 47] = [
     Format {
         sizes: &[33, 65, 129, 257, 513, 1025, 2049, 4097],
         tile_shape: TileShape::Squares,
@@ -171,12 +171,18 @@ pub static FORMATS: [Format; 46] = [
     format("heights", ["exr", "OpenEXR", "Metres, in one float channel"], TILED, |request, plan| {
         plain::heights(request, plan, GridFormat::Exr)
     }),
-    format("heights", ["tiff", "GeoTIFF", "Metres as floats, with the cell size"], TILED, |request, plan| {
-        plain::heights(request, plan, GridFormat::Tiff)
-    }),
-    format("heights", ["asc", "ESRI ASCII grid", "Metres as text, with the cell size"], TILED, |request, plan| {
-        plain::heights(request, plan, GridFormat::Ascii)
-    }),
+    format(
+        "heights",
+        ["tiff", "GeoTIFF", "Metres as floats, with the cell size and any place on Earth"],
+        TILED,
+        |request, plan| plain::heights(request, plan, GridFormat::Tiff),
+    ),
+    format(
+        "heights",
+        ["asc", "ESRI ASCII grid", "Metres as text, with the cell size and any place on Earth"],
+        TILED,
+        |request, plan| plain::heights(request, plan, GridFormat::Ascii),
+    ),
     Format {
         range: RangeRule::Packed(&TERRAIN_RGB),
         ..format(
@@ -294,6 +300,7 @@ pub static FORMATS: [Format; 46] = [
         &[],
         plain::features,
     ),
+    map(["geojson", "GeoJSON", "Roads, rivers, lakes, pads and markers, for a GIS or a web map"], &[], plain::geojson),
 ];
 
 impl Format {

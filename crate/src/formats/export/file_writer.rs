@@ -9,8 +9,8 @@ use super::engines::{Print, roblox_key};
 use super::layout::Tile;
 use super::plan::ExportRequest;
 use crate::codecs::write::{
-    Axes, GridFormat, Measure, Pixels, TextureMap, TileOrigin, chief_colors, control, features, glb, obj, solid_cells,
-    stl,
+    Axes, GridFormat, Measure, Pixels, TextureMap, TileOrigin, chief_colors, control, features, geojson, glb, obj,
+    solid_cells, stl,
 };
 use crate::codecs::{Detail, Holes, RoadMesh, WaterMesh, mesh, texture};
 use crate::field::filled;
@@ -62,6 +62,10 @@ pub enum FileContent {
     MaterialTexture(usize),
     Text(&'static str),
     Features(Axes),
+    GeoJson,
+    /// A .prj file.
+    Projection,
+    Credits,
 }
 
 impl FileContent {
@@ -122,7 +126,8 @@ impl<'a> FileWriter<'a> {
         let whole = self.terrain.heights.whole();
         let drawing = progress.part(0.0, DRAWING);
         let encoding = progress.part(DRAWING, 1.0);
-        let origin = TileOrigin { cell_size: self.terrain.cell_size, first: tile.first(self.terrain.cell_size) };
+        let metadata = &self.request.metadata;
+        let origin = &TileOrigin::of(tile.area, self.terrain.cell_size, metadata);
         match content {
             FileContent::Values(grid_format) => {
                 grid_format.write(self.values, tile.area, self.request.range, origin, progress).await
@@ -160,6 +165,11 @@ impl<'a> FileWriter<'a> {
             FileContent::MeshColors => self.mesh_colors(progress).await,
             FileContent::ObjMaterial => Ok(obj::material()),
             FileContent::MaterialTexture(index) => self.material_texture(index, progress).await,
+            FileContent::GeoJson => Ok(geojson::write(self.terrain, self.scenery, metadata)),
+            FileContent::Projection => {
+                Ok(metadata.georeference.iter().flat_map(|own| own.system.text()).collect::<String>().into())
+            }
+            FileContent::Credits => Ok((metadata.credits.join("\n\n") + "\n").into()),
             FileContent::Text(text) => Ok(text.into()),
             FileContent::Features(axes) => {
                 // It is the last file, and may be the largest.

@@ -6,6 +6,7 @@ use serde_json::Value;
 use super::plan::{ExportRequest, ImportStep};
 use super::range::RangeRule;
 use super::{changes, range};
+use crate::geography::Metadata;
 use crate::materials::Scenery;
 use crate::operations::prelude::*;
 
@@ -52,6 +53,7 @@ pub struct Forecast {
 pub fn plan_export(
     frame: Frame,
     scenery: &Scenery,
+    metadata: Metadata,
     format: &str,
     options: &Value,
     land: Option<LandSummary>,
@@ -59,6 +61,7 @@ pub fn plan_export(
     let sea_level = land.as_ref().map(|land| land.sea_level);
     let origin = land.as_ref().and_then(|land| land.origin).map_or([0.0; 2], Point::place);
     let mut request = ExportRequest::new(frame, format, options, sea_level.or(Some(0.0)), scenery)?;
+    request.metadata = metadata;
     let mut range = None;
     let mut earlier = None;
     if let Some(land) = land.filter(|_| request.keeps_range()) {

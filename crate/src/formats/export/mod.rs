@@ -25,6 +25,7 @@ pub use options::{Options, PREVIOUS};
 use plan::{ExportRequest, ImportStep};
 
 use crate::codecs::Holes;
+use crate::geography::Metadata;
 use crate::materials::{LandCover, Overview, Scenery};
 use crate::operations::prelude::*;
 use crate::steps::{Progress, finish};
@@ -59,6 +60,8 @@ pub struct Source<'a> {
     /// Where the map's corner lies in its project.
     pub origin: [f64; 2],
     pub kept_range: Option<[f64; 2]>,
+    /// With its georeference for the terrain's own frame.
+    pub metadata: Metadata,
     /// What building it had to say.
     pub notes: Vec<String>,
 }
@@ -66,7 +69,8 @@ pub struct Source<'a> {
 impl<'a> Source<'a> {
     /// A terrain that belongs to no project.
     pub fn bare(terrain: &'a Terrain) -> Self {
-        Self { terrain, scenery: None, origin: [0.0; 2], kept_range: None, notes: Vec::new() }
+        let metadata = terrain.metadata.as_deref().cloned().unwrap_or_default();
+        Self { terrain, scenery: None, origin: [0.0; 2], kept_range: None, metadata, notes: Vec::new() }
     }
 
     /// [`export`], in one go.
@@ -103,6 +107,7 @@ pub async fn export(source: Source<'_>, format: &str, options: &Value, progress:
     }
     source.terrain.check()?;
     let frame = request.layout.frame;
+    request.metadata = source.metadata.stretched(source.terrain.frame().far_corner(), frame.far_corner());
     let resampled = (frame != source.terrain.frame()).then(|| source.terrain.resampled(frame)).transpose()?;
     let terrain = resampled.as_ref().unwrap_or(source.terrain);
     let measured = measure(&request, terrain, scenery)?;

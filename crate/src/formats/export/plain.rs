@@ -22,6 +22,15 @@ pub fn heights(request: &ExportRequest, plan: &mut ExportPlan, grid_format: Grid
         format!("heightmap{}{}.{extension}", size.unwrap_or_default(), layout.suffix(tile))
     };
     plan.add_named(&name, FileContent::Values(grid_format));
+    let system = request.metadata.georeference.as_ref().map(|own| &own.system).filter(|system| !system.is_local());
+    if let Some(system) = system.filter(|_| grid_format == GridFormat::Ascii) {
+        if system.text().is_some() {
+            plan.add("heightmap", "prj", FileContent::Projection);
+        } else {
+            plan.notes
+                .push(format!("Its coordinates are in {}, which only a GeoTIFF of it would say.", system.title()));
+        }
+    }
     let [min, max] = request.range;
     let step = plan.step(format!("{}.", request.format.help)).number("Metres between samples", layout.frame.cell_size);
     if request.format.options.contains(&"min") {
@@ -94,6 +103,21 @@ pub fn roads(request: &ExportRequest, plan: &mut ExportPlan) {
 
 pub fn features(_: &ExportRequest, plan: &mut ExportPlan) {
     plan.add_once("features.json", FileContent::Features(Axes::GLTF));
+}
+
+pub fn geojson(request: &ExportRequest, plan: &mut ExportPlan) {
+    plan.add_once("features.geojson", FileContent::GeoJson);
+    let system = request.metadata.georeference.as_ref().map(|own| &own.system).filter(|system| !system.is_local());
+    plan.step(match system {
+        Some(system) if system.definition().conversion().is_some() => {
+            "Each position is a longitude, a latitude and a height in metres.".into()
+        }
+        Some(system) => format!(
+            "Positions are in {}, as the map's GeoTIFF is. QGIS and GDAL read that, but web maps do not.",
+            system.title()
+        ),
+        None => "This map lies nowhere on Earth, so positions are on the local grid of its GeoTIFF.".into(),
+    });
 }
 
 /// The color and normal maps.

@@ -13,7 +13,10 @@ use super::{Format, Options, engines, names};
 use crate::Result;
 use crate::codecs::write::tidy;
 use crate::field::Frame;
+use crate::geography::Metadata;
 use crate::materials::{Material, Scenery};
+
+const CREDITS: &str = "CREDITS.txt";
 
 /// All that decides an export but the heights themselves.
 #[derive(Clone)]
@@ -31,6 +34,8 @@ pub struct ExportRequest {
     pub has_holes: bool,
     pub has_water: bool,
     pub has_roads: bool,
+    /// With its georeference for the frame that is written.
+    pub metadata: Metadata,
 }
 
 /// One step of importing the files, with what to type under the engine's own names.
@@ -77,6 +82,7 @@ impl ExportRequest {
             has_holes: format.minds_holes && scenery.has_holes(),
             has_water: scenery.has_water,
             has_roads: scenery.has_roads,
+            metadata: Metadata::default(),
             range: [0.0, 1.0],
             sea_level,
             previous: previous_figures(given)?,
@@ -98,7 +104,7 @@ impl ExportRequest {
 
     /// The shortest decimal for the sea level's float, or zero.
     pub fn sea(&self) -> f64 {
-        self.sea_level.and_then(|level| level.to_string().parse().ok()).unwrap_or(0.0)
+        self.sea_level.or(self.metadata.sea_level).and_then(|level| level.to_string().parse().ok()).unwrap_or(0.0)
     }
 
     pub fn material_names(&self) -> impl Iterator<Item = &str> {
@@ -127,7 +133,7 @@ impl ExportRequest {
         plan.set_all(
             json!({ "min": min, "max": max, "width": width, "height": height, "cellSize": layout.frame.cell_size }),
         );
-        if self.sea_level.is_some() || self.format.group == "engine" {
+        if self.sea_level.or(self.metadata.sea_level).is_some() || self.format.group == "engine" {
             plan.set("seaLevel", self.sea().into());
         }
         if layout.is_tiled() {
@@ -143,6 +149,14 @@ impl ExportRequest {
             ));
         }
         (self.format.plan)(self, &mut plan);
+        if let Some(georeference) = &self.metadata.georeference {
+            plan.set("georeference", json!(georeference));
+        }
+        if !self.metadata.credits.is_empty() {
+            plan.set("credits", json!(self.metadata.credits));
+            plan.add_once(CREDITS, FileContent::Credits);
+            plan.step(format!("Wherever you show this land, give the credit in {CREDITS}."));
+        }
         plan
     }
 }

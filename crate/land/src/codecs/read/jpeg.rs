@@ -31,7 +31,7 @@ pub fn picture(bytes: &[u8]) -> Result<Picture, Cause> {
     if pixels.len() != width * height * channels {
         return Err(CUT_SHORT.into());
     }
-    Ok(Picture { pixels, width, height, channels, is_deep: false, is_exact: false })
+    Ok(Picture { pixels, width, height, channels, is_deep: false, is_exact: false, has_alpha: false })
 }
 
 /// Steps over the segments before the pixels, since a thumbnail in them has an end of its own.

@@ -1,11 +1,17 @@
 //! Pixels as heights: their brightness, or metres packed into their three channels.
 
-use super::options::Encoding;
-use super::{Cause, Georeference, ReadOptions, Sheet, ValueUnit};
-use crate::codecs::packing::{Packing, TERRAIN_RGB, TERRARIUM};
+use serde_json::json;
+
+use super::bitmaps::{self, Format};
+use super::{Cause, Encoding, ReadOptions, Sheet, ValueUnit, ask};
+use crate::codecs::packing::{GSI, Packing, TERRAIN_RGB, TERRARIUM};
 use crate::field::Grid;
 
 const EARTH_HEIGHTS: std::ops::RangeInclusive<f32> = -11_000.0..=9000.0;
+/// From the floor of its deepest quarry to the top of Fuji.
+const JAPAN_HEIGHTS: std::ops::RangeInclusive<f32> = -200.0..=3800.0;
+/// Terrain-RGB tiles leave the sea floor out, so one that is mostly deeper than this is more likely GSI's.
+const DEEP_SEA: f32 = -1000.0;
 
 pub struct Picture {
     pub pixels: Vec<u8>,
@@ -16,17 +22,22 @@ pub struct Picture {
     pub is_deep: bool,
     /// A lossy file's colors are blended, so they cannot hold packed heights.
     pub is_exact: bool,
+    /// Whether its last channel is an alpha that was stored as one, and was not made from a color key.
+    pub has_alpha: bool,
 }
 
 impl Picture {
-    /// Reads a PNG, JPEG or BMP file.
     pub fn read(bytes: &[u8]) -> Result<Self, Cause> {
+        let cause = if bytes.is_empty() { "the file is empty" } else { "it is not a PNG, JPEG, BMP or WebP file" };
+        Self::decode(bytes, "").unwrap_or_else(|| Err(cause.into()))
+    }
+
+    /// None, if it is in no picture's format.
+    pub(super) fn decode(bytes: &[u8], name: &str) -> Option<Result<Self, Cause>> {
         match bytes {
-            [] => Err("the file is empty".into()),
-            [0x89, b'P', b'N', b'G', ..] => super::png::picture(bytes),
-            [0xff, 0xd8, 0xff, ..] => super::jpeg::picture(bytes),
-            [b'B', b'M', _, _, _, _, 0, 0, 0, 0, ..] => super::bmp::picture(bytes),
-            _ => Err("it is not a PNG, JPEG or BMP file".into()),
+            [0x89, b'P', b'N', b'G', ..] => Some(super::png::picture(bytes)),
+            [0xff, 0xd8, 0xff, ..] => Some(super::jpeg::picture(bytes)),
+            _ => Format::of(bytes, name).map(|format| bitmaps::picture(bytes, format)),
         }
     }
 
@@ -44,15 +55,14 @@ impl Picture {
             && self.colors().any(|[red, green, blue]| (red - green).abs().max((blue - green).abs()) > slack);
         let can_be_packed = self.channels >= 3 && !self.is_deep && self.is_exact;
         let packing = match options.encoding {
-            None if is_color && can_be_packed => {
-                [TERRAIN_RGB, TERRARIUM].into_iter().find(|packing| self.fits_earth(packing))
-            }
+            None if is_color && can_be_packed => self.packing(name)?,
             None | Some(Encoding::Brightness) => None,
             Some(_) if !can_be_packed => {
                 return Err("only a lossless 8-bit color picture can hold packed heights".into());
             }
             Some(Encoding::TerrainRgb) => Some(TERRAIN_RGB),
             Some(Encoding::Terrarium) => Some(TERRARIUM),
+            Some(Encoding::Gsi) => Some(GSI),
         };
         if let Some(packing) = packing {
             return self.unpacked(&packing, name, options.encoding.is_none());
@@ -65,15 +75,45 @@ impl Picture {
         let mut sheet =
             Sheet { step: (!self.is_deep).then_some(1.0 / 255.0), ..Sheet::new(heights?, ValueUnit::Fractions) };
         if is_color {
-            sheet.notes.push("The picture is in color, so its brightness was taken as height.".into());
+            let lossy = if self.is_exact { "" } else { " It is lossy, and so cannot hold packed heights." };
+            sheet.notes.push(format!("The picture is in color, so its brightness was taken as height.{lossy}"));
+        }
+        if self.is_cut_out() {
+            sheet.hide(&self.plane(self.channels - 1)?);
         }
         Ok(sheet)
     }
 
+    /// Whether its alpha is a mask. One that fades is art, or holds something else.
+    fn is_cut_out(&self) -> bool {
+        let alphas = || self.pixels.chunks_exact(self.pixel_bytes()).map(|pixel| pixel[pixel.len() - 1]);
+        self.has_alpha
+            && alphas().all(|alpha| alpha == 0 || alpha == 255)
+            && [0, 255].iter().all(|end| alphas().any(|alpha| alpha == *end))
+    }
+
     /// Map tiles do not say how they are packed, but only the right reading gives heights found on Earth.
-    fn fits_earth(&self, packing: &Packing) -> bool {
-        let is_stray = |pixel: &&[u8]| !EARTH_HEIGHTS.contains(&packing.metres(pixel)) && !self.is_clear(pixel);
-        let most_strays = self.width * self.height / 100;
+    fn packing(&self, name: &str) -> Result<Option<Packing>, Cause> {
+        let few = self.width * self.height / 100;
+        let found = [TERRAIN_RGB, TERRARIUM].into_iter().find(|packing| self.fits(packing, EARTH_HEIGHTS, few));
+        let is_doubted = |packing: &Packing| {
+            let is_deep = !self.fits(packing, DEEP_SEA..=f32::MAX, self.width * self.height / 2);
+            packing.name == TERRAIN_RGB.name && is_deep || name.to_ascii_lowercase().contains("gsi")
+        };
+        if found.as_ref().is_none_or(is_doubted) && self.fits(&GSI, JAPAN_HEIGHTS, 0) {
+            let other = found.map_or("a dark picture", |packing| packing.name);
+            let cause = format!("its colors could be heights as Japan's GSI packs them, or {other}; give encoding");
+            return Err(ask(cause, json!({ "encoding": "gsi" })));
+        }
+        Ok(found)
+    }
+
+    /// Whether all but `most_strays` of its heights lie in a range.
+    fn fits(&self, packing: &Packing, range: std::ops::RangeInclusive<f32>, most_strays: usize) -> bool {
+        let is_stray = |pixel: &&[u8]| {
+            let metres = packing.metres(pixel);
+            (metres < *range.start() || metres > *range.end()) && !self.is_clear(pixel)
+        };
         self.pixels.chunks_exact(self.channels).filter(is_stray).nth(most_strays).is_none()
     }
 
@@ -87,13 +127,11 @@ impl Picture {
             let metres = packing.metres(pixel);
             if self.is_clear(pixel) || (is_on_earth && !EARTH_HEIGHTS.contains(&metres)) { f32::NAN } else { metres }
         };
-        let mut sheet = Sheet::new(self.grid(self.channels, height)?, ValueUnit::Lengths(1.0));
+        let mut sheet = Sheet::new(self.grid(self.channels, height)?, ValueUnit::Of(1.0));
         sheet.notes.push(format!("The colors were read as {} heights in metres.", packing.name));
-        if self.width == self.height && matches!(self.width, 256 | 512) {
-            sheet.georeference = Georeference::of_web_tile(name, self.width);
-            if sheet.georeference.is_some() {
-                sheet.notes.push("The cell size comes from the zoom, column and row in the name.".into());
-            }
+        if let [.., zoom @ 0..=24, column, row] = super::numbers_in(name)[..] {
+            let is_tile = self.width == self.height && matches!(self.width, 256 | 512) && column.max(row) < 1 << zoom;
+            sheet.zoom = is_tile.then_some(zoom);
         }
         Ok(sheet)
     }

@@ -61,7 +61,8 @@ fn decode(mut reader: Reader) -> Result<Picture, Cause> {
     let frame = reader.next_frame(&mut pixels).map_err(damaged)?;
     let (width, height) = (frame.width as usize, frame.height as usize);
     let is_deep = frame.bit_depth == BitDepth::Sixteen;
-    Ok(Picture { pixels, width, height, channels: frame.color_type.samples(), is_deep, is_exact: true })
+    let has_alpha = matches!(reader.info().color_type, ColorType::GrayscaleAlpha | ColorType::Rgba);
+    Ok(Picture { pixels, width, height, channels: frame.color_type.samples(), is_deep, is_exact: true, has_alpha })
 }
 
 /// Whether every chunk is whole, which is known long before the pixels would run out.

@@ -2,43 +2,45 @@
 
 use serde_json::json;
 
-use super::options::ByteOrder;
-use super::{Cause, ReadOptions, Sheet, ValueUnit, ask, extension};
+use super::numbers::{NumberType, PROBES, Raster};
+use super::{ByteOrder, Cause, NumberKind, ReadOptions, Sheet, ValueUnit, ask, extension, halves, srtm};
 use crate::codecs::heightmap::{MAX_FILE_SIDE, check_size};
-use crate::field::Grid;
 
-pub const UNITY_NOTE: &str = "If it came from Unity its south row is first, and flip turns it the right way.";
-/// The places at which a layout's roughness is measured.
-const PROBES: usize = 2048;
 /// Noise has a roughness near 1.4, and land one far below this.
 const NOISY: f64 = 0.7;
 /// A layout must be this much smoother than its rival to win.
 const MARGIN: f64 = 1.3;
 /// Smaller maps are too few samples to judge.
 const FEWEST_TO_JUDGE: usize = 64;
+/// Signed values that go farther both ways than any height on Earth are a picture's.
+const SIGNED_PICTURE: f32 = 11_000.0;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 struct RawLayout {
     width: usize,
     height: usize,
-    depth: usize,
     channels: usize,
-    order: ByteOrder,
+    number: NumberType,
 }
 
-/// The bits that a name's extension stands for, where it is a RAW file's at all.
+/// What a name's extension says of the bits, where it is a RAW file's at all.
 fn named_depth(name: &str) -> Option<Option<usize>> {
     match extension(name).as_str() {
         "r8" => Some(Some(8)),
         "r16" => Some(Some(16)),
-        "r32" | "f32" => Some(Some(32)),
-        "raw" => Some(None),
+        "r32" | "f32" | "flt" => Some(Some(32)),
+        "raw" | "bil" | "bip" | "bsq" => Some(None),
         _ => None,
     }
 }
 
 pub fn is_named(name: &str) -> bool {
     named_depth(name).is_some()
+}
+
+/// Whether it is a survey's, which has lost its .hdr file.
+fn is_survey(name: &str) -> bool {
+    matches!(extension(name).as_str(), "bil" | "bip" | "bsq" | "flt")
 }
 
 /// As in `heightmap_701x400.r16`.
@@ -50,9 +52,73 @@ fn named_size(name: &str) -> Option<[usize; 2]> {
     })
 }
 
-pub fn read(bytes: &[u8], name: &str, options: &ReadOptions) -> Result<Sheet, Cause> {
+/// Those that the name and the options allow, the most common first.
+fn number_types(name: &str, options: &ReadOptions) -> Vec<NumberType> {
+    use NumberKind::{Float, Signed, Unsigned};
+    let usual: &[_] = match (options.numbers, is_survey(name)) {
+        (Some(kind), _) => &[(kind, 16), (kind, 32), (kind, 8)],
+        (None, true) => &[(Signed, 16), (Float, 32), (Unsigned, 8)],
+        (None, false) => &[(Unsigned, 16), (Float, 32), (Unsigned, 8)],
+    };
     let depth = options.depth.or(named_depth(name).flatten());
-    let fitting = |widths: &dyn Fn(usize) -> Vec<usize>| layouts(bytes, depth, options, widths);
+    let mut types = Vec::new();
+    for &(kind, bits) in usual.iter().filter(|(_, bits)| depth.is_none_or(|depth| depth == *bits)) {
+        let orders = options.byte_order.map_or(vec![ByteOrder::Little, ByteOrder::Big], |order| vec![order]);
+        types.extend(orders.into_iter().take(bits / 8).map(|order| NumberType { kind, bits, order }));
+    }
+    types.retain(|number| number.check().is_ok());
+    types
+}
+
+pub fn read(bytes: &[u8], name: &str, options: &ReadOptions) -> Result<Sheet, Cause> {
+    let layout = choose(bytes, name, options)?;
+    let mut sheet = Sheet::new(layout.raster().grid(bytes)?, ValueUnit::Lengths);
+    let [low, high] = sheet.heights.range();
+    let largest = layout.number.largest() as f32;
+    match layout.number.kind {
+        NumberKind::Float if !is_survey(name) => sheet.values = ValueUnit::Unstated,
+        NumberKind::Unsigned if options.height_unit.is_none_or(|unit| unit.metres().is_none()) => {
+            sheet.heights.map(|value| value / largest);
+            sheet.values = ValueUnit::Fractions;
+        }
+        NumberKind::Signed if layout.number.bits == 16 && low < -SIGNED_PICTURE && high > SIGNED_PICTURE => {
+            sheet.heights.map(|value| (value - f32::from(i16::MIN)) / largest);
+            sheet.values = ValueUnit::Fractions;
+        }
+        _ => {}
+    }
+    if !options.describes_raw() {
+        let lacks = if is_survey(name) { "It came without its .hdr file" } else { "It has no header" };
+        sheet.notes.push(format!("{lacks}, and was read as {layout}."));
+    }
+    let is_srtm =
+        sheet.values == ValueUnit::Lengths && srtm::size_of_file(bytes.len()) == Some([layout.width, layout.height]);
+    if let Some(corner) = srtm::corner(name).filter(|_| is_srtm) {
+        srtm::place(&mut sheet, corner);
+    }
+    let is_square = layout.width == layout.height && (layout.width - 1).is_power_of_two();
+    if is_square && layout.number.bits == 16 && extension(name) == "raw" && options.flip.is_none() {
+        sheet.is_south_first = is_named_as_unitys(name);
+        sheet.notes.push(match sheet.is_south_first {
+            true => {
+                "It is named as Unity's files are, so its south row was taken as first; flip can say otherwise.".into()
+            }
+            false => "If it came from Unity its south row is first, and flip turns it the right way.".into(),
+        });
+    }
+    Ok(sheet)
+}
+
+/// Unity offers `terrain.raw`, and we write `heightmap.raw`. A tile or a second download has numbers after that.
+fn is_named_as_unitys(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path).to_ascii_lowercase();
+    let stem = name.trim_end_matches(".raw").trim_end_matches(|letter: char| !letter.is_alphabetic());
+    matches!(stem, "terrain" | "heightmap") || name.contains("unity")
+}
+
+fn choose(bytes: &[u8], name: &str, options: &ReadOptions) -> Result<RawLayout, Cause> {
+    let types = number_types(name, options);
+    let fitting = |widths: &dyn Fn(usize) -> Vec<usize>| layouts(bytes, &types, options, widths);
     let named = named_size(name);
     let found = match (options.width, options.height) {
         (None, None) => {
@@ -82,50 +148,40 @@ pub fn read(bytes: &[u8], name: &str, options: &ReadOptions) -> Result<Sheet, Ca
         return Err("it does not look like land".into());
     }
     let differs = |other: &&RawLayout| {
-        (other.width, other.depth) != (layout.width, layout.depth) || is_noise && **other != layout
+        (other.width, other.number.bits) != (layout.width, layout.number.bits)
+            || is_noise && (other.channels, other.number.order) != (layout.channels, layout.number.order)
     };
     // Level ground fits several channels as well as one, but few files have several.
     let rival = close.iter().filter(|other| other.channels <= layout.channels).find(differs);
     if let Some(rival) = rival.filter(|_| can_be_judged) {
-        let option = if rival.depth == layout.depth && rival.channels == layout.channels {
-            "byteOrder"
-        } else {
-            "depth and channels"
-        };
+        let is_alike = rival.number.bits == layout.number.bits && rival.channels == layout.channels;
+        let option = if is_alike { "byteOrder" } else { "depth and channels" };
         return Err(layout.ask(format!("it could be {layout}, or {rival}; give {option}")));
     }
-    let values = if layout.depth == 32 { ValueUnit::Unstated } else { ValueUnit::Fractions };
-    let mut sheet = Sheet::new(layout.grid(bytes)?, values);
-    if !options.describes_raw() {
-        sheet.notes.push(format!("It has no header, and was read as {layout}."));
+    if options.numbers.is_none() && layout.number.bits == 16 && halves::seem_likely(layout.raster(), bytes) {
+        let halves = RawLayout { number: NumberType { kind: NumberKind::Float, ..layout.number }, ..layout };
+        return Err(halves.ask(format!("it could be {halves}, or {layout}; give numbers")));
     }
-    let suits_unity = layout.depth == 16 && layout.width == layout.height && (layout.width - 1).is_power_of_two();
-    if suits_unity && extension(name) == "raw" && !options.flip {
-        sheet.notes.push(UNITY_NOTE.into());
-    }
-    Ok(sheet)
+    let is_open = options.numbers.is_none() && can_be_judged && !is_noise;
+    Ok(if is_open { RawLayout { number: layout.raster().with_likelier_sign(bytes).number, ..layout } } else { layout })
 }
 
 /// Each layout that fills the file exactly, with its roughness. `widths(samples)` gives those to try.
 fn layouts(
     bytes: &[u8],
-    depth: Option<usize>,
+    types: &[NumberType],
     options: &ReadOptions,
     widths: &dyn Fn(usize) -> Vec<usize>,
 ) -> Vec<(f64, RawLayout)> {
     let mut found = Vec::new();
     for channels in options.channels.map_or(vec![1, 3, 4], |channels| vec![channels]) {
-        for depth in depth.map_or(vec![16, 32, 8], |depth| vec![depth]) {
-            let count = bytes.len() / (channels * depth / 8);
-            let orders = if depth == 8 { vec![ByteOrder::Little] } else { vec![ByteOrder::Little, ByteOrder::Big] };
-            let fills = |width: &usize| *width > 0 && count / width * width * channels * depth / 8 == bytes.len();
+        for &number in types {
+            let count = bytes.len() / (channels * number.bytes());
+            let fills = |width: &usize| *width > 1 && count / width * width * channels * number.bytes() == bytes.len();
             for width in widths(count).into_iter().filter(fills).filter(|width| count / width >= 2) {
-                for &order in options.byte_order.as_ref().map_or(&orders[..], std::slice::from_ref) {
-                    let layout = RawLayout { width, height: count / width, depth, channels, order };
-                    let (roughness, is_grey) = layout.probe(bytes);
-                    if is_grey || options.channels.is_some() {
-                        found.push((roughness, layout));
-                    }
+                let layout = RawLayout { width, height: count / width, channels, number };
+                if options.channels.is_some() || layout.is_grey(bytes) {
+                    found.push((layout.roughness(bytes), layout));
                 }
             }
         }
@@ -150,69 +206,37 @@ fn misfit(bytes: &[u8], options: &ReadOptions, others: Vec<(f64, RawLayout)>) ->
 
 impl RawLayout {
     fn ask(self, cause: String) -> Cause {
-        let Self { width, height, depth, channels, order } = self;
-        ask(
-            cause,
-            json!({ "width": width, "height": height, "depth": depth, "channels": channels, "byteOrder": order }),
-        )
-    }
-
-    #[inline(always)]
-    fn value(self, bytes: &[u8]) -> f32 {
-        match (self.depth, self.order) {
-            (8, _) => f32::from(bytes[0]) / 255.0,
-            (16, ByteOrder::Little) => f32::from(u16::from_le_bytes([bytes[0], bytes[1]])) / 65535.0,
-            (16, ByteOrder::Big) => f32::from(u16::from_be_bytes([bytes[0], bytes[1]])) / 65535.0,
-            (_, ByteOrder::Little) => f32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]),
-            (_, ByteOrder::Big) => f32::from_be_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]),
+        let Self { width, height, channels, number: NumberType { kind, bits, order } } = self;
+        let mut guess =
+            json!({ "width": width, "height": height, "depth": bits, "channels": channels, "byteOrder": order });
+        if bits == 16 && kind == NumberKind::Float {
+            guess["numbers"] = json!(kind);
         }
+        ask(cause, guess)
     }
 
-    fn grid(self, bytes: &[u8]) -> crate::Result<Grid> {
-        let stride = self.channels * self.depth / 8;
-        Grid::from_rows(self.width, self.height, |row, line| {
-            let samples = bytes[row * self.width * stride..].chunks_exact(stride);
-            line.iter_mut().zip(samples).for_each(|(height, sample)| *height = self.value(sample));
-        })
+    fn raster(self) -> Raster {
+        let raster = Raster::rows(self.width, self.height, self.number);
+        Raster { strides: raster.strides.map(|stride| stride * self.channels), ..raster }
     }
 
-    /// The mean step between neighbors over the mean distance from the mean, and whether the channels agree.
-    fn probe(self, bytes: &[u8]) -> (f64, bool) {
-        let at = |cell: usize, channel: usize| {
-            f64::from(self.value(&bytes[(cell * self.channels + channel) * self.depth / 8..]))
-        };
-        let cells = self.width * (self.height - 1);
-        let mut heights = Vec::new();
-        let mut steps = 0.0;
-        let mut absurd = 0;
-        let mut is_grey = true;
-        // A prime stride visits every part of the map and falls into step with no width.
-        for cell in (0..PROBES.min(cells) as u64).map(|probe| (probe * 2_654_435_761 % cells as u64) as usize) {
-            let three = [at(cell, 0), at(cell + 1, 0), at(cell + self.width, 0)];
-            is_grey &= (1..self.channels.min(3)).all(|channel| (at(cell, channel) - three[0]).abs() <= 2.5 / 255.0);
-            // Other bytes taken for floats are mostly huge or tiny. The very largest mark voids.
-            absurd += usize::from(three[0] != 0.0 && three[0].abs() < 1e-12 || (1e9..1e38).contains(&three[0].abs()));
-            if three.iter().all(|height| height.abs() < 1e9) {
-                steps += ((three[1] - three[0]).abs() + (three[2] - three[0]).abs()) / 2.0;
-                heights.push(three[0]);
-            }
-        }
-        let mean = heights.iter().sum::<f64>() / heights.len() as f64;
-        let spread = heights.iter().map(|height| (height - mean).abs()).sum::<f64>();
-        let is_absurd = heights.is_empty() || absurd > PROBES.min(cells) / 10;
-        let roughness = if is_absurd { 1e30 } else { steps / (spread + 1e-9) };
-        (roughness, is_grey)
+    fn roughness(self, bytes: &[u8]) -> f64 {
+        self.raster().roughness(bytes)
+    }
+
+    /// Whether its channels agree.
+    fn is_grey(self, bytes: &[u8]) -> bool {
+        let white = if self.number.kind == NumberKind::Float { 1.0 } else { self.number.largest() as f32 };
+        let value = |at: usize, channel: usize| self.number.value(&bytes[at + channel * self.number.bytes()..]);
+        let agrees =
+            |at| (1..self.channels.min(3)).all(|other| (value(at, other) - value(at, 0)).abs() <= white / 100.0);
+        self.channels == 1 || self.raster().probes(PROBES).all(agrees)
     }
 }
 
 impl std::fmt::Display for RawLayout {
     fn fmt(&self, text: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let order = match (self.depth, self.order) {
-            (8, _) => "",
-            (_, ByteOrder::Little) => " little-endian",
-            (_, ByteOrder::Big) => " big-endian",
-        };
-        write!(text, "{} × {}, {}-bit{order}", self.width, self.height, self.depth)?;
+        write!(text, "{} × {}, {}", self.width, self.height, self.number)?;
         if self.channels > 1 { write!(text, " in {} channels", self.channels) } else { Ok(()) }
     }
 }

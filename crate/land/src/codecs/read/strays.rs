@@ -8,6 +8,11 @@ const ORDINARY: std::ops::RangeInclusive<f32> = -9998.0..=9000.0;
 const GAP: f32 = 500.0;
 /// The mark of a void in 16-bit surveys.
 const SHORT_VOID: f32 = -32768.0;
+/// What else fills a survey's gaps. Level ground at any other height is a plateau or a trench.
+const MARKS: [f32; 10] =
+    [-99999.0, -32767.0, -10000.0, -9999.0, 9999.0, 32767.0, 65535.0, 99999.0, 999_999.0, -999_999.0];
+/// No plateau is this high, even on Mars.
+const BEYOND_ANY_LAND: f32 = 30_000.0;
 /// Outliers are few if no more than one sample in this many is one.
 const SAMPLES_AN_OUTLIER: usize = 100;
 
@@ -43,8 +48,10 @@ pub fn make_void(heights: &mut Grid) -> Option<String> {
         }
     }
     let few = heights.values.len() / SAMPLES_AN_OUTLIER;
-    let is_stray = [(ends[0], -low), (ends[1], high)].map(|(end, land)| {
-        low <= high && end.nearest > land + GAP && (end.count <= few || end.nearest == end.farthest)
+    let is_mark = |height: f32| MARKS.contains(&height.round()) || height.abs() > BEYOND_ANY_LAND;
+    let is_stray = [(ends[0], -low, -1.0), (ends[1], high, 1.0)].map(|(end, land, sign)| {
+        let is_filler = end.nearest == end.farthest && is_mark(sign * end.nearest);
+        low <= high && end.nearest > land + GAP && (end.count <= few || is_filler)
     });
     let mut count = 0;
     let mut example = 0.0;

@@ -35,7 +35,7 @@ pub fn write<'a>(
             }
         })?;
         // A NaN or an infinity would need an overlay of 30 or more. Still, this range copies the bits untouched.
-        exr::write(&grid, [0.0, 1.0], progress).await
+        exr::write(&grid, [0.0, 1.0], None, progress).await
     })
 }
 

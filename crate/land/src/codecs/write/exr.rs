@@ -9,6 +9,7 @@ use flate2::write::ZlibEncoder;
 
 use super::{failed, make_room, pace};
 use crate::Result;
+use crate::codecs::Label;
 use crate::field::Grid;
 use crate::steps::Progress;
 
@@ -18,7 +19,7 @@ const ROWS_IN_BLOCK: usize = 16;
 const LEAST_GAIN: f64 = 0.02;
 const BLOCKS_UNTRIED: usize = 3;
 
-fn header(grid: &Grid) -> Vec<u8> {
+fn header(grid: &Grid, label: Option<&Label>) -> Vec<u8> {
     let words = |words: &[usize]| Vec::from_iter(words.iter().flat_map(|&word| (word as u32).to_le_bytes()));
     let window = words(&[0, 0, grid.width - 1, grid.height - 1]);
     let one = 1_f32.to_le_bytes();
@@ -35,7 +36,10 @@ fn header(grid: &Grid) -> Vec<u8> {
         ("screenWindowWidth\0float\0", &one),
     ];
     let mut bytes = vec![0x76, 0x2f, 0x31, 0x01, 2, 0, 0, 0];
-    for (name_and_type, value) in attributes {
+    let label = label.map(|label| (format!("{}\0string\0", Label::NAME), label.text()));
+    for (name_and_type, value) in
+        attributes.into_iter().chain(label.iter().map(|(name, text)| (name.as_str(), text.as_bytes())))
+    {
         bytes.extend([name_and_type.as_bytes(), &words(&[value.len()]), value].concat());
     }
     bytes.push(0);
@@ -57,8 +61,8 @@ fn pack(block: &[u8]) -> std::io::Result<Vec<u8>> {
 }
 
 /// Stores each value's share of the way from `min` to `max`. A range of 0 to 1 stores the values themselves.
-pub async fn write(grid: &Grid, [min, max]: [f64; 2], progress: &Progress) -> Result<Vec<u8>> {
-    let mut bytes = header(grid);
+pub async fn write(grid: &Grid, [min, max]: [f64; 2], label: Option<&Label>, progress: &Progress) -> Result<Vec<u8>> {
+    let mut bytes = header(grid, label);
     let blocks = grid.values.chunks(ROWS_IN_BLOCK * grid.width);
     let table = bytes.len();
     let count = blocks.len();

@@ -18,29 +18,29 @@ const DECK_TOLERANCE: f32 = 0.25;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct FeatureFile<'a> {
+pub(super) struct FeatureFile<'a> {
     unit: &'a str,
     /// The ways that x, y and z run.
     axes: [&'a str; 3],
     sea_level: f32,
-    markers: Vec<MarkerRecord<'a>>,
-    roads: Vec<RouteRecord>,
-    rivers: Vec<RouteRecord>,
-    lakes: Vec<LakeRecord>,
-    pads: Vec<PadRecord<'a>>,
+    pub markers: Vec<MarkerRecord<'a>>,
+    pub roads: Vec<RouteRecord>,
+    pub rivers: Vec<RouteRecord>,
+    pub lakes: Vec<LakeRecord>,
+    pub pads: Vec<PadRecord<'a>>,
 }
 
 #[derive(Serialize)]
-struct MarkerRecord<'a> {
-    name: &'a str,
-    position: [f32; 3],
+pub(super) struct MarkerRecord<'a> {
+    pub name: &'a str,
+    pub position: [f32; 3],
 }
 
 #[derive(Serialize)]
-struct RouteRecord {
-    name: String,
-    width: f64,
-    points: Vec<[f32; 3]>,
+pub(super) struct RouteRecord {
+    pub name: String,
+    pub width: f64,
+    pub points: Vec<[f32; 3]>,
     widths: Vec<f32>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     depths: Vec<f32>,
@@ -49,18 +49,18 @@ struct RouteRecord {
 }
 
 #[derive(Serialize)]
-struct LakeRecord {
-    name: String,
-    level: f32,
-    outline: Vec<[f32; 3]>,
+pub(super) struct LakeRecord {
+    pub name: String,
+    pub level: f32,
+    pub outline: Vec<[f32; 3]>,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct PadRecord<'a> {
-    name: &'a str,
-    position: [f32; 3],
-    width: f64,
+pub(super) struct PadRecord<'a> {
+    pub name: &'a str,
+    pub position: [f32; 3],
+    pub width: f64,
     length: f64,
     rotation: f64,
     is_round: bool,
@@ -148,24 +148,10 @@ impl Recorder<'_> {
     }
 }
 
-pub fn write<'a>(
-    terrain: &'a Terrain,
-    scenery: &'a Scenery,
-    cover: &'a LandCover,
-    axes: Axes,
-    progress: &'a Progress,
-) -> Work<'a, Result<Vec<u8>>> {
-    Box::pin(async move {
+impl<'a> FeatureFile<'a> {
+    pub fn of(terrain: &Terrain, scenery: &'a Scenery, axes: Axes) -> Self {
         let recorder = Recorder { terrain, axes, clip: Clip::to(terrain.frame()) };
         let on_map = |place| Some(recorder.on_ground(recorder.clip.point(place)?));
-        let mut sets = Vec::new();
-        let mut count = 0;
-        for (index, set) in scenery.scatters.iter().enumerate() {
-            let progress = progress.part(0.0, PLACING).nth(index, scenery.scatters.len());
-            let placed = cover.all_objects(set, count, &progress).await?;
-            count += placed.len();
-            sets.push((&set.scatter, placed));
-        }
         let water = scenery.features.water.as_ref();
         let mut rivers = Vec::from_iter(scenery.features.rivers.iter().flat_map(|route| recorder.trough(route)));
         rivers.extend(
@@ -185,7 +171,7 @@ pub fn write<'a>(
                 is_round: pad.is_round,
             })
         });
-        let features = FeatureFile {
+        Self {
             unit: axes.unit,
             axes: axes.names(),
             sea_level: axes.height(scenery.sea_level) as f32,
@@ -198,8 +184,27 @@ pub fn write<'a>(
                 .filter_map(|(name, lake)| recorder.lake(name, lake))
                 .collect(),
             pads: pads.collect(),
-        };
-        let mut bytes = serde_json::to_vec(&features).expect("plain data");
+        }
+    }
+}
+
+pub fn write<'a>(
+    terrain: &'a Terrain,
+    scenery: &'a Scenery,
+    cover: &'a LandCover,
+    axes: Axes,
+    progress: &'a Progress,
+) -> Work<'a, Result<Vec<u8>>> {
+    Box::pin(async move {
+        let mut sets = Vec::new();
+        let mut count = 0;
+        for (index, set) in scenery.scatters.iter().enumerate() {
+            let progress = progress.part(0.0, PLACING).nth(index, scenery.scatters.len());
+            let placed = cover.all_objects(set, count, &progress).await?;
+            count += placed.len();
+            sets.push((&set.scatter, placed));
+        }
+        let mut bytes = serde_json::to_vec(&FeatureFile::of(terrain, scenery, axes)).expect("plain data");
         let closing = bytes.pop();
         objects::write(&mut bytes, &sets, axes, terrain.cell_size, &progress.part(PLACING, 1.0)).await?;
         bytes.extend(closing);

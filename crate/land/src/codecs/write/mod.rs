@@ -8,6 +8,7 @@ mod currents;
 mod decimal;
 mod exr;
 pub mod features;
+pub mod geojson;
 pub mod glb;
 mod maps;
 pub mod obj;
@@ -20,10 +21,14 @@ mod tiff;
 mod values;
 
 pub use axes::Axes;
+pub use clip::Clip;
 pub use maps::{Green, Measure, TextureMap, chief_colors};
 pub use pixels::{Pixels, solid_cells};
 pub use values::GridFormat;
 
+use super::Label;
+use crate::field::Rectangle;
+use crate::geography::Metadata;
 use crate::steps::Progress;
 use crate::{Error, Result};
 
@@ -60,16 +65,32 @@ pub fn failed(format: &str, cause: impl std::fmt::Display) -> Error {
     Error::Refused(format!("cannot write the {format} file: {cause}"))
 }
 
-/// Where a grid lies: its cell size, and its north-west sample in metres east and south of the whole map's.
-#[derive(Clone, Copy)]
+/// Where a grid lies.
 pub struct TileOrigin {
-    pub cell_size: f64,
+    /// The coordinates of its north-west sample, east and north.
     pub first: [f64; 2],
+    pub label: Label,
 }
 
 impl TileOrigin {
+    /// That of some samples of a map. One with no georeference has its north-west sample at 0, 0.
+    pub fn of(area: Rectangle, cell_size: f64, whole: &Metadata) -> Self {
+        let corner = [area.column, area.row].map(|samples| samples as f64 * cell_size);
+        let georeference = whole.georeference.as_ref().map(|own| own.seen_from(corner));
+        Self {
+            first: georeference.as_ref().map_or([corner[0], -corner[1]], |own| own.origin),
+            label: Label {
+                width: area.width,
+                height: area.height,
+                cell_size,
+                metadata: Metadata { georeference, ..whole.clone() },
+            },
+        }
+    }
+
     /// The outer corner of the first cell, east and north, as GIS programs count.
-    fn corner(self) -> [f64; 2] {
-        [self.first[0] - self.cell_size / 2.0, self.cell_size / 2.0 - self.first[1]]
+    fn corner(&self) -> [f64; 2] {
+        let [across, down] = self.label.steps();
+        [self.first[0] - across / 2.0, self.first[1] + down / 2.0]
     }
 }

@@ -26,7 +26,7 @@ impl GridFormat {
         whole: &'a Grid,
         area: Rectangle,
         range: [f64; 2],
-        origin: TileOrigin,
+        origin: &'a TileOrigin,
         progress: &'a Progress,
     ) -> Work<'a, Result<Vec<u8>>> {
         Box::pin(async move {
@@ -44,9 +44,8 @@ impl GridFormat {
                 }
                 Self::R16 | Self::R16SouthFirst => raw::write_16(grid, range, self == Self::R16SouthFirst),
                 Self::R32 => raw::write_floats(grid),
-                Self::Exr | Self::ExrFractions => {
-                    exr::write(grid, if self == Self::Exr { [0.0, 1.0] } else { range }, progress).await
-                }
+                Self::Exr => exr::write(grid, [0.0, 1.0], Some(&origin.label), progress).await,
+                Self::ExrFractions => exr::write(grid, range, None, progress).await,
                 Self::Tiff => tiff::write(grid, origin),
                 Self::Ascii => ascii::write(grid, origin, progress).await,
             }

@@ -4,6 +4,7 @@ pub mod cliff;
 pub mod course;
 pub mod flatten;
 pub mod hill;
+pub mod inlay;
 pub mod pad;
 pub mod path;
 pub mod radial_scale;

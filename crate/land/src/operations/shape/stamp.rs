@@ -71,14 +71,10 @@ impl Operation for Stamp {
             return Ok(());
         };
         let source = context.asset("image", id)?;
-        // An image finer than the map is reduced first, so that it does not alias.
-        let cells = (2.0 * self.radius / terrain.cell_size).ceil() as usize;
-        let size = cells.saturating_add(1).clamp(2, source.frame().size());
-        let frame = source.frame().with_size(size);
-        let mut image = resample::cubic(&source.heights, frame.width, frame.height)?;
+        let mut image = reduced(source, self.radius, terrain.cell_size)?;
         let [low, high] = source.heights.range();
         image.map(|height| (height - low) / (high - low).max(1e-20));
-        let half = [frame.width, frame.height].map(|samples| (samples - 1) as f32 / 2.0);
+        let half = [image.width, image.height].map(|samples| (samples - 1) as f32 / 2.0);
         let scale = half[0].max(half[1]);
         self.press(terrain, |x, y| {
             let fade =
@@ -87,6 +83,13 @@ impl Operation for Stamp {
         });
         Ok(())
     }
+}
+
+/// An image with no more samples than the map has under it, so that it does not alias.
+pub(super) fn reduced(source: &Terrain, radius: f64, cell_size: f64) -> Result<Grid> {
+    let cells = (2.0 * radius / cell_size).ceil() as usize;
+    let frame = source.frame().with_size(cells.saturating_add(1).clamp(2, source.frame().size()));
+    resample::cubic(&source.heights, frame.width, frame.height)
 }
 
 impl Stamp {

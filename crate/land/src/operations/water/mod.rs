@@ -35,7 +35,7 @@ pub use self::beds::half_width;
 pub use self::bridging::bring_water;
 pub use self::held::Held;
 use self::lake::Lake;
-pub use self::line::direction;
+pub use self::line::{direction, needed};
 pub use self::network::Network;
 use self::streams::Streams;
 use super::prelude::*;

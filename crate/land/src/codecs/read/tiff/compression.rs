@@ -5,7 +5,7 @@ use std::io::Read;
 use weezl::decode::Configuration;
 use weezl::{BitOrder, LzwStatus};
 
-use crate::codecs::read::{BEST_COMPRESSION, Cause};
+use crate::codecs::read::BEST_COMPRESSION;
 
 #[derive(Clone, Copy)]
 pub enum Compression {
@@ -13,10 +13,12 @@ pub enum Compression {
     Lzw,
     Deflate,
     PackBits,
+    Zstd,
 }
 
 impl Compression {
-    pub fn numbered(number: u64) -> Result<Self, Cause> {
+    /// The error is the name of a codec that is not read.
+    pub fn numbered(number: u64) -> Result<Self, String> {
         let name = match number {
             1 => return Ok(Self::None),
             5 => return Ok(Self::Lzw),
@@ -27,12 +29,12 @@ impl Compression {
             34712 => "JPEG 2000",
             34887 => "LERC",
             34925 => "LZMA",
-            50000 => "ZSTD",
+            50000 => return Ok(Self::Zstd),
             50001 => "WebP",
             50002 | 52546 => "JPEG XL",
             other => &format!("codec {other}"),
         };
-        Err(format!("it is compressed with {name}; save it with Deflate, LZW, PackBits or none").into())
+        Err(name.into())
     }
 
     /// The most bytes that it can pack into one.
@@ -42,6 +44,8 @@ impl Compression {
             Self::Lzw => 2731,
             Self::Deflate => BEST_COMPRESSION as u64,
             Self::PackBits => 64,
+            // A block of 128 KiB in four bytes.
+            Self::Zstd => 1 << 15,
         }
     }
 
@@ -49,7 +53,11 @@ impl Compression {
     pub fn unpack(self, mut source: &[u8], mut target: &mut [u8]) -> Option<()> {
         match self {
             Self::None => source.read_exact(target).ok()?,
-            Self::Deflate => flate2::bufread::ZlibDecoder::new(source).read_exact(target).ok()?,
+            Self::Deflate => {
+                let (_, written) = fdeflate::Decompressor::new().read(source, target, 0, true).ok()?;
+                (written == target.len()).then_some(())?;
+            }
+            Self::Zstd => ruzstd::decoding::StreamingDecoder::new(source).ok()?.read_exact(target).ok()?,
             Self::Lzw => {
                 let mut decoder =
                     Configuration::with_tiff_size_switch(BitOrder::Msb, 8).with_yield_on_full_buffer(true).build();

@@ -176,7 +176,7 @@ impl Imitate {
             multiply(&mut own, &resample::cubic(&freedom, frame.width, frame.height)?);
             heights.add(&own);
         }
-        Ok(Terrain { heights, cell_size: frame.cell_size, channels })
+        Ok(Terrain { channels, ..Terrain::of(heights, frame.cell_size) })
     }
 }
 

@@ -1,0 +1,214 @@
+//! Plain numbers in rows, as most binary formats hold them after their header.
+
+use std::cmp::Ordering;
+
+use exr::prelude::f16;
+
+use super::{ByteOrder, Cause, NumberKind};
+use crate::codecs::heightmap::check_size;
+use crate::field::Grid;
+
+/// The places at which roughness is measured.
+pub const PROBES: usize = 2048;
+/// The rows in which the sign of whole numbers is looked for.
+const SIGN_ROWS: usize = 256;
+/// That of 16 bits, which as a signed number marks a void.
+const MIDDLE: f32 = 32768.0;
+/// That of bytes which cannot be these numbers.
+const ABSURD: f64 = 1e30;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct NumberType {
+    pub kind: NumberKind,
+    pub bits: usize,
+    pub order: ByteOrder,
+}
+
+/// Where a grid's numbers lie in a file, in bytes.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Raster {
+    pub width: usize,
+    pub height: usize,
+    pub number: NumberType,
+    pub start: usize,
+    /// To the next column, and to the next row.
+    pub strides: [usize; 2],
+    pub is_south_first: bool,
+}
+
+impl NumberType {
+    pub const fn little(kind: NumberKind, bits: usize) -> Self {
+        Self { kind, bits, order: ByteOrder::Little }
+    }
+
+    pub fn check(self) -> crate::Result<()> {
+        match (self.kind, self.bits) {
+            (NumberKind::Unsigned | NumberKind::Signed, 8) | (_, 16 | 32 | 64) => Ok(()),
+            _ => Err(crate::Error::invalid("its values", "numbers of 8, 16, 32 or 64 bits", self)),
+        }
+    }
+
+    pub fn bytes(self) -> usize {
+        self.bits / 8
+    }
+
+    /// The greatest that an unsigned one holds.
+    pub fn largest(self) -> f64 {
+        (u64::MAX >> (64 - self.bits)) as f64
+    }
+
+    /// Fills `line` from every `stride` bytes.
+    pub fn decode(self, bytes: &[u8], stride: usize, line: &mut [f32]) {
+        match (self.kind, self.bits) {
+            (NumberKind::Unsigned, 8) => self.each(bytes, stride, line, |word| u8::from_le_bytes(word).into()),
+            (_, 8) => self.each(bytes, stride, line, |word| i8::from_le_bytes(word).into()),
+            (NumberKind::Unsigned, 16) => self.each(bytes, stride, line, |word| u16::from_le_bytes(word).into()),
+            (NumberKind::Signed, 16) => self.each(bytes, stride, line, |word| i16::from_le_bytes(word).into()),
+            (NumberKind::Float, 16) => self.each(bytes, stride, line, |word| f16::from_le_bytes(word).into()),
+            (NumberKind::Unsigned, 32) => self.each(bytes, stride, line, |word| u32::from_le_bytes(word) as f32),
+            (NumberKind::Signed, 32) => self.each(bytes, stride, line, |word| i32::from_le_bytes(word) as f32),
+            (NumberKind::Float, 32) => self.each(bytes, stride, line, f32::from_le_bytes),
+            (NumberKind::Unsigned, _) => self.each(bytes, stride, line, |word| u64::from_le_bytes(word) as f32),
+            (NumberKind::Signed, _) => self.each(bytes, stride, line, |word| i64::from_le_bytes(word) as f32),
+            (NumberKind::Float, _) => self.each(bytes, stride, line, |word| f64::from_le_bytes(word) as f32),
+        }
+    }
+
+    #[inline(always)]
+    fn each<const BYTES: usize>(
+        self,
+        bytes: &[u8],
+        stride: usize,
+        line: &mut [f32],
+        value: impl Fn([u8; BYTES]) -> f32,
+    ) {
+        // The usual case is one that the compiler can do several at a time.
+        if stride == BYTES && self.order == ByteOrder::Little {
+            return line.iter_mut().zip(bytes.as_chunks().0).for_each(|(height, word)| *height = value(*word));
+        }
+        for (height, sample) in line.iter_mut().zip(bytes.chunks(stride)) {
+            let mut word = *sample.first_chunk().expect("a whole number");
+            if self.order == ByteOrder::Big {
+                word.reverse();
+            }
+            *height = value(word);
+        }
+    }
+
+    pub fn value(self, bytes: &[u8]) -> f32 {
+        let mut value = [0.0];
+        self.decode(bytes, self.bytes(), &mut value);
+        value[0]
+    }
+}
+
+impl Raster {
+    /// With nothing before or between them.
+    pub fn rows(width: usize, height: usize, number: NumberType) -> Self {
+        let strides = [number.bytes(), width.saturating_mul(number.bytes())];
+        Self { width, height, number, start: 0, strides, is_south_first: false }
+    }
+
+    /// Refuses one that its file cannot hold.
+    pub fn check(self, file: &[u8]) -> Result<(), Cause> {
+        let Self { width, height, number, start, strides: [across, down], .. } = self;
+        check_size(width, height)?;
+        number.check()?;
+        let last = start as f64 + (width - 1) as f64 * across as f64 + (height - 1) as f64 * down as f64;
+        let needed = (last + number.bytes() as f64).max((width * height * number.bytes()) as f64);
+        if needed > file.len() as f64 || across.min(down) < number.bytes() {
+            let length = file.len();
+            return Err(format!("it is cut short: {width} × {height} needs {needed} bytes, but it has {length}").into());
+        }
+        Ok(())
+    }
+
+    pub fn grid(self, file: &[u8]) -> Result<Grid, Cause> {
+        self.check(file)?;
+        Ok(Grid::from_rows(self.width, self.height, |row, line| {
+            let row = if self.is_south_first { self.height - 1 - row } else { row };
+            self.number.decode(&file[self.start + row * self.strides[1]..], self.strides[0], line);
+        })?)
+    }
+
+    /// For whole numbers of 16 bits, the kind under which the ground does not leap from one end of them to the other.
+    pub fn with_likelier_sign(self, file: &[u8]) -> Self {
+        if self.number.bits != 16 || self.number.kind == NumberKind::Float {
+            return self;
+        }
+        let unsigned = NumberType { kind: NumberKind::Unsigned, ..self.number };
+        let mut line = vec![0.0; self.width];
+        // The crossings of zero by signed numbers, and of the middle by unsigned ones.
+        let mut crossings = [0; 2];
+        let mut has_voids = false;
+        let mut is_low = true;
+        for row in (0..self.height).step_by(self.height.div_ceil(SIGN_ROWS)) {
+            unsigned.decode(&file[self.start + row * self.strides[1]..], self.strides[0], &mut line);
+            for pair in line.windows(2).filter(|pair| (pair[0] < MIDDLE) != (pair[1] < MIDDLE)) {
+                let [low, high] = [pair[0].min(pair[1]), pair[0].max(pair[1])];
+                has_voids |= high == MIDDLE;
+                // A picture may be white beside black.
+                crossings[0] += usize::from(high - low > MIDDLE && high < 65535.0 && high > 1.5 * MIDDLE);
+                crossings[1] += usize::from(high - low < MIDDLE / 8.0);
+            }
+            is_low &= line.iter().all(|&value| value < MIDDLE / 2.0 || value == MIDDLE);
+        }
+        let kind = match crossings[0].cmp(&crossings[1]) {
+            Ordering::Greater => NumberKind::Signed,
+            Ordering::Less => NumberKind::Unsigned,
+            Ordering::Equal if has_voids && is_low => NumberKind::Signed,
+            Ordering::Equal => self.number.kind,
+        };
+        Self { number: NumberType { kind, ..self.number }, ..self }
+    }
+
+    /// The offsets of up to `most` samples that have a neighbor to the east and to the south.
+    pub fn probes(self, most: usize) -> impl Iterator<Item = usize> {
+        let cells = (self.width - 1) * (self.height - 1);
+        // A prime stride visits every part of the map and falls into step with no width.
+        (0..most.min(cells) as u64).map(move |probe| {
+            let cell = (probe * 2_654_435_761 % cells as u64) as usize;
+            self.start + cell % (self.width - 1) * self.strides[0] + cell / (self.width - 1) * self.strides[1]
+        })
+    }
+
+    /// The mean step between neighbors over the mean distance from the mean. Noise has about 1.4.
+    pub fn roughness(self, file: &[u8]) -> f64 {
+        let is_float = self.number.kind == NumberKind::Float;
+        let mut heights = Vec::new();
+        let mut steps = 0.0;
+        let mut absurd = 0;
+        for at in self.probes(PROBES) {
+            let three =
+                [0, self.strides[0], self.strides[1]].map(|aside| f64::from(self.number.value(&file[at + aside..])));
+            // Other bytes taken for floats are mostly huge or tiny. The very largest mark voids.
+            let size = three[0].abs();
+            absurd += usize::from(is_float && (size != 0.0 && size < 1e-12 || (1e9..1e38).contains(&size)));
+            if three.iter().all(|height| !is_float || height.abs() < 1e9) {
+                steps += ((three[1] - three[0]).abs() + (three[2] - three[0]).abs()) / 2.0;
+                heights.push(three[0]);
+            }
+        }
+        let mean = heights.iter().sum::<f64>() / heights.len() as f64;
+        let spread = heights.iter().map(|height| (height - mean).abs()).sum::<f64>();
+        let is_absurd = heights.is_empty() || absurd > self.probes(PROBES).size_hint().0 / 10;
+        if is_absurd { ABSURD } else { steps / (spread + 1e-9) }
+    }
+}
+
+impl std::fmt::Display for NumberType {
+    fn fmt(&self, text: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let kind = match (self.kind, self.bits) {
+            (NumberKind::Unsigned, _) => "",
+            (NumberKind::Signed, _) => " signed",
+            (NumberKind::Float, 16) => " half-float",
+            (NumberKind::Float, _) => " float",
+        };
+        let order = match self.order {
+            _ if self.bits <= 8 => "",
+            ByteOrder::Little => " little-endian",
+            ByteOrder::Big => " big-endian",
+        };
+        write!(text, "{}-bit{kind}{order}", self.bits)
+    }
+}
