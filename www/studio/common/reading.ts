@@ -12,6 +12,7 @@ import {
   Terrain,
 } from "../../library/index.js";
 import { callAlone } from "../../worker/client.js";
+import { pause } from "../../worker/pause.js";
 
 const MOST_BYTES = 2 ** 30;
 /** A picture gives no heights, so its white is set this many times lower than it is wide. */
@@ -70,11 +71,13 @@ export async function readFetched(map: Heightmap, task?: TaskOptions): Promise<R
   );
 }
 
-function readingOf(read: ReturnType<ReturnType<typeof engine>["read_terrain"]>): Reading {
+/** Each copy of a large map gets a task of its own. */
+async function readingOf(read: ReturnType<ReturnType<typeof engine>["read_terrain"]>): Promise<Reading> {
   const { map, cellSize, range, hasFlatSea, preview, pixels } = read;
   const terrain = new Terrain(engine().TerrainHandle.unpack(read.terrain));
   const notes = [...map.notes];
   if (terrain.width < map.width) notes.push(`It was reduced to ${terrain.width} × ${terrain.height} to fit.`);
   const picture = new ImageData(new Uint8ClampedArray(pixels.buffer), preview.width);
+  await pause();
   return { terrain, map, cellSize, range, hasFlatSea, notes, preview: picture };
 }
