@@ -320,6 +320,8 @@ test("declared units and every kind of Mercator become metres on the ground", ()
   near(read(placedIn("EPSG:3395", [0, 8_362_700], 2)).cellSize[0], 1.0025, 1e-3);
   const own = placedIn("+proj=merc +lat_ts=60 +lon_0=20 +datum=WGS84", [0, 4_191_900], 2);
   for (const files of [own, translated(own, "a.asc")]) near(read(files).cellSize[0], 2, 1e-3);
+  const towered = text(asciiGrid(70, 45, (column, row) => (column + row === 0 ? 25_000 : whole(column, row))));
+  assert.equal(read(towered, { heightUnit: "centimeter" }).heights[0], 250);
   const tall = throughGdal(text(asciiGrid(70, 45, deep)), "a.tif", "-ot", "UInt16");
   assert.match(question(() => read(tall)).message, /too high for metres/);
   near(read(tall, { heightUnit: "centimeter" }).heights[0], deep(0, 0) / 100, 1e-6);

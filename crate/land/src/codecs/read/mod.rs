@@ -14,6 +14,7 @@ mod options;
 mod pfm;
 mod picture;
 mod png;
+mod probing;
 mod raw;
 mod settle;
 mod sheet;

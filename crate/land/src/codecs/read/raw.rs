@@ -2,7 +2,8 @@
 
 use serde_json::json;
 
-use super::numbers::{NumberType, PROBES, Raster};
+use super::numbers::{NumberType, Raster};
+use super::probing::PROBES;
 use super::{ByteOrder, Cause, NumberKind, ReadOptions, Sheet, ValueUnit, ask, extension, halves, srtm};
 use crate::codecs::heightmap::{MAX_FILE_SIDE, check_size};
 

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::options::HeightUnit;
 use super::sheet::flip;
-use super::{Cause, ReadOptions, Sheet, ValueUnit, ask, strays};
+use super::{Cause, GeoTransform, ReadOptions, Sheet, ValueUnit, ask, strays};
 use crate::codecs::{Heightmap, Unit, sea};
 use crate::field::Grid;
 use crate::geography::{CoordinateSystem, Georeference, MapUnit, Metadata};
@@ -20,16 +20,23 @@ pub fn settle(mut sheet: Sheet, options: &ReadOptions) -> Result<Heightmap, Caus
     }
     let is_ours = sheet.label.is_some();
     if sheet.values != ValueUnit::Fractions && !is_ours {
-        sheet.notes.extend(strays::make_void(&mut sheet.heights));
+        let stated = if let ValueUnit::Of(metres) = sheet.values { metres } else { 1.0 };
+        let metres = options.height_unit.and_then(HeightUnit::metres).unwrap_or(stated);
+        sheet.notes.extend(strays::make_void(&mut sheet.heights, metres));
     }
     let voids = sheet.heights.count(f32::is_nan);
     if voids == sheet.heights.values.len() {
         return Err("it holds only voids".into());
     }
     let cell_size = super::transform::cell_size(&mut sheet, options)?;
-    let is_surveyed = !is_ours && sheet.values != ValueUnit::Unstated;
+    let georeference = cell_size.and_then(|cell_size| georeference(&sheet, cell_size));
+    georeference.iter().try_for_each(Georeference::check)?;
+    // Our own ASCII grids have no room for a label, but they alone lie nowhere and name no unit.
+    let may_be_ours =
+        is_ours || sheet.transform.is_some() && georeference.is_none() && sheet.system == CoordinateSystem::default();
+    let is_survey = !may_be_ours && sheet.values != ValueUnit::Unstated;
     let unit = make_metres(&mut sheet, options)?;
-    let Sheet { heights, transform, system, mut step, label, regridded, mut notes, .. } = sheet;
+    let Sheet { heights, mut step, label, regridded, mut notes, .. } = sheet;
     if voids > 0 {
         let are = if voids == 1 { "sample has no height, and is" } else { "samples have no height, and are" };
         notes.push(format!("{voids} {are} filled in from the ground nearby ({} of the map).", share(voids, &heights)));
@@ -40,17 +47,6 @@ pub fn settle(mut sheet: Sheet, options: &ReadOptions) -> Result<Heightmap, Caus
     if step.is_some() {
         notes.push("It has at most 256 levels, so gentle slopes may show steps.".into());
     }
-    // A grid that starts at nothing, in no system, says only how wide its cells are.
-    let is_at_nothing = transform.is_some_and(|own| own.first.iter().all(|part| part.abs() < 1e-6 * own.step[0]));
-    let is_placed = !is_at_nothing || !system.is_local();
-    // Our own ASCII grids are like that, and have no room for a label.
-    let is_survey = is_surveyed && (is_placed || system != CoordinateSystem::default());
-    let georeference = transform.zip(cell_size).filter(|_| is_placed).map(|(transform, cell_size)| Georeference {
-        origin: transform.first,
-        scale: [0, 1].map(|axis| transform.step[axis] / cell_size[axis]),
-        system,
-    });
-    georeference.iter().try_for_each(Georeference::check)?;
     let mut metadata = Metadata { georeference, ..label.map(|label| label.metadata).unwrap_or_default() };
     if let Some(sea) = (is_survey && unit == Unit::Meter).then(|| sea::flat_samples(&heights)).flatten() {
         metadata.sea_level = Some(sea::RAISED);
@@ -58,6 +54,18 @@ pub fn settle(mut sheet: Sheet, options: &ReadOptions) -> Result<Heightmap, Caus
         notes.push(format!("{share} of it lies at exactly 0 m and was taken as sea."));
     }
     Ok(Heightmap { heights, unit, cell_size, step, is_flipped, regridded, metadata, notes })
+}
+
+/// A grid that starts at nothing, in no system, says only how wide its cells are.
+fn georeference(sheet: &Sheet, cell_size: [f64; 2]) -> Option<Georeference> {
+    let GeoTransform { first, step } = sheet.transform?;
+    let is_at_nothing = first.iter().all(|part| part.abs() < 1e-6 * step[0]);
+    let scale = [0, 1].map(|axis| step[axis] / cell_size[axis]);
+    (!is_at_nothing || !sheet.system.is_local()).then(|| Georeference {
+        origin: first,
+        scale,
+        system: sheet.system.clone(),
+    })
 }
 
 fn share(samples: usize, heights: &Grid) -> String {

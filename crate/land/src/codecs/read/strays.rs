@@ -24,9 +24,12 @@ struct Outliers {
     farthest: f32,
 }
 
-/// Gives a note if it changed anything.
-pub fn make_void(heights: &mut Grid) -> Option<String> {
-    if heights.range().iter().all(|end| ORDINARY.contains(end)) {
+/// Gives a note if it changed anything. `metres` are those in a unit of height.
+pub fn make_void(heights: &mut Grid, metres: f64) -> Option<String> {
+    // Land reaches higher numbers in a smaller unit, but a void's mark is the same in any.
+    let ordinary = *ORDINARY.start()..=ORDINARY.end() / metres.min(1.0) as f32;
+    let gap = GAP / metres.min(1.0) as f32;
+    if heights.range().iter().all(|end| ordinary.contains(end)) {
         return None;
     }
     let is_never_land = |height: f32| height.abs() > HEIGHT_LIMIT || height == SHORT_VOID;
@@ -35,7 +38,7 @@ pub fn make_void(heights: &mut Grid) -> Option<String> {
     let mut low = f32::INFINITY;
     let mut high = f32::NEG_INFINITY;
     for &height in heights.values.iter().filter(|height| !height.is_nan() && !is_never_land(**height)) {
-        if ORDINARY.contains(&height) {
+        if ordinary.contains(&height) {
             low = low.min(height);
             high = high.max(height);
         } else {
@@ -48,14 +51,14 @@ pub fn make_void(heights: &mut Grid) -> Option<String> {
         }
     }
     let few = heights.values.len() / SAMPLES_AN_OUTLIER;
-    let is_mark = |height: f32| MARKS.contains(&height.round()) || height.abs() > BEYOND_ANY_LAND;
+    let is_mark = |height: f32| MARKS.contains(&height.round()) || height.abs() * metres as f32 > BEYOND_ANY_LAND;
     let is_stray = [(ends[0], -low, -1.0), (ends[1], high, 1.0)].map(|(end, land, sign)| {
         let is_filler = end.nearest == end.farthest && is_mark(sign * end.nearest);
-        low <= high && end.nearest > land + GAP && (end.count <= few || is_filler)
+        low <= high && (is_filler && end.nearest > land + GAP || end.count <= few && end.nearest > land + gap)
     });
     let mut count = 0;
     let mut example = 0.0;
-    for height in heights.values.iter_mut().filter(|height| !height.is_nan() && !ORDINARY.contains(height)) {
+    for height in heights.values.iter_mut().filter(|height| !height.is_nan() && !ordinary.contains(height)) {
         if is_never_land(*height) || is_stray[usize::from(*height > 0.0)] {
             count += 1;
             example = std::mem::replace(height, f32::NAN);

@@ -1,28 +1,26 @@
 //! Makes roads, rivers, outlines and markers of the figures in a GeoJSON or a GPX file.
 
+mod locating;
+mod simplifying;
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use self::locating::locator;
+use self::simplifying::simplified;
 use super::{Edit, Given, Names};
 use crate::codecs::Cause;
-use crate::codecs::read::in_command;
 use crate::codecs::write::Clip;
 use crate::document::Document;
 use crate::field::Region;
 use crate::formats::{Drawing, Figure, Shape};
-use crate::geography::{CoordinateSystem, Georeference};
+use crate::geography::Georeference;
 use crate::operations::prelude::*;
-use crate::operations::shape::path::MOST_POINTS;
-use crate::operations::water::needed;
 
 const MOST_FIGURES: usize = 500;
-/// In cells: how far a line may stray from the file's.
-const TOLERANCE: f64 = 0.5;
 /// In metres, for a file that does not say.
 const USUAL_WIDTH: f64 = 8.0;
 const WIDTHS: std::ops::RangeInclusive<f64> = 0.1..=10_000.0;
-/// A curve swings wide of a corner by a share of the stretch beside it, so that is cut to so many cells.
-const BESIDE_CORNER: f64 = 3.0;
 
 choices! {
     pub enum LineKind { Road, River, Outline }
@@ -67,82 +65,6 @@ pub struct Tracing {
     pub figures: Vec<Traced>,
     /// What was left out, in words for the user.
     pub notes: Vec<String>,
-}
-
-type Locate<'a> = Box<dyn Fn([f64; 2]) -> [f64; 2] + 'a>;
-
-/// From the file's coordinates to the map's metres.
-fn locator<'a>(drawing: &Drawing, map: &'a Georeference, frame: Frame, file: &str) -> Result<Locate<'a>, Cause> {
-    let code = drawing
-        .system
-        .as_ref()
-        .filter(|name| name.contains("EPSG:"))
-        .and_then(|name| name.rsplit(':').next()?.parse().ok());
-    let mut all = drawing.figures.iter().flat_map(|figure| &figure.points);
-    let is_on_globe = all.all(|[east, north]| east.abs() <= 360.0 && north.abs() <= 90.0);
-    let system = match &drawing.system {
-        Some(name) if map.system.name().as_ref() == Some(name) => map.system.clone(),
-        Some(name) if name.ends_with("CRS84") => CoordinateSystem::of_code(4326),
-        Some(name) => {
-            code.map(CoordinateSystem::of_code).or_else(|| Some(CoordinateSystem::of_text(name)?.0)).unwrap_or_default()
-        }
-        None if is_on_globe => CoordinateSystem::of_code(4326),
-        // It breaks the standard, as files that are made for one survey often do.
-        None => map.system.clone(),
-    };
-    if system.is_like(&map.system) && system.definition().conversion().is_none() {
-        return Ok(Box::new(|coordinates| map.place(coordinates)));
-    }
-    if map.system.is_local() {
-        return Err("this map does not know where on Earth it lies. Open a real place first, or a survey that names its coordinate system".into());
-    }
-    match system.definition().conversion().zip(map.from_globe(Region::of(frame).center())) {
-        Some(((projection, unit), from_globe)) => {
-            Ok(Box::new(move |own| from_globe(projection.inverse(own.map(|part| part * unit)))))
-        }
-        None => {
-            let target = map.system.epsg.map_or("MAP.prj".into(), |code| format!("EPSG:{code}"));
-            let [own, other] = [&system, &map.system].map(CoordinateSystem::title);
-            Err(format!(
-                "it is in {own}, and the map in {other}. Convert it with: ogr2ogr -t_srs {target} converted.geojson {}",
-                in_command(file)
-            )
-            .into())
-        }
-    }
-}
-
-/// As few of its points as keep near it, and no more than a line can have.
-fn simplified(points: &[[f64; 2]], cell_size: f64, is_curved: bool) -> Vec<[f64; 2]> {
-    // Evenly thinned first, as the search is slow on a long line that winds in on itself.
-    let stride = points.len().div_ceil(16 * MOST_POINTS);
-    let points = Vec::from_iter(points.iter().step_by(stride).chain(points.last()));
-    let point = |index: usize| f32x4::from_array([points[index][0] as f32, points[index][1] as f32, 0.0, 0.0]);
-    let mut tolerance = TOLERANCE * cell_size;
-    loop {
-        let is_needed = needed(points.len(), &point, &|_| tolerance as f32);
-        let mut kept = Vec::from_iter(points.iter().zip(is_needed).filter(|pair| pair.1).map(|pair| **pair.0));
-        kept.dedup();
-        if is_curved && kept.len() > 2 {
-            kept = tightened(&kept, BESIDE_CORNER * tolerance / TOLERANCE);
-        }
-        if kept.len() <= MOST_POINTS {
-            return kept;
-        }
-        tolerance *= 1.5;
-    }
-}
-
-/// With one more point `reach` from each end of a long stretch, so that a curve through them keeps to that.
-fn tightened(points: &[[f64; 2]], reach: f64) -> Vec<[f64; 2]> {
-    let mut all = vec![points[0]];
-    for pair in points.windows(2) {
-        let share = reach / libm::hypot(pair[1][0] - pair[0][0], pair[1][1] - pair[0][1]);
-        let at = |share: f64| [0, 1].map(|axis| pair[0][axis] + share * (pair[1][axis] - pair[0][axis]));
-        all.extend([share, 1.0 - share].map(at).into_iter().filter(|_| share < 1.0 / 3.0));
-        all.push(pair[1]);
-    }
-    all
 }
 
 impl Tracing {
