@@ -31,8 +31,10 @@ fn results(frame: Frame) -> Vec<Terrain> {
     let assets: Assets = [(AssetId { asset: "example".into() }, example.into())].into();
     let context = Context { assets: Some(&assets), ..Context::default() };
     let result = |(name, mut parameters): (&str, Value)| {
-        if name == "imitate" {
-            parameters["example"] = json!({ "asset": "example" });
+        match name {
+            "imitate" => parameters["example"] = json!({ "asset": "example" }),
+            "inlay" => parameters["image"] = json!({ "asset": "example" }),
+            _ => {}
         }
         let mut terrain = land.try_clone().unwrap();
         finish(Call::new(name, &parameters, frame).unwrap().run(&mut terrain, &context)).unwrap();

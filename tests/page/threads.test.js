@@ -98,7 +98,7 @@ test("every operation and preset gives the same bits on three threads as on one"
     for (const { name } of operations) {
       const alone = land.clone();
       const shared = land.clone();
-      const required = name === "imitate" ? { example: land } : {};
+      const required = { imitate: { example: land }, inlay: { image: land } }[name] ?? {};
       const sharing = shared.applyAsync(name, required);
       alone.apply(name, required);
       await sharing;

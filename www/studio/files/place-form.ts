@@ -101,7 +101,7 @@ function framing(place: RealPlace): TemplateResult {
     </div>
     <figcaption class="hint">
       ${roughly(across / 1000)} × ${roughly(down / 1000)} km, with ${roughly(shape.extent / (shape.size - 1))} m between samples<br />
-      About ${low} to ${high} m high. Drag the land to frame it
+      About ${low} to ${high} m high. Drag to frame it
     </figcaption>
   </figure>`;
 }

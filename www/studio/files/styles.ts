@@ -69,7 +69,7 @@ export const fileStyles = css`
   .credit, .credit :is(summary, p) { color: var(--muted); font-size: 11px; overflow-wrap: anywhere; }
   .credit p { margin: 2px 0 2px 14px; }
   .file-form > .credit { flex: none; max-height: 120px; margin-top: 8px; overflow-y: auto; }
-  footer .credit { min-width: 0; overflow: hidden; white-space: nowrap; text-overflow: ellipsis; }
+  footer .credit { min-width: 0; margin-right: 10px; overflow: hidden; white-space: nowrap; text-overflow: ellipsis; }
 
   @container (max-width: 660px) {
     .file-steps dl { grid-template-columns: repeat(2, minmax(0, 1fr)); }

@@ -64,7 +64,7 @@ function drawRoad(parts: PickingParts): unknown {
 
 function drawInlay(parts: PickingParts): unknown {
   const { layer, showsHandles } = parts.selection;
-  return layer?.visible && layer.corners && showsHandles ? drawLine(parts, closed(layer.corners), "copy") : nothing;
+  return layer?.visible && layer.corners && showsHandles ? drawLine(parts, closed(layer.corners), "outline") : nothing;
 }
 
 function drawAxes(parts: PickingParts): unknown {

@@ -160,8 +160,8 @@ fn choose(bytes: &[u8], name: &str, options: &ReadOptions) -> Result<RawLayout, 
         return Err(layout.ask(format!("it could be {layout}, or {rival}; give {option}")));
     }
     if options.numbers.is_none() && layout.number.bits == 16 && halves::seem_likely(layout.raster(), bytes) {
-        let halves = RawLayout { number: NumberType { kind: NumberKind::Float, ..layout.number }, ..layout };
-        return Err(halves.ask(format!("it could be {halves}, or {layout}; give numbers")));
+        let cause = "its values could be half floats, or whole numbers; give numbers";
+        return Err(ask(cause.into(), json!({ "numbers": NumberKind::Float, "depth": 16 })));
     }
     let is_open = options.numbers.is_none() && can_be_judged && !is_noise;
     Ok(if is_open { RawLayout { number: layout.raster().with_likelier_sign(bytes).number, ..layout } } else { layout })
@@ -207,13 +207,8 @@ fn misfit(bytes: &[u8], options: &ReadOptions, others: Vec<(f64, RawLayout)>) ->
 
 impl RawLayout {
     fn ask(self, cause: String) -> Cause {
-        let Self { width, height, channels, number: NumberType { kind, bits, order } } = self;
-        let mut guess =
-            json!({ "width": width, "height": height, "depth": bits, "channels": channels, "byteOrder": order });
-        if bits == 16 && kind == NumberKind::Float {
-            guess["numbers"] = json!(kind);
-        }
-        ask(cause, guess)
+        let Self { width, height, channels, number: NumberType { bits, order, .. } } = self;
+        ask(cause, json!({ "width": width, "height": height, "depth": bits, "channels": channels, "byteOrder": order }))
     }
 
     fn raster(self) -> Raster {
