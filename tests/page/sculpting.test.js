@@ -22,7 +22,7 @@ async function download(studio, label) {
 test("open a PNG, raise a hill, flatten, lay a ramp, undo, redo and download", async () => {
   const studio = await browser.open({ viewport: { width: 1400, height: 800 } });
   const { page } = studio;
-  await studio.openFile(file);
+  await studio.openPicture(file);
   const opened = await studio.heights();
 
   // A click, as a pointer held still would go on raising the ground for as long as a slow machine takes.

@@ -101,10 +101,13 @@ async function openStudio(browser, origin, { before, context, address = `${origi
       await target.dispatchEvent("drop", { dataTransfer, clientX: pixel.x, clientY: pixel.y });
       await studio.idle();
     },
-    async openFile(file) {
+    /** Opens a picture at the scale that the studio guesses. */
+    async openPicture(file) {
       await studio.press("Open");
       const [chooser] = await Promise.all([page.waitForEvent("filechooser"), studio.press("Choose a file…")]);
       await chooser.setFiles(file);
+      await page.getByText("The grey numbers are a guess").waitFor();
+      await studio.press("Open");
       await page.locator("li, .message span").filter({ hasText: file.name }).first().waitFor();
       await studio.idle();
     },

@@ -101,6 +101,7 @@ test("every operation can be found, added, and shows a control for each paramete
     await page.getByRole("button", { name: "Add layer" }).click();
     await page.getByLabel("Search operations").fill(title);
     await page.keyboard.press("Enter");
+    if (name === "inlay") await page.getByRole("dialog", { name: "Import" }).getByText("Add layer").click();
     await page.getByRole("dialog").waitFor({ state: "hidden" });
     await studio.idle();
     assert.deepEqual(await studio.read(({ project }) => [project.layers.at(-1).operation, project.isCurrent]), [
