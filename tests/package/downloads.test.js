@@ -144,6 +144,23 @@ test("packed heights are read from WebP, from a planar TIFF, and from GSI's tile
   }
 });
 
+test("a GSI tile as high as Terrain-RGB's land is told from it by its slopes, at the zoom that its name allows", () => {
+  // Slopes of about 20° at zoom 14.
+  const heightAt = (column, row) => Math.round(1400 + 120 * Math.sin(column / 25) + 80 * Math.sin(row / 20));
+  const packed = (name, steps) => {
+    const color = (...place) => [16, 8, 0].map((shift) => (steps(heightAt(...place), ...place) >> shift) & 255);
+    return { name, bytes: png(256, 256, color, { depth: 8, channels: 3 }) };
+  };
+  for (const name of ["14/14505/6453.png", "6453.png"]) {
+    const gsi = packed(name, (metres) => 100 * metres);
+    const terrainRgb = packed(name, (metres) => 10 * (metres + 10_000));
+    for (const map of [read(gsi, question(() => read(gsi)).guess), read(terrainRgb)])
+      assert.equal(largestGap(map.heights, valuesOf(256, 256, heightAt)), 0, name);
+    const edged = packed(name, (metres, column) => (column === 0 ? 0 : 10 * (metres + 10_000)));
+    assert.match(read(edged).notes.join(), /read as Terrain-RGB/);
+  }
+});
+
 test("XYZ grids read the same however they were saved, and scattered points are refused", () => {
   const rows = valuesOf(7, 5, (column, row) => [
     500_001.5 + 2 * column,

@@ -6,12 +6,16 @@ use super::bitmaps::{self, Format};
 use super::{Cause, Encoding, ReadOptions, Sheet, ValueUnit, ask};
 use crate::codecs::packing::{GSI, Packing, TERRAIN_RGB, TERRARIUM};
 use crate::field::Grid;
+use crate::geography::EQUATOR_RADIUS;
 
 const EARTH_HEIGHTS: std::ops::RangeInclusive<f32> = -11_000.0..=9000.0;
 /// From the floor of its deepest quarry to the top of Fuji.
 const JAPAN_HEIGHTS: std::ops::RangeInclusive<f32> = -200.0..=3800.0;
 /// Terrain-RGB tiles leave the sea floor out, so one that is mostly deeper than this is more likely GSI's.
 const DEEP_SEA: f32 = -1000.0;
+const GSI_TILE_SIDE: usize = 256;
+/// No slope counts for more than this, so that the edge of a void does not sway a mean.
+const CLIFF: f64 = 4.0;
 
 pub struct Picture {
     pub pixels: Vec<u8>,
@@ -98,7 +102,8 @@ impl Picture {
         let found = [TERRAIN_RGB, TERRARIUM].into_iter().find(|packing| self.fits(packing, EARTH_HEIGHTS, few));
         let is_doubted = |packing: &Packing| {
             let is_deep = !self.fits(packing, DEEP_SEA..=f32::MAX, self.width * self.height / 2);
-            packing.name == TERRAIN_RGB.name && is_deep || name.to_ascii_lowercase().contains("gsi")
+            packing.name == TERRAIN_RGB.name && (is_deep || self.is_too_steep(name))
+                || name.to_ascii_lowercase().contains("gsi")
         };
         if found.as_ref().is_none_or(is_doubted) && self.fits(&GSI, JAPAN_HEIGHTS, 0) {
             let other = found.map_or("a dark picture", |packing| packing.name);
@@ -106,6 +111,20 @@ impl Picture {
             return Err(ask(cause, json!({ "encoding": "gsi" })));
         }
         Ok(found)
+    }
+
+    /// Whether a tile would average over 45° as Terrain-RGB, which makes GSI's land ten times as steep as it is.
+    fn is_too_steep(&self, name: &str) -> bool {
+        let Some(&row) = super::numbers_in(name).last().filter(|_| [self.width, self.height] == [GSI_TILE_SIDE; 2])
+        else {
+            return false;
+        };
+        // A download is named by its row alone, and only so deep a zoom has that many rows.
+        let fewest_tiles = (u64::from(row) + 1).next_power_of_two() as f64;
+        let widest_cell = std::f64::consts::TAU * EQUATOR_RADIUS / fewest_tiles / GSI_TILE_SIDE as f64;
+        let heights = || self.pixels.chunks_exact(self.channels).map(|pixel| f64::from(TERRAIN_RGB.metres(pixel)));
+        let slopes = heights().zip(heights().skip(1)).map(|(west, east)| (east - west).abs() / widest_cell);
+        slopes.map(|slope| slope.min(CLIFF)).sum::<f64>() > (self.width * self.height) as f64
     }
 
     /// Whether all but `most_strays` of its heights lie in a range.
