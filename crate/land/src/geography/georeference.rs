@@ -32,6 +32,11 @@ pub struct Metadata {
 }
 
 impl Metadata {
+    /// Its coordinate system, if that names a place on Earth.
+    pub fn earthly_system(&self) -> Option<&CoordinateSystem> {
+        self.georeference.as_ref().map(|own| &own.system).filter(|system| !system.is_local())
+    }
+
     /// As [`Georeference::stretched`].
     pub fn stretched(self, from: [f64; 2], to: [f64; 2]) -> Self {
         Self { georeference: self.georeference.map(|own| own.stretched(from, to)), ..self }

@@ -145,15 +145,20 @@ impl CoordinateSystem {
     /// For a .prj file. A code that is not understood has none.
     pub fn text(&self) -> Option<String> {
         let Definition { unit, projection, .. } = self.definition();
-        let metres = if let MapUnit::Lengths(metres) = unit { metres } else { 1.0 };
-        self.wkt.clone().or_else(|| wkt::write(self.keys().datum()?, projection?, metres))
+        self.wkt.clone().or_else(|| wkt::write(self.keys().datum()?, projection?, unit.scale()))
+    }
+}
+
+impl MapUnit {
+    /// What a coordinate is multiplied by for a projection, which takes metres or degrees.
+    fn scale(self) -> f64 {
+        if let Self::Lengths(metres) = self { metres } else { 1.0 }
     }
 }
 
 impl Definition {
     /// The projection, and the metres in a unit, if it can be converted to and from the positions of GPS.
     pub fn conversion(self) -> Option<(Projection, f64)> {
-        let metres = if let MapUnit::Lengths(metres) = self.unit { metres } else { 1.0 };
-        self.projection.filter(|_| self.is_wgs84).map(|projection| (projection, metres))
+        self.projection.filter(|_| self.is_wgs84).map(|projection| (projection, self.unit.scale()))
     }
 }

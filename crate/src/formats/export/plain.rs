@@ -22,7 +22,7 @@ pub fn heights(request: &ExportRequest, plan: &mut ExportPlan, grid_format: Grid
         format!("heightmap{}{}.{extension}", size.unwrap_or_default(), layout.suffix(tile))
     };
     plan.add_named(&name, FileContent::Values(grid_format));
-    let system = request.metadata.georeference.as_ref().map(|own| &own.system).filter(|system| !system.is_local());
+    let system = request.metadata.earthly_system();
     if let Some(system) = system.filter(|_| grid_format == GridFormat::Ascii) {
         if system.text().is_some() {
             plan.add("heightmap", "prj", FileContent::Projection);
@@ -107,7 +107,7 @@ pub fn features(_: &ExportRequest, plan: &mut ExportPlan) {
 
 pub fn geojson(request: &ExportRequest, plan: &mut ExportPlan) {
     plan.add_once("features.geojson", FileContent::GeoJson);
-    let system = request.metadata.georeference.as_ref().map(|own| &own.system).filter(|system| !system.is_local());
+    let system = request.metadata.earthly_system();
     plan.step(match system {
         Some(system) if system.definition().conversion().is_some() => {
             "Each position is a longitude, a latitude and a height in metres.".into()

@@ -57,10 +57,8 @@ impl AsciiHeader {
                 let (value, after) = after.split_at(after.bytes().position(is_separator).unwrap_or(after.len()));
                 let refusal = || crate::Error::invalid(KEYS[key], "a number", format!("\"{value}\""));
                 let value = value.trim_end_matches(',');
-                let grouped = text::grouped_number(
-                    value,
-                    options.decimal_mark.or(text::mark_beside_groups(value, false).ok().flatten()),
-                );
+                let mark = text::mark_beside_groups(value, false, options.decimal_mark).ok().flatten();
+                let grouped = text::grouped_number(value, mark);
                 let value = grouped.or(number(value)).ok_or_else(refusal)?;
                 if header.0[key].replace(value).is_some_and(|earlier| earlier.to_bits() != value.to_bits()) {
                     return Err(format!("its header gives {} twice", KEYS[key]).into());
@@ -115,8 +113,7 @@ pub fn read(bytes: &[u8], options: &ReadOptions) -> Result<Sheet, Cause> {
     // A comma is a decimal mark unless the grid needs it to separate its values.
     let has_commas = body.contains(',');
     let commas_separate = !has_commas || words(body, false).count() != count && !has_inner_and_outer_marks(body);
-    let mark =
-        options.decimal_mark.map_or_else(|| text::mark_beside_groups(body, commas_separate), |mark| Ok(Some(mark)))?;
+    let mark = text::mark_beside_groups(body, commas_separate, options.decimal_mark)?;
     let mut values = reserved(count)?;
     let mut words = words(body, commas_separate);
     for word in words.by_ref().take(count) {

@@ -98,6 +98,11 @@ impl Raster {
         Self { width, height, number, start: 0, strides, is_south_first: false }
     }
 
+    /// The first of so many numbers that each sample has.
+    pub fn first_of(self, channels: usize) -> Self {
+        Self { strides: self.strides.map(|stride| stride.saturating_mul(channels)), ..self }
+    }
+
     /// Refuses one that its file cannot hold.
     pub fn check(self, file: &[u8]) -> Result<(), Cause> {
         let Self { width, height, number, start, strides: [across, down], .. } = self;

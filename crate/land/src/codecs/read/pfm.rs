@@ -24,6 +24,5 @@ fn header(bytes: &[u8]) -> Option<Raster> {
     // A header that was written as text on Windows ends in two bytes.
     start += usize::from(bytes[start - 1..].starts_with(b"\r\n"));
     let raster = Raster::rows(width, height, NumberType { kind: NumberKind::Float, bits: 32, order });
-    let strides = raster.strides.map(|stride| stride.saturating_mul(channels));
-    Some(Raster { start, strides, is_south_first: true, ..raster })
+    Some(Raster { start, is_south_first: true, ..raster.first_of(channels) })
 }

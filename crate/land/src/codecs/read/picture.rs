@@ -101,8 +101,8 @@ impl Picture {
         let few = self.width * self.height / 100;
         let found = [TERRAIN_RGB, TERRARIUM].into_iter().find(|packing| self.fits(packing, EARTH_HEIGHTS, few));
         let is_doubted = |packing: &Packing| {
-            let is_deep = !self.fits(packing, DEEP_SEA..=f32::MAX, self.width * self.height / 2);
-            packing.name == TERRAIN_RGB.name && (is_deep || self.is_too_steep(name))
+            let is_deep = || !self.fits(packing, DEEP_SEA..=f32::MAX, self.width * self.height / 2);
+            packing.name == TERRAIN_RGB.name && (is_deep() || self.is_too_steep(name))
                 || name.to_ascii_lowercase().contains("gsi")
         };
         if found.as_ref().is_none_or(is_doubted) && self.fits(&GSI, JAPAN_HEIGHTS, 0) {

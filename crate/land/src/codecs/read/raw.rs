@@ -212,8 +212,7 @@ impl RawLayout {
     }
 
     fn raster(self) -> Raster {
-        let raster = Raster::rows(self.width, self.height, self.number);
-        Raster { strides: raster.strides.map(|stride| stride * self.channels), ..raster }
+        Raster::rows(self.width, self.height, self.number).first_of(self.channels)
     }
 
     fn roughness(self, bytes: &[u8]) -> f64 {

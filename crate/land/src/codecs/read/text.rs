@@ -78,7 +78,14 @@ pub fn has_inner_and_outer_marks(body: &str) -> bool {
 }
 
 /// The decimal mark of a text that groups its thousands. It asks about `1,200`, if no other word settles that.
-pub fn mark_beside_groups(body: &str, commas_separate: bool) -> Result<Option<DecimalMark>, Cause> {
+pub fn mark_beside_groups(
+    body: &str,
+    commas_separate: bool,
+    given: Option<DecimalMark>,
+) -> Result<Option<DecimalMark>, Cause> {
+    if given.is_some() {
+        return Ok(given);
+    }
     let has_commas = !commas_separate && body.contains(',');
     let has_points = body.contains('.');
     let mut doubt = None;

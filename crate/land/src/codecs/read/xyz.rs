@@ -89,8 +89,7 @@ fn points(text: &str, options: &ReadOptions) -> Result<Vec<[f64; 3]>, Cause> {
         return Err(format!("its first line has {count} numbers, and not a point's three. {advice}").into());
     }
     let wanted = headed.filter(|wanted| wanted.iter().all(|&column| column < count)).unwrap_or([0, 1, 2]);
-    let mark =
-        options.decimal_mark.map_or_else(|| text::mark_beside_groups(body, commas_separate), |mark| Ok(Some(mark)))?;
+    let mark = text::mark_beside_groups(body, commas_separate, options.decimal_mark)?;
     let mut points = reserved(lines(body).count())?;
     for (number, line) in lines(body) {
         let mut point = [None; 3];

@@ -52,8 +52,7 @@ struct Trial<'a> {
 impl<'a> Trial<'a> {
     /// None, if the tiles of a column or a row would differ in size.
     fn new(mosaic: &'a Mosaic, indices: &[[usize; 2]], order: TileOrder) -> Option<Self> {
-        let is_row_first = matches!(order, TileOrder::SouthEast | TileOrder::NorthEast);
-        let counted = Vec::from_iter(indices.iter().map(|&[a, b]| if is_row_first { [b, a] } else { [a, b] }));
+        let counted = Vec::from_iter(indices.iter().map(|&numbers| column_and_row(order, numbers)));
         let west = counted.iter().map(|place| place[0]).min()?;
         let rows = || counted.iter().map(|place| place[1]);
         let north = if counts_north(order) { rows().max()? } else { rows().min()? };
@@ -93,6 +92,11 @@ impl<'a> Trial<'a> {
     }
 }
 
+fn column_and_row(order: TileOrder, [first, second]: [usize; 2]) -> [usize; 2] {
+    let is_row_first = matches!(order, TileOrder::SouthEast | TileOrder::NorthEast);
+    if is_row_first { [second, first] } else { [first, second] }
+}
+
 fn counts_north(order: TileOrder) -> bool {
     matches!(order, TileOrder::EastNorth | TileOrder::NorthEast)
 }
@@ -122,8 +126,7 @@ pub fn arrange(mosaic: &Mosaic, indices: Vec<[usize; 2]>, options: &ReadOptions)
     let first = &mosaic.sheets[0];
     let web_transform = first.zoom.map(|zoom| {
         notes.push("The cell size comes from the zoom, column and row in the name.".into());
-        let is_row_first = matches!(order, TileOrder::SouthEast | TileOrder::NorthEast);
-        let [column, row] = [is_row_first, !is_row_first].map(|is_second| indices[0][usize::from(is_second)]);
+        let [column, row] = column_and_row(*order, indices[0]);
         let row = if counts_north(*order) { (1_usize << zoom).saturating_sub(row + 1) } else { row };
         let corner = [column - trial.places[0][0], row.saturating_sub(trial.places[0][1])];
         GeoTransform::of_web_tile(zoom, corner, first.heights.width)

@@ -101,12 +101,13 @@ fn numbers(
     // Image editors save TIFF too. Their values reach far beyond any height on Earth.
     let beyond = if samples.number.bits > 16 { HIGHEST_COUNT } else { HIGHEST_LAND };
     let largest = samples.number.largest() as f32;
-    let count = |test: &dyn Fn(f32) -> bool| sheet.heights.values.iter().filter(|value| test(**value)).count();
     let is_picture = match options.height_unit {
         Some(unit) => unit == HeightUnit::Fraction,
         None if !is_survey => samples.number.bits <= 8 || sheet.heights.range()[1] > beyond,
         None if tags.is_in_feet() => false,
-        None if count(&|value| value > HIGHEST_LAND && value < largest) > sheet.heights.values.len() / 100 => {
+        None if sheet.heights.count(|value| value > HIGHEST_LAND && value < largest)
+            > sheet.heights.values.len() / 100 =>
+        {
             let cause =
                 format!("its values reach {}, which is too high for metres; give heightUnit", sheet.heights.range()[1]);
             return Err(ask(
