@@ -14,6 +14,7 @@ use crate::operations::prelude::*;
 use crate::operations::roads::routing::Routing;
 use crate::operations::{mask, mask_rules, registry};
 use crate::project::presets::Variant;
+use crate::project::windows::Framing;
 use crate::project::{Target, measuring::Walker};
 use crate::sculpt::Brush;
 
@@ -55,6 +56,7 @@ pub fn declarations() -> Value {
         named::<Seeded>(),
         named::<Sun>(),
         named::<Target>(),
+        named::<Framing>(),
         named::<Variant>(),
     ]);
     json!({

@@ -3,7 +3,7 @@
 import { bytesOf, encode, withGrids } from "./encode.js";
 import { engine } from "./engine.js";
 import type { ExportFormat, ProjectExport, ProjectExportOptions } from "./export.js";
-import type { BrushSettings, Mask } from "./generated/declared.js";
+import type { BrushSettings, Framing, Mask } from "./generated/declared.js";
 import type { Edit, ImportedLines, Tracing } from "./generated/terrasketch.js";
 import { inner } from "./handle.js";
 import { ProjectState } from "./project-state.js";
@@ -129,8 +129,8 @@ export abstract class EditableProject extends ProjectState {
     return stroke;
   }
 
-  /** A new terrain, built on this thread. `size` counts samples along the longer side; by default the project's own. */
-  build(options?: { size?: number }): Terrain {
+  /** A new terrain, built on this thread: the whole map at a `size`, by default the project's own, or a `window` of it. */
+  build(options?: Framing): Terrain {
     return new Terrain(this[inner].build(encode(options)));
   }
 

@@ -7,7 +7,7 @@ export type { EngineSource } from "../core/engine.js";
 export type * from "../core/export.js";
 export * from "../core/functions.js";
 export * from "../core/generated/declared.js";
-export type { CoordinateSystem, Georeference, ImportedLines } from "../core/generated/terrasketch.js";
+export type { Closeup, CoordinateSystem, Georeference, ImportedLines } from "../core/generated/terrasketch.js";
 export type { Heightmap, NamedFile, ReadOptions } from "../core/heightmap.js";
 export { AmbiguousFileError, readHeightmap, readTiles } from "../core/heightmap.js";
 export type { ChangeEvent, ChangeSource, SurfaceEvent } from "../core/project-events.js";

@@ -3,8 +3,8 @@
 import { bytesOf, encode } from "../core/encode.js";
 import { engine, steady } from "../core/engine.js";
 import type { ExportFormat, ProjectExport, ProjectExportOptions } from "../core/export.js";
-import type { Place, PresetName, Routing, TerrainOptions, Variant } from "../core/generated/declared.js";
-import type { ImportedLines } from "../core/generated/terrasketch.js";
+import type { Framing, Place, PresetName, Routing, TerrainOptions, Variant } from "../core/generated/declared.js";
+import type { Closeup, ImportedLines, Packed } from "../core/generated/terrasketch.js";
 import { inner } from "../core/handle.js";
 import { EditableProject, LINK_PREFIX } from "../core/project.js";
 import type { LinesOptions, SaveOptions } from "../core/project-types.js";
@@ -65,9 +65,15 @@ export class Project extends EditableProject {
   }
 
   /** As `build`, in a worker. The project can be edited meanwhile. */
-  async buildAsync({ signal, onProgress, ...target }: { size?: number } & TaskOptions = {}): Promise<Terrain> {
-    const built = await this.#worker.run({ build: { target } }, { signal, onProgress, size: target.size });
-    return new Terrain(this[inner].finish_build(built));
+  async buildAsync({ signal, onProgress, ...framing }: Framing & TaskOptions = {}): Promise<Terrain> {
+    const task = { signal, onProgress, size: framing.size ?? undefined };
+    const { built, window } = await this.#worker.run({ terrain: framing }, task);
+    return new Terrain(built ? this[inner].finish_build(built) : engine().TerrainHandle.unpack(window as Packed));
+  }
+
+  /** A window with its water, its colors and its objects, for a renderer. It is built in a worker. */
+  closeup({ signal, onProgress, ...framing }: Framing & TaskOptions): Promise<Closeup> {
+    return this.#worker.run({ closeup: framing }, { signal, onProgress, isPatient: true });
   }
 
   /** As `export`, in a worker. */

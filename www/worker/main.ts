@@ -12,7 +12,8 @@ type Steps = Pick<TaskHandle, "advance" | "progress" | "free">;
 interface Running {
   id: number;
   steps: Steps;
-  isUrgent: boolean;
+  isUrgent?: boolean;
+  isPatient?: boolean;
 }
 
 const port = (globalThis.process?.getBuiltinModule?.("node:worker_threads").parentPort ??
@@ -48,7 +49,8 @@ function stepsOf(mirror: MirrorHandle, job: Job): Steps {
 function start(mirror: MirrorHandle, id: number, job: Job): void {
   if (job.kind === "project") mirror.update(job.update);
   try {
-    jobs.push({ id, steps: stepsOf(mirror, job), isUrgent: job.kind === "project" && job.isUrgent === true });
+    const { isUrgent, isPatient }: Partial<Running> = job.kind === "project" ? job : {};
+    jobs.push({ id, steps: stepsOf(mirror, job), isUrgent, isPatient });
   } catch (error) {
     fail(id, error);
   }
@@ -66,9 +68,9 @@ function advance({ id, steps }: Running): void {
   drop(id);
 }
 
-/** Otherwise the newest, which is what the user is waiting for. */
+/** Otherwise the newest, which is what the user is waiting for. Patient ones take their turns in order. */
 function nextJob(): Running | undefined {
-  return jobs.find(({ isUrgent }) => isUrgent) ?? jobs.at(-1);
+  return jobs.find(({ isUrgent }) => isUrgent) ?? jobs.filter(({ isPatient }) => !isPatient).at(-1) ?? jobs[0];
 }
 
 async function work(): Promise<void> {

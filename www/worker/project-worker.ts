@@ -14,6 +14,13 @@ const PREVIEW_SIZE = 193;
 /** With nothing on show yet, a yet coarser preview comes first. */
 const FIRST_SIGHT_SIZE = 129;
 
+interface RunOptions extends TaskOptions {
+  size?: number;
+  /** An urgent task goes before all others, and a patient one after them. */
+  isUrgent?: boolean;
+  isPatient?: boolean;
+}
+
 /** Stops the worker of a project that was dropped without `dispose`. */
 const dropped = new FinalizationRegistry<TaskWorker>((worker) => worker.stop());
 
@@ -29,7 +36,7 @@ export class ProjectWorker implements Builder {
 
   run<Given extends Task>(
     task: Given,
-    { isUrgent, size = this.#project.size, ...options }: TaskOptions & { size?: number; isUrgent?: boolean } = {},
+    { isUrgent, isPatient, size = this.#project.size, ...options }: RunOptions = {},
   ): Promise<TaskResults[keyof Given & keyof TaskResults]> {
     if (!this.#worker) {
       this.#worker = new TaskWorker();
@@ -37,7 +44,7 @@ export class ProjectWorker implements Builder {
     }
     const prepare = (isFirst: boolean): Job => {
       const update = this.#project[inner].update(isFirst);
-      return { kind: "project", update, task: encode(task), isUrgent };
+      return { kind: "project", update, task: encode(task), isUrgent, isPatient };
     };
     return this.#worker.run(prepare, { ...options, size });
   }

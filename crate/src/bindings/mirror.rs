@@ -7,13 +7,25 @@ use wasm_bindgen::prelude::*;
 
 use super::job::TaskHandle;
 use super::packing::{Packed, pack, pack_built, unpack};
-use super::values::{bytes, decode, object, parse, plain, text};
+use super::values::{bytes, decode, floats, object, parse, plain, text, with};
 use crate::operations::prelude::*;
 use crate::operations::{Assets, Call};
 use crate::project::mirror::{Mirror, Outcome, Task};
+use crate::project::windows::Viewed;
 
 #[wasm_bindgen(typescript_custom_section)]
-const RESULTS: &str = "export interface TaskResults { build: Packed; beneath: Packed; bare: Packed | null; export: { exported: Export; record: string }; save: Uint8Array<ArrayBuffer>; route: Place[] }";
+const RESULTS: &str = "export interface TaskResults { build: Packed; terrain: { built?: Packed; window?: Packed }; closeup: Closeup; beneath: Packed; bare: Packed | null; export: { exported: Export; record: string }; save: Uint8Array<ArrayBuffer>; route: Place[] }";
+
+#[wasm_bindgen(typescript_custom_section)]
+const CLOSEUP: &str = "/** A window as a view draws it. Places are metres on the map. */
+export interface Closeup extends Frame { x: number; y: number; heights: Float32Array; waterLevels: Float32Array; texels: Uint8Array; objects: Float32Array }";
+
+fn closeup(Viewed { raster, heights, water_levels, texels, objects }: Viewed) -> JsValue {
+    let [x, y] = raster.origin;
+    let grids = [("heights", floats(&heights.values)), ("waterLevels", floats(&water_levels.values))];
+    let cover = [("texels", bytes(&texels)), ("objects", floats(&objects))];
+    with(plain(&raster.frame), &[[("x", x.into()), ("y", y.into())], grids, cover].concat())
+}
 
 #[wasm_bindgen]
 #[derive(Default)]
@@ -36,6 +48,9 @@ impl MirrorHandle {
         Ok(TaskHandle::new(|progress| async move {
             Ok(match task.run(recipe, progress).await? {
                 Outcome::Bare(None) => JsValue::NULL,
+                Outcome::Window(terrain) => object(&[("window", pack(&(), [&terrain]).into())]),
+                Outcome::Whole(built) => object(&[("built", pack_built(&built).into())]),
+                Outcome::Viewed(viewed) => closeup(*viewed),
                 Outcome::Built(built) | Outcome::Bare(Some(built)) => pack_built(&built).into(),
                 Outcome::Exported(done) => {
                     object(&[("record", text(&done.record).into()), ("exported", Ts::from(done.export).into())])

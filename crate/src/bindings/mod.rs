@@ -18,7 +18,7 @@ use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(typescript_custom_section)]
 const DECLARED: &str = r#"
-import type { BrushSettings, ChannelName, Crop, Mask, MeshOptions, OperationName, Place } from "./declared.js";
+import type { BrushSettings, ChannelName, Crop, Framing, Mask, MeshOptions, OperationName, Place } from "./declared.js";
 import type { Brushwork, LandscapeName, LockOutline, Material, NewRegion, RegionChanges, Scatter } from "./declared.js";
 import type { Attaching, Position, PresetName, Routing, Seeded, Target, WalkerSettings } from "./declared.js";
 import type { ExportFormat, ExportOptions, ExportSettings } from "../export.js";

@@ -6,13 +6,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::recipe::Leg;
-use super::watering::sources;
+use super::watering::bring_to_paving;
 use super::{Built, Plan, Recipe, Stage};
 use crate::document::{Geometry, chain};
 use crate::field::Raster;
 use crate::operations::prelude::*;
-use crate::operations::roads::{Place, Work};
-use crate::operations::water::{Water, bring_water};
+use crate::operations::roads::Place;
+use crate::operations::water::Water;
 use crate::steps::Progress;
 
 /// The share of the progress that the bare land takes.
@@ -98,13 +98,10 @@ impl Recipe {
             wet = raster.cut(&wet, map)?;
         }
         let Built { terrain, report, .. } = built;
-        let corridors =
-            |work: Work| if let Work::Road(route) = work { route.corridors(map.frame.cell_size) } else { Vec::new() };
-        let corridors = Vec::from_iter(report.works(map.origin).flat_map(corridors));
         let mut water = bare_report.water.as_deref().cloned().unwrap_or_else(Water::default);
         water.count_from(raster.local(map.origin));
         let locked = self.locked_ground(plan, map, progress).await?;
-        bring_water(terrain, [&dry, &wet], &water, &sources(plan, report, map), &corridors, locked)?;
+        bring_to_paving(terrain, [&dry, &wet], &water, &plan.sources(report, map), report, locked)?;
 
         let ids =
             water.rivers.iter_mut().map(|river| &mut river.id).chain(water.lakes.iter_mut().map(|lake| &mut lake.id));

@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::Result;
 use crate::document::{Document, Feature, Geometry, Settings};
-use crate::field::{Channel, Grid, Terrain};
+use crate::field::{Channel, Grid, Region, Terrain};
 use crate::geography::Metadata;
 use crate::operations::roads::Work;
+use crate::operations::shape::pad::Pad;
 use crate::operations::water::Water;
 
 #[derive(Debug)]
@@ -86,6 +87,17 @@ impl Report {
     /// The roads and pads that are on the ground, counted from `origin`.
     pub fn works(&self, origin: [f64; 2]) -> impl Iterator<Item = Work> {
         self.features.iter().filter(|feature| feature.is_laid).filter_map(move |feature| feature.geometry.work(origin))
+    }
+
+    /// All of the pads, counted from `origin`.
+    pub fn pads(&self, origin: [f64; 2]) -> Vec<Pad> {
+        self.features.iter().filter_map(|feature| feature.geometry.pad(origin)).collect()
+    }
+
+    /// Only the roads and pads that may lie in a region.
+    pub fn works_near(&self, region: Region) -> Self {
+        let is_near = |feature: &&Feature| feature.geometry.bounds().is_some_and(|bounds| bounds.meets(region));
+        Self { features: self.features.iter().filter(is_near).cloned().collect(), ..Self::default() }
     }
 
     /// The features, each with the name that it goes by in `document`.

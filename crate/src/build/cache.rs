@@ -6,13 +6,17 @@
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::Built;
+use super::zoom::ZoomCache;
 
 const MAX_BYTES: usize = 384 << 20;
 const MAX_ENTRIES: usize = 256;
 
 /// Its copies are one cache, so that builds which take turns on a thread share their work.
 #[derive(Clone, Default)]
-pub struct SharedCache(Arc<Mutex<Cache>>);
+pub struct SharedCache {
+    steps: Arc<Mutex<Cache>>,
+    pub(super) zoom: ZoomCache,
+}
 
 #[derive(Default)]
 struct Cache {
@@ -55,11 +59,11 @@ impl SharedCache {
     }
 
     pub fn bytes(&self) -> usize {
-        self.lock().bytes()
+        self.lock().bytes() + self.zoom.bytes()
     }
 
     fn lock(&self) -> MutexGuard<'_, Cache> {
-        self.0.lock().expect("no build has panicked")
+        self.steps.lock().expect("no build has panicked")
     }
 }
 

@@ -16,6 +16,7 @@ mod runner;
 mod scenery;
 mod stored;
 mod watering;
+mod zoom;
 
 pub use budget::{Budget, cost_of};
 pub use built::{Built, Report, Warning};
@@ -27,3 +28,4 @@ pub use plan::{Action, Plan, Stage};
 pub use recipe::Recipe;
 pub use runner::{Runner, runs_of};
 pub use stored::{StoredOutput, StoredOutputs};
+pub use zoom::{Closeup, Contents, Window, check_windowed, frame_at_level, levels_between};

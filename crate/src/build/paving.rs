@@ -53,6 +53,7 @@ impl Paving<'_> {
         let site = Site {
             terrain,
             surface: &|place| context.height_at(terrain, place),
+            surface_cell: terrain.cell_size,
             ground: &ground,
             works: &|region| self.works_in(region),
             waterways: &|region| {

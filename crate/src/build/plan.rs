@@ -379,8 +379,12 @@ impl<'a> Plan<'a> {
 
     /// The key after the last step that is not quick, leaving out the water.
     pub fn slow_key(&self) -> u64 {
-        let last = (0..self.dry_count()).rfind(|&index| !self.is_quick(index));
-        self.key_of(Stage::after(last.map_or(0, |last| last + 1)))
+        self.key_of(Stage::after(self.land_count()))
+    }
+
+    /// How many steps reach up to that one's end.
+    pub(super) fn land_count(&self) -> usize {
+        (0..self.dry_count()).rfind(|&index| !self.is_quick(index)).map_or(0, |last| last + 1)
     }
 }
 

@@ -296,10 +296,11 @@ impl LayerRun<'_> {
         let own = applied.frame_for(raster.frame);
         let parameters = self.layer.parameters(Transform::seen_from(raster.origin));
         let call = Call::new(&applied.entry().name, &parameters.into(), own)?;
-        let features = if applied.entry().name == "path" { &self.masking.report.features[..] } else { &[] };
-        let pads: Vec<_> = features.iter().filter_map(|feature| feature.geometry.pad(raster.origin)).collect();
-        let is_river = !features.is_empty() && Geometry::asks_for_water(self.layer);
-        let water = is_river.then(|| super::watering::sources(self.runner.plan, self.masking.report, raster));
+        let report = self.masking.report;
+        let pads = if self.layer.is_operation("path") { report.pads(raster.origin) } else { Vec::new() };
+        let is_river =
+            self.layer.is_operation("path") && !report.features.is_empty() && Geometry::asks_for_water(self.layer);
+        let water = is_river.then(|| self.runner.plan.sources(report, raster));
         let warn = |warning| self.warning.set(Some(warning));
         let run = async |terrain: &mut Terrain| {
             let weights =

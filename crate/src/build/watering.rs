@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use super::locked::held_area;
 use super::{Built, Plan, Recipe, Report, Warning};
-use crate::document::Geometry;
+use crate::document::{Document, Geometry};
 use crate::field::{Channel, Raster};
 use crate::operations::Transform;
 use crate::operations::prelude::*;
-use crate::operations::roads::Span;
-use crate::operations::water::{DrawnRiver, Held, Network, Sources};
+use crate::operations::repeat::Repeat;
+use crate::operations::roads::{Span, Work};
+use crate::operations::water::{DrawnRiver, Held, LaidWater, Network, Sources, Water, bring_water};
 use crate::steps::Progress;
 
 /// Rivers are traced on the land at the project's own size, so that an export has them where the studio showed them.
@@ -34,10 +35,15 @@ fn survey_frame(plan: &Plan) -> Option<Frame> {
 }
 
 /// Each id is an index into the report's features.
-pub(super) fn sources(plan: &Plan, report: &Report, Raster { frame, origin }: Raster) -> Sources {
+pub(super) fn sources(
+    document: &Document,
+    repeat: Option<Repeat>,
+    report: &Report,
+    Raster { frame, origin }: Raster,
+) -> Sources {
     let mut sources = Sources {
-        sea_level: Some(plan.document.settings.sea_level),
-        repeat: plan.repeat().map(|repeat| repeat.seen_from(origin)),
+        sea_level: Some(document.settings.sea_level),
+        repeat: repeat.map(|repeat| repeat.seen_from(origin)),
         offset: origin,
         ..Sources::default()
     };
@@ -56,23 +62,35 @@ pub(super) fn sources(plan: &Plan, report: &Report, Raster { frame, origin }: Ra
     sources
 }
 
+/// See [`bring_water`]. `report` has the roads and pads, and `sources` were made of it.
+pub(super) fn bring_to_paving(
+    terrain: &mut Terrain,
+    bare: [&Terrain; 2],
+    water: &Water,
+    sources: &Sources,
+    report: &Report,
+    locked: Held,
+) -> Result<()> {
+    let cell_size = terrain.cell_size;
+    let corridors = |work: Work| if let Work::Road(route) = work { route.corridors(cell_size) } else { Vec::new() };
+    let corridors = Vec::from_iter(report.works(sources.offset).flat_map(corridors));
+    bring_water(terrain, bare, water, sources, &corridors, locked)
+}
+
+impl Plan<'_> {
+    pub(super) fn sources(&self, report: &Report, raster: Raster) -> Sources {
+        sources(self.document, self.repeat(), report, raster)
+    }
+}
+
 impl Recipe {
     /// `built` is the plan's dry land, and becomes its result but for the key.
     pub(super) async fn water(&self, plan: &Plan<'_>, built: &mut Built, progress: Progress) -> Result<()> {
         let raster = plan.water_raster();
         let mut wide = self.widened(plan, &built.terrain, progress.part(0.0, 0.0)).await?;
         let terrain = wide.as_mut().unwrap_or(&mut built.terrain);
-        let own = sources(plan, &built.report, raster);
-        let network = match survey_frame(plan) {
-            None => Network::trace(terrain, &own)?,
-            Some(frame) => {
-                let plan = plan.at(frame);
-                let dry = Box::pin(self.build_steps(&plan, plan.dry_count(), progress.part(0.0, 0.4))).await?;
-                let wide = self.widened(&plan, &dry.terrain, progress.part(0.0, 0.0)).await?;
-                let sources = sources(&plan, &built.report, plan.water_raster());
-                Network::trace(wide.as_ref().unwrap_or(&dry.terrain), &sources)?
-            }
-        };
+        let own = plan.sources(&built.report, raster);
+        let network = self.network(plan, terrain, &built.report, progress.part(0.0, 0.4)).await?;
         progress.reach(1, 2).await;
         let mut held = self.locked_ground(plan, raster, progress.part(0.0, 0.0)).await?;
         // Baked roads and pads get no beds.
@@ -99,6 +117,35 @@ impl Recipe {
         report.water = Some(Arc::new(water));
         report.dry_key = plan.dry_key();
         Ok(())
+    }
+
+    /// As [`Self::water`], for the tiles of a map that `dry` is the overview of.
+    pub(super) async fn water_for_tiles(&self, plan: &Plan<'_>, dry: &Built, progress: Progress) -> Result<LaidWater> {
+        let wide = self.widened(plan, &dry.terrain, progress.part(0.0, 0.0)).await?;
+        let terrain = wide.as_ref().unwrap_or(&dry.terrain);
+        let own = plan.sources(&dry.report, plan.water_raster());
+        let network = self.network(plan, terrain, &dry.report, progress.part(0.0, 0.4)).await?;
+        progress.reach(1, 2).await;
+        let mut held = Held::default();
+        held.complete(terrain, &own)?;
+        network.lay_for_tiles(terrain, &own, &held)
+    }
+
+    /// `terrain` is the plan's dry land, on its water's raster.
+    async fn network(
+        &self,
+        plan: &Plan<'_>,
+        terrain: &Terrain,
+        report: &Report,
+        progress: Progress,
+    ) -> Result<Network> {
+        let Some(frame) = survey_frame(plan) else {
+            return Network::trace(terrain, &plan.sources(report, plan.water_raster()));
+        };
+        let plan = plan.at(frame);
+        let dry = Box::pin(self.build_steps(&plan, plan.dry_count(), progress.clone())).await?;
+        let wide = self.widened(&plan, &dry.terrain, progress.part(0.0, 0.0)).await?;
+        Network::trace(wide.as_ref().unwrap_or(&dry.terrain), &plan.sources(report, plan.water_raster()))
     }
 
     /// A cropped map's `terrain`, with the ground around it that still drains through it.

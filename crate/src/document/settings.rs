@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::Hashed;
-use crate::field::{Frame, Raster, Region};
+use crate::field::{Frame, MAX_SIDE, Raster, Region};
 use crate::geography::{Georeference, Metadata};
 use crate::materials::Style;
 use crate::operations::filter::symmetry::SymmetryMode;
@@ -15,11 +15,18 @@ use crate::operations::repeat::Repeat;
 use crate::operations::{Transform, resolve};
 use crate::{Error, Result};
 
+/// Samples along the longer side of a large map's overview.
+const OVERVIEW_SIZE: usize = 1025;
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Settings {
     pub name: String,
+    /// What is built whole and edited. For a large map that is an overview.
     pub frame: Frame,
+    /// The map's own samples, if there are too many to hold.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub large_frame: Option<Frame>,
     /// The frame that the map's shape was set at, if its size has changed since. Each size rounds the shorter side to
     /// whole cells, so all are worked out from this one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -50,6 +57,7 @@ impl Settings {
         Self {
             name,
             frame,
+            large_frame: None,
             base_frame: None,
             origin: [0.0; 2],
             sea_level: 0.0,
@@ -82,9 +90,40 @@ impl Settings {
         self.symmetry.map(|mode| Repeat::of(mode, self.map()))
     }
 
+    /// The map's own, however large.
+    pub fn full_frame(&self) -> Frame {
+        self.large_frame.unwrap_or(self.frame)
+    }
+
     /// With no `size`, the map's own.
     pub fn frame_at(&self, size: Option<f64>) -> Result<Frame> {
-        size.map_or(Ok(self.frame), |size| self.frame.checked_with_size(size))
+        match size {
+            // An overview's shorter side is rounded to its own coarse cells.
+            Some(size) if size > MAX_SIDE as f64 && self.large_frame.is_some() => {
+                self.full_frame().checked_with_size(size)
+            }
+            Some(size) => self.frame.checked_with_size(size),
+            None => Ok(self.full_frame()),
+        }
+    }
+
+    /// What windows of `frame` are built from, if it is too large to be built whole.
+    pub fn overview_for(&self, frame: Frame) -> Option<Frame> {
+        let overview = if self.large_frame.is_some() { self.frame } else { self.base_frame().with_size(OVERVIEW_SIZE) };
+        (frame.size() > MAX_SIDE).then_some(overview)
+    }
+
+    /// With `frame` as the map's own, and an overview of it if it is large.
+    pub fn sized(self, frame: Frame) -> Self {
+        let is_large = frame.size() > MAX_SIDE;
+        let base_frame = self.base_frame();
+        let held = if is_large { base_frame.with_size(OVERVIEW_SIZE) } else { frame };
+        Self {
+            frame: held,
+            large_frame: is_large.then_some(frame),
+            base_frame: (base_frame != held).then_some(base_frame),
+            ..self
+        }
     }
 
     /// The map's shape, in terms that a change of size leaves alone.
@@ -103,8 +142,13 @@ impl Settings {
     }
 
     pub(super) fn check(&self) -> Result<()> {
-        for Frame { width, height, cell_size } in [self.frame, self.base_frame()] {
-            Frame::new(width as f64, height as f64, cell_size)?;
+        Frame::new(self.frame.width as f64, self.frame.height as f64, self.frame.cell_size)?;
+        for Frame { width, height, cell_size } in [self.full_frame(), self.base_frame()] {
+            Frame::of_map(width as f64, height as f64, cell_size)?;
+        }
+        let ratio = self.full_frame().extent() / self.frame.extent();
+        if self.large_frame.is_some_and(|large| large.size() <= MAX_SIDE || !(0.99..1.01).contains(&ratio)) {
+            return Err(Error::Refused("a large map's overview covers other ground".into()));
         }
         self.look_home.into_iter().chain([self.map().region()]).try_for_each(check_region)?;
         self.symmetry.iter().try_for_each(|mode| mode.check(self.frame))?;

@@ -21,7 +21,7 @@ parameters! {
     /// Changes to a map's settings.
     pub struct MapChanges {
         /// Samples along the longer side.
-        size: Option<f64> = Parameter::side().automatic("unchanged"),
+        size: Option<f64> = Parameter::map_side().automatic("unchanged"),
         /// The longer side. Changing it scales everything, heights too.
         extent: Option<f64> = Parameter::length(Fixed(1.0), 2.0).automatic("unchanged"),
         /// The height of the sea.
@@ -78,7 +78,7 @@ pub fn new_settings(mut options: Given<MapChanges>) -> Result<Settings> {
     let intervals = size.unwrap_or(USUAL_SIZE) - 1.0;
     let aspect = values["aspect"].as_f64().unwrap_or(1.0);
     let [width, height] = [aspect, 1.0 / aspect].map(|share| (intervals * share.min(1.0)).round().max(1.0) + 1.0);
-    let frame = Frame::new(width, height, extent.unwrap_or(USUAL_EXTENT) / intervals)?;
+    let frame = Frame::of_map(width, height, extent.unwrap_or(USUAL_EXTENT) / intervals)?;
     let Fairness { symmetry } = Fairness::from_resolved(&values);
     symmetry.iter().try_for_each(|mode| mode.check(frame))?;
     Ok(Settings {
@@ -87,7 +87,8 @@ pub fn new_settings(mut options: Given<MapChanges>) -> Result<Settings> {
         grid: grid.unwrap_or(0.0),
         style: restyled(Map::new(), &options.0, frame)?,
         ..Settings::new(name, frame)
-    })
+    }
+    .sized(frame))
 }
 
 fn restyled(mut style: Map<String, Value>, given: &Value, frame: Frame) -> Result<Resolved<Style>> {
@@ -113,16 +114,14 @@ pub fn update(draft: &mut Draft, mut changes: Given<MapChanges>) -> Result<()> {
     let transform = Transform::scaling(scale);
     let scaled = |frame: Frame| Frame { cell_size: frame.cell_size * scale, ..frame };
     let base_frame = scaled(old.base_frame());
-    let frame = match size.filter(|&size| size != old.frame.size() as f64) {
-        Some(size) => scaled(old.base_frame().checked_with_size(size)?),
-        None => scaled(old.frame),
-    };
+    let frame = scaled(old.frame);
     let mut style = old.style.values.clone();
     transform.apply(&Style::declared(), &mut style);
     let scaled_sea = old.sea_level * scale as f32;
-    let settings = Settings {
+    let mut settings = Settings {
         name,
         frame,
+        large_frame: old.large_frame.map(scaled),
         base_frame: (base_frame != frame).then_some(base_frame),
         origin: transform.place(old.origin),
         sea_level: sea_level.unwrap_or(scaled_sea),
@@ -133,6 +132,9 @@ pub fn update(draft: &mut Draft, mut changes: Given<MapChanges>) -> Result<()> {
         georeference: old.georeference.as_ref().map(|own| own.stretched([1.0; 2], [scale; 2])),
         credits: credits.unwrap_or_else(|| old.credits.clone()),
     };
+    if let Some(size) = size.filter(|&size| size != old.full_frame().size() as f64) {
+        settings = settings.sized(scaled(old.base_frame().checked_with_size(size)?));
+    }
     if settings == *old {
         return Ok(());
     }

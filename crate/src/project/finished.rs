@@ -53,7 +53,8 @@ impl Project {
 
     /// The terrain on show serves if it is the one, which spares a copy.
     fn with_finished<T>(&mut self, size: Option<f64>, read: impl FnOnce(&Terrain, Scenery) -> Result<T>) -> Result<T> {
-        let key = Plan::new(self.document(), self.document().settings.frame_at(size)?).key();
+        let size = size.or(Some(self.document().settings.full_frame().size() as f64));
+        let key = Plan::new(self.document(), super::windows::held_frame(self.document(), size)?).key();
         let fresh: Built;
         let built = match self.surface.finished() {
             Some(shown) if shown.key == key => shown,

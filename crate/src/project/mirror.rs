@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::windows::{Framed, Framing, Viewed, held_frame, terrain_of};
 use super::{Project, Target};
 use crate::build::{Built, Exported, Recipe, Report, SharedCache, StoredOutput, StoredOutputs};
 use crate::document::{Command, Document};
@@ -77,6 +78,10 @@ pub enum Task {
         #[serde(default)]
         last: Option<Id>,
     },
+    /// What a host asks for, which may be a window.
+    Terrain(Given<Framing>),
+    /// For the view.
+    Closeup(Given<Framing>),
     /// For the previews of a layer's mask.
     Beneath {
         layer: Id,
@@ -97,6 +102,9 @@ pub enum Task {
 
 pub enum Outcome {
     Built(Built),
+    Whole(Built),
+    Window(Terrain),
+    Viewed(Box<Viewed>),
     Bare(Option<Built>),
     Exported(Box<Exported>),
     Saved(Vec<u8>),
@@ -137,8 +145,16 @@ impl Task {
     pub async fn run(self, recipe: Recipe, progress: Progress) -> Result<Outcome> {
         Ok(match self {
             Self::Build { target, last } => {
-                let frame = recipe.document.settings.frame_at(target.read(Frame::UNIT)?.size)?;
+                let frame = held_frame(&recipe.document, target.read(Frame::UNIT)?.size)?;
                 Outcome::Built(recipe.build(frame, last.map(|id| id.0), progress).await?)
+            }
+            Self::Terrain(framing) => match framing.read(Frame::UNIT)?.on(&recipe.document)? {
+                Framed::Whole(frame) => Outcome::Whole(recipe.build(frame, None, progress).await?),
+                Framed::Window(window) => Outcome::Window(terrain_of(&recipe, window, progress).await?),
+            },
+            Self::Closeup(framing) => {
+                let window = framing.read(Frame::UNIT)?.window_of(&recipe.document)?;
+                Outcome::Viewed(Viewed::of(&recipe, window, progress).await?.into())
             }
             Self::Beneath { layer } => {
                 let frame = super::previews::beneath_frame(recipe.document.settings.frame);

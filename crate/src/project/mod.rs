@@ -15,6 +15,7 @@ mod stroke;
 mod surface;
 pub mod viewing;
 mod warnings;
+pub mod windows;
 
 use std::sync::Arc;
 
@@ -333,9 +334,9 @@ impl Project {
         Recipe { document, assets: self.assets().clone(), stored: self.stored.clone(), cache: self.cache.clone() }
     }
 
-    /// With no `size`, at the project's own. It holds finished strokes only.
+    /// With no `size`, at the project's own, or a large map's overview. It holds finished strokes only.
     pub fn build(&mut self, size: Option<f64>) -> Result<Built> {
-        let frame = self.document().settings.frame_at(size)?;
+        let frame = windows::held_frame(self.document(), size)?;
         let key = Plan::new(self.document(), frame).key();
         let built = match self.surface.finished().filter(|shown| shown.key == key) {
             Some(shown) => shown.try_clone()?,

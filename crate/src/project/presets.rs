@@ -21,7 +21,7 @@ parameters! {
         /// Another number gives other land.
         seed: u32 = Parameter::seed(),
         /// Samples along each side.
-        size: Option<f64> = Parameter::side().automatic("1025"),
+        size: Option<f64> = Parameter::map_side().automatic("1025"),
         /// Each side's length. Landforms keep their real size, so a small map is a small piece of the land.
         extent: Option<f64> = Parameter::length(Fixed(1.0), 1.0).automatic("the preset's own"),
     }

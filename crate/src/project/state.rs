@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::Project;
+use crate::build::levels_between;
 use crate::document::{self, Content, Lock, Paintable, Settings};
 use crate::edit::{Place, missing_materials};
 use crate::field::{Frame, Region};
@@ -28,6 +29,8 @@ pub struct State {
     pub frame: Frame,
     /// Samples along the longer side.
     pub size: usize,
+    /// Above 0 on a map that is too large to hold, whose `surface` is an overview: the levels of detail finer than that.
+    pub levels: usize,
     /// The longer side in metres.
     pub extent: f64,
     /// How far cropping and extending have moved the map's north-west corner.
@@ -178,9 +181,10 @@ impl State {
         };
         Self {
             name: settings.name.clone(),
-            frame: settings.frame,
+            frame: settings.full_frame(),
             extent: settings.frame.extent(),
-            size: settings.frame.size(),
+            size: settings.full_frame().size(),
+            levels: settings.large_frame.map_or(0, |large| levels_between(settings.frame, large)),
             origin: Place { x: settings.origin[0], y: settings.origin[1] },
             theme: settings.style.read.theme,
             sea_level: settings.sea_level,

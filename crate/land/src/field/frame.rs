@@ -5,7 +5,10 @@ use serde::{Deserialize, Serialize};
 use super::{Rectangle, Region};
 use crate::{Error, Result};
 
+/// Of a grid, which is held whole.
 pub const MAX_SIDE: usize = 8193;
+/// Of a map, which may be built a window at a time.
+pub const MAX_MAP_SIDE: usize = 65_537;
 pub const CELL_SIZES: std::ops::RangeInclusive<f64> = 1e-4..=1e6;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -22,8 +25,17 @@ impl Frame {
     pub const UNIT: Self = Self { width: 2, height: 2, cell_size: 1.0 };
     /// Sides are floats so that a host's 2.5 or −1 is refused, not rounded.
     pub fn new(width: f64, height: f64, cell_size: f64) -> Result<Self> {
-        let width = Self::side("width", width)?;
-        let height = Self::side("height", height)?;
+        Self::of_at_most(MAX_SIDE, width, height, cell_size)
+    }
+
+    /// One that may be too large to hold.
+    pub fn of_map(width: f64, height: f64, cell_size: f64) -> Result<Self> {
+        Self::of_at_most(MAX_MAP_SIDE, width, height, cell_size)
+    }
+
+    fn of_at_most(most: usize, width: f64, height: f64, cell_size: f64) -> Result<Self> {
+        let width = Self::side("width", width, most)?;
+        let height = Self::side("height", height, most)?;
         if !CELL_SIZES.contains(&cell_size) {
             let allowed = format!("from {} to {} m", CELL_SIZES.start(), CELL_SIZES.end());
             return Err(Error::invalid("cellSize", allowed, cell_size));
@@ -31,9 +43,9 @@ impl Frame {
         Ok(Self { width, height, cell_size })
     }
 
-    fn side(name: &str, samples: f64) -> Result<usize> {
-        if samples.fract() != 0.0 || !(2.0..=MAX_SIDE as f64).contains(&samples) {
-            return Err(Error::invalid(name, format!("a whole number from 2 to {MAX_SIDE}"), samples));
+    fn side(name: &str, samples: f64, most: usize) -> Result<usize> {
+        if samples.fract() != 0.0 || !(2.0..=most as f64).contains(&samples) {
+            return Err(Error::invalid(name, format!("a whole number from 2 to {most}"), samples));
         }
         Ok(samples as usize)
     }
@@ -63,10 +75,10 @@ impl Frame {
         Self { width: side(self.width), height: side(self.height), cell_size: self.cell_size / scale }
     }
 
-    /// [`Self::with_size`] for a size that a user chose.
+    /// [`Self::with_size`] for a size that a user chose, which may be too large to hold.
     pub fn checked_with_size(self, size: f64) -> Result<Self> {
-        let frame = self.with_size(Self::side("size", size)?);
-        Self::new(frame.width as f64, frame.height as f64, frame.cell_size)
+        let frame = self.with_size(Self::side("size", size, MAX_MAP_SIDE)?);
+        Self::of_map(frame.width as f64, frame.height as f64, frame.cell_size)
     }
 
     pub fn whole(self) -> Rectangle {

@@ -2,6 +2,7 @@
 
 mod band;
 pub mod channel;
+mod coverage;
 pub mod curves;
 pub mod footprint;
 mod frame;
@@ -24,7 +25,8 @@ pub mod window;
 
 pub use band::{Band, Rows};
 pub use channel::{Channel, Channels};
-pub use frame::{CELL_SIZES, Frame, MAX_SIDE};
+pub use coverage::Coverage;
+pub use frame::{CELL_SIZES, Frame, MAX_MAP_SIDE, MAX_SIDE};
 pub use grid::{Grid, catmull_rom, corners, filled, reserved, zeroed_bytes};
 pub use lattice::Lattice;
 pub use raster::Raster;

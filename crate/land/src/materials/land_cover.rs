@@ -196,6 +196,10 @@ impl Surroundings for LandCover<'_> {
         }
     }
 
+    fn afar(&self, mask: &Mask, area: Rectangle) -> Result<Option<Weights>> {
+        self.overview.outer.as_ref().map_or(Ok(None), |outer| outer.weights(mask, self.frame(), area))
+    }
+
     fn look_up(&self, rule: &Mask, area: Rectangle) -> Result<Weights> {
         match rule {
             Mask::Named(reference) => self.painted(self.scenery.named_mask(&reference.name)?, area),

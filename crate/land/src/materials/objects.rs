@@ -62,6 +62,10 @@ impl Object {
         Ok(numbers.into_flattened())
     }
 
+    pub fn moved(self, [east, south]: [f64; 2]) -> Self {
+        Self { x: (f64::from(self.x) + east) as f32, y: (f64::from(self.y) + south) as f32, ..self }
+    }
+
     fn copied(self, copy: Isometry) -> Self {
         let [x, y] = copy.place([self.x.into(), self.y.into()]).map(|metres| metres as f32);
         Self { x, y, rotation: copy.bearing(self.rotation.into()) as f32, lean: copy.direction(self.lean), ..self }

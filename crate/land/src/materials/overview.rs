@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use wide::f32x4;
 
-use super::Scenery;
+use super::{Outer, Scenery};
 use crate::Result;
 use crate::analysis::drainage::{Drainage, neighbors};
 use crate::field::{Channel, Frame, Grid, Rectangle, Terrain, filled, lanes};
@@ -51,6 +51,8 @@ pub struct Overview {
     pub levels: LakeLevels,
     /// The masks that look far around, as far as they have been asked for.
     pub blocks: BlockCache,
+    /// The whole map, if its terrain is only a window.
+    pub(super) outer: Option<Box<Outer>>,
 }
 
 pub struct LakeLevels {
@@ -58,6 +60,8 @@ pub struct LakeLevels {
     pub grid: Grid,
     /// A block's side in metres.
     pub block_size: f64,
+    /// Where the terrain's corner lies on the blocks.
+    corner: [f64; 2],
     has_lakes: bool,
     laid: Option<Laid>,
 }
@@ -113,7 +117,7 @@ impl LakeLevels {
     #[inline(always)]
     fn in_block(&self, x: f64, y: f64) -> f32 {
         let block = |metres: f64, blocks: usize| ((metres / self.block_size) as usize).min(blocks - 1);
-        self.grid.at(block(x, self.grid.width), block(y, self.grid.height))
+        self.grid.at(block(x + self.corner[0], self.grid.width), block(y + self.corner[1], self.grid.height))
     }
 
     /// At four neighbors in a row of a grid.
@@ -157,10 +161,12 @@ impl Overview {
             levels: LakeLevels {
                 grid,
                 block_size: step as f64 * frame.cell_size,
+                corner: [0.0; 2],
                 has_lakes: false,
                 laid: Laid::of(terrain, scenery),
             },
             blocks: BlockCache::default(),
+            outer: None,
         };
         let rainfall = scenery.style.rainfall();
         let has_own = scenery.features.water.as_ref().is_some_and(|named| !named.water.lakes.is_empty());
@@ -173,13 +179,47 @@ impl Overview {
         Ok(overview)
     }
 
+    /// For a `terrain` that is a window of a larger map.
+    pub fn within(outer: Outer, terrain: &Terrain, scenery: &Scenery) -> Result<Self> {
+        let Self { base, relief, has_sea, ref levels, .. } = outer.overview;
+        let levels = LakeLevels {
+            grid: levels.grid.try_clone()?,
+            corner: outer.corner,
+            laid: Laid::of(terrain, scenery),
+            ..*levels
+        };
+        Ok(Self {
+            base,
+            relief,
+            has_sea,
+            lakes: vec![],
+            levels,
+            blocks: BlockCache::default(),
+            outer: Some(outer.into()),
+        })
+    }
+
     /// Enough for one mask. Most need no look at the whole map.
     pub fn for_mask(terrain: &Terrain, scenery: &Scenery, mask: Option<&Mask>) -> Result<Self> {
         if mask.is_some_and(|mask| scenery.is_of_the_look(mask)) {
             return Self::new(terrain, scenery);
         }
-        let levels = LakeLevels { grid: Grid::level_at(1, 1, DRY)?, block_size: 1.0, has_lakes: false, laid: None };
-        Ok(Self { base: 0.0, relief: 1.0, has_sea: false, lakes: vec![], levels, blocks: BlockCache::default() })
+        let levels = LakeLevels {
+            grid: Grid::level_at(1, 1, DRY)?,
+            block_size: 1.0,
+            corner: [0.0; 2],
+            has_lakes: false,
+            laid: None,
+        };
+        Ok(Self {
+            base: 0.0,
+            relief: 1.0,
+            has_sea: false,
+            lakes: vec![],
+            levels,
+            blocks: BlockCache::default(),
+            outer: None,
+        })
     }
 
     /// The part of `frame` whose ground is other than it was under an `earlier` overview.

@@ -169,6 +169,14 @@ impl Scenery {
         (of_materials + farthest(&mut of_sets.chain(&self.holes.rule))).max(clearance)
     }
 
+    /// How many metres a layer's mask looks around. One that needs the whole map looks without end, and so does a
+    /// region's, which is broad and slow to work out.
+    pub fn reach_on_tiles(&self, mask: &Mask, cell_size: f64) -> f64 {
+        let parts = self.parts_of(mask).into_iter().map(|part| self.reach_on_tiles(part, cell_size));
+        let is_whole = mask.is_of_the_look() || matches!(mask, Mask::Image(_) | Mask::Region(_));
+        if is_whole { f64::INFINITY } else { mask.own_reach(cell_size) + parts.fold(0.0, f64::max) }
+    }
+
     fn reach_of(&self, mask: &Mask, cell_size: f64) -> f64 {
         let parts = self.parts_of(mask).into_iter().map(|part| self.reach_of(part, cell_size));
         mask.own_reach(cell_size) + parts.fold(0.0, f64::max)

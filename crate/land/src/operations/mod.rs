@@ -17,6 +17,7 @@ pub mod shape;
 mod transform;
 mod validate;
 pub mod water;
+pub mod zoom;
 
 pub use blend::{Blend, run_blended};
 pub use color::Color;

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::parameter::{AssetId, Parameters};
 use super::shape::pad::Pad;
+use super::zoom::Zoom;
 use crate::field::{Frame, Grid, Rectangle, Region, Terrain};
 use crate::steps::{Progress, Work};
 use crate::{Error, Result};
@@ -77,6 +78,11 @@ pub trait Operation: Parameters + 'static {
         Reach::Map
     }
 
+    /// For one that looks too far to run on a tile. `overview` is the whole map beneath it, at coarser cells.
+    fn zoom(&self, _overview: &Terrain, _context: &Context) -> Result<Option<Zoom>> {
+        Ok(None)
+    }
+
     /// About the nanoseconds that it takes.
     fn cost(&self, frame: Frame) -> f64 {
         let each = if Self::CATEGORY == Category::Shape { 4.0 } else { 25.0 };
@@ -98,6 +104,7 @@ pub trait Runnable {
 pub trait AnyOperation: Runnable {
     fn checked_area(&self, frame: Frame) -> Result<Rectangle>;
     fn any_reach(&self, frame: Frame) -> Reach;
+    fn any_zoom(&self, overview: &Terrain, context: &Context) -> Result<Option<Zoom>>;
     fn any_cost(&self, frame: Frame) -> f64;
 }
 
@@ -124,6 +131,10 @@ impl<T: Operation> AnyOperation for T {
         self.reach(frame)
     }
 
+    fn any_zoom(&self, overview: &Terrain, context: &Context) -> Result<Option<Zoom>> {
+        self.zoom(overview, context)
+    }
+
     fn any_cost(&self, frame: Frame) -> f64 {
         self.cost(frame)
     }
@@ -139,6 +150,8 @@ pub struct Context<'a> {
     pub sea_level: Option<f32>,
     /// The ground that a layer was made for, from the terrain's corner, where the terrain is other than that.
     pub home: Option<Region>,
+    /// The ground's height anywhere, where the terrain is only a tile of it.
+    pub ground: Option<&'a (dyn Fn([f64; 2]) -> f32 + Sync)>,
     /// The pads beneath a layer, which a road that does not join others must meet and leave level.
     pub pads: &'a [Pad],
     /// The water beneath a drawn river's layer, whose lakes it must not empty.
@@ -163,7 +176,7 @@ impl<'a> Context<'a> {
     /// The height at a place. Ground beyond the home is not looked at, so that extending a map moves no road or pad.
     pub fn height_at(&self, terrain: &Terrain, place: [f64; 2]) -> f64 {
         let [x, y] = self.home.map_or(place, |home| home.nearest(place));
-        terrain.height_at(x, y).into()
+        self.ground.map_or_else(|| terrain.height_at(x, y), |ground| ground([x, y])).into()
     }
 
     /// With no one to take a warning, it is an error.

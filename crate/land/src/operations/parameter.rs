@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use crate::field::{CELL_SIZES, Frame, MAX_SIDE};
+use crate::field::{CELL_SIZES, Frame, MAX_MAP_SIDE, MAX_SIDE};
 
 /// The largest length, position or height that a parameter takes, in metres.
 pub const FAR: f64 = 1e8;
@@ -173,6 +173,11 @@ impl Parameter {
     /// Samples along one side of a map.
     pub fn side() -> Self {
         Self::count(2, 2, MAX_SIDE as u32).required()
+    }
+
+    /// Of a map, which may be built a window at a time.
+    pub fn map_side() -> Self {
+        Self::count(2, 2, MAX_MAP_SIDE as u32).required()
     }
 
     pub fn cell_size() -> Self {

@@ -8,8 +8,11 @@ use serde_json::{Map, Value};
 use super::blend::{Blend, run_blended};
 use super::operation::AnyOperation;
 use super::parameter::{Parameter, camel_case, title};
+use super::zoom::{Zoom, covering};
 use super::{Category, Context, Operation, Reach, erode, filter, generate, landform, resolve, shape, water};
+use crate::field::resample::Interpolation;
 use crate::field::{Frame, Rectangle, Terrain};
+use crate::steps::finish;
 use crate::{Error, Result};
 
 pub fn registry() -> &'static [Entry] {
@@ -152,6 +155,20 @@ impl Call {
         let values = resolve(&entry.parameters, parameters, frame).map_err(|error| error.within(name))?;
         let area = (entry.read)(&values).checked_area(frame).map_err(|error| error.within(name))?;
         Ok(Self { entry, values, area })
+    }
+
+    /// See [`Operation::zoom`]. What a generator makes is enlarged by itself, so that it covers the detail beneath it.
+    pub fn zoom(&self, overview: &Terrain, context: &Context) -> Result<Option<Zoom>> {
+        let operation = (self.entry.read)(&self.values);
+        if self.entry.category != Category::Generate {
+            return operation.any_zoom(overview, context);
+        }
+        let mut made = Terrain::new(overview.frame())?;
+        finish(operation.start(&mut made, context))?;
+        let made = covering(overview, made.heights);
+        Zoom::redraws(move |terrain, tile| {
+            made.read(tile.raster, Interpolation::Cubic).map(|own| terrain.heights = own)
+        })
     }
 
     /// Dropping this part-way leaves the terrain part-changed, so a job that can be cancelled runs on a copy.

@@ -144,8 +144,7 @@ calls!(impl ProjectHandle {
     };
 
     // Building on this thread
-    fn build(&mut self, target: &str) -> TerrainHandle =
-        self.project.build(options::<Target>(target)?.size)?.into_terrain(&self.project.document().settings)?;
+    fn build(&mut self, framing: &str) -> TerrainHandle = self.project.terrain(given(framing)?)?;
     fn export(&mut self, format: &str, options: &str) -> Ts<Export> = self.project.export(format, &parse(options)?)?;
     fn plan_export(&self, format: &str, export_options: &str, land: &str) -> Ts<Forecast> = {
         let land = (land != "null").then(|| options(land)).transpose()?;
@@ -189,6 +188,8 @@ queries!(impl ProjectHandle {
     fn is_current(&mut self) -> bool = self.project.is_current();
     /// What the last build could not do as asked, such as a road that cannot reach its end within its grade.
     fn warnings(&mut self) -> Vec<Ts<Warning>> = self.project.warnings();
+    /// The samples of a level of detail: every second one of the level before, counted from the map's corner.
+    fn frame_at(&mut self, level: u8) -> Ts<Frame> = self.project.frame_at_level(level.into())?;
     /// The bytes that this thread holds for undo, and for building again quickly.
     fn memory(&mut self) -> Ts<Memory> = self.project.memory();
     /// A layer's strokes, as data in metres.

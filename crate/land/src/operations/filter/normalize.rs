@@ -2,6 +2,7 @@
 
 use super::check_order;
 use crate::operations::prelude::*;
+use crate::operations::zoom::Zoom;
 
 parameters! {
     /// Stretches the heights to fill a range. A flat map lands on `min`.
@@ -20,6 +21,17 @@ impl Operation for Normalize {
         check_order(["min", "max"], Some(self.min), Some(self.max))
     }
 
+    /// Detail that passes the overview's range is cut off.
+    fn zoom(&self, overview: &Terrain, _: &Context) -> Result<Option<Zoom>> {
+        let Self { min, max } = *self;
+        let range = overview.heights.range();
+        Zoom::redraws(move |terrain, _| {
+            terrain.heights.map(|height| lanes::max(height, splat(range[0])));
+            rescale_from(&mut terrain.heights, range, min, max);
+            Ok(())
+        })
+    }
+
     async fn run(&self, terrain: &mut Terrain, _: &Context<'_>) -> Result<()> {
         rescale(&mut terrain.heights, self.min, self.max);
         Ok(())
@@ -28,7 +40,10 @@ impl Operation for Normalize {
 
 /// The lowest value becomes exactly `min`, and the highest exactly `max`.
 pub fn rescale(grid: &mut Grid, min: f32, max: f32) {
-    let [low, high] = grid.range();
+    rescale_from(grid, grid.range(), min, max);
+}
+
+fn rescale_from(grid: &mut Grid, [low, high]: [f32; 2], min: f32, max: f32) {
     let span = if high > low { high - low } else { 1.0 };
     grid.map(|value| lanes::min(lanes::mix(splat(min), splat(max), (value - low) / span), splat(max)));
 }

@@ -2,8 +2,11 @@
 
 use super::weather::{self, Patterns, between, downwind, lower};
 use crate::analysis::slope::gradient;
+use crate::field::resample::Interpolation;
 use crate::field::{Channel, Rows, gaussian, window};
 use crate::operations::prelude::*;
+use crate::operations::zoom::{MARGIN, Zoom, covering};
+use crate::steps::finish;
 
 /// The share of the relief that lies below an automatic snow line.
 const USUAL_LINE: f32 = 0.55;
@@ -53,34 +56,62 @@ impl Operation for Snow {
         45.0 * frame.whole().work()
     }
 
+    /// It lies where it does on the overview, but for the steep ground and the bumps that only a tile shows.
+    fn zoom(&self, overview: &Terrain, context: &Context) -> Result<Option<Zoom>> {
+        if self.depth < 1e-6 {
+            return Ok(None);
+        }
+        let lying = covering(overview, finish(self.lying(overview, context))?.0);
+        let depth = self.depth;
+        Zoom::redraws(move |terrain, tile| {
+            if lying.range_in(tile.raster.region())[1] <= 0.0 {
+                return super::leave(terrain, Channel::SNOW, Grid::new(2, 2)?);
+            }
+            let cells = |depths: f64| (depths * depth / terrain.cell_size).min(MARGIN as f64 / 8.0);
+            let smooth = gaussian::blurred(&terrain.heights, cells(SMOOTHED))?;
+            let mut snow = lying.read(tile.raster, Interpolation::Cubic)?;
+            slide(&mut snow, &smooth, terrain.cell_size, cells(RUNOUT))?;
+            bury(terrain, snow, smooth, depth as f32, tile.context)
+        })
+    }
+
     async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()> {
-        let frame = terrain.frame();
-        let depth = self.depth as f32;
-        if depth < 1e-6 {
+        if (self.depth as f32) < 1e-6 {
             return super::leave(terrain, Channel::SNOW, Grid::new(2, 2)?);
         }
+        let (mut snow, smooth) = self.lying(terrain, context).await?;
+        slide(&mut snow, &smooth, terrain.cell_size, RUNOUT * self.depth / terrain.cell_size)?;
+        bury(terrain, snow, smooth, self.depth as f32, context)
+    }
+}
+
+/// Lays the `snow`, which is in depths, and fills the hollows beneath the `smooth` ground.
+fn bury(terrain: &mut Terrain, mut snow: Grid, smooth: Grid, depth: f32, context: &Context) -> Result<()> {
+    let ground = &terrain.heights;
+    snow.update(|column, row, lying| {
+        let buried = (smooth.lanes(column, row) - ground.lanes(column, row)) * between(lying, 0.0, 0.4);
+        lanes::max(lying * depth + lanes::min(buried, splat(depth)), splat(0.0))
+    });
+    drop(smooth);
+    if let Some(sea) = context.sea_level {
+        snow.zip(ground, |snow, ground| snow * between(ground - sea, 0.0, 2.0 * depth));
+    }
+    weather::lay(terrain, Channel::SNOW, snow)
+}
+
+impl Snow {
+    /// In depths, before any slides, and the smooth ground that it lies on.
+    async fn lying(&self, terrain: &Terrain, context: &Context<'_>) -> Result<(Grid, Grid)> {
+        let frame = terrain.frame();
         let patterns = Patterns { seed: self.seed, frame, offset: context.offset() };
-        let cells = |depths: f64| depths * self.depth / frame.cell_size;
-        let ground = &terrain.heights;
-        let smooth = weather::smoothed(ground, cells(SMOOTHED))?;
+        let smooth = weather::smoothed(&terrain.heights, SMOOTHED * self.depth / frame.cell_size)?;
         let mut snow = self.shelter(&smooth, frame.cell_size)?;
         context.progress.reach(1, 3).await;
         self.settle(&mut snow, &smooth, patterns, context.sea_level)?;
         context.progress.reach(2, 3).await;
-        slide(&mut snow, &smooth, frame.cell_size, cells(RUNOUT))?;
-        snow.update(|column, row, lying| {
-            let buried = (smooth.lanes(column, row) - ground.lanes(column, row)) * between(lying, 0.0, 0.4);
-            lanes::max(lying * depth + lanes::min(buried, splat(depth)), splat(0.0))
-        });
-        drop(smooth);
-        if let Some(sea) = context.sea_level {
-            snow.zip(ground, |snow, ground| snow * between(ground - sea, 0.0, 2.0 * depth));
-        }
-        weather::lay(terrain, Channel::SNOW, snow)
+        Ok((snow, smooth))
     }
-}
 
-impl Snow {
     /// Turns `shelter` into the snow that neither melts nor blows away, in depths. Bare ground is below zero.
     fn settle(&self, shelter: &mut Grid, smooth: &Grid, patterns: Patterns, sea: Option<f32>) -> Result<()> {
         let depth = self.depth as f32;

@@ -24,6 +24,9 @@ pub trait Surroundings {
     /// Above a half where nature has put that kind of water.
     fn water(&self, of: Landmark, area: Rectangle) -> Result<Weights>;
 
+    /// For a mask that looks beyond the terrain, where that is a window of a larger map.
+    fn afar(&self, mask: &Mask, area: Rectangle) -> Result<Option<Weights>>;
+
     /// For a rule that refers to a mask, a region, a material, the theme or the woods.
     fn look_up(&self, rule: &Mask, area: Rectangle) -> Result<Weights>;
 }
@@ -65,6 +68,9 @@ impl<'a> Evaluator<'a> {
         // An operation's mask is refused for any of its parts, whatever the land.
         if self.is_finished && within.is(0.0) {
             return Ok(within);
+        }
+        if let Some(weights) = around.map_or(Ok(None), |around| around.afar(mask, area))? {
+            return within.least(weights);
         }
         let frame = self.land.frame;
         let own = match mask {

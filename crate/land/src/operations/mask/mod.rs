@@ -143,6 +143,13 @@ impl Mask {
         values
     }
 
+    /// The same, so many metres farther east and south.
+    pub fn moved(&self, shift: [f64; 2]) -> Self {
+        let mut value = self.to_value();
+        super::Transform::shifting(shift).mask(&mut value);
+        Self::from_resolved(&value)
+    }
+
     /// Those of an expression.
     pub fn parts(&self) -> &[Self] {
         match self {

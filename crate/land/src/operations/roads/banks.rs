@@ -74,7 +74,7 @@ impl Piece {
         let farthest = farthest(line.length(), 2.0 * half);
         let [left, right] = [[south, -east], [-south, east]].map(|outward| {
             let edge = line::moved(middle, outward, half);
-            let deepest = depth(edge).max(depth(middle)) + site.terrain.cell_size / 4.0;
+            let deepest = depth(edge).max(depth(middle)) + site.surface_cell / 4.0;
             let widest = (FARTHEST * deepest / slope).min(farthest / SPARE);
             let mut gentlest = (f64::MAX, widest);
             for out in (1..=PROBES).map(|probe| widest * probe as f64 / PROBES as f64) {

@@ -48,6 +48,8 @@ pub struct Site<'a> {
     pub terrain: &'a Terrain,
     /// The terrain's height, which beyond a layer's home is that of its border, so that extending a map moves no bank.
     pub surface: &'a dyn Fn(Place) -> f64,
+    /// The cell size that `surface` was built at, which is the terrain's unless that is a tile.
+    pub surface_cell: f64,
     /// The height to design on, which may count river beds that are still to be cut.
     pub ground: &'a dyn Fn(Place) -> f64,
     /// The roads and pads that may lie in a region, each with an id.
@@ -162,6 +164,7 @@ impl Design {
         let site = Site {
             terrain,
             surface: &|place| context.height_at(terrain, place),
+            surface_cell: terrain.cell_size,
             ground: &|place| context.height_at(terrain, place),
             works: &|_| Vec::new(),
             waterways: &|_| Waterways::of_sea(sea_level),

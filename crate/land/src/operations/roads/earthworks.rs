@@ -13,11 +13,15 @@ const TILE: [usize; 2] = [32, 32];
 const RETAINING: f32 = 1.5;
 /// In metres. Farther from that, it may change as it likes.
 const FARTHEST_RETAINED: f64 = 50.0;
+/// In metres: how far beneath a bridge the ground is cut back.
+const HEADROOM: f32 = 0.1;
 
 pub struct Earthworks {
     frame: Frame,
     /// What is there, and stays.
     standing: Vec<Footprint>,
+    /// Ground that stands above these is cut away, and none is filled.
+    clearings: Vec<Piece>,
     /// In the order that they are laid.
     parts: Vec<Part>,
 }
@@ -39,7 +43,36 @@ enum Form {
 impl Earthworks {
     pub(super) fn new(frame: Frame, standing: &[Work]) -> Self {
         let standing = standing.iter().flat_map(|work| work.flats(frame.cell_size)).collect();
-        Self { frame, standing, parts: Vec::new() }
+        Self { frame, standing, clearings: Vec::new(), parts: Vec::new() }
+    }
+
+    /// Those of a work that was designed on an overview, for one tile. `shoulder` is a pad's.
+    pub fn of_designed(work: &Work, shoulder: f64, standing: &[Work], site: &Site) -> Self {
+        let frame = site.terrain.frame();
+        let mut earthworks = Self::new(frame, standing);
+        let near = Region::of(frame).grown(FARTHEST_RETAINED.max(Region::of(frame).extent()));
+        earthworks.standing.retain(|flat| flat.bounds(0.0).meets(near));
+        match work {
+            Work::Pad(plot) => earthworks.add_pad(plot, shoulder),
+            Work::Road(route) => {
+                let is_near = |stretch: usize| route.footprint(stretch, frame.cell_size).bounds(0.0).meets(near);
+                earthworks.add_bridges(route, &is_near, site);
+                let standing = earthworks.standing.len();
+                earthworks.add_stretches(route, &is_near, site);
+                earthworks.standing.truncate(standing);
+            }
+        }
+        earthworks
+    }
+
+    /// An overview's valleys are wider than a tile's, so ground may stand in a bridge's way.
+    fn add_bridges(&mut self, route: &Route, is_laid: &dyn Fn(usize) -> bool, site: &Site) {
+        let Some(deck) = &route.deck else { return };
+        let kinds = deck.kinds();
+        let stretches = Vec::from_iter((0..kinds.len()).filter(|&at| kinds[at] == Span::Bridge && is_laid(at)));
+        let slope = if let Bank::Slope(slope) = deck.bank { slope } else { RETAINING.into() };
+        let beneath = Vec::from_iter(deck.levels.iter().map(|level| level - HEADROOM));
+        self.clearings.extend(Piece::all_of(&route.line(self.frame.cell_size), &beneath, &stretches, slope, site));
     }
 
     pub(super) fn add_road(&mut self, route: &Route, site: &Site) {
@@ -102,6 +135,11 @@ impl Earthworks {
     }
 
     pub fn lay(&self, terrain: &mut Terrain) -> Result<()> {
+        if !self.clearings.is_empty() {
+            let before = terrain.heights.try_clone()?;
+            banks::lay(&self.clearings, terrain);
+            terrain.heights.zip(&before, lanes::min);
+        }
         let mut standing = self.standing.clone();
         for part in &self.parts {
             part.lay_beside(&[&standing[..], &part.corridors].concat(), terrain)?;

@@ -22,6 +22,7 @@ pub use audit::{audit, dams};
 pub use banks::farthest as farthest_bank;
 pub use deck::{Bank, Deck, Run, Span};
 pub use design::{Design, Fault, Proposal, RoadBrief, Site};
+pub use earthworks::Earthworks;
 pub use line::{Foot, Line, Place, direction, distance, moved};
 pub use waterways::Waterways;
 pub use works::{Plot, Route, Work};

@@ -86,7 +86,7 @@ impl Pad {
         outside(splat((x - self.x) as f32), (y - self.y) as f32).to_array()[0].into()
     }
 
-    fn shoulder(&self) -> f64 {
+    pub fn shoulder(&self) -> f64 {
         self.shoulder.unwrap_or(self.width / 2.0)
     }
 

@@ -57,6 +57,8 @@ pub struct Stretch {
     station: Station,
     bank: f32,
     is_drowned: bool,
+    /// On a tile, which may not hold it: the lowest and highest that the ground on its line can be.
+    ground: Option<[f32; 2]>,
 }
 
 /// Four samples in a row, seen from a stretch.
@@ -72,7 +74,19 @@ struct Beside {
 }
 
 pub fn stretches(stations: &[Station], profile: &Profile, cell_size: f32) -> Vec<Stretch> {
-    let stretch = |index: usize| {
+    (0..stations.len() - 1).filter_map(|index| Stretch::new(stations, profile, index, cell_size)).collect()
+}
+
+/// Those of one river.
+pub fn lay(stretches: &[Stretch], terrain: &mut Terrain, levels: &mut Grid, sea: f32) {
+    stretches.iter().for_each(|stretch| stretch.raise(terrain, levels, sea));
+    stretches.iter().for_each(|stretch| stretch.cut(terrain));
+    stretches.iter().for_each(|stretch| stretch.wet(levels, terrain.cell_size as f32));
+}
+
+impl Stretch {
+    /// From the station at `index` to the next, unless they lie in one place.
+    pub fn new(stations: &[Station], profile: &Profile, index: usize, cell_size: f32) -> Option<Self> {
         let [from, to] = [stations[index], stations[index + 1]];
         let length = line::distance(from.place, to.place);
         let grade = ((profile.levels[index] - profile.levels[index + 1]) / length).max(0.0);
@@ -91,12 +105,21 @@ pub fn stretches(stations: &[Station], profile: &Profile, cell_size: f32) -> Vec
             station: from,
             bank: profile.banks[index],
             is_drowned: profile.is_drowned[index] && profile.is_drowned[index + 1],
+            ground: None,
         })
-    };
-    (0..stations.len() - 1).filter_map(stretch).collect()
-}
+    }
 
-impl Stretch {
+    /// For a tile whose corner lies at `origin`, and whose ground may be `slack` metres from the overview's `ground`.
+    pub fn on_tile(self, origin: [f64; 2], ground: f32, slack: f32) -> Self {
+        let start = [0, 1].map(|axis| (f64::from(self.start[axis]) - origin[axis]) as f32);
+        Self {
+            start,
+            bank: self.bank.min(self.level) - slack,
+            ground: Some([ground - slack, ground.max(self.bank) + slack]),
+            ..self
+        }
+    }
+
     /// Replaces the values within `reach` of it, and some beyond. Its level is carried on only `upstream`, or only down.
     #[inline(always)]
     fn sweep(
@@ -137,7 +160,7 @@ impl Stretch {
     }
 
     /// Builds up banks that are too low to hold it, and a delta's land, but not where other water lies.
-    pub fn raise(&self, terrain: &mut Terrain, levels: &Grid, sea: f32) {
+    fn raise(&self, terrain: &mut Terrain, levels: &Grid, sea: f32) {
         let cell_size = terrain.cell_size as f32;
         let Station { width, depth, delta, .. } = self.station;
         let (top, plain, plain_slope, slope) = match delta {
@@ -157,11 +180,11 @@ impl Stretch {
         });
     }
 
-    pub fn cut(&self, terrain: &mut Terrain) {
+    fn cut(&self, terrain: &mut Terrain) {
         let cell_size = terrain.cell_size as f32;
         let Station { width, freedom, filled, .. } = self.station;
-        let ground = line::ground_at(terrain, self.start);
-        if self.is_drowned && ground < self.level - self.depth {
+        let [lowest, ground] = self.ground.unwrap_or_else(|| [line::ground_at(terrain, self.start); 2]);
+        if self.is_drowned && lowest < self.level - self.depth {
             return;
         }
         let plain = PLAIN_WIDTHS * width * freedom * freedom;
@@ -183,7 +206,7 @@ impl Stretch {
     }
 
     /// Lowers `levels` to its own, over its bed.
-    pub fn wet(&self, levels: &mut Grid, cell_size: f32) {
+    fn wet(&self, levels: &mut Grid, cell_size: f32) {
         self.sweep(levels, cell_size, self.half_width, true, |Beside { away, level, .. }, lowest| {
             away.simd_lt(self.half_width).select(lanes::min(lowest, level), lowest)
         });

@@ -15,7 +15,7 @@ const TRIES: f32 = 4.0;
 const LIPS: usize = 8;
 
 /// `levels` holds the water's height at each sample.
-pub fn rivers(courses: &[Course], mut profiles: Vec<Profile>, terrain: &Terrain, levels: &Grid) -> Vec<River> {
+pub fn rivers(courses: &[Course], profiles: &mut [Profile], terrain: &Terrain, levels: &Grid) -> Vec<River> {
     let mut rivers = Vec::new();
     for (index, course) in courses.iter().enumerate() {
         let mouth = match course.mouth {

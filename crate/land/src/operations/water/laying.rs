@@ -29,6 +29,15 @@ struct Spot {
 impl Network {
     /// Cuts the beds, and leaves the channels `waterLevel` and `bank`. `terrain` covers the ground that it was traced on.
     pub fn lay(&self, terrain: &mut Terrain, sources: &Sources, held: &Held) -> Result<Water> {
+        self.lay_with_profiles(terrain, sources, held).map(|(water, _)| water)
+    }
+
+    pub(super) fn lay_with_profiles(
+        &self,
+        terrain: &mut Terrain,
+        sources: &Sources,
+        held: &Held,
+    ) -> Result<(Water, Vec<Profile>)> {
         let frame = terrain.frame();
         let cell_size = frame.cell_size as f32;
         let sea = sources.sea();
@@ -49,9 +58,7 @@ impl Network {
             let surveyor = Surveyor { terrain, levels: &levels, ponds: &self.ponds, held, pattern: &self.pattern, sea };
             let profile = surveyor.profile(stations, mouth);
             let own = beds::stretches(stations, &profile, cell_size);
-            own.iter().for_each(|stretch| stretch.raise(terrain, &levels, sea));
-            own.iter().for_each(|stretch| stretch.cut(terrain));
-            own.iter().for_each(|stretch| stretch.wet(&mut levels, cell_size));
+            beds::lay(&own, terrain, &mut levels, sea);
             stretches.extend(own);
             profiles.push(profile);
         }
@@ -78,7 +85,7 @@ impl Network {
         terrain.heights.map(|height| lanes::clamp(height, -crate::field::HEIGHT_LIMIT, crate::field::HEIGHT_LIMIT));
 
         let mut water = Water { is_natural: sources.streams.is_some(), sea_level: sea, lowest, ..Water::default() };
-        water.rivers = curves::rivers(&self.courses, profiles, terrain, &levels);
+        water.rivers = curves::rivers(&self.courses, &mut profiles, terrain, &levels);
         for (pond, samples) in self.ponds.iter().zip(lakes) {
             let is_wet =
                 |sample: &usize| levels.values[*sample] == pond.level && terrain.heights.values[*sample] < pond.level;
@@ -90,11 +97,11 @@ impl Network {
             let outline = outline.filter(|outline| outline.len() > 2);
             water.lakes.extend(outline.map(|outline| LakeSurface { id: pond.id, level: pond.level, outline }));
         }
-        let mut banks = self.banks(frame, &stretches, &water)?;
+        let mut banks = self.banks(Channel::frame_for(frame), &stretches, &water.lakes)?;
         symmetrize(&mut banks, Channel::frame_for(frame), sources.repeat)?;
         terrain.channels.set(Channel::BANK, banks);
         terrain.channels.set(Channel::WATER_LEVEL, levels);
-        Ok(water)
+        Ok((water, profiles))
     }
 
     /// Visits each center line, closely enough to dredge it.
@@ -117,12 +124,11 @@ impl Network {
         }
     }
 
-    fn banks(&self, frame: Frame, stretches: &[Stretch], water: &Water) -> Result<Grid> {
-        let frame = Channel::frame_for(frame);
+    pub(super) fn banks(&self, frame: Frame, stretches: &[Stretch], lakes: &[LakeSurface]) -> Result<Grid> {
         let mut banks = Grid::new(frame.width, frame.height)?;
         stretches.iter().for_each(|stretch| stretch.dampen(&mut banks, frame.cell_size as f32));
         let reach = (LAKE_BANK * self.streams.usual_width()).max(1.5 * frame.cell_size as f32);
-        for lake in &water.lakes {
+        for lake in lakes {
             let corners = lake
                 .outline
                 .iter()

@@ -28,6 +28,7 @@ mod shaping;
 mod shoreline;
 pub mod streams;
 mod tracing;
+mod zoom;
 
 use serde::{Deserialize, Serialize};
 
@@ -38,8 +39,10 @@ use self::lake::Lake;
 pub use self::line::{direction, needed};
 pub use self::network::Network;
 use self::streams::Streams;
+pub use self::zoom::LaidWater;
 use super::prelude::*;
 use super::repeat::Repeat;
+use crate::field::Region;
 use crate::field::footprint::Footprint;
 
 /// A level or a held height that no sample has yet.
@@ -134,6 +137,20 @@ impl Water {
             place[0] -= origin[0] as f32;
             place[1] -= origin[1] as f32;
         }
+    }
+
+    /// The rivers and lakes that lie in or near a region, counted from its corner.
+    pub fn seen_in(&self, region: Region) -> Self {
+        let near = region.grown(region.extent() / 2.0);
+        let meets = |places: &mut dyn Iterator<Item = [f32; 2]>| {
+            let boxes = places.map(|place| place.map(f64::from)).map(|place| Region::between(place, place));
+            boxes.reduce(Region::union).is_some_and(|bounds| bounds.meets(near))
+        };
+        let rivers = self.rivers.iter().filter(|river| meets(&mut river.points.iter().map(|&[x, y, ..]| [x, y])));
+        let lakes = self.lakes.iter().filter(|lake| meets(&mut lake.outline.iter().copied()));
+        let mut water = Self { rivers: rivers.cloned().collect(), lakes: lakes.cloned().collect(), ..*self };
+        water.count_from(region.corner());
+        water
     }
 
     /// For one that was read from a file.

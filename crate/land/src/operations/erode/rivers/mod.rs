@@ -11,13 +11,18 @@ pub mod turned;
 
 use self::erosion::Erosion;
 use crate::field::{Channel, resample};
+use crate::operations::landform::amplify::Amplify;
 use crate::operations::prelude::*;
+use crate::operations::zoom::Zoom;
 
 const NO_SEA: f32 = -1e20;
 /// The share of a level's progress that goes to enlarging the last.
 const ENLARGING: f32 = 0.15;
 /// The share of its height above the sea that land keeps, if it must stay dry.
 const LEAST_FREEBOARD: f32 = 0.1;
+/// The gullies and the roughness of the levels that are finer than an overview, for each unit of the amount.
+const FINE_GULLIES: f32 = 0.55;
+const FINE_ROUGHNESS: f32 = 0.3;
 
 parameters! {
     /// Turns any lumps into real-looking land, with ridges, branching valleys and flat valley floors. It keeps
@@ -53,6 +58,20 @@ impl Operation for Rivers {
     fn cost(&self, frame: Frame) -> f64 {
         let finest = levels::plan(frame, self.valley_size, self.smallest_valley).pop().map_or(frame, |last| last.frame);
         f64::max(300.0 * finest.whole().work(), 20.0 * frame.whole().work())
+    }
+
+    /// Its own fine levels pull toward an outline that is wider than a tile, so those of `amplify` stand in for them.
+    fn zoom(&self, overview: &Terrain, context: &Context) -> Result<Option<Zoom>> {
+        let gullies = Amplify {
+            seed: self.seed,
+            size: self.valley_size,
+            gullies: (FINE_GULLIES * self.amount).min(1.0),
+            roughness: FINE_ROUGHNESS * self.amount,
+            soil: self.softness,
+            sea_level: self.sea_level,
+        };
+        let goes_finer = self.amount > 0.0 && self.smallest_valley < overview.cell_size;
+        Ok(goes_finer.then(|| gullies.refining(overview.frame(), context)))
     }
 
     async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()> {

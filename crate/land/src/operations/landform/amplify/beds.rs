@@ -31,6 +31,8 @@ const BANK_DOUBLINGS: f32 = 1.7;
 /// How many times steeper a bank is than the smooth bed, and the share of the bed that is stepped.
 const BANK_STEEPNESS: f32 = 2.5;
 const STEPPED: f32 = 0.75;
+/// The share of its height above the sea that a bed may be cut into the ground.
+const DEEPEST: f32 = 0.7;
 
 /// The depth of the `coarser` levels' beds. They wind where the ground is level enough to let them.
 pub fn meandering(level: &Level, tile: &Tile, coarser: &Grid) -> Result<Grid> {
@@ -68,9 +70,15 @@ pub fn cut(level: &Level, tile: &Tile, drained: &Grid) -> Result<Grid> {
     Ok(beds)
 }
 
+/// How far a bed of some `depth` lowers the `ground`.
+#[inline(always)]
+pub fn cut_into(ground: f32x4, depth: f32x4, sea: f32) -> f32x4 {
+    lanes::min(banked(depth), DEEPEST * lanes::max(ground - sea, f32x4::ZERO))
+}
+
 /// A smooth bed's `depth`, as level floors and terraces between cut banks.
 #[inline(always)]
-pub fn banked(depth: f32x4) -> f32x4 {
+fn banked(depth: f32x4) -> f32x4 {
     let depth = lanes::max(depth, f32x4::ZERO);
     let banks = lanes::rough_log2(1.0 + depth / LOWEST_BANK) / BANK_DOUBLINGS;
     let stairs = banks.floor() + lanes::ease((banks - banks.floor() - 0.5) * BANK_STEEPNESS + 0.5);

@@ -23,8 +23,7 @@ const SHOULDERS: f64 = 4.0;
 /// A stream lies in a swale that is blurred over so many cells, and holds so many times as much as its bed.
 const SWALE_WIDTH: f64 = 2.5;
 const SWALE: f32 = 2.5;
-/// The share of its height above the sea that a bed, and its swale, may be cut into the ground.
-const DEEPEST_BED: f32 = 0.7;
+/// The share of its height above the sea that a swale may be cut into the ground.
 const DEEPEST_SWALE: f32 = 0.3;
 
 /// Each has a seed of its own.
@@ -43,7 +42,7 @@ pub struct Detail {
     /// Their depth.
     pub gullies: Grid,
     /// Theirs, which is not part of the change until the last level.
-    beds: Grid,
+    pub beds: Grid,
     /// The area that drains across each metre.
     pub runoff: Grid,
 }
@@ -65,6 +64,8 @@ pub struct Level<'a> {
     pub alluvium: Option<&'a Grid>,
     pub sea: f32,
     pub offset: [f64; 2],
+    /// Where its frame starts, if that is one tile of a larger map.
+    pub corner: Option<[usize; 2]>,
     pub is_last: bool,
 }
 
@@ -107,7 +108,7 @@ impl Level<'_> {
     }
 
     /// The parts of a [`Detail`], in order, on a share of the map and its margin. The gullies are this level's alone.
-    fn work(&self, share: Rectangle, coarser: &Detail) -> Result<[Grid; 4]> {
+    pub fn work(&self, share: Rectangle, coarser: &Detail) -> Result<[Grid; 4]> {
         let area = share.grown(MARGIN, self.frame.whole());
         let input = self.input.crop(area)?;
         let bumps = self.noise(Noises::Bumps, BUMP_CELLS, area)?;
@@ -136,8 +137,7 @@ impl Level<'_> {
         });
         if self.is_last {
             change.update(|column, row, change| {
-                let above_sea = lanes::max(tile.heights.lanes(column, row) - self.sea, f32x4::ZERO);
-                change - lanes::min(beds::banked(beds.lanes(column, row)), DEEPEST_BED * above_sea)
+                change - beds::cut_into(tile.heights.lanes(column, row), beds.lanes(column, row), self.sea)
             });
         }
         runoff.scale(1.0 / self.frame.cell_size as f32);

@@ -7,6 +7,7 @@ mod crests;
 mod gullies;
 mod level;
 mod tile;
+mod zoom;
 
 use self::level::{Detail, Level};
 use super::wanted::Wanted;
@@ -14,6 +15,7 @@ use super::{leave, working_frame};
 use crate::field::{Channel, resample};
 use crate::operations::erode::rivers::{keep_dry, plains};
 use crate::operations::prelude::*;
+use crate::operations::zoom::Zoom;
 
 /// A level's cells across the bumps that it adds.
 const BUMP_CELLS: f64 = 5.0;
@@ -50,6 +52,10 @@ impl Operation for Amplify {
         130.0 * frame.whole().work()
     }
 
+    fn zoom(&self, overview: &Terrain, context: &Context) -> Result<Option<Zoom>> {
+        Ok(Some(self.refining(overview.frame(), context)))
+    }
+
     async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()> {
         let own = terrain.frame();
         let size = self.size.min(own.extent());
@@ -76,6 +82,7 @@ impl Operation for Amplify {
                 alluvium: terrain.channels.get(Channel::ALLUVIUM),
                 sea,
                 offset: context.offset(),
+                corner: None,
                 is_last,
             };
             let done = (frame.whole().work() / own.whole().work()) as f32;
@@ -89,11 +96,8 @@ impl Operation for Amplify {
             }
             cell_size /= 2.0;
         }
-        let Detail { change: mut heights, gullies, .. } = detail;
-        heights.zip(&terrain.heights, |change, height| height + change * lanes::ease((height - sea) / shelf + 1.0));
-        if sea != f32::MIN {
-            keep_dry(&mut heights, &terrain.heights, sea);
-        }
+        let Detail { change, gullies, .. } = detail;
+        let mut heights = shown(change, &terrain.heights, sea, shelf);
         for plain in plains::spare(&mut heights, &terrain.heights).into_iter().filter(|&plain| plain >= sea) {
             plains::dry(&mut flow, &terrain.heights, plain);
         }
@@ -103,4 +107,13 @@ impl Operation for Amplify {
         terrain.heights.paste(&heights, 0, 0);
         Ok(())
     }
+}
+
+/// `ground` with a `change` that fades out on the sea's `shelf`, and drowns no land.
+fn shown(mut change: Grid, ground: &Grid, sea: f32, shelf: f32) -> Grid {
+    change.zip(ground, |change, height| height + change * lanes::ease((height - sea) / shelf + 1.0));
+    if sea != f32::MIN {
+        keep_dry(&mut change, ground, sea);
+    }
+    change
 }

@@ -112,8 +112,9 @@ impl Tile {
         let [across, down] = level.scale_to(runoff);
         // No water comes in over the map's own border.
         let is_inland = |column: usize, row: usize| {
-            (2..level.frame.width - 2).contains(&(self.area.column + column))
-                && (2..level.frame.height - 2).contains(&(self.area.row + row))
+            level.corner.is_some()
+                || (2..level.frame.width - 2).contains(&(self.area.column + column))
+                    && (2..level.frame.height - 2).contains(&(self.area.row + row))
         };
         for row in 1..height - 1 {
             let step = if row == 1 || row == height - 2 { 1 } else { width.saturating_sub(3).max(1) };
@@ -124,7 +125,8 @@ impl Tile {
         }
         let is_land = drainage::land(&bends, level.sea)?;
         let drainage = Drainage::new(&bends, &is_land, gathered.try_clone()?.values, 1e-4 * cell_size)?;
-        let diagonal_weights = drainage::diagonal_weights(self.area)?;
+        let [column, row] = level.corner.unwrap_or([self.area.column, self.area.row]);
+        let diagonal_weights = drainage::diagonal_weights(Rectangle { column, row, ..self.area })?;
         for cell in drainage.order.iter().rev().map(|&cell| cell as usize) {
             let below = drainage::steepest_neighbor(&drainage.filled, cell, &diagonal_weights);
             gathered.values[below] += gathered.values[cell];

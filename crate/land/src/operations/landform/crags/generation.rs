@@ -7,7 +7,6 @@ use crate::field::random::stream;
 use crate::operations::generate::noise::Noise;
 use crate::operations::landform::blocks::{Block, Draws, Scatter, turned};
 use crate::operations::landform::rock::ease;
-use crate::operations::landform::working_frame;
 use crate::operations::prelude::*;
 
 /// Blocks fade in between these spacings, in cells.
@@ -80,17 +79,16 @@ fn read(grid: &Grid, scale: [f32; 2], x: f32x4, y: f32x4) -> [f32; 4] {
 }
 
 impl<'a> Generation<'a> {
-    /// Its relief is drawn on `canvas`.
+    /// Its relief is drawn on `canvas`, and its patches on a `coarse` copy of that.
     pub fn new(
         crags: &Crags,
         index: u32,
         spacing: f64,
-        canvas: Frame,
+        [canvas, coarse]: [Frame; 2],
         heights: &'a Grid,
         terrain: &'a Terrain,
         context: &Context,
     ) -> Result<Self> {
-        let coarse = working_frame(canvas, 1.5 * spacing, 1025);
         let noise = Noise::plain(crags.seed, PATCH_SIZE * crags.size, index + 2).moved(context.offset());
         let mut patches = Noise { persistence: PATCH_PERSISTENCE, ..noise }.over(coarse, coarse.whole())?;
         if let Some(hardness) = terrain.channels.get(Channel::HARDNESS) {
@@ -118,7 +116,7 @@ impl<'a> Generation<'a> {
         })
     }
 
-    pub fn relief(&self, strip: Rectangle) -> Result<Grid> {
+    pub fn relief(&self, strip: Rectangle, has_fractures: bool) -> Result<Grid> {
         let mut relief = Grid::new(strip.width, strip.height)?;
         let cells = self.scatter.spacing;
         let mut clefts = Vec::new();
@@ -128,7 +126,10 @@ impl<'a> Generation<'a> {
             None => {}
         });
         let fractures = Scatter { seed: !self.scatter.seed, spacing: FRACTURE_SPACING * cells, ..self.scatter };
-        fractures.each(strip, FRACTURE_REACH * cells, &mut |center, draws| clefts.extend(self.fracture(center, draws)));
+        if has_fractures {
+            fractures
+                .each(strip, FRACTURE_REACH * cells, &mut |center, draws| clefts.extend(self.fracture(center, draws)));
+        }
         clefts.iter().for_each(|cleft| cleft.draw(&mut relief, strip));
         Ok(relief)
     }

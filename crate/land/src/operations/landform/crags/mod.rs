@@ -1,6 +1,7 @@
 //! `crags`: jointed rock, as blocks that stand out of the ground and clefts that are cut into it, large to small.
 
 mod generation;
+mod zoom;
 
 use self::generation::{Generation, SHOWN};
 use super::rock::{home, slopes};
@@ -10,6 +11,7 @@ use super::{leave, strips, working_frame};
 use crate::field::{Channel, gaussian, resample};
 use crate::operations::erode::rivers::{keep_dry, plains};
 use crate::operations::prelude::*;
+use crate::operations::zoom::Zoom;
 
 /// As a share of the extent.
 const LARGEST_SIZE: f64 = 0.15;
@@ -51,45 +53,61 @@ impl Operation for Crags {
         80.0 * frame.whole().work()
     }
 
+    fn zoom(&self, overview: &Terrain, context: &Context) -> Result<Option<Zoom>> {
+        self.held_to(overview.frame(), context).refining(overview).map(Some)
+    }
+
     async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()> {
         let frame = terrain.frame();
-        let crags = Self { size: self.size.min(LARGEST_SIZE * home(frame, context).extent()), ..*self };
-        let spacings = std::iter::successors(Some(crags.size), |spacing| Some(spacing / SHRINK));
-        let count = spacings
-            .clone()
-            .take(MOST_GENERATIONS)
-            .filter(|spacing| spacing / frame.cell_size > SHOWN[0].into())
-            .count();
+        let crags = self.held_to(frame, context);
+        let count = crags.spacings().filter(|spacing| spacing / frame.cell_size > SHOWN[0].into()).count();
         if count == 0 {
             return leave(terrain, Channel::OUTCROP, Grid::new(2, 2)?);
         }
-        let exposure = crags.exposure(terrain)?;
+        let exposure = sharpened(resample::cubic(&crags.exposure(terrain)?, frame.width, frame.height)?);
         let area = wanted_area(terrain, context, 2.0 * crags.size);
         let mut heights = terrain.heights.try_clone()?;
-        for (index, spacing) in spacings.take(count).enumerate() {
+        for (index, spacing) in crags.spacings().take(count).enumerate() {
             let coarse = working_frame(frame, spacing / DRAWN_SPACING, usize::MAX);
             let is_enlarged = 3 * coarse.size() < 2 * frame.size();
             let (canvas, area) = if is_enlarged { (coarse, coarse.whole()) } else { (frame, area) };
-            let generation = Generation::new(&crags, index as u32, spacing, canvas, &heights, terrain, context)?;
+            let frames = [canvas, working_frame(canvas, 1.5 * spacing, 1025)];
+            let generation = Generation::new(&crags, index as u32, spacing, frames, &heights, terrain, context)?;
             let mut relief = Grid::new(canvas.width, canvas.height)?;
             let progress = context.progress.nth(index, count);
-            strips::fill(&mut [&mut relief], area, progress, &|strip| Ok(vec![generation.relief(strip)?])).await?;
+            strips::fill(&mut [&mut relief], area, progress, &|strip| Ok(vec![generation.relief(strip, true)?]))
+                .await?;
             if is_enlarged {
                 relief = resample::cubic(&relief, frame.width, frame.height)?;
             }
             heights.update(|column, row, height| height + relief.lanes(column, row) * exposure.lanes(column, row));
         }
-        context.sea_level.into_iter().for_each(|sea| keep_dry(&mut heights, &terrain.heights, sea));
-        plains::spare(&mut heights, &terrain.heights);
-        let mut relief = exposure;
-        relief.paste(&terrain.heights, 0, 0);
-        relief.subtract_from(&heights);
-        let mut outcrop = slopes(&relief, frame.cell_size)?;
-        rise_between(&mut outcrop, BARING_SLOPES);
-        leave(terrain, Channel::OUTCROP, outcrop)?;
-        terrain.heights.paste(&heights, 0, 0);
-        Ok(())
+        plains::spare(dry(&mut heights, terrain, context), &terrain.heights);
+        expose(terrain, &heights, exposure)
     }
+}
+
+/// Keeps the new `heights` above the sea wherever the old ones are.
+fn dry<'a>(heights: &'a mut Grid, terrain: &Terrain, context: &Context) -> &'a mut Grid {
+    context.sea_level.into_iter().for_each(|sea| keep_dry(heights, &terrain.heights, sea));
+    heights
+}
+
+/// Puts the new `heights` in place, with the rock that they bare. `relief` is a grid of their size to work in.
+fn expose(terrain: &mut Terrain, heights: &Grid, mut relief: Grid) -> Result<()> {
+    relief.paste(&terrain.heights, 0, 0);
+    relief.subtract_from(heights);
+    let mut outcrop = slopes(&relief, terrain.cell_size)?;
+    rise_between(&mut outcrop, BARING_SLOPES);
+    leave(terrain, Channel::OUTCROP, outcrop)?;
+    terrain.heights.paste(heights, 0, 0);
+    Ok(())
+}
+
+/// Blocks that ended at an edge would stand there as a wall, so they fade on their own side of it.
+fn sharpened(mut exposure: Grid) -> Grid {
+    rise_between(&mut exposure, [0.4, 1.0]);
+    exposure
 }
 
 fn rise_between(grid: &mut Grid, [low, high]: [f32; 2]) {
@@ -97,7 +115,16 @@ fn rise_between(grid: &mut Grid, [low, high]: [f32; 2]) {
 }
 
 impl Crags {
-    /// From 0, where the ground is level or buried, to 1.
+    fn held_to(&self, frame: Frame, context: &Context) -> Self {
+        Self { size: self.size.min(LARGEST_SIZE * home(frame, context).extent()), ..*self }
+    }
+
+    /// Those of its generations.
+    fn spacings(&self) -> impl Iterator<Item = f64> {
+        std::iter::successors(Some(self.size), |spacing| Some(spacing / SHRINK)).take(MOST_GENERATIONS)
+    }
+
+    /// From 0, where the ground is level or buried, to 1. It is coarse and blurred.
     fn exposure(&self, terrain: &Terrain) -> Result<Grid> {
         let frame = terrain.frame();
         let coarse = working_frame(frame, self.size / DRAWN_SPACING, 513);
@@ -110,10 +137,7 @@ impl Crags {
                 exposure.zip(&depth, |share, depth| share * lanes::ease(1.0 - depth / burying));
             }
         }
-        // Blocks that ended at an edge would stand there as a wall, so they fade on their own side of it.
         gaussian::blur(&mut exposure, 1.5)?;
-        let mut exposure = resample::cubic(&exposure, frame.width, frame.height)?;
-        rise_between(&mut exposure, [0.4, 1.0]);
         Ok(exposure)
     }
 }

@@ -10,7 +10,14 @@ const PLOT: f64 = 0.7;
 const LARGEST: f64 = 0.46;
 
 /// Raises `sand`, which covers a strip, to the barchans that touch it.
-pub fn add(dunes: &Dunes, height: f32, patterns: Patterns, strip: Rectangle, supply: &Grid, sand: &mut Grid) {
+pub fn add(
+    dunes: &Dunes,
+    height: f32,
+    patterns: Patterns,
+    strip: Rectangle,
+    supply_at: &dyn Fn(f64, f64) -> f32x4,
+    sand: &mut Grid,
+) {
     let cell = patterns.cell();
     let plot = PLOT * dunes.spacing;
     if patterns.shown(plot) == 0.0 {
@@ -25,7 +32,7 @@ pub fn add(dunes: &Dunes, height: f32, patterns: Patterns, strip: Rectangle, sup
             let dice = |index: u32| f64::from(at(across as usize, down as usize, stream(patterns.seed, 100 + index)));
             let x = (across as f64 + 0.5 + 0.5 * dice(0)) * plot - patterns.offset[0];
             let y = (down as f64 + 0.5 + 0.5 * dice(1)) * plot - patterns.offset[1];
-            let here = supply.linear(splat((x / cell) as f32), splat((y / cell) as f32));
+            let here = supply_at(x, y);
             let chance = between(here, -0.1, 0.35) * between(here, 0.55, 0.35) * 0.6;
             let room = (f64::from(chance.to_array()[0]) - (0.5 + 0.5 * dice(2))) * 8.0;
             let size = (0.62 + 0.38 * dice(3)) * room.clamp(0.0, 1.0).sqrt();

@@ -10,8 +10,10 @@ use super::strips;
 use super::wanted::wanted_area;
 use super::weather::{self, Patterns, between};
 use crate::analysis::slope::gradient;
+use crate::field::resample::Interpolation;
 use crate::field::{Channel, gaussian, window};
 use crate::operations::prelude::*;
+use crate::operations::zoom::{Zoom, covering};
 
 /// The slope of a slip face: 32°.
 const REPOSE: f32 = 0.625;
@@ -56,29 +58,34 @@ impl Operation for Dunes {
         50.0 * frame.whole().work()
     }
 
+    fn zoom(&self, overview: &Terrain, context: &Context) -> Result<Option<Zoom>> {
+        if self.is_idle() {
+            return Ok(None);
+        }
+        let [smooth, supply] = self.survey(overview, context)?.map(|grid| covering(overview, grid));
+        let dunes = self.clone();
+        Zoom::redraws(move |terrain, tile| {
+            let frame = terrain.frame();
+            let patterns = Patterns { seed: dunes.seed, frame, offset: tile.context.offset() };
+            let smooth = smooth.read(tile.raster, Interpolation::Cubic)?;
+            let grids = [&terrain.heights, &smooth, &supply.read(tile.raster, Interpolation::Cubic)?];
+            let [west, north] = tile.raster.origin;
+            let depth = dunes.sand(patterns, frame.whole(), grids, &|x, y| splat(supply.at([west + x, north + y])))?;
+            weather::lay(terrain, Channel::SAND, depth)
+        })
+    }
+
     async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()> {
         let frame = terrain.frame();
-        let height = self.height.min(TALLEST * self.spacing) as f32;
-        if self.sand == 0.0 || height < 1e-9 {
+        if self.is_idle() {
             return super::leave(terrain, Channel::SAND, Grid::new(2, 2)?);
         }
         let patterns = Patterns { seed: self.seed, frame, offset: context.offset() };
-        let smooth = weather::smoothed(&terrain.heights, BURIED * self.spacing / frame.cell_size)?;
-        let supply = self.supply(&terrain.heights, &smooth, patterns, self.sea_level.or(context.sea_level))?;
+        let [smooth, supply] = self.survey(terrain, context)?;
         let mut depth = Grid::new(frame.width, frame.height)?;
-        let ground = &terrain.heights;
-        let shape = |strip: Rectangle| {
-            let mut sand = ridges::over(self, height, patterns, strip, &supply.crop(strip)?)?;
-            barchans::add(self, height, patterns, strip, &supply, &mut sand);
-            sand.update(|column, row, sand| {
-                let at = |grid: &Grid| grid.lanes(strip.column + column, strip.row + row);
-                let sand = sand * between(at(&supply), 0.0, LEAST_SUPPLY);
-                // Deep sand takes no notice of the bumps beneath it.
-                let buried = (at(&smooth) - at(ground)) * between(sand, 0.0, 0.3 * height);
-                lanes::max(sand + lanes::min(buried, sand), f32x4::ZERO)
-            });
-            Ok(vec![sand])
-        };
+        let cells = |metres: f64| splat((metres / frame.cell_size) as f32);
+        let supply_at = |x, y| supply.linear(cells(x), cells(y));
+        let shape = |strip| Ok(vec![self.sand(patterns, strip, [&terrain.heights, &smooth, &supply], &supply_at)?]);
         strips::fill(&mut [&mut depth], wanted_area(terrain, context, 0.0), context.progress.clone(), &shape).await?;
         drop((smooth, supply));
         weather::lay(terrain, Channel::SAND, depth)
@@ -91,6 +98,43 @@ fn brink_rounding(patterns: Patterns) -> f32 {
 }
 
 impl Dunes {
+    fn tallest(&self) -> f32 {
+        self.height.min(TALLEST * self.spacing) as f32
+    }
+
+    fn is_idle(&self) -> bool {
+        self.sand == 0.0 || self.tallest() < 1e-9
+    }
+
+    /// The ground without the bumps that sand buries, and the supply of sand.
+    fn survey(&self, terrain: &Terrain, context: &Context) -> Result<[Grid; 2]> {
+        let patterns = Patterns { seed: self.seed, frame: terrain.frame(), offset: context.offset() };
+        let smooth = weather::smoothed(&terrain.heights, BURIED * self.spacing / terrain.cell_size)?;
+        let supply = self.supply(&terrain.heights, &smooth, patterns, self.sea_level.or(context.sea_level))?;
+        Ok([smooth, supply])
+    }
+
+    /// Its depth over a strip. `supply_at` knows places in metres beyond the grids too.
+    fn sand(
+        &self,
+        patterns: Patterns,
+        strip: Rectangle,
+        [ground, smooth, supply]: [&Grid; 3],
+        supply_at: &dyn Fn(f64, f64) -> f32x4,
+    ) -> Result<Grid> {
+        let height = self.tallest();
+        let mut sand = ridges::over(self, height, patterns, strip, &supply.crop(strip)?)?;
+        barchans::add(self, height, patterns, strip, supply_at, &mut sand);
+        sand.update(|column, row, sand| {
+            let at = |grid: &Grid| grid.lanes(strip.column + column, strip.row + row);
+            let sand = sand * between(at(supply), 0.0, LEAST_SUPPLY);
+            // Deep sand takes no notice of the bumps beneath it.
+            let buried = (at(smooth) - at(ground)) * between(sand, 0.0, 0.3 * height);
+            lanes::max(sand + lanes::min(buried, sand), f32x4::ZERO)
+        });
+        Ok(sand)
+    }
+
     /// How much sand reaches each place, on the scale of `sand`.
     fn supply(&self, ground: &Grid, smooth: &Grid, patterns: Patterns, sea: Option<f32>) -> Result<Grid> {
         let spacing = self.spacing as f32;

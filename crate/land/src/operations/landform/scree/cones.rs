@@ -1,7 +1,7 @@
 //! Follows rubble down from the cliffs, and fits a cone where it comes to rest.
 
 use crate::field::lanes::LANES;
-use crate::field::{filled, random};
+use crate::field::{Raster, Region, filled, random};
 use crate::operations::landform::blocks::around;
 use crate::operations::landform::rock::zigzag;
 use crate::operations::prelude::*;
@@ -44,6 +44,7 @@ pub struct Hillside<'a> {
 }
 
 /// Lengths are in metres.
+#[derive(Clone)]
 pub struct Cone {
     apex: [f32; 2],
     top: f32,
@@ -238,6 +239,15 @@ fn wave(turns: f32x4) -> f32x4 {
 }
 
 impl Cone {
+    /// Counted from a raster's corner, if it may lie on that.
+    pub fn on(&self, raster: Raster) -> Option<Self> {
+        let apex = self.apex.map(f64::from);
+        let is_near = Region::between(apex, apex)
+            .grown((2.0 * self.length / self.roundness.min(1.0)).into())
+            .meets(raster.region());
+        is_near.then(|| Self { apex: raster.local(apex).map(|metres| metres as f32), ..self.clone() })
+    }
+
     /// The height of the lobes and channels that wind down from the apex.
     #[inline(always)]
     fn streaks(&self, aside: f32x4, away: f32x4, cell_size: f32) -> f32x4 {

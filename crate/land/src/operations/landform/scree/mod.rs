@@ -5,13 +5,15 @@
 mod cones;
 mod stones;
 
-use self::cones::Hillside;
+use self::cones::{Cone, Hillside};
 use self::stones::Stones;
 use super::rock::{home, slopes};
 use super::wanted::wanted_area;
 use super::{leave, strips, working_frame};
+use crate::field::resample::Interpolation;
 use crate::field::{Channel, gaussian, resample};
 use crate::operations::prelude::*;
+use crate::operations::zoom::{MARGIN, Zoom, covering};
 
 /// As a share of the extent.
 const LARGEST_SIZE: f64 = 0.4;
@@ -47,10 +49,45 @@ impl Operation for Scree {
         40.0 * frame.whole().work()
     }
 
+    fn zoom(&self, overview: &Terrain, context: &Context) -> Result<Option<Zoom>> {
+        let scree = self.held_to(overview.frame(), context);
+        let (cones, steepness) = scree.cones(overview, context)?;
+        let rubble = scree.rubble(&cones, overview, overview.heights.whole(), context.offset())?;
+        let lost = covering(overview, shed(&steepness.heights, &rubble, scree.size, steepness.cell_size)?);
+        Zoom::redraws(move |terrain, tile| {
+            let near = Vec::from_iter(cones.iter().filter_map(|cone| cone.on(tile.raster)));
+            let mut rubble = Grid::new(terrain.heights.width, terrain.heights.height)?;
+            if !near.is_empty() {
+                rubble = scree.rubble(&near, terrain, rubble.whole(), tile.context.offset())?;
+                soften(&mut rubble, (SOFTENING * scree.size / terrain.cell_size).min(MARGIN as f64 / 4.0))?;
+            }
+            heap(terrain, rubble, lost.read(tile.raster, Interpolation::Cubic)?)
+        })
+    }
+
     async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()> {
         let frame = terrain.frame();
-        let size = self.size.min(LARGEST_SIZE * home(frame, context).extent());
-        let coarse = working_frame(frame, size / CELLS_A_SIZE, 513);
+        let scree = self.held_to(frame, context);
+        let (cones, steepness) = scree.cones(terrain, context)?;
+        let mut rubble = Grid::new(frame.width, frame.height)?;
+        let area = wanted_area(terrain, context, 3.0 * scree.size);
+        let offset = context.offset();
+        let draw = |strip| Ok(vec![scree.rubble(&cones, terrain, strip, offset)?]);
+        strips::fill(&mut [&mut rubble], area, context.progress.clone(), &draw).await?;
+        soften(&mut rubble, SOFTENING * scree.size / frame.cell_size)?;
+        let lost = shed(&steepness.heights, &rubble, scree.size, steepness.cell_size)?;
+        heap(terrain, rubble, resample::cubic(&lost, frame.width, frame.height)?)
+    }
+}
+
+impl Scree {
+    fn held_to(&self, frame: Frame, context: &Context) -> Self {
+        Self { size: self.size.min(LARGEST_SIZE * home(frame, context).extent()), ..*self }
+    }
+
+    /// With the coarse ground's slope, against the one that rubble rests at.
+    fn cones(&self, terrain: &Terrain, context: &Context) -> Result<(Vec<Cone>, Terrain)> {
+        let coarse = working_frame(terrain.frame(), self.size / CELLS_A_SIZE, 513);
         let heights = resample::cubic(&terrain.heights, coarse.width, coarse.height)?;
         let repose = libm::tan(self.talus.to_radians()) as f32;
         let mut steepness = slopes(&heights, coarse.cell_size)?;
@@ -61,33 +98,36 @@ impl Operation for Scree {
         let hillside = Hillside {
             heights: &heights,
             cell_size,
-            size: size as f32 / cell_size,
+            size: self.size as f32 / cell_size,
             repose: repose * cell_size,
             offset: context.offset().map(|metres| metres as f32 / cell_size),
         };
-        let cones = hillside.cones(&supply, self.amount, self.seed)?;
-        let stones = Stones { scree: self, size, frame, offset: context.offset() };
-        let mut rubble = Grid::new(frame.width, frame.height)?;
-        let area = wanted_area(terrain, context, 3.0 * size);
-        strips::fill(&mut [&mut rubble], area, context.progress.clone(), &|strip| {
-            let mut rubble = Grid::new(strip.width, strip.height)?;
-            cones.iter().for_each(|cone| cone.draw(&mut rubble, strip, terrain));
-            stones.ripple(&mut rubble, strip)?;
-            stones.strew(&mut rubble, strip)?;
-            Ok(vec![rubble])
-        })
-        .await?;
-        // Some of the rock's shape shows through, and the edges are soft.
-        let softened = gaussian::blurred(&rubble, SOFTENING * size / frame.cell_size)?;
-        rubble.zip(&softened, |depth, soft| lanes::max(lanes::lerp(depth, soft, splat(SHOWING_THROUGH)), f32x4::ZERO));
-        drop(softened);
-        let mut change =
-            resample::cubic(&shed(&steepness, &rubble, size, coarse.cell_size)?, frame.width, frame.height)?;
-        change.zip(&rubble, |lost, heaped| heaped - lanes::max(lost, f32x4::ZERO));
-        leave(terrain, Channel::SCREE, rubble)?;
-        terrain.heights.add(&change);
-        Ok(())
+        Ok((hillside.cones(&supply, self.amount, self.seed)?, Terrain::of(steepness, coarse.cell_size)))
     }
+
+    /// Its depth over `area`.
+    fn rubble(&self, cones: &[Cone], terrain: &Terrain, area: Rectangle, offset: [f64; 2]) -> Result<Grid> {
+        let mut rubble = Grid::new(area.width, area.height)?;
+        cones.iter().for_each(|cone| cone.draw(&mut rubble, area, terrain));
+        let stones = Stones { scree: self, frame: terrain.frame(), offset };
+        stones.ripple(&mut rubble, area)?;
+        stones.strew(&mut rubble, area)?;
+        Ok(rubble)
+    }
+}
+
+/// Some of the rock's shape shows through, and the edges are soft.
+fn soften(rubble: &mut Grid, cells: f64) -> Result<()> {
+    let softened = gaussian::blurred(rubble, cells)?;
+    rubble.zip(&softened, |depth, soft| lanes::max(lanes::lerp(depth, soft, splat(SHOWING_THROUGH)), f32x4::ZERO));
+    Ok(())
+}
+
+fn heap(terrain: &mut Terrain, rubble: Grid, mut lost: Grid) -> Result<()> {
+    lost.zip(&rubble, |lost, heaped| heaped - lanes::max(lost, f32x4::ZERO));
+    leave(terrain, Channel::SCREE, rubble)?;
+    terrain.heights.add(&lost);
+    Ok(())
 }
 
 /// The depth that the cliffs lose. Each heap is charged to the cliffs near it, so an edit changes nothing far away.

@@ -18,15 +18,13 @@ const TOE_DEPTH: f64 = 0.004;
 
 pub struct Stones<'a> {
     pub scree: &'a Scree,
-    /// The scree's, held to the map.
-    pub size: f64,
     pub frame: Frame,
     pub offset: [f64; 2],
 }
 
 impl Stones<'_> {
     pub fn ripple(&self, rubble: &mut Grid, strip: Rectangle) -> Result<()> {
-        let wavelength = RIPPLE_LENGTH * self.size;
+        let wavelength = RIPPLE_LENGTH * self.scree.size;
         let cells = wavelength / self.frame.cell_size;
         if cells > 6.0 {
             let plain = Noise::plain(self.scree.seed, wavelength, ((cells / 1.2) as u32).ilog2().min(7));
@@ -44,7 +42,7 @@ impl Stones<'_> {
         let cell_size = self.frame.cell_size;
         let offset = self.offset.map(|metres| metres / cell_size);
         let mut boulders = Grid::new(strip.width, strip.height)?;
-        let spacings = BOULDER_SPACINGS.map(|spacing| spacing * self.size / cell_size);
+        let spacings = BOULDER_SPACINGS.map(|spacing| spacing * self.scree.size / cell_size);
         for (index, spacing) in spacings.into_iter().filter(|&spacing| spacing >= CLOSEST).enumerate() {
             let scatter = Scatter { seed: stream(self.scree.seed, index as u32), spacing, offset };
             scatter.each(strip, spacing, &mut |center, draws| {
@@ -53,7 +51,7 @@ impl Stones<'_> {
                 }
             });
         }
-        let per_toe = (1.0 / (TOE_DEPTH * self.size)) as f32;
+        let per_toe = (1.0 / (TOE_DEPTH * self.scree.size)) as f32;
         rubble.zip(&boulders, |depth, boulder| {
             let toes = depth * per_toe;
             depth + boulder * lanes::ease(4.0 * toes) * (0.25 + 0.75 * lanes::ease(1.3 - 0.25 * toes))

@@ -11,8 +11,10 @@ use self::plan::Plan;
 use super::leave;
 use super::wanted::wanted_area;
 use super::weather::Patterns;
-use crate::field::Channel;
+use crate::field::{Channel, Raster};
 use crate::operations::prelude::*;
+use crate::operations::zoom::Zoom;
+use crate::steps::finish;
 
 /// Small, so that most of a map lies in tiles that the coast does not touch.
 const TILE: [usize; 2] = [64, 64];
@@ -45,20 +47,54 @@ impl Operation for Shore {
         40.0 * frame.whole().work()
     }
 
+    fn zoom(&self, overview: &Terrain, context: &Context) -> Result<Option<Zoom>> {
+        let Some(plan) = self.plan(overview, context)? else { return Ok(None) };
+        let outer = overview.frame();
+        let shore = self.clone();
+        Zoom::redraws(move |terrain, tile| {
+            finish(shore.shape(terrain, (&plan, outer), tile.raster.origin, tile.context))
+        })
+    }
+
     async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()> {
-        let frame = terrain.frame();
-        let sea = self.sea_level.or(context.sea_level).unwrap_or(0.0);
-        let patterns = Patterns { seed: self.seed, frame, offset: context.offset() };
-        let Some(plan) = Plan::new(self, terrain, sea, patterns)? else {
+        let Some(plan) = self.plan(terrain, context)? else {
             leave(terrain, Channel::SAND, Grid::new(2, 2)?)?;
             return leave(terrain, Channel::OUTCROP, Grid::new(2, 2)?);
         };
+        self.shape(terrain, (&plan, terrain.frame()), [0.0; 2], context).await
+    }
+}
+
+impl Shore {
+    fn sea(&self, context: &Context) -> f32 {
+        self.sea_level.or(context.sea_level).unwrap_or(0.0)
+    }
+
+    fn patterns(&self, terrain: &Terrain, context: &Context) -> Patterns {
+        Patterns { seed: self.seed, frame: terrain.frame(), offset: context.offset() }
+    }
+
+    fn plan(&self, terrain: &Terrain, context: &Context) -> Result<Option<Plan>> {
+        Plan::new(self, terrain, self.sea(context), self.patterns(terrain, context))
+    }
+
+    /// The plan was made for `outer`, and the terrain's corner lies at `origin` on that.
+    async fn shape(
+        &self,
+        terrain: &mut Terrain,
+        (plan, outer): (&Plan, Frame),
+        origin: [f64; 2],
+        context: &Context<'_>,
+    ) -> Result<()> {
+        let frame = terrain.frame();
+        let sea = self.sea(context);
+        let patterns = self.patterns(terrain, context);
         let mut heights = terrain.heights.try_clone()?;
         let mut sand = Grid::new(frame.width, frame.height)?;
         let mut outcrop = Grid::new(frame.width, frame.height)?;
         let area = wanted_area(terrain, context, 0.0);
         for tile in area.tiles(TILE) {
-            let Some(coast) = plan.over(self, frame, tile)? else { continue };
+            let Some(coast) = plan.over(self, outer, Raster { frame, origin }.part(tile))? else { continue };
             let mut ground = heights.crop(tile)?;
             outcrop.paste(&cliffs::cut(self, sea, &coast, patterns, tile, &mut ground)?, tile.column, tile.row);
             sand.paste(&beaches::fill(self, sea, &coast, patterns, tile, &mut ground)?, tile.column, tile.row);

@@ -6,7 +6,7 @@ use super::Shore;
 use crate::analysis::distance;
 use crate::analysis::slope::gradient;
 use crate::field::resample::{self, Inset, Interpolation};
-use crate::field::{Channel, gaussian, window};
+use crate::field::{Channel, Raster, gaussian, window};
 use crate::operations::generate::noise::{Basis, Noise};
 use crate::operations::prelude::*;
 
@@ -84,10 +84,10 @@ impl Plan {
         Ok(Some(Self { frame, foot, waterline, exposure }))
     }
 
-    /// The same at the map's resolution, for a tile that the coast may touch.
-    pub fn over(&self, shore: &Shore, frame: Frame, tile: Rectangle) -> Result<Option<Self>> {
+    /// The same on a tile of the map `outer`, if the coast may touch it.
+    pub fn over(&self, shore: &Shore, outer: Frame, tile: Raster) -> Result<Option<Self>> {
         let coarse = self.frame;
-        let region = frame.region_of(tile);
+        let region = tile.region();
         let slack = 3.0 * coarse.cell_size;
         let far_corner = [region.x + region.width + slack, region.y + region.height + slack];
         let [least, most] = self.foot.range_in(coarse.covering([region.x - slack, region.y - slack], far_corner));
@@ -95,10 +95,9 @@ impl Plan {
         if least > INLAND || most < -OFFSHORE - farthest_cut {
             return Ok(None);
         }
-        let part = Frame { width: tile.width, height: tile.height, ..frame };
-        let inset = Inset { frame: part, origin: region.corner(), outer: frame.far_corner() };
+        let inset = Inset { frame: tile.frame, origin: tile.origin, outer: outer.far_corner() };
         Ok(Some(Self {
-            frame: part,
+            frame: tile.frame,
             foot: inset.read(&self.foot, Interpolation::Cubic)?,
             waterline: inset.read(&self.waterline, Interpolation::Cubic)?,
             exposure: inset.read(&self.exposure, Interpolation::Linear)?,

@@ -8,8 +8,10 @@ use self::wear::Wear;
 use super::rock::{home, slopes};
 use super::wanted::Wanted;
 use super::{leave, strips, working_frame};
+use crate::field::resample::Interpolation;
 use crate::field::{Channel, gaussian, resample};
 use crate::operations::prelude::*;
+use crate::operations::zoom::{Zoom, covering};
 
 /// As a share of the extent.
 const THICKEST: f64 = 0.25;
@@ -57,30 +59,43 @@ impl Operation for Strata {
         (if self.amount == 0.0 { 5.0 } else { 70.0 }) * frame.whole().work()
     }
 
+    fn zoom(&self, overview: &Terrain, context: &Context) -> Result<Option<Zoom>> {
+        if self.amount == 0.0 {
+            return Ok(None);
+        }
+        let Lie { strata, floor, crossings, .. } = Lie::under(self, overview, context)?;
+        let [floor, crossings] = [floor, crossings].map(|grid| covering(overview, grid));
+        let middle = home(overview.frame(), context).center();
+        let sea = self.sea(context);
+        Zoom::redraws(move |terrain, tile| {
+            let frame = terrain.frame();
+            if terrain.heights.range()[1] <= sea {
+                return Ok(());
+            }
+            let middle = tile.raster.local(middle);
+            let wear = Wear {
+                bedding: Bedding { strata: &strata, frame, offset: tile.context.offset(), middle },
+                heights: &terrain.heights,
+                floor: floor.read(tile.raster, Interpolation::Cubic)?,
+                crossings: crossings.read(tile.raster, Interpolation::Cubic)?,
+            };
+            let mut worn = wear.worn(frame.whole())?;
+            leave(terrain, Channel::HARDNESS, worn.remove(1))?;
+            expose(terrain, &worn[0])
+        })
+    }
+
     async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()> {
         let own = terrain.frame();
-        let home = home(own, context);
-        let strata = &Self { thickness: self.thickness.min(THICKEST * home.extent()), ..*self };
         let cuts = self.amount > 0.0;
-        let coarse = working_frame(own, strata.thickness / 4.0, 257);
-        let smooth = resample::linear(&terrain.heights, coarse.width, coarse.height)?;
-        let bedding = Bedding { strata, frame: coarse, offset: context.offset(), middle: home.center() };
-        let mut crossings = slopes(&bedding.levels(&bedding.base(coarse.whole())?, &smooth)?, coarse.cell_size)?;
-        crossings.zip(&slopes(&smooth, coarse.cell_size)?, lanes::min);
-        gaussian::blur(&mut crossings, 2.2)?;
-        let mut floor = if cuts { floor(&smooth, coarse.cell_size, strata.thickness)? } else { smooth.try_clone()? };
-        if let Some(alluvium) = terrain.channels.get(Channel::ALLUVIUM) {
-            floor.zip(&Channel::ALLUVIUM.resampled(alluvium, coarse)?, |floor, depth| floor + SHELTER * depth);
-        }
-        let sea = self.sea_level.or(context.sea_level).unwrap_or(f32::MIN);
-        let dry = sea + (FREEBOARD * strata.thickness) as f32;
-        floor.map(|floor| lanes::max(floor, splat(dry)));
+        let sea = self.sea(context);
+        let Lie { ref strata, coarse, smooth, floor, crossings } = Lie::under(self, terrain, context)?;
         // Hardness alone needs only the coarse grid.
         let frame = if cuts { own } else { coarse };
         // Read in straight lines from the coarse grid, its cells would show on the benches.
         let finer = working_frame(frame, coarse.cell_size / 3.0, usize::MAX);
         let wear = Wear {
-            bedding: Bedding { frame, ..bedding },
+            bedding: Bedding { strata, frame, offset: context.offset(), middle: home(own, context).center() },
             heights: if cuts { &terrain.heights } else { &smooth },
             floor: resample::cubic(&floor, frame.width, frame.height)?,
             crossings: resample::cubic(&crossings, finer.width, finer.height)?,
@@ -96,16 +111,55 @@ impl Operation for Strata {
             .await?;
         drop(wear);
         leave(terrain, Channel::HARDNESS, hardness)?;
-        if cuts {
-            // Rock is bare where it is steep, and steeper than it was.
-            let mut outcrop = slopes(&heights, own.cell_size)?;
-            let before = slopes(&terrain.heights, own.cell_size)?;
-            outcrop.zip(&before, |now, before| lanes::ease(2.5 * now - 1.3) * lanes::ease(4.0 * (now - before)));
-            leave(terrain, Channel::OUTCROP, outcrop)?;
-            terrain.heights.paste(&heights, 0, 0);
-        }
-        Ok(())
+        if cuts { expose(terrain, &heights) } else { Ok(()) }
     }
+}
+
+impl Strata {
+    fn sea(&self, context: &Context) -> f32 {
+        self.sea_level.or(context.sea_level).unwrap_or(f32::MIN)
+    }
+}
+
+/// How the beds lie under a whole map, on a coarse grid.
+struct Lie {
+    /// Held to the map's size.
+    strata: Strata,
+    coarse: Frame,
+    smooth: Grid,
+    floor: Grid,
+    crossings: Grid,
+}
+
+impl Lie {
+    fn under(given: &Strata, terrain: &Terrain, context: &Context) -> Result<Self> {
+        let home = home(terrain.frame(), context);
+        let strata = Strata { thickness: given.thickness.min(THICKEST * home.extent()), ..*given };
+        let coarse = working_frame(terrain.frame(), strata.thickness / 4.0, 257);
+        let smooth = resample::linear(&terrain.heights, coarse.width, coarse.height)?;
+        let bedding = Bedding { strata: &strata, frame: coarse, offset: context.offset(), middle: home.center() };
+        let mut crossings = slopes(&bedding.levels(&bedding.base(coarse.whole())?, &smooth)?, coarse.cell_size)?;
+        crossings.zip(&slopes(&smooth, coarse.cell_size)?, lanes::min);
+        gaussian::blur(&mut crossings, 2.2)?;
+        let cuts = strata.amount > 0.0;
+        let mut floor = if cuts { floor(&smooth, coarse.cell_size, strata.thickness)? } else { smooth.try_clone()? };
+        if let Some(alluvium) = terrain.channels.get(Channel::ALLUVIUM) {
+            floor.zip(&Channel::ALLUVIUM.resampled(alluvium, coarse)?, |floor, depth| floor + SHELTER * depth);
+        }
+        let dry = strata.sea(context) + (FREEBOARD * strata.thickness) as f32;
+        floor.map(|floor| lanes::max(floor, splat(dry)));
+        Ok(Self { strata, coarse, smooth, floor, crossings })
+    }
+}
+
+/// Puts the new `heights` in place. Rock is bare where they are steep, and steeper than they were.
+fn expose(terrain: &mut Terrain, heights: &Grid) -> Result<()> {
+    let mut outcrop = slopes(heights, terrain.cell_size)?;
+    let before = slopes(&terrain.heights, terrain.cell_size)?;
+    outcrop.zip(&before, |now, before| lanes::ease(2.5 * now - 1.3) * lanes::ease(4.0 * (now - before)));
+    leave(terrain, Channel::OUTCROP, outcrop)?;
+    terrain.heights.paste(heights, 0, 0);
+    Ok(())
 }
 
 /// How low each place may be cut: the least of parabolas that stand on the ground around it. Level ground and the
