@@ -101,6 +101,11 @@ export abstract class EditableProject extends ProjectState {
     this.edited(this[inner].apply(typeof command === "string" ? command : encode(command)), "apply");
   }
 
+  /** @internal */
+  get isStroking(): boolean {
+    return this.#stroke !== undefined;
+  }
+
   /** Other edits are refused until the stroke is ended or cancelled. */
   beginStroke(settings: BrushSettings): Stroke {
     this.shown().begin_stroke(encode(settings));

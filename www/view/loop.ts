@@ -18,6 +18,8 @@ const RESTYLE_PAUSE_MILLISECONDS = 100;
 const LULL_MILLISECONDS = 160;
 /** The longest that a frame waits for the work on a model, before it shows what there is. */
 const PATIENCE_MILLISECONDS = 700;
+/** A slow device shows new closeups no oftener than this, until it has them all. */
+const SLOW_SHARPENING_MILLISECONDS = 3000;
 /** The longest side of a texture on every device. */
 const MOST_PIXELS = 4096;
 
@@ -52,6 +54,7 @@ export class Loop {
   #isAwaiting = false;
   #waitingSince: number | undefined;
   #pausedUntil = 0;
+  #sharpenedAt = 0;
   #frame: number | undefined;
   #lull: ReturnType<typeof setTimeout> | undefined;
   readonly #pictures: ((picture: Blob | null) => void)[] = [];
@@ -64,7 +67,7 @@ export class Loop {
     this.#governor = new Governor(gl.getParameter(name));
     this.#renderer = new Renderer(gl);
     this.#pacer = new Pacer(gl);
-    this.stage = new Stage(gl);
+    this.stage = new Stage(gl, () => this.#wake());
     canvas.addEventListener("webglcontextlost", (event) => {
       event.preventDefault();
       this.stage.dispose();
@@ -79,7 +82,8 @@ export class Loop {
   }
 
   get isIdle(): boolean {
-    return this.#frame === undefined && this.#lull === undefined && !this.#isAwaiting && this.#pacer.isIdle;
+    const isWaiting = this.#isAwaiting || !this.#pacer.isIdle || this.stage.closeups?.isBuilding;
+    return this.#frame === undefined && this.#lull === undefined && !isWaiting;
   }
 
   get quality(): Quality {
@@ -97,6 +101,13 @@ export class Loop {
     }
     this.#pausedUntil = 0;
     this.#wake();
+  }
+
+  followEdit(project: Project): void {
+    if (this.stage.followEdit(project)) this.invalidate(project);
+    this.followKeys();
+    this.stage.newest?.followRoads();
+    if (this.stage.closeups) this.#wake();
   }
 
   /** The project has changed, perhaps in its materials or its objects. */
@@ -181,6 +192,7 @@ export class Loop {
     }
     const isPaused = newest === stage.shown && performance.now() < this.#pausedUntil;
     newest?.objects.aim(sightOf(newest, subject.camera, subject.settings, quality));
+    const isSharpening = newest !== undefined && newest === stage.shown && this.#sharpen(newest, deadline);
     if (newest === stage.shown && newest?.hasWork && !isPaused) needs.scene = true;
     if (!isPaused && stage.work(deadline)) {
       this.#renderer.relight();
@@ -192,7 +204,7 @@ export class Loop {
     // While the first model is being loaded, the shaders for it can be compiled.
     if (!model && stage.newest) this.#renderer.prepare(this.#sceneOf(stage.newest, quality), deadline);
     if (model && this.#drawn && needs.ring && !needs.scene) this.#present(this.#drawn, subject.ring);
-    if (!model || !needs.scene) return hasWork;
+    if (!model || !needs.scene) return hasWork || isSharpening;
     if (hasWork) {
       this.#waitingSince ??= performance.now();
       const isUrgent = this.#lull !== undefined || model.kind === "sketch";
@@ -204,7 +216,26 @@ export class Loop {
     if (!this.#renderer.prepare(scene, performance.now() + WORK_MILLISECONDS / 2)) return true;
     this.#draw(scene).catch((error) => this.#fail(error));
     // Drawing may have moved the camera onto tiles that have no objects yet.
-    return (stage.newest?.hasWork ?? false) || isAnimated;
+    return (stage.newest?.hasWork ?? false) || isAnimated || isSharpening;
+  }
+
+  /** Does a frame's share of the work on a large map's closeups, and gives whether any is left. */
+  #sharpen(model: TerrainModel, deadline: number): boolean {
+    const { closeups } = model;
+    if (!closeups) return false;
+    // A slow device would spend on each picture the time that the next closeups need.
+    const isSlow = this.#governor.movingScale < 1;
+    const isRecent = performance.now() - this.#sharpenedAt < SLOW_SHARPENING_MILLISECONDS;
+    closeups.aim(this.#subject.camera, this.quality);
+    if (isSlow && isRecent && closeups.isBuilding) return false;
+    model.sharpen(deadline);
+    closeups.aim(this.#subject.camera, this.quality);
+    if (closeups.isFading && !(isSlow && closeups.hasWork)) {
+      closeups.fade(isSlow);
+      this.#sharpenedAt = performance.now();
+      this.#needs.scene = true;
+    }
+    return closeups.hasWork || closeups.isFading;
   }
 
   #sceneOf(model: TerrainModel, quality: Quality): Scene {

@@ -13,6 +13,9 @@ const MOST_SPECKED_PLACES = 4e6;
 /** Where room runs out, objects shrink away over this share of the ground that has them. */
 const FADING = 0.25;
 
+/** Where objects come from. */
+export type ObjectSource = Pick<Overview, "objects" | "findings">;
+
 export class ObjectSet {
   texture: WebGLTexture | null = null;
   /** The metres along the ground from the eye, between which its objects shrink away for lack of room. */
@@ -84,11 +87,11 @@ export class ObjectSet {
   }
 
   /** Places one tile. */
-  step(overview: Overview): void {
+  step(source: ObjectSource): void {
     const tile = this.#pending.pop();
     if (tile === undefined) return;
     const square = this.#tiles.squareOf(tile);
-    const objects = overview.objects(this.look.id, {
+    const objects = source.objects(this.look.id, {
       x: square.x,
       y: square.y,
       width: square.side,
@@ -97,7 +100,7 @@ export class ObjectSet {
     const count = Math.ceil(objects.length / OBJECT_FIELDS / BATCH);
     this.#drop(tile);
     const slots = this.#takeSlots(count);
-    const { batches, texels } = toBatches(objects, square, overview.findings.heights, slots);
+    const { batches, texels } = toBatches(objects, square, source.findings.heights, slots);
     this.#upload(slots, texels);
     this.#placed.set(tile, batches);
     this.#counts.set(tile, count);

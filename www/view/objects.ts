@@ -1,8 +1,7 @@
 // All of a terrain's sets of objects on the GPU, kept in step with the project's list.
 
-import type { Overview } from "../core/surface.js";
 import type { Frame, Rectangle } from "../library/index.js";
-import { ObjectSet } from "./object-set.js";
+import { ObjectSet, type ObjectSource } from "./object-set.js";
 import type { SetLook, Sight } from "./object-tiles.js";
 
 /** Of all sets together. Each takes 32 bytes. */
@@ -60,9 +59,9 @@ export class Objects {
   }
 
   /** Places one tile. The sets take turns. */
-  step(overview: Overview): void {
+  step(source: ObjectSource): void {
     const waiting = this.sets.filter((set) => set.hasWork);
-    waiting[this.#turn++ % waiting.length]?.step(overview);
+    waiting[this.#turn++ % waiting.length]?.step(source);
   }
 
   dispose(): void {

@@ -20,12 +20,16 @@ export interface Patches {
   uniforms: { focus: number[]; range: number };
 }
 
-/** A quad is drawn from `quadSize` to twice that across, as a share of the focal length. */
+/**
+ * A quad is drawn from `quadSize` to twice that across, as a share of the focal length.
+ * `fineness` is the number of a large map's own cells in one of the frame's.
+ */
 export function choosePatches(
   { width, height, cellSize }: Frame,
   [low, high]: readonly [number, number],
   camera: Camera,
   quadSize: number,
+  fineness = 1,
 ): Patches {
   const { eye, mode } = camera;
   const range = Math.max(LEAST_RANGE, 1 / quadSize);
@@ -38,7 +42,7 @@ export function choosePatches(
     ? range * samples * Math.max(1 / MOST_QUADS_ROUND_GLOBE, (quadSize * Math.hypot(...eye)) / (4 * camera.globe[0]))
     : Math.max(0, eye[1] - high) / cellSize;
   const isSeen = isGlobe ? () => true : sightTest(camera.viewProjection, eye);
-  const finest = mode === "walk" ? WALKER_QUAD_CELLS : 1;
+  const finest = (mode === "walk" ? WALKER_QUAD_CELLS : 1) / fineness;
   const ground: { away: number; placement: number[] }[] = [];
   const walls: number[] = [];
 

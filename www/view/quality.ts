@@ -4,6 +4,7 @@ export const qualities = {
   fast: {
     pixelRatio: 1,
     quadPixels: 3,
+    cellPixels: 3,
     lightSize: 513,
     leastObjectPixels: 7,
     mostClumps: 60,
@@ -13,6 +14,7 @@ export const qualities = {
   good: {
     pixelRatio: 1.5,
     quadPixels: 2.5,
+    cellPixels: 2.5,
     lightSize: 1025,
     leastObjectPixels: 1.5,
     mostClumps: 160,
@@ -22,6 +24,7 @@ export const qualities = {
   best: {
     pixelRatio: 2,
     quadPixels: 1.5,
+    cellPixels: 2,
     lightSize: 2049,
     leastObjectPixels: 0.8,
     mostClumps: 400,

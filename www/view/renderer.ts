@@ -1,9 +1,7 @@
 // Draws one frame. It holds everything that a lost context takes with it, so a restored one gets a new renderer.
 
 import { setUniforms } from "twgl.js";
-import { extentOf } from "../core/frame.js";
 import type { Rectangle } from "../library/index.js";
-import { along } from "./camera.js";
 import { scaleOf } from "./charts.js";
 import { towardSun } from "./daylight.js";
 import { FlowClock } from "./flow-clock.js";
@@ -21,6 +19,7 @@ import * as chart from "./shaders/chart.js";
 import * as grass from "./shaders/grass.js";
 import * as ground from "./shaders/ground.js";
 import * as light from "./shaders/light.js";
+import * as nearLight from "./shaders/near-light.js";
 import { BATCH } from "./shaders/objects.js";
 import { PATCH_QUADS } from "./shaders/patch.js";
 import * as present from "./shaders/present.js";
@@ -30,6 +29,7 @@ import * as sides from "./shaders/sides.js";
 import * as solids from "./shaders/solids.js";
 import * as trees from "./shaders/trees.js";
 import * as water from "./shaders/water.js";
+import { nearLightSquare, objectShadowSquare } from "./squares.js";
 import { Textures } from "./textures.js";
 
 const DRAFT_LIGHT_SIZE = 257;
@@ -46,17 +46,9 @@ const LEAST_LIGHT_SIZE = 1025;
 /** From this many CSS pixels a metre on, the camera is close enough for fine detail. */
 const CLOSE_MAGNIFICATION = 0.6;
 const COPY_OPACITY = 0.45;
-/** The square of the map on which objects cast shadows. */
-const OBJECT_SHADOWS = {
-  texels: 2048,
-  fastTexels: 1024,
-  walkerMetres: 500,
-  /** How far ahead of a walker its center lies, as a share of its side. */
-  walkerLead: 0.3,
-  leastMetres: 400,
-  cameraSpans: 7,
-  mostExtents: 1.1,
-};
+/** Along the squares on which objects, and a large map's small shapes, cast shadows. */
+const OBJECT_SHADOWS = { texels: 2048, fastTexels: 1024 };
+const NEAR_LIGHT = { texels: 1024, fastTexels: 512 };
 
 export class Renderer {
   readonly #gl: WebGL2RenderingContext;
@@ -64,13 +56,14 @@ export class Renderer {
   readonly #textures: Textures;
   readonly #flowClock = new FlowClock();
   readonly #anisotropy: EXT_texture_filter_anisotropic | null;
-  readonly #targets: Record<"still" | "draft" | "light" | "objectShadows", Target>;
+  readonly #targets: Record<"still" | "draft" | "light" | "nearLight" | "objectShadows", Target>;
   /** The scene as last drawn, and the numbers that it was drawn with. */
   #drawn: Target | undefined;
   #uniforms: object = {};
   #flags: Flags = {};
   /** What the light was last worked out for. */
   #lit = { sky: "", size: 0 };
+  #litNear = { key: "", nearSquare: [0, 0, 1] };
   #unlit: Rectangle | undefined;
 
   constructor(gl: WebGL2RenderingContext) {
@@ -80,7 +73,13 @@ export class Renderer {
     this.#anisotropy = gl.getExtension("EXT_texture_filter_anisotropic");
     const still = new Target(gl, gl.RGBA8);
     const draft = new Target(gl, gl.RGBA8);
-    this.#targets = { still, draft, light: new Target(gl, gl.RG8), objectShadows: new Target(gl, gl.R8) };
+    this.#targets = {
+      still,
+      draft,
+      light: new Target(gl, gl.RG8),
+      nearLight: new Target(gl, gl.RG8),
+      objectShadows: new Target(gl, gl.R8),
+    };
     // Vertices have no data, since shaders place them by their index. Instances have four numbers.
     const quads = BATCH * (qualities.best.mostClumps + 1);
     const indices = new Uint16Array(PATCH_INDICES + 6 * quads);
@@ -102,6 +101,7 @@ export class Renderer {
   relight(area?: Rectangle): void {
     if (area) this.#unlit = union(area, this.#unlit ?? area);
     else this.#lit.sky = "";
+    if (!area) this.#litNear.key = "";
   }
 
   /** Does the work that must come before a scene is drawn, until about `deadline`, and gives whether all is ready. */
@@ -111,6 +111,8 @@ export class Renderer {
     if (scene.settings.mode !== "landscape") wanted.push([chart]);
     else wanted.push([light, { RICH: scene.quality !== "fast" }], [ground], [water]);
     if (scene.settings.mode === "landscape" && !scene.model.water.isEmpty) wanted.push([water, { INLAND: true }]);
+    if (scene.settings.mode === "landscape" && flags.CLOSEUPS)
+      wanted.push([nearLight, { RICH: scene.quality !== "fast" }]);
     if (showsRoads(scene)) wanted.push([roads]);
     for (const set of setsToDraw(scene)) {
       const shaders = isSolid(set) ? solids : trees;
@@ -134,8 +136,10 @@ export class Renderer {
     const uniforms = uniformsOf(scene);
     const coarsening = (camera.mode === "walk" ? COARSENING.walking : 1) * (isDraft ? COARSENING.draft : 1);
     const quadPixels = settings.mode === "wireframe" ? WIREFRAME_QUAD_PIXELS : quality.quadPixels * coarsening;
-    const bounds = [uniforms.floorLevel, Math.max(model.bounds[1], uniforms.seaLevel)] as const;
-    const patches = choosePatches(model.frame, bounds, camera, quadPixels / camera.focalLength);
+    const range = [uniforms.floorLevel, Math.max(model.bounds[1], uniforms.seaLevel)] as const;
+    const bounds = model.closeups?.widen(range) ?? range;
+    const patches = choosePatches(model.frame, bounds, camera, quadPixels / camera.focalLength, model.fineness);
+    model.closeups?.send();
     this.#flags = flagsOf(scene);
     this.#uniforms = {
       ...uniforms,
@@ -152,6 +156,7 @@ export class Renderer {
     this.#filter(scene);
     gl.disable(gl.DEPTH_TEST);
     if (isLandscape) this.#light(scene);
+    if (isLandscape) this.#lightNear(scene);
     const sight = sightOf(model, camera, settings, scene.quality);
     model.objects.aim(sight);
     const objects = sight ? setsToDraw(scene).flatMap((set) => chooseObjects(set, sight, scene)) : [];
@@ -257,6 +262,25 @@ export class Renderer {
     this.#addUniforms({ light: this.#targets.light.texture });
   }
 
+  /** The same for a large map's closeups. On a slow device that waits for the camera to rest. */
+  #lightNear(scene: Scene): void {
+    const gl = this.#gl;
+    const { model, settings, quality, isDraft } = scene;
+    if (!model.closeups) return;
+    const { cellSize, revision } = model.closeups;
+    const target = this.#targets.nearLight;
+    const nearSquare = nearLightSquare(scene, cellSize);
+    const key = JSON.stringify([nearSquare, revision, settings.sun, quality]);
+    if (key !== this.#litNear.key && !(isDraft && target.texture)) {
+      const size = quality === "fast" ? NEAR_LIGHT.fastTexels : NEAR_LIGHT.texels;
+      this.#litNear = { key, nearSquare };
+      target.begin(size, size);
+      this.#use(nearLight, { nearSquare }, { RICH: quality !== "fast" });
+      gl.drawArrays(gl.TRIANGLES, 0, 3);
+    }
+    this.#addUniforms({ nearLight: target.texture, nearSquare: this.#litNear.nearSquare });
+  }
+
   /** Draws the objects' shadows on a square of the map around the nearest. */
   #castShadows(scene: Scene, groups: Group[]): void {
     const gl = this.#gl;
@@ -319,19 +343,6 @@ export class Renderer {
   }
 }
 
-/** Its corner's metres east and south, and its side. */
-function objectShadowSquare({ model, camera }: Scene, texels: number): number[] {
-  const { walkerMetres, walkerLead, leastMetres, cameraSpans, mostExtents } = OBJECT_SHADOWS;
-  const isWalking = camera.mode === "walk";
-  const inView = Math.min(cameraSpans * camera.span, mostExtents * extentOf(model.frame));
-  const wanted = isWalking ? walkerMetres : Math.max(leastMetres, inView);
-  const side = 2 ** (Math.ceil(2 * Math.log2(wanted)) / 2);
-  const [x, , z] = isWalking ? along(camera.eye, camera.axes[2], -walkerLead * side) : camera.target;
-  // On whole texels, so that shadows do not crawl.
-  const corner = (metres: number) => (Math.round((metres / side - 0.5) * texels) * side) / texels;
-  return [corner(x), corner(z), side];
-}
-
 function showsRoads({ model, camera, settings }: Scene): boolean {
   return settings.mode === "landscape" && camera.mode !== "globe" && !model.roads.isEmpty;
 }
@@ -355,6 +366,7 @@ function flagsOf(scene: Scene): Flags {
     RICH: quality !== "fast" || (isClose && !isDraft),
     MIRROR: quality === "best",
     FINE: model.maps.stride > 1,
+    CLOSEUPS: model.closeups !== undefined,
     LISTED: !isLikeTheme(materials),
     TEXTURED: materials.some(({ texture }) => model.textures.layerOf(texture) >= 0),
     HOLES: hasHoles,

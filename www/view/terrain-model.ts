@@ -3,11 +3,13 @@
 import { clamp, sizeOf } from "../core/frame.js";
 import type { Overview } from "../core/surface.js";
 import type { Findings, Frame, Rectangle, Surface, Vector } from "../library/index.js";
+import type { Closeups } from "./closeups/closeups.js";
 import { createTexture } from "./gl.js";
 import { Heights } from "./heights.js";
 import { MaterialMaps } from "./material-maps.js";
 import type { MaterialTextures } from "./material-textures.js";
 import { Mesh } from "./mesh.js";
+import type { ObjectSource } from "./object-set.js";
 import { Objects } from "./objects.js";
 import { Queue } from "./queue.js";
 
@@ -51,6 +53,8 @@ export class TerrainModel {
     surface: Surface,
     readonly textures: MaterialTextures,
     readonly kind: ModelKind,
+    /** Those of a large map. They outlast its models. */
+    readonly closeups?: Closeups,
   ) {
     this.#gl = gl;
     this.#surface = surface;
@@ -72,11 +76,18 @@ export class TerrainModel {
     return (this.#overview ?? this.#takeOverview()).findings;
   }
 
+  /** The number of the map's own cells in one of the surface's. */
+  get fineness(): number {
+    return this.closeups ? this.frame.cellSize / this.closeups.cellSize : 1;
+  }
+
   get uniforms(): object {
     const { width, height, cellSize } = this.frame;
     const { colors, weights, stride } = this.#coarse ?? this.maps;
     return {
       ...this.#heights.uniforms,
+      ...this.closeups?.uniforms,
+      fineness: this.fineness,
       colors,
       weightMaps: weights,
       colorStride: stride,
@@ -101,8 +112,9 @@ export class TerrainModel {
 
   /** The height of the ground, or of the water or the bridge above it, at metres east and south. */
   floorAt(x: number, z: number): number {
-    const water = (this.#overview ?? this.#takeOverview()).levelAt(x, z);
-    return Math.max(this.#surface.heightAt(x, z), water, this.#surface.deckAt(x, z) ?? water);
+    const ground = this.closeups?.ground;
+    const water = ground?.waterLevelAt(x, z) ?? (this.#overview ?? this.#takeOverview()).levelAt(x, z);
+    return Math.max((ground ?? this.#surface).heightAt(x, z), water, this.#surface.deckAt(x, z) ?? water);
   }
 
   /** The share of forest, river and hole on the ground beneath a point. */
@@ -118,6 +130,16 @@ export class TerrainModel {
   invalidate(area: Rectangle): void {
     this.#waitingHeights.add(area);
     this.#repaint(area, (this.#overview?.findings.reach ?? 0) / this.frame.cellSize);
+  }
+
+  /** Takes in the closeups that have arrived, until about `deadline`. */
+  sharpen(deadline: number): void {
+    const samples = (metres: number) => metres / this.frame.cellSize;
+    for (const { x, y, width, height } of this.closeups?.work(deadline) ?? [])
+      this.objects.invalidate(
+        { column: samples(x), row: samples(y), width: samples(width), height: samples(height) },
+        0,
+      );
   }
 
   /** Takes in any change of the settings that materials and objects follow, and gives which it was. */
@@ -183,8 +205,17 @@ export class TerrainModel {
     if (coarse && !coarse.waiting.isEmpty) return (overview) => coarse.step(overview);
     if (!this.maps.waiting.isEmpty) return (overview) => this.maps.step(overview);
     if (coarse) return () => this.#dropCoarse();
-    if (this.objects.hasWork) return (overview) => this.objects.step(overview);
+    if (this.objects.hasWork) return (overview) => this.objects.step(this.#objectSource(overview));
     return undefined;
+  }
+
+  #objectSource(overview: Overview): ObjectSource {
+    const ground = this.closeups?.ground;
+    if (!ground) return overview;
+    return {
+      findings: overview.findings,
+      objects: (id, region) => ground.objects(id, region, () => overview.objects(id, region)),
+    };
   }
 
   #uploadHeights(): void {

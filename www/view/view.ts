@@ -90,6 +90,12 @@ export class View extends EventTarget {
     return this.#loop.triangles;
   }
 
+  /** On a large map: the closeups that are held, those that are still to come, and why any cannot be built. */
+  get closeups(): { held: number; missing: number; failure?: string } | undefined {
+    const { closeups } = this.#loop.stage;
+    return closeups && { ...closeups.counts, failure: closeups.failure };
+  }
+
   /** Why nothing can be drawn, if so. */
   get failure(): string | undefined {
     return this.#loop.failure;
@@ -148,8 +154,7 @@ export class View extends EventTarget {
     this.#listening = new AbortController();
     const options = { signal: this.#listening.signal };
     project.addEventListener("surface", (event) => this.#invalidate((event as SurfaceEvent).rectangle), options);
-    project.addEventListener("change", () => this.#loop.followKeys(), options);
-    project.addEventListener("change", () => this.#loop.stage.newest?.followRoads(), options);
+    project.addEventListener("change", () => this.#loop.followEdit(project), options);
     this.#loop.stage.abandon();
     this.#project = project;
     this.#fitted = undefined;
@@ -201,10 +206,31 @@ export class View extends EventTarget {
     return isAhead ? { x, y } : undefined;
   }
 
+  /** The ground at metres east and south, as sharp as it is drawn. */
+  heightAt(x: number, y: number): number | undefined {
+    return (this.#loop.stage.newest?.closeups?.ground ?? this.#project?.surface)?.heightAt(x, y);
+  }
+
+  /** As `heightAt`, with the slope in degrees. */
+  probe(x: number, y: number): { height: number; slope: number } | undefined {
+    const ground = this.#loop.stage.newest?.closeups?.ground;
+    const slope = ground?.slopeAt(x, y);
+    return ground && slope !== undefined
+      ? { height: ground.heightAt(x, y), slope }
+      : this.#project?.surface?.probe(x, y);
+  }
+
   /** The ground under a pixel, even in a hole. Off the map it is on the level plane at `fallbackHeight`, if one is given. */
   pick(x: number, y: number, fallbackHeight?: number): Vector | undefined {
     if (this.camera.mode === "globe") return undefined;
-    const hit = this.#project?.surface?.castRay(this.camera.eye, this.camera.ray(x, y), { solid: true });
+    const { eye } = this.camera;
+    const ray = this.camera.ray(x, y);
+    const surface = this.#project?.surface;
+    const closeups = this.#loop.stage.newest?.closeups;
+    const hit =
+      surface && closeups
+        ? closeups.ground.castRay(eye, ray, closeups.widen(surface.bounds))
+        : surface?.castRay(eye, ray, { solid: true });
     return hit ?? (fallbackHeight === undefined ? undefined : this.pickLevel(x, y, fallbackHeight));
   }
 

@@ -174,9 +174,9 @@ export class Pointer {
 
   /** Over a handle there is no brush. */
   #hover(pixel: Pixel | undefined, handle?: Handle): void {
-    const { cursor, editor } = this.#parts;
+    const { cursor, view } = this.#parts;
     const place = pixel && !handle ? touchAt(this.#parts, pixel) : undefined;
-    const probe = place && editor.project.surface?.probe(place.x, place.y);
+    const probe = place && view.probe(place.x, place.y);
     const near = handle ?? (pixel && markerAt(this.#parts, pixel));
     cursor.moveTo(place && probe && { x: place.x, y: place.y, ...probe }, near?.key);
   }

@@ -20,7 +20,7 @@ export class Projection {
   }
 
   heightAt({ x, y }: Place): number | undefined {
-    return this.#parts.editor.project.surface?.heightAt(x, y);
+    return this.#parts.view.heightAt(x, y);
   }
 
   locate(place: Place): Pixel | undefined {

@@ -1,5 +1,6 @@
 // Daylight: the sky and its clouds, the light on a surface, haze, and the film that it all falls on.
 
+import { DIRECTORY } from "./closeup.js";
 import { colorMap, heights, sine } from "./common.js";
 
 export const clouds = /* glsl */ `
@@ -20,6 +21,11 @@ uniform float reliefStride;
 uniform vec3 haze;
 // The north-west corner and the side of the square that holds the objects' shadows, in metres.
 uniform vec3 shadedSquare;
+#ifdef CLOSEUPS
+// The light of small shapes, and its square.
+uniform sampler2D nearLight;
+uniform vec3 nearSquare;
+#endif
 
 vec2 onReliefMap(vec2 place) {
   return (place / reliefStride + 0.5) / vec2(textureSize(reliefs, 0));
@@ -39,6 +45,13 @@ vec3 linear(vec3 color) {
 vec2 openness(vec2 place) {
   vec2 size = vec2(textureSize(light, 0));
   vec2 seen = textureLod(light, (place / lastSample * (size - 1.0) + 0.5) / size, 0.0).rg;
+#ifdef CLOSEUPS
+  vec2 share = (place * cellSize - nearSquare.xy) / nearSquare.z;
+  vec2 edge = min(share, 1.0 - share);
+  // Where an edit has hidden the closeups, their shadows are out of date too.
+  float strength = smoothstep(0.0, 0.2, min(edge.x, edge.y)) * min(1.0, sharpnessAt(place, ${DIRECTORY.heights}));
+  seen *= mix(vec2(1.0), textureLod(nearLight, share, 0.0).rg, strength);
+#endif
 #ifdef GLOBE
   seen.x = 1.0;
 #endif

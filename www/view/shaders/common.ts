@@ -1,5 +1,7 @@
 // The heights, and where a place on the map lies in space. A place is a column and a row, with fractions.
 
+import { closeupHeights, closeupTexels, DIRECTORY } from "./closeup.js";
+
 export const heights = /* glsl */ `
 uniform sampler2DArray heightPages;
 uniform ivec2 pageSize;
@@ -19,13 +21,13 @@ float heightOf(ivec2 at) {
   return texelFetch(heightPages, ivec3(at - page * pageSize, page.y * pagesAcross + page.x), 0).r;
 }
 
-float heightBetween(vec2 place) {
+float overviewHeight(vec2 place) {
   ivec2 at = ivec2(floor(place));
   vec2 share = fract(place);
   float north = mix(heightOf(at), heightOf(at + ivec2(1, 0)), share.x);
   return mix(north, mix(heightOf(at + ivec2(0, 1)), heightOf(at + 1), share.x), share.y);
 }
-
+${closeupHeights}
 bool isOnMap(vec2 place) {
   return place == clamp(place, vec2(0.0), lastSample);
 }
@@ -62,6 +64,11 @@ vec3 fromEye(vec2 place, float height) {
 export const gradient = /* glsl */ `
 // The slopes at the four samples around the pixel, blended. From afar the samples are taken farther apart.
 vec2 gradient(vec2 place, float footprint) {
+#ifdef CLOSEUPS
+  vec2 reach = vec2(max(cellOf(sharpnessAt(place, ${DIRECTORY.heights})), 0.5 * footprint), 0.0);
+  vec2 ahead = vec2(heightBetween(place + reach), heightBetween(place + reach.yx));
+  return (ahead - vec2(heightBetween(place - reach), heightBetween(place - reach.yx))) / (2.0 * reach.x * cellSize);
+#else
   float spacing = max(1.0, floor(0.5 * footprint));
   ivec2 at = ivec2(floor(place / spacing) * spacing);
   ivec2 east = ivec2(spacing, 0);
@@ -74,6 +81,7 @@ vec2 gradient(vec2 place, float footprint) {
     heightOf(at + 2 * south) - inner.x, heightOf(at + east + 2 * south) - inner.y);
   vec4 weights = vec4(1.0 - share.x, share.x, 1.0 - share.x, share.x) * vec4(vec2(1.0 - share.y), vec2(share.y));
   return vec2(dot(across, weights), dot(down, weights)) / (2.0 * spacing * cellSize);
+#endif
 }
 `;
 
@@ -85,6 +93,14 @@ uniform float colorStride;
 
 vec2 onColorMap(vec2 place) {
   return (place / colorStride + 0.5) / vec2(textureSize(colors, 0));
+}
+${closeupTexels}
+// A macro, as a vertex shader has no derivatives.
+#define colorAt(place) colorWithin(texture(colors, onColorMap(place)), place, sqrt(length(dFdx(place)) * length(dFdy(place))))
+
+vec4 colorWithin(vec4 overview, vec2 place, float footprint) {
+  lookCloser(place, footprint);
+  return closerColor(overview);
 }
 `;
 

@@ -24,8 +24,9 @@ void main() {
   vec2 metres = (vec2(cell) + own.xy * 2.0) * spacing;
   place = metres / cellSize;
   vec2 at = onColorMap(place);
-  vec4 base = textureLod(colors, at, 0.0);
-  vec4 relief = textureLod(reliefs, onReliefMap(place), 0.0);
+  lookCloser(place, 0.0);
+  vec4 base = closerColor(textureLod(colors, at, 0.0));
+  vec4 relief = closerRelief(textureLod(reliefs, onReliefMap(place), 0.0));
   vec4 patches = textureLod(crags, metres / 23.0, 1.0);
   vec4 soft, hard;
   readWeights(at);

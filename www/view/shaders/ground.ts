@@ -1,6 +1,7 @@
 // The land. Its materials and colors come from the engine; this adds detail finer than the map's, and light.
 
 import { air, waves } from "./air.js";
+import { DIRECTORY } from "./closeup.js";
 import { gradient, grain, heights, overlays } from "./common.js";
 import { holes } from "./holes.js";
 import { materials, textures } from "./materials.js";
@@ -25,13 +26,20 @@ void main() {
   vec2 down = dFdy(place);
   vec2 wavered = place;
   float footprint = sqrt(length(across) * length(down));
-  float nearness = 1.0 - smoothstep(0.1, 0.7, footprint / colorStride);
+#ifdef CLOSEUPS
+  float texel = colorStride * cellOf(sharpnessAt(place, ${DIRECTORY.materials}));
+  float finestTexel = 1.0 / fineness;
+#else
+  float texel = colorStride, finestTexel = colorStride;
+#endif
+  float nearness = 1.0 - smoothstep(0.1, 0.7, footprint / texel);
 #ifdef RICH
   // A wavering look-up hides the map's grid.
-  wavered += signed(crags, place / colorStride / 37.0).zw * 0.22 * nearness * roughness * colorStride;
+  wavered += signed(crags, place / finestTexel / 37.0).zw * 0.22 * nearness * roughness * finestTexel;
 #endif
-  vec4 base = texture(colors, onColorMap(wavered));
-  vec4 relief = texture(reliefs, onReliefMap(wavered));
+  lookCloser(wavered, footprint);
+  vec4 base = closerColor(texture(colors, onColorMap(wavered)));
+  vec4 relief = closerRelief(texture(reliefs, onReliefMap(wavered)));
   vec3 color = base.rgb;
   vec3 normal = normalOf(relief);
 #ifdef FINE
@@ -68,7 +76,7 @@ void main() {
   vec4 softLead = vec4(0.0, 0.8, -0.7, 0.4) * ragged;
   vec4 hardLead = vec4(3.2 * jutting, 1.8 * ragged + 1.5 * stones.z, -1.5 * jutting, 0.0) * roughness;
   vec4 noises = vec4(middle.noise, middle.height, middle.slope.xz) + 0.5 * vec4(fine.height, fine.noise, fine.noise, stones.w) + 0.1 * grit.z;
-  float crispness = 1.0 - smoothstep(0.02, 0.25, footprint / colorStride);
+  float crispness = 1.0 - smoothstep(0.02, 0.25, footprint / texel);
   sharpen(softLead, hardLead, 0.7 * noises * roughness, nearness, crispness);
   sumDetails(soft, hard);
   color = reweighted(color);
@@ -134,7 +142,7 @@ void main() {
   vec3 shown = overlaid(seenThroughAir(radiance, offset, toEye), place);
 #ifdef HOLES
   vec3 wall = mix(rockColor, vec3(0.4, 0.32, 0.25), 0.5) * (0.55 + 0.5 * hardShade.x);
-  float open = holeShare(texture(colors, onColorMap(place)).a);
+  float open = holeShare(colorAt(place).a);
   if (open > 0.0) shown = mix(shown, seenInHole(place, toEye, upright, wall), open);
 #else
   // The first hole shows at once, before there is a shader for its wall.

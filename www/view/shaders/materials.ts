@@ -33,7 +33,7 @@ vec4 weightsAt(vec2 at, int group) {
 #ifdef LISTED
   if (group >= groupCount) return vec4(0.0);
 #endif
-  return texture(weightMaps, vec3(at, group));
+  return closerWeights(texture(weightMaps, vec3(at, group)), group);
 }
 
 void readWeights(vec2 at) {

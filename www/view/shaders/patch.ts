@@ -14,7 +14,7 @@ uniform float range;
 
 vec3 sampled(vec2 index) {
   vec2 place = min(placement.xy + index * placement.z, lastSample);
-#ifdef WALK
+#if defined(WALK) || defined(CLOSEUPS)
   return vec3(place, heightBetween(place));
 #else
   return vec3(place, heightOf(ivec2(place)));

@@ -52,7 +52,7 @@ void main() {
   seen *= isOnGround ? 1.0 : isPaving ? smoothstep(-7.0, 0.0, above) : finish > 1.5 ? 0.05 : 1.0;
   vec3 radiance = lit(linear(color * (1.0 + 0.2 * grit)), normalize(normal), sun, seen);
   float edge = 1.0 - smoothstep(0.8, 1.0, abs(across) + 0.15 * grit);
-  float opacity = isOnGround ? roadColor.a * edge * step(0.5, texture(colors, onColorMap(place)).a) : 1.0;
+  float opacity = isOnGround ? roadColor.a * edge * step(0.5, colorAt(place).a) : 1.0;
   pixel = vec4(overlaid(seenThroughAir(radiance, offset, normalize(-offset)), place), opacity);
   if (!isOnMap(place)) discard;
 }

@@ -137,7 +137,7 @@ void main() {
 #endif
   vec2 seen = openness(place);
   vec2 bedPlace = place + (normal.xz * 2.0 - toEye.xz * 0.7) * min(depth, 4.0 * unit) / cellSize;
-  vec3 bed = linear(texture(colors, onColorMap(bedPlace)).rgb);
+  vec3 bed = linear(colorAt(bedPlace).rgb);
   vec3 shallows = linear(mix(shallowColor, riverColor, 0.7 * fresh));
   vec3 clear = exp(-deep * (0.22 + 0.9 * (1.0 - shallows / max(shallows.g, shallows.b))));
   vec3 body = mix(linear(mix(deepColor, riverColor * 0.55, 0.6 * fresh)), shallows * 0.45, exp(-deep * 0.33));
