@@ -27,6 +27,12 @@ interface Pending extends TaskOptions {
 /** Gives the job. `isFirst` says that the worker has been sent nothing yet. */
 type Prepare = (isFirst: boolean) => Job;
 
+/** Only an update is made afresh for a second try, so the rest is copied. But a zip's files would take too long to copy. */
+function buffersToMove(job: Job): ArrayBuffer[] {
+  if (job.kind === "project") return buffersOf(job.update);
+  return job.kind === "call" && job.name === "zip_files" ? buffersOf(job.parameters) : [];
+}
+
 export class TaskWorker {
   #thread: Thread | undefined;
   readonly #pending = new Map<number, Pending>();
@@ -65,8 +71,7 @@ export class TaskWorker {
         this.#isFirst = false;
         this.#pending.set(id, { resolve, reject, signal, onProgress });
         this.#noteLoad();
-        // Only an update is made afresh for a second try, so the rest is copied.
-        thread.send({ type: "job", id, job }, job.kind === "project" ? buffersOf(job.update) : []);
+        thread.send({ type: "job", id, job }, buffersToMove(job));
       });
     } finally {
       signal?.removeEventListener("abort", abort);
@@ -122,7 +127,7 @@ export function runAlone<Result>(prepare: Prepare, options?: RunOptions): Promis
 
 /** Calls one of the engine's free functions in a worker of its own. */
 export function callAlone<
-  Name extends "import_heightmap" | "join_area" | "read_lines" | "read_terrain" | "unpack_project",
+  Name extends "import_heightmap" | "join_area" | "read_lines" | "read_terrain" | "unpack_project" | "zip_files",
 >(
   name: Name,
   parameters: Parameters<(typeof Engine)[Name]>,

@@ -15,7 +15,7 @@ pub use import::{Description, Import, Purpose};
 pub use lines::{Drawing, Figure, Shape};
 pub use reading::{Folder, Unread, companions, read_heightmap};
 pub use tiles::{Area, Download, Tiling, WebTile};
-pub use zip::Sink;
+pub use zip::{Sink, write as write_zip};
 
 pub use crate::codecs::read::{MAX_FILE_BYTES, Question};
 pub use crate::codecs::{Detail, Heightmap, Mesh, Placement, Unit, mesh};

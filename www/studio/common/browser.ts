@@ -1,9 +1,14 @@
 // The browser's file picker and downloads.
 
 import type { Export } from "../../library/index.js";
+import { pause } from "../../worker/pause.js";
 
 /** The browser reads a download's blob some time after the click. */
 const BLOB_LIFE_MILLISECONDS = 60_000;
+/** Copying more than this into a blob at once would hold up the page. */
+const BLOB_PIECE_BYTES = 1 << 23;
+
+export type ExportedFile = Export["files"][number];
 
 /** Offers files to the host, and downloads them unless it takes them. */
 export type Deliver = (exported: Pick<Export, "files">, format: string) => void;
@@ -36,9 +41,14 @@ export function chooseFiles(use: (files: File[]) => void): void {
   choose({ multiple: true }, use);
 }
 
-export function download({ name, bytes }: Export["files"][number]): void {
+export async function download({ name, bytes }: ExportedFile): Promise<void> {
+  const pieces: Blob[] = [];
+  for (let first = 0; first < bytes.length; first += BLOB_PIECE_BYTES) {
+    if (first > 0) await pause();
+    pieces.push(new Blob([bytes.subarray(first, first + BLOB_PIECE_BYTES)]));
+  }
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([bytes]));
+  link.href = URL.createObjectURL(new Blob(pieces));
   link.download = name;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), BLOB_LIFE_MILLISECONDS);

@@ -12,16 +12,25 @@ import { creditOf } from "../files/pieces.js";
 import type { CropForm } from "./crop-form.js";
 import { symmetryControl } from "./symmetry.js";
 
-export const SIZES = [129, 257, 513, 1025, 2049, 4097, 8193];
+/** Maps of these sizes are edited on an overview, and never built whole. */
+export const LARGE_SIZES = [16385, 32769, 65537];
+export const SIZES = [129, 257, 513, 1025, 2049, 4097, 8193, ...LARGE_SIZES];
 export const EXTENT = mapParameters.find(({ name }) => name === "extent") as ParameterInfo;
 /** How far the sea's slider goes beyond the land, as a share of the extent. */
 const SEA_MARGIN = 0.005;
+
+const LARGE_HINT = "Tools work on an overview of this large map. The view sharpens as you come near.";
 
 /** A crop gives a size of its own, which stays on offer so that the map can go back to it. */
 const offeredSizes = new WeakMap<Project, Set<number>>();
 
 export interface MapParts extends ControlParts {
   cropForm: CropForm;
+}
+
+/** What follows a large size's name, as such a size is chosen for its cells. */
+export function spacingOf(size: number, extent: number): string {
+  return LARGE_SIZES.includes(size) ? `, ${Number((extent / (size - 1)).toPrecision(2))} m apart` : "";
 }
 
 /** Where on Earth the map lies, and whose land it is. */
@@ -59,7 +68,7 @@ export function mapControls(parts: MapParts): TemplateResult {
     sizes,
     size,
     (chosen) => change({ size: chosen }),
-    (samples) => `${samples} samples`,
+    (samples) => `${samples} samples${spacingOf(samples, extent)}`,
   );
   const sizeHelp = `${Number(frame.cellSize.toPrecision(3))} m between samples`;
   const scale = (extent = Number.NaN) => change({ extent });
@@ -67,6 +76,7 @@ export function mapControls(parts: MapParts): TemplateResult {
     <div class="heading"><h2>Map</h2>${button("Crop or extend", () => cropForm.open(), { icon: Crop })}</div>
     ${row({ title: "Name" }, textBox({ title: "Name" }, name, rename))}
     ${row({ title: "Size", help: sizeHelp }, sizeChoice)}
+    ${project.levels > 0 ? html`<p class="hint">${LARGE_HINT}</p>` : nothing}
     ${numberField({ ...EXTENT, placeholder: "" }, Number(extent.toPrecision(7)), scale)}
     ${controls(parts, sliders, { seaLevel, grid }, change)}${symmetryControl(editor)}
     ${origins(project)}

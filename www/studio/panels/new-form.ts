@@ -20,7 +20,7 @@ import { paintThumbnail } from "../controls/thumbnails.js";
 import { numberBox } from "../controls/typing.js";
 import type { Activity } from "../state/activity.js";
 import type { Opener } from "../state/opener.js";
-import { EXTENT, SIZES } from "./map-controls.js";
+import { EXTENT, LARGE_SIZES, SIZES, spacingOf } from "./map-controls.js";
 
 const FIRST_SEED = 1;
 const PICTURE_SIZE = 193;
@@ -60,6 +60,12 @@ export class NewForm {
     this.#parts = parts;
   }
 
+  /** With none typed, a large map has a sample for each metre, and any other is as wide as its preset. */
+  get #extent(): number | undefined {
+    const { size, extent } = this.#map;
+    return extent ?? (LARGE_SIZES.includes(size) ? size - 1 : undefined);
+  }
+
   render(): TemplateResult {
     const { seed } = this.#map;
     const starts: Start[] = presets.map(({ name, title, help }) => ({
@@ -82,13 +88,14 @@ export class NewForm {
       SIZES,
       size,
       (size) => this.#choose({ size }),
-      (samples) => `${samples} × ${samples}`,
+      (samples) => `${samples} × ${samples}${spacingOf(samples, this.#map.extent ?? samples - 1)}`,
     );
     const seedBox = numberBox(SEED, String(seed), (typed) => this.#choose({ seed: typed ?? FIRST_SEED }));
     const dice = iconButton("Random seed", Dices, () => this.#choose({ seed: randomSeed() }));
     const extentField = {
       ...EXTENT,
-      help: "The longer side. Land keeps its real size, so a small map is a small piece of it. Left empty, each preset has its own.",
+      ...(LARGE_SIZES.includes(size) && { placeholder: String(size - 1) }),
+      help: "The longer side. Land keeps its real size, so a small map is a small piece of it. Left empty, each preset has its own, and a large map has a sample for each metre.",
     };
     return html`<div class="columns thirds">
       ${row({ title: "Size" }, sizes)}
@@ -98,7 +105,8 @@ export class NewForm {
   }
 
   #card({ title, help, make }: Start): TemplateResult {
-    const { size, extent, seed } = this.#map;
+    const { size, seed } = this.#map;
+    const extent = this.#extent;
     const paint = (canvas?: Element) =>
       canvas && paintThumbnail(this.#parts.activity, canvas as HTMLCanvasElement, () => make(PICTURE_SIZE, extent));
     const start = () => this.#start(() => make(size, extent));
@@ -108,7 +116,8 @@ export class NewForm {
   }
 
   #generatorFields(): TemplateResult {
-    const { generator, size, extent, seed } = this.#map;
+    const { generator, size, seed } = this.#map;
+    const extent = this.#extent;
     const generators = operations.filter(({ category }) => category === "generate");
     const chosen = generators.find(({ name }) => name === generator);
     const choose = ({ name }: OperationInfo) => this.#choose({ generator: name });

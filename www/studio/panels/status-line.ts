@@ -1,7 +1,9 @@
 // The ground under the cursor, and the state of the work.
 
 import { html, nothing, type TemplateResult } from "lit";
+import type { View } from "../../view/view.js";
 import { button, metres } from "../common/widgets.js";
+import { worded } from "../common/wording.js";
 import type { Activity } from "../state/activity.js";
 import type { Builds } from "../state/builds.js";
 import type { Cursor } from "../state/cursor.js";
@@ -17,6 +19,7 @@ export interface StatusParts {
   dialogs: Dialogs;
   editor: Editor;
   storage: BrowserStorage;
+  view: View;
 }
 
 function cursorReadout({ cursor: { place }, editor }: StatusParts): TemplateResult {
@@ -26,13 +29,16 @@ function cursorReadout({ cursor: { place }, editor }: StatusParts): TemplateResu
     <span>Height <b>${length(place.height)}</b></span><span>Slope <b>${place.slope.toFixed(0)}°</b></span>`;
 }
 
-function status({ activity, builds, dialogs, editor, storage }: StatusParts): unknown {
+function status({ activity, builds, dialogs, editor, storage, view }: StatusParts): unknown {
   // A dialog shows its own task.
   const task = dialogs.shown ? undefined : taskProgress(activity);
   const progress = task ?? buildProgress(builds);
   if (progress) return progress;
   if (!editor.project.isCurrent)
     return html`<span>The view is out of date.</span>${button("Build", () => builds.refresh())}`;
+  const { missing = 0, failure } = view.closeups ?? {};
+  if (failure) return html`<span>The view cannot sharpen. ${worded(failure)}.</span>`;
+  if (missing > 0) return "Sharpening…";
   return storage.isOn && !storage.problem && editor.isEdited ? "Kept in this browser" : nothing;
 }
 

@@ -15,6 +15,7 @@ macro_rules! queries {
     };
 }
 
+mod archive;
 mod files;
 mod functions;
 mod project;
