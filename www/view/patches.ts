@@ -1,7 +1,7 @@
 // Chooses the square patches that make up the ground, each as fine as its distance calls for.
 
 import { sizeOf } from "../core/frame.js";
-import type { Frame } from "../library/index.js";
+import type { Frame, Region } from "../library/index.js";
 import { type Box, distanceTo, sightTest } from "./box.js";
 import type { Camera } from "./camera.js";
 import { PATCH_QUADS } from "./shaders/patch.js";
@@ -20,16 +20,20 @@ export interface Patches {
   uniforms: { focus: number[]; range: number };
 }
 
-/**
- * A quad is drawn from `quadSize` to twice that across, as a share of the focal length.
- * `fineness` is the number of a large map's own cells in one of the frame's.
- */
+/** What a large map's closeups say of the ground. */
+interface Detail {
+  cellSize: number;
+  /** A range that holds every height in a region, if one is known. */
+  rangeIn(region: Region): readonly [number, number] | undefined;
+}
+
+/** A quad is drawn from `quadSize` to twice that across, as a share of the focal length. */
 export function choosePatches(
   { width, height, cellSize }: Frame,
   [low, high]: readonly [number, number],
   camera: Camera,
   quadSize: number,
-  fineness = 1,
+  detail?: Detail,
 ): Patches {
   const { eye, mode } = camera;
   const range = Math.max(LEAST_RANGE, 1 / quadSize);
@@ -42,7 +46,7 @@ export function choosePatches(
     ? range * samples * Math.max(1 / MOST_QUADS_ROUND_GLOBE, (quadSize * Math.hypot(...eye)) / (4 * camera.globe[0]))
     : Math.max(0, eye[1] - high) / cellSize;
   const isSeen = isGlobe ? () => true : sightTest(camera.viewProjection, eye);
-  const finest = (mode === "walk" ? WALKER_QUAD_CELLS : 1) / fineness;
+  const finest = (mode === "walk" ? WALKER_QUAD_CELLS : 1) * (detail ? detail.cellSize / cellSize : 1);
   const ground: { away: number; placement: number[] }[] = [];
   const walls: number[] = [];
 
@@ -51,12 +55,16 @@ export function choosePatches(
     const side = step * PATCH_QUADS;
     const right = Math.min(column + side, width - 1);
     const bottom = Math.min(row + side, height - 1);
+    const borders = [row === 0, bottom === height - 1, column === 0, right === width - 1];
+    const square = { x: column * cellSize, y: row * cellSize, width: side * cellSize, height: side * cellSize };
+    // A patch on the border has a wall, down to the floor.
+    const [lowest, highest] = (!borders.includes(true) && detail?.rangeIn(square)) || [low, high];
     const box: Box = {
-      low: [column * cellSize, low, row * cellSize],
-      high: [right * cellSize, high, bottom * cellSize],
+      low: [square.x, lowest, square.y],
+      high: [right * cellSize, highest, bottom * cellSize],
     };
     if (!isSeen(box)) return;
-    const along = isGlobe ? 0 : distanceTo(box, [eye[0], low, eye[2]]) / cellSize;
+    const along = isGlobe ? 0 : distanceTo(box, [eye[0], lowest, eye[2]]) / cellSize;
     const away = Math.hypot(along, clearance);
     if (step > finest && away < (range * step) / 2) {
       for (const quarter of [0, 1, 2, 3])
@@ -64,7 +72,6 @@ export function choosePatches(
       return;
     }
     ground.push({ away, placement: [column, row, step, 0] });
-    const borders = [row === 0, bottom === height - 1, column === 0, right === width - 1];
     const faces = [south < 0, south > height - 1, east < 0, east > width - 1];
     borders.forEach((isBorder, wall) => {
       if (isBorder && (isGlobe || faces[wall])) walls.push(column, row, step, wall);

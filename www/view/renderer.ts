@@ -138,7 +138,7 @@ export class Renderer {
     const quadPixels = settings.mode === "wireframe" ? WIREFRAME_QUAD_PIXELS : quality.quadPixels * coarsening;
     const range = [uniforms.floorLevel, Math.max(model.bounds[1], uniforms.seaLevel)] as const;
     const bounds = model.closeups?.widen(range) ?? range;
-    const patches = choosePatches(model.frame, bounds, camera, quadPixels / camera.focalLength, model.fineness);
+    const patches = choosePatches(model.frame, bounds, camera, quadPixels / camera.focalLength, model.closeups);
     model.closeups?.send();
     this.#flags = flagsOf(scene);
     this.#uniforms = {

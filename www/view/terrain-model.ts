@@ -76,18 +76,13 @@ export class TerrainModel {
     return (this.#overview ?? this.#takeOverview()).findings;
   }
 
-  /** The number of the map's own cells in one of the surface's. */
-  get fineness(): number {
-    return this.closeups ? this.frame.cellSize / this.closeups.cellSize : 1;
-  }
-
   get uniforms(): object {
     const { width, height, cellSize } = this.frame;
     const { colors, weights, stride } = this.#coarse ?? this.maps;
     return {
       ...this.#heights.uniforms,
       ...this.closeups?.uniforms,
-      fineness: this.fineness,
+      fineness: cellSize / (this.closeups?.cellSize ?? cellSize),
       colors,
       weightMaps: weights,
       colorStride: stride,
@@ -214,7 +209,7 @@ export class TerrainModel {
     if (!ground) return overview;
     return {
       findings: overview.findings,
-      objects: (id, region) => ground.objects(id, region, () => overview.objects(id, region)),
+      objects: (id, region) => ground.objects(id, region, (piece) => overview.objects(id, piece)),
     };
   }
 

@@ -18,13 +18,16 @@ const RESULTS: &str = "export interface TaskResults { build: Packed; terrain: { 
 
 #[wasm_bindgen(typescript_custom_section)]
 const CLOSEUP: &str = "/** A window as a view draws it. Places are metres on the map. */
-export interface Closeup extends Frame { x: number; y: number; heights: Float32Array; waterLevels: Float32Array; texels: Uint8Array; objects: Float32Array }";
+export interface Closeup extends Frame { x: number; y: number; heights: Float32Array; waterLevels: Float32Array; texels: Uint8Array; objects: Float32Array;
+/** The sets of `objects`, in their order. One whose spacing is less than a cell is left out. */
+sets: [id: number, count: number][] }";
 
-fn closeup(Viewed { raster, heights, water_levels, texels, objects }: Viewed) -> JsValue {
+fn closeup(Viewed { raster, heights, water_levels, texels, objects, sets }: Viewed) -> JsValue {
     let [x, y] = raster.origin;
     let grids = [("heights", floats(&heights.values)), ("waterLevels", floats(&water_levels.values))];
     let cover = [("texels", bytes(&texels)), ("objects", floats(&objects))];
-    with(plain(&raster.frame), &[[("x", x.into()), ("y", y.into())], grids, cover].concat())
+    let whole = with(plain(&raster.frame), &[[("x", x.into()), ("y", y.into())], grids, cover].concat());
+    with(whole, &[("sets", plain(&sets))])
 }
 
 #[wasm_bindgen]

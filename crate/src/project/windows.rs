@@ -89,6 +89,8 @@ pub struct Viewed {
     pub texels: Vec<u8>,
     /// As [`Object::numbers`], counted from the map's corner.
     pub objects: Vec<f32>,
+    /// The id of each set among those, and how many it has. A set that is finer than the samples is left out.
+    pub sets: Vec<(u32, usize)>,
 }
 
 impl Viewed {
@@ -108,8 +110,14 @@ impl Viewed {
         let texels = cover.texels(*inner)?;
         progress.reach(9, 10).await;
         let mut objects = Vec::new();
+        let mut sets = Vec::new();
+        let frame = terrain.frame();
         for set in &scenery.scatters {
-            cover.objects(set, terrain.frame().region_of(*inner), &mut objects)?;
+            if scenery.spacings_of(&set.scatter, frame).spacing >= frame.cell_size {
+                let before = objects.len();
+                cover.objects(set, frame.region_of(*inner), &mut objects)?;
+                sets.push((set.id, objects.len() - before));
+            }
         }
         objects.iter_mut().for_each(|object| *object = object.moved(*corner));
         let water_levels = match terrain.channels.get(Channel::WATER_LEVEL) {
@@ -122,6 +130,7 @@ impl Viewed {
             water_levels,
             texels,
             objects: Object::numbers(&objects)?,
+            sets,
         })
     }
 }

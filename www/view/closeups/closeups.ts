@@ -37,7 +37,7 @@ export class Closeups {
   readonly #wake: () => void;
   /** It counts edits. */
   #time = 1;
-  #look: number;
+  #keys: Surface["keys"];
   #aim = "";
   #wanted: Tile[] = [];
   /** The keys of held tiles that an edit has reached, and whether it has hidden any of each. */
@@ -55,7 +55,7 @@ export class Closeups {
     this.#surface = surface;
     this.#wake = wake;
     this.#builtFor = groundOf(project);
-    this.#look = surface.keys.look;
+    this.#keys = surface.keys;
     this.#pyramid = new Pyramid(Array.from({ length: project.levels }, (_, level) => project.frameAt(level)));
     this.#held = new Held(gl, this.#pyramid);
     this.#baseline = new Baseline(surface);
@@ -94,6 +94,21 @@ export class Closeups {
     return [Math.min(low, ...ranges.map(([own]) => own)), Math.max(high, ...ranges.map(([, own]) => own))];
   }
 
+  /** A range that holds every height in a region, if a tile that no edit has reached holds all of that. */
+  rangeIn({ x, y, width, height }: Region): readonly [number, number] | undefined {
+    const { levels } = this.#pyramid;
+    // Finer and coarser levels differ from it by less than this.
+    const margin = this.cellSize * 2 ** levels.length;
+    for (let level = 0; level < levels.length; level++) {
+      const held = this.#held.at(level, x + width / 2, y + height / 2);
+      if (!held || this.#touched.has(held.tile.key)) continue;
+      const own = this.#held.regionOf(held.tile);
+      const isWithin = x >= own.x && y >= own.y && x + width <= own.x + own.width && y + height <= own.y + own.height;
+      if (isWithin) return [held.range[0] - margin, held.range[1] + margin];
+    }
+    return undefined;
+  }
+
   fits(project: Project): boolean {
     return project === this.#project && !this.#isStopped && groundOf(project) === this.#builtFor;
   }
@@ -111,20 +126,24 @@ export class Closeups {
     });
     const isPaint = !hasMoved && (changed.width < frame.width || changed.height < frame.height);
     if (isPaint) sharpness.materials.outdate(reached, this.#time);
-    for (const [key, { tile }] of tiles)
-      if (meet(this.#held.regionOf(tile), reached)) this.#touched.set(key, undefined);
+    for (const [key, { tile, objects }] of tiles) {
+      if (!meet(this.#held.regionOf(tile), reached)) continue;
+      this.#touched.set(key, undefined);
+      objects.clear();
+    }
   }
 
   /** Any edit may change what is too fine for the overview, so all are built again. They stand in until then. */
   followEdit(): void {
-    const { look } = this.#surface.keys;
+    const earlier = this.#keys;
+    this.#keys = this.#surface.keys;
     this.#time++;
     this.#arrived = [];
     this.failure = undefined;
     this.#abort();
-    if (look === this.#look) return;
+    if (this.#keys.objects !== earlier.objects) for (const { objects } of this.#held.tiles.values()) objects.clear();
+    if (this.#keys.look === earlier.look) return;
     const [width, height] = sidesOf(this.#pyramid.level(0));
-    this.#look = look;
     this.#held.sharpness.materials.outdate({ x: 0, y: 0, width, height }, this.#time);
   }
 

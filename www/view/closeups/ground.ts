@@ -26,12 +26,7 @@ export class SharpGround {
 
   /** As `heightBetween` in shaders/closeup.ts, at metres east and south. */
   heightAt(x: number, y: number): number {
-    const sharpness = this.#held.sharpness.heights.at(x, y);
-    const coarser = Math.floor(sharpness);
-    const height = this.#heightIn(coarser, x, y);
-    return sharpness === coarser
-      ? height
-      : height + (this.#heightIn(coarser + 1, x, y) - height) * (sharpness - coarser);
+    return this.#blendedHeight(this.#held.sharpness.heights.at(x, y), x, y);
   }
 
   /** In degrees, over the cells that are drawn there. None where only the overview is. */
@@ -86,23 +81,39 @@ export class SharpGround {
     return !isSharp(hit) && rough && !isSharp(rough) ? rough : hit;
   }
 
-  /**
-   * As `Overview.objects`. They are the closeups' own where those that hold objects cover `region`.
-   * Otherwise they are those that `rough` gives, stood on the sharpest ground that there is.
-   */
-  objects(id: number, region: Region, rough: () => Float32Array): Float32Array {
-    const objects = this.#ownObjects(id, region) ?? rough();
+  /** As `Overview.objects`. Where no closeup has that set, they are those that `rough` gives. All stand on sharp ground. */
+  objects(id: number, region: Region, rough: (region: Region) => Float32Array): Float32Array {
+    const pieces = this.#pyramid.split(region).map((piece) => ({ piece, own: this.#ownObjects(id, piece) }));
+    const hasOwn = pieces.some(({ own }) => own);
+    const objects = hasOwn ? joined(pieces.map(({ piece, own }) => own ?? rough(piece))) : rough(region);
     for (let at = 0; at < objects.length; at += OBJECT_FIELDS) {
       const x = objects[at] ?? 0;
       const y = objects[at + 1] ?? 0;
-      const sharpness = Math.round(this.#held.sharpness.heights.comingAt(x, y));
-      if (sharpness > 0) objects[at + 2] = this.#heightIn(sharpness, x, y);
+      const sharpness = this.#held.sharpness.heights.comingAt(x, y);
+      if (sharpness > 0) objects[at + 2] = this.#blendedHeight(sharpness, x, y);
     }
     return objects;
   }
 
-  #ownObjects(_id: number, _region: Region): Float32Array | undefined {
-    return undefined;
+  /** Those of the finest tile that has them. `piece` lies within one tile. */
+  #ownObjects(id: number, { x, y, width, height }: Region): Float32Array | undefined {
+    const tiles = this.#pyramid.levels.map((_, level) => this.#held.at(level, x + width / 2, y + height / 2));
+    const all = tiles.map((tile) => tile?.objects.get(id)).find(Boolean);
+    if (!all) return undefined;
+    const within: Float32Array[] = [];
+    for (let at = 0; at < all.length; at += OBJECT_FIELDS) {
+      const east = (all[at] ?? 0) - x;
+      const south = (all[at + 1] ?? 0) - y;
+      if (east >= 0 && east < width && south >= 0 && south < height) within.push(all.subarray(at, at + OBJECT_FIELDS));
+    }
+    return joined(within);
+  }
+
+  #blendedHeight(sharpness: number, x: number, y: number): number {
+    const coarser = Math.floor(sharpness);
+    const height = this.#heightIn(coarser, x, y);
+    if (sharpness === coarser) return height;
+    return height + (this.#heightIn(coarser + 1, x, y) - height) * (sharpness - coarser);
   }
 
   #sharpestAt(x: number, y: number): HeldTile | undefined {
@@ -128,4 +139,14 @@ function crossing(origin: Vector, direction: Vector, low: Vector, high: Vector):
     exit = Math.min(exit, Math.max(...ends));
   }
   return [entry, exit];
+}
+
+function joined(parts: Float32Array[]): Float32Array {
+  const whole = new Float32Array(parts.reduce((length, part) => length + part.length, 0));
+  let at = 0;
+  for (const part of parts) {
+    whole.set(part, at);
+    at += part.length;
+  }
+  return whole;
 }

@@ -1,6 +1,7 @@
 // The closeups that a view holds, and how much of each it draws.
 
 import type { Closeup, Region } from "../../library/index.js";
+import { OBJECT_FIELDS } from "../batches.js";
 import { DIRECTORY, MOST_LEVELS } from "../shaders/closeup.js";
 import { Atlas, pictureCount, SLOTS } from "./atlas.js";
 import type { Pyramid, Tile } from "./pyramid.js";
@@ -10,7 +11,9 @@ export interface HeldTile {
   tile: Tile;
   slot: number;
   /** Its texels are on the GPU alone. */
-  closeup: Omit<Closeup, "texels">;
+  closeup: Omit<Closeup, "texels" | "objects" | "sets">;
+  /** Those of each set, by its id, until an edit may have changed them. */
+  objects: Map<number, Float32Array>;
   /** Its lowest and highest ground. */
   range: readonly [number, number];
 }
@@ -84,11 +87,11 @@ export class Held {
   }
 
   add(tile: Tile, whole: Closeup, time: number): void {
-    const { texels: _, ...closeup } = whole;
+    const { texels: _, objects, sets, ...closeup } = whole;
     const slot = this.tiles.get(tile.key)?.slot ?? (this.#freeSlots.pop() as number);
     if (pictureCount(whole) !== this.#atlas.pictures) this.#atlas.allocate(pictureCount(whole));
     this.#atlas.upload(tile, slot, whole);
-    this.tiles.set(tile.key, { tile, slot, closeup, range: rangeOf(closeup.heights) });
+    this.tiles.set(tile.key, { tile, slot, closeup, objects: bySet(objects, sets), range: rangeOf(closeup.heights) });
     this.#date(tile, time);
   }
 
@@ -115,6 +118,16 @@ export class Held {
     this.builtAt[tile.key] = time;
     for (const map of this.#maps) map.follow(tile);
   }
+}
+
+function bySet(objects: Float32Array, sets: Closeup["sets"]): Map<number, Float32Array> {
+  let end = 0;
+  return new Map(
+    sets.map(([id, count]) => {
+      end += OBJECT_FIELDS * count;
+      return [id, objects.subarray(end - OBJECT_FIELDS * count, end)];
+    }),
+  );
 }
 
 function rangeOf(heights: Float32Array): [number, number] {

@@ -1,6 +1,6 @@
 // The square tiles of a large map's levels of detail, and which of them a camera wants.
 
-import type { Frame, Rectangle } from "../../library/index.js";
+import type { Frame, Rectangle, Region } from "../../library/index.js";
 import { type Box, distanceTo, sightTest } from "../box.js";
 import type { Camera } from "../camera.js";
 import { TILE_CELLS } from "../shaders/closeup.js";
@@ -51,6 +51,21 @@ export class Pyramid {
     const index = (metres: number, tiles: number) =>
       Math.max(0, Math.min(tiles - 1, Math.floor(metres / cellSize / TILE_CELLS)));
     return this.#tile(level, index(x, across), index(y, down));
+  }
+
+  /** Cuts a region along the borders of the finest tiles. */
+  split({ x, y, width, height }: Region): Region[] {
+    const side = TILE_CELLS * this.level(0).cellSize;
+    const runs = (from: number, to: number) => {
+      const first = Math.floor(from / side);
+      return Array.from({ length: Math.ceil(to / side) - first }, (_, index) => {
+        const start = Math.max(from, (first + index) * side);
+        return [start, Math.min(to, (first + index + 1) * side) - start] as const;
+      });
+    };
+    return runs(y, y + height).flatMap(([y, height]) =>
+      runs(x, x + width).map(([x, width]) => ({ x, y, width, height })),
+    );
   }
 
   /** Its samples, of which it shares the outermost with its neighbors. */
