@@ -94,8 +94,18 @@ test("the view keeps its order", () => {
   const pieces = ["shaders", "gl", "box", "queue", "quality", "daylight", "charts", "camera", "programs", "textures"];
   const materials = ["material-maps", "material-textures", "materials"];
   const objects = ["batches", "object-tiles", "object-set", "objects"];
-  const terrain = ["heights", ...materials, ...objects, "mesh", "terrain-model", "stage", "patches", "viewpoint"];
-  const drawing = ["scene", "object-detail", "flow-clock", "renderer", "pacer", "loop", "steering", "view"];
+  const terrain = [
+    "heights",
+    ...materials,
+    ...objects,
+    "mesh",
+    "closeups",
+    "terrain-model",
+    "stage",
+    "patches",
+    "viewpoint",
+  ];
+  const drawing = ["scene", "object-detail", "flow-clock", "squares", "renderer", "pacer", "loop", "steering", "view"];
   assert.deepEqual(strays(within("view", typeScriptImports()), [...pieces, ...terrain, ...drawing]), []);
 });
 
