@@ -9,15 +9,18 @@ import {
   planExport,
   presets,
   type TaskOptions,
+  type Terrain,
 } from "../library/index.js";
 import { type Action, type Flag, type Given, type Result, UsageError } from "./flags.js";
 import { type Input, readProject } from "./input.js";
-import { checkRoom, writeExport } from "./output.js";
+import { held, sharing, streamed } from "./exporting.js";
 import { fetchProject, placeFlags } from "./place.js";
 import { serve } from "./serve.js";
 import { flagOf, inWords, withFlags } from "./wording.js";
 
-const SETTINGS_NAME = "settings.json";
+/** More files than this are only counted. */
+const MOST_LISTED = 200;
+const OVERVIEW_SIZE = 1025;
 
 const readingFlags = (): Flag[] => [
   ...optionParameters.ReadParameters,
@@ -37,6 +40,8 @@ const writingFlags = (): Flag[] => [
     help: "An engine or a format. Default: png16.",
   },
   { name: "seaLevel", kind: "number", help: "The height of the sea, in metres." },
+  { name: "shard", kind: "text", help: "Writes one share of the tiles, such as 2/8 for the second of eight." },
+  { name: "threads", kind: "number", help: "How many tiles of a large map are built at once. Default: one a core." },
   {
     name: "force",
     kind: "flag",
@@ -64,6 +69,12 @@ function warningsOf({ warnings, layers }: Project): string[] {
   });
 }
 
+/** Of a large map, an overview. */
+function landOf(project: Project, task: TaskOptions): Terrain | Promise<Terrain> {
+  if (project.levels > 0) return project.buildAsync({ ...task, size: OVERVIEW_SIZE });
+  return project.isCurrent ? project.build() : project.buildAsync(task);
+}
+
 function checkOptions(target: ExportFormat, options: object): void {
   const taken = ["size", "zip", ...(exportFormats().find(({ name }) => name === target)?.options ?? [])];
   const stray = Object.keys(options).find((name) => !taken.includes(name));
@@ -84,16 +95,12 @@ async function write(
   checkOptions(target, output);
   project.update({ seaLevel: own.seaLevel as number | undefined });
   const destination = { folder: own.out, target: output.zip ? "zip" : target, inputs, isForced: own.force === true };
-  const planned = planExport(project, target, output).files;
-  if (!output.zip) planned.push(SETTINGS_NAME);
-  if (projectName) planned.push(projectName);
-  await checkRoom(destination, planned);
-
-  const { files, settings, steps, notes } = await project.exportAsync(target, { ...output, ...task });
-  if (!output.zip) files.push({ name: SETTINGS_NAME, bytes: Buffer.from(JSON.stringify(settings, null, 2)) });
-  if (projectName)
-    files.push({ name: projectName, bytes: await project.saveAsync({ heights: false, signal: task.signal }) });
-  const paths = await writeExport(destination, files, task.signal);
+  const plan = planExport(project, target, output);
+  const isStreamed = plan.isStreamed || own.shard !== undefined || plan.files.some((name) => name.includes("/"));
+  const { paths, exported } = isStreamed
+    ? await streamed(project, target, { ...output, ...task, ...sharing(own) }, destination, projectName)
+    : await held(project, target, { ...output, ...task }, destination, plan.files, projectName);
+  const { settings, steps, notes } = exported;
   const instructions = steps.flatMap(({ text, figures }) => [
     text,
     ...figures.map(({ label, value }) => `  ${label}: ${value}`),
@@ -102,7 +109,11 @@ async function write(
   return {
     data: { ...paths, settings, steps, notes },
     lines: [
-      ...paths.files.map((path) => `Wrote ${path}`),
+      ...(paths.files.length > MOST_LISTED ? [`Wrote ${paths.files.length} files in ${own.out}`] : []),
+      ...(paths.files.length > MOST_LISTED ? [] : paths.files.map((path) => `Wrote ${path}`)),
+      ...("kept" in paths && paths.kept.length > 0
+        ? [`Kept ${paths.kept.length} files that were finished already`]
+        : []),
       ...paths.removed.map((path) => `Removed ${path}, a tile of an earlier export`),
       ...paths.left.map((path) => `Left ${path} alone, though it is no part of this export`),
       "",
@@ -134,13 +145,14 @@ export const actions: Record<string, Action> = {
       own: [
         { name: "preset", kind: "choice", options: presets.map(({ name }) => name), help: "Default: island." },
         { name: "seed", kind: "number", help: "Another number gives other land. Default: 1." },
+        { name: "extent", kind: "number", help: "The map's side in metres. Default: the preset's own." },
         ...writingFlags(),
       ],
       output: optionParameters.ExportParameters,
     }),
     run(given, task) {
-      const { preset = "island", seed } = given.own as { preset?: PresetName; seed?: number };
-      return write(Project.fromPreset(preset, { seed }), given, task, `${preset}.terrasketch`);
+      const { preset = "island", seed, extent } = given.own as { preset?: PresetName; seed?: number; extent?: number };
+      return write(Project.fromPreset(preset, { seed, extent }), given, task, `${preset}.terrasketch`);
     },
   },
   export: {
@@ -175,7 +187,7 @@ export const actions: Record<string, Action> = {
     async run(given, task) {
       const { project, notes, map } = await read(given);
       const { name, frame, extent, seaLevel, layers, markers } = project;
-      const { min, max } = (project.isCurrent ? project.build() : await project.buildAsync(task)).range();
+      const { min, max } = (await landOf(project, task)).range();
       const round = (metres: number) => `${Number(metres.toPrecision(6))} m`;
       const unit = map?.unit === "meter" ? "heights in metres" : "fractions";
       const listed = map ? notes : layers.map((layer) => `Layer: ${layer.name} (${layer.operation ?? layer.kind})`);

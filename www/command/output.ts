@@ -69,7 +69,8 @@ export async function checkRoom({ folder, target, inputs, isForced }: Destinatio
   }
   const record = await readRecord(folder);
   const families = new Set(names.map(familyOf));
-  for (const name of present.filter((name) => isTile(name) && !names.includes(name))) {
+  const own = new Set(names);
+  for (const name of present.filter((name) => isTile(name) && !own.has(name))) {
     const entry = record[name];
     if (entry?.target !== target && !families.has(familyOf(name))) contents.record[name] = entry;
     else if (await isOurs(join(folder, name), entry?.sha256, inputs)) contents.stale.push(name);

@@ -6,8 +6,8 @@ import { join } from "node:path";
 
 export const RECORD_NAME = ".terrasketch-tiles.json";
 
-/** By file name. */
-export type TileRecord = Record<string, { target: string; sha256: string } | undefined>;
+/** By file name. A streamed export gives all of its files its `identity`. */
+export type TileRecord = Record<string, { target: string; sha256: string; identity?: string } | undefined>;
 
 const TILE_NUMBERS = /_x?\d+_y?\d+(?=\.\w+$)/;
 const SIZE = /_\d+x\d+/;

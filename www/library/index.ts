@@ -15,6 +15,7 @@ export type * from "../core/project-types.js";
 export type { Findings, Overview as Survey, Rules, Surface, Vector } from "../core/surface.js";
 export { Terrain } from "../core/terrain.js";
 export type * from "../core/types.js";
+export type { ExportedFile, StreamOptions } from "./export-stream.js";
 export { init } from "./init.js";
 export * from "./landmarks.js";
 export { Project } from "./project.js";

@@ -13,6 +13,7 @@ import type { TaskOptions } from "../core/types.js";
 import { callAlone } from "../worker/client.js";
 import { ProjectWorker } from "../worker/project-worker.js";
 import { Scheduler } from "../worker/scheduler.js";
+import { beginStream, type ExportedFile, ExportStream, type StreamOptions } from "./export-stream.js";
 
 const HEIGHTMAP_NAME = "Heightmap";
 
@@ -85,6 +86,21 @@ export class Project extends EditableProject {
     const { exported, record } = await this.#worker.run(task, { signal, onProgress, size: options.size ?? undefined });
     this.edited(this[inner].finish_export(record));
     return exported as ProjectExport;
+  }
+
+  /**
+   * An export of any size, one file at a time, ending with README.txt and settings.json. It holds the project as it is
+   * when the first file is asked for. Leaving the loop stops it.
+   */
+  async *exportFiles(format: ExportFormat, options?: StreamOptions): AsyncGenerator<ExportedFile, void> {
+    const stream = await this[beginStream](format, options);
+    yield* stream.files();
+  }
+
+  async [beginStream](format: ExportFormat, options?: StreamOptions): Promise<ExportStream> {
+    const stream = await ExportStream.begin(this[inner].whole(), String(format), options);
+    this.edited(this[inner].finish_export(stream.record));
+    return stream;
   }
 
   /** As `route`, in a worker. */

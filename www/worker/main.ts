@@ -47,7 +47,7 @@ function stepsOf(mirror: MirrorHandle, job: Job): Steps {
 }
 
 function start(mirror: MirrorHandle, id: number, job: Job): void {
-  if (job.kind === "project") mirror.update(job.update);
+  if (job.kind === "project" && job.update) mirror.update(job.update);
   try {
     const { isUrgent, isPatient }: Partial<Running> = job.kind === "project" ? job : {};
     jobs.push({ id, steps: stepsOf(mirror, job), isUrgent, isPatient });

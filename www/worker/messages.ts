@@ -4,7 +4,7 @@ import type { Packed } from "../core/generated/terrasketch.js";
 
 export type Job =
   /** A `Task` as JSON, for the worker's mirror of a project, after the `update` that it lacks. */
-  | { kind: "project"; update: Packed; task: string; isUrgent?: boolean; isPatient?: boolean }
+  | { kind: "project"; update?: Packed; task: string; isUrgent?: boolean; isPatient?: boolean }
   | { kind: "operate"; terrains: Packed; name: string; parameters: string }
   /** One of the engine's free functions, which runs in one step. */
   | { kind: "call"; name: string; parameters: unknown[] };

@@ -6,21 +6,26 @@ use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
 use super::job::TaskHandle;
-use super::packing::{Packed, pack, pack_built, unpack};
+use super::packing::{Packed, files, pack, pack_built, unpack};
 use super::values::{bytes, decode, floats, object, parse, plain, text, with};
+use crate::build::Exported;
 use crate::operations::prelude::*;
 use crate::operations::{Assets, Call};
 use crate::project::mirror::{Mirror, Outcome, Task};
 use crate::project::windows::Viewed;
 
 #[wasm_bindgen(typescript_custom_section)]
-const RESULTS: &str = "export interface TaskResults { build: Packed; terrain: { built?: Packed; window?: Packed }; closeup: Closeup; beneath: Packed; bare: Packed | null; export: { exported: Export; record: string }; save: Uint8Array<ArrayBuffer>; route: Place[] }";
+const RESULTS: &str = "export interface TaskResults { build: Packed; terrain: { built?: Packed; window?: Packed }; closeup: Closeup; beneath: Packed; bare: Packed | null; export: { exported: Export; record: string }; stream: { exported: Export; record: string; parts: string[][]; identity: string }; part: Export[\"files\"]; save: Uint8Array<ArrayBuffer>; route: Place[] }";
 
 #[wasm_bindgen(typescript_custom_section)]
 const CLOSEUP: &str = "/** A window as a view draws it. Places are metres on the map. */
 export interface Closeup extends Frame { x: number; y: number; heights: Float32Array; waterLevels: Float32Array; texels: Uint8Array; objects: Float32Array;
 /** The sets of `objects`, in their order. One whose spacing is less than a cell is left out. */
 sets: [id: number, count: number][] }";
+
+fn exported(Exported { export, record }: Exported) -> JsValue {
+    object(&[("record", text(&record).into()), ("exported", Ts::from(export).into())])
+}
 
 fn closeup(Viewed { raster, heights, water_levels, texels, objects, sets }: Viewed) -> JsValue {
     let [x, y] = raster.origin;
@@ -55,9 +60,12 @@ impl MirrorHandle {
                 Outcome::Whole(built) => object(&[("built", pack_built(&built).into())]),
                 Outcome::Viewed(viewed) => closeup(*viewed),
                 Outcome::Built(built) | Outcome::Bare(Some(built)) => pack_built(&built).into(),
-                Outcome::Exported(done) => {
-                    object(&[("record", text(&done.record).into()), ("exported", Ts::from(done.export).into())])
+                Outcome::Exported(done) => exported(*done),
+                Outcome::Begun(done, identity) => {
+                    let parts = plain(&done.export.parts);
+                    with(exported(*done), &[("parts", parts), ("identity", format!("{identity:016x}").into())])
                 }
+                Outcome::Part(part) => files(part),
                 Outcome::Saved(file) => bytes(&file),
                 Outcome::Routed(places) => plain(&places),
             })

@@ -55,11 +55,15 @@ pub fn unpack_built(packed: &Packed) -> Result<Built> {
 }
 
 impl From<Export> for Ts<Export> {
-    fn from(Export { files, settings, steps, notes, .. }: Export) -> Self {
+    fn from(Export { files: own, settings, steps, notes, .. }: Export) -> Self {
         let about = plain(&json!({ "settings": settings, "steps": steps, "notes": notes }));
-        let file = |file: File| object(&[("name", file.name.into()), ("bytes", bytes(&file.bytes))]);
-        Self::new_unchecked(with(about, &[("files", files.into_iter().map(file).collect::<Array>().into())]))
+        Self::new_unchecked(with(about, &[("files", files(own))]))
     }
+}
+
+pub fn files(files: Vec<File>) -> JsValue {
+    let file = |file: File| object(&[("name", file.name.into()), ("bytes", bytes(&file.bytes))]);
+    files.into_iter().map(file).collect::<Array>().into()
 }
 
 fn head_of<T: DeserializeOwned>(packed: &Array) -> T {

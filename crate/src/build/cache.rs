@@ -58,6 +58,10 @@ impl SharedCache {
         }
     }
 
+    pub fn forget_steps(&self) {
+        self.lock().entries.clear();
+    }
+
     pub fn bytes(&self) -> usize {
         self.lock().bytes() + self.zoom.bytes()
     }

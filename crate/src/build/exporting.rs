@@ -7,6 +7,7 @@ use super::runner::{home_seen_from, runs_of};
 use super::{Built, Masking, Plan, Recipe, Report, Warning};
 use crate::document::Command;
 use crate::formats::{self, Export, Forecast, LandSummary, Source};
+use crate::materials::Scenery;
 use crate::operations::prelude::*;
 use crate::steps::Progress;
 
@@ -40,11 +41,12 @@ impl Recipe {
         self.check_exported_mask(format, options)?;
         let scenery = latest.scenery(&self.document, &self.assets);
         let settings = &self.document.settings;
-        formats::plan_export(settings.frame, &scenery, settings.metadata(settings.frame), format, options, land)
+        let frame = settings.full_frame();
+        formats::plan_export(frame, &scenery, settings.metadata(frame), format, options, land)
     }
 
     /// Refuses a mask or a layer that the document lacks. Gives the layer whose mask is asked for, if one is.
-    fn check_exported_mask(&self, format: &str, options: &Value) -> Result<Option<u32>> {
+    pub(super) fn check_exported_mask(&self, format: &str, options: &Value) -> Result<Option<u32>> {
         let own = self.document.settings.frame;
         let options = formats::read_options(own, format, options)?;
         if let Some(mask) = &options.mask {
@@ -84,11 +86,23 @@ impl Recipe {
         ready: Option<&Built>,
         progress: Progress,
     ) -> Result<Exported> {
+        self.export_whole(format, options, ready, false, progress).await
+    }
+
+    pub(super) async fn export_whole(
+        &self,
+        format: &str,
+        options: &Value,
+        ready: Option<&Built>,
+        is_described: bool,
+        progress: Progress,
+    ) -> Result<Exported> {
         let masked_layer = self.check_exported_mask(format, options)?;
         let document = &self.document;
         let own = document.settings.frame;
-        let (written, mut options) = formats::prepare_export(own, format, options)?;
+        let (written, options) = formats::prepare_export(document.settings.full_frame(), format, options)?;
         let size = written.size();
+        formats::check_held(size)?;
         let is_nearby = NEARBY.contains(&(size as f64 / own.size() as f64));
         let frame = if is_nearby { own } else { own.checked_with_size(size as f64)? };
         let mut building = progress.part(0.0, BUILDING);
@@ -108,32 +122,52 @@ impl Recipe {
                 &fresh
             }
         };
-        let kept_range = document.export_ranges.get(format).copied();
-        let kept_steps = document.export_steps.get(format);
-        if let Some(steps) = kept_steps.filter(|_| options[formats::PREVIOUS].is_null()) {
-            options[formats::PREVIOUS] = steps.clone();
-        }
         let warnings = built.warnings(&plan);
+        let scenery = built.report.scenery(document, &self.assets);
+        let source = self.source(layer_mask.as_ref().unwrap_or(&built.terrain), &scenery, format, &warnings)?;
+        let options = self.with_previous(format, options);
+        let export =
+            formats::export(Source { is_described, ..source }, format, &options, progress.part(BUILDING, 1.0)).await?;
+        Ok(self.recorded(format, export, warnings))
+    }
+
+    pub(super) fn source<'a>(
+        &self,
+        terrain: &'a Terrain,
+        scenery: &'a Scenery,
+        format: &str,
+        warnings: &[Warning],
+    ) -> Result<Source<'a>> {
+        let document = &self.document;
         let note = |warning: &Warning| {
             Ok(format!("{}: {}.", document.layers.get(warning.layer)?.name, warning.text(document)))
         };
-        let notes = warnings.iter().map(note).collect::<Result<Vec<_>>>()?;
-        let scenery = built.report.scenery(document, &self.assets);
-        let terrain = layer_mask.as_ref().unwrap_or(&built.terrain);
-        let source = Source {
+        Ok(Source {
             terrain,
             metadata: document.settings.metadata(terrain.frame()),
-            scenery: Some(&scenery),
+            scenery: Some(scenery),
             origin: document.settings.origin,
-            kept_range,
-            notes,
-        };
-        let export = formats::export(source, format, &options, progress.part(BUILDING, 1.0)).await?;
+            kept_range: document.export_ranges.get(format).copied(),
+            notes: warnings.iter().map(note).collect::<Result<_>>()?,
+            is_described: false,
+        })
+    }
 
+    /// With the steps of the last export in this format, unless they name others.
+    pub(super) fn with_previous(&self, format: &str, mut options: Value) -> Value {
+        if let Some(steps) = self.document.export_steps.get(format).filter(|_| options[formats::PREVIOUS].is_null()) {
+            options[formats::PREVIOUS] = steps.clone();
+        }
+        options
+    }
+
+    pub(super) fn recorded(&self, format: &str, export: Export, warnings: Vec<Warning>) -> Exported {
+        let kept_range = self.document.export_ranges.get(format).copied();
+        let kept_steps = self.document.export_steps.get(format);
         let steps = serde_json::to_value(&export.steps).expect("plain data");
         let is_new = |range: &[f64; 2]| kept_range != Some(*range) || kept_steps != Some(&steps);
         let range = export.kept_range.filter(is_new);
         let command = range.map(|_| Command::KeepRange { format: format.into(), range, steps: Some(steps) });
-        Ok(Exported { export, record: ExportRecord { command, warnings } })
+        Exported { export, record: ExportRecord { command, warnings } }
     }
 }

@@ -15,6 +15,7 @@ mod routing;
 mod runner;
 mod scenery;
 mod stored;
+mod streaming;
 mod watering;
 mod zoom;
 

@@ -99,7 +99,11 @@ impl Report {
             }
         }
         let names = || features.iter().map(|feature| feature.geometry.name().clone()).collect();
-        Features::new(roads, rivers, pads)
-            .with_water(self.water.clone().map(|water| NamedWater { water, names: names() }), repeat)
+        let mut features = Features::new(roads, rivers, pads)
+            .with_water(self.water.clone().map(|water| NamedWater { water, names: names() }), repeat);
+        if document.settings.large_frame.is_some() {
+            features.keep_to_decks();
+        }
+        features
     }
 }

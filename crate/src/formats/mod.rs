@@ -8,8 +8,8 @@ mod tiles;
 mod zip;
 
 pub use export::{
-    Export, FORMATS, File, Forecast, Format, LandSummary, PREVIOUS, Source, export, plan_export, prepare_export,
-    read_options,
+    Export, FORMATS, File, Forecast, Format, Ground, LandSummary, PREVIOUS, Source, Stream, check_held, export,
+    plan_export, prepare_export, read_options,
 };
 pub use import::{Description, Import, Purpose};
 pub use lines::{Drawing, Figure, Shape};

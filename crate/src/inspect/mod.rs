@@ -29,6 +29,24 @@ parameters! {
 }
 
 parameters! {
+    /// The size of a map, which may be too large to hold.
+    pub struct MapSize {
+        /// Samples from west to east.
+        width: f64 = Parameter::map_side(),
+        /// Samples from north to south.
+        height: f64 = Parameter::map_side(),
+        /// The distance between samples.
+        cell_size: f64 = Parameter::cell_size(),
+    }
+}
+
+impl MapSize {
+    pub fn frame(&self) -> Result<Frame> {
+        Frame::of_map(self.width, self.height, self.cell_size)
+    }
+}
+
+parameters! {
     /// The size to resample to.
     pub struct Resolution {
         /// Samples from west to east.

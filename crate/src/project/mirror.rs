@@ -9,8 +9,9 @@ use serde_json::Value;
 use super::windows::{Framed, Framing, Viewed, held_frame, terrain_of};
 use super::{Project, Target};
 use crate::build::{Built, Exported, Recipe, Report, SharedCache, StoredOutput, StoredOutputs};
-use crate::document::{Command, Document};
+use crate::document::{Command, Document, hash_of};
 use crate::edit::{Given, Id, Place};
+use crate::formats::File;
 use crate::operations::Assets;
 use crate::operations::prelude::*;
 use crate::operations::roads::routing::Routing;
@@ -94,6 +95,16 @@ pub enum Task {
         format: String,
         options: Value,
     },
+    /// The start of an export whose files are given one at a time.
+    Stream {
+        format: String,
+        options: Value,
+    },
+    Part {
+        format: String,
+        options: Value,
+        part: usize,
+    },
     Save {
         heights: bool,
     },
@@ -107,6 +118,9 @@ pub enum Outcome {
     Viewed(Box<Viewed>),
     Bare(Option<Built>),
     Exported(Box<Exported>),
+    /// With a hash of all that its files depend on.
+    Begun(Box<Exported>, u64),
+    Part(Vec<File>),
     Saved(Vec<u8>),
     Routed(Vec<Place>),
 }
@@ -163,6 +177,13 @@ impl Task {
             Self::Bare { layer } => Outcome::Bare(recipe.build_bare(layer.0, progress).await?),
             Self::Export { format, options } => {
                 Outcome::Exported(recipe.export(&format, &options, None, progress).await?.into())
+            }
+            Self::Stream { format, options } => {
+                let identity = hash_of(&(&recipe.document, &format, &options, env!("CARGO_PKG_VERSION")));
+                Outcome::Begun(recipe.export_shared(&format, &options, progress).await?.into(), identity)
+            }
+            Self::Part { format, options, part } => {
+                Outcome::Part(recipe.export_part(&format, &options, part, progress).await?)
             }
             Self::Save { heights } => Outcome::Saved(saving::save(&recipe, heights, None, progress).await?),
             Self::Route(routing) => {

@@ -39,34 +39,26 @@ impl Coverage {
         Ok(Self::new(grid.crop(area)?, part))
     }
 
-    /// The step from one grid on `raster` to another, if they differ.
-    pub fn change(before: &Grid, after: &Grid, raster: Raster) -> Result<Option<Self>> {
-        let area = after.differences(before);
-        if area.is_empty() {
-            return Ok(None);
-        }
-        let area = area.grown(CUBIC_REACH, after.whole());
-        let mut change = before.crop(area)?;
-        change.subtract_from(&after.crop(area)?);
-        Ok(Some(Self::new(change, raster.part(area).region())))
-    }
-
     /// Slopes go on for one of its cells beyond it, and then level off. A finer raster keeps every digit of its places,
     /// however far from the corner it lies.
     pub fn read(&self, onto: Raster, interpolation: Interpolation) -> Result<Grid> {
+        match interpolation {
+            Interpolation::Cubic => self.filtered(onto, Border::Continue, &|share| (-1, catmull_rom(share).into())),
+            Interpolation::Linear => self.filtered(onto, Border::Repeat, &|share| (0, vec![1.0 - share, share])),
+            Interpolation::Nearest => self.filtered(onto, Border::Repeat, &|share| (share.round() as isize, vec![1.0])),
+        }
+    }
+
+    /// `kernel` takes the share of the way from one sample to the next, and gives its first tap's step from the one.
+    fn filtered(&self, onto: Raster, border: Border, kernel: &dyn Fn(f64) -> (isize, Vec<f64>)) -> Result<Grid> {
         let taps = |axis: usize, inputs: usize, outputs: usize| {
             let last = (inputs - 1) as f64;
             let cells_a_metre = last / [self.region.width, self.region.height][axis];
             let start = onto.origin[axis] - self.region.corner()[axis];
-            let border = if matches!(interpolation, Interpolation::Cubic) { Border::Continue } else { Border::Repeat };
             Taps::new(inputs, outputs, border, |output| {
                 let place = ((start + output as f64 * onto.frame.cell_size) * cells_a_metre).clamp(-1.0, last + 1.0);
-                let first = place.floor();
-                match interpolation {
-                    Interpolation::Cubic => (first as isize - 1, catmull_rom(place - first).into()),
-                    Interpolation::Linear => (first as isize, vec![1.0 - (place - first), place - first]),
-                    Interpolation::Nearest => (place.round() as isize, vec![1.0]),
-                }
+                let (step, weights) = kernel(place - place.floor());
+                (place.floor() as isize + step, weights)
             })
         };
         filtered(&self.grid, &taps(0, self.grid.width, onto.frame.width), &taps(1, self.grid.height, onto.frame.height))
@@ -82,6 +74,41 @@ impl Coverage {
     /// The lowest and highest of its samples in and around a region.
     pub fn range_in(&self, other: Region) -> [f32; 2] {
         self.grid.range_in(samples_in(&self.grid, self.region, other).grown(2, self.grid.whole()))
+    }
+}
+
+/// The step from one grid to another, to be enlarged many times over. It is a cubic B-spline, which bends smoothly where
+/// a cubic through the samples would show them as a plaid.
+pub struct Change(Coverage);
+
+impl Change {
+    /// Both grids lie on `raster`. If they are equal, there is none.
+    pub fn between(before: &Grid, after: &Grid, raster: Raster) -> Result<Option<Self>> {
+        let area = after.differences(before);
+        if area.is_empty() {
+            return Ok(None);
+        }
+        let area = area.grown(CUBIC_REACH + 1, after.whole());
+        let mut change = before.crop(area)?;
+        change.subtract_from(&after.crop(area)?);
+        // This gives back what the spline would round off the crests.
+        let sharpen = |samples: usize| {
+            Taps::new(samples, samples, Border::Continue, |at| (at as isize - 1, vec![-1.0, 8.0, -1.0]))
+        };
+        let sharpened = filtered(&change, &sharpen(area.width), &sharpen(area.height))?;
+        Ok(Some(Self(Coverage::new(sharpened, raster.part(area).region()))))
+    }
+
+    /// `heights` lie on `raster`.
+    pub fn add_to(&self, heights: &mut Grid, raster: Raster) -> Result<()> {
+        let spline = |share: f64| {
+            let [outer, inner] = [|t: f64| t * t * t, |t: f64| 4.0 + t * t * (3.0 * t - 6.0)];
+            (-1, vec![outer(1.0 - share), inner(share), inner(1.0 - share), outer(share)])
+        };
+        if self.0.region.meets(raster.region()) {
+            heights.add(&self.0.filtered(raster, Border::Continue, &spline)?);
+        }
+        Ok(())
     }
 }
 

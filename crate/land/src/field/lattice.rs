@@ -41,19 +41,33 @@ impl Lattice {
 
     /// Cubic. A sample near a void is one too.
     pub fn sample(&self, source: &Grid) -> Result<Grid> {
-        let height = self.knots.len() / self.width;
         Grid::from_lanes(self.frame.width, self.frame.height, |column, row| {
-            let west = (column / SPACING).min(self.width - 2);
-            let north = (row / SPACING).min(height - 2);
-            let down = (row - north * SPACING) as f64 / SPACING as f64;
-            let across = counting(column - west * SPACING) / SPACING as f32;
-            let [x, y]: [f32x4; 2] = [0, 1].map(|axis| {
-                let knot = |column: usize, row: usize| self.knots[row * self.width + column][axis];
-                let [from, to] =
-                    [west, west + 1].map(|column| knot(column, north) * (1.0 - down) + knot(column, north + 1) * down);
-                across * (to - from) as f32 + from as f32
-            });
+            let [x, y] = self.at(column, row);
             source.cubic_call(x, y)
+        })
+    }
+
+    /// Gives `value` to the samples of `target` that it maps to before zero, or past the `far_corner`.
+    pub fn fill_beyond(&self, target: &mut Grid, far_corner: [f64; 2], value: f32) {
+        target.update(|column, row, own| {
+            let place = self.at(column, row);
+            let is_within = |axis: usize| place[axis].simd_ge(0.0) & place[axis].simd_le(far_corner[axis] as f32);
+            (is_within(0) & is_within(1)).select(own, value.into())
+        });
+    }
+
+    #[inline(always)]
+    fn at(&self, column: usize, row: usize) -> [f32x4; 2] {
+        let height = self.knots.len() / self.width;
+        let west = (column / SPACING).min(self.width - 2);
+        let north = (row / SPACING).min(height - 2);
+        let down = (row - north * SPACING) as f64 / SPACING as f64;
+        let across = counting(column - west * SPACING) / SPACING as f32;
+        [0, 1].map(|axis| {
+            let knot = |column: usize, row: usize| self.knots[row * self.width + column][axis];
+            let [from, to] =
+                [west, west + 1].map(|column| knot(column, north) * (1.0 - down) + knot(column, north + 1) * down);
+            across * (to - from) as f32 + from as f32
         })
     }
 }

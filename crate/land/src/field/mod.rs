@@ -25,7 +25,7 @@ pub mod window;
 
 pub use band::{Band, Rows};
 pub use channel::{Channel, Channels};
-pub use coverage::Coverage;
+pub use coverage::{Change, Coverage};
 pub use frame::{CELL_SIZES, Frame, MAX_MAP_SIDE, MAX_SIDE};
 pub use grid::{Grid, catmull_rom, corners, filled, reserved, zeroed_bytes};
 pub use lattice::Lattice;

@@ -88,6 +88,11 @@ impl Features {
         Self { water, ..self }
     }
 
+    /// For those that go with an overview, whose ground is too coarse to give a road its heights.
+    pub fn keep_to_decks(&mut self) {
+        self.roads.iter_mut().for_each(|route| route.keeps_to_deck = true);
+    }
+
     pub fn has_tunnels(&self) -> bool {
         self.roads.iter().flat_map(|road| &road.deck).flat_map(|deck| &deck.spans).any(|run| run.kind == Span::Tunnel)
     }

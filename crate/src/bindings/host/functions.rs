@@ -9,7 +9,7 @@ use crate::bindings::values::{options, parse, text};
 use crate::declared::{Fit, Swatches, declarations};
 use crate::field::{curves, random};
 use crate::formats::{self, FORMATS, Forecast, Format};
-use crate::inspect::Size;
+use crate::inspect::MapSize;
 use crate::materials::{Scenery, grain};
 
 #[wasm_bindgen]
@@ -31,6 +31,6 @@ calls!(impl Functions {
     fn export_formats() -> Vec<Ts<Format>> = FORMATS.to_vec();
     fn plan_export(frame: &str, format: &str, export_options: &str, land: &str) -> Ts<Forecast> = {
         let land = (land != "null").then(|| options(land)).transpose()?;
-        formats::plan_export(options::<Size>(frame)?.frame()?, &Scenery::default(), Default::default(), format, &parse(export_options)?, land)?
+        formats::plan_export(options::<MapSize>(frame)?.frame()?, &Scenery::default(), Default::default(), format, &parse(export_options)?, land)?
     };
 });

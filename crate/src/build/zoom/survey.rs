@@ -10,7 +10,7 @@ use crate::build::recipe::Leg;
 use crate::build::runner::{home_seen_from, runs_of};
 use crate::build::{Action, Built, Masking, Plan, Recipe, Report};
 use crate::document::{Applied, Content, Geometry, Layer};
-use crate::field::{Channel, Coverage, MAX_MAP_SIDE, Raster, Region};
+use crate::field::{Change, Channel, Coverage, MAX_MAP_SIDE, Raster, Region};
 use crate::operations::prelude::*;
 use crate::operations::water::LaidWater;
 use crate::operations::zoom::Zoom;
@@ -24,7 +24,7 @@ const SLACK: f64 = 3.0;
 pub enum Piece {
     /// What steps did to the overview, enlarged.
     Enlarged {
-        change: Option<Coverage>,
+        change: Option<Change>,
         channels: Vec<(Channel, Coverage)>,
     },
     /// Comes before the layers of a mixed group.
@@ -147,7 +147,7 @@ impl Surveyor<'_> {
     async fn enlarge_to(&mut self, steps: usize) -> Result<()> {
         let Some((before, raster)) = self.pending.take() else { return Ok(()) };
         let after = &self.reach(steps).await?.terrain;
-        let change = Coverage::change(&before.heights, &after.heights, raster)?;
+        let change = Change::between(&before.heights, &after.heights, raster)?;
         let changed = Channel::all().filter(|&channel| !after.channels.share(&before.channels, channel));
         let coverage =
             |channel| Some((channel, Coverage { region: raster.region(), grid: after.channels.shared(channel)? }));

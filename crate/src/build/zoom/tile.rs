@@ -5,7 +5,7 @@ use crate::build::watering::{bring_to_paving, sources};
 use crate::build::{Masking, Recipe};
 use crate::document::{Feature, Geometry};
 use crate::field::resample::Interpolation::{Cubic, Linear};
-use crate::field::{Channel, Channels, Coverage, Raster, Region};
+use crate::field::{Change, Channel, Channels, Coverage, Raster, Region};
 use crate::operations::prelude::*;
 use crate::operations::roads::{Earthworks, Place, Site, Waterways};
 use crate::operations::shape::pad::Pad;
@@ -54,15 +54,8 @@ impl TileRun<'_> {
         Raster { frame: self.raster.frame.strided(CHANNEL_STRIDE), ..self.raster }
     }
 
-    fn enlarge(
-        &self,
-        change: Option<&Coverage>,
-        channels: &[(Channel, Coverage)],
-        terrain: &mut Terrain,
-    ) -> Result<()> {
-        if let Some(change) = change.filter(|change| change.region.meets(self.raster.region())) {
-            terrain.heights.add(&change.read(self.raster, Cubic)?);
-        }
+    fn enlarge(&self, change: Option<&Change>, channels: &[(Channel, Coverage)], terrain: &mut Terrain) -> Result<()> {
+        change.into_iter().try_for_each(|change| change.add_to(&mut terrain.heights, self.raster))?;
         for (channel, coverage) in channels {
             // Rock that the tile has bared itself stays bare.
             if *channel == Channel::OUTCROP {

@@ -6,11 +6,12 @@ use super::file_writer::MeshFormat;
 use super::layout::TileShape;
 use super::options::PREVIOUS;
 use super::plan::{ExportPlan, ExportRequest};
+use super::pyramid::pyramid;
 use super::range::{RangeRule, Rounding};
 use super::{engines, ground, plain};
 use crate::codecs::packing::{TERRAIN_RGB, TERRARIUM};
 use crate::codecs::write::{GridFormat, Measure};
-use crate::field::{Channel, MAX_SIDE};
+use crate::field::{Channel, MAX_MAP_SIDE, MAX_SIDE};
 use crate::{Error, Result};
 
 #[derive(Clone, Copy, Serialize)]
@@ -94,7 +95,7 @@ const fn channel(names: Names, channel: Channel) -> Format {
     measured(names, RANGED, Measure::Channel(channel), RangeRule::Tight)
 }
 
-pub static FORMATS: [Format; 47] = [
+pub static FORMATS: [Format; 48] = [
     Format {
         sizes: &[33, 65, 129, 257, 513, 1025, 2049, 4097],
         tile_shape: TileShape::Squares,
@@ -199,6 +200,18 @@ pub static FORMATS: [Format; 47] = [
             ["terrarium", "Terrarium", "Metres packed into colors, in steps of 1/256"],
             TILED,
             |request, plan| plain::heights(request, plan, GridFormat::Packed),
+        )
+    },
+    Format {
+        range: RangeRule::Packed(&TERRAIN_RGB),
+        tile_shape: TileShape::Pyramid,
+        largest: MAX_MAP_SIDE,
+        minds_holes: false,
+        ..format(
+            "heights",
+            ["pyramid", "Terrain-RGB pyramid", "Tiles at every zoom, for web maps and streaming games"],
+            &[],
+            pyramid,
         )
     },
     format("mesh", ["glb", "GLB", "glTF in metres, Y up, with its color map inside"], MESH, |request, plan| {

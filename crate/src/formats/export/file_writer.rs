@@ -4,17 +4,20 @@ use std::cell::OnceCell;
 
 use serde_json::Value;
 
+use super::File;
 use super::drawing::Drawings;
 use super::engines::{Print, roblox_key};
 use super::layout::Tile;
 use super::plan::ExportRequest;
+use super::pyramid::{Address, WebPlace};
 use crate::codecs::write::{
     Axes, GridFormat, Measure, Pixels, TextureMap, TileOrigin, chief_colors, control, features, geojson, glb, obj,
     solid_cells, stl,
 };
 use crate::codecs::{Detail, Holes, RoadMesh, WaterMesh, mesh, texture};
-use crate::field::filled;
+use crate::field::{Raster, Region, filled};
 use crate::materials::{self, LandCover, Overview, Scenery};
+use crate::operations::Transform;
 use crate::operations::prelude::*;
 use crate::operations::water::Water;
 use crate::steps::Progress;
@@ -23,6 +26,7 @@ use crate::steps::Progress;
 const DRAWING: f32 = 0.6;
 const MESHING: f32 = 0.7;
 
+#[derive(Clone)]
 pub struct PlannedFile {
     pub name: String,
     pub tile: Tile,
@@ -62,6 +66,9 @@ pub enum FileContent {
     MaterialTexture(usize),
     Text(&'static str),
     Features(Axes),
+    /// Those of one tile, which a streamed export leaves out of its features.
+    Objects(Axes),
+    WebTile(Address),
     GeoJson,
     /// A .prj file.
     Projection,
@@ -69,6 +76,19 @@ pub enum FileContent {
 }
 
 impl FileContent {
+    /// Whether there is one of it, however many tiles there are.
+    pub fn is_shared(self) -> bool {
+        let is_mesh = matches!(
+            self,
+            Self::Mesh(_) | Self::MeshColors | Self::ObjMaterial | Self::WaterMesh { .. } | Self::RoadMesh
+        );
+        is_mesh
+            || matches!(
+                self,
+                Self::MaterialTexture(_) | Self::Text(_) | Self::Features(_) | Self::GeoJson | Self::Credits
+            )
+    }
+
     pub fn picture(map: TextureMap, first: usize, count: usize) -> Self {
         Self::Picture { map, first, count, side: None }
     }
@@ -88,6 +108,10 @@ pub struct FileWriter<'a> {
     scenery: &'a Scenery,
     values: &'a Grid,
     holes: Option<&'a Holes>,
+    /// Where the terrain's corner lies on the map, in metres.
+    corner: [f64; 2],
+    /// Those of the markers and the pads, if the terrain is only an overview.
+    spot_heights: &'a [([f64; 2], f32)],
     overview: OnceCell<Overview>,
     drawings: Drawings,
     color_key: Option<Vec<u8>>,
@@ -109,6 +133,8 @@ impl<'a> FileWriter<'a> {
             scenery,
             values,
             holes,
+            corner: [0.0; 2],
+            spot_heights: &[],
             overview: OnceCell::new(),
             drawings: Drawings::default(),
             color_key: None,
@@ -116,51 +142,74 @@ impl<'a> FileWriter<'a> {
         }
     }
 
-    pub fn finish(self) -> Vec<(String, Value)> {
-        self.learned
+    /// For a terrain that is a window of the map.
+    pub fn of_window(self, corner: [f64; 2], overview: Overview) -> Self {
+        Self { corner, overview: overview.into(), ..self }
+    }
+
+    pub fn knowing(self, spot_heights: &'a [([f64; 2], f32)]) -> Self {
+        Self { spot_heights, ..self }
+    }
+
+    /// With the settings that are known only now.
+    pub async fn write_all(
+        mut self,
+        planned: &[PlannedFile],
+        progress: &Progress,
+    ) -> Result<(Vec<File>, Vec<(String, Value)>)> {
+        let mut files = Vec::new();
+        for (index, file) in planned.iter().enumerate() {
+            let bytes = self.write(&planned[index..], &progress.nth(index, planned.len())).await?;
+            files.push(File { name: file.name.clone(), bytes });
+            progress.reach(index + 1, planned.len()).await;
+        }
+        Ok((files, self.learned))
     }
 
     /// The first of the files that are still to be written.
-    pub async fn write(&mut self, remaining: &[PlannedFile], progress: &Progress) -> Result<Vec<u8>> {
-        let PlannedFile { tile, content, .. } = remaining[0];
+    async fn write(&mut self, remaining: &[PlannedFile], progress: &Progress) -> Result<Vec<u8>> {
+        let PlannedFile { tile: Tile { area: on_map, .. }, content, .. } = remaining[0];
+        let first =
+            |sample: usize, axis: usize| (sample as f64 - self.corner[axis] / self.terrain.cell_size).round() as usize;
+        let area = Rectangle { column: first(on_map.column, 0), row: first(on_map.row, 1), ..on_map };
         let whole = self.terrain.heights.whole();
         let drawing = progress.part(0.0, DRAWING);
         let encoding = progress.part(DRAWING, 1.0);
         let metadata = &self.request.metadata;
-        let origin = &TileOrigin::of(tile.area, self.terrain.cell_size, metadata);
+        let origin = &TileOrigin::of(on_map, self.terrain.cell_size, metadata);
         match content {
             FileContent::Values(grid_format) => {
-                grid_format.write(self.values, tile.area, self.request.range, origin, progress).await
+                grid_format.write(self.values, area, self.request.range, origin, progress).await
             }
             FileContent::Picture { map, first, count, side } => {
                 self.draw(remaining, &drawing).await?;
                 let pixels = Pixels { bytes: self.drawings.of(map), whole, channels: map.channels() };
-                pixels.write(tile.area, first..first + count, side, &encoding).await
+                pixels.write(area, first..first + count, side, &encoding).await
             }
             FileContent::Control => {
                 self.draw(remaining, &drawing).await?;
                 let splat = |index| self.drawings.of(TextureMap::Splat(index));
                 let splats = Vec::from_iter((0..self.request.splat_count()).map(splat));
-                control::write(&splats, self.holes, whole, tile.area, &encoding).await
+                control::write(&splats, self.holes, whole, area, &encoding).await
             }
             FileContent::ColorKey => {
                 let bytes = self.color_key(&drawing).await?;
-                Pixels { bytes, whole, channels: 3 }.write(tile.area, 0..3, None, &encoding).await
+                Pixels { bytes, whole, channels: 3 }.write(area, 0..3, None, &encoding).await
             }
             FileContent::Holes => {
                 let bytes = match self.holes {
                     Some(holes) => &holes.bytes,
                     None => &filled(whole.width * whole.height, 0)?,
                 };
-                Pixels { bytes, whole, channels: 1 }.write(tile.area, 0..1, None, progress).await
+                Pixels { bytes, whole, channels: 1 }.write(area, 0..1, None, progress).await
             }
-            FileContent::SolidCells => solid_cells(self.holes.expect("a plan with holes"), tile.area, progress).await,
+            FileContent::SolidCells => solid_cells(self.holes.expect("a plan with holes"), area, progress).await,
             FileContent::Mesh(mesh_format) => self.mesh(mesh_format, progress).await,
             FileContent::WaterMesh { has_sea } => glb::write(None, None, Some(&self.water_mesh(has_sea)), None),
             FileContent::RoadMesh => glb::write(None, None, None, Some(&self.road_mesh())),
             FileContent::WaterDepth => {
                 let depths = Measure::WaterDepth.of(self.terrain, [0.0; 2], self.request.sea_level)?;
-                GridFormat::Exr.write(&depths, tile.area, self.request.range, origin, progress).await
+                GridFormat::Exr.write(&depths, area, self.request.range, origin, progress).await
             }
             FileContent::MeshColors => self.mesh_colors(progress).await,
             FileContent::ObjMaterial => Ok(obj::material()),
@@ -171,6 +220,29 @@ impl<'a> FileWriter<'a> {
             }
             FileContent::Credits => Ok((metadata.credits.join("\n\n") + "\n").into()),
             FileContent::Text(text) => Ok(text.into()),
+            FileContent::WebTile(address) => {
+                let raster = Raster { frame: self.terrain.frame(), origin: self.corner };
+                let heights =
+                    WebPlace::of(self.request).heights(address, self.values, raster, self.request.sea() as f32)?;
+                GridFormat::Packed.write(&heights, heights.whole(), self.request.range, origin, progress).await
+            }
+            FileContent::Objects(axes) => {
+                self.drawings = Drawings::default();
+                // Tiles that share no border still share the ground between them.
+                let shared = Rectangle {
+                    width: self.request.layout.stride() + 1,
+                    height: self.request.layout.stride() + 1,
+                    ..area
+                };
+                let far_corner = Transform::seen_from(self.corner).place(self.request.layout.frame.far_corner());
+                let own = self.terrain.frame().region_of(shared);
+                let own =
+                    Region::between(own.corner(), [0, 1].map(|axis| own.far_corner()[axis].min(far_corner[axis])));
+                features::write_objects(&self.land_cover()?, (own, self.corner), axes, progress).await
+            }
+            FileContent::Features(axes) if self.request.layout.is_streamed() => {
+                Ok(features::write_shared(self.terrain, self.spot_heights, self.scenery, axes))
+            }
             FileContent::Features(axes) => {
                 // It is the last file, and may be the largest.
                 self.drawings = Drawings::default();
@@ -222,7 +294,7 @@ impl<'a> FileWriter<'a> {
         let none = Water::default();
         let water = self.scenery.features.water.as_ref().map_or(&none, |named| &named.water);
         let sea = self.request.sea_level.filter(|&sea| has_sea && self.terrain.heights.range()[0] < sea);
-        WaterMesh::new(water, self.terrain.frame(), sea)
+        WaterMesh::new(water, self.request.layout.frame, sea)
     }
 
     fn road_mesh(&self) -> RoadMesh {

@@ -35,12 +35,15 @@ parameters! {
 /// What a project's export will hold. `width` and `height` are those of one file.
 #[derive(Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
 pub struct Forecast {
     #[serde(flatten)]
     pub frame: Frame,
     /// Across and down.
     pub tiles: [usize; 2],
     pub files: Vec<String>,
+    /// Whether it is too large to hold, so that only `exportFiles` can write it.
+    pub is_streamed: bool,
     /// An engine's `min` and `max`, if the land was given and they are sure to hold it at the export's size.
     pub range: Option<[f64; 2]>,
     /// A number that is not known until the map is built is null.
@@ -67,7 +70,9 @@ pub fn plan_export(
     if let Some(land) = land.filter(|_| request.keeps_range()) {
         let chosen = range::choose(&request, [land.min, land.max], land.kept_range)?;
         request.set_range(chosen)?;
-        range = (request.layout.frame == frame || holds_at_any_size(&request, &land)).then_some(chosen);
+        range = ((request.layout.frame == frame && !request.layout.is_streamed())
+            || holds_at_any_size(&request, &land))
+        .then_some(chosen);
         earlier = range.and(land.kept_range.or(request.options.keep));
     }
     let mut other_range = range.unwrap_or(OTHER_RANGE);
@@ -88,7 +93,15 @@ pub fn plan_export(
     };
     let [width, height] = request.layout.tile_sides();
     let frame = Frame { width, height, ..request.layout.frame };
-    Ok(Forecast { frame, tiles: request.layout.counts(), files, range, steps: plan.steps, notes: plan.notes })
+    Ok(Forecast {
+        frame,
+        tiles: request.layout.counts(),
+        files,
+        is_streamed: request.layout.is_streamed(),
+        range,
+        steps: plan.steps,
+        notes: plan.notes,
+    })
 }
 
 /// An end that the caller gave never moves: land that passes it is refused.

@@ -13,7 +13,9 @@ mod names;
 mod options;
 mod plain;
 mod plan;
+mod pyramid;
 mod range;
+mod stream;
 mod water;
 
 use serde_json::Value;
@@ -21,8 +23,10 @@ use serde_json::Value;
 pub use catalog::{FORMATS, Format};
 use file_writer::FileWriter;
 pub use forecast::{Forecast, LandSummary, plan_export};
+pub use layout::check_held;
 pub use options::{Options, PREVIOUS};
-use plan::{ExportRequest, ImportStep};
+use plan::{ExportPlan, ExportRequest, ImportStep};
+pub use stream::{Ground, Stream};
 
 use crate::codecs::Holes;
 use crate::geography::Metadata;
@@ -49,6 +53,18 @@ pub struct Export {
     /// The height range that a project should pass to its next export in this format.
     #[cfg_attr(target_arch = "wasm32", serde(skip))]
     pub kept_range: Option<[f64; 2]>,
+    /// The names of each tile's files. A streamed export has written none of them yet.
+    #[cfg_attr(target_arch = "wasm32", serde(skip))]
+    pub parts: Vec<Vec<String>>,
+}
+
+impl Export {
+    fn of(request: &ExportRequest, plan: ExportPlan, files: Vec<File>) -> Self {
+        let names = |part: Vec<&file_writer::PlannedFile>| part.iter().map(|file| file.name.clone()).collect();
+        let parts = if request.options.zip { Vec::new() } else { plan.parts().into_iter().map(names).collect() };
+        let kept_range = request.keeps_range().then_some(request.range);
+        Self { files, settings: plan.settings.into(), steps: plan.steps, notes: plan.notes, kept_range, parts }
+    }
 }
 
 /// What is exported.
@@ -64,13 +80,23 @@ pub struct Source<'a> {
     pub metadata: Metadata,
     /// What building it had to say.
     pub notes: Vec<String>,
+    /// Whether the steps and the settings are to be files too, as they are in a zip.
+    pub is_described: bool,
 }
 
 impl<'a> Source<'a> {
     /// A terrain that belongs to no project.
     pub fn bare(terrain: &'a Terrain) -> Self {
         let metadata = terrain.metadata.as_deref().cloned().unwrap_or_default();
-        Self { terrain, scenery: None, origin: [0.0; 2], kept_range: None, metadata, notes: Vec::new() }
+        Self {
+            terrain,
+            scenery: None,
+            origin: [0.0; 2],
+            kept_range: None,
+            metadata,
+            notes: Vec::new(),
+            is_described: false,
+        }
     }
 
     /// [`export`], in one go.
@@ -105,12 +131,13 @@ pub async fn export(source: Source<'_>, format: &str, options: &Value, progress:
     if request.options.layer.is_some() && source.scenery.is_none() {
         return Err(Error::Refused("a bare terrain has no layers, so give a mask".into()));
     }
+    check_held(request.layout.frame.size())?;
     source.terrain.check()?;
     let frame = request.layout.frame;
     request.metadata = source.metadata.stretched(source.terrain.frame().far_corner(), frame.far_corner());
     let resampled = (frame != source.terrain.frame()).then(|| source.terrain.resampled(frame)).transpose()?;
     let terrain = resampled.as_ref().unwrap_or(source.terrain);
-    let measured = measure(&request, terrain, scenery)?;
+    let measured = measure(&request, terrain, scenery, None)?;
     let values = measured.as_ref().unwrap_or(&terrain.heights);
     request.set_range(range::choose(&request, values.range().map(f64::from), source.kept_range)?)?;
 
@@ -128,32 +155,39 @@ pub async fn export(source: Source<'_>, format: &str, options: &Value, progress:
     let earlier = source.kept_range.or(request.options.keep).filter(|_| request.keeps_range());
     let mut plan = changes::plan_after(&request, earlier, source.origin);
     plan.notes.extend(notes);
-    let mut writer = FileWriter::new(&request, terrain, scenery, values, holes.as_ref());
-    let mut files = Vec::new();
-    for (index, file) in plan.files.iter().enumerate() {
-        let bytes = writer.write(&plan.files[index..], &writing.nth(index, plan.files.len())).await?;
-        files.push(File { name: file.name.clone(), bytes });
-        writing.reach(index + 1, plan.files.len()).await;
+    let writer = FileWriter::new(&request, terrain, scenery, values, holes.as_ref());
+    let (mut files, learned) = writer.write_all(&plan.files, &writing).await?;
+    plan.settings.extend(learned);
+    if request.options.zip || source.is_described {
+        files.extend(descriptions(&request, &plan));
     }
-    plan.settings.extend(writer.finish());
     if request.options.zip {
-        files.push(File { name: "README.txt".into(), bytes: plan.as_text(request.format.title).into() });
-        files.push(File {
-            name: "settings.json".into(),
-            bytes: serde_json::to_vec_pretty(&plan.settings).expect("plain data"),
-        });
         let bytes = super::zip::write(files, &progress.part(BEFORE_ZIP, 1.0)).await?;
         files = vec![File { name: request.zip_name(), bytes }];
     }
-    let kept_range = request.keeps_range().then_some(request.range);
-    Ok(Export { files, settings: plan.settings.into(), steps: plan.steps, notes: plan.notes, kept_range })
+    Ok(Export::of(&request, plan, files))
+}
+
+fn descriptions(request: &ExportRequest, plan: &ExportPlan) -> [File; 2] {
+    let settings = serde_json::to_vec_pretty(&plan.settings).expect("plain data");
+    [
+        File { name: "README.txt".into(), bytes: plan.as_text(request.format.title).into() },
+        File { name: "settings.json".into(), bytes: settings },
+    ]
 }
 
 /// What the format stores, if not heights.
-fn measure(request: &ExportRequest, terrain: &Terrain, scenery: &Scenery) -> Result<Option<Grid>> {
+fn measure(
+    request: &ExportRequest,
+    terrain: &Terrain,
+    scenery: &Scenery,
+    overview: Option<&Overview>,
+) -> Result<Option<Grid>> {
     if let Some(mask) = &request.options.mask {
-        let overview = Overview::for_mask(terrain, scenery, Some(mask))?;
-        return LandCover::new(terrain, scenery, &overview).mask(mask, terrain.heights.whole()).map(Some);
+        let own = overview.is_none().then(|| Overview::for_mask(terrain, scenery, Some(mask))).transpose()?;
+        return LandCover::new(terrain, scenery, overview.or(own.as_ref()).expect("one or the other"))
+            .mask(mask, terrain.heights.whole())
+            .map(Some);
     }
     if request.options.lacks_mask(request.format) {
         return Grid::level_at(terrain.heights.width, terrain.heights.height, 1.0).map(Some);

@@ -15,10 +15,10 @@ pub const PREVIOUS: &str = "previous";
 parameters! {
     /// How an export is written.
     pub struct Options {
-        /// Samples along the longer side of each file.
-        size: Option<usize> = Parameter::side().automatic("the map's own, or the nearest that the engine takes"),
+        /// Samples along the longer side of each file. More than 8193 are those of the whole map, which is then cut into tiles.
+        size: Option<usize> = Parameter::map_side().automatic("the map's own, or the nearest that the engine takes"),
         /// Cuts the map into this many tiles along its longer side. Neighbors share their border samples.
-        tiles: usize = Parameter::count(1, 1, 32).slider(1.0, 8.0),
+        tiles: Option<usize> = Parameter::count(1, 1, 128).slider(1.0, 8.0).automatic("1, or as many as a large map needs"),
         /// The height that the lowest storable value stands for.
         min: Option<f64> = Parameter::height(Fixed(0.0)).automatic("the lowest point, with room to spare for an engine").advanced(),
         /// The height that the highest storable value stands for.

@@ -1,5 +1,6 @@
 //! An export on paper: its files, its settings, and the steps that import it.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use serde::Serialize;
@@ -201,6 +202,21 @@ impl ExportPlan {
             tile: Tile { index: [0; 2], area: self.layout.frame.whole() },
             content,
         });
+    }
+
+    /// The files of each tile, in the order of the tiles.
+    pub fn parts(&self) -> Vec<Vec<&PlannedFile>> {
+        let mut indexes = BTreeMap::new();
+        let mut parts: Vec<Vec<_>> = Vec::new();
+        for file in self.files.iter().filter(|file| !file.content.is_shared()) {
+            let Tile { index, area } = file.tile;
+            let part = *indexes
+                .entry([index[0], index[1], area.column, area.row, area.width, area.height])
+                .or_insert(parts.len());
+            parts.resize_with(parts.len().max(part + 1), Vec::new);
+            parts[part].push(file);
+        }
+        parts
     }
 
     pub fn step(&mut self, text: impl Into<String>) -> &mut ImportStep {

@@ -30,6 +30,10 @@ impl Holes {
         })
     }
 
+    pub fn none(whole: Rectangle) -> Result<Self> {
+        Ok(Self { bytes: crate::field::zeroed_bytes(whole.width * whole.height)?, whole })
+    }
+
     /// The map's last row goes on for ever.
     pub fn row(&self, row: usize) -> &[u8] {
         &self.bytes[row.min(self.whole.height - 1) * self.whole.width..][..self.whole.width]

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::clip::{Clip, LinePoint};
 use super::{Axes, objects};
 use crate::Result;
-use crate::field::Terrain;
+use crate::field::{Region, Terrain};
 use crate::materials::{LandCover, NamedWater, Scenery};
 use crate::operations::roads::{Route, Run, Span};
 use crate::operations::water::{LakeSurface, River};
@@ -69,6 +69,8 @@ pub(super) struct PadRecord<'a> {
 /// Puts what lies on a terrain into an engine's coordinates.
 struct Recorder<'a> {
     terrain: &'a Terrain,
+    /// Those of some places, which are truer than the terrain has them.
+    heights: &'a [([f64; 2], f32)],
     axes: Axes,
     clip: Clip,
 }
@@ -79,7 +81,8 @@ impl Recorder<'_> {
     }
 
     fn on_ground(&self, place: [f64; 2]) -> [f32; 3] {
-        self.position(place, self.terrain.height_at(place[0], place[1]))
+        let known = self.heights.iter().find(|(own, _)| *own == place);
+        self.position(place, known.map_or_else(|| self.terrain.height_at(place[0], place[1]), |&(_, height)| height))
     }
 
     /// Each point has a place; its height, unless it is on the ground; and a width. A river's then has its depth, and a
@@ -117,7 +120,9 @@ impl Recorder<'_> {
             let is_spanned =
                 kinds[index.saturating_sub(1)..kinds.len().min(index + 1)].iter().any(|&kind| kind != Span::Ground);
             // The deck is smooth where the grid is not. A road that a later layer has moved lies on the ground.
-            let is_true = |level: &f32| is_spanned || (level - self.terrain.height_at(x, y)).abs() < DECK_TOLERANCE;
+            let is_true = |level: &f32| {
+                is_spanned || route.keeps_to_deck || (level - self.terrain.height_at(x, y)).abs() < DECK_TOLERANCE
+            };
             let level = route.deck.as_ref().map(|deck| deck.levels[index]).filter(is_true);
             [x, y, level.map_or(f64::NAN, f64::from), route.width_at(index), index as f64]
         };
@@ -149,8 +154,8 @@ impl Recorder<'_> {
 }
 
 impl<'a> FeatureFile<'a> {
-    pub fn of(terrain: &Terrain, scenery: &'a Scenery, axes: Axes) -> Self {
-        let recorder = Recorder { terrain, axes, clip: Clip::to(terrain.frame()) };
+    pub fn of(terrain: &Terrain, heights: &[([f64; 2], f32)], scenery: &'a Scenery, axes: Axes) -> Self {
+        let recorder = Recorder { terrain, heights, axes, clip: Clip::to(terrain.frame()) };
         let on_map = |place| Some(recorder.on_ground(recorder.clip.point(place)?));
         let water = scenery.features.water.as_ref();
         let mut rivers = Vec::from_iter(scenery.features.rivers.iter().flat_map(|route| recorder.trough(route)));
@@ -204,10 +209,38 @@ pub fn write<'a>(
             count += placed.len();
             sets.push((&set.scatter, placed));
         }
-        let mut bytes = serde_json::to_vec(&FeatureFile::of(terrain, scenery, axes)).expect("plain data");
+        let mut bytes = serde_json::to_vec(&FeatureFile::of(terrain, &[], scenery, axes)).expect("plain data");
         let closing = bytes.pop();
         objects::write(&mut bytes, &sets, axes, terrain.cell_size, &progress.part(PLACING, 1.0)).await?;
         bytes.extend(closing);
+        Ok(bytes)
+    })
+}
+
+/// Without the objects, from an overview. `heights` are those of the markers and the pads.
+pub fn write_shared(overview: &Terrain, heights: &[([f64; 2], f32)], scenery: &Scenery, axes: Axes) -> Vec<u8> {
+    serde_json::to_vec(&FeatureFile::of(overview, heights, scenery, axes)).expect("plain data")
+}
+
+/// Only the objects in `area` of a window whose corner lies at `corner` on the map.
+pub fn write_objects<'a>(
+    cover: &'a LandCover,
+    (area, corner): (Region, [f64; 2]),
+    axes: Axes,
+    progress: &'a Progress,
+) -> Work<'a, Result<Vec<u8>>> {
+    Box::pin(async move {
+        let mut sets = Vec::new();
+        for set in &cover.scenery.scatters {
+            let mut placed = Vec::new();
+            cover.objects(set, area, &mut placed)?;
+            placed.iter_mut().for_each(|object| *object = object.moved(corner));
+            sets.push((&set.scatter, placed));
+            progress.part(0.0, PLACING).reach(sets.len(), cover.scenery.scatters.len()).await;
+        }
+        let mut bytes = format!(r#"{{"unit":"{}""#, axes.unit).into_bytes();
+        objects::write(&mut bytes, &sets, axes, cover.frame().cell_size, &progress.part(PLACING, 1.0)).await?;
+        bytes.push(b'}');
         Ok(bytes)
     })
 }

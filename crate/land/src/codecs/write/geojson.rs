@@ -34,7 +34,7 @@ pub fn write(terrain: &Terrain, scenery: &Scenery, metadata: &Metadata) -> Vec<u
             json!({ "kind": kind, "name": name, "width": width }),
         )
     };
-    let file = FeatureFile::of(terrain, scenery, Axes::GLTF);
+    let file = FeatureFile::of(terrain, &[], scenery, Axes::GLTF);
     let mut features = Vec::from_iter(file.roads.iter().map(|road| line("road", road)));
     features.extend(file.rivers.iter().map(|river| line("river", river)));
     for lake in &file.lakes {

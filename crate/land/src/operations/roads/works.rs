@@ -34,6 +34,9 @@ pub struct Route {
     /// With none, its heights are the terrain's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub deck: Option<Deck>,
+    /// Whether its deck is truer than the terrain that it is read with, which is then only an overview.
+    #[serde(skip)]
+    pub keeps_to_deck: bool,
 }
 
 /// The level part of a building pad.
@@ -96,6 +99,9 @@ impl Route {
 
     /// At each point: the deck's in a span, and elsewhere the finished ground's.
     pub fn heights(&self, terrain: &Terrain) -> Vec<f32> {
+        if let Some(deck) = self.deck.as_ref().filter(|_| self.keeps_to_deck) {
+            return deck.levels.clone();
+        }
         let mut heights = Vec::from_iter(self.points.iter().map(|&[x, y]| terrain.height_at(x, y)));
         for (deck, run) in self.deck.iter().flat_map(|deck| deck.spans.iter().map(move |run| (deck, run))) {
             heights[run.from..=run.to].copy_from_slice(&deck.levels[run.from..=run.to]);

@@ -5,7 +5,8 @@ use super::profile::Profile;
 use super::sealing::{LIP, seal};
 use super::{Held, Network, Sources, UNSET, Water, filling};
 use crate::field::resample::Interpolation;
-use crate::field::{Channel, Coverage, Raster, Region, window};
+use crate::field::{Change, Channel, Coverage, Raster, Region, gaussian, window};
+use crate::operations::landform::working::blurred_slope;
 use crate::operations::prelude::*;
 
 /// In the overview's cells: how far a tile's ground may lie above or below the overview's.
@@ -15,6 +16,9 @@ const FARTHEST_CELLS: f64 = 5.0;
 const FARTHEST_WIDTHS: f32 = 6.0;
 /// And for how far above a lake its rim is held.
 const RIM: f32 = 10.0 * LIP;
+/// A bluff has the bumps that a blur of so many of a tile's cells would take, and all of them from this slope on.
+const ROUGHNESS_CELLS: f64 = 4.0;
+const BLUFF: f32 = 0.8;
 
 /// Places count from the overview's corner.
 pub struct LaidWater {
@@ -26,7 +30,7 @@ pub struct LaidWater {
     water: Water,
     /// With its dams and dug lakes, but no river's bed.
     ground: Coverage,
-    earthworks: Option<Coverage>,
+    earthworks: Option<Change>,
     lakes: Option<Lakes>,
     cell_size: f64,
 }
@@ -53,7 +57,7 @@ impl Network {
         });
         Ok(LaidWater {
             bounds: bounds.collect(),
-            earthworks: Coverage::change(&overview.heights, &filled.heights, raster)?,
+            earthworks: Change::between(&overview.heights, &filled.heights, raster)?,
             lakes: (!self.ponds.is_empty()).then(|| Lakes::of(levels, raster.region())).transpose()?,
             ground: Coverage::new(filled.heights, raster.region()),
             cell_size: overview.cell_size,
@@ -68,6 +72,19 @@ fn reach_of(station: &super::line::Station, cell_size: f64) -> Region {
     let place = station.place.map(f64::from);
     let own = FARTHEST_WIDTHS * station.width + 2.0 * station.delta.unwrap_or(0.0).max(0.0);
     Region::between(place, place).grown(FARTHEST_CELLS * cell_size + f64::from(own))
+}
+
+/// Gives the bluffs that rivers have cut the roughness of the `uncut` ground, or they would be smooth as concrete. It only
+/// raises dry ground, and so lets no water out.
+fn roughen(terrain: &mut Terrain, uncut: &Grid, levels: &Grid) -> Result<()> {
+    let smooth = gaussian::blurred(uncut, ROUGHNESS_CELLS)?;
+    let slopes = blurred_slope(&terrain.heights, terrain.cell_size, 0.0)?;
+    terrain.heights.update(|column, row, height| {
+        let at = |grid: &Grid| grid.lanes(column, row);
+        let bump = (at(uncut) - at(&smooth)).abs() * lanes::ease(at(&slopes) / BLUFF);
+        height + (height.simd_ge(at(levels)) & lanes::min(bump, lanes::max(at(uncut) - height, f32x4::ZERO)))
+    });
+    Ok(())
 }
 
 impl Lakes {
@@ -92,12 +109,11 @@ impl LaidWater {
     pub fn lay(&self, terrain: &mut Terrain, raster: Raster, banks: Frame) -> Result<()> {
         let region = raster.region();
         let sea = self.water.sea_level;
-        if let Some(earthworks) = self.earthworks.as_ref().filter(|own| own.region.meets(region)) {
-            terrain.heights.add(&earthworks.read(raster, Interpolation::Cubic)?);
-        }
+        self.earthworks.iter().try_for_each(|earthworks| earthworks.add_to(&mut terrain.heights, raster))?;
         let lakes = self.fill(terrain, raster)?;
         let mut levels = lakes.try_clone()?;
         let mut stretches = Vec::new();
+        let uncut = terrain.heights.try_clone()?;
         let courses = self.network.courses.iter().zip(&self.profiles).zip(&self.bounds);
         for ((course, profile), _) in courses.filter(|(_, bounds)| bounds.meets(region)) {
             let stations = &course.stations;
@@ -115,6 +131,9 @@ impl LaidWater {
             let level = lake.simd_lt(UNSET).select(lake, level);
             level.simd_eq(UNSET).select(splat(sea), lanes::max(level, splat(sea)))
         });
+        if !stretches.is_empty() {
+            roughen(terrain, &uncut, &levels)?;
+        }
         seal(terrain, &mut levels, &Held::default(), sea);
         terrain.channels.set(Channel::BANK, self.network.banks(banks, &stretches, &self.water.seen_in(region).lakes)?);
         terrain.channels.set(Channel::WATER_LEVEL, levels);

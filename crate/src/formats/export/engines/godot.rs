@@ -10,6 +10,8 @@ use crate::formats::export::{ground, meshes, water};
 
 /// The regions that fit east or south of the origin.
 pub const MOST_REGIONS: usize = 16;
+/// Along that many of the largest regions.
+pub const MOST_SAMPLES: usize = MOST_REGIONS * 2048;
 const SMALLEST_REGION: usize = 64;
 const USUAL_REGION: usize = 256;
 /// The least and the greatest vertex spacing, in metres.

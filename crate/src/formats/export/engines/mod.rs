@@ -25,6 +25,13 @@ use crate::codecs::write::Axes;
 fn add_features(request: &ExportRequest, plan: &mut ExportPlan, axes: Axes) {
     if request.options.maps && request.sea_level.is_some() {
         plan.add_once("features.json", FileContent::Features(axes));
-        plan.step("features.json places the objects, roads, rivers, lakes, pads and markers, in the same coordinates.");
+        if request.layout.is_streamed() {
+            let file = plan.add("objects", "json", FileContent::Objects(axes));
+            plan.step(format!("features.json places the roads, rivers, lakes, pads and markers, in the same coordinates. The objects are in a file for each tile, from {file} in the north-west."));
+        } else {
+            plan.step(
+                "features.json places the objects, roads, rivers, lakes, pads and markers, in the same coordinates.",
+            );
+        }
     }
 }

@@ -84,7 +84,7 @@ pub fn roblox(request: &ExportRequest, plan: &mut ExportPlan) {
     }
     plan.notes.push(format!("A metre becomes {studs:.3} studs. A larger size makes a larger world."));
     let [across, down] = layout.counts();
-    if across.max(down) > request.options.tiles {
+    if across.max(down) > layout.asked_tiles {
         plan.notes.push(format!(
             "One import can fill as much as 16384 × 16384 × 1024 studs, so the map is cut into {across} × {down} tiles."
         ));
