@@ -24,6 +24,8 @@ pub(super) struct Leg<'a> {
     /// Of whatever else its results depend on than their keys say, or 0.
     pub salt: u64,
     pub bare: Option<&'a BareWater>,
+    /// Whether its results are not worth the room that the cache would give them.
+    pub is_fleeting: bool,
 }
 
 impl Leg<'_> {
@@ -80,7 +82,7 @@ impl Recipe {
     }
 
     pub(super) async fn run_leg(&self, plan: &Plan<'_>, leg: Leg<'_>, end: usize, progress: Progress) -> Result<Built> {
-        let Leg { start, salt, bare } = leg;
+        let Leg { start, salt, bare, is_fleeting } = leg;
         let first = start.as_ref().map(|(_, steps)| Stage::after(*steps));
         let mut later = plan.stages_back(end).take_while(|&stage| Some(stage) != first);
         let known = later.find_map(|stage| Some((stage, self.known(plan, stage, salt)?)));
@@ -131,7 +133,7 @@ impl Recipe {
             }
             spent += cost;
             // A shape is laid again in less time than a copy of the map takes.
-            if step.layer().is_none_or(|layer| !layer.is_shape()) {
+            if !is_fleeting && step.layer().is_none_or(|layer| !layer.is_shape()) {
                 built.key = salted(built.key, salt);
                 self.cache.keep(&built, known_cost + spent);
                 built.key = plan.key_of(stage);

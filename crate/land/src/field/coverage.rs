@@ -1,12 +1,13 @@
 //! A grid with a place in the world, which can be read on any other raster.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::grid::catmull_rom;
 use super::lanes::splat;
 use super::resample::Interpolation;
 use super::separable::{Border, Taps, filtered};
-use super::{Grid, Raster, Rectangle, Region};
+use super::{Frame, Grid, Raster, Rectangle, Region};
 use crate::Result;
 
 /// A cubic that is read a cell beyond its grid looks at so many samples within it.
@@ -51,17 +52,28 @@ impl Coverage {
 
     /// `kernel` takes the share of the way from one sample to the next, and gives its first tap's step from the one.
     fn filtered(&self, onto: Raster, border: Border, kernel: &dyn Fn(f64) -> (isize, Vec<f64>)) -> Result<Grid> {
-        let taps = |axis: usize, inputs: usize, outputs: usize| {
-            let last = (inputs - 1) as f64;
+        // Only the part that is read is filtered. Where that is level, as most of a change is, nothing need be.
+        let area = samples_in(&self.grid, self.region, onto.region()).grown(CUBIC_REACH, self.grid.whole());
+        let taps = |axis: usize, samples: usize, inputs: Range<usize>, outputs: usize| {
+            let last = (samples - 1) as f64;
             let cells_a_metre = last / [self.region.width, self.region.height][axis];
             let start = onto.origin[axis] - self.region.corner()[axis];
-            Taps::new(inputs, outputs, border, |output| {
+            Taps::new(inputs.len(), outputs, border, |output| {
                 let place = ((start + output as f64 * onto.frame.cell_size) * cells_a_metre).clamp(-1.0, last + 1.0);
                 let (step, weights) = kernel(place - place.floor());
-                (place.floor() as isize + step, weights)
+                (place.floor() as isize + step - inputs.start as isize, weights)
             })
         };
-        filtered(&self.grid, &taps(0, self.grid.width, onto.frame.width), &taps(1, self.grid.height, onto.frame.height))
+        let Frame { width, height, .. } = onto.frame;
+        let near = self.grid.crop(area)?;
+        if near.level() == Some(0.0) {
+            return Grid::new(width, height);
+        }
+        filtered(
+            &near,
+            &taps(0, self.grid.width, area.columns(), width),
+            &taps(1, self.grid.height, area.rows(), height),
+        )
     }
 
     /// Between its samples, at a place in the world.
@@ -105,7 +117,7 @@ impl Change {
             let [outer, inner] = [|t: f64| t * t * t, |t: f64| 4.0 + t * t * (3.0 * t - 6.0)];
             (-1, vec![outer(1.0 - share), inner(share), inner(1.0 - share), outer(share)])
         };
-        if self.0.region.meets(raster.region()) {
+        if self.0.region.meets(raster.region()) && self.0.range_in(raster.region()) != [0.0; 2] {
             heights.add(&self.0.filtered(raster, Border::Continue, &spline)?);
         }
         Ok(())

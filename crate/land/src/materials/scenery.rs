@@ -13,6 +13,9 @@ use crate::operations::{Assets, Mask};
 use crate::sculpt::Painting;
 use crate::{Error, Result};
 
+/// An outline that fades over so many cells has nothing more to show on finer ones.
+const BROAD_CELLS: f64 = 4.0;
+
 /// Places count from the map's corner. Its masks name only what it holds, and never in a circle.
 #[derive(Clone)]
 pub struct Scenery {
@@ -174,11 +177,12 @@ impl Scenery {
         (of_materials + farthest(&mut of_sets.chain(&self.holes.rule))).max(clearance)
     }
 
-    /// How many metres a layer's mask looks around. One that needs the whole map looks without end, and so does a
-    /// region's, which is broad and slow to work out.
+    /// How many metres a layer's mask looks around. One that needs the whole map looks without end, and so does
+    /// one that an overview of this cell size shows well enough, and that is slow to work out.
     pub fn reach_on_tiles(&self, mask: &Mask, cell_size: f64) -> f64 {
         let parts = self.parts_of(mask).into_iter().map(|part| self.reach_on_tiles(part, cell_size));
-        let is_whole = mask.is_of_the_look() || matches!(mask, Mask::Image(_) | Mask::Region(_));
+        let is_broad = matches!(mask, Mask::Outline(outline) if outline.softness > BROAD_CELLS * cell_size);
+        let is_whole = mask.is_of_the_look() || is_broad || matches!(mask, Mask::Image(_) | Mask::Region(_));
         if is_whole { f64::INFINITY } else { mask.own_reach(cell_size) + parts.fold(0.0, f64::max) }
     }
 

@@ -6,7 +6,9 @@ use super::survey::{Finish, Piece};
 use crate::build::Built;
 use crate::field::{Grid, Terrain};
 
-const MAX_BYTES: usize = 96 << 20;
+/// Land is asked for again only by a view, so it must not crowd out what every finer tile needs.
+const LAND_BYTES: usize = 40 << 20;
+const LEGACY_BYTES: usize = 88 << 20;
 
 /// Its copies are one cache.
 #[derive(Clone, Default)]
@@ -34,7 +36,9 @@ impl CachedTile {
         match self {
             Self::Land(terrain) => terrain.bytes(),
             // Even an empty one must make room in the end.
-            Self::Legacies(legacies) => legacies.iter().flatten().map(Grid::bytes).sum::<usize>().max(MAX_BYTES >> 10),
+            Self::Legacies(legacies) => {
+                legacies.iter().flatten().map(Grid::bytes).sum::<usize>().max(LEGACY_BYTES >> 10)
+            }
         }
     }
 }
@@ -53,11 +57,15 @@ impl ZoomCache {
 
     pub(super) fn keep(&self, key: u64, tile: Arc<CachedTile>) {
         let tiles = &mut self.lock().tiles;
-        tiles.push((key, tile));
-        let mut bytes: usize = tiles.iter().map(|(_, tile)| tile.bytes()).sum();
-        while bytes > MAX_BYTES {
-            bytes -= tiles.remove(0).1.bytes();
-        }
+        let is_land = |tile: &CachedTile| matches!(tile, CachedTile::Land(_));
+        let mut room = if is_land(&tile) { LAND_BYTES } else { LEGACY_BYTES };
+        tiles.push((key, tile.clone()));
+        tiles.reverse();
+        tiles.retain(|(_, own)| {
+            room = if is_land(own) == is_land(&tile) { room.saturating_sub(own.bytes()) } else { room };
+            room > 0 || is_land(own) != is_land(&tile)
+        });
+        tiles.reverse();
     }
 
     pub fn bytes(&self) -> usize {

@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use super::painting::{TiledStroke, looks_around};
 use crate::build::masking::LastMask;
+use crate::build::plan::Step;
 use crate::build::recipe::Leg;
 use crate::build::runner::{home_seen_from, runs_of};
-use crate::build::{Action, Built, Masking, Plan, Recipe, Report};
+use crate::build::{Action, Built, Masking, Plan, Recipe, Report, Stage, cost_of};
 use crate::document::{Applied, Content, Geometry, Layer};
 use crate::field::{Change, Channel, Coverage, MAX_MAP_SIDE, Raster, Region};
 use crate::operations::prelude::*;
@@ -129,10 +130,18 @@ impl Surveyor<'_> {
         let progress = self.progress.clone();
         let built = match self.reached.take() {
             Some((built, reached)) if reached == steps => built,
-            Some((built, reached)) => {
-                Box::pin(recipe.run_leg(plan, Leg::after(built, reached), steps, progress)).await?
+            start => {
+                // The quick steps and the water are built on the land, and a mixed group on what lies beneath it.
+                let is_wanted = steps == plan.land_count()
+                    || matches!(plan.steps.get(steps), Some(Step { action: Action::Open(_), .. }));
+                let built =
+                    Box::pin(recipe.run_leg(plan, Leg { start, is_fleeting: true, ..Leg::default() }, steps, progress))
+                        .await?;
+                if is_wanted {
+                    recipe.cache.keep(&built, (0..steps).map(|step| cost_of(plan, Stage::after(step))).sum());
+                }
+                built
             }
-            None => Box::pin(recipe.run_leg(plan, Leg::default(), steps, progress)).await?,
         };
         Ok(&self.reached.insert((built, steps)).0)
     }

@@ -38,7 +38,7 @@ impl TileRun<'_> {
                 Piece::Layer(tiled) => {
                     let beneath = matches!(tiled.method, Method::Closes).then(|| beneath_groups.pop()).flatten();
                     let result = beneath.map(|beneath| std::mem::replace(terrain, beneath));
-                    if tiled.bounds.meets(self.raster.region()) {
+                    if self.meets(tiled) {
                         let coarser = inherited.get(index).map_or(&[][..], Vec::as_slice);
                         let within = |error: Error| error.within(format!("layer \"{}\"", tiled.layer.name));
                         legacy = self.lay(tiled, terrain, result, coarser).map_err(within)?;
@@ -58,7 +58,9 @@ impl TileRun<'_> {
         change.into_iter().try_for_each(|change| change.add_to(&mut terrain.heights, self.raster))?;
         for (channel, coverage) in channels {
             // Rock that the tile has bared itself stays bare.
-            if *channel == Channel::OUTCROP {
+            if *channel == Channel::OUTCROP
+                && terrain.channels.get(*channel).is_some_and(|own| own.width == terrain.heights.width)
+            {
                 terrain.channels.accumulate(*channel, coverage.read(self.raster, Linear)?, self.raster.frame)?;
             } else if *channel != Channel::WATER_LEVEL {
                 terrain.channels.set(*channel, coverage.read(self.channel_raster(), Linear)?);
@@ -93,7 +95,8 @@ impl TileRun<'_> {
         if weights.as_ref().is_some_and(|weights| weights.level() == Some(0.0)) {
             return Ok(legacy);
         }
-        let blend = Blend::read(&layer.parameters(Transform::NONE));
+        let weights = weights.filter(|weights| weights.level() != Some(1.0));
+        let blend = Blend { mask: None, ..Blend::read(&layer.parameters(Transform::NONE)) };
         let change = async |terrain: &mut Terrain| match method {
             Method::Zooms(Zoom::Redraws(draw) | Zoom::Refines(draw)) => {
                 if layer.is(Category::Generate) && blend.combine.is_none() {
@@ -124,18 +127,22 @@ impl TileRun<'_> {
         context: &Context,
     ) -> Result<Option<Grid>> {
         let Recipe { document, assets, .. } = self.recipe;
-        match &tiled.far_mask {
-            Some((reach, weights)) if *reach > MARGIN as f64 / 2.0 * terrain.cell_size => {
-                weights.read(self.raster.part(area), Linear).map(Some)
-            }
-            _ => Masking { document, assets, report: &tiled.report }.weights(
-                &tiled.layer,
-                self.raster.origin,
-                terrain,
-                area,
-                context,
-            ),
+        let masking = Masking { document, assets, report: &tiled.report };
+        match self.far_weights(tiled) {
+            Some(weights) => weights.read(self.raster.part(area), Linear).map(Some),
+            None => masking.weights(&tiled.layer, self.raster.origin, terrain, area, context),
         }
+    }
+
+    /// The overview's, if the layer's mask looks farther than this tile can.
+    fn far_weights<'a>(&self, tiled: &'a TiledLayer) -> Option<&'a Coverage> {
+        let (reach, weights) = tiled.far_mask.as_ref()?;
+        (*reach > MARGIN as f64 / 2.0 * self.raster.frame.cell_size).then_some(weights)
+    }
+
+    fn meets(&self, tiled: &TiledLayer) -> bool {
+        let region = self.raster.region();
+        tiled.bounds.meets(region) && self.far_weights(tiled).is_none_or(|weights| weights.range_in(region)[1] > 0.0)
     }
 
     fn operate(
