@@ -34,7 +34,7 @@ impl BareWater {
 }
 
 /// Of all that roads and pads have taken from the water.
-fn hash_of_levels(built: &Built) -> u64 {
+pub(super) fn hash_of_levels(built: &Built) -> u64 {
     let of_feature = |geometry: &Geometry| match geometry {
         Geometry::Road(route) => route.deck.iter().fold(0, |hash, deck| {
             let spans = deck.spans.iter().flat_map(|run| [run.from as u64, run.to as u64]);

@@ -14,6 +14,8 @@ const COPYING: f64 = 6.0;
 const GROWING: f64 = 300.0;
 /// And for each sample of a map that has rivers or lakes.
 const WATERING: f64 = 40.0;
+/// And for each sample of a window of an overview.
+const ZOOMING: f64 = 600.0;
 
 /// The most work that a document may ask for at its own size.
 #[derive(Clone, Copy)]
@@ -65,6 +67,9 @@ pub fn cost_of(plan: &Plan, stage: Stage) -> f64 {
     let copy = COPYING * raster.frame.whole().work();
     if matches!(step.action, Action::Water) {
         return WATERING * plan.water_raster().frame.whole().work();
+    }
+    if matches!(step.action, Action::Cut) && plan.overview().is_some() {
+        return ZOOMING * plan.map.frame.whole().work();
     }
     let (Action::Run(layer) | Action::Close { group: layer, .. }) = step.action else { return copy };
     let runs = runs_of(layer, raster);

@@ -4,6 +4,7 @@ mod bridging;
 mod budget;
 mod built;
 mod cache;
+mod canvas;
 mod exporting;
 mod growth;
 mod locked;

@@ -13,6 +13,7 @@
 
 use std::ops::Range;
 
+use super::canvas::Canvas;
 use super::growth::Growth;
 use crate::document::{Content, Document, Geometry, Hashed, Home, Layer, Lock, Strokes, chain, chain_region};
 use crate::field::{Frame, Raster, Region};
@@ -65,7 +66,7 @@ pub struct Plan<'a> {
     pub steps: Vec<Step<'a>>,
     pub map: Raster,
     pub document: &'a Document,
-    canvas: Raster,
+    canvas: Canvas,
     /// How many steps are built on the canvas.
     on_canvas: usize,
     /// The lineage of the level ground that the first step starts from.
@@ -134,7 +135,7 @@ impl<'a> Plan<'a> {
         let shape = settings.symmetry.map_or(shape, |mode| chain(shape, mode as u64));
         let mut plan = Self::empty(document, map, homes.map_or(shape, |(_, region)| chain_region(shape, region)));
         plan.is_bare = is_bare;
-        plan.canvas = homes.map_or(map, |(_, region)| map.holding(region));
+        plan.canvas = homes.map_or(plan.canvas, |(_, region)| Canvas::new(document, map, region));
         plan.steps.reserve(document.layers.len() + 1);
         let (beneath, above) = document.layers.split_at(homes.map_or(0, |(count, _)| count));
         plan.add(beneath);
@@ -159,7 +160,7 @@ impl<'a> Plan<'a> {
             steps,
             map,
             document,
-            canvas: map,
+            canvas: Canvas { raster: map, is_overview: false },
             on_canvas: 0,
             start,
             locks: Vec::new(),
@@ -180,13 +181,14 @@ impl<'a> Plan<'a> {
 
     /// The same steps, with the canvas on the samples of `raster`.
     pub(super) fn survey(&self, raster: Raster) -> Self {
-        Self { canvas: raster.holding(self.canvas.region()), is_survey: true, ..self.clone() }
+        let canvas = Canvas { raster: raster.holding(self.canvas.raster.region()), is_overview: false };
+        Self { canvas, is_survey: true, ..self.clone() }
     }
 
     /// The canvas at the document's own size, and how many of the outermost layers lie on it, hidden ones included.
     pub fn canvas_of(document: &Document) -> (Raster, usize) {
         let map = document.settings.map();
-        homes(&document.layers).map_or((map, 0), |(count, region)| (map.holding(region), count))
+        homes(&document.layers).map_or((map, 0), |(count, region)| (Canvas::new(document, map, region).raster, count))
     }
 
     fn add(&mut self, layers: &'a [Layer]) {
@@ -279,7 +281,12 @@ impl<'a> Plan<'a> {
     pub fn key_of(&self, stage: Stage) -> u64 {
         let Frame { width, height, cell_size } = self.map.frame;
         let source = self.source.map(|source| source.size() as u64);
-        [width as u64, height as u64, cell_size.to_bits()].into_iter().chain(source).fold(self.lineage(stage), chain)
+        let overview = self.overview().map(|overview| overview.frame.cell_size.to_bits());
+        [width as u64, height as u64, cell_size.to_bits()]
+            .into_iter()
+            .chain(source)
+            .chain(overview)
+            .fold(self.lineage(stage), chain)
     }
 
     /// The key of the finished terrain.
@@ -318,16 +325,27 @@ impl<'a> Plan<'a> {
         roads.min().unwrap_or(self.dry_count())
     }
 
-    pub(super) fn canvas_count(&self) -> usize {
+    /// The canvas, if the map is a window of it at finer cells.
+    pub fn overview(&self) -> Option<Raster> {
+        self.canvas.is_overview.then_some(self.canvas.raster)
+    }
+
+    pub fn canvas_count(&self) -> usize {
         self.on_canvas
     }
 
     /// What the water is worked out on: the canvas, if the map is a window on its samples, so that a crop moves no river.
     pub(super) fn water_raster(&self) -> Raster {
-        let is_window = self.canvas.frame.cell_size == self.map.frame.cell_size && self.on_canvas > 0;
-        let [own, wide] = [self.map, self.canvas].map(|raster| raster.region().center());
+        let is_window = self.canvas.raster.frame.cell_size == self.map.frame.cell_size
+            && self.on_canvas > 0
+            && !self.canvas.is_overview;
+        let [own, wide] = [self.map, self.canvas.raster].map(|raster| raster.region().center());
         let is_centered = (0..2).all(|axis| (own[axis] - wide[axis]).abs() < 1e-3 * self.map.frame.cell_size);
-        if is_window && (is_centered || self.document.settings.symmetry.is_none()) { self.canvas } else { self.map }
+        if is_window && (is_centered || self.document.settings.symmetry.is_none()) {
+            self.canvas.raster
+        } else {
+            self.map
+        }
     }
 
     pub(super) fn locks(&self) -> impl Iterator<Item = &'a Hashed<Lock>> {
@@ -336,7 +354,7 @@ impl<'a> Plan<'a> {
 
     /// What the terrain lies on after so many steps.
     pub fn raster(&self, steps: usize) -> Raster {
-        if self.on_canvas > 0 && steps <= self.on_canvas { self.canvas } else { self.map }
+        if self.on_canvas > 0 && steps <= self.on_canvas { self.canvas.raster } else { self.map }
     }
 
     /// How many steps reach up to a layer's end, or with none to the plan's.

@@ -121,6 +121,9 @@ impl Recipe {
                 Action::Run(Layer { content: Content::Lock(lock), .. }) => {
                     self.held(lock, plan.raster(index), plan, false, progress.clone()).await?
                 }
+                Action::Cut if plan.overview().is_some() => {
+                    Box::pin(self.cut_from_overview(plan, &mut built, progress.clone())).await.map(|()| None)?
+                }
                 Action::Water => self.water(plan, &mut built, progress.clone()).await.map(|()| None)?,
                 _ => None,
             };

@@ -70,6 +70,7 @@ impl<'a> Runner<'a> {
                 (group, Some(std::mem::replace(terrain, beneath.terrain.try_clone()?)))
             }
             (Action::Open(_) | Action::Close { .. } | Action::Water, _) => return Ok(()),
+            (Action::Cut, _) if self.plan.overview().is_some() => return Ok(()),
             (Action::Cut, _) => return raster.cut(terrain, self.plan.map).map(|map| *terrain = map),
             (Action::Fold(seam), _) => return self.plan.guard(stage.steps, raster.origin).fold(terrain, seam),
         };

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::locked::held_area;
 use super::{Built, Plan, Recipe, Report, Warning};
 use crate::document::{Document, Geometry};
-use crate::field::{Channel, Raster};
+use crate::field::resample::{self, Interpolation};
+use crate::field::{Channel, Coverage, Raster};
 use crate::operations::Transform;
 use crate::operations::prelude::*;
 use crate::operations::repeat::Repeat;
@@ -21,6 +22,13 @@ const USUAL_SURVEY: usize = 1025;
 /// A build of less than this share of that size is a preview, which traces its own.
 const PREVIEW: f64 = 0.7;
 
+/// Each with the index of its lake among the features.
+type Warnings = Vec<(usize, String)>;
+
+pub(super) fn traced_size(own: usize) -> usize {
+    if own > LARGEST_SURVEY { USUAL_SURVEY } else { own.max(LEAST_SURVEY) }
+}
+
 /// What the rivers of a build on `frame` are traced on, if that is another.
 fn survey_frame(plan: &Plan) -> Option<Frame> {
     let own = plan.document.settings.frame;
@@ -28,7 +36,7 @@ fn survey_frame(plan: &Plan) -> Option<Frame> {
     let widening = plan.water_raster().frame.extent() / own.extent();
     let cells = |frame: Frame| (frame.size() - 1) as f64 * widening;
     let size = cells(own).round() as usize + 1;
-    let wanted = if size > LARGEST_SURVEY { USUAL_SURVEY } else { size.max(LEAST_SURVEY) };
+    let wanted = traced_size(size);
     let survey = own.with_size((((wanted - 1) as f64 / widening).round() as usize).max(1) + 1);
     let least = if size < LEAST_SURVEY { 1.0 } else { PREVIEW };
     (survey != plan.map.frame && cells(plan.map.frame) > least * cells(survey)).then_some(survey)
@@ -86,6 +94,34 @@ impl Plan<'_> {
 impl Recipe {
     /// `built` is the plan's dry land, and becomes its result but for the key.
     pub(super) async fn water(&self, plan: &Plan<'_>, built: &mut Built, progress: Progress) -> Result<()> {
+        let (water, warnings) = match plan.overview() {
+            Some(_) => self.water_window(plan, built, progress).await?,
+            None => self.water_whole(plan, built, progress).await?,
+        };
+        let report = &mut built.report;
+        for (id, message) in warnings {
+            let Some(layer) = report.features[id].layer else { continue };
+            let warning =
+                Warning { layer, message, lineage: plan.lineage_at(plan.count_to(Some(layer))?), place: None };
+            // Each copy of a lake on a symmetric map says the same.
+            if report.warnings.last() != Some(&warning) {
+                report.warnings.push(warning);
+            }
+        }
+        report.water = Some(Arc::new(water));
+        report.dry_key = plan.dry_key();
+        Ok(())
+    }
+
+    /// For a map that is a window of an overview, whose rivers run through it.
+    async fn water_window(&self, plan: &Plan<'_>, built: &mut Built, progress: Progress) -> Result<(Water, Warnings)> {
+        let (laid, origin) = self.water_for_tiles(plan, built, progress).await?;
+        let raster = Raster { origin: Transform::seen_from(origin).place(plan.map.origin), ..plan.map };
+        laid.lay(&mut built.terrain, raster, Channel::frame_for(raster.frame))?;
+        Ok((laid.water.seen_in(raster.region()), laid.warnings().to_vec()))
+    }
+
+    async fn water_whole(&self, plan: &Plan<'_>, built: &mut Built, progress: Progress) -> Result<(Water, Warnings)> {
         let raster = plan.water_raster();
         let mut wide = self.widened(plan, &built.terrain, progress.part(0.0, 0.0)).await?;
         let terrain = wide.as_mut().unwrap_or(&mut built.terrain);
@@ -104,31 +140,52 @@ impl Recipe {
             }
             None => {}
         }
-        let report = &mut built.report;
-        for (id, message) in network.warnings {
-            let Some(layer) = report.features[id].layer else { continue };
-            let warning =
-                Warning { layer, message, lineage: plan.lineage_at(plan.count_to(Some(layer))?), place: None };
-            // Each copy of a lake on a symmetric map says the same.
-            if report.warnings.last() != Some(&warning) {
-                report.warnings.push(warning);
-            }
-        }
-        report.water = Some(Arc::new(water));
-        report.dry_key = plan.dry_key();
-        Ok(())
+        Ok((water, network.warnings))
     }
 
-    /// As [`Self::water`], for the tiles of a map that `dry` is the overview of.
-    pub(super) async fn water_for_tiles(&self, plan: &Plan<'_>, dry: &Built, progress: Progress) -> Result<LaidWater> {
-        let wide = self.widened(plan, &dry.terrain, progress.part(0.0, 0.0)).await?;
+    /// As [`Self::water`], for tiles of the map that `dry` is. Its places count from the corner that it gives.
+    pub(super) async fn water_for_tiles(
+        &self,
+        plan: &Plan<'_>,
+        dry: &Built,
+        progress: Progress,
+    ) -> Result<(LaidWater, [f64; 2])> {
+        let raster = plan.overview().unwrap_or(plan.water_raster());
+        let wide = match plan.overview() {
+            Some(_) => Some(self.overview_with(plan, &dry.terrain, progress.part(0.0, 0.0)).await?),
+            None => self.widened(plan, &dry.terrain, progress.part(0.0, 0.0)).await?,
+        };
         let terrain = wide.as_ref().unwrap_or(&dry.terrain);
-        let own = plan.sources(&dry.report, plan.water_raster());
-        let network = self.network(plan, terrain, &dry.report, progress.part(0.0, 0.4)).await?;
+        let own = plan.sources(&dry.report, raster);
+        let network = match plan.overview() {
+            Some(_) => Network::trace(terrain, &own)?,
+            None => self.network(plan, terrain, &dry.report, progress.part(0.0, 0.4)).await?,
+        };
         progress.reach(1, 2).await;
         let mut held = Held::default();
         held.complete(terrain, &own)?;
-        network.lay_for_tiles(terrain, &own, &held)
+        Ok((network.lay_for_tiles(terrain, &own, &held)?, raster.origin))
+    }
+
+    /// The overview that a map is a window of, with what layers have done to its `terrain` since it was cut from that.
+    async fn overview_with(&self, plan: &Plan<'_>, terrain: &Terrain, progress: Progress) -> Result<Terrain> {
+        let steps = plan.canvas_count();
+        let raster = plan.raster(steps);
+        let mut overview = Box::pin(self.build_steps(plan, steps, progress.clone())).await?.terrain;
+        let cut = Box::pin(self.build_steps(plan, steps + 1, progress)).await?.terrain;
+        if let Some(rain) =
+            terrain.channels.get(Channel::RAIN).filter(|_| overview.channels.get(Channel::RAIN).is_none())
+        {
+            let rain = Coverage::new(rain.try_clone()?, plan.map.region());
+            overview.channels.set(Channel::RAIN, rain.read(raster, Interpolation::Linear)?);
+        }
+        let mut change = cut.heights;
+        change.subtract_from(&terrain.heights);
+        let area = raster.nearest(plan.map.region());
+        let mut changed = overview.heights.crop(area)?;
+        changed.add(&resample::linear(&change, area.width, area.height)?);
+        overview.heights.paste(&changed, area.column, area.row);
+        Ok(overview)
     }
 
     /// `terrain` is the plan's dry land, on its water's raster.

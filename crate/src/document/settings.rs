@@ -31,6 +31,9 @@ pub struct Settings {
     /// whole cells, so all are worked out from this one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub base_frame: Option<Frame>,
+    /// The cell size that it was first cropped at. At much finer ones it is a window of the ground that it was cut from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cropped_at: Option<f64>,
     /// The map's north-west corner.
     #[serde(default)]
     pub origin: [f64; 2],
@@ -59,6 +62,7 @@ impl Settings {
             frame,
             large_frame: None,
             base_frame: None,
+            cropped_at: None,
             origin: [0.0; 2],
             sea_level: 0.0,
             grid: 0.0,
@@ -146,6 +150,7 @@ impl Settings {
         for Frame { width, height, cell_size } in [self.full_frame(), self.base_frame()] {
             Frame::of_map(width as f64, height as f64, cell_size)?;
         }
+        self.cropped_at.into_iter().try_for_each(|cell_size| Frame::new(2.0, 2.0, cell_size).map(drop))?;
         let ratio = self.full_frame().extent() / self.frame.extent();
         if self.large_frame.is_some_and(|large| large.size() <= MAX_SIDE || !(0.99..1.01).contains(&ratio)) {
             return Err(Error::Refused("a large map's overview covers other ground".into()));

@@ -63,6 +63,12 @@ impl<'a> Draft<'a> {
         self.commands.push(command);
     }
 
+    /// Whether the map is too large to hold, before the commands so far or after them.
+    pub fn may_be_large(&self) -> bool {
+        let enlarges = |command: &Command| matches!(command, Command::ChangeSettings { settings } if settings.large_frame.is_some());
+        self.document.settings.large_frame.is_some() || self.commands.iter().any(enlarges)
+    }
+
     /// The document as the commands so far leave it.
     pub fn so_far(&self) -> Result<Document> {
         let mut document = self.document.clone();

@@ -223,6 +223,11 @@ pub fn bake(draft: &mut Draft, id: u32, built: Built, bare: Option<Built>) -> Re
     };
     let plan = Plan::new(document, draft.frame());
     let steps = plan.count_to(Some(id))?;
+    if document.settings.large_frame.is_some() || (plan.overview().is_some() && steps <= plan.canvas_count()) {
+        return Err(Error::Refused(
+            "this layer is built whole only as an overview, so baking it would lose its detail".into(),
+        ));
+    }
     let key_of = |(plan, steps): (Plan, usize)| plan.key_of(crate::build::Stage::after(steps));
     if key_of((plan.clone(), steps)) != built.key || plan.bare_to(id)?.map(key_of) != bare.as_ref().map(|bare| bare.key)
     {

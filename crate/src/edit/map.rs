@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::{Draft, Given, materials, reframe, regions};
 use crate::document::{Command, Content, Document, Resolved, Settings, Trace};
-use crate::field::{MAX_SIDE, Region};
+use crate::field::{CELL_SIZES, MAX_SIDE, Region};
 use crate::materials::Style;
 use crate::operations::filter::symmetry::SymmetryMode;
 use crate::operations::parameter::Parameters;
@@ -123,6 +123,7 @@ pub fn update(draft: &mut Draft, mut changes: Given<MapChanges>) -> Result<()> {
         frame,
         large_frame: old.large_frame.map(scaled),
         base_frame: (base_frame != frame).then_some(base_frame),
+        cropped_at: old.cropped_at.map(|cell_size| (cell_size * scale).clamp(*CELL_SIZES.start(), *CELL_SIZES.end())),
         origin: transform.place(old.origin),
         sea_level: sea_level.unwrap_or(scaled_sea),
         grid: grid.unwrap_or(old.grid * scale),

@@ -8,8 +8,8 @@ use super::Draft;
 use crate::build::{Plan, runs_of, up_to_grower};
 use crate::codecs::lossless::asset_id;
 use crate::document::{Applied, Command, Content, Document, Feature, Hashed, Home, Layer, Onto, Settings, Trace};
-use crate::field::Raster;
 use crate::field::outward::SURVEY_CELLS;
+use crate::field::{MAX_SIDE, Raster};
 use crate::materials::Marker;
 use crate::operations::Transform;
 use crate::operations::prelude::*;
@@ -45,7 +45,15 @@ pub fn crop(draft: &mut Draft, Crop { x, y, width, height }: Crop) -> Result<()>
         settle(draft, layer, if index < on_canvas { canvas } else { old }, new, &grown_over);
     }
     let look_home = document.settings.look_home.or((!document.layers.is_empty()).then(|| old.region()));
-    let settings = Settings { frame, base_frame: None, origin: new.origin, look_home, ..document.settings.clone() };
+    let cropped_at = document.settings.cropped_at.or(Some(cell_size));
+    let mut settings =
+        Settings { frame, base_frame: None, cropped_at, origin: new.origin, look_home, ..document.settings.clone() };
+    // A large map is cropped on its overview's samples, and keeps its own cell size.
+    if let Some(large) = settings.large_frame.take() {
+        let [width, height] = frame.far_corner().map(|metres| (metres / large.cell_size).round() + 1.0);
+        let full = Frame::of_map(width, height, large.cell_size).map_err(|error| error.within("in samples"))?;
+        if full.size() > MAX_SIDE { settings.large_frame = Some(full) } else { settings.frame = full }
+    }
     draft.push(Command::ChangeSettings { settings });
     Ok(())
 }

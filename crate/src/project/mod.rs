@@ -31,7 +31,7 @@ use self::state::Memory;
 use self::stroke::ActiveStroke;
 use self::surface::Surface;
 use self::warnings::Warnings;
-use crate::build::{Built, ExportRecord, Exported, Plan, Recipe, SharedCache, Stage, StoredOutputs};
+use crate::build::{Built, ExportRecord, Exported, Plan, Recipe, SharedCache, Stage, StoredOutputs, check_windowed};
 use crate::codecs::splat;
 use crate::document::{Change, Command, Content, Document, Layer, Onto, Settings, check_metres};
 use crate::edit::{self, Draft, Edit, Given, MapChanges, Place};
@@ -173,6 +173,10 @@ impl Project {
     fn draft(&mut self, options: EditOptions, write: impl FnOnce(&mut Draft) -> Result<()>) -> Result<Option<u32>> {
         let mut draft = self.journal.draft(options.assets);
         write(&mut draft)?;
+        if draft.may_be_large() {
+            let document = draft.so_far()?;
+            document.settings.large_frame.map_or(Ok(()), |_| check_windowed(&document))?;
+        }
         let added = draft.added;
         if let Some(change) = draft.into_change() {
             self.perform(change, options.amend)?;

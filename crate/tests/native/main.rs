@@ -28,6 +28,7 @@ mod rock;
 mod sketching;
 mod valleys;
 mod weather;
+mod windows;
 
 use proptest::test_runner::{Config, RngSeed};
 

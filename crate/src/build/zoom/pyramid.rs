@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::cache::CachedTile;
-use super::level::{Level, SIDE, TILE};
+use super::level::{Level, SIDE};
 use super::survey::{Finish, Method, Piece};
 use super::tile::{CHANNEL_STRIDE, TileRun};
 use crate::build::Recipe;
+use crate::build::bridging::hash_of_levels;
 use crate::document::chain;
 use crate::field::resample::Interpolation;
 use crate::field::{Channel, Coverage, Raster, parallel};
@@ -15,17 +16,15 @@ use crate::operations::prelude::*;
 use crate::operations::zoom::Zoom;
 use crate::steps::Progress;
 
-/// A window is built in blocks of this many cells a side, whose tiles all fit in the cache with those above them.
-const BLOCK: usize = 4 * TILE;
+/// A window is built in blocks of this many tiles a side, whose tiles all fit in the cache with those above them.
+const BLOCK: usize = 4;
 
 pub struct Pyramid<'a> {
-    pub recipe: &'a Recipe,
-    /// That of the overview after the `land`.
-    pub key: u64,
-    pub land: &'a [Piece],
-    pub finish: Option<&'a Finish>,
-    /// Whether there are roads or pads among the `land`, whose heights the `finish` has.
-    pub is_paved: bool,
+    recipe: &'a Recipe,
+    /// Of all that the tiles of the `land` depend on.
+    key: u64,
+    land: &'a [Piece],
+    finish: &'a Finish,
 }
 
 /// What is wanted of a tile.
@@ -35,22 +34,41 @@ enum Want {
     Legacies,
 }
 
-impl Pyramid<'_> {
-    /// `area` must start and end on even samples. Without `has_channels` it gives only the heights and the water.
+impl<'a> Pyramid<'a> {
+    /// `key` is that of the overview after the `land`.
+    pub fn new(recipe: &'a Recipe, key: u64, land: &'a [Piece], finish: &'a Finish) -> Self {
+        let paves = |piece: &Piece| matches!(piece, Piece::Layer(own) if matches!(own.method, Method::Paves));
+        // Roads that are drawn later may regrade these.
+        let key = if land.iter().any(paves) { chain(key, hash_of_levels(&finish.whole)) } else { key };
+        Self { recipe, key, land, finish }
+    }
+
+    /// Part of a `map` that lies on the `canvas`, and perhaps a little more. Gives where that part is in it.
     pub async fn window(
         &self,
-        level: Level,
+        [map, canvas]: [Raster; 2],
         area: Rectangle,
         has_channels: bool,
         progress: Progress,
-    ) -> Result<Terrain> {
+    ) -> Result<(Terrain, Rectangle)> {
+        let (level, first) = Level::holding(map, canvas);
+        let own = Rectangle { column: area.column + first[0], row: area.row + first[1], ..area };
+        // Channels are kept on even samples.
+        let [column, row] = [own.column, own.row].map(|sample| sample / 2 * 2);
+        let even =
+            Rectangle { column, row, width: (own.columns().end - column) | 1, height: (own.rows().end - row) | 1 };
+        Ok((self.assemble(level, even, has_channels, progress).await?, own.seen_from(even)))
+    }
+
+    /// Without `has_channels` it gives only the heights and the water.
+    async fn assemble(&self, level: Level, area: Rectangle, has_channels: bool, progress: Progress) -> Result<Terrain> {
         let mut heights = Grid::new(area.width, area.height)?;
         let mut channels = BTreeMap::new();
         let mut parts = level.parts_of(area);
-        parts.sort_by_key(|(_, part)| [(part.row - area.row) / BLOCK, (part.column - area.column) / BLOCK]);
-        let block_of = |part: &Rectangle| [(part.row - area.row) / BLOCK, (part.column - area.column) / BLOCK];
+        let block_of = |&[x, y]: &[usize; 2]| [y / BLOCK, x / BLOCK];
+        parts.sort_by_key(|(tile, _)| block_of(tile));
         let mut done = 0;
-        for block in parts.chunk_by(|(_, one), (_, other)| block_of(one) == block_of(other)) {
+        for block in parts.chunk_by(|(one, _), (other, _)| block_of(one) == block_of(other)) {
             let tiles = Vec::from_iter(block.iter().map(|&(tile, _)| tile));
             self.prepare(level, tiles, Want::Land, &progress.part(0.0, 0.0)).await?;
             for some in block.chunks(parallel::threads()) {
@@ -83,9 +101,8 @@ impl Pyramid<'_> {
     }
 
     fn key_of(&self, level: Level, [x, y]: [usize; 2], want: Want) -> u64 {
-        let roads = self.finish.filter(|_| self.is_paved).map_or(0, |finish| finish.whole.key);
         let place = [level.cell_size, level.anchor[0], level.anchor[1]].map(f64::to_bits);
-        place.into_iter().chain([x as u64, y as u64, want as u64, roads]).fold(self.key, chain)
+        place.into_iter().chain([x as u64, y as u64, want as u64]).fold(self.key, chain)
     }
 
     /// Builds what these tiles lack of the coarser levels, pausing after each tile.
@@ -154,11 +171,9 @@ impl Pyramid<'_> {
     fn finished(&self, level: Level, tile: [usize; 2]) -> Result<Terrain> {
         let CachedTile::Land(land) = &*self.tile(level, tile, Want::Land)? else { unreachable!("its key says so") };
         let mut terrain = land.try_clone()?;
-        if let Some(finish) = self.finish {
-            let run = self.run_on(level, tile);
-            run.run(&finish.pieces, &mut terrain, &[])?;
-            run.water(finish, &mut terrain)?;
-        }
+        let run = self.run_on(level, tile);
+        run.run(&self.finish.pieces, &mut terrain, &[])?;
+        run.water(&mut terrain)?;
         with_strided_channels(terrain)
     }
 }

@@ -115,8 +115,7 @@ impl Recipe {
         let dry = Box::pin(self.build_steps(&bare, bare.dry_count(), progress.part(0.6, 0.6))).await?;
         let mut water = None;
         if whole.report.water.is_some() {
-            water =
-                Some((self.water_for_tiles(&bare, &dry, progress.part(0.6, 1.0)).await?, bare.water_raster().origin));
+            water = Some(self.water_for_tiles(&bare, &dry, progress.part(0.6, 1.0)).await?);
         }
         let ground = Coverage::new(dry.terrain.heights, plan.map.region());
         Ok(Finish { pieces, whole: whole.into(), ground, water })

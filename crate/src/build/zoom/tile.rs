@@ -21,8 +21,7 @@ pub struct TileRun<'a> {
     pub raster: Raster,
     /// Its first sample among those of its level.
     pub corner: [usize; 2],
-    /// With none, it is still land, and lays no road.
-    pub finish: Option<&'a Finish>,
+    pub finish: &'a Finish,
 }
 
 impl TileRun<'_> {
@@ -189,7 +188,7 @@ impl TileRun<'_> {
     }
 
     fn pave(&self, tiled: &TiledLayer, terrain: &mut Terrain) -> Result<()> {
-        let Some(Finish { whole, ground, .. }) = self.finish else { return Ok(()) };
+        let Finish { whole, ground, .. } = self.finish;
         let origin = self.raster.origin;
         let features = &whole.report.features;
         let Some(index) = features.iter().position(|feature| feature.layer == Some(tiled.layer.id)) else {
@@ -216,8 +215,8 @@ impl TileRun<'_> {
     }
 
     /// Lays the rivers and lakes, which roads and pads then keep their ground from.
-    pub fn water(&self, Finish { whole, water, .. }: &Finish, terrain: &mut Terrain) -> Result<()> {
-        let Some((water, origin)) = water else { return Ok(()) };
+    pub fn water(&self, terrain: &mut Terrain) -> Result<()> {
+        let Finish { whole, water: Some((water, origin)), .. } = self.finish else { return Ok(()) };
         let near = self.raster.region().grown(self.raster.frame.extent());
         let paving = whole.report.works_near(near);
         let dry = (!paving.features.is_empty()).then(|| terrain.try_clone()).transpose()?;

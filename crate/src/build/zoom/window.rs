@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::level::{Level, frame_at_level, levels_between};
+use super::level::{frame_at_level, levels_between};
 use super::pyramid::Pyramid;
-use super::survey::{Finish, Method, Piece};
+use super::survey::{Finish, Piece};
 use crate::build::{Built, Plan, Recipe, Report, Stage};
 use crate::document::{Content, Document, Layer};
 use crate::field::{Channel, Coverage, MAX_SIDE, Raster, Region};
@@ -117,21 +117,36 @@ impl Recipe {
         let surveying = if is_surveyed { 0.0 } else { SURVEYING };
         let (land, finish) = self.surveys(&plan, progress.part(0.0, surveying)).await?;
         let map = Raster { frame: frame_at_level(window.frame, window.level), ..plan.map };
-        let (level, first) = Level::holding(map, plan.raster(0));
-        let own = Rectangle { column: window.area.column + first[0], row: window.area.row + first[1], ..window.area };
         // Like a whole map's, its materials look at no ground beyond the map.
-        let on_map = window.area.grown(if contents == Contents::Cover { WINDOW_MARGIN } else { 0 }, map.frame.whole());
-        let [column, row] = [on_map.column + first[0], on_map.row + first[1]].map(|sample| sample / 2 * 2);
-        let width = (on_map.columns().end + first[0] - column) | 1;
-        let height = (on_map.rows().end + first[1] - row) | 1;
-        let area = Rectangle { column, row, width, height };
-        let is_paved =
-            land.iter().any(|piece| matches!(piece, Piece::Layer(own) if matches!(own.method, Method::Paves)));
-        let key = plan.key_of(Stage::after(plan.land_count()));
-        let pyramid = Pyramid { recipe: self, key, land: &land, finish: Some(&finish), is_paved };
-        let terrain = pyramid.window(level, area, contents > Contents::Heights, progress.part(surveying, 1.0)).await?;
-        let corner = map.local(level.raster_of(area).origin);
-        Ok(Closeup { terrain, inner: own.seen_from(area), corner, whole: finish.whole.clone() })
+        let area = window.area.grown(if contents == Contents::Cover { WINDOW_MARGIN } else { 0 }, map.frame.whole());
+        let pyramid = Pyramid::new(self, plan.slow_key(), &land, &finish);
+        let has_channels = contents > Contents::Heights;
+        let (terrain, built) =
+            pyramid.window([map, plan.raster(0)], area, has_channels, progress.part(surveying, 1.0)).await?;
+        let Rectangle { column, row, .. } = window.area.seen_from(area);
+        let inner = Rectangle { column: column + built.column, row: row + built.row, ..window.area };
+        let corner = [(area.column, built.column), (area.row, built.row)]
+            .map(|(first, before)| (first as f64 - before as f64) * terrain.cell_size);
+        Ok(Closeup { terrain, inner, corner, whole: finish.whole.clone() })
+    }
+
+    /// Cuts a cropped map from the overview that `built` is, with the detail that its own cells can show.
+    pub(in crate::build) async fn cut_from_overview(
+        &self,
+        plan: &Plan<'_>,
+        built: &mut Built,
+        progress: Progress,
+    ) -> Result<()> {
+        let steps = plan.canvas_count();
+        let canvas = plan.raster(steps);
+        let land = self.survey(plan, 0..steps, progress.part(0.0, 0.4)).await?;
+        let ground = Coverage::new(built.terrain.heights.try_clone()?, canvas.region());
+        let finish = Finish { pieces: Vec::new(), whole: built.try_clone()?.into(), ground, water: None };
+        let pyramid = Pyramid::new(self, plan.key_of(Stage::after(steps)), &land, &finish);
+        let (terrain, inner) =
+            pyramid.window([plan.map, canvas], plan.map.frame.whole(), true, progress.part(0.4, 1.0)).await?;
+        built.terrain = cut(&terrain, inner)?;
+        Ok(())
     }
 
     /// The map that windows of `frame` lie in, or the overview that they are built from.
@@ -151,7 +166,7 @@ impl Recipe {
 
     async fn surveys(&self, plan: &Plan<'_>, progress: Progress) -> Result<(Arc<Vec<Piece>>, Arc<Finish>)> {
         let count = plan.land_count();
-        let key = plan.key_of(Stage::after(count));
+        let key = plan.slow_key();
         let known = self.cache.zoom.lock().land.take().filter(|(own, _)| *own == key);
         let land = match known {
             Some((_, land)) => land,
@@ -171,22 +186,23 @@ impl Recipe {
         let whole = self.whole_for(frame, progress).await?;
         let map = Raster::from(frame);
         let around = area.grown(WINDOW_MARGIN, frame.whole());
-        let terrain = cut(&whole.terrain, around, Frame { width: around.width, height: around.height, ..frame })?;
+        let terrain = cut(&whole.terrain, around)?;
         Ok(Closeup { terrain, inner: area.seen_from(around), corner: map.part(around).origin, whole })
     }
 }
 
-/// Its channels are on the samples of `channels`, which covers the same ground. They are read by whole samples where
-/// they can be, so that neighbors agree to the bit.
-fn cut(terrain: &Terrain, area: Rectangle, channels: Frame) -> Result<Terrain> {
+/// Its channels are read by whole samples where they can be, so that neighbors agree to the bit.
+fn cut(terrain: &Terrain, area: Rectangle) -> Result<Terrain> {
     let samples = Raster::from(Frame { cell_size: 1.0, ..terrain.frame() });
     let part = samples.part(area);
     let mut cut = Terrain::of(terrain.heights.crop(area)?, terrain.cell_size);
     for (channel, _) in terrain.channels.iter() {
         let grid = terrain.channels.shared(channel).expect("it is listed");
-        let size =
-            if channel == Channel::WATER_LEVEL { part.frame.size() } else { Channel::frame_for(channels).size() };
-        let onto = Raster { frame: part.frame.with_size(size), ..part };
+        let onto = if channel == Channel::WATER_LEVEL {
+            part
+        } else {
+            Raster { frame: Channel::frame_for(part.frame), ..part }
+        };
         cut.channels
             .set(channel, Coverage { region: samples.region(), grid }.read(onto, channel.declared().interpolation)?);
     }
@@ -197,7 +213,7 @@ impl Closeup {
     /// The window's own ground, for a host.
     pub fn into_terrain(self, document: &Document, frame: Frame) -> Result<Terrain> {
         let own = Raster { frame: self.terrain.frame(), origin: self.corner }.part(self.inner);
-        let mut terrain = cut(&self.terrain, self.inner, own.frame)?;
+        let mut terrain = cut(&self.terrain, self.inner)?;
         if self.whole.report.water.is_none() {
             terrain.channels.set(Channel::WATER_LEVEL, Grid::level_at(2, 2, document.settings.sea_level)?);
         }

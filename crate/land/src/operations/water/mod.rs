@@ -128,6 +128,11 @@ impl Sources {
     }
 }
 
+fn is_near(places: impl Iterator<Item = [f32; 2]>, region: Region) -> bool {
+    let boxes = places.map(|place| place.map(f64::from)).map(|place| Region::between(place, place));
+    boxes.reduce(Region::union).is_some_and(|bounds| bounds.meets(region.grown(region.extent() / 2.0)))
+}
+
 impl Water {
     /// Makes its places count from `origin`.
     pub fn count_from(&mut self, origin: [f64; 2]) {
@@ -141,16 +146,18 @@ impl Water {
 
     /// The rivers and lakes that lie in or near a region, counted from its corner.
     pub fn seen_in(&self, region: Region) -> Self {
-        let near = region.grown(region.extent() / 2.0);
-        let meets = |places: &mut dyn Iterator<Item = [f32; 2]>| {
-            let boxes = places.map(|place| place.map(f64::from)).map(|place| Region::between(place, place));
-            boxes.reduce(Region::union).is_some_and(|bounds| bounds.meets(near))
-        };
-        let rivers = self.rivers.iter().filter(|river| meets(&mut river.points.iter().map(|&[x, y, ..]| [x, y])));
-        let lakes = self.lakes.iter().filter(|lake| meets(&mut lake.outline.iter().copied()));
-        let mut water = Self { rivers: rivers.cloned().collect(), lakes: lakes.cloned().collect(), ..*self };
+        let rivers = self.rivers.iter().filter(|river| is_near(river.points.iter().map(|&[x, y, ..]| [x, y]), region));
+        let mut water = Self { rivers: rivers.cloned().collect(), lakes: Vec::new(), ..*self };
         water.count_from(region.corner());
-        water
+        Self { lakes: self.lakes_in(region), ..water }
+    }
+
+    /// The same for its lakes alone.
+    fn lakes_in(&self, region: Region) -> Vec<LakeSurface> {
+        let lakes = self.lakes.iter().filter(|lake| is_near(lake.outline.iter().copied(), region));
+        let mut water = Self { lakes: lakes.cloned().collect(), ..Self::default() };
+        water.count_from(region.corner());
+        water.lakes
     }
 
     /// For one that was read from a file.

@@ -26,8 +26,7 @@ pub struct LaidWater {
     profiles: Vec<Profile>,
     /// Each course's.
     bounds: Vec<Region>,
-    /// Without its rivers.
-    water: Water,
+    pub water: Water,
     /// With its dams and dug lakes, but no river's bed.
     ground: Coverage,
     earthworks: Option<Change>,
@@ -63,7 +62,7 @@ impl Network {
             cell_size: overview.cell_size,
             network: self,
             profiles,
-            water: Water { rivers: Vec::new(), ..water },
+            water,
         })
     }
 }
@@ -105,6 +104,11 @@ impl Lakes {
 }
 
 impl LaidWater {
+    /// See [`Network::warnings`].
+    pub fn warnings(&self) -> &[(usize, String)] {
+        &self.network.warnings
+    }
+
     /// Cuts the beds of a tile that lies on `raster`, and leaves its channels. `banks` is the frame of that channel.
     pub fn lay(&self, terrain: &mut Terrain, raster: Raster, banks: Frame) -> Result<()> {
         let region = raster.region();
@@ -135,7 +139,7 @@ impl LaidWater {
             roughen(terrain, &uncut, &levels)?;
         }
         seal(terrain, &mut levels, &Held::default(), sea);
-        terrain.channels.set(Channel::BANK, self.network.banks(banks, &stretches, &self.water.seen_in(region).lakes)?);
+        terrain.channels.set(Channel::BANK, self.network.banks(banks, &stretches, &self.water.lakes_in(region))?);
         terrain.channels.set(Channel::WATER_LEVEL, levels);
         Ok(())
     }
