@@ -58,6 +58,8 @@ pub fn declarations() -> Value {
         named::<Target>(),
         named::<Framing>(),
         named::<Variant>(),
+        named::<crate::world::ChunkOptions>(),
+        named::<crate::world::WorldSettings>(),
     ]);
     json!({
         "operations": registry(),

@@ -43,6 +43,8 @@ pub mod saving;
 
 pub mod landscapes;
 
+pub mod world;
+
 pub mod edit;
 
 pub mod project;

@@ -62,7 +62,7 @@ function typeScriptImports() {
 }
 
 test("the crates keep their order, and only the bindings know of JavaScript", () => {
-  const land = ["steps", "geography", "field", "analysis", "operations", "sculpt", "materials", "codecs"];
+  const land = ["steps", "geography", "field", "analysis", "operations", "sculpt", "materials", "codecs", "endless"];
   const rest = [
     "formats",
     "document",
@@ -70,6 +70,7 @@ test("the crates keep their order, and only the bindings know of JavaScript", ()
     "build",
     "saving",
     "landscapes",
+    "world",
     "edit",
     "project",
     "declared",

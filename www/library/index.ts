@@ -20,3 +20,4 @@ export { init } from "./init.js";
 export * from "./landmarks.js";
 export { Project } from "./project.js";
 export * from "./tiles.js";
+export * from "./world.js";

@@ -1,6 +1,6 @@
 // Runs jobs in its own wasm instance, which holds a mirror of the project and the layer cache.
 
-import type { MirrorHandle, TaskHandle } from "../core/generated/terrasketch.js";
+import type { MirrorHandle, TaskHandle, WorldHandle } from "../core/generated/terrasketch.js";
 import { engine, help, load } from "./engines.js";
 import { buffersOf, type Job, type Reply, type Request } from "./messages.js";
 import { pause } from "./pause.js";
@@ -20,6 +20,7 @@ const port = (globalThis.process?.getBuiltinModule?.("node:worker_threads").pare
   globalThis) as unknown as MessagePort;
 let jobs: Running[] = [];
 let loading: Promise<MirrorHandle>;
+let world: WorldHandle | undefined;
 let isWorking = false;
 
 function reply(message: Reply, transfer: ArrayBuffer[] = []): void {
@@ -41,6 +42,9 @@ function stepsOf(mirror: MirrorHandle, job: Job): Steps {
       return mirror.start(job.task);
     case "operate":
       return engine.operate(job.terrains, job.name, job.parameters);
+    case "chunk":
+      world ??= new engine.WorldHandle(job.world);
+      return world.start(job.chunk);
     case "call":
       return { advance: () => Reflect.get(engine, job.name)(...job.parameters), progress: () => 1, free: () => {} };
   }

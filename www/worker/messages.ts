@@ -6,6 +6,8 @@ export type Job =
   /** A `Task` as JSON, for the worker's mirror of a project, after the `update` that it lacks. */
   | { kind: "project"; update?: Packed; task: string; isUrgent?: boolean; isPatient?: boolean }
   | { kind: "operate"; terrains: Packed; name: string; parameters: string }
+  /** The options of a world and of one chunk, as JSON. A worker is only ever given one world. */
+  | { kind: "chunk"; world: string; chunk: string }
   /** One of the engine's free functions, which runs in one step. */
   | { kind: "call"; name: string; parameters: unknown[] };
 

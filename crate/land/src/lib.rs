@@ -22,4 +22,6 @@ pub mod materials;
 
 pub mod codecs;
 
+pub mod endless;
+
 pub use error::{Error, Result};

@@ -13,6 +13,9 @@ mod packing;
 mod pool;
 mod terrain;
 mod values;
+// Its workers run the plain engine.
+#[cfg(not(target_feature = "atomics"))]
+mod world;
 
 use wasm_bindgen::prelude::*;
 

@@ -23,6 +23,14 @@ impl Footprint {
         points.windows(2).map(move |ends| Self::Segment { ends: [ends[0], ends[1]], width })
     }
 
+    pub fn moved(self, [east, south]: [f64; 2]) -> Self {
+        let moved = |[x, y]: [f64; 2]| [x + east, y + south];
+        match self {
+            Self::Segment { ends, width } => Self::Segment { ends: ends.map(moved), width },
+            Self::Rectangle { center, sides, turn } => Self::Rectangle { center: moved(center), sides, turn },
+        }
+    }
+
     /// A box that holds it, with a margin.
     pub fn bounds(&self, margin: f64) -> Region {
         let ([from, to], reach) = match *self {

@@ -12,6 +12,7 @@ mod curves;
 mod deltas;
 mod drawn;
 mod filling;
+pub(crate) mod fixed;
 mod held;
 mod hollow;
 mod junctions;

@@ -18,6 +18,8 @@ const FIRST_CELLS: f64 = 4.0;
 const STEPS: [usize; 5] = [10, 8, 5, 3, 2];
 /// The land goes on this share of the spacing past the border, so that ranges run off the map and do not sink to it.
 const APRON: f64 = 0.6;
+/// With given rivers nothing runs off, and it need only make up for rounding to whole cells.
+const GIVEN_APRON: f64 = 0.07;
 /// The most valleys across a map, and the most maps across a valley.
 const MOST_VALLEYS: f64 = 32.0;
 const MOST_MAPS: f64 = 64.0;
@@ -69,6 +71,13 @@ impl Operation for Ranges {
     }
 
     async fn run(&self, terrain: &mut Terrain, context: &Context<'_>) -> Result<()> {
+        self.cut(terrain, context, None).await
+    }
+}
+
+impl Ranges {
+    /// With `given`, the metres to some rivers that lie on the floor, all valleys lead to those and none to the border.
+    pub(crate) async fn cut(&self, terrain: &mut Terrain, context: &Context<'_>, given: Option<&Grid>) -> Result<()> {
         let sea = self.sea_level.or(context.sea_level).unwrap_or(f32::MIN);
         let [lowest, highest] = terrain.heights.range();
         let floor = self.floor.unwrap_or(lowest).max(sea);
@@ -77,7 +86,7 @@ impl Operation for Ranges {
         }
         let own = terrain.frame();
         let spacing = self.spacing.clamp(own.extent() / MOST_VALLEYS, own.extent() * MOST_MAPS);
-        let frames = frames(own, spacing);
+        let frames = frames(own, spacing, if given.is_some() { GIVEN_APRON } else { APRON });
         let finest = frames[frames.len() - 1];
         let origin = [0, 1].map(|axis| (own.far_corner()[axis] - finest.far_corner()[axis]) / 2.0);
         // Valleys turn on tiny differences. Samples at fixed places are nearer the same at every size than averages are.
@@ -101,7 +110,10 @@ impl Operation for Ranges {
             ground: spread(Some(&terrain.heights), 0.0)?,
             hardness,
             mask: spread(context.weights, 1.0)?,
-            trunk: self.main_valley.then(|| Trunk::new(self.seed, spacing as f32, finest)).transpose()?,
+            trunk: match given {
+                Some(_) => Some(Trunk::given(spread(given, 0.0)?, spacing as f32)?),
+                None => self.main_valley.then(|| Trunk::new(self.seed, spacing as f32, finest)).transpose()?,
+            },
         };
         let mut uplift = None;
         for (depth, &frame) in frames.iter().enumerate() {
@@ -142,9 +154,9 @@ impl Operation for Ranges {
 }
 
 /// Each level's, over the map and its apron.
-fn frames(own: Frame, spacing: f64) -> Vec<Frame> {
+fn frames(own: Frame, spacing: f64, apron: f64) -> Vec<Frame> {
     let cell_size = spacing / FIRST_CELLS;
-    let cells = own.far_corner().map(|side| ((side + 2.0 * APRON * spacing) / cell_size).round() as usize);
+    let cells = own.far_corner().map(|side| ((side + 2.0 * apron * spacing) / cell_size).round() as usize);
     let frame = |depth: usize| {
         let [width, height] = cells.map(|cells| (cells << depth) + 1);
         Frame { width, height, cell_size: cell_size / f64::from(1 << depth) }

@@ -19,12 +19,17 @@ const RIM: f32 = 0.4;
 const SPRING_LENGTH: f32 = 0.2;
 const SPRING_WIDTH: f32 = 0.25;
 const SPRING_RAIN: f32 = 150.0;
+/// The same reach and rim, for rivers that are given.
+const GIVEN_REACH: f32 = 1.0;
+const GIVEN_RIM: f32 = 1.2;
 
 pub struct Trunk {
     /// The shares of the ground's height that the land starts at, and that a river has if it ends there.
     pub start: Grid,
     pub outlets: Grid,
     pub rain: Grid,
+    /// The metres to the rivers that were given, which stay on the floor.
+    pub away: Option<Grid>,
 }
 
 impl Trunk {
@@ -51,6 +56,19 @@ impl Trunk {
                 let spring = lanes::ease(1.0 - away / SPRING_WIDTH) * lanes::ease(1.0 - (1.0 - to_run) / SPRING_LENGTH);
                 1.0 + spring * SPRING_RAIN
             })?,
+            away: None,
+        })
+    }
+
+    /// The border is as high as the ground, so that nothing drains to it.
+    pub fn given(away: Grid, spacing: f32) -> Result<Self> {
+        let mut start = away.try_clone()?;
+        start.map(|metres| lanes::saturate(metres / (GIVEN_REACH * spacing)));
+        Ok(Self {
+            start,
+            outlets: Grid::level_at(2, 2, GIVEN_RIM)?,
+            rain: Grid::level_at(2, 2, 1.0)?,
+            away: Some(away),
         })
     }
 }

@@ -37,6 +37,9 @@ const PEAKS: f32 = 0.75;
 const STEEPENING_FROM: f32 = 0.6;
 /// Rivers end where the mask is fainter than this.
 const LEAST_MASK: f32 = 0.02;
+/// A given river is this many cells wide to each side, so that every level sees it, and its height holds so many times as far.
+const GIVEN_CELLS: f32 = 0.7;
+const GIVEN_MARGIN: f32 = 3.0;
 
 // These pairs are for the least branching and the most.
 
@@ -113,6 +116,13 @@ impl<'a> Uplift<'a> {
             let shore = lanes::max(ground, splat(sea));
             lanes::min(shore, lanes::mix(shore, floor + share * (ground - floor), is_free.lanes(column, row)))
         });
+        if let Some(away) = setting.trunk.as_ref().and_then(|trunk| trunk.away.as_ref()) {
+            let away = fit(away)?;
+            let half_width = GIVEN_CELLS * frame.cell_size as f32;
+            is_free.zip(&away, |is_free, away| away.simd_gt(half_width) & is_free);
+            // Wider than that, or a turned grid would mix the rim's height into the river's.
+            outlets.zip(&away, |outlet, away| away.simd_gt(GIVEN_MARGIN * half_width).select(outlet, splat(floor)));
+        }
         let (mut heights, steepness) = match &coarser {
             Some(coarser) => (coarser.doubled([noise(0, 7.0)?, noise(1, 7.0)?])?, fit(&coarser.steepness)?),
             None => {

@@ -1,0 +1,225 @@
+//! The land of each basin, eroded down to the trunks, with its own streams and lakes.
+
+use std::rc::Rc;
+
+use super::Window;
+use super::cache::Cache;
+use super::ground::{Ground, run_placed};
+use super::layout::{Draw, Layout, Site};
+use super::recipe::context_at;
+use super::trunks::{Trunks, base_level, distances_to};
+use crate::field::resample::Interpolation;
+use crate::field::{Channel, Region};
+use crate::operations::generate::noise::Noise;
+use crate::operations::landform::ranges::Ranges;
+use crate::operations::parameter::Parameters;
+use crate::operations::prelude::*;
+use crate::operations::water::fixed::{FixedWater, Planning};
+use crate::steps::Progress;
+
+// Lengths are in pitches.
+
+/// A basin's land goes on this far past its border, rising until its neighbors' is sure to be lower.
+const OVERLAP: f64 = 0.11;
+/// No part of a basin is farther from its site.
+const FARTHEST: f64 = 1.1;
+/// In a mix, a basin has no more cells than this for each pitch.
+const MOST_CELLS: f64 = 340.0;
+/// The edge of a floodplain wanders by this much, in bays of this size.
+const BAYS: [f64; 2] = [0.012, 0.12];
+/// The least rise for each metre away from a floodplain, against the usual top over a pitch.
+const LEAST_RISE: f32 = 0.04;
+/// The steepest bluff beside one, which may be twice as steep this far out.
+const BLUFF: [f32; 2] = [0.6, 0.03];
+/// How far its streams keep from a basin's border, in cells.
+const BORDER_CELLS: f32 = 1.5;
+/// The channels that later layers or the materials read.
+pub const KEPT: [Channel; 4] = [Channel::ALLUVIUM, Channel::OUTCROP, Channel::SAND, Channel::BANK];
+const MOST_BYTES: usize = 64 << 20;
+
+pub struct Basin {
+    window: Window,
+    terrain: Terrain,
+    water: Rc<FixedWater>,
+}
+
+pub struct Basins {
+    pub layout: Layout,
+    trunks: Trunks,
+    cache: Cache<Site, Basin>,
+}
+
+/// What a basin's land is raised by, as a share of the usual top, at some share of the overlap past its border.
+#[inline(always)]
+fn rim(past: f32x4) -> f32x4 {
+    let past = lanes::clamp(past, 0.0, 1.5);
+    past * (0.08 + past * (0.6 + 4.0 * past * past))
+}
+
+impl Basins {
+    pub fn new(layout: Layout) -> Self {
+        Self { layout, trunks: Trunks::new(), cache: Cache::new(MOST_BYTES) }
+    }
+
+    pub fn base_level(&self, window: Window) -> Result<Grid> {
+        base_level(&self.trunks.near(&self.layout, window.region())?, &self.layout, window)
+    }
+
+    /// The lowest of the basins at each sample.
+    pub async fn read(&self, window: Window, progress: &Progress) -> Result<Terrain> {
+        let Frame { width, height, cell_size } = window.frame;
+        let mut lowest = Terrain::of(Grid::level_at(width, height, f32::MAX)?, cell_size);
+        let sites = self.sites_on(window, OVERLAP)?;
+        for (index, &site) in sites.iter().enumerate() {
+            let basin = self.basin(site, &progress.nth(index, sites.len())).await?;
+            let heights = window.read(&basin.terrain.heights, basin.window, Interpolation::Cubic)?;
+            for channel in KEPT {
+                let [own, other] = [&basin.terrain, &lowest].map(|terrain| terrain.channels.get(channel));
+                if own.is_none() && other.is_none() {
+                    continue;
+                }
+                let read = |grid| window.read(grid, basin.window, Interpolation::Linear);
+                let mut grid = own.map_or_else(|| Grid::new(width, height), read)?;
+                if index > 0 {
+                    grid.update(|column, row, own| {
+                        let is_lower = heights.lanes(column, row).simd_lt(lowest.heights.lanes(column, row));
+                        is_lower.select(own, other.map_or(f32x4::ZERO, |other| other.lanes(column, row)))
+                    });
+                }
+                lowest.channels.set(channel, grid);
+            }
+            lowest.heights.zip(&heights, lanes::min);
+        }
+        Ok(lowest)
+    }
+
+    /// All that can touch a window.
+    pub async fn waters_near(&self, window: Window, progress: &Progress) -> Result<Vec<Rc<FixedWater>>> {
+        let trunks = self.trunks.near(&self.layout, window.region())?;
+        let rivers = trunks.iter().filter_map(|trunk| trunk.river.clone()).collect();
+        let mut waters = Vec::from_iter(self.has_water().then(|| Rc::new(FixedWater { rivers, lakes: Vec::new() })));
+        for site in self.sites_on(window, OVERLAP / 2.0)? {
+            waters.push(self.basin(site, progress).await?.water.clone());
+        }
+        Ok(waters)
+    }
+
+    fn has_water(&self) -> bool {
+        self.layout.recipes.iter().any(|recipe| recipe.streams.rivers > 0.0)
+    }
+
+    /// Those whose basins come within `reach` of a window.
+    fn sites_on(&self, window: Window, reach: f64) -> Result<Vec<Site>> {
+        let borders = self.layout.borders(window.region())?;
+        // The field has a margin, which is left out.
+        let inner = Rectangle {
+            column: 2,
+            row: 2,
+            width: borders.window.frame.width - 4,
+            height: borders.window.frame.height - 4,
+        };
+        let mut sites = Vec::new();
+        for site in self.layout.sites_near(window.region(), FARTHEST) {
+            if f64::from(borders.depths(&|other| other == site)?.range_in(inner)[1]) > -reach * self.layout.pitch {
+                sites.push(site);
+            }
+        }
+        Ok(sites)
+    }
+
+    async fn basin(&self, site: Site, progress: &Progress) -> Result<Rc<Basin>> {
+        if let Some(basin) = self.cache.get(&site) {
+            return Ok(basin);
+        }
+        let basin = self.build(site, progress).await?;
+        let bytes = basin.terrain.bytes() + basin.water.bytes();
+        Ok(self.cache.keep(site, basin, bytes))
+    }
+
+    /// The samples that a basin is built on, and how many metres each lies within it.
+    fn outline(&self, site: Site) -> Result<(Window, Grid)> {
+        let Layout { pitch, .. } = self.layout;
+        let place = self.layout.place(site);
+        let borders = self.layout.borders(Region::between(place, place).grown(FARTHEST * pitch))?;
+        let depths = borders.depths(&|other| other == site)?;
+        let field = borders.window;
+        let mut area = Rectangle::EMPTY;
+        for (cell, _) in depths.values.iter().enumerate().filter(|&(_, &depth)| f64::from(depth) > -OVERLAP * pitch) {
+            area = area.union(Rectangle { column: cell % depths.width, row: cell / depths.width, width: 1, height: 1 });
+        }
+        let region = field.frame.region_of(area).seen_from(field.origin().map(|metres| -metres));
+        let window = Window::holding(region, self.layout.recipe(site).cell_size.max(pitch / MOST_CELLS));
+        Ok((window, window.read(&depths, field, Interpolation::Cubic)?))
+    }
+
+    async fn build(&self, site: Site, progress: &Progress) -> Result<Basin> {
+        let layout = &self.layout;
+        let recipe = layout.recipe(site);
+        let pitch = layout.pitch as f32;
+        let seed = layout.seed_of(site, Draw::Basin);
+        let (window, depths) = self.outline(site)?;
+        let trunks = self.trunks.near(layout, window.region())?;
+        let mut away = distances_to(&trunks, window, layout.pitch / 2.0)?;
+        let bays = Noise::plain(layout.seed_of([1, 0], Draw::Ground), BAYS[1] * layout.pitch, 3).moved(window.origin());
+        away.zip(&bays.over(window.frame, window.frame.whole())?, |away, bay| {
+            away - lanes::max(bay + 0.3, f32x4::ZERO) * (BAYS[0] as f32 * pitch)
+        });
+
+        // Patterns count from the basin's own corner, as some operations lose them far from it.
+        let context = |index: usize| Context {
+            progress: progress.nth(index, recipe.erosion.len() + 2),
+            ..context_at(window, window.region())
+        };
+        let Ground { mut terrain, tops } = Ground::new(layout, recipe, window, &away, &context(0)).await?;
+        for (index, layer) in recipe.erosion.iter().enumerate() {
+            let layer = layer.seeded(seed);
+            let context = context(index + 1);
+            if layer.is("ranges") {
+                Ranges::from_resolved(&layer.values).cut(&mut terrain, &context, Some(&away)).await?;
+            } else {
+                // To erosion the floodplains are a sea, which rivers end in and which nothing moves.
+                terrain.heights.zip(&away, |height, away| away.simd_lt(0.0).select(splat(-1.0), height));
+                let context = Context { sea_level: Some(0.0), ..context };
+                run_placed(layout, recipe, layer, &mut terrain, window, &context).await?;
+            }
+        }
+        let base = base_level(&trunks, layout, window)?;
+        terrain.heights.update(|column, row, height| {
+            let away = lanes::max(away.lanes(column, row), f32x4::ZERO);
+            let least = away * tops.lanes(column, row) * (LEAST_RISE / pitch);
+            let most = away * BLUFF[0] * (1.0 + away / (BLUFF[1] * pitch));
+            base.lanes(column, row) + lanes::min(lanes::max(height, least), most)
+        });
+        let context = Context { sea_level: Some(0.0), ..context(recipe.erosion.len() + 1) };
+        for layer in &recipe.coast {
+            layer.seeded(seed).run(&mut terrain, &context).await?;
+        }
+
+        let overlap = OVERLAP as f32 * pitch;
+        let border = BORDER_CELLS * window.frame.cell_size as f32;
+        terrain
+            .heights
+            .update(|column, row, height| height + tops.lanes(column, row) * rim(depths.lanes(column, row) / -overlap));
+        // A neighbor's land is no lower than its own rim, so beneath that this basin's water is safe.
+        let mut ceilings = base;
+        ceilings.update(|column, row, base| {
+            let depth = depths.lanes(column, row);
+            depth.simd_gt(border).select(base + tops.lanes(column, row) * rim(depth / overlap), splat(f32::MIN))
+        });
+        let outlets = Vec::from_iter(trunks.iter().filter_map(|trunk| trunk.river.clone()));
+        let planning = Planning {
+            origin: window.origin(),
+            streams: &recipe.streams,
+            seed,
+            outlets: &outlets,
+            ceilings: &ceilings,
+        };
+        let water = if self.has_water() { planning.plan(&mut terrain)? } else { FixedWater::default() };
+        let all = std::mem::take(&mut terrain.channels);
+        for (channel, grid) in all.iter().filter(|(channel, grid)| KEPT.contains(channel) && grid.level() != Some(0.0))
+        {
+            terrain.channels.set(channel, grid.try_clone()?);
+        }
+        Ok(Basin { window, terrain, water: water.into() })
+    }
+}

@@ -1,0 +1,254 @@
+//! Where the basins lie, which landscape each has, and which drains into which.
+//!
+//! Each has a site, on a jittered lattice of triangles. Lengths are in pitches unless they say otherwise.
+
+use super::{Recipe, Window};
+use crate::field::Region;
+use crate::field::random::{self, stream};
+use crate::field::resample::Interpolation;
+use crate::operations::generate::noise::Noise;
+use crate::operations::prelude::*;
+
+/// Steps east, and south-south-east.
+pub type Site = [i64; 2];
+
+const NEIGHBORS: [Site; 6] = [[1, 0], [0, 1], [-1, 1], [-1, 0], [0, -1], [1, -1]];
+const ROW_SPACING: f64 = 0.866_025_403_784_438_6;
+const JITTER: f64 = 0.17;
+/// There is a sea in each block of so many sites a side, and a landscape in each of so many.
+const SEA_BLOCK: i64 = 8;
+const PROVINCE: i64 = 3;
+/// How much farther from its sea a site may seem. It is less than any step toward that gains, so every river gets there.
+const DETOUR: f64 = 0.7;
+/// The fall from one site to the next, as a share of the lowest landscape's height.
+const FALL: f32 = 0.035;
+/// A sea has its full depth this far from its shore.
+const SHELF: f32 = 0.75;
+/// The noise that bends the borders.
+const BENDS: Bends = Bends { wavelength: 0.6, amplitude: 0.075, octaves: 4, draw: Draw::Borders };
+/// Between the samples of fields that are the same for every window.
+pub const FIELD_CELL: f64 = 1.0 / 48.0;
+/// No depth is measured beyond this.
+const DEEPEST: f64 = 0.7;
+
+/// Each has a seed of its own.
+#[derive(Clone, Copy)]
+pub enum Draw {
+    East,
+    South,
+    SeaEast,
+    SeaSouth,
+    Detour,
+    ProvinceEast,
+    ProvinceSouth,
+    Landscape,
+    Borders,
+    Trunks,
+    Ground,
+    Basin,
+    Peak,
+    District,
+}
+
+pub struct Bends {
+    pub wavelength: f64,
+    pub amplitude: f64,
+    pub octaves: u32,
+    pub draw: Draw,
+}
+
+pub struct Layout {
+    /// From the lowest to the highest.
+    pub recipes: Vec<Recipe>,
+    /// In metres.
+    pub pitch: f64,
+    seed: u32,
+}
+
+fn plus(site: Site, step: Site) -> Site {
+    [site[0] + step[0], site[1] + step[1]]
+}
+
+/// Without any jitter.
+fn distance(from: Site, to: Site) -> f64 {
+    let [east, south] = [to[0] - from[0], to[1] - from[1]];
+    ((east * east + east * south + south * south) as f64).sqrt()
+}
+
+impl Layout {
+    pub fn new(mut recipes: Vec<Recipe>, seed: u32) -> Self {
+        recipes.sort_unstable_by_key(|recipe| (recipe.height as u32, recipe.name));
+        let pitch = recipes.iter().map(|recipe| recipe.pitch).fold(0.0, f64::max);
+        Self { recipes, pitch, seed }
+    }
+
+    pub fn seed_of(&self, [column, row]: [i64; 2], draw: Draw) -> u32 {
+        stream(stream(stream(self.seed, draw as u32), column as u32), row as u32)
+    }
+
+    /// From 0 to 1.
+    fn dice(&self, site: Site, draw: Draw) -> f64 {
+        0.5 + 0.5 * f64::from(random::at(0, 0, self.seed_of(site, draw)))
+    }
+
+    /// In metres.
+    pub fn place(&self, site: Site) -> [f64; 2] {
+        let [east, south] = [Draw::East, Draw::South].map(|draw| JITTER * (2.0 * self.dice(site, draw) - 1.0));
+        let [column, row] = site.map(|steps| steps as f64);
+        [column + row / 2.0 + east, row * ROW_SPACING + south].map(|pitches| pitches * self.pitch)
+    }
+
+    /// All within `margin` of a region, and some more, row by row.
+    pub fn sites_near(&self, region: Region, margin: f64) -> Vec<Site> {
+        let region = region.grown((margin + JITTER) * self.pitch);
+        let [first, last] = [region.corner(), region.far_corner()].map(|place| place.map(|metres| metres / self.pitch));
+        let span = |from: f64, to: f64| from.ceil() as i64..=to.floor() as i64;
+        let along =
+            |row: i64| span(first[0] - row as f64 / 2.0, last[0] - row as f64 / 2.0).map(move |column| [column, row]);
+        span(first[1] / ROW_SPACING, last[1] / ROW_SPACING).flat_map(along).collect()
+    }
+
+    /// Of the sites that are drawn one from each block, `inset` from its edges, the nearest and its distance.
+    fn nearest_drawn(&self, site: Site, block: i64, inset: i64, draws: [Draw; 2]) -> (Site, f64) {
+        let own = site.map(|steps| steps.div_euclid(block));
+        let mut nearest = (site, f64::MAX);
+        for index in (0..9).map(|around| plus(own, [around % 3 - 1, around / 3 - 1])) {
+            let within = draws.map(|draw| inset + (self.dice(index, draw) * (block - 2 * inset) as f64) as i64);
+            let drawn = plus(index.map(|blocks| blocks * block), within);
+            if distance(site, drawn) < nearest.1 {
+                nearest = (drawn, distance(site, drawn));
+            }
+        }
+        nearest
+    }
+
+    /// The index of its recipe.
+    pub fn landscape(&self, site: Site) -> usize {
+        let (middle, _) = self.nearest_drawn(site, PROVINCE, 0, [Draw::ProvinceEast, Draw::ProvinceSouth]);
+        ((self.dice(middle, Draw::Landscape) * self.recipes.len() as f64) as usize).min(self.recipes.len() - 1)
+    }
+
+    pub fn recipe(&self, site: Site) -> &Recipe {
+        &self.recipes[self.landscape(site)]
+    }
+
+    /// How far it seems from the middle of a sea.
+    fn remoteness(&self, site: Site) -> f64 {
+        let (_, away) = self.nearest_drawn(site, SEA_BLOCK, SEA_BLOCK / 4, [Draw::SeaEast, Draw::SeaSouth]);
+        if away > 0.0 { away + DETOUR * self.dice(site, Draw::Detour) } else { 0.0 }
+    }
+
+    /// The site that its trunk runs to. That in the middle of a sea is its own.
+    pub fn below(&self, site: Site) -> Site {
+        let around = NEIGHBORS.map(|step| (plus(site, step), self.remoteness(plus(site, step))));
+        around.into_iter().fold((site, self.remoteness(site)), |best, next| if next.1 < best.1 { next } else { best }).0
+    }
+
+    /// The number of basins that drain through a site, and the neighbor that brings most of them.
+    pub fn catchment(&self, site: Site) -> (u32, Option<Site>) {
+        let mut total = 1;
+        let mut main = (0, None);
+        for above in NEIGHBORS.map(|step| plus(site, step)).into_iter().filter(|&above| self.below(above) == site) {
+            let (count, _) = self.catchment(above);
+            total += count;
+            main = if count > main.0 { (count, Some(above)) } else { main };
+        }
+        (total, main.1)
+    }
+
+    /// The height of its floodplain in metres. Above the sea, it falls from each site to the one below.
+    pub fn level(&self, site: Site) -> f32 {
+        let shore = self.recipes.iter().map(|recipe| recipe.sea[0]).fold(0.0, f32::max);
+        let inland = self.remoteness(site) as f32 - shore;
+        match inland > 0.0 {
+            true => inland * FALL * self.recipes[0].height,
+            false => (inland / SHELF).max(-1.0) * self.recipe(site).sea[1],
+        }
+    }
+
+    /// The samples around a region, of a field that is the same for every window.
+    pub fn field_around(&self, region: Region) -> Window {
+        Window::holding(region, FIELD_CELL * self.pitch).grown(2)
+    }
+
+    /// The metres that each sample is pushed east and south.
+    pub fn pushes(&self, bends: &Bends, window: Window) -> Result<[Grid; 2]> {
+        let push = |axis: i64| {
+            let noise = Noise::plain(self.seed_of([axis, 0], bends.draw), bends.wavelength * self.pitch, bends.octaves);
+            let amplitude = (bends.amplitude * self.pitch) as f32;
+            Noise { amplitude, ..noise }.moved(window.origin()).over(window.frame, window.frame.whole())
+        };
+        Ok([push(0)?, push(1)?])
+    }
+
+    pub fn borders(&self, region: Region) -> Result<Borders> {
+        let window = self.field_around(region);
+        let origin = window.origin();
+        let local = |site: Site| (site, [0, 1].map(|axis| (self.place(site)[axis] - origin[axis]) as f32));
+        let sites = self.sites_near(region, 1.0 + 2.0 * DEEPEST).into_iter().map(local).collect();
+        Ok(Borders { window, sites, pushes: self.pushes(&BENDS, window)?, deepest: (DEEPEST * self.pitch) as f32 })
+    }
+}
+
+/// Those between the basins in a region.
+pub struct Borders {
+    pub window: Window,
+    /// With their places from its corner.
+    pub sites: Vec<(Site, [f32; 2])>,
+    pushes: [Grid; 2],
+    deepest: f32,
+}
+
+impl Borders {
+    /// About how many metres each sample lies within the basins of some sites. It is below zero outside them.
+    pub fn depths(&self, is_member: &dyn Fn(Site) -> bool) -> Result<Grid> {
+        let Frame { width, height, cell_size } = self.window.frame;
+        let sites = Vec::from_iter(self.sites.iter().map(|&(site, place)| (usize::from(is_member(site)), place)));
+        Grid::from_lanes(width, height, |column, row| {
+            let x = lanes::counting(column) * cell_size as f32 + self.pushes[0].lanes(column, row);
+            let y = row as f32 * cell_size as f32 + self.pushes[1].lanes(column, row);
+            let mut nearest = [splat(f32::MAX); 2];
+            for &(side, [east, south]) in &sites {
+                nearest[side] = lanes::min(nearest[side], (x - east) * (x - east) + (y - south) * (y - south));
+            }
+            lanes::clamp((nearest[0].sqrt() - nearest[1].sqrt()) * 0.5, -self.deepest, self.deepest)
+        })
+    }
+
+    /// From 0 at the first of two depths to 1 at the second, on `window`. It is 2 by 2 where it is level.
+    pub fn shares(&self, is_member: &dyn Fn(Site) -> bool, [from, to]: [f32; 2], window: Window) -> Result<Grid> {
+        let mut shares = self.depths(is_member)?;
+        shares.map(|depth| lanes::ease((depth - from) / (to - from)));
+        match shares.level() {
+            Some(share) => Grid::level_at(2, 2, share),
+            None => window.read(&shares, self.window, Interpolation::Linear),
+        }
+    }
+}
+
+/// The metres to each side of a border over which the detail and the materials of two landscapes mingle.
+const MINGLING: f64 = 0.06;
+
+impl Layout {
+    /// The landscapes on `window`, lowest first, each with the share that it covers of those before it. The first covers all.
+    pub fn landscapes_on(&self, window: Window, depths: Option<[f64; 2]>) -> Result<Vec<(&Recipe, Option<Grid>)>> {
+        let mut present = vec![(&self.recipes[0], None)];
+        if self.recipes.len() == 1 {
+            return Ok(present);
+        }
+        let borders = self.borders(window.region())?;
+        let depths = depths.unwrap_or([-MINGLING, MINGLING]).map(|pitches| (pitches * self.pitch) as f32);
+        let mut above = borders.shares(&|site| self.landscape(site) > 0, depths, window)?;
+        for (index, recipe) in self.recipes.iter().enumerate().skip(1) {
+            let shares =
+                std::mem::replace(&mut above, borders.shares(&|site| self.landscape(site) > index, depths, window)?);
+            match shares.level() {
+                // The next covers all of it.
+                _ if shares == above => {}
+                Some(1.0) => present = vec![(recipe, None)],
+                _ => present.push((recipe, Some(shares))),
+            }
+        }
+        Ok(present)
+    }
+}
