@@ -20,17 +20,22 @@ use crate::steps::Progress;
 // Lengths are in pitches.
 
 /// A basin's land goes on this far past its border, rising until its neighbors' is sure to be lower.
-const OVERLAP: f64 = 0.11;
+const OVERLAP: f64 = 0.12;
 /// No part of a basin is farther from its site.
 const FARTHEST: f64 = 1.1;
 /// In a mix, a basin has no more cells than this for each pitch.
-const MOST_CELLS: f64 = 340.0;
+const MOST_CELLS: f64 = 260.0;
 /// The edge of a floodplain wanders by this much, in bays of this size.
 const BAYS: [f64; 2] = [0.012, 0.12];
 /// The least rise for each metre away from a floodplain, against the usual top over a pitch.
 const LEAST_RISE: f32 = 0.04;
 /// The steepest bluff beside one, which may be twice as steep this far out.
 const BLUFF: [f32; 2] = [0.6, 0.03];
+/// Rain fades to this share over this distance from the border, so that valleys keep away from it.
+const LEAST_RAIN: f32 = 0.04;
+const DRY_RIM: f32 = 0.09;
+/// How far the same bays push the rim about, which would otherwise be a smooth wall.
+const RAGGEDNESS: f32 = 0.014;
 /// How far its streams keep from a basin's border, in cells.
 const BORDER_CELLS: f32 = 1.5;
 /// The channels that later layers or the materials read.
@@ -161,9 +166,8 @@ impl Basins {
         let trunks = self.trunks.near(layout, window.region())?;
         let mut away = distances_to(&trunks, window, layout.pitch / 2.0)?;
         let bays = Noise::plain(layout.seed_of([1, 0], Draw::Ground), BAYS[1] * layout.pitch, 3).moved(window.origin());
-        away.zip(&bays.over(window.frame, window.frame.whole())?, |away, bay| {
-            away - lanes::max(bay + 0.3, f32x4::ZERO) * (BAYS[0] as f32 * pitch)
-        });
+        let bays = bays.over(window.frame, window.frame.whole())?;
+        away.zip(&bays, |away, bay| away - lanes::max(bay + 0.3, f32x4::ZERO) * (BAYS[0] as f32 * pitch));
 
         // Patterns count from the basin's own corner, as some operations lose them far from it.
         let context = |index: usize| Context {
@@ -171,6 +175,9 @@ impl Basins {
             ..context_at(window, window.region())
         };
         let Ground { mut terrain, tops } = Ground::new(layout, recipe, window, &away, &context(0)).await?;
+        let mut rain = depths.try_clone()?;
+        rain.map(|depth| LEAST_RAIN + (1.0 - LEAST_RAIN) * lanes::ease(depth / (DRY_RIM * pitch)));
+        terrain.channels.set(Channel::RAIN, rain);
         for (index, layer) in recipe.erosion.iter().enumerate() {
             let layer = layer.seeded(seed);
             let context = context(index + 1);
@@ -196,15 +203,16 @@ impl Basins {
         }
 
         let overlap = OVERLAP as f32 * pitch;
+        let rim_at = |column: usize, row: usize, past: f32x4| {
+            tops.lanes(column, row) * rim((past + (bays.lanes(column, row) - 1.0) * (RAGGEDNESS * pitch)) / overlap)
+        };
         let border = BORDER_CELLS * window.frame.cell_size as f32;
-        terrain
-            .heights
-            .update(|column, row, height| height + tops.lanes(column, row) * rim(depths.lanes(column, row) / -overlap));
+        terrain.heights.update(|column, row, height| height + rim_at(column, row, -depths.lanes(column, row)));
         // A neighbor's land is no lower than its own rim, so beneath that this basin's water is safe.
         let mut ceilings = base;
         ceilings.update(|column, row, base| {
             let depth = depths.lanes(column, row);
-            depth.simd_gt(border).select(base + tops.lanes(column, row) * rim(depth / overlap), splat(f32::MIN))
+            depth.simd_gt(border).select(base + rim_at(column, row, depth), splat(f32::MIN))
         });
         let outlets = Vec::from_iter(trunks.iter().filter_map(|trunk| trunk.river.clone()));
         let planning = Planning {
@@ -215,6 +223,9 @@ impl Basins {
             ceilings: &ceilings,
         };
         let water = if self.has_water() { planning.plan(&mut terrain)? } else { FixedWater::default() };
+        let mut floodplains = away;
+        floodplains.map(|away| lanes::ease(0.5 - away / border));
+        terrain.channels.accumulate(Channel::BANK, floodplains, window.frame)?;
         let all = std::mem::take(&mut terrain.channels);
         for (channel, grid) in all.iter().filter(|(channel, grid)| KEPT.contains(channel) && grid.level() != Some(0.0))
         {

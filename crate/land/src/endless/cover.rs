@@ -78,8 +78,8 @@ impl Cover {
             for sample in 0..samples {
                 let share = shares.as_ref().map_or(1.0, |shares| shares.values[sample]);
                 let mix = |old: u8, new: u8| f32::from(old) + (f32::from(new) - f32::from(old)) * share;
-                for byte in 4 * sample..4 * sample + 4 {
-                    cover.colors[byte] = (mix(cover.colors[byte], colors[byte]) + 0.5) as u8;
+                for (old, &new) in cover.colors[4 * sample..][..4].iter_mut().zip(&colors[4 * sample..]) {
+                    *old = (mix(*old, new) + 0.5) as u8;
                 }
                 // Rounding the running total keeps the sum.
                 let mut total = 0.5;

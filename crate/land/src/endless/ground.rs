@@ -10,7 +10,7 @@ use crate::operations::prelude::*;
 /// In pitches. A landscape rises from the ground of a lower one between these depths within its own basins.
 const FOOTHILLS: [f64; 2] = [0.04, 0.5];
 /// The share of the places between three basins that have a peak, and the least of its full size that one has.
-const PEAK_CHANCE: f32 = 0.7;
+const PEAK_CHANCE: f32 = 0.85;
 const SMALLEST_PEAK: f64 = 0.7;
 
 pub struct Ground {
@@ -59,17 +59,22 @@ async fn of_recipe(
     let mut terrain = Terrain::new(window.frame)?;
     let context = Context { progress: outer.progress.clone(), ..context_at(window, Region::of(recipe.frame())) };
     let seed = layout.seed_of([0, 0], Draw::Ground);
-    // Before any curve, so that tables end in their own cliffs.
-    let sunken_at = recipe.ground.iter().position(|layer| layer.is("curve")).unwrap_or(recipe.ground.len());
-    for (index, layer) in recipe.ground.iter().enumerate() {
-        run_placed(layout, recipe, layer.seeded(seed), &mut terrain, window, &context).await?;
-        if index + 1 == sunken_at && recipe.valley > 0.0 {
+    let sink = |terrain: &mut Terrain| {
+        if recipe.valley > 0.0 {
             terrain.heights.zip(away, |height, away| {
                 let out = lanes::saturate(away / recipe.valley);
                 height * out * (2.0 - out)
             });
         }
+    };
+    for layer in &recipe.ground {
+        // Also before a curve, so that tables end in their own cliffs.
+        if layer.is("curve") {
+            sink(&mut terrain);
+        }
+        run_placed(layout, recipe, layer.seeded(seed), &mut terrain, window, &context).await?;
     }
+    sink(&mut terrain);
     Ok(terrain)
 }
 

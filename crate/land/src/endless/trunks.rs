@@ -14,9 +14,9 @@ use crate::operations::water::fixed::{FixedRiver, Valley};
 // Lengths are in pitches.
 
 /// One noise bends every valley, so that none crosses another.
-const BENDS: Bends = Bends { wavelength: 0.75, amplitude: 0.1, octaves: 4, draw: Draw::Trunks };
+const BENDS: Bends = Bends { wavelength: 0.8, amplitude: 0.135, octaves: 4, draw: Draw::Trunks };
 /// How far a valley can stray from the line between its sites.
-const STRAY: f64 = 0.4;
+const STRAY: f64 = 0.3;
 /// The points along a valley, and how many of them make a step of the base level.
 const POINTS: usize = 96;
 const STRIDE: usize = 8;
@@ -25,8 +25,8 @@ const INFLUENCE: [f64; 2] = [1.0, 0.02];
 /// The share of a first valley that has no trunk, and is left to the basin's own streams.
 const HEADWATERS: f64 = 0.25;
 /// A trunk is as wide as if so much of one basin fed it, times this power of their number.
-const FED_SHARE: f64 = 0.4;
-const FED_POWER: f64 = 0.7;
+const FED_SHARE: f64 = 0.55;
+const FED_POWER: f64 = 0.6;
 /// The metres that every trunk lies beneath its floodplain.
 const FREEBOARD: f32 = 1.5;
 const MOST_BYTES: usize = 8 << 20;

@@ -8,7 +8,7 @@ use super::line::{self, Place, Station};
 use super::meanders::{self, Pattern};
 use super::profile::{Profile, Surveyor};
 use super::sealing::seal;
-use super::shaping::Shaping;
+use super::shaping::{SWINGS, Shaping};
 use super::streams::Streams;
 use super::{Held, Sources, UNSET, basins, beds, filling, tracing};
 use crate::field::footprint::{Footprint, distances};
@@ -24,6 +24,8 @@ const MOUTH_CELLS: f32 = 4.0;
 const BANK_CELLS: f32 = 2.0;
 /// The widths between the stations of a river down a given valley.
 const SPACING: f32 = 0.6;
+/// It winds in some reaches and not in others, each of about so many widths.
+const CALM_WIDTHS: f32 = 30.0;
 /// The stations that one piece of its floodplain spans.
 const PLAIN_STATIONS: usize = 3;
 /// A river that is narrower than this share of a cell is left out.
@@ -89,8 +91,16 @@ impl FixedRiver {
         };
         let given = Vec::from_iter(valley.line.iter().enumerate().map(station));
         let mut stations = line::respaced(&given, &|width| SPACING * width);
-        let rooms = [(); 2].map(|()| vec![valley.winding; stations.len()]);
-        meanders::wind(&mut stations, &rooms, 1.0, &Pattern { seed: valley.seed, ..Pattern::default() });
+        let pattern = Pattern { seed: valley.seed, ..Pattern::default() };
+        for (scale, share) in SWINGS {
+            let size = CALM_WIDTHS * stations[0].width;
+            let room = |station: &Station| {
+                valley.winding * share * line::ramp(pattern.at(station.place, size, false), -1.0, 0.5)
+            };
+            let rooms = Vec::from_iter(stations.iter().map(room));
+            meanders::wind(&mut stations, &[rooms.clone(), rooms], scale, &pattern);
+            stations = line::respaced(&stations, &|width| SPACING * width);
+        }
         line::smooth_places(&mut stations, 2);
         let banks = Vec::from_iter(stations.iter().map(|station| station.depth));
         stations.iter_mut().for_each(|station| station.depth = streams.depth_of(station.width));
@@ -296,7 +306,7 @@ impl Planning<'_> {
         let mut heights = terrain.heights.try_clone()?;
         heights.zip(&away, |height, away| (away.simd_lt(0.0) | height.simd_lt(SEA)).select(splat(SUNKEN[0]), height));
         away.map(|metres| lanes::ease(1.0 - metres / reach));
-        Ok((Terrain::of(heights, frame.cell_size), away))
+        Ok((Terrain { channels: terrain.channels.clone(), ..Terrain::of(heights, frame.cell_size) }, away))
     }
 
     /// Carries a line on into the outlet that it ends beside, and gives the level there, or the sea's.

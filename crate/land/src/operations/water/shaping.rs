@@ -17,7 +17,7 @@ const SEARCHED: [f32; 4] = [-0.6, -0.2, 0.2, 0.6];
 /// A slope of this much rise for each metre draws it most of the way there.
 const DRAWING: f32 = 0.08;
 /// The belt of meanders winds too. Each is a size against a meander's, and a share of the full swing.
-const SWINGS: [(f32, f32); 2] = [(3.3, 0.5), (1.0, 1.0)];
+pub const SWINGS: [(f32, f32); 2] = [(3.3, 0.5), (1.0, 1.0)];
 /// The shares of a swing at which the ground is tried for room.
 const TRIED: [f32; 4] = [0.25, 0.5, 0.75, 1.0];
 /// A bend can cut into ground that is so many depths higher, and this much more for each metre out.

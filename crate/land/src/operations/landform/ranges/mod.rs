@@ -77,6 +77,7 @@ impl Operation for Ranges {
 
 impl Ranges {
     /// With `given`, the metres to some rivers that lie on the floor, all valleys lead to those and none to the border.
+    /// They are then fed by the channel `rain`.
     pub(crate) async fn cut(&self, terrain: &mut Terrain, context: &Context<'_>, given: Option<&Grid>) -> Result<()> {
         let sea = self.sea_level.or(context.sea_level).unwrap_or(f32::MIN);
         let [lowest, highest] = terrain.heights.range();
@@ -111,7 +112,11 @@ impl Ranges {
             hardness,
             mask: spread(context.weights, 1.0)?,
             trunk: match given {
-                Some(_) => Some(Trunk::given(spread(given, 0.0)?, spacing as f32)?),
+                Some(_) => Some(Trunk::given(
+                    spread(given, 0.0)?,
+                    spread(terrain.channels.get(Channel::RAIN), 1.0)?,
+                    spacing as f32,
+                )?),
                 None => self.main_valley.then(|| Trunk::new(self.seed, spacing as f32, finest)).transpose()?,
             },
         };

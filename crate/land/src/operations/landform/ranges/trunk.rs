@@ -61,14 +61,9 @@ impl Trunk {
     }
 
     /// The border is as high as the ground, so that nothing drains to it.
-    pub fn given(away: Grid, spacing: f32) -> Result<Self> {
+    pub fn given(away: Grid, rain: Grid, spacing: f32) -> Result<Self> {
         let mut start = away.try_clone()?;
         start.map(|metres| lanes::saturate(metres / (GIVEN_REACH * spacing)));
-        Ok(Self {
-            start,
-            outlets: Grid::level_at(2, 2, GIVEN_RIM)?,
-            rain: Grid::level_at(2, 2, 1.0)?,
-            away: Some(away),
-        })
+        Ok(Self { start, outlets: Grid::level_at(2, 2, GIVEN_RIM)?, rain, away: Some(away) })
     }
 }
