@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::beds::Stretch;
 use super::catchments::Catchments;
 use super::junctions::{Course, Mouth};
 use super::line::{self, Place, Station};
@@ -12,7 +13,7 @@ use super::shaping::{SWINGS, Shaping};
 use super::streams::Streams;
 use super::{Held, Sources, UNSET, basins, beds, filling, tracing};
 use crate::field::footprint::{Footprint, distances};
-use crate::field::{Channel, Region, window};
+use crate::field::{Channel, Raster, Region, window};
 use crate::operations::landform::courses::around;
 use crate::operations::prelude::*;
 
@@ -32,16 +33,19 @@ const PLAIN_STATIONS: usize = 3;
 const NARROWEST: f32 = 0.08;
 /// A river shapes no ground beyond so many widths, so many times the height of its banks, and so many cells.
 const REACH: [f32; 3] = [4.0, 4.0, 4.0];
-/// The stations to each side that a stretch's bend is measured over.
-const BEND_STATIONS: usize = 5;
+/// With fewer stations than this, a stream is none.
+const FEWEST_STATIONS: usize = 6;
+/// In the cells that it was planned on: how far finer ground may lie above or below those.
+const SLACK: f32 = 0.1;
 
 pub struct FixedRiver {
     /// Its places count from here.
     origin: [f64; 2],
     stations: Vec<Station>,
     profile: Profile,
-    /// The highest that the ground is taken to be at each station.
+    /// The ground at each station, and how far from that it may turn out to be.
     grounds: Vec<f32>,
+    slack: f32,
     /// Of the ground that it shapes, on cells of no size.
     bounds: Region,
 }
@@ -74,9 +78,9 @@ pub struct Valley<'a> {
 }
 
 impl FixedRiver {
-    fn new(origin: [f64; 2], stations: Vec<Station>, profile: Profile, grounds: Vec<f32>) -> Self {
+    fn new(origin: [f64; 2], stations: Vec<Station>, profile: Profile, grounds: Vec<f32>, slack: f32) -> Self {
         let bounds = filling::bounds_of(&Vec::from_iter(stations.iter().map(|station| station.place.map(f64::from))));
-        let mut river = Self { origin, stations, profile, grounds, bounds };
+        let mut river = Self { origin, stations, profile, grounds, slack, bounds };
         river.bounds = bounds.grown((0..river.stations.len()).map(|at| river.reach(at)).fold(0.0, f32::max).into());
         river
     }
@@ -105,9 +109,9 @@ impl FixedRiver {
         let banks = Vec::from_iter(stations.iter().map(|station| station.depth));
         stations.iter_mut().for_each(|station| station.depth = streams.depth_of(station.width));
         let levels = Vec::from_iter(banks.iter().map(|bank| (bank - freeboard).max(SEA)));
-        let grounds = banks.iter().zip(&stations).map(|(bank, station)| bank + station.depth).collect();
+        let grounds = banks.clone();
         let is_drowned = banks.iter().map(|&bank| bank < SEA).collect();
-        Self::new(valley.origin, stations, Profile { levels, is_drowned, banks }, grounds)
+        Self::new(valley.origin, stations, Profile { levels, is_drowned, banks }, grounds, freeboard)
     }
 
     /// Of a strip along it, from so many times its width at its start to so many at its end.
@@ -126,7 +130,7 @@ impl FixedRiver {
 
     fn reach(&self, at: usize) -> f32 {
         let level = self.profile.levels[at];
-        let banks = (self.grounds[at] - level).max(level - self.profile.banks[at]);
+        let banks = (self.grounds[at] - level).max(level - self.profile.banks[at]) + self.slack;
         REACH[0] * self.stations[at].width + REACH[1] * banks.min(10.0 * self.stations[at].width)
     }
 
@@ -135,33 +139,24 @@ impl FixedRiver {
         [0, 1].map(|axis| (self.origin[axis] - origin[axis] + f64::from(self.stations[at].place[axis])) as f32)
     }
 
-    /// Those near a terrain whose corner is at `origin`, each with the ground at its start.
-    fn stretches(&self, frame: Frame, origin: [f64; 2], found: &mut Vec<(beds::Stretch, f32)>) {
+    /// Those near a terrain whose corner is at `origin`.
+    fn stretches(&self, frame: Frame, origin: [f64; 2]) -> Vec<Stretch> {
         let cell_size = frame.cell_size as f32;
-        let seen = Region::of(frame).seen_from([0, 1].map(|axis| self.origin[axis] - origin[axis]));
-        let seen = seen.grown((REACH[2] * cell_size).into());
+        let corner = [0, 1].map(|axis| origin[axis] - self.origin[axis]);
+        let seen = Raster { frame, origin: corner }.region().grown((REACH[2] * cell_size).into());
         if !self.bounds.meets(seen) {
-            return;
+            return Vec::new();
         }
         let is_near = |&at: &usize| {
-            let place = self.stations[at].place.map(f64::from);
-            self.stations[at].width >= NARROWEST * cell_size
-                && Region::between(place, place).grown(self.reach(at).into()).meets(seen)
+            let Station { place, width, .. } = self.stations[at];
+            let place = place.map(f64::from);
+            width >= NARROWEST * cell_size && Region::between(place, place).grown(self.reach(at).into()).meets(seen)
         };
-        let count = self.stations.len();
-        let Some((first, last)) = (0..count).find(is_near).zip((0..count).rfind(is_near)) else { return };
-        let span = first.saturating_sub(BEND_STATIONS)..(last + BEND_STATIONS).min(count);
-        let stations =
-            Vec::from_iter(span.clone().map(|at| Station { place: self.place_from(at, origin), ..self.stations[at] }));
-        let profile = Profile {
-            levels: self.profile.levels[span.clone()].to_vec(),
-            is_drowned: self.profile.is_drowned[span.clone()].to_vec(),
-            banks: self.profile.banks[span.clone()].to_vec(),
+        let stretch = |at: usize| {
+            let stretch = Stretch::new(&self.stations, &self.profile, at, cell_size)?;
+            Some(stretch.on_tile(corner, self.grounds[at], self.slack))
         };
-        for at in first.saturating_sub(1)..(last + 1).min(count - 1) {
-            let stretch = beds::stretch(&stations, &profile, cell_size, at - span.start);
-            found.extend(stretch.map(|stretch| (stretch, self.grounds[at])));
-        }
+        (0..self.stations.len() - 1).filter(is_near).filter_map(stretch).collect()
     }
 }
 
@@ -192,20 +187,13 @@ impl FixedWater {
 pub fn lay(waters: &[Rc<FixedWater>], terrain: &mut Terrain, origin: [f64; 2]) -> Result<[Grid; 2]> {
     let frame = terrain.frame();
     let cell_size = frame.cell_size as f32;
-    let mut stretches = Vec::new();
-    waters.iter().flat_map(|water| &water.rivers).for_each(|river| river.stretches(frame, origin, &mut stretches));
     let mut levels = Grid::level_at(frame.width, frame.height, UNSET)?;
     let mut banks = Grid::new(frame.width, frame.height)?;
-    let fill = |terrain: &Terrain, levels: &mut Grid| {
-        waters.iter().flat_map(|water| &water.lakes).for_each(|lake| lake.fill(terrain, origin, levels));
-    };
-    fill(terrain, &mut levels);
-    stretches.iter().for_each(|(stretch, _)| stretch.raise(terrain, &levels, SEA));
-    for (stretch, ground) in &stretches {
-        stretch.cut_from(terrain, *ground);
-        stretch.wet(&mut levels, cell_size);
-        stretch.dampen(&mut banks, cell_size);
-    }
+    waters.iter().flat_map(|water| &water.lakes).for_each(|lake| lake.fill(terrain, origin, &mut levels));
+    let rivers = waters.iter().flat_map(|water| &water.rivers);
+    let stretches = Vec::from_iter(rivers.flat_map(|river| river.stretches(frame, origin)));
+    beds::lay(&stretches, terrain, &mut levels, SEA);
+    stretches.iter().for_each(|stretch| stretch.dampen(&mut banks, frame.cell_size as f32));
     levels.map(|level| level.simd_eq(UNSET).select(splat(SEA), lanes::max(level, splat(SEA))));
     seal(terrain, &mut levels, &Held::default(), SEA);
     Ok([levels, banks])
@@ -260,14 +248,12 @@ impl Planning<'_> {
             let first =
                 stations.iter().rposition(|station| line::ground_at(terrain, station.place) > ceiling(station.place));
             let first = first.map_or(0, |last_unsafe| last_unsafe + 1);
-            let river = mouth.filter(|_| first + BEND_STATIONS < stations.len()).and_then(|mouth| {
+            let river = mouth.filter(|_| first + FEWEST_STATIONS <= stations.len()).and_then(|mouth| {
                 let stations = stations.split_off(first);
                 let profile = surveyor.profile(&stations, Some(mouth));
-                let ground =
-                    |station: &Station| line::ground_at(terrain, station.place) + station.depth + 0.1 * cell_size;
-                let grounds = stations.iter().map(ground).collect();
+                let grounds = stations.iter().map(|station| line::ground_at(terrain, station.place)).collect();
                 let falls = profile.levels.is_sorted_by(|upper, lower| upper >= lower);
-                falls.then(|| Rc::new(FixedRiver::new(self.origin, stations, profile, grounds)))
+                falls.then(|| Rc::new(FixedRiver::new(self.origin, stations, profile, grounds, SLACK * cell_size)))
             });
             water.rivers.extend(river.clone());
             kept.push(river.map(|river| (first, river)));
