@@ -144,14 +144,19 @@ function meanScores(name, seeds, options, measure) {
   return means;
 }
 
-/** Of the whole map at 1025², with its traits on cells of 20 m. */
-export function farScores(name, seeds) {
-  return meanScores(name, seeds, {}, (terrain, sea) => ({
+/** With its traits on cells of 20 m. */
+export function scoresFromAfar(terrain, sea) {
+  return {
     ...traits(terrain, 20, sea),
     ...gentleShares(terrain, sea),
     ponded: pondedShare(terrain.heights, terrain.width, terrain.height, sea),
     gridBias: gridBias(terrain.heights, terrain.width, terrain.height, sea),
-  }));
+  };
+}
+
+/** Of the whole map at 1025², with its traits on cells of 20 m. */
+export function farScores(name, seeds) {
+  return meanScores(name, seeds, {}, scoresFromAfar);
 }
 
 /** Of a map with cells of 2 m. */

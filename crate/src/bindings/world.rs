@@ -35,7 +35,7 @@ impl WorldHandle {
         let chunk: ChunkOptions = options(chunk)?;
         let world = self.0.clone();
         Ok(TaskHandle::new(|progress| async move {
-            let (terrain, cover) = world.chunk(&chunk, progress)?.await?;
+            let (terrain, cover) = world.chunk(&chunk, progress).await?;
             let mut fields = vec![("terrain", pack(&(), [&terrain]).into())];
             if let Some(Cover { colors, splats }) = cover {
                 fields.extend([("colors", bytes(&colors)), ("splats", bytes(&splats))]);

@@ -9,7 +9,7 @@ use terrasketch_land::endless::{Endless, Window};
 
 use crate::operations::prelude::*;
 use crate::operations::{Color, read};
-use crate::steps::{Progress, Work};
+use crate::steps::Progress;
 
 /// Against the distance between basins: the coarsest cells, and the widest chunk.
 const COARSEST: f64 = 1.0 / 16.0;
@@ -107,11 +107,7 @@ impl World {
         Ok(Window { corner: [first_sample("column", column)?, first_sample("row", row)?], frame })
     }
 
-    pub fn chunk(
-        &self,
-        options: &ChunkOptions,
-        progress: Progress,
-    ) -> Result<Work<'_, Result<(Terrain, Option<Cover>)>>> {
-        Ok(self.land.chunk(self.window(options)?, options.materials, progress))
+    pub async fn chunk(&self, options: &ChunkOptions, progress: Progress) -> Result<(Terrain, Option<Cover>)> {
+        self.land.chunk(self.window(options)?, options.materials, progress).await
     }
 }

@@ -9,7 +9,7 @@ use super::layout::{Draw, Layout, Site};
 use super::recipe::context_at;
 use super::trunks::{Trunks, base_level, distances_to};
 use crate::field::resample::Interpolation;
-use crate::field::{Channel, Region};
+use crate::field::{Channel, Channels, Coverage, Region};
 use crate::operations::generate::noise::Noise;
 use crate::operations::landform::ranges::Ranges;
 use crate::operations::parameter::Parameters;
@@ -43,8 +43,9 @@ pub const KEPT: [Channel; 4] = [Channel::ALLUVIUM, Channel::OUTCROP, Channel::SA
 const MOST_BYTES: usize = 64 << 20;
 
 pub struct Basin {
-    window: Window,
-    terrain: Terrain,
+    heights: Coverage,
+    /// Those that are [`KEPT`].
+    channels: Channels,
     water: Rc<FixedWater>,
 }
 
@@ -77,13 +78,14 @@ impl Basins {
         let sites = self.sites_on(window, OVERLAP)?;
         for (index, &site) in sites.iter().enumerate() {
             let basin = self.basin(site, &progress.nth(index, sites.len())).await?;
-            let heights = window.read(&basin.terrain.heights, basin.window, Interpolation::Cubic)?;
+            let heights = basin.heights.read(window.raster(), Interpolation::Cubic)?;
             for channel in KEPT {
-                let [own, other] = [&basin.terrain, &lowest].map(|terrain| terrain.channels.get(channel));
+                let own = basin.channels.shared(channel);
+                let other = lowest.channels.get(channel);
                 if own.is_none() && other.is_none() {
                     continue;
                 }
-                let read = |grid| window.read(grid, basin.window, Interpolation::Linear);
+                let read = |grid| Coverage { grid, ..basin.heights }.read(window.raster(), Interpolation::Linear);
                 let mut grid = own.map_or_else(|| Grid::new(width, height), read)?;
                 if index > 0 {
                     grid.update(|column, row, own| {
@@ -137,7 +139,9 @@ impl Basins {
             return Ok(basin);
         }
         let basin = self.build(site, progress).await?;
-        let bytes = basin.terrain.bytes() + basin.water.bytes();
+        let bytes = basin.heights.grid.bytes()
+            + basin.channels.iter().map(|(_, grid)| grid.bytes()).sum::<usize>()
+            + basin.water.bytes();
         Ok(self.cache.keep(site, basin, bytes))
     }
 
@@ -154,7 +158,7 @@ impl Basins {
         }
         let region = field.frame.region_of(area).seen_from(field.origin().map(|metres| -metres));
         let window = Window::holding(region, self.layout.recipe(site).cell_size.max(pitch / MOST_CELLS));
-        Ok((window, window.read(&depths, field, Interpolation::Cubic)?))
+        Ok((window, window.read(depths, field, Interpolation::Cubic)?))
     }
 
     async fn build(&self, site: Site, progress: &Progress) -> Result<Basin> {
@@ -226,11 +230,12 @@ impl Basins {
         let mut floodplains = away;
         floodplains.map(|away| lanes::ease(0.5 - away / border));
         terrain.channels.accumulate(Channel::BANK, floodplains, window.frame)?;
-        let all = std::mem::take(&mut terrain.channels);
-        for (channel, grid) in all.iter().filter(|(channel, grid)| KEPT.contains(channel) && grid.level() != Some(0.0))
+        let mut channels = Channels::default();
+        for (channel, grid) in
+            terrain.channels.iter().filter(|(channel, grid)| KEPT.contains(channel) && grid.level() != Some(0.0))
         {
-            terrain.channels.set(channel, grid.try_clone()?);
+            channels.set(channel, grid.try_clone()?);
         }
-        Ok(Basin { window, terrain, water: water.into() })
+        Ok(Basin { heights: Coverage::new(terrain.heights, window.region()), channels, water: water.into() })
     }
 }

@@ -221,7 +221,7 @@ impl Borders {
         shares.map(|depth| lanes::ease((depth - from) / (to - from)));
         match shares.level() {
             Some(share) => Grid::level_at(2, 2, share),
-            None => window.read(&shares, self.window, Interpolation::Linear),
+            None => window.read(shares, self.window, Interpolation::Linear),
         }
     }
 }

@@ -145,9 +145,9 @@ impl Tiles {
         }
         let coarser = cell_size * if 2.0 * cell_size >= FINEST_DIRECT { 2.0 } else { 4.0 };
         let source = Window::holding(window.region(), coarser).grown(2);
-        let land = self.read(source, progress.clone()).await?;
-        let mut terrain = Terrain::of(window.read(&land.heights, source, Interpolation::Cubic)?, cell_size);
-        for (channel, grid) in land.channels.iter() {
+        let Terrain { heights, channels, .. } = self.read(source, progress.clone()).await?;
+        let mut terrain = Terrain::of(window.read(heights, source, Interpolation::Cubic)?, cell_size);
+        for (channel, grid) in CHANNELS.into_iter().filter_map(|channel| Some((channel, channels.shared(channel)?))) {
             terrain.channels.set(channel, window.read(grid, source, Interpolation::Linear)?);
         }
         Ok((terrain, Some(coarser)))

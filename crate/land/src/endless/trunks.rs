@@ -160,5 +160,5 @@ pub fn base_level(trunks: &[Rc<Trunk>], layout: &Layout, window: Window) -> Resu
         }
         sum / total
     })?;
-    window.read(&base, field, Interpolation::Cubic)
+    window.read(base, field, Interpolation::Cubic)
 }

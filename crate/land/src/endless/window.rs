@@ -1,9 +1,9 @@
 //! Samples of the endless plane, known by whole numbers.
 
-use crate::field::catmull_rom;
+use std::sync::Arc;
+
 use crate::field::resample::Interpolation;
-use crate::field::separable::{Border, Taps, filtered};
-use crate::field::{Raster, Region};
+use crate::field::{Coverage, Raster, Region};
 use crate::operations::prelude::*;
 
 /// Sample (0, 0) of the plane lies at its origin, at every cell size.
@@ -53,8 +53,12 @@ impl Window {
         self.corner.map(|at| at as f64 * self.frame.cell_size)
     }
 
+    pub(super) fn raster(self) -> Raster {
+        Raster { frame: self.frame, origin: self.origin() }
+    }
+
     pub(super) fn region(self) -> Region {
-        Raster { frame: self.frame, origin: self.origin() }.region()
+        self.raster().region()
     }
 
     /// Those of its samples that `other` has too. They must have the same cells, and meet.
@@ -74,21 +78,8 @@ impl Window {
         Ok(part)
     }
 
-    /// A grid that covers `source`, at these samples. Beyond that it repeats its border.
-    pub(super) fn read(self, grid: &Grid, source: Self, interpolation: Interpolation) -> Result<Grid> {
-        let taps = |axis: usize, inputs: usize, outputs: usize| {
-            let scale = (inputs - 1) as f64 / source.frame.far_corner()[axis];
-            let start = self.origin()[axis] - source.origin()[axis];
-            Taps::new(inputs, outputs, Border::Repeat, |output| {
-                let place = ((start + output as f64 * self.frame.cell_size) * scale).clamp(0.0, (inputs - 1) as f64);
-                let share = place - place.floor();
-                match interpolation {
-                    Interpolation::Cubic => (place as isize - 1, catmull_rom(share).to_vec()),
-                    Interpolation::Linear => (place as isize, vec![1.0 - share, share]),
-                    Interpolation::Nearest => (place.round() as isize, vec![1.0]),
-                }
-            })
-        };
-        filtered(grid, &taps(0, grid.width, self.frame.width), &taps(1, grid.height, self.frame.height))
+    /// A grid that covers `source`, at these samples.
+    pub(super) fn read(self, grid: impl Into<Arc<Grid>>, source: Self, interpolation: Interpolation) -> Result<Grid> {
+        Coverage { region: source.region(), grid: grid.into() }.read(self.raster(), interpolation)
     }
 }

@@ -186,7 +186,6 @@ impl FixedWater {
 /// Cuts the beds in a terrain whose corner is at `origin`, and gives the channels `waterLevel` and `bank`.
 pub fn lay(waters: &[Rc<FixedWater>], terrain: &mut Terrain, origin: [f64; 2]) -> Result<[Grid; 2]> {
     let frame = terrain.frame();
-    let cell_size = frame.cell_size as f32;
     let mut levels = Grid::level_at(frame.width, frame.height, UNSET)?;
     let mut banks = Grid::new(frame.width, frame.height)?;
     waters.iter().flat_map(|water| &water.lakes).for_each(|lake| lake.fill(terrain, origin, &mut levels));
