@@ -27,10 +27,11 @@ const FARTHEST: f64 = 1.1;
 const MOST_CELLS: f64 = 260.0;
 /// The edge of a floodplain wanders by this much, in bays of this size.
 const BAYS: [f64; 2] = [0.012, 0.12];
-/// The least rise for each metre away from a floodplain, against the usual top over a pitch.
-const LEAST_RISE: f32 = 0.04;
-/// The steepest bluff beside one, which may be twice as steep this far out.
-const BLUFF: [f32; 2] = [0.6, 0.03];
+/// The land comes down to it over this distance.
+const TOE: f32 = 0.022;
+/// The least rise for each pitch away from a trunk, as a share of the usual top: beside it, and farther out. Without it,
+/// streams would run along the floodplain and never join.
+const LEAST_RISE: [f32; 2] = [0.1, 0.04];
 /// Rain fades to this share over this distance from the border, so that valleys keep away from it.
 const LEAST_RAIN: f32 = 0.04;
 const DRY_RIM: f32 = 0.09;
@@ -168,7 +169,7 @@ impl Basins {
         let seed = layout.seed_of(site, Draw::Basin);
         let (window, depths) = self.outline(site)?;
         let trunks = self.trunks.near(layout, window.region())?;
-        let mut away = distances_to(&trunks, window, layout.pitch / 2.0)?;
+        let [from_beds, mut away] = distances_to(&trunks, window, layout.pitch / 2.0)?;
         let bays = Noise::plain(layout.seed_of([1, 0], Draw::Ground), BAYS[1] * layout.pitch, 3).moved(window.origin());
         let bays = bays.over(window.frame, window.frame.whole())?;
         away.zip(&bays, |away, bay| away - lanes::max(bay + 0.3, f32x4::ZERO) * (BAYS[0] as f32 * pitch));
@@ -196,10 +197,10 @@ impl Basins {
         }
         let base = base_level(&trunks, layout, window)?;
         terrain.heights.update(|column, row, height| {
-            let away = lanes::max(away.lanes(column, row), f32x4::ZERO);
-            let least = away * tops.lanes(column, row) * (LEAST_RISE / pitch);
-            let most = away * BLUFF[0] * (1.0 + away / (BLUFF[1] * pitch));
-            base.lanes(column, row) + lanes::min(lanes::max(height, least), most)
+            let out = lanes::max(from_beds.lanes(column, row), f32x4::ZERO) / pitch;
+            let least = tops.lanes(column, row) * lanes::min(out * LEAST_RISE[0], LEAST_RISE[1] * (out + TOE));
+            let toe = lanes::ease(away.lanes(column, row) / (TOE * pitch));
+            base.lanes(column, row) + lanes::max(height * toe, least)
         });
         let context = Context { sea_level: Some(0.0), ..context(recipe.erosion.len() + 1) };
         for layer in &recipe.coast {

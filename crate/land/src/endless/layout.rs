@@ -158,7 +158,7 @@ impl Layout {
 
     /// The height of its floodplain in metres. Above the sea, it falls from each site to the one below.
     pub fn level(&self, site: Site) -> f32 {
-        let shore = self.recipes.iter().map(|recipe| recipe.sea[0]).fold(0.0, f32::max);
+        let shore = self.recipes.iter().map(|recipe| recipe.sea[0]).fold(f32::MIN, f32::max);
         let inland = self.remoteness(site) as f32 - shore;
         match inland > 0.0 {
             true => inland * FALL * self.recipes[0].height,

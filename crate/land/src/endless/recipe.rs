@@ -33,7 +33,7 @@ pub struct Recipe {
     /// A trunk's floodplain in its own widths, and the share of a full swing that it winds by.
     pub floodplain: f32,
     pub winding: f32,
-    /// Of a sea: its radius in pitches, and its depth.
+    /// Of a sea: its radius in pitches, which is below zero for none, and its depth.
     pub sea: [f32; 2],
     /// What every basin agrees on.
     pub ground: Vec<Layer>,

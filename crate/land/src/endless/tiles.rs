@@ -12,12 +12,12 @@ use crate::field::{Channel, Region};
 use crate::operations::prelude::*;
 use crate::steps::{Progress, Work};
 
-/// A tile's side: so many metres, held between two numbers of cells.
+/// A tile's side: so many metres, held between two numbers of cells. With its margins, it is one tile to `amplify`.
 const SIDE: f64 = 3072.0;
-const SIDE_CELLS: [usize; 2] = [64, 384];
+const SIDE_CELLS: [usize; 2] = [64, 324];
 /// As shares of that: how far a tile fades to each side of its edge, and how far it is worked beyond that.
-const FADE: f64 = 1.0 / 48.0;
-const MARGIN: f64 = 1.0 / 48.0;
+const FADE: f64 = 1.0 / 40.0;
+const MARGIN: f64 = 1.0 / 54.0;
 const FEWEST_CELLS: usize = 3;
 /// Cells of at least so many metres are made from the basins. Finer ones are made from tiles of up to four times theirs.
 const FINEST_DIRECT: f64 = 5.0;
@@ -193,13 +193,17 @@ impl Tiles {
     }
 }
 
-/// Those of a recipe's detail that add anything to land of a `coarser` cell size.
+/// Those of a recipe's detail that show on cells of this size, and not on the `coarser` ones that have had it already.
 fn layers(recipe: &Recipe, cell_size: f64, coarser: Option<f64>) -> Vec<Layer> {
-    let Some(coarser) = coarser else { return recipe.detail.clone() };
-    let refined = |layer: &Layer| {
+    let fitted = |layer: &Layer| {
         let size = layer.number("size");
-        let is_new = layer.is("crags") && (CRAG_CELLS * cell_size..CRAG_CELLS * coarser).contains(&size);
-        (is_new || layer.is("amplify")).then(|| layer.clone().with("size", size.min(REFINED_CELLS * coarser).into()))
+        let is_shown = |cell_size: f64| !layer.is("crags") || size >= CRAG_CELLS * cell_size;
+        match coarser {
+            Some(coarser) if layer.is("amplify") => {
+                Some(layer.clone().with("size", size.min(REFINED_CELLS * coarser).into()))
+            }
+            _ => (is_shown(cell_size) && !coarser.is_some_and(is_shown)).then(|| layer.clone()),
+        }
     };
-    recipe.detail.iter().filter_map(refined).collect()
+    recipe.detail.iter().filter_map(fitted).collect()
 }

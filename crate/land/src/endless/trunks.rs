@@ -37,6 +37,7 @@ pub struct Trunk {
     origin: [f64; 2],
     /// Places along its valley, each with the height of the floodplain.
     steps: Vec<([f32; 2], f32)>,
+    bed: Vec<Footprint>,
     floodplain: Vec<Footprint>,
     pub river: Option<Rc<FixedRiver>>,
 }
@@ -53,7 +54,8 @@ impl Trunks {
         let trunk = |site: Site| match self.0.get(&site) {
             Some(trunk) => Ok(trunk),
             None => Trunk::new(layout, site).map(|trunk| {
-                let bytes = size_of_val(&trunk.floodplain[..]) + trunk.river.as_ref().map_or(0, |river| river.bytes());
+                let bytes =
+                    2 * size_of_val(&trunk.floodplain[..]) + trunk.river.as_ref().map_or(0, |river| river.bytes());
                 self.0.keep(site, trunk, bytes + size_of::<Trunk>())
             }),
         };
@@ -90,7 +92,7 @@ impl Trunk {
         let [top, bottom] = [site, below].map(|site| layout.level(site));
         let levels = Vec::from_iter((0..=POINTS).map(|index| top + (bottom - top) * index as f32 / POINTS as f32));
         let steps = line.iter().copied().zip(levels.iter().copied()).step_by(STRIDE).collect();
-        let mut trunk = Self { origin, steps, floodplain: Vec::new(), river: None };
+        let mut trunk = Self { origin, steps, bed: Vec::new(), floodplain: Vec::new(), river: None };
         if below == site {
             return Ok(trunk);
         }
@@ -108,10 +110,11 @@ impl Trunk {
             seed: layout.seed_of(site, Draw::Trunks),
         };
         let river = FixedRiver::down(&valley, &layout.recipes[0].streams, FREEBOARD);
-        let widths = recipes.map(|recipe| recipe.floodplain);
-        trunk.floodplain = river.footprints(widths);
+
         let head = Vec::from_iter(line[..=first].iter().map(|place| place.map(f64::from)));
-        trunk.floodplain.extend(Footprint::along(&head, 0.0));
+        let strip = |widths: [f32; 2]| Footprint::along(&head, 0.0).chain(river.footprints(widths)).collect();
+        trunk.bed = strip([1.0; 2]);
+        trunk.floodplain = strip(recipes.map(|recipe| recipe.floodplain));
         trunk.river = (top > 0.0).then(|| river.into());
         Ok(trunk)
     }
@@ -121,15 +124,19 @@ impl Trunk {
     }
 }
 
-/// The metres from each sample to the nearest floodplain, up to `limit`. They are below zero on it.
-pub fn distances_to(trunks: &[Rc<Trunk>], window: Window, limit: f64) -> Result<Grid> {
-    let mut footprints = Vec::new();
-    for trunk in trunks {
-        footprints.extend(trunk.floodplain.iter().map(|footprint| footprint.moved(trunk.offset_in(window))));
-    }
-    let Frame { width, height, .. } = window.frame;
-    distances(&footprints, window.frame, window.frame.whole(), limit)?
-        .map_or_else(|| Grid::level_at(width, height, limit as f32), Ok)
+/// The metres from each sample to the nearest trunk, and to its floodplain, up to `limit`.
+pub fn distances_to(trunks: &[Rc<Trunk>], window: Window, limit: f64) -> Result<[Grid; 2]> {
+    // Distances are smooth, so half the samples will do.
+    let coarse = Window::holding(window.region(), 2.0 * window.frame.cell_size);
+    let measure = |footprints: fn(&Trunk) -> &[Footprint]| {
+        let mut all = Vec::new();
+        for trunk in trunks {
+            all.extend(footprints(trunk).iter().map(|footprint| footprint.moved(trunk.offset_in(coarse))));
+        }
+        let away = distances(&all, coarse.frame, coarse.frame.whole(), limit)?;
+        window.read(away.map_or_else(|| Grid::level_at(2, 2, limit as f32), Ok)?, coarse, Interpolation::Linear)
+    };
+    Ok([measure(|trunk| &trunk.bed)?, measure(|trunk| &trunk.floodplain)?])
 }
 
 /// The height of the floodplain along each trunk, and a smooth surface between them.

@@ -181,7 +181,7 @@ impl<'a> Uplift<'a> {
                 false => heights.values[cell] = solved.values[cell],
             }
         }
-        let drainage = Drainage::new(&heights, &is_land, tile.field(&self.rain)?.values, self.trifle())?;
+        let mut drainage = Drainage::new(&heights, &is_land, tile.field(&self.rain)?.values, self.trifle())?;
 
         let cell_size = self.frame.cell_size as f32;
         let talus = self.setting.talus;
@@ -195,6 +195,11 @@ impl<'a> Uplift<'a> {
         let mut rise = tile.field(&self.steepness)?;
         let variety = tile.field(&self.variety)?;
         let hardness = tile.field(&self.hardness)?;
+        // A river that crosses dry ground is as steep there as a small one, and so loses its water to others.
+        if self.setting.trunk.as_ref().is_some_and(|trunk| trunk.away.is_some()) {
+            let rain = tile.field(&self.rain)?;
+            lanes::update(&mut drainage.area, |at, area| area * lanes::load(&rain.values, at));
+        }
         lanes::update(&mut rise.values, |at, steepness| {
             let area = lanes::load(&drainage.area, at) / (spacing * spacing);
             let hillsides = lanes::min(area, splat(side_valley)) / (hillside * hillside);
