@@ -14,6 +14,7 @@ import { roads } from "./roads.js";
 import { growth, scale } from "./scale.js";
 import { threads } from "./threads.js";
 import { view } from "./view.js";
+import { world } from "./world.js";
 
 const suites = {
   peers,
@@ -34,6 +35,7 @@ const suites = {
   growth,
   scale,
   realism,
+  world,
 };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(suites);
 const unknown = chosen.find((name) => !(name in suites));

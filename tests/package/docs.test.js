@@ -60,6 +60,7 @@ test("every link and picture in the docs exists", () => {
   }
 });
 
-test("the samples on files, engines, masks and the ground run", () => {
-  for (const name of ["files", "importing", "engines", "masks", "ground"]) runSamples(`docs/${name}.md`, () => {});
+test("the samples on files, engines, masks, the ground and worlds run", () => {
+  for (const name of ["files", "importing", "engines", "masks", "ground", "world"])
+    runSamples(`docs/${name}.md`, () => {});
 });

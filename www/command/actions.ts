@@ -11,9 +11,9 @@ import {
   type TaskOptions,
   type Terrain,
 } from "../library/index.js";
+import { held, sharing, streamed } from "./exporting.js";
 import { type Action, type Flag, type Given, type Result, UsageError } from "./flags.js";
 import { type Input, readProject } from "./input.js";
-import { held, sharing, streamed } from "./exporting.js";
 import { fetchProject, placeFlags } from "./place.js";
 import { serve } from "./serve.js";
 import { flagOf, inWords, withFlags } from "./wording.js";

@@ -23,7 +23,7 @@ struct Written {
     floodplain: f32,
     winding: f32,
     sea: [f32; 2],
-    /// Between the landscape's ground and its surface.
+    /// These go between the landscape's ground and its surface.
     erosion: Vec<LayerRecipe>,
     streams: Value,
 }

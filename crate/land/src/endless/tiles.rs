@@ -7,6 +7,7 @@ use super::cache::Cache;
 use super::layout::{Draw, Layout};
 use super::recipe::context_at;
 use super::{Layer, Recipe, Window};
+use crate::field::random::stream;
 use crate::field::resample::Interpolation;
 use crate::field::{Channel, Region};
 use crate::operations::prelude::*;
@@ -28,6 +29,8 @@ const CRAG_CELLS: f64 = 3.0;
 const DISTRICT: f64 = 49_152.0;
 /// How much of the detail is left out beside water, whose height is settled already.
 const CALMING: f32 = 0.9;
+/// The share of a tile's progress that the coarser land takes.
+const COARSER_SHARE: f32 = 0.8;
 /// Those that a chunk has, but for its water's.
 pub const CHANNELS: [Channel; 5] = [Channel::ALLUVIUM, Channel::OUTCROP, Channel::SCREE, Channel::SAND, Channel::SNOW];
 const MOST_BYTES: usize = 64 << 20;
@@ -156,20 +159,26 @@ impl Tiles {
     /// With a value for each sample, in each of the [`CHANNELS`] that it has.
     async fn detailed(&self, window: Window, progress: &Progress) -> Result<Terrain> {
         let layout = self.layout();
-        let (mut plain, coarser) = self.coarser(window, &progress.part(0.0, 0.8)).await?;
+        let (mut plain, coarser) = self.coarser(window, &progress.part(0.0, COARSER_SHARE)).await?;
         let base = self.basins.base_level(window)?;
         plain.heights.zip(&base, |height, base| height - base);
         let district = window.region().center().map(|metres| (metres / DISTRICT).round());
         let [x, y] = district.map(|index| (index - 0.5) * DISTRICT);
         let home = Region { x, y, width: DISTRICT, height: DISTRICT };
-        let context = Context { progress: progress.part(0.8, 0.8), ..context_at(window, home) };
+        // Nothing may be cut beneath the floodplains.
+        let context = Context {
+            sea_level: Some(0.0),
+            progress: progress.part(COARSER_SHARE, COARSER_SHARE),
+            ..context_at(window, home)
+        };
         let seed = layout.seed_of(district.map(|index| index as i64), Draw::District);
+        // Or each finer tile would repeat the pattern of the last.
+        let seed = stream(seed, coarser.map_or(0, |metres| (metres as f32).to_bits()));
 
         let mut land = Terrain::of(Grid::new(2, 2)?, plain.cell_size);
         for (recipe, shares) in layout.landscapes_on(window, None)? {
             let mut own = plain.try_clone()?;
             for layer in layers(recipe, window.frame.cell_size, coarser) {
-                let seed = crate::field::random::stream(seed, coarser.map_or(0, |metres| (metres as f32).to_bits()));
                 layer.seeded(seed).run(&mut own, &context).await?;
             }
             let all = std::mem::take(&mut own.channels);
