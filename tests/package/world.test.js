@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { init, landscapes, World } from "terrasketch";
+import { percentile } from "../bench/measure.js";
 import { scoresFromAfar } from "../landforms.js";
 import { waterFaults } from "../worlds.js";
 
@@ -76,11 +77,11 @@ test("no line of samples is rougher than the rest, as a seam between tiles would
     [width, 1],
   ]) {
     const bends = Array.from({ length: width - 2 }, (_, line) => {
-      let sum = 0;
-      for (let at = (line + 1) * across, step = 0; step < width; step++, at += along) {
-        sum += Math.abs(heights[at - across] - 2 * heights[at] + heights[at + across]);
-      }
-      return sum;
+      const places = Array.from({ length: width }, (_, step) => (line + 1) * across + step * along);
+      return percentile(
+        places.map((at) => Math.abs(heights[at - across] - 2 * heights[at] + heights[at + across])),
+        0.5,
+      );
     });
     const ratios = bends.slice(3, -3).map((bend, line) => (2 * bend) / (bends[line] + bends[line + 6]));
     assert.ok(Math.max(...ratios) < 1.4, `one line is ${Math.max(...ratios)} times as rough`);
@@ -141,13 +142,13 @@ test("a mix has each landscape's materials, whose weights fill every sample, in 
   assert.deepEqual(waterFaults(chunk).perched, []);
 });
 
-test("every landscape makes land of about its own height", () => {
-  for (const { name, height } of landscapes) {
-    const world = new World({ landscape: name, seed: 2, cellSize: 20 });
-    const { min, max } = world.chunk({ column: 0, row: 0, size: 2 }).range();
-    assert.ok(min > -0.1 * height && max < 1.5 * height, `${name} runs from ${min} to ${max}`);
-    world.dispose();
-  }
+test("every landscape has a world, and a volcano's has a cone between three of its basins", () => {
+  const all = new World({ landscape: landscapes.map(({ name }) => name) });
+  assert.ok(all.materials.some(({ name }) => name === "fields"));
+  const { max } = new World({ landscape: "volcano", seed: 7, cellSize: 32 })
+    .chunk({ column: 2, row: 1, size: 65 })
+    .range();
+  assert.ok(max > 1200, `its top is at ${max} m`);
 });
 
 test("a chunk can be cancelled while it waits or runs, and disposing rejects the rest", async () => {

@@ -11,7 +11,7 @@ use crate::operations::{Call, read};
 /// These look only at the ground nearby, and need fine cells, so tiles run them. A basin runs the rest.
 const DETAIL: [&str; 6] = ["strata", "amplify", "crags", "scree", "snow", "dunes"];
 
-/// Its fields are those of a [`Recipe`].
+/// Most of its fields are those of a [`Recipe`].
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 struct Written {
@@ -20,6 +20,9 @@ struct Written {
     cell_size: f64,
     #[serde(default)]
     valley: f32,
+    /// The metres by which its snow lines are lowered, as its peaks are lower than on a map of its own.
+    #[serde(default)]
+    cooling: f64,
     floodplain: f32,
     winding: f32,
     sea: [f32; 2],
@@ -56,6 +59,9 @@ pub fn recipe(name: &str) -> Result<Recipe> {
     for (index, LayerRecipe(_, operation, parameters)) in layers.enumerate() {
         let Call { entry, mut values, .. } = Call::new(operation, parameters, frame)?;
         values.get_mut("seed").into_iter().for_each(|seed| *seed = index.into());
+        if let Some(line) = values.get_mut("snowLine") {
+            *line = line.as_f64().map(|metres| metres - written.cooling).into();
+        }
         // A layer that only sets the hardness is for the erosion after it.
         let is_detail = DETAIL.contains(&operation.as_str()) && parameters["amount"] != 0;
         let stage = match operation.as_str() {

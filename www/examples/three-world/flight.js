@@ -7,18 +7,18 @@ import { Land } from "./land.js";
 const MIX = "alpine,woodedRanges,hills";
 const SKY = 0xc3d6e6;
 /** In metres, and metres or radians a second. */
-const REACH = 11_000;
+const REACH = 13_000;
 const LEAST_CLEARANCE = 120;
 const SPEED = 120;
 const HURRY = 5;
 const CLIMB = 300;
 const TURN = 0.7;
-const PITCH = -0.25;
+const PITCH = -0.3;
 
 function start() {
   const query = new URLSearchParams(location.search);
   const chosen = query.get("landscape") ?? "alpine";
-  const world = new World({ landscape: chosen.split(","), seed: Number(query.get("seed") ?? 7), cellSize: 8 });
+  const world = new World({ landscape: chosen.split(","), seed: Number(query.get("seed") ?? 7), cellSize: 4 });
   const select = document.querySelector("select");
   select.append(...landscapes.map(({ name, title }) => new Option(title, name)), new Option("A mix", MIX));
   select.value = chosen;
@@ -39,7 +39,7 @@ function start() {
   sun.position.set(-1, 0.8, 0.5);
   const scene = new THREE.Scene().add(land, sun, new THREE.HemisphereLight(SKY, 0x555040, 1.2));
   scene.background = new THREE.Color(SKY);
-  scene.fog = new THREE.Fog(SKY, REACH / 4, REACH);
+  scene.fog = new THREE.Fog(SKY, REACH / 3, REACH);
 
   const top = Math.max(...landscapes.filter(({ name }) => chosen.includes(name)).map(({ height }) => height));
   const eye = { x: 0, y: top + 3 * LEAST_CLEARANCE, z: 0, heading: 0, isMoving: true };

@@ -4,10 +4,10 @@ import * as THREE from "three";
 import { disposeMeshes, meshesOf } from "./meshes.js";
 
 const SIZE = 129;
-const COARSEST = 3;
+const COARSEST = 4;
 /** A chunk is split when the eye is nearer than this share of its side, and its parts are kept a little longer. */
-const SPLIT = 0.9;
-const KEEP = 1.2;
+const SPLIT = 1.3;
+const KEEP = 1.6;
 /** More would be asked for before it is known whether they are still the nearest. */
 const MOST_PENDING = 3;
 
@@ -54,7 +54,8 @@ export class Land extends THREE.Group {
       wanted.set(key, Object.assign(node, { urgency: away / side - level }));
       const parts = [0, 1, 2, 3].map((part) => [level - 1, 2 * column + (part % 2), 2 * row + (part >> 1)]);
       const isReplaced = parts.every((part) => this.#nodes.get(part.join(" "))?.meshes);
-      const isSplit = level > 0 && node.meshes && away < (isReplaced ? KEEP : SPLIT) * side;
+      const distance = Math.hypot(away, Math.max(eye.y - node.top, 0));
+      const isSplit = level > 0 && node.meshes && distance < (isReplaced ? KEEP : SPLIT) * side;
       if (isSplit) for (const part of parts) visit(...part, isShown && isReplaced);
       node.meshes?.position.set(x, 0, z);
       if (node.meshes) node.meshes.visible = isShown && !(isSplit && isReplaced);
@@ -78,6 +79,7 @@ export class Land extends THREE.Group {
     this.#pending++;
     try {
       node.chunk = await this.#world.chunkAsync({ ...node.options, size: SIZE, materials: true }, { signal });
+      node.top = node.chunk.range().max;
       node.meshes = meshesOf(node.chunk);
       node.meshes.visible = false;
       this.add(node.meshes);

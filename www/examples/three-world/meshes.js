@@ -5,7 +5,8 @@ import * as THREE from "three";
 /** In cells. A skirt hangs this far beneath the border, and hides the cracks beside a chunk of another level. */
 const SKIRT = 6;
 
-const water = new THREE.MeshPhongMaterial({ color: 0x2f6478, specular: 0x556066, shininess: 90 });
+const WATER = [47, 100, 120];
+const water = new THREE.MeshPhongMaterial({ color: `rgb(${WATER})`, specular: 0x556066, shininess: 90 });
 
 /** Two triangles for each cell of a square grid whose north-west sample `isKept`. */
 function trianglesOf(side, isKept = () => true) {
@@ -73,6 +74,10 @@ function waterOf({ width, cellSize }, levels) {
 
 export function meshesOf(chunk) {
   const levels = chunk.channel("waterLevel");
+  // From afar the banks would hide parts of a narrow river, so its bed is painted too.
+  levels.forEach((level, at) => {
+    if (!Number.isNaN(level)) chunk.colors.set(WATER, 4 * at);
+  });
   return new THREE.Group().add(groundOf(chunk, chunk.heights), waterOf(chunk, levels));
 }
 
