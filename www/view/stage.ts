@@ -6,7 +6,8 @@ import { Closeups } from "./closeups/closeups.js";
 import { MaterialTextures } from "./material-textures.js";
 import { type ModelKind, TerrainModel } from "./terrain-model.js";
 
-const OVERVIEW_SIZE = 1025;
+/** Samples along the longer side of a large map's surface. */
+export const OVERVIEW_SIZE = 1025;
 
 export class Stage {
   /** The model to draw. A new one fills up behind it, so that a half-loaded map is never seen. */

@@ -1,14 +1,12 @@
 // The browser's file picker and downloads.
 
-import type { Export } from "../../library/index.js";
+import type { Export, ExportedFile } from "../../library/index.js";
 import { pause } from "../../worker/pause.js";
 
 /** The browser reads a download's blob some time after the click. */
 const BLOB_LIFE_MILLISECONDS = 60_000;
 /** Copying more than this into a blob at once would hold up the page. */
 const BLOB_PIECE_BYTES = 1 << 23;
-
-export type ExportedFile = Export["files"][number];
 
 /** Offers files to the host, and downloads them unless it takes them. */
 export type Deliver = (exported: Pick<Export, "files">, format: string) => void;

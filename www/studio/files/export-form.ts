@@ -4,19 +4,14 @@ import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 import { Check, Copy, Download } from "lucide";
 import { optionParameters } from "../../core/generated/declared.js";
-import {
-  type ExportOptions,
-  type ExportPlan,
-  type FormatInfo,
-  type ParameterInfo,
-  planExport,
-} from "../../library/index.js";
+import type { ExportOptions, ExportPlan, FormatInfo, ParameterInfo } from "../../library/index.js";
 import { button, icon } from "../common/widgets.js";
 import { worded } from "../common/wording.js";
 import { advancedSection, flagField, numberField, row, select } from "../controls/fields.js";
 import { type Exporting, TITLES } from "./exporting.js";
 import { maskChoices } from "./mask-choices.js";
 import { cards, notesOf, roughly } from "./pieces.js";
+import { streamActions } from "./stream-actions.js";
 
 const USUAL_SIZES = [257, 513, 1025, 2049, 4097, 8193];
 const ENGINE_SIZES: Record<string, number[]> = {
@@ -24,6 +19,7 @@ const ENGINE_SIZES: Record<string, number[]> = {
   roblox: [256, 512, 1024, 2048, 4096],
 };
 const TILE_COUNTS = [1, 2, 3, 4, 8];
+const LARGE_TILE_COUNTS = [undefined, 1, 2, 4, 8, 16, 32, 64];
 const SIZE_HELP =
   "Samples in each file. From 3/4 to 4/3 of the map's own size, you get the land on show. At other sizes it is built again, and its erosion differs.";
 const GROUPS = { heights: "Heights", mesh: "Meshes", map: "Maps" };
@@ -31,6 +27,8 @@ const GROUPS = { heights: "Heights", mesh: "Meshes", map: "Maps" };
 const UNSHOWN = ["keep", "layer"];
 /** The end of the name of a file that belongs to any tile but the first. */
 const OF_LATER_TILE = /_x?(?!0_y?0\.)\d+_y?\d+\.\w+$/;
+/** The start of the name of any tile of a pyramid but its top one. */
+const OF_LATER_ZOOM = /^(?!0\/)\d+\//;
 
 function picker(exporting: Exporting): TemplateResult {
   const { formats, format } = exporting;
@@ -57,22 +55,10 @@ function formatList(exporting: Exporting): TemplateResult {
   );
 }
 
-/** The plan, or the reason that there is none. */
-function planOrRefusal(plan: () => ExportPlan): ExportPlan | Error {
-  try {
-    return plan();
-  } catch (error) {
-    return error as Error;
-  }
-}
-
 function sizeField(exporting: Exporting): TemplateResult {
   const { format, options } = exporting;
   const offered = format.sizes.length > 0 ? format.sizes : (ENGINE_SIZES[format.name] ?? USUAL_SIZES);
-  const planAt = (size?: number) =>
-    planOrRefusal(() =>
-      planExport(exporting.project.frame, format.name, { ...exporting.mask?.options, tiles: options.tiles, size }),
-    );
+  const planAt = (size?: number) => exporting.planWith({ tiles: options.tiles, size });
   const plans = new Map([undefined, ...offered].map((size) => [size, planAt(size)]));
   const sizes = [...plans]
     .filter(([size, plan]) => !(plan instanceof Error) || size === (options.size ?? undefined))
@@ -86,6 +72,15 @@ function sizeField(exporting: Exporting): TemplateResult {
     { title: "Size", help: SIZE_HELP },
     select("Size", sizes, options.size ?? undefined, (size) => exporting.choose(format, { size }), label),
   );
+}
+
+function tilesField(exporting: Exporting, field: ParameterInfo): TemplateResult {
+  const isLarge = exporting.project.levels > 0;
+  const chosen = exporting.options.tiles ?? (isLarge ? undefined : 1);
+  const label = (count: number | undefined) => (count === 1 ? "One piece" : count ? `${count} across` : "Auto");
+  // The size that suited one count of tiles may be too large for the next.
+  const choose = (tiles: number | undefined) => exporting.choose(exporting.format, { tiles, size: undefined });
+  return row(field, select(field.title, isLarge ? LARGE_TILE_COUNTS : TILE_COUNTS, chosen, choose, label));
 }
 
 function maskField(exporting: Exporting): TemplateResult {
@@ -102,20 +97,7 @@ function optionField(exporting: Exporting, parameter: ParameterInfo): TemplateRe
   const field = { ...parameter, title: TITLES[parameter.name] ?? parameter.title };
   const value = exporting.options[parameter.name as keyof ExportOptions] ?? parameter.default;
   const change = (value: unknown) => exporting.choose(exporting.format, { [parameter.name]: value });
-  if (parameter.name === "tiles") {
-    const label = (count: number) => (count === 1 ? "One piece" : `${count} across`);
-    // The size that suited one count of tiles may be too large for the next.
-    return row(
-      field,
-      select(
-        field.title,
-        TILE_COUNTS,
-        value,
-        (tiles) => exporting.choose(exporting.format, { tiles, size: undefined }),
-        label,
-      ),
-    );
-  }
+  if (parameter.name === "tiles") return tilesField(exporting, field);
   if (parameter.kind === "flag") return flagField(field, value === true, change);
   if (parameter.kind === "choice") return row(field, select(field.title, parameter.options, value, change));
   return numberField(field, value as number | undefined, change);
@@ -134,13 +116,13 @@ function optionFields(exporting: Exporting): TemplateResult {
 
 function contents({ width, height, cellSize, tiles: [across, down], files, range }: ExportPlan): TemplateResult {
   const tiles = across * down > 1 ? `${across} × ${down} tiles of ` : "";
-  const names = tiles ? files.filter((name) => !OF_LATER_TILE.test(name)) : files;
+  const names = files.filter((name) => !OF_LATER_ZOOM.test(name) && !(tiles && OF_LATER_TILE.test(name)));
   return html`<h3>Files</h3>
     <p class="hint">${tiles}${width} × ${height} samples, ${roughly(cellSize)} m apart</p>
     ${range ? html`<p class="hint">Heights from ${roughly(range[0])} to ${roughly(range[1])} m</p>` : nothing}
     <ul class="file-list">
       ${names.map((name) => html`<li>${name}</li>`)}
-      ${tiles ? html`<li>and ${files.length - names.length} for the other tiles</li>` : nothing}
+      ${names.length < files.length ? html`<li>and ${(files.length - names.length).toLocaleString("en")} for the other tiles</li>` : nothing}
     </ul>`;
 }
 
@@ -164,20 +146,25 @@ function guide(exporting: Exporting, { steps, notes }: Pick<ExportPlan, "steps" 
     <ol class="file-steps">${steps.length > 0 ? steps.map(step) : html`<li>${exporting.format.help}.</li>`}</ol>`;
 }
 
-export function exportForm(exporting: Exporting): TemplateResult {
+function wholeActions(exporting: Exporting, plan: ExportPlan | Error): TemplateResult {
   const { done, format } = exporting;
-  const plan = planOrRefusal(() => exporting.plan());
   const isRefused = plan instanceof Error;
   const isZip = format.group === "engine" || (!isRefused && plan.files.length > 1);
   const promise = isZip ? "The zip holds these steps too." : "";
-  const advice = isRefused
-    ? html`<p class="error" role="alert">${worded(plan.message, TITLES)}</p>`
-    : guide(exporting, done ?? plan);
-  const run = button(isZip ? "Download zip" : "Download", () => exporting.run(), {
+  const run = button(isZip ? "Download zip" : "Download", () => exporting.download(), {
     icon: Download,
     isPrimary: true,
     isDisabled: isRefused || exporting.isRunning,
   });
+  return html`<p class="hint" role="status">${done ? `Exported ${done.file}.` : promise}</p>${run}`;
+}
+
+export function exportForm(exporting: Exporting): TemplateResult {
+  const plan = exporting.plan();
+  const isRefused = plan instanceof Error;
+  const advice = isRefused
+    ? html`<p class="error" role="alert">${worded(plan.message, TITLES)}</p>`
+    : guide(exporting, exporting.done ?? plan);
   return html`<div class="file-form">
     ${picker(exporting)}
     <div class="file-columns">
@@ -185,8 +172,7 @@ export function exportForm(exporting: Exporting): TemplateResult {
       <div>${advice}</div>
     </div>
     <div class="actions">
-      <p class="hint" role="status">${done ? `Exported ${done.file}.` : promise}</p>
-      ${run}
+      ${!isRefused && plan.isStreamed ? streamActions(exporting, plan) : wholeActions(exporting, plan)}
     </div>
   </div>`;
 }

@@ -2,11 +2,13 @@
 
 import {
   type Export,
+  type ExportedFile,
   type ExportFormat,
   type ExportOptions,
   type ExportPlan,
   exportFormats,
   type FormatInfo,
+  type Frame,
   type Mask,
   type Project,
   planExport,
@@ -18,7 +20,10 @@ import { namedWarning, type Titles, worded } from "../common/wording.js";
 import type { Activity } from "../state/activity.js";
 import type { Editor } from "../state/editor.js";
 import type { Preferences } from "../storage/preferences.js";
+import { Folder } from "./folder.js";
 import { type MaskChoice, maskChoices } from "./mask-choices.js";
+import { ZippedParts } from "./parts.js";
+import { type Destination, type Done, streamExport } from "./streaming.js";
 
 /** What the dialog calls its options, where that is not their declared title. */
 export const TITLES: Titles = {
@@ -46,6 +51,14 @@ function lasting(options: OptionsByFormat = {}): OptionsByFormat {
   return Object.fromEntries(Object.entries(options).map(([format, options]) => [format, only(LASTING, options)]));
 }
 
+function planOrRefusal(plan: () => ExportPlan): ExportPlan | Error {
+  try {
+    return plan();
+  } catch (error) {
+    return error as Error;
+  }
+}
+
 interface Parts {
   activity: Activity;
   deliver: Deliver;
@@ -62,9 +75,13 @@ export class Exporting {
   isRunning = false;
   /** The label of the figure that was last copied. */
   copied: string | undefined;
+  /** A folder that waits for the user's leave to replace what it has of these. */
+  clash: { folder: Folder; names: string[] } | undefined;
   readonly #parts: Parts;
+  /** By their options. A plan of thousands of files is too slow to make for each step of a progress bar. */
+  readonly #plans = new Map<string, ExportPlan | Error>();
   readonly #options: OptionsByFormat;
-  #done: (Omit<Export, "files"> & { file: string }) | undefined;
+  #done: Done | undefined;
   #maskKey: string | undefined;
   #heights: { min: number; max: number } | undefined;
 
@@ -80,6 +97,8 @@ export class Exporting {
     const forget = () => {
       this.#done = undefined;
       this.#heights = undefined;
+      this.clash = undefined;
+      this.#plans.clear();
     };
     this.project.addEventListener("change", forget, { signal: parts.editor.closing });
   }
@@ -134,6 +153,7 @@ export class Exporting {
     this.#options[format.name] = { ...options, ...dropping, ...changes };
     this.#done = undefined;
     this.copied = undefined;
+    this.clash = undefined;
     this.#parts.preferences.set(KEY, { format: format.name, options: lasting(this.#options) });
     this.#parts.redraw();
   }
@@ -145,25 +165,69 @@ export class Exporting {
     });
   }
 
-  /** Throws if the options are refused. */
-  plan(): ExportPlan {
+  /** The plan, or the reason that there is none. */
+  plan(): ExportPlan | Error {
     const { project, format, keptRange } = this;
     const heights = format.options.includes("keep") ? this.#measure() : undefined;
     const land = heights && { ...heights, seaLevel: project.seaLevel, origin: project.origin, keptRange };
     const previous = project.exportSteps[format.name];
-    const plan = planExport(project, format.name, { ...this.options, previous }, land);
+    const plan = this.#planOf(project, { ...this.options, previous }, land);
+    if (plan instanceof Error) return plan;
     const warnings = project.warnings.map((warning) => namedWarning(project, warning));
     return { ...plan, notes: [...plan.notes, ...warnings] };
   }
 
-  async run(): Promise<void> {
+  /** A bare plan, to see what another size or count of tiles would give. */
+  planWith(options: ExportOptions): ExportPlan | Error {
+    return this.#planOf(this.project.frame, { ...this.mask?.options, ...options });
+  }
+
+  /** Downloads the export: in parts, if it is streamed. */
+  download(): Promise<void> {
+    const { format } = this;
+    const deliver = (bytes: ExportedFile["bytes"], number: number) => {
+      const name = this.#downloadName(`${format.name}_part${number}.zip`, this.mask?.name);
+      this.#parts.deliver({ files: [{ name, bytes }] }, format.name);
+    };
+    return this.#run((task) => new ZippedParts(deliver, task.signal));
+  }
+
+  /** Asks for a folder, and streams the export into it unless that would replace anything. */
+  chooseFolder(): Promise<void> {
+    return this.#parts.activity.attempt(async () => {
+      const folder = await Folder.choose();
+      const names = await folder.clashes(this.#acceptedPlan().files);
+      if (names.length > 0) this.clash = { folder, names };
+      else await this.writeInto(folder);
+    });
+  }
+
+  writeInto(folder: Folder): Promise<void> {
+    return this.#run(() => folder);
+  }
+
+  #planOf(map: Project | Frame, options: ExportOptions, land?: Parameters<typeof planExport>[3]): ExportPlan | Error {
+    const key = JSON.stringify([this.format.name, map === this.project, options, land]);
+    const plan = this.#plans.get(key) ?? planOrRefusal(() => planExport(map, this.format.name, options, land));
+    this.#plans.set(key, plan);
+    return plan;
+  }
+
+  #acceptedPlan(): ExportPlan {
+    const plan = this.plan();
+    if (plan instanceof Error) throw plan;
+    return plan;
+  }
+
+  /** Only a streamed export has a destination. */
+  async #run(destinationOf: (task: Required<TaskOptions>) => Destination): Promise<void> {
     const { activity, redraw } = this.#parts;
     const { format } = this;
     this.choose(format);
     this.isRunning = true;
     activity.say(undefined);
     await activity.task(`Exporting for ${format.title}`, (task) =>
-      this.#export(task).catch((error) => {
+      this.#export(task, destinationOf(task)).catch((error) => {
         throw task.signal.aborted ? error : new Error(worded(error.message, TITLES), { cause: error });
       }),
     );
@@ -171,22 +235,30 @@ export class Exporting {
     redraw();
   }
 
-  async #export(task: TaskOptions): Promise<void> {
-    const { project, format, options, mask } = this;
-    const { files, range } = this.plan();
-    const zip = format.group === "engine" || files.length > 1;
+  async #export(task: TaskOptions, destination: Destination): Promise<void> {
+    const { project, format, options } = this;
+    const { activity } = this.#parts;
+    const { files, range, isStreamed } = this.#acceptedPlan();
     // With the plan's range, the numbers on show are the export's.
-    const request = { ...options, keep: range ?? undefined, zip };
+    const request = { ...options, ...task, keep: range ?? undefined };
+    const done = isStreamed
+      ? await streamExport(project, format.name, request, destination, (text) => activity.say(text))
+      : await this.#exportWhole({ ...request, zip: format.group === "engine" || files.length > 1 });
+    const areChoicesSame = this.format === format && JSON.stringify(this.options) === JSON.stringify(options);
+    if (done && areChoicesSame) this.#done = { ...done, notes: shownNotes(done, range) };
+    this.#options[format.name] = { ...this.#options[format.name], refit: undefined };
+  }
+
+  async #exportWhole(request: ExportOptions & TaskOptions): Promise<Done | undefined> {
+    const { project, format, mask } = this;
     const {
       files: [file],
       ...facts
-    } = await project.exportAsync(format.name, { ...request, ...task });
-    if (!file) return;
+    } = await project.exportAsync(format.name, request);
+    if (!file) return undefined;
     const name = this.#downloadName(file.name, mask?.name);
     this.#parts.deliver({ ...facts, files: [{ name, bytes: file.bytes }] }, format.name);
-    const areChoicesSame = this.format === format && JSON.stringify(this.options) === JSON.stringify(options);
-    if (areChoicesSame) this.#done = { ...facts, notes: shownNotes(facts, range), file: name };
-    this.#options[format.name] = { ...this.#options[format.name], refit: undefined };
+    return { ...facts, file: name };
   }
 
   #downloadName(file: string, maskName?: string): string {
@@ -194,9 +266,12 @@ export class Exporting {
     return [project, stemOf(maskName ?? ""), file.replace(/^terrain_/, "")].filter(Boolean).join("_");
   }
 
-  /** The lowest and highest points, once the land is built. The surface's own bounds also hold strokes that were undone. */
+  /**
+   * The lowest and highest points, once the land is built. The surface's own bounds also hold strokes that were undone.
+   * A large map is never built whole, so the engine chooses its range.
+   */
   #measure(): { min: number; max: number } | undefined {
-    if (!this.#heights && this.project.isCurrent) {
+    if (!this.#heights && this.project.isCurrent && this.project.levels === 0) {
       const terrain = this.project.build();
       this.#heights = terrain.range();
       terrain.dispose();

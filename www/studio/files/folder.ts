@@ -1,6 +1,8 @@
 // A folder on the user's disk, which takes an export a file at a time.
 
-import type { ExportedFile } from "../common/browser.js";
+import type { ExportedFile } from "../../library/index.js";
+import { countOf } from "./bulk.js";
+import type { Destination } from "./streaming.js";
 
 /** An export ends with these, so a folder that has them is complete. */
 const LAST_FILES = ["README.txt", "settings.json"];
@@ -19,10 +21,10 @@ async function found<Entry>(finding: Promise<Entry>): Promise<Entry | undefined>
   return finding.catch((error) => (error.name === "NotFoundError" ? undefined : Promise.reject(error)));
 }
 
-export class Folder {
-  /** The files that have been written. */
-  count = 0;
+export class Folder implements Destination {
   readonly #handle: FileSystemDirectoryHandle;
+  /** The files that have been written. */
+  #count = 0;
 
   constructor(handle: FileSystemDirectoryHandle) {
     this.#handle = handle;
@@ -56,21 +58,22 @@ export class Folder {
     return clashes.sort();
   }
 
-  /** Takes away an older export's numbers, which would not hold for a mix of its tiles and new ones. */
-  async begin(): Promise<void> {
-    for (const name of LAST_FILES) await this.#explained(name, found(this.#handle.removeEntry(name)));
-  }
-
   /** Writes all of a file, or leaves its place as it was. */
   async write(file: ExportedFile): Promise<void> {
+    // An older export's numbers would not hold for a mix of its tiles and new ones.
+    if (this.#count === 0)
+      for (const name of LAST_FILES) await this.#explained(name, found(this.#handle.removeEntry(name)));
     await this.#explained(file.name, this.#write(file));
-    this.count++;
+    this.#count++;
   }
 
-  /** What is left after a stop. */
+  async finish(): Promise<string> {
+    return `${countOf(this.#count, "file")} to “${this.name}”`;
+  }
+
   get remains(): string {
-    if (this.count === 0) return "No file was finished";
-    return `${this.count === 1 ? "The finished file is" : `The ${this.count} finished files are`} kept in “${this.name}”`;
+    if (this.#count === 0) return "No file was finished";
+    return `“${this.name}” keeps the ${countOf(this.#count, "finished file")}`;
   }
 
   async #write({ name: path, bytes }: ExportedFile): Promise<void> {
