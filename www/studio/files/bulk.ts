@@ -2,15 +2,28 @@
 
 import type { ExportPlan } from "../../library/index.js";
 
-/** By a file's ending. Those of compressed files are what eroded land comes to. */
-const BYTES_A_SAMPLE: Record<string, number> = { raw: 2, r16: 2, r32: 4, exr: 4, tif: 4, tiff: 4, asc: 8, png: 1.2 };
+/** A streamed export ends with these, so a folder that has them is complete. */
+export const LAST_FILES = ["README.txt", "settings.json"];
+/** By the first that a file's name matches. Those of compressed files are what alpine land at 1 m comes to. */
+const BYTES_A_SAMPLE: [RegExp, number][] = [
+  [/\.(raw|r16)$/, 2],
+  [/\.(r32|exr|tif)$/, 4],
+  [/\.asc$/, 10],
+  [/^splat/, 0.4],
+  [/^(color|normal)/, 2],
+  [/\.png$/, 1.3],
+];
 const MESH_ENDING = /\.(glb|obj|stl)$/;
+const WEB_TILE_PIXELS = 256 ** 2;
+
+export const isWebTile = (name: string) => /^\d+\//.test(name);
 
 /** Nothing where there are meshes, whose size depends on the land. */
 export function bytesOf({ files, width, height }: ExportPlan): number | undefined {
   if (files.some((name) => MESH_ENDING.test(name))) return undefined;
-  const bytesASample = (name: string) => BYTES_A_SAMPLE[name.slice(name.lastIndexOf(".") + 1)] ?? 0;
-  return width * height * files.reduce((sum, name) => sum + bytesASample(name), 0);
+  const samples = (name: string) => (isWebTile(name) ? WEB_TILE_PIXELS : width * height);
+  const bytesASample = (name: string) => BYTES_A_SAMPLE.find(([pattern]) => pattern.test(name))?.[1] ?? 0;
+  return files.reduce((sum, name) => sum + samples(name) * bytesASample(name), 0);
 }
 
 export function sizeInWords(bytes: number): string {

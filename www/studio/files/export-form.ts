@@ -8,6 +8,7 @@ import type { ExportOptions, ExportPlan, FormatInfo, ParameterInfo } from "../..
 import { button, icon } from "../common/widgets.js";
 import { worded } from "../common/wording.js";
 import { advancedSection, flagField, numberField, row, select } from "../controls/fields.js";
+import { isWebTile } from "./bulk.js";
 import { type Exporting, TITLES } from "./exporting.js";
 import { maskChoices } from "./mask-choices.js";
 import { cards, notesOf, roughly } from "./pieces.js";
@@ -22,13 +23,13 @@ const TILE_COUNTS = [1, 2, 3, 4, 8];
 const LARGE_TILE_COUNTS = [undefined, 1, 2, 4, 8, 16, 32, 64];
 const SIZE_HELP =
   "Samples in each file. From 3/4 to 4/3 of the map's own size, you get the land on show. At other sizes it is built again, and its erosion differs.";
+const LARGE_SIZE_HELP =
+  "Samples in each file. With more than 8193 across all the tiles, you get the land on show. With fewer it is built again, and its erosion differs.";
 const GROUPS = { heights: "Heights", mesh: "Meshes", map: "Maps" };
 /** The dialog sets these by itself. */
 const UNSHOWN = ["keep", "layer"];
 /** The end of the name of a file that belongs to any tile but the first. */
 const OF_LATER_TILE = /_x?(?!0_y?0\.)\d+_y?\d+\.\w+$/;
-/** The start of the name of any tile of a pyramid but its top one. */
-const OF_LATER_ZOOM = /^(?!0\/)\d+\//;
 
 function picker(exporting: Exporting): TemplateResult {
   const { formats, format } = exporting;
@@ -58,7 +59,11 @@ function formatList(exporting: Exporting): TemplateResult {
 function sizeField(exporting: Exporting): TemplateResult {
   const { format, options } = exporting;
   const offered = format.sizes.length > 0 ? format.sizes : (ENGINE_SIZES[format.name] ?? USUAL_SIZES);
-  const planAt = (size?: number) => exporting.planWith({ tiles: options.tiles, size });
+  // A large pyramid takes long to plan, and its own plan is at hand.
+  const planAt = (size?: number) =>
+    format.name === "pyramid" && size === (options.size ?? undefined)
+      ? exporting.plan()
+      : exporting.planWith({ tiles: options.tiles, size });
   const plans = new Map([undefined, ...offered].map((size) => [size, planAt(size)]));
   const sizes = [...plans]
     .filter(([size, plan]) => !(plan instanceof Error) || size === (options.size ?? undefined))
@@ -69,7 +74,7 @@ function sizeField(exporting: Exporting): TemplateResult {
     return `${plan.width} × ${plan.height}${size ? "" : " (auto)"}`;
   };
   return row(
-    { title: "Size", help: SIZE_HELP },
+    { title: "Size", help: exporting.project.levels > 0 ? LARGE_SIZE_HELP : SIZE_HELP },
     select("Size", sizes, options.size ?? undefined, (size) => exporting.choose(format, { size }), label),
   );
 }
@@ -116,7 +121,8 @@ function optionFields(exporting: Exporting): TemplateResult {
 
 function contents({ width, height, cellSize, tiles: [across, down], files, range }: ExportPlan): TemplateResult {
   const tiles = across * down > 1 ? `${across} × ${down} tiles of ` : "";
-  const names = files.filter((name) => !OF_LATER_ZOOM.test(name) && !(tiles && OF_LATER_TILE.test(name)));
+  const isLater = (name: string, index: number) => (isWebTile(name) ? index > 0 : tiles && OF_LATER_TILE.test(name));
+  const names = files.filter((name, index) => !isLater(name, index));
   return html`<h3>Files</h3>
     <p class="hint">${tiles}${width} × ${height} samples, ${roughly(cellSize)} m apart</p>
     ${range ? html`<p class="hint">Heights from ${roughly(range[0])} to ${roughly(range[1])} m</p>` : nothing}

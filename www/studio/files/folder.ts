@@ -1,11 +1,9 @@
 // A folder on the user's disk, which takes an export a file at a time.
 
 import type { ExportedFile } from "../../library/index.js";
-import { countOf } from "./bulk.js";
+import { countOf, LAST_FILES } from "./bulk.js";
 import type { Destination } from "./streaming.js";
 
-/** An export ends with these, so a folder that has them is complete. */
-const LAST_FILES = ["README.txt", "settings.json"];
 const TROUBLES: Record<string, string> = {
   QuotaExceededError: "the disk is full",
   NotAllowedError: "the browser no longer has permission to write there",

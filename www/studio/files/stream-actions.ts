@@ -4,14 +4,14 @@ import { html, nothing, type TemplateResult } from "lit";
 import { Download, FolderDown } from "lucide";
 import type { ExportPlan } from "../../library/index.js";
 import { button } from "../common/widgets.js";
-import { bytesOf, countOf, sizeInWords } from "./bulk.js";
+import { bytesOf, countOf, LAST_FILES, sizeInWords } from "./bulk.js";
 import type { Exporting } from "./exporting.js";
 import { Folder } from "./folder.js";
 import { PART_BYTES } from "./parts.js";
 
 function forecast(plan: ExportPlan): string {
   const bytes = bytesOf(plan);
-  const all = `${countOf(plan.files.length, "file")}${bytes ? `, about ${sizeInWords(bytes)}` : ""}.`;
+  const all = `${countOf(new Set([...plan.files, ...LAST_FILES]).size, "file")}${bytes ? `, about ${sizeInWords(bytes)}` : ""}.`;
   return Folder.isOffered
     ? all
     : `${all} They come in zips of up to ${sizeInWords(PART_BYTES)}: allow several downloads.`;

@@ -28,9 +28,9 @@ export interface MapParts extends ControlParts {
   cropForm: CropForm;
 }
 
-/** What follows a large size's name, as such a size is chosen for its cells. */
-export function spacingOf(size: number, extent: number): string {
-  return LARGE_SIZES.includes(size) ? `, ${Number((extent / (size - 1)).toPrecision(2))} m apart` : "";
+/** A large size is chosen for its cells, so its name gives them. */
+export function largeSizeName(size: number, extent: number): string | undefined {
+  return LARGE_SIZES.includes(size) ? `${size} at ${Number((extent / (size - 1)).toPrecision(2))} m` : undefined;
 }
 
 /** Where on Earth the map lies, and whose land it is. */
@@ -68,7 +68,7 @@ export function mapControls(parts: MapParts): TemplateResult {
     sizes,
     size,
     (chosen) => change({ size: chosen }),
-    (samples) => `${samples} samples${spacingOf(samples, extent)}`,
+    (samples) => largeSizeName(samples, extent) ?? `${samples} samples`,
   );
   const sizeHelp = `${Number(frame.cellSize.toPrecision(3))} m between samples`;
   const scale = (extent = Number.NaN) => change({ extent });

@@ -20,7 +20,7 @@ import { paintThumbnail } from "../controls/thumbnails.js";
 import { numberBox } from "../controls/typing.js";
 import type { Activity } from "../state/activity.js";
 import type { Opener } from "../state/opener.js";
-import { EXTENT, LARGE_SIZES, SIZES, spacingOf } from "./map-controls.js";
+import { EXTENT, LARGE_SIZES, largeSizeName, SIZES } from "./map-controls.js";
 
 const FIRST_SEED = 1;
 const PICTURE_SIZE = 193;
@@ -88,7 +88,7 @@ export class NewForm {
       SIZES,
       size,
       (size) => this.#choose({ size }),
-      (samples) => `${samples} × ${samples}${spacingOf(samples, this.#map.extent ?? samples - 1)}`,
+      (samples) => largeSizeName(samples, extent ?? samples - 1) ?? `${samples} × ${samples}`,
     );
     const seedBox = numberBox(SEED, String(seed), (typed) => this.#choose({ seed: typed ?? FIRST_SEED }));
     const dice = iconButton("Random seed", Dices, () => this.#choose({ seed: randomSeed() }));
