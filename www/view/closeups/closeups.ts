@@ -4,11 +4,13 @@ import { sidesOf } from "../../core/frame.js";
 import type { Closeup, Project, Rectangle, Region, Surface } from "../../library/index.js";
 import type { Camera } from "../camera.js";
 import { type Quality, qualities } from "../quality.js";
+import { TILE_CELLS } from "../shaders/closeup.js";
 import { SLOTS } from "./atlas.js";
 import { Baseline } from "./baseline.js";
 import { SharpGround } from "./ground.js";
 import { Held } from "./held.js";
 import { Pyramid, type Tile } from "./pyramid.js";
+import { RIM } from "./sharpness.js";
 
 /** The other slots keep what was lately in view. */
 const MOST_WANTED = SLOTS - 16;
@@ -257,7 +259,11 @@ export class Closeups {
     held.add(tile, closeup, this.#time);
     this.#arrived.shift();
     this.#touched.delete(tile.key);
-    this.#changed.push(held.regionOf(tile));
+    held.keep(this.#wanted);
+    // Its neighbors no longer fade toward it.
+    const { x, y, width, height } = held.regionOf(tile);
+    const rim = RIM * TILE_CELLS * closeup.cellSize;
+    this.#changed.push({ x: x - rim, y: y - rim, width: width + 2 * rim, height: height + 2 * rim });
     // Its true range of heights may call for other tiles.
     this.#aim = "";
   }

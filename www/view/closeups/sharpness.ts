@@ -7,7 +7,7 @@ import { STEPS_A_LEVEL, TILE_CELLS } from "../shaders/closeup.js";
 import type { Pyramid, Tile } from "./pyramid.js";
 
 /** Beside a missing neighbor, a tile fades out over this share of its side. */
-const RIM = 0.25;
+export const RIM = 0.25;
 /** A new level fades in over this long. */
 const FADE_MILLISECONDS = 220;
 /** Nodes each way in one step. */
