@@ -1,13 +1,9 @@
 // Keeps a project's terrain on the GPU through its edits.
 
-import { sidesOf, sizeOf } from "../core/frame.js";
 import type { Project, Rectangle, Surface } from "../library/index.js";
 import { Closeups } from "./closeups/closeups.js";
 import { MaterialTextures } from "./material-textures.js";
 import { type ModelKind, TerrainModel } from "./terrain-model.js";
-
-/** Samples along the longer side of a large map's surface. */
-export const OVERVIEW_SIZE = 1025;
 
 export class Stage {
   /** The model to draw. A new one fills up behind it, so that a half-loaded map is never seen. */
@@ -114,12 +110,7 @@ export class Stage {
   }
 }
 
-/** Whether it has the map's own samples, or on a large map those of its overview. */
-function isOwnSize({ frame, levels }: Project, { frame: own }: Surface): boolean {
-  if (levels === 0) return own.width === frame.width && own.height === frame.height;
-  const rounding = own.cellSize;
-  return (
-    sizeOf(own) === OVERVIEW_SIZE &&
-    sidesOf(own).every((side, axis) => Math.abs(side - (sidesOf(frame)[axis] ?? 0)) <= rounding)
-  );
+/** Closeups are placed by the overview's metres, so a large map's must also be of the new extent. */
+function isOwnSize({ surfaceFrame: own, levels }: Project, { frame }: Surface): boolean {
+  return frame.width === own.width && frame.height === own.height && (levels === 0 || frame.cellSize === own.cellSize);
 }

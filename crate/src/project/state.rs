@@ -31,6 +31,8 @@ pub struct State {
     pub size: usize,
     /// Above 0 on a map that is too large to hold, whose `surface` is an overview: the levels of detail finer than that.
     pub levels: usize,
+    /// The frame that `surface` has once it is built: the map's own, or that of its overview.
+    pub surface_frame: Frame,
     /// The longer side in metres.
     pub extent: f64,
     /// How far cropping and extending have moved the map's north-west corner.
@@ -185,6 +187,7 @@ impl State {
             extent: settings.frame.extent(),
             size: settings.full_frame().size(),
             levels: settings.large_frame.map_or(0, |large| levels_between(settings.frame, large)),
+            surface_frame: settings.frame,
             origin: Place { x: settings.origin[0], y: settings.origin[1] },
             theme: settings.style.read.theme,
             sea_level: settings.sea_level,

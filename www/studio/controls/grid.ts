@@ -2,15 +2,13 @@
 
 import { sizeOf } from "../../core/frame.js";
 import type { Terrain } from "../../library/index.js";
-import { OVERVIEW_SIZE } from "../../view/stage.js";
 import type { ControlParts } from "./parts.js";
 
 /** `name` is the parameter's, or "mask" for weights. */
 export function chooseGrid({ chooseTerrain, editor }: ControlParts, name: string, take: (grid: Terrain) => void): void {
   // Merging goes sample by sample.
   const onMapGrid = (terrain: Terrain) => {
-    const { size, levels } = editor.project;
-    const scale = ((levels > 0 ? OVERVIEW_SIZE : size) - 1) / (sizeOf(terrain) - 1);
+    const scale = (sizeOf(editor.project.surfaceFrame) - 1) / (sizeOf(terrain) - 1);
     const side = (samples: number) => Math.max(2, Math.round((samples - 1) * scale) + 1);
     const grid = terrain.resample({ width: side(terrain.width), height: side(terrain.height) });
     take(grid);

@@ -168,11 +168,7 @@ function layerActions(parts: LayerPanelParts, layer: Layer): TemplateResult {
       }),
     );
   const bake = () =>
-    activity.task("Baking", async (options) => {
-      selection.select(await project.bakeLayerAsync(id, options));
-      if (project.levels > 0)
-        activity.offerUndo("A large map is baked from its overview, so those layers' finer detail is gone.");
-    });
+    activity.task("Baking", async (options) => selection.select(await project.bakeLayerAsync(id, options)));
   const brush = brushFor(project, layer.mask as Condition | undefined, maskOwner(parts, layer));
   const bakeHint = "turn this layer and those beneath into one heightmap";
   return html`<div class="layer-actions">

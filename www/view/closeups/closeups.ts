@@ -22,7 +22,7 @@ const RANGE_PLACES = 5;
 const REVISION_MILLISECONDS = 120;
 
 /** What closeups are of. They cannot be carried over to another. */
-const groundOf = ({ frame, origin }: Project) => JSON.stringify([frame, origin]);
+const groundOf = ({ frame, surfaceFrame, origin }: Project) => JSON.stringify([frame, surfaceFrame, origin]);
 
 export class Closeups {
   readonly ground: SharpGround;
