@@ -33,6 +33,7 @@ impl Paving<'_> {
     pub fn design(&self, layer: &Layer, terrain: &Terrain, context: &Context) -> Design {
         let Self { plan, report, raster, .. } = *self;
         let is_whole = layer.is_unmixed();
+        let cell_size = plan.finer_cells().filter(|_| is_whole).unwrap_or(terrain.cell_size);
         let ground = |place: Place| {
             let carved =
                 self.bare.map_or(0.0, |bare| bare.carved_at([0, 1].map(|axis| place[axis] + raster.origin[axis])));
@@ -53,6 +54,7 @@ impl Paving<'_> {
         let site = Site {
             terrain,
             surface: &|place| context.height_at(terrain, place),
+            cell_size,
             surface_cell: terrain.cell_size,
             ground: &ground,
             works: &|region| self.works_in(region),
@@ -61,7 +63,7 @@ impl Paving<'_> {
                     .bare
                     .map_or((&report.water, plan.map.origin), |bare| (&bare.wet.report.water, bare.raster.origin));
                 let sea = path.as_ref().and_then(|path| path.sea_level).or(context.sea_level);
-                Waterways::of_sea(sea).with(water.as_deref(), raster.local(origin), region, terrain.cell_size)
+                Waterways::of_sea(sea).with(water.as_deref(), raster.local(origin), region, cell_size)
             },
             may_regrade: is_whole,
         };
@@ -119,6 +121,10 @@ impl Built {
     /// Those of its steps, and then what is wrong with its roads and pads. It must be the result of all of `plan`.
     pub fn warnings(&self, plan: &Plan) -> Vec<Warning> {
         let mut warnings = self.report.warnings.clone();
+        // A large map's overview is too coarse to hold them.
+        if plan.finer_cells().is_some_and(|cell_size| cell_size < self.terrain.cell_size) {
+            return warnings;
+        }
         let laid = self.report.features.iter().filter(|feature| feature.is_laid && feature.geometry.bounds().is_some());
         if laid.clone().next().is_none() {
             return warnings;

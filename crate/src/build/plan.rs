@@ -228,6 +228,9 @@ impl<'a> Plan<'a> {
                     self.lineage_at(self.steps.len())
                 }
             };
+            if let Some(large) = self.document.settings.large_frame.filter(|_| Geometry::is_joined_by(layer)) {
+                lineage = chain(lineage, large.cell_size.to_bits());
+            }
             if let Some(home) = &layer.home {
                 lineage = home.hash_after(lineage);
                 if let Some(growth) = Growth::of(layer, self.document) {
@@ -328,6 +331,13 @@ impl<'a> Plan<'a> {
     /// The canvas, if the map is a window of it at finer cells.
     pub fn overview(&self) -> Option<Raster> {
         self.canvas.is_overview.then_some(self.canvas.raster)
+    }
+
+    /// The map's own cell size, if any of its steps are built on an overview. Roads are designed for that.
+    pub(super) fn finer_cells(&self) -> Option<f64> {
+        let settings = &self.document.settings;
+        let large = settings.large_frame.filter(|_| self.map.frame == settings.frame);
+        large.or(self.overview().map(|_| self.map.frame)).map(|frame| frame.cell_size)
     }
 
     pub fn canvas_count(&self) -> usize {

@@ -78,6 +78,7 @@ impl Report {
             assets: assets.clone(),
             origin,
             look_home: settings.look_home.map(|home| home.seen_from(origin)),
+            spaced_for: None,
             land_range: self.land_range,
             has_water: super::plan::has_water(document),
             has_roads: document.layers.iter().any(|layer| layer.shows(&has_road)),

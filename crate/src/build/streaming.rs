@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::exporting::Exported;
 use super::zoom::{Contents, Window, frame_at_level, levels_between};
-use super::{Built, Plan, Recipe};
+use super::{Built, Recipe};
 use crate::field::{Raster, Region};
 use crate::formats::{self, File, Ground, Source, Stream};
 use crate::materials::{Overview, Scenery};
@@ -27,8 +27,8 @@ impl Recipe {
         }
         self.check_exported_mask(format, options)?;
         let whole = self.whole_for(written, progress.part(0.0, BUILDING)).await?;
-        let plan = Plan::new(&self.document, whole.terrain.frame());
-        let warnings = whole.warnings(&plan);
+        // An overview is too coarse to check roads on.
+        let warnings = whole.report.warnings.clone();
         let scenery = self.streamed_scenery(&whole);
         let source = self.source(&whole.terrain, &scenery, format, &warnings)?;
         let stream = self.stream(&source, format, options)?;

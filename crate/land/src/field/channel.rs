@@ -7,11 +7,13 @@ use std::sync::Arc;
 
 use super::lanes::{self, splat};
 use super::resample::Interpolation;
-use super::{Frame, Grid, HEIGHT_LIMIT, Raster};
+use super::{Coverage, Frame, Grid, HEIGHT_LIMIT, Raster};
 use crate::{Error, Result};
 
 /// A channel's greatest size, which keeps it small beside a large terrain.
 const LARGEST: usize = 2049;
+/// On fewer samples than this, the shorter side of a step would be rounded too far.
+const LEAST_STEP: usize = 257;
 
 pub struct Declaration {
     pub name: &'static str,
@@ -238,6 +240,47 @@ impl Channels {
             let frame = if channel == Channel::WATER_LEVEL { to.frame } else { Channel::frame_for(to.frame) };
             from.inset(Raster { frame, ..to }).read(grid, channel.declared().interpolation)
         })
+    }
+
+    /// The steps from these to `after`, on a terrain that lies on `raster`. Water has none, as half of a level is no level.
+    pub fn steps_to(&self, after: &Self, raster: Raster) -> Result<Vec<(Channel, Coverage)>> {
+        let mut steps = Vec::new();
+        for channel in Channel::all().filter(|&channel| !self.share(after, channel) && channel != Channel::WATER_LEVEL)
+        {
+            let Some(size) =
+                [self, after].iter().filter_map(|own| own.get(channel)).map(|grid| grid.width.max(grid.height)).max()
+            else {
+                continue;
+            };
+            let frame = raster.frame.with_size(size.clamp(LEAST_STEP.min(raster.frame.size()), raster.frame.size()));
+            let step = Coverage::step(
+                &self.filled_in(channel, frame)?,
+                &after.filled_in(channel, frame)?,
+                Raster { frame, ..raster },
+            )?;
+            steps.extend(step.map(|step| (channel, step)));
+        }
+        Ok(steps)
+    }
+
+    /// Takes one of [`Self::steps_to`] on a tile that lies on `raster`, at that resolution or the channel's own.
+    pub fn take_step(&mut self, channel: Channel, step: &Coverage, raster: Raster) -> Result<()> {
+        let size = self.get(channel).map_or(0, |grid| grid.width).max(raster.frame.width);
+        let frame = raster.frame.with_size(size);
+        let mut grid = self.filled_in(channel, frame)?;
+        let most = if channel.declared().dimension == 0 { 1.0 } else { f32::MAX };
+        grid.zip(&step.read(Raster { frame, ..raster }, Interpolation::Linear)?, |own, step| {
+            lanes::clamp(own + step, 0.0, most)
+        });
+        self.set(channel, grid);
+        Ok(())
+    }
+
+    /// The same channels but the water's level, each with only its background.
+    pub fn blank(&self) -> Result<Self> {
+        let mut blank = self.map(|channel, _| Grid::level_at(2, 2, channel.declared().background))?;
+        blank.0.remove(&Channel::WATER_LEVEL);
+        Ok(blank)
     }
 
     fn filled_in(&self, channel: Channel, frame: Frame) -> Result<Grid> {

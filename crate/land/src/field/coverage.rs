@@ -40,6 +40,23 @@ impl Coverage {
         Ok(Self::new(grid.crop(area)?, part))
     }
 
+    /// The step from one grid on `raster` to another, cut to where they differ. If they are equal, there is none.
+    pub fn step(before: &Grid, after: &Grid, raster: Raster) -> Result<Option<Self>> {
+        let area = after.differences(before);
+        if area.is_empty() {
+            return Ok(None);
+        }
+        let area = area.grown(CUBIC_REACH + 1, after.whole());
+        let mut step = before.crop(area)?;
+        step.subtract_from(&after.crop(area)?);
+        Ok(Some(Self::new(step, raster.part(area).region())))
+    }
+
+    /// For a step: whether it changes any ground in a region.
+    pub fn touches(&self, region: Region) -> bool {
+        self.region.meets(region) && self.range_in(region) != [0.0; 2]
+    }
+
     /// Slopes go on for one of its cells beyond it, and then level off. A finer raster keeps every digit of its places,
     /// however far from the corner it lies.
     pub fn read(&self, onto: Raster, interpolation: Interpolation) -> Result<Grid> {
@@ -96,19 +113,13 @@ pub struct Change(Coverage);
 impl Change {
     /// Both grids lie on `raster`. If they are equal, there is none.
     pub fn between(before: &Grid, after: &Grid, raster: Raster) -> Result<Option<Self>> {
-        let area = after.differences(before);
-        if area.is_empty() {
-            return Ok(None);
-        }
-        let area = area.grown(CUBIC_REACH + 1, after.whole());
-        let mut change = before.crop(area)?;
-        change.subtract_from(&after.crop(area)?);
+        let Some(Coverage { region, grid }) = Coverage::step(before, after, raster)? else { return Ok(None) };
         // This gives back what the spline would round off the crests.
         let sharpen = |samples: usize| {
             Taps::new(samples, samples, Border::Continue, |at| (at as isize - 1, vec![-1.0, 8.0, -1.0]))
         };
-        let sharpened = filtered(&change, &sharpen(area.width), &sharpen(area.height))?;
-        Ok(Some(Self(Coverage::new(sharpened, raster.part(area).region()))))
+        let sharpened = filtered(&grid, &sharpen(grid.width), &sharpen(grid.height))?;
+        Ok(Some(Self(Coverage::new(sharpened, region))))
     }
 
     /// `heights` lie on `raster`.
@@ -117,7 +128,7 @@ impl Change {
             let [outer, inner] = [|t: f64| t * t * t, |t: f64| 4.0 + t * t * (3.0 * t - 6.0)];
             (-1, vec![outer(1.0 - share), inner(share), inner(1.0 - share), outer(share)])
         };
-        if self.0.region.meets(raster.region()) && self.0.range_in(raster.region()) != [0.0; 2] {
+        if self.0.touches(raster.region()) {
             heights.add(&self.0.filtered(raster, Border::Continue, &spline)?);
         }
         Ok(())

@@ -40,6 +40,8 @@ pub struct Scenery {
     pub origin: [f64; 2],
     /// The ground that the look was made for, if the map has been cropped or extended since.
     pub look_home: Option<Region>,
+    /// The extent that automatic spacings are for, if its terrain is a window that cannot tell.
+    pub spaced_for: Option<f64>,
     /// The heights that automatic tree and snow lines are shares of, where those are not simply the terrain's own.
     pub land_range: Option<[f32; 2]>,
     /// Whether its project asks for rivers or lakes, which is known before it is built.
@@ -131,6 +133,7 @@ impl Scenery {
             assets: Assets::new(),
             origin: [0.0; 2],
             look_home: None,
+            spaced_for: None,
             land_range: None,
             has_water: false,
             has_roads: false,
@@ -144,7 +147,11 @@ impl Scenery {
 
     /// An automatic spacing is kept by a crop, and widens only once the map has been extended to twice its size.
     pub fn spacings_of(&self, scatter: &Scatter, frame: Frame) -> Spacings {
-        scatter.spacings_on(self.look_region(frame).extent().max(frame.extent() / 2.0))
+        scatter.spacings_on(self.spacing_extent(frame))
+    }
+
+    pub fn spacing_extent(&self, frame: Frame) -> f64 {
+        self.spaced_for.unwrap_or(self.look_region(frame).extent().max(frame.extent() / 2.0))
     }
 
     pub fn has_holes(&self) -> bool {

@@ -6,9 +6,10 @@ use super::survey::{Finish, Piece};
 use crate::build::Built;
 use crate::field::{Grid, Terrain};
 
-/// Land is asked for again only by a view, so it must not crowd out what every finer tile needs.
-const LAND_BYTES: usize = 40 << 20;
-const LEGACY_BYTES: usize = 88 << 20;
+/// A view asks for its land again after each edit on top of it. Large windows share only their borders.
+const VIEWED_BYTES: usize = 160 << 20;
+const LAND_BYTES: usize = 16 << 20;
+const LEGACY_BYTES: usize = 80 << 20;
 
 /// Its copies are one cache.
 #[derive(Clone, Default)]
@@ -55,10 +56,11 @@ impl ZoomCache {
         tiles.last().map(|(_, tile)| tile.clone())
     }
 
-    pub(super) fn keep(&self, key: u64, tile: Arc<CachedTile>) {
+    pub(super) fn keep(&self, key: u64, tile: Arc<CachedTile>, is_for_view: bool) {
         let tiles = &mut self.lock().tiles;
         let is_land = |tile: &CachedTile| matches!(tile, CachedTile::Land(_));
-        let mut room = if is_land(&tile) { LAND_BYTES } else { LEGACY_BYTES };
+        let land_bytes = if is_for_view { VIEWED_BYTES } else { LAND_BYTES };
+        let mut room = if is_land(&tile) { land_bytes } else { LEGACY_BYTES };
         tiles.push((key, tile.clone()));
         tiles.reverse();
         tiles.retain(|(_, own)| {

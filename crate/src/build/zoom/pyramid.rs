@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::cache::CachedTile;
-use super::level::{Level, SIDE};
+use super::level::{Level, SIDE, TILE};
 use super::survey::{Finish, Method, Piece};
 use super::tile::{CHANNEL_STRIDE, TileRun};
 use crate::build::Recipe;
@@ -25,6 +25,8 @@ pub struct Pyramid<'a> {
     key: u64,
     land: &'a [Piece],
     finish: &'a Finish,
+    /// Whether the window is so small that its tiles will be asked for again.
+    is_for_view: bool,
 }
 
 /// What is wanted of a tile.
@@ -40,17 +42,18 @@ impl<'a> Pyramid<'a> {
         let paves = |piece: &Piece| matches!(piece, Piece::Layer(own) if matches!(own.method, Method::Paves));
         // Roads that are drawn later may regrade these.
         let key = if land.iter().any(paves) { chain(key, hash_of_levels(&finish.whole)) } else { key };
-        Self { recipe, key, land, finish }
+        Self { recipe, key, land, finish, is_for_view: false }
     }
 
     /// Part of a `map` that lies on the `canvas`, and perhaps a little more. Gives where that part is in it.
     pub async fn window(
-        &self,
+        mut self,
         [map, canvas]: [Raster; 2],
         area: Rectangle,
         has_channels: bool,
         progress: Progress,
     ) -> Result<(Terrain, Rectangle)> {
+        self.is_for_view = area.width.max(area.height) < 3 * TILE;
         let (level, first) = Level::holding(map, canvas);
         let own = Rectangle { column: area.column + first[0], row: area.row + first[1], ..area };
         // Channels are kept on even samples.
@@ -139,13 +142,15 @@ impl<'a> Pyramid<'a> {
         }
         let run = self.run_on(level, tile);
         let pieces = if want == Want::Land { self.land } else { &self.land[..self.refining_count()] };
-        let mut terrain = Terrain::new(run.raster.frame)?;
+        // Every tile has every channel, whichever layers reach it.
+        let mut terrain =
+            Terrain { channels: self.finish.whole.terrain.channels.blank()?, ..Terrain::new(run.raster.frame)? };
         let legacies = run.run(pieces, &mut terrain, &self.inherited(level, tile)?)?;
         let built = Arc::new(match want {
             Want::Land => CachedTile::Land(with_strided_channels(terrain)?),
             Want::Legacies => CachedTile::Legacies(legacies),
         });
-        self.recipe.cache.zoom.keep(key, built.clone());
+        self.recipe.cache.zoom.keep(key, built.clone(), self.is_for_view);
         Ok(built)
     }
 

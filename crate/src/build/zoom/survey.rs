@@ -156,10 +156,7 @@ impl Surveyor<'_> {
         let Some((before, raster)) = self.pending.take() else { return Ok(()) };
         let after = &self.reach(steps).await?.terrain;
         let change = Change::between(&before.heights, &after.heights, raster)?;
-        let changed = Channel::all().filter(|&channel| !after.channels.share(&before.channels, channel));
-        let coverage =
-            |channel| Some((channel, Coverage { region: raster.region(), grid: after.channels.shared(channel)? }));
-        let channels = changed.filter_map(coverage).collect();
+        let channels = before.channels.steps_to(&after.channels, raster)?;
         self.pieces.push(Piece::Enlarged { change, channels });
         Ok(())
     }

@@ -5,7 +5,7 @@ use crate::build::watering::{bring_to_paving, sources};
 use crate::build::{Masking, Recipe};
 use crate::document::{Feature, Geometry};
 use crate::field::resample::Interpolation::{Cubic, Linear};
-use crate::field::{Change, Channel, Channels, Coverage, Raster, Region};
+use crate::field::{Change, Channel, Coverage, Raster, Region};
 use crate::operations::prelude::*;
 use crate::operations::roads::{Earthworks, Place, Site, Waterways};
 use crate::operations::shape::pad::Pad;
@@ -55,15 +55,8 @@ impl TileRun<'_> {
 
     fn enlarge(&self, change: Option<&Change>, channels: &[(Channel, Coverage)], terrain: &mut Terrain) -> Result<()> {
         change.into_iter().try_for_each(|change| change.add_to(&mut terrain.heights, self.raster))?;
-        for (channel, coverage) in channels {
-            // Rock that the tile has bared itself stays bare.
-            if *channel == Channel::OUTCROP
-                && terrain.channels.get(*channel).is_some_and(|own| own.width == terrain.heights.width)
-            {
-                terrain.channels.accumulate(*channel, coverage.read(self.raster, Linear)?, self.raster.frame)?;
-            } else if *channel != Channel::WATER_LEVEL {
-                terrain.channels.set(*channel, coverage.read(self.channel_raster(), Linear)?);
-            }
+        for (channel, step) in channels.iter().filter(|(_, step)| step.touches(self.raster.region())) {
+            terrain.channels.take_step(*channel, step, self.channel_raster())?;
         }
         Ok(())
     }
@@ -99,7 +92,7 @@ impl TileRun<'_> {
         let change = async |terrain: &mut Terrain| match method {
             Method::Zooms(Zoom::Redraws(draw) | Zoom::Refines(draw)) => {
                 if layer.is(Category::Generate) && blend.combine.is_none() {
-                    terrain.channels = Channels::default();
+                    terrain.channels = terrain.channels.blank()?;
                 }
                 let raster = Raster { origin: Transform::seen_from(tiled.origin).place(raster.origin), ..raster };
                 draw(terrain, &Tile { raster, corner, coarser, context: &context }).map(|grids| legacy = grids)
@@ -180,7 +173,7 @@ impl TileRun<'_> {
         let stretched =
             |grid: &Grid, onto: Raster, interpolation| Coverage::near(grid, home, onto)?.read(onto, interpolation);
         terrain.heights = stretched(&asset.heights, self.raster, Cubic)?;
-        terrain.channels = Channels::default();
+        terrain.channels = terrain.channels.blank()?;
         for (channel, grid) in asset.channels.iter().filter(|(channel, _)| *channel != Channel::WATER_LEVEL) {
             terrain.channels.set(channel, stretched(grid, self.channel_raster(), Linear)?);
         }
@@ -203,6 +196,7 @@ impl TileRun<'_> {
         let site = Site {
             terrain,
             surface: &surface,
+            cell_size: terrain.cell_size,
             surface_cell: whole.terrain.cell_size,
             ground: &surface,
             works: &|_| Vec::new(),

@@ -15,6 +15,10 @@ use crate::steps::Progress;
 /// The share of a first window's progress that goes to the overview.
 const SURVEYING: f32 = 0.6;
 
+/// Automatic spacings widen with a map's extent, to keep its objects few. A large map never holds them all, so its
+/// woods are as dense as those of a map of so many metres.
+const LARGE_SPACING_EXTENT: f64 = 8000.0;
+
 /// Some of the samples that a map has at a size.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Window {
@@ -235,7 +239,10 @@ impl Closeup {
         let map = Raster { frame: self.whole.terrain.frame(), origin: settings.origin }.region();
         scenery.look_home = Some(settings.look_home.unwrap_or(map).seen_from(origin));
         scenery.repeat = None;
-        let outer = Outer::new(self.whole.clone(), self.whole.report.scenery(document, assets), self.corner)?;
+        let whole = self.whole.report.scenery(document, assets);
+        let widest = if settings.large_frame.is_some() { LARGE_SPACING_EXTENT } else { f64::INFINITY };
+        scenery.spaced_for = Some(whole.spacing_extent(self.whole.terrain.frame()).min(widest));
+        let outer = Outer::new(self.whole.clone(), whole, self.corner)?;
         let overview = Overview::within(outer, &self.terrain, &scenery)?;
         Ok((scenery, overview))
     }

@@ -1,5 +1,6 @@
 //! Terrain-RGB tiles of the Web Mercator quadtree, at every zoom, as web maps and streaming games ask for them.
 
+use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 
 use serde_json::json;
@@ -133,6 +134,7 @@ pub fn pyramid(request: &ExportRequest, plan: &mut ExportPlan) {
     let [coarsest, finest] = web.zooms();
     for zoom in coarsest..=finest {
         let count = 1_i64 << zoom;
+        let mut blocks = BTreeMap::new();
         // A map that only touches a tile is not in it.
         let [first, last] = [(bounds.corner(), 1e-6), (bounds.far_corner(), -1e-6)]
             .map(|(shares, dust)| shares.map(|share| (share * count as f64 + dust).floor() as i64));
@@ -140,7 +142,8 @@ pub fn pyramid(request: &ExportRequest, plan: &mut ExportPlan) {
             for x in first[0]..=last[0].min(first[0] + count - 1) {
                 let index = [x - first[0], y - first[1]].map(|tiles| tiles as usize / BLOCK);
                 let corner = [0, 1].map(|axis| first[axis] + (index[axis] * BLOCK) as i64);
-                let area = Raster::from(web.frame).nearest(web.ground_of(Address(zoom, corner), BLOCK));
+                let ground = || Raster::from(web.frame).nearest(web.ground_of(Address(zoom, corner), BLOCK));
+                let area = *blocks.entry(index).or_insert_with(ground);
                 let name = format!("{zoom}/{}/{y}.png", x.rem_euclid(count));
                 let content = FileContent::WebTile(Address(zoom, [x, y]));
                 plan.files.push(PlannedFile { name, tile: Tile { index, area }, content });

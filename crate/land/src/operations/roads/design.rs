@@ -46,6 +46,8 @@ pub enum Proposal {
 /// What is there already. Places count from the terrain's corner.
 pub struct Site<'a> {
     pub terrain: &'a Terrain,
+    /// The cells to design for, which are finer than the terrain's if that is an overview.
+    pub cell_size: f64,
     /// The terrain's height, which beyond a layer's home is that of its border, so that extending a map moves no bank.
     pub surface: &'a dyn Fn(Place) -> f64,
     /// The cell size that `surface` was built at, which is the terrain's unless that is a tile.
@@ -80,7 +82,7 @@ pub struct Design {
 impl Design {
     /// There are several `proposals` where a symmetric map has copies of one.
     pub fn new(proposals: Vec<Proposal>, site: &Site) -> Self {
-        let cell_size = site.terrain.cell_size;
+        let cell_size = site.cell_size;
         let mut members = Vec::from_iter(proposals.iter().map(|proposal| proposed(proposal, site)));
         let new = members.len();
         let others = neighbors(&members, site);
@@ -164,6 +166,7 @@ impl Design {
         let site = Site {
             terrain,
             surface: &|place| context.height_at(terrain, place),
+            cell_size: terrain.cell_size,
             surface_cell: terrain.cell_size,
             ground: &|place| context.height_at(terrain, place),
             works: &|_| Vec::new(),
@@ -181,7 +184,7 @@ impl Design {
 
 /// Those near the new members, and those near any road among them, which may have to give way all along.
 fn neighbors(members: &[Member], site: &Site) -> Vec<(usize, Work)> {
-    let cell_size = site.terrain.cell_size;
+    let cell_size = site.cell_size;
     // Banks reach beyond what they carry.
     let around = |bounds: Region| bounds.grown(bounds.extent() / 2.0 + 4.0 * cell_size);
     let region = members.iter().map(|member| around(member.bounds(cell_size))).reduce(Region::union).expect("one");
@@ -219,7 +222,7 @@ fn road_member(line: Line, deck: Deck, role: Role, grade: f64) -> Member {
 fn proposed(proposal: &Proposal, site: &Site) -> Member {
     match proposal.clone() {
         Proposal::Road(route, RoadBrief { bank, max_depth, chosen, pins, .. }) => {
-            let line = route.line(site.terrain.cell_size);
+            let line = route.line(site.cell_size);
             let ground = line.places.iter().map(|&place| (site.ground)(place) as f32).collect();
             let deck = Deck { bank, max_depth, chosen, pins, ..bare_deck(&line, ground) };
             road_member(line, deck, Role::New, USUAL_GRADE)
@@ -237,7 +240,7 @@ fn standing(work: &Work, site: &Site) -> Member {
     let height = |&[x, y]: &Place| site.terrain.height_at(x, y);
     match work {
         Work::Road(route) => {
-            let line = route.line(site.terrain.cell_size);
+            let line = route.line(site.cell_size);
             let deck = route.deck.clone().unwrap_or_else(|| bare_deck(&line, line.places.iter().map(height).collect()));
             let role = if site.may_regrade && route.grade.is_some() { Role::Yielding } else { Role::Fixed };
             road_member(line, deck, role, route.grade.unwrap_or(USUAL_GRADE))

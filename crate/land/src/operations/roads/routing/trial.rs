@@ -18,6 +18,7 @@ pub fn harm_of(points: &[Place], routing: &Routing, &Country { terrain, waterway
     let site = Site {
         terrain,
         surface: &ground,
+        cell_size: terrain.cell_size,
         surface_cell: terrain.cell_size,
         ground: &ground,
         works: &|_| works.iter().cloned().enumerate().collect(),
