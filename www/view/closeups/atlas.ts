@@ -68,16 +68,17 @@ export class Atlas {
   }
 
   /** Sends what has changed of a sharpness map to that layer of the directory. */
-  send({ shown, unsent, width, height }: Sharpness, layer: number): void {
+  send(sharpness: Sharpness, layer: number): void {
+    const { shown, unsent: area, width } = sharpness;
+    if (!area) return;
+    sharpness.unsent = undefined;
     const gl = this.#gl;
     const target = gl.TEXTURE_2D_ARRAY;
     gl.bindTexture(target, this.#directory);
     gl.pixelStorei(gl.UNPACK_ALIGNMENT, 1);
     gl.pixelStorei(gl.UNPACK_ROW_LENGTH, width);
-    for (let area = unsent.take(width, height); area; area = unsent.take(width, height)) {
-      const box = [area.column, area.row, layer, area.width, area.height, 1] as const;
-      gl.texSubImage3D(target, 0, ...box, gl.RED, gl.UNSIGNED_BYTE, shown, area.row * width + area.column);
-    }
+    const box = [area.column, area.row, layer, area.width, area.height, 1] as const;
+    gl.texSubImage3D(target, 0, ...box, gl.RED, gl.UNSIGNED_BYTE, shown, area.row * width + area.column);
     gl.pixelStorei(gl.UNPACK_ROW_LENGTH, 0);
     gl.pixelStorei(gl.UNPACK_ALIGNMENT, 4);
   }

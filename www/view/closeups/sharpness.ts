@@ -2,7 +2,7 @@
 
 import { clamp } from "../../core/frame.js";
 import type { Rectangle, Region } from "../../library/index.js";
-import { Queue } from "../queue.js";
+import { Queue, union } from "../queue.js";
 import { STEPS_A_LEVEL, TILE_CELLS } from "../shaders/closeup.js";
 import type { Pyramid, Tile } from "./pyramid.js";
 
@@ -24,7 +24,7 @@ export class Sharpness {
   /** As it is drawn. It falls at once, and rises gradually. */
   readonly shown: Uint8Array;
   /** What the GPU does not have yet. */
-  readonly unsent = new Queue();
+  unsent: Rectangle | undefined;
   readonly #pyramid: Pyramid;
   readonly #builtAt: Uint32Array;
   readonly #nodeSize: number;
@@ -78,17 +78,13 @@ export class Sharpness {
   outdate({ x, y, width, height }: Region, time: number): void {
     const size = this.#nodeSize;
     const area = this.#nodes(x / size, y / size, (x + width) / size, (y + height) / size);
-    let wasSharp = false;
     for (let row = area.row; row < area.row + area.height; row++) {
       const first = row * this.width + area.column;
-      for (let node = first; node < first + area.width; node++) {
-        wasSharp ||= this.#target[node] !== 0;
-        this.#editedAt[node] = time;
-        this.#target[node] = 0;
-        this.shown[node] = 0;
-      }
+      this.#editedAt.fill(time, first, first + area.width);
+      this.#target.fill(0, first, first + area.width);
+      this.shown.fill(0, first, first + area.width);
     }
-    if (wasSharp) this.unsent.add(area);
+    this.#noteUnsent(area);
   }
 
   /** Whether an edit has hidden any of a tile that is held. */
@@ -116,7 +112,7 @@ export class Sharpness {
       }
     }
     this.#rising.push({ area, at: now });
-    this.unsent.add(area);
+    this.#noteUnsent(area);
   }
 
   /** Raises what is shown for the time that has passed, or with endless time all the way. */
@@ -135,9 +131,13 @@ export class Sharpness {
         }
       }
       rising.at = now;
-      this.unsent.add(rising.area);
+      this.#noteUnsent(rising.area);
       return isLeft;
     });
+  }
+
+  #noteUnsent(area: Rectangle): void {
+    this.unsent = union(area, this.unsent ?? area);
   }
 
   #levelsAt(column: number, row: number, time: number): number {
