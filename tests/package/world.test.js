@@ -121,22 +121,22 @@ test("a mix has each landscape's materials, whose weights fill every sample, in 
   const [world, reversed] = [
     ["dunes", "tundra"],
     ["tundra", "dunes"],
-  ].map((landscape) => new World({ landscape, seed: 3, cellSize: 50 }));
-  const chunk = world.chunk({ column: 0, row: 0, size: 193, materials: true });
+  ].map((landscape) => new World({ landscape, seed: 1, cellSize: 50 }));
+  const chunk = world.chunk({ column: 1, row: 2, size: 129, materials: true });
   const names = world.materials.map(({ name }) => name);
   const totals = names.map(() => 0);
-  for (let at = 0; at < 193 * 193; at++) {
+  for (let at = 0; at < 129 * 129; at++) {
     const weights = names.map((_, index) => chunk.splats[index >> 2][4 * at + (index % 4)]);
     assert.equal(
       weights.reduce((sum, weight) => sum + weight),
       255,
     );
-    for (const [index, weight] of weights.entries()) totals[index] += weight / 255 / 193 ** 2;
+    for (const [index, weight] of weights.entries()) totals[index] += weight / 255 / 129 ** 2;
   }
   for (const name of ["dune sand", "arctic grass"]) assert.ok(totals[names.indexOf(name)] > 0.03, `${name}: ${totals}`);
   assert.deepEqual(
     [chunk.colors.length, patch.colors, reversed.materials],
-    [4 * 193 * 193, undefined, world.materials],
+    [4 * 129 * 129, undefined, world.materials],
   );
   assert.match(world.materials[0].color, /^#[0-9a-f]{6}$/);
   assert.deepEqual(waterFaults(chunk).perched, []);

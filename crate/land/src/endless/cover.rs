@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::borders::MINGLING;
 use super::layout::Layout;
 use super::{Recipe, Window};
 use crate::field::{Channel, Region, filled};
@@ -60,7 +61,7 @@ impl Cover {
         let samples = area.width * area.height;
         let mut cover = Self { colors: Vec::new(), splats: filled(4 * all.len().div_ceil(4) * samples, 0)? };
         let byte_of = |material: usize, sample: usize| 4 * (material / 4 * samples + sample) + material % 4;
-        for (recipe, shares) in layout.landscapes_on(window, None)? {
+        for (recipe, shares) in layout.landscapes_on(window, MINGLING)? {
             let scenery = scenery(layout, recipe, outer);
             // A theme adds no snow to land that has the channel.
             let has_snow = recipe.detail.iter().any(|layer| layer.is("snow"));

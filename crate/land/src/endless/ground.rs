@@ -29,7 +29,7 @@ impl Ground {
         context: &Context<'_>,
     ) -> Result<Self> {
         let mut ground = Self { terrain: Terrain::new(window.frame)?, tops: Grid::new(away.width, away.height)? };
-        let mut present = layout.landscapes_on(window, Some(FOOTHILLS))?;
+        let mut present = layout.landscapes_on(window, FOOTHILLS)?;
         if !present.iter().any(|(recipe, _)| recipe.name == own.name) {
             present.push((own, Some(Grid::new(away.width, away.height)?)));
         }

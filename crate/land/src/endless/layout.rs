@@ -5,7 +5,6 @@
 use super::{Recipe, Window};
 use crate::field::Region;
 use crate::field::random::{self, stream};
-use crate::field::resample::Interpolation;
 use crate::operations::generate::noise::Noise;
 use crate::operations::prelude::*;
 
@@ -24,12 +23,8 @@ const DETOUR: f64 = 0.7;
 const FALL: f32 = 0.035;
 /// A sea has its full depth this far from its shore.
 const SHELF: f32 = 0.75;
-/// The noise that bends the borders.
-const BENDS: Bends = Bends { wavelength: 0.6, amplitude: 0.075, octaves: 4, draw: Draw::Borders };
 /// Between the samples of fields that are the same for every window.
-pub const FIELD_CELL: f64 = 1.0 / 48.0;
-/// No depth is measured beyond this.
-const DEEPEST: f64 = 0.7;
+const FIELD_CELL: f64 = 1.0 / 48.0;
 
 /// Each has a seed of its own.
 #[derive(Clone, Copy)]
@@ -48,6 +43,7 @@ pub enum Draw {
     Basin,
     Peak,
     District,
+    Bays,
 }
 
 pub struct Bends {
@@ -62,6 +58,8 @@ pub struct Layout {
     pub recipes: Vec<Recipe>,
     /// In metres.
     pub pitch: f64,
+    /// The radius and the depth of the widest landscape's sea, or else the lowest one's.
+    pub sea: [f32; 2],
     seed: u32,
 }
 
@@ -79,7 +77,9 @@ impl Layout {
     pub fn new(mut recipes: Vec<Recipe>, seed: u32) -> Self {
         recipes.sort_unstable_by_key(|recipe| (recipe.height as u32, recipe.name));
         let pitch = recipes.iter().map(|recipe| recipe.pitch).fold(0.0, f64::max);
-        Self { recipes, pitch, seed }
+        let sea =
+            recipes.iter().fold(recipes[0].sea, |widest, own| if own.sea[0] > widest[0] { own.sea } else { widest });
+        Self { recipes, pitch, sea, seed }
     }
 
     pub fn seed_of(&self, [column, row]: [i64; 2], draw: Draw) -> u32 {
@@ -122,6 +122,10 @@ impl Layout {
         nearest
     }
 
+    pub fn has_water(&self) -> bool {
+        self.recipes.iter().any(|recipe| recipe.streams.rivers > 0.0)
+    }
+
     /// The index of its recipe.
     pub fn landscape(&self, site: Site) -> usize {
         let (middle, _) = self.nearest_drawn(site, PROVINCE, 0, [Draw::ProvinceEast, Draw::ProvinceSouth]);
@@ -158,11 +162,11 @@ impl Layout {
 
     /// The height of its floodplain in metres. Above the sea, it falls from each site to the one below.
     pub fn level(&self, site: Site) -> f32 {
-        let shore = self.recipes.iter().map(|recipe| recipe.sea[0]).fold(f32::MIN, f32::max);
-        let inland = self.remoteness(site) as f32 - shore;
+        let [radius, depth] = self.sea;
+        let inland = self.remoteness(site) as f32 - radius;
         match inland > 0.0 {
             true => inland * FALL * self.recipes[0].height,
-            false => (inland / SHELF).max(-1.0) * self.recipe(site).sea[1],
+            false => (inland / SHELF).max(-1.0) * depth,
         }
     }
 
@@ -179,76 +183,5 @@ impl Layout {
             Noise { amplitude, ..noise }.moved(window.origin()).over(window.frame, window.frame.whole())
         };
         Ok([push(0)?, push(1)?])
-    }
-
-    pub fn borders(&self, region: Region) -> Result<Borders> {
-        let window = self.field_around(region);
-        let origin = window.origin();
-        let local = |site: Site| (site, [0, 1].map(|axis| (self.place(site)[axis] - origin[axis]) as f32));
-        let sites = self.sites_near(region, 1.0 + 2.0 * DEEPEST).into_iter().map(local).collect();
-        Ok(Borders { window, sites, pushes: self.pushes(&BENDS, window)?, deepest: (DEEPEST * self.pitch) as f32 })
-    }
-}
-
-/// Those between the basins in a region.
-pub struct Borders {
-    pub window: Window,
-    /// With their places from its corner.
-    pub sites: Vec<(Site, [f32; 2])>,
-    pushes: [Grid; 2],
-    deepest: f32,
-}
-
-impl Borders {
-    /// About how many metres each sample lies within the basins of some sites. It is below zero outside them.
-    pub fn depths(&self, is_member: &dyn Fn(Site) -> bool) -> Result<Grid> {
-        let Frame { width, height, cell_size } = self.window.frame;
-        let sites = Vec::from_iter(self.sites.iter().map(|&(site, place)| (usize::from(is_member(site)), place)));
-        Grid::from_lanes(width, height, |column, row| {
-            let x = lanes::counting(column) * cell_size as f32 + self.pushes[0].lanes(column, row);
-            let y = row as f32 * cell_size as f32 + self.pushes[1].lanes(column, row);
-            let mut nearest = [splat(f32::MAX); 2];
-            for &(side, [east, south]) in &sites {
-                nearest[side] = lanes::min(nearest[side], (x - east) * (x - east) + (y - south) * (y - south));
-            }
-            lanes::clamp((nearest[0].sqrt() - nearest[1].sqrt()) * 0.5, -self.deepest, self.deepest)
-        })
-    }
-
-    /// From 0 at the first of two depths to 1 at the second, on `window`. It is 2 by 2 where it is level.
-    pub fn shares(&self, is_member: &dyn Fn(Site) -> bool, [from, to]: [f32; 2], window: Window) -> Result<Grid> {
-        let mut shares = self.depths(is_member)?;
-        shares.map(|depth| lanes::ease((depth - from) / (to - from)));
-        match shares.level() {
-            Some(share) => Grid::level_at(2, 2, share),
-            None => window.read(shares, self.window, Interpolation::Linear),
-        }
-    }
-}
-
-/// The metres to each side of a border over which the detail and the materials of two landscapes mingle.
-const MINGLING: f64 = 0.06;
-
-impl Layout {
-    /// The landscapes on `window`, lowest first, each with the share that it covers of those before it. The first covers all.
-    pub fn landscapes_on(&self, window: Window, depths: Option<[f64; 2]>) -> Result<Vec<(&Recipe, Option<Grid>)>> {
-        let mut present = vec![(&self.recipes[0], None)];
-        if self.recipes.len() == 1 {
-            return Ok(present);
-        }
-        let borders = self.borders(window.region())?;
-        let depths = depths.unwrap_or([-MINGLING, MINGLING]).map(|pitches| (pitches * self.pitch) as f32);
-        let mut above = borders.shares(&|site| self.landscape(site) > 0, depths, window)?;
-        for (index, recipe) in self.recipes.iter().enumerate().skip(1) {
-            let shares =
-                std::mem::replace(&mut above, borders.shares(&|site| self.landscape(site) > index, depths, window)?);
-            match shares.level() {
-                // The next covers all of it.
-                _ if shares == above => {}
-                Some(1.0) => present = vec![(recipe, None)],
-                _ => present.push((recipe, Some(shares))),
-            }
-        }
-        Ok(present)
     }
 }

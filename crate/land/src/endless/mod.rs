@@ -5,6 +5,8 @@
 //! rivers are cut last. Every part is worked out from its own indexes, so none depends on what was asked for before.
 
 mod basin;
+mod basins;
+mod borders;
 mod cache;
 mod cover;
 mod ground;

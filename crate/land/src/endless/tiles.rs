@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use super::basin::Basins;
+use super::basins::Basins;
+use super::borders::MINGLING;
 use super::cache::Cache;
 use super::layout::{Draw, Layout};
 use super::recipe::context_at;
@@ -33,7 +34,7 @@ const CALMING: f32 = 0.9;
 const COARSER_SHARE: f32 = 0.8;
 /// Those that a chunk has, but for its water's.
 pub const CHANNELS: [Channel; 5] = [Channel::ALLUVIUM, Channel::OUTCROP, Channel::SCREE, Channel::SAND, Channel::SNOW];
-const MOST_BYTES: usize = 64 << 20;
+const MOST_BYTES: usize = 48 << 20;
 
 pub struct Tiles {
     pub basins: Basins,
@@ -176,7 +177,7 @@ impl Tiles {
         let seed = stream(seed, coarser.map_or(0, |metres| (metres as f32).to_bits()));
 
         let mut land = Terrain::of(Grid::new(2, 2)?, plain.cell_size);
-        for (recipe, shares) in layout.landscapes_on(window, None)? {
+        for (recipe, shares) in layout.landscapes_on(window, MINGLING)? {
             let mut own = plain.try_clone()?;
             for layer in layers(recipe, window.frame.cell_size, coarser) {
                 layer.seeded(seed).run(&mut own, &context).await?;
