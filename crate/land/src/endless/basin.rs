@@ -114,7 +114,7 @@ impl<'a> Setting<'a> {
         let (window, depths) = outline(layout, site)?;
         let trunks = trunks.near(layout, window.region())?;
         let [from_beds, mut from_floodplains] = distances_to(&trunks, window, layout.pitch / 2.0)?;
-        let noise = Noise::plain(layout.seed_of([0, 0], Draw::Bays), BAY_SIZE * layout.pitch, 3);
+        let noise = Noise::plain(layout.seed_of([0, 0], Draw::Bays), BAY_SIZE * layout.pitch, 4);
         let bays = noise.moved(window.origin()).over(window.frame, window.frame.whole())?;
         let bay_depth = BAY_DEPTH * layout.pitch as f32;
         from_floodplains.zip(&bays, |away, bay| away - lanes::max(bay + 0.3, f32x4::ZERO) * bay_depth);

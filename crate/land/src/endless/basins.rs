@@ -13,7 +13,7 @@ use crate::operations::prelude::*;
 use crate::operations::water::fixed::FixedWater;
 use crate::steps::Progress;
 
-const MOST_BYTES: usize = 48 << 20;
+const MOST_BYTES: usize = 64 << 20;
 
 pub struct Basins {
     pub layout: Layout,
@@ -65,7 +65,8 @@ impl Basins {
         let rivers = trunks.iter().filter_map(|trunk| trunk.river.clone()).collect();
         let mut waters =
             Vec::from_iter(self.layout.has_water().then(|| Rc::new(FixedWater { rivers, lakes: Vec::new() })));
-        for site in self.sites_on(window, OVERLAP / 2.0)? {
+        // The last basins of a large window are the ones that are still kept.
+        for site in self.sites_on(window, OVERLAP / 2.0)?.into_iter().rev() {
             waters.push(self.basin(site, progress).await?.water.clone());
         }
         Ok(waters)

@@ -8,7 +8,7 @@ use crate::field::random;
 use crate::operations::prelude::*;
 
 /// In pitches. A landscape rises from the ground of a lower one between these depths within its own basins.
-const FOOTHILLS: [f64; 2] = [0.04, 0.5];
+const FOOTHILLS: [f64; 2] = [0.02, 0.42];
 /// The share of the places between three basins that have a peak, and the least of its full size that one has.
 const PEAK_CHANCE: f32 = 0.85;
 const SMALLEST_PEAK: f64 = 0.7;

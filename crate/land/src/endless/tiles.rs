@@ -163,23 +163,16 @@ impl Tiles {
         let (mut plain, coarser) = self.coarser(window, &progress.part(0.0, COARSER_SHARE)).await?;
         let base = self.basins.base_level(window)?;
         plain.heights.zip(&base, |height, base| height - base);
-        let district = window.region().center().map(|metres| (metres / DISTRICT).round());
-        let [x, y] = district.map(|index| (index - 0.5) * DISTRICT);
-        let home = Region { x, y, width: DISTRICT, height: DISTRICT };
-        // Nothing may be cut beneath the floodplains.
-        let context = Context {
-            sea_level: Some(0.0),
-            progress: progress.part(COARSER_SHARE, COARSER_SHARE),
-            ..context_at(window, home)
-        };
-        let seed = layout.seed_of(district.map(|index| index as i64), Draw::District);
-        // Or each finer tile would repeat the pattern of the last.
-        let seed = stream(seed, coarser.map_or(0, |metres| (metres as f32).to_bits()));
-
         let mut land = Terrain::of(Grid::new(2, 2)?, plain.cell_size);
         for (recipe, shares) in layout.landscapes_on(window, MINGLING)? {
             let mut own = plain.try_clone()?;
             for layer in layers(recipe, window.frame.cell_size, coarser) {
+                let (home, seed) = pattern_of(layout, &layer, window);
+                // Or each finer tile would repeat the pattern of the last.
+                let seed = stream(seed, coarser.map_or(0, |metres| (metres as f32).to_bits()));
+                let progress = progress.part(COARSER_SHARE, COARSER_SHARE);
+                // Nothing may be cut beneath the floodplains.
+                let context = Context { sea_level: Some(0.0), progress, ..context_at(window, home) };
                 layer.seeded(seed).run(&mut own, &context).await?;
             }
             let all = std::mem::take(&mut own.channels);
@@ -201,6 +194,16 @@ impl Tiles {
         });
         Ok(land)
     }
+}
+
+/// The ground that a layer's patterns count from on a tile, and their seed.
+fn pattern_of(layout: &Layout, layer: &Layer, window: Window) -> (Region, u32) {
+    // Dunes keep their precision anywhere, and their ridges would show where two districts meet.
+    let middle = if layer.is("dunes") { [0.0; 2] } else { window.region().center() };
+    let district = middle.map(|metres| (metres / DISTRICT).round());
+    let [x, y] = district.map(|index| (index - 0.5) * DISTRICT);
+    let seed = layout.seed_of(district.map(|index| index as i64), Draw::District);
+    (Region { x, y, width: DISTRICT, height: DISTRICT }, seed)
 }
 
 /// Those of a recipe's detail that show on cells of this size, and not on the `coarser` ones that have had it already.

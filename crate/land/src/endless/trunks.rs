@@ -115,7 +115,7 @@ impl Trunk {
         let strip = |widths: [f32; 2]| Footprint::along(&head, 0.0).chain(river.footprints(widths)).collect();
         trunk.bed = strip([1.0; 2]);
         trunk.floodplain = strip(recipes.map(|recipe| recipe.floodplain));
-        trunk.river = (top > 0.0).then(|| river.into());
+        trunk.river = (top > -layout.sea[1]).then(|| river.into());
         Ok(trunk)
     }
 

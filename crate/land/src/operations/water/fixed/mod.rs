@@ -100,8 +100,9 @@ impl FixedRiver {
         let banks = Vec::from_iter(stations.iter().map(|station| station.depth));
         stations.iter_mut().for_each(|station| station.depth = streams.depth_of(station.width));
         let levels = Vec::from_iter(banks.iter().map(|bank| (bank - freeboard).max(SEA)));
-        let grounds = banks.clone();
-        let is_drowned = banks.iter().map(|&bank| bank < SEA).collect();
+        // It is cut on under the sea, or a beach could close its mouth.
+        let grounds = banks.iter().map(|bank| bank.max(SEA + 2.0 * freeboard)).collect();
+        let is_drowned = vec![false; banks.len()];
         Self::new(valley.origin, stations, Profile { levels, is_drowned, banks }, grounds, freeboard)
     }
 
