@@ -97,7 +97,10 @@ test("an option that a format does not take is refused", () => {
     () => letter.export("unity", { size: 1024 }),
     /size must be one of 33, 65, .* 4097 for Unity, but is 1024/,
   );
-  assert.throws(() => letter.export("unity", { size: 4097, tiles: 3 }), /3 tiles together can have at most 8193/);
+  assert.throws(
+    () => letter.export("unity", { size: 4097, tiles: 3 }),
+    /12289 samples a side, and only 8193 can be held/,
+  );
   assert.throws(() => letter.export("roblox", { size: 4097 }), /at most 4096/);
   assert.throws(() => letter.export("fbx"), /no format "fbx"; the choices are unity, unreal/);
 });

@@ -57,7 +57,7 @@ test("a refused edit leaves the project and its history alone", () => {
     [() => project.updateLayer(layers[0].id, { parameters: { sead: 1 } }), /no parameter "sead"/],
     [() => project.removeLayer(99), /id must be that of one of the project's layers, but is 99/],
     [() => project.beginStroke({ brush: "hill", radius: -1 }), /radius must be/],
-    [() => project.build({ size: 1e5 }), /size must be a whole number from 2 to 8193/],
+    [() => project.build({ size: 1e5 }), /size must be a whole number from 2 to 65537/],
     [() => Project.fromPreset("tundra"), /no preset "tundra"; the choices are alpine/],
   ]) {
     assert.throws(edit, message);

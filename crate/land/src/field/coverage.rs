@@ -12,6 +12,8 @@ use crate::Result;
 
 /// A cubic that is read a cell beyond its grid looks at so many samples within it.
 const CUBIC_REACH: usize = 3;
+/// The zeros around a step, which must stay so when it is blurred a little and then read.
+const STEP_MARGIN: usize = 8;
 
 #[derive(Debug, Clone)]
 pub struct Coverage {
@@ -46,7 +48,7 @@ impl Coverage {
         if area.is_empty() {
             return Ok(None);
         }
-        let area = area.grown(CUBIC_REACH + 1, after.whole());
+        let area = area.grown(STEP_MARGIN, after.whole());
         let mut step = before.crop(area)?;
         step.subtract_from(&after.crop(area)?);
         Ok(Some(Self::new(step, raster.part(area).region())))
@@ -68,7 +70,12 @@ impl Coverage {
     }
 
     /// `kernel` takes the share of the way from one sample to the next, and gives its first tap's step from the one.
-    fn filtered(&self, onto: Raster, border: Border, kernel: &dyn Fn(f64) -> (isize, Vec<f64>)) -> Result<Grid> {
+    pub(super) fn filtered(
+        &self,
+        onto: Raster,
+        border: Border,
+        kernel: &dyn Fn(f64) -> (isize, Vec<f64>),
+    ) -> Result<Grid> {
         // Only the part that is read is filtered. Where that is level, as most of a change is, nothing need be.
         let area = samples_in(&self.grid, self.region, onto.region()).grown(CUBIC_REACH, self.grid.whole());
         let taps = |axis: usize, samples: usize, inputs: Range<usize>, outputs: usize| {
@@ -103,35 +110,6 @@ impl Coverage {
     /// The lowest and highest of its samples in and around a region.
     pub fn range_in(&self, other: Region) -> [f32; 2] {
         self.grid.range_in(samples_in(&self.grid, self.region, other).grown(2, self.grid.whole()))
-    }
-}
-
-/// The step from one grid to another, to be enlarged many times over. It is a cubic B-spline, which bends smoothly where
-/// a cubic through the samples would show them as a plaid.
-pub struct Change(Coverage);
-
-impl Change {
-    /// Both grids lie on `raster`. If they are equal, there is none.
-    pub fn between(before: &Grid, after: &Grid, raster: Raster) -> Result<Option<Self>> {
-        let Some(Coverage { region, grid }) = Coverage::step(before, after, raster)? else { return Ok(None) };
-        // This gives back what the spline would round off the crests.
-        let sharpen = |samples: usize| {
-            Taps::new(samples, samples, Border::Continue, |at| (at as isize - 1, vec![-1.0, 8.0, -1.0]))
-        };
-        let sharpened = filtered(&grid, &sharpen(grid.width), &sharpen(grid.height))?;
-        Ok(Some(Self(Coverage::new(sharpened, region))))
-    }
-
-    /// `heights` lie on `raster`.
-    pub fn add_to(&self, heights: &mut Grid, raster: Raster) -> Result<()> {
-        let spline = |share: f64| {
-            let [outer, inner] = [|t: f64| t * t * t, |t: f64| 4.0 + t * t * (3.0 * t - 6.0)];
-            (-1, vec![outer(1.0 - share), inner(share), inner(1.0 - share), outer(share)])
-        };
-        if self.0.touches(raster.region()) {
-            heights.add(&self.0.filtered(raster, Border::Continue, &spline)?);
-        }
-        Ok(())
     }
 }
 

@@ -1,6 +1,7 @@
 //! The height grid, and the ways of reading it that every other module shares.
 
 mod band;
+mod change;
 pub mod channel;
 mod coverage;
 pub mod curves;
@@ -24,8 +25,9 @@ mod terrain;
 pub mod window;
 
 pub use band::{Band, Rows};
+pub use change::Change;
 pub use channel::{Channel, Channels};
-pub use coverage::{Change, Coverage};
+pub use coverage::Coverage;
 pub use frame::{CELL_SIZES, Frame, MAX_MAP_SIDE, MAX_SIDE};
 pub use grid::{Grid, catmull_rom, corners, filled, reserved, zeroed_bytes};
 pub use lattice::Lattice;

@@ -154,8 +154,9 @@ impl Surveyor<'_> {
 
     async fn enlarge_to(&mut self, steps: usize) -> Result<()> {
         let Some((before, raster)) = self.pending.take() else { return Ok(()) };
+        let sea = self.recipe.document.settings.sea_level;
         let after = &self.reach(steps).await?.terrain;
-        let change = Change::between(&before.heights, &after.heights, raster)?;
+        let change = Change::between([&before.heights, &after.heights], raster, sea)?;
         let channels = before.channels.steps_to(&after.channels, raster)?;
         self.pieces.push(Piece::Enlarged { change, channels });
         Ok(())

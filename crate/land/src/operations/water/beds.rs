@@ -57,7 +57,7 @@ pub struct Stretch {
     station: Station,
     bank: f32,
     is_drowned: bool,
-    /// On a tile, which may not hold it: the lowest and highest that the ground on its line can be.
+    /// On a tile, which may not hold it: the overview's ground on its line, and the highest that the tile's can be.
     ground: Option<[f32; 2]>,
 }
 
@@ -115,7 +115,7 @@ impl Stretch {
         Self {
             start,
             bank: self.bank.min(self.level) - slack,
-            ground: Some([ground - slack, ground.max(self.bank) + slack]),
+            ground: Some([ground, ground.max(self.bank) + slack]),
             ..self
         }
     }
@@ -183,13 +183,13 @@ impl Stretch {
     fn cut(&self, terrain: &mut Terrain) {
         let cell_size = terrain.cell_size as f32;
         let Station { width, freedom, filled, .. } = self.station;
-        let [lowest, ground] = self.ground.unwrap_or_else(|| [line::ground_at(terrain, self.start); 2]);
-        if self.is_drowned && lowest < self.level - self.depth {
+        let [ground, highest] = self.ground.unwrap_or_else(|| [line::ground_at(terrain, self.start); 2]);
+        if self.is_drowned && ground < self.level - self.depth {
             return;
         }
         let plain = PLAIN_WIDTHS * width * freedom * freedom;
         let plain_height = PLAIN_HEIGHT * self.depth + 1.5 * self.grade * cell_size;
-        let height = (ground.max(self.bank) - self.level).max(0.0);
+        let height = (highest.max(self.bank) - self.level).max(0.0);
         let reach = self.half_width + 2.0 * plain + cell_size + 2.0 * (height + self.depth) / BLUFF_SLOPE;
         // A drawn river's trough is its valley.
         let least_slope = if filled.is_some() { BANK_SLOPE } else { BAR_SLOPE }.max(1.5 * self.grade);

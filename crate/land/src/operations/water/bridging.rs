@@ -2,7 +2,7 @@
 
 use super::sealing::{LIP, seal, symmetrize};
 use super::{Held, Sources, Water, line};
-use crate::field::Channel;
+use crate::field::{Channel, Region};
 use crate::field::footprint::{Footprint, distances};
 use crate::operations::prelude::*;
 
@@ -68,12 +68,15 @@ pub fn bring_water(
     locked.restore(&mut terrain.heights);
     held.include(&locked)?;
     if terrain.heights != wet.heights {
+        let map = Region::of(frame).grown(frame.cell_size);
         // A narrow bed is read from the dry samples beside it too, so no embankment may lie on those.
         for ends in water.rivers.iter().flat_map(|river| river.points.windows(2)) {
             let [east, south] = [0, 1].map(|axis| ends[1][axis] - ends[0][axis]);
             let count = (2.0 * (east.abs() + south.abs()) / frame.cell_size as f32).ceil().max(1.0);
             let shares = (0..=count as usize).map(|step| step as f32 / count);
             let places = shares.map(|share| [ends[0][0] + share * east, ends[0][1] + share * south]);
+            // A cropped map's rivers run on beyond it.
+            let places = places.filter(|place| map.nearest(place.map(f64::from)) == place.map(f64::from));
             for (sample, _) in places.flat_map(|place| line::corners(frame, place)) {
                 let height = &mut terrain.heights.values[sample];
                 *height = if held.holds(sample) { *height } else { height.min(wet.heights.values[sample]) };

@@ -16,6 +16,8 @@ const FARTHEST_CELLS: f64 = 5.0;
 const FARTHEST_WIDTHS: f32 = 6.0;
 /// And for how far above a lake its rim is held.
 const RIM: f32 = 10.0 * LIP;
+/// And for the depth from which its bed is free of the overview's straight lines.
+const SHALLOWS: f32 = 0.1;
 /// A bluff has the bumps that a blur of so many of a tile's cells would take, and all of them from this slope on.
 const ROUGHNESS_CELLS: f64 = 4.0;
 const BLUFF: f32 = 0.8;
@@ -56,7 +58,7 @@ impl Network {
         });
         Ok(LaidWater {
             bounds: bounds.collect(),
-            earthworks: Change::between(&overview.heights, &filled.heights, raster)?,
+            earthworks: Change::between([&overview.heights, &filled.heights], raster, f32::MIN)?,
             lakes: (!self.ponds.is_empty()).then(|| Lakes::of(levels, raster.region())).transpose()?,
             ground: Coverage::new(filled.heights, raster.region()),
             cell_size: overview.cell_size,
@@ -157,8 +159,9 @@ impl LaidWater {
         let cell_size = self.cell_size as f32;
         terrain.heights.update(|column, row, height| {
             let at = |grid: &Grid| grid.lanes(column, row);
-            // Only straight lines between the overview's samples are sure to hold the water.
-            let held = lanes::lerp(lanes::max(at(&ground), at(&smooth)), at(&smooth), lanes::ease(4.0 * at(&wet)));
+            // The lake's outline follows straight lines between the overview's samples, so its shore must too.
+            let offshore = lanes::ease((at(&levels) - at(&ground)) / (SHALLOWS * cell_size));
+            let held = lanes::lerp(lanes::max(at(&ground), at(&smooth)), at(&smooth), offshore);
             let outside = 1.0 - at(&rim);
             let brink = SLACK * cell_size * outside * outside / (at(&rim) + 1e-6);
             lanes::max(height, lanes::min(held, at(&levels) + RIM * cell_size) - brink)
