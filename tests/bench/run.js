@@ -4,6 +4,7 @@ import { cpus } from "node:os";
 import { init } from "terrasketch";
 import { files } from "./files.js";
 import { ground } from "./ground.js";
+import { large } from "./large.js";
 import { summarize } from "./measure.js";
 import { page } from "./page.js";
 import { peers, timeSimplexNoise } from "./peers.js";
@@ -34,6 +35,7 @@ const suites = {
   threads,
   growth,
   scale,
+  large,
   realism,
   world,
 };

@@ -61,6 +61,6 @@ test("every link and picture in the docs exists", () => {
 });
 
 test("the samples on files, engines, masks, the ground and worlds run", () => {
-  for (const name of ["files", "importing", "engines", "masks", "ground", "world"])
+  for (const name of ["files", "importing", "engines", "masks", "ground", "large-maps", "world"])
     runSamples(`docs/${name}.md`, () => {});
 });

@@ -13,6 +13,8 @@ import type { Builder } from "./scheduler.js";
 const PREVIEW_SIZE = 193;
 /** With nothing on show yet, a yet coarser preview comes first. */
 const FIRST_SIGHT_SIZE = 129;
+/** About what a screen shows of a whole map. A larger build traces its rivers at this size, so it costs little more. */
+const SCREEN_SIZE = 1025;
 
 interface RunOptions extends TaskOptions {
   size?: number;
@@ -79,6 +81,9 @@ export class ProjectWorker implements Builder {
     };
     if (!this.hasSurface()) await this.#show(() => (threadsFor(this.#project.size) > 1 ? apart : at)(FIRST_SIGHT_SIZE));
     await this.#show(() => at(PREVIEW_SIZE));
+    // Not waited for, as a dragged slider wants the next coarse preview sooner. The signal ends it.
+    const isSlow = this.#project.size > 2 * (SCREEN_SIZE - 1) && this.#project.levels === 0;
+    if (isSlow) this.#show(() => at(SCREEN_SIZE)).catch(() => {});
   }
 
   async #show(build: () => Promise<Packed>): Promise<void> {

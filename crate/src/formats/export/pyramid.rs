@@ -156,14 +156,16 @@ pub fn pyramid(request: &ExportRequest, plan: &mut ExportPlan) {
     let longitude = |east: f64| (east - 0.5) * 360.0;
     let pixel_size = web.pixel_size(Address(finest, [0; 2]));
     plan.set_all(json!({
-        "tilejson": "3.0.0", "tiles": ["{z}/{x}/{y}.png"], "encoding": "mapbox", "tileSize": SIDE,
+        "encoding": "mapbox", "tileSize": SIDE,
         "minzoom": coarsest, "maxzoom": finest, "pixelSize": number(pixel_size),
         "bounds": [longitude(bounds.x), latitude(south), longitude(east), latitude(bounds.y)],
     }));
-    plan.step("Serve the folder, and add {z}/{x}/{y}.png to a web map as a raster-dem source. settings.json has its bounds, as TileJSON does.")
-        .number("Tile size", SIDE as f64)
-        .number("Least zoom", coarsest.into())
-        .number("Greatest zoom", finest.into());
+    plan.step(
+        "Serve the folder, and add {z}/{x}/{y}.png to a web map as a raster-dem source. settings.json has its bounds.",
+    )
+    .number("Tile size", SIDE as f64)
+    .number("Least zoom", coarsest.into())
+    .number("Greatest zoom", finest.into());
     plan.step("In a game, a height is (65536 red + 256 green + blue) / 10 − 10000 metres, at the middle of its pixel. Each lower zoom doubles the pixels' size.")
         .number("Metres a pixel, at the greatest zoom", pixel_size);
     if web.world == EQUATOR && bounds.corner() == [0.5; 2] {

@@ -2,8 +2,8 @@
 
 use super::sealing::{LIP, seal, symmetrize};
 use super::{Held, Sources, Water, line};
-use crate::field::{Channel, Region};
 use crate::field::footprint::{Footprint, distances};
+use crate::field::{Channel, Region};
 use crate::operations::prelude::*;
 
 /// How much of a bed or a floodplain is cut for each metre from a road or a pad.
