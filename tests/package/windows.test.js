@@ -82,6 +82,34 @@ test("a crop of a large map is a window of it, with its rivers, roads and pads",
   hills.undo();
 });
 
+test("locked ground keeps every sample, on a large map and on a crop of it", () => {
+  const project = new Project({ size: 16385, extent: 16384, aspect: 16, seaLevel: -900 });
+  const noise = project.addLayer({ operation: "noise", parameters: { wavelength: 2000, amplitude: 200, octaves: 3 } });
+  const amplify = project.addLayer({ operation: "amplify" });
+  const window = { column: 4000, row: 400, width: 321, height: 161 };
+  const locked = { column: 30, row: 30, width: 100, height: 100 };
+  const before = project.build({ window }).heights.slice();
+  const corner = ([x, y]) => ({ x: window.column + x, y: window.row + y });
+  project.addLock({
+    points: [
+      [30, 30],
+      [130, 30],
+      [130, 130],
+      [30, 130],
+    ].map(corner),
+    softness: 20,
+  });
+  project.updateLayer(noise, { parameters: { amplitude: 230 } });
+  project.updateLayer(amplify, { parameters: { seed: 9 } });
+  const check = ({ heights }) => {
+    assert.deepEqual(cut(heights, window.width, locked), cut(before, window.width, locked));
+    assert.notEqual(heights.at(-1), before.at(-1));
+  };
+  check(project.build({ window }));
+  project.crop({ ...corner([0, 0]), width: 320, height: 160 });
+  check(project.build());
+});
+
 test("a large map is saved, opened and made small again", () => {
   const project = new Project({ size: 20001, extent: 5000, aspect: 40 });
   project.addLayer({ operation: "noise" });

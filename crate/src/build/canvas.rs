@@ -1,6 +1,5 @@
 //! The ground that a cropped or extended map's older layers are built on.
 
-use super::check_windowed;
 use super::watering::traced_size;
 use crate::document::Document;
 use crate::field::{Frame, Raster, Region};
@@ -25,7 +24,7 @@ impl Canvas {
         // A preview of a window is a window too.
         let is_large = extent / map.frame.cell_size.min(settings.frame.cell_size) + 1.0 > LARGEST_WHOLE + 0.5;
         let is_finer = |cropped_at: &f64| map.frame.cell_size < FINER * cropped_at;
-        match settings.cropped_at.filter(is_finer).filter(|_| is_large && check_windowed(document).is_ok()) {
+        match settings.cropped_at.filter(is_finer).filter(|_| is_large && settings.symmetry.is_none()) {
             Some(cropped_at) => {
                 // At the size that its rivers were traced at, so that they stay.
                 let cells = traced_size((extent / cropped_at).round() as usize + 1) - 1;

@@ -50,6 +50,13 @@ pub fn restore(
 }
 
 impl Recipe {
+    /// For the document that a lock keeps to.
+    pub(super) fn frozen_by(&self, lock: &Lock) -> Self {
+        let frozen = &self.document.frozen[&lock.frozen];
+        let document = Document { frozen: self.document.frozen.clone(), ..Document::clone(frozen) };
+        Self { document, assets: self.assets.clone(), stored: self.stored.clone(), cache: self.cache.clone() }
+    }
+
     /// Its terrain holds the heights of the [`held_area`], as they were when they were locked. Unless it `is_wet`,
     /// that is before any water was laid, so that the rivers are traced again just as they were.
     pub(super) async fn held(
@@ -74,9 +81,7 @@ impl Recipe {
         }
         let map = frozen.settings.map();
         let cells = (map.frame.extent() * lock.scale / raster.frame.cell_size).round() as usize;
-        let document = Document { frozen: self.document.frozen.clone(), ..Document::clone(frozen) };
-        let recipe =
-            Self { document, assets: self.assets.clone(), stored: self.stored.clone(), cache: self.cache.clone() };
+        let recipe = self.frozen_by(lock);
         let frame = map.frame.with_size(cells.clamp(1, MAX_SIDE - 1) + 1);
         let plan = Plan::of(&recipe.document, frame, is_bare);
         let steps = if is_wet { plan.steps.len() } else { plan.dry_count() };

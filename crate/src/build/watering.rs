@@ -115,9 +115,11 @@ impl Recipe {
 
     /// For a map that is a window of an overview, whose rivers run through it.
     async fn water_window(&self, plan: &Plan<'_>, built: &mut Built, progress: Progress) -> Result<(Water, Warnings)> {
-        let (laid, origin) = self.water_for_tiles(plan, built, progress).await?;
+        let (laid, origin) = self.water_for_tiles(plan, built, progress.clone()).await?;
         let raster = Raster { origin: Transform::seen_from(origin).place(plan.map.origin), ..plan.map };
         laid.lay(&mut built.terrain, raster, Channel::frame_for(raster.frame))?;
+        let held = self.locked_ground(plan, plan.map, progress.part(1.0, 1.0)).await?;
+        held.keep_from_water(&mut built.terrain, laid.water.sea_level)?;
         Ok((laid.water.seen_in(raster.region()), laid.warnings().to_vec()))
     }
 
@@ -162,7 +164,7 @@ impl Recipe {
             None => self.network(plan, terrain, &dry.report, progress.part(0.0, 0.4)).await?,
         };
         progress.reach(1, 2).await;
-        let mut held = Held::default();
+        let mut held = self.locked_ground(plan, raster, progress.part(1.0, 1.0)).await?;
         held.complete(terrain, &own)?;
         Ok((network.lay_for_tiles(terrain, &own, &held)?, raster.origin))
     }

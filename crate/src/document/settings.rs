@@ -113,8 +113,11 @@ impl Settings {
 
     /// What windows of `frame` are built from, if it is too large to be built whole.
     pub fn overview_for(&self, frame: Frame) -> Option<Frame> {
-        let overview = if self.large_frame.is_some() { self.frame } else { self.base_frame().with_size(OVERVIEW_SIZE) };
-        (frame.size() > MAX_SIDE).then_some(overview)
+        (frame.size() > MAX_SIDE).then(|| self.overview())
+    }
+
+    pub fn overview(&self) -> Frame {
+        if self.large_frame.is_some() { self.frame } else { self.base_frame().with_size(OVERVIEW_SIZE) }
     }
 
     /// With `frame` as the map's own, and an overview of it if it is large.

@@ -1,6 +1,6 @@
 //! What windows share: the last surveys, and the tiles that were used most lately.
 
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard, Weak};
 
 use super::survey::{Finish, Piece};
 use crate::build::Built;
@@ -17,13 +17,36 @@ pub struct ZoomCache(Arc<Mutex<Kept>>);
 
 #[derive(Default)]
 pub(super) struct Kept {
-    /// Each with its key.
-    pub land: Option<(u64, Arc<Vec<Piece>>)>,
-    pub finish: Option<Arc<Finish>>,
+    pub lands: Surveys<Vec<Piece>>,
+    pub finishes: Surveys<Finish>,
     /// A map that windows are cut from, which may be too large for the cache of steps.
     pub whole: Option<Arc<Built>>,
     /// The least recently used comes first.
     tiles: Vec<(u64, Arc<CachedTile>)>,
+}
+
+/// Holds the last, and finds any other that is still in use.
+pub(super) struct Surveys<T> {
+    last: Option<Arc<T>>,
+    in_use: Vec<(u64, Weak<T>)>,
+}
+
+impl<T> Default for Surveys<T> {
+    fn default() -> Self {
+        Self { last: None, in_use: Vec::new() }
+    }
+}
+
+impl<T> Surveys<T> {
+    pub fn get(&self, key: u64) -> Option<Arc<T>> {
+        self.in_use.iter().find(|(own, _)| *own == key)?.1.upgrade()
+    }
+
+    pub fn keep(&mut self, key: u64, survey: &Arc<T>) {
+        self.last = Some(survey.clone());
+        self.in_use.retain(|(own, survey)| *own != key && survey.strong_count() > 0);
+        self.in_use.push((key, Arc::downgrade(survey)));
+    }
 }
 
 pub(super) enum CachedTile {

@@ -4,6 +4,7 @@
 //! levels, in tiles that lie in fixed places. Every sample belongs to one tile, so windows agree to the bit in any order.
 
 mod cache;
+mod frozen;
 mod level;
 mod painting;
 mod pyramid;

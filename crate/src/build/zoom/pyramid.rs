@@ -179,6 +179,7 @@ impl<'a> Pyramid<'a> {
         let run = self.run_on(level, tile);
         run.run(&self.finish.pieces, &mut terrain, &[])?;
         run.water(&mut terrain)?;
+        run.restore_locked(&mut terrain)?;
         with_strided_channels(terrain)
     }
 }

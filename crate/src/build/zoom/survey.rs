@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::frozen::Frozen;
 use super::painting::{TiledStroke, looks_around};
 use crate::build::masking::LastMask;
 use crate::build::plan::Step;
@@ -69,6 +70,7 @@ pub struct Finish {
     pub ground: Coverage,
     /// With the corner that its places count from.
     pub water: Option<(LaidWater, [f64; 2])>,
+    pub locks: Vec<Frozen>,
 }
 
 struct Surveyor<'a> {
@@ -118,7 +120,17 @@ impl Recipe {
             water = Some(self.water_for_tiles(&bare, &dry, progress.part(0.6, 1.0)).await?);
         }
         let ground = Coverage::new(dry.terrain.heights, plan.map.region());
-        Ok(Finish { pieces, whole: whole.into(), ground, water })
+        let locks = self.locks_of(plan, plan.steps.len(), progress.part(1.0, 1.0)).await?;
+        Ok(Finish { pieces, whole: whole.into(), ground, water, locks })
+    }
+
+    /// Those among the first so many steps.
+    pub(super) async fn locks_of(&self, plan: &Plan<'_>, steps: usize, progress: Progress) -> Result<Vec<Frozen>> {
+        let mut locks = Vec::new();
+        for lock in plan.steps[..steps].iter().filter_map(|step| step.layer()?.lock()) {
+            locks.push(self.frozen_for(lock, progress.clone()).await?);
+        }
+        Ok(locks)
     }
 }
 

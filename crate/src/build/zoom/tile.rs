@@ -9,6 +9,7 @@ use crate::field::{Change, Channel, Coverage, Raster, Region};
 use crate::operations::prelude::*;
 use crate::operations::roads::{Earthworks, Place, Site, Waterways};
 use crate::operations::shape::pad::Pad;
+use crate::operations::water::Held;
 use crate::operations::zoom::{MARGIN, Tile, Zoom};
 use crate::operations::{Blend, Call, Transform};
 use crate::steps::finish;
@@ -206,6 +207,12 @@ impl TileRun<'_> {
         let shoulder =
             tiled.layer.applied().and_then(|applied| applied.read::<Pad>()).map_or(0.0, |pad| pad.shoulder());
         Earthworks::of_designed(&work, shoulder, &Vec::from_iter(standing), &site).lay(terrain)
+    }
+
+    pub fn restore_locked(&self, terrain: &mut Terrain) -> Result<()> {
+        let mut held = Held::default();
+        self.finish.locks.iter().try_for_each(|lock| lock.restore(self.recipe, terrain, self.raster, &mut held))?;
+        held.keep_from_water(terrain, self.recipe.document.settings.sea_level)
     }
 
     /// Lays the rivers and lakes, which roads and pads then keep their ground from.

@@ -6,7 +6,7 @@ use super::level::{frame_at_level, levels_between};
 use super::pyramid::Pyramid;
 use super::survey::{Finish, Piece};
 use crate::build::{Built, Plan, Recipe, Report, Stage};
-use crate::document::{Content, Document, Layer};
+use crate::document::{Document, Layer};
 use crate::field::{Channel, Coverage, MAX_SIDE, Raster, Region};
 use crate::materials::{Outer, Overview, Scenery, WINDOW_MARGIN};
 use crate::operations::prelude::*;
@@ -58,8 +58,6 @@ pub fn check_windowed(document: &Document) -> Result<()> {
     let has = |test: &dyn Fn(&Layer) -> bool| document.layers.iter().any(|layer| layer.shows(&test));
     let what = if document.settings.symmetry.is_some() {
         "symmetry"
-    } else if has(&|layer| matches!(layer.content, Content::Lock(_))) {
-        "locked ground"
     } else if has(&joins_borders) {
         "a Symmetry, Seamless or Spherical layer"
     } else {
@@ -117,7 +115,7 @@ impl Recipe {
         progress: Progress,
     ) -> Result<Closeup> {
         let plan = Plan::new(&self.document, overview);
-        let is_surveyed = self.cache.zoom.lock().finish.as_ref().is_some_and(|own| own.whole.key == plan.key());
+        let is_surveyed = self.cache.zoom.lock().finishes.get(plan.key()).is_some();
         let surveying = if is_surveyed { 0.0 } else { SURVEYING };
         let (land, finish) = self.surveys(&plan, progress.part(0.0, surveying)).await?;
         let map = Raster { frame: frame_at_level(window.frame, window.level), ..plan.map };
@@ -144,8 +142,9 @@ impl Recipe {
         let steps = plan.canvas_count();
         let canvas = plan.raster(steps);
         let land = self.survey(plan, 0..steps, progress.part(0.0, 0.4)).await?;
+        let locks = self.locks_of(plan, steps, progress.part(0.4, 0.4)).await?;
         let ground = Coverage::new(built.terrain.heights.try_clone()?, canvas.region());
-        let finish = Finish { pieces: Vec::new(), whole: built.try_clone()?.into(), ground, water: None };
+        let finish = Finish { pieces: Vec::new(), whole: built.try_clone()?.into(), ground, water: None, locks };
         let pyramid = Pyramid::new(self, plan.key_of(Stage::after(steps)), &land, &finish);
         let (terrain, inner) =
             pyramid.window([plan.map, canvas], plan.map.frame.whole(), true, progress.part(0.4, 1.0)).await?;
@@ -168,21 +167,23 @@ impl Recipe {
         Ok(self.cache.zoom.lock().whole.insert(whole).clone())
     }
 
-    async fn surveys(&self, plan: &Plan<'_>, progress: Progress) -> Result<(Arc<Vec<Piece>>, Arc<Finish>)> {
+    pub(super) async fn surveys(&self, plan: &Plan<'_>, progress: Progress) -> Result<(Arc<Vec<Piece>>, Arc<Finish>)> {
         let count = plan.land_count();
-        let key = plan.slow_key();
-        let known = self.cache.zoom.lock().land.take().filter(|(own, _)| *own == key);
+        let known = self.cache.zoom.lock().lands.get(plan.slow_key());
         let land = match known {
-            Some((_, land)) => land,
+            Some(land) => land,
             None => Arc::new(self.survey(plan, 0..count, progress.part(0.0, 0.7)).await?),
         };
-        self.cache.zoom.lock().land = Some((key, land.clone()));
-        let known = self.cache.zoom.lock().finish.take().filter(|own| own.whole.key == plan.key());
+        self.cache.zoom.lock().lands.keep(plan.slow_key(), &land);
+        let known = self.cache.zoom.lock().finishes.get(plan.key());
         let finish = match known {
             Some(finish) => finish,
             None => Arc::new(self.finish_of(plan, count, progress.part(0.7, 1.0)).await?),
         };
-        self.cache.zoom.lock().finish = Some(finish.clone());
+        // Those of its locks have come between.
+        let mut kept = self.cache.zoom.lock();
+        kept.lands.keep(plan.slow_key(), &land);
+        kept.finishes.keep(plan.key(), &finish);
         Ok((land, finish))
     }
 

@@ -1,8 +1,9 @@
 //! Ground that water may not shape: locks, roads and pads.
 
 use super::line::{self, Place};
-use super::sealing::symmetrize;
+use super::sealing::{seal, symmetrize};
 use super::{Sources, UNSET};
+use crate::field::Channel;
 use crate::field::footprint::distances;
 use crate::operations::prelude::*;
 use crate::operations::repeat::Repeat;
@@ -46,6 +47,18 @@ impl Held {
         if let Some(terrain) = &other.0 {
             other.restore(&mut self.terrain(terrain.frame())?.heights);
         }
+        Ok(())
+    }
+
+    /// For water that was laid without it: brings its heights back, and makes the water agree with them.
+    pub fn keep_from_water(&self, terrain: &mut Terrain, sea: f32) -> Result<()> {
+        let Some(levels) = terrain.channels.get(Channel::WATER_LEVEL).filter(|_| !self.is_empty()) else {
+            return Ok(());
+        };
+        let mut levels = levels.try_clone()?;
+        self.restore(&mut terrain.heights);
+        seal(terrain, &mut levels, self, sea);
+        terrain.channels.set(Channel::WATER_LEVEL, levels);
         Ok(())
     }
 
