@@ -19,6 +19,7 @@ after(() => fs.rmSync(folder, { recursive: true }));
 /** Too long to hold, but of few samples. */
 const strip = new Project({ size: 8705, extent: 8704, aspect: 68, seaLevel: -500 });
 strip.addLayer({ operation: "noise", parameters: { wavelength: 900, amplitude: 90, octaves: 3 } });
+strip.addLayer({ operation: "noise", parameters: { wavelength: 240, amplitude: 60, octaves: 1 } });
 strip.addLayer({ operation: "amplify" });
 strip.addScatter({ name: "rocks", kind: "rock", spacing: 9 });
 strip.addMarker({ name: "Camp", x: 4000.5, y: 60.25 });
