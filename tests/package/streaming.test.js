@@ -19,7 +19,6 @@ after(() => fs.rmSync(folder, { recursive: true }));
 /** Too long to hold, but of few samples. */
 const strip = new Project({ size: 8705, extent: 8704, aspect: 68, seaLevel: -500 });
 strip.addLayer({ operation: "noise", parameters: { wavelength: 900, amplitude: 90, octaves: 3 } });
-strip.addLayer({ operation: "noise", parameters: { wavelength: 240, amplitude: 60, octaves: 1 } });
 strip.addLayer({ operation: "amplify" });
 strip.addScatter({ name: "rocks", kind: "rock", spacing: 9 });
 strip.addMarker({ name: "Camp", x: 4000.5, y: 60.25 });
@@ -74,11 +73,15 @@ test("an engine's tiles share their materials, and each object and marker stands
     assert.ok(Math.abs(height / importScale - expected) < 0.02, `${height} at ${x}, ${z} is not ${expected}`);
   }
 
-  const splats = await filesOf(strip, "splat", { tiles: 17, skip: (name) => !/splat0_x[34]_/.test(name) });
-  const [west, east] = [3, 4].map((x) => decode(splats.get(`splat0_x${x}_y0.png`)));
-  const edge = ({ data, width }, column) => data.filter((_, index) => (index >> 2) % width === column);
-  assert.ok(new Set(edge(east, 0)).size > 10);
-  assert.ok(edge(west, 512).every((weight, index) => Math.abs(weight - edge(east, 0)[index]) <= 1));
+  const splats = await filesOf(strip, "splat", { tiles: 17, skip: (name) => !/splat0_x[2-7]_/.test(name) });
+  const edge = (x, column) => {
+    const { data, width } = decode(splats.get(`splat0_x${x}_y0.png`));
+    return Array.from(data).filter((_, index) => (index >> 2) % width === column);
+  };
+  const wests = [2, 3, 4, 5, 6].flatMap((x) => edge(x, 512));
+  const easts = [3, 4, 5, 6, 7].flatMap((x) => edge(x, 0));
+  assert.ok(new Set(easts).size > 10);
+  assert.ok(wests.every((weight, index) => Math.abs(weight - easts[index]) <= 1));
 });
 
 test("a pyramid has the ground at each pixel's middle, at every zoom", async () => {
