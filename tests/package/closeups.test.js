@@ -30,14 +30,14 @@ function setUp() {
   const closeups = new Closeups(new Proxy({}, { get: () => () => ({}) }), project, surface, () => {});
   const camera = Object.assign(new Camera(), { width: 1400, height: 900 });
   camera.setMap(OVERVIEW, [0, LEVELS]);
-  const standAt = async (x, y) => {
+  const standAt = async (x, y, isSudden = true) => {
     camera.stand([x, 0, y], [x + 1, 0, y]);
     do {
       closeups.aim(camera, "best");
       await new Promise(setImmediate);
       closeups.work(Infinity);
     } while (closeups.counts.missing > 0);
-    closeups.fade(true);
+    if (isSudden) closeups.fade(true);
   };
   return { asked, closeups, project, surface, standAt, heightAt: (x, y) => closeups.ground.heightAt(x, y) };
 }
@@ -60,6 +60,22 @@ test("the ground underfoot comes first, from coarse to fine, and levels meet wit
     const along = (metres) => heightAt(10_100 + east * metres, 10_100 + south * metres);
     for (let metres = 0; metres < 10_000; metres++) assert.ok(Math.abs(along(metres + 1) - along(metres)) < 0.05);
   }
+});
+
+test("new tiles rise from the ground that was drawn before them", async (context) => {
+  const { closeups, standAt, heightAt } = setUp();
+  let now = 0;
+  context.mock.method(performance, "now", () => now);
+  await standAt(300, 300, false);
+  const heights = [heightAt(300, 300)];
+  while (closeups.isFading) {
+    now += 16;
+    closeups.fade(false);
+    heights.push(heightAt(300, 300));
+  }
+  assert.deepEqual([heights[0], heights.at(-1)], [0, LEVELS]);
+  const steps = heights.slice(1).map((height, index) => height - heights[index]);
+  assert.ok(Math.min(...steps) >= 0 && Math.max(...steps) < 0.1, `${Math.max(...steps)}`);
 });
 
 test("a long walk holds a bounded number of tiles, and is sharp at its end", async () => {

@@ -55,7 +55,13 @@ void main() {
   vec3 facing = facingOf(normal);
   float span = min(0.13 * extent, 3000.0);
   Grain broad = solid(position / span, facing);
-  vec4 crowns = signed(lumps, position.xz / max(420.0, 0.1 * extent));
+#ifdef CLOSEUPS
+  // Crowns that grew with so wide a map would be blots on its sharp ground.
+  float canopySpan = max(420.0, 800.0 * cellSize / fineness);
+#else
+  float canopySpan = max(420.0, 0.1 * extent);
+#endif
+  vec4 crowns = signed(lumps, position.xz / canopySpan);
   float bed = signed(crags, vec2((position.x + position.z) / (9.0 * span), (height + broad.noise * span * 0.006) / (0.7 * span))).w;
   vec3 crag = broad.slope;
   vec3 bump = broad.slope * (0.1 * (soft.x + hard.y) + 0.2 * hard.z);
