@@ -32,7 +32,8 @@ export class Sharpness {
   /** A tile that was built before this is not drawn at that node. */
   readonly #editedAt: Uint32Array;
   readonly #waiting = new Queue();
-  #rising: { area: Rectangle; at: number }[] = [];
+  /** What may be shown beneath its target, and when that was last raised. */
+  #rising: { area: Rectangle; at: number } | undefined;
 
   /** `builtAt` has the time of each tile by its key, and 0 for one that is not held. */
   constructor(pyramid: Pyramid, builtAt: Uint32Array) {
@@ -53,7 +54,7 @@ export class Sharpness {
   }
 
   get isFading(): boolean {
-    return this.#rising.length > 0;
+    return this.#rising !== undefined;
   }
 
   /** In levels, at metres east and south. */
@@ -111,29 +112,25 @@ export class Sharpness {
         this.shown[node] = Math.min(target, this.shown[node] ?? 0);
       }
     }
-    this.#rising.push({ area, at: now });
+    this.#rising = { area: union(area, this.#rising?.area ?? area), at: this.#rising?.at ?? now };
     this.#noteUnsent(area);
   }
 
   /** Raises what is shown for the time that has passed, or with endless time all the way. */
   fade(now: number): void {
-    this.#rising = this.#rising.filter((rising) => {
-      const { column, row, width, height } = rising.area;
-      const rise = Math.ceil((STEPS_A_LEVEL * (now - rising.at)) / FADE_MILLISECONDS);
-      let isLeft = false;
-      for (let line = row; line < row + height; line++) {
-        const first = line * this.width + column;
-        for (let node = first; node < first + width; node++) {
-          const target = this.#target[node] ?? 0;
-          const raised = (this.shown[node] ?? 0) + rise;
-          this.shown[node] = Math.min(target, raised);
-          isLeft ||= raised < target;
-        }
-      }
-      rising.at = now;
-      this.#noteUnsent(rising.area);
-      return isLeft;
-    });
+    if (!this.#rising) return;
+    const { area, at } = this.#rising;
+    const rise = Math.ceil((STEPS_A_LEVEL * (now - at)) / FADE_MILLISECONDS);
+    let left: Rectangle | undefined;
+    for (let row = area.row; row < area.row + area.height; row++) {
+      const first = row * this.width + area.column;
+      const line = (values: Uint8Array) => values.subarray(first, first + area.width);
+      const [start, end] = raise(line(this.shown), line(this.#target), rise);
+      const own = { column: area.column + start, row, width: end - start, height: 1 };
+      if (start < end) left = union(own, left ?? own);
+    }
+    this.#noteUnsent(area);
+    this.#rising = left && { area: left, at: now };
   }
 
   #noteUnsent(area: Rectangle): void {
@@ -177,6 +174,21 @@ export class Sharpness {
     const height = clamp(Math.ceil(south), row, this.height - 1) - row + 1;
     return { column, row, width, height };
   }
+}
+
+/** Raises a line toward its targets by at most `rise`, and gives the stretch that is still beneath them. */
+function raise(values: Uint8Array, targets: Uint8Array, rise: number): [start: number, end: number] {
+  let start = values.length;
+  let end = 0;
+  for (let index = 0; index < values.length; index++) {
+    const target = targets[index] ?? 0;
+    if (values[index] === target) continue;
+    values[index] = Math.min(target, (values[index] ?? 0) + rise);
+    if (values[index] === target) continue;
+    start = Math.min(start, index);
+    end = index + 1;
+  }
+  return [start, end];
 }
 
 /** A grid's value at a column and a row with fractions. Beyond the grid it is that of the border. */
