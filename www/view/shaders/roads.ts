@@ -20,7 +20,12 @@ void main() {
     position.y = heightBetween(corner.xz / cellSize);
     float away = length(fromEye(corner.xz / cellSize, position.y));
     position += normal * max(1.0, 0.8 * away / focalLength / length(normal));
+#ifdef CLOSEUPS
+    // The edge of a sharp embankment lies below the deck, which would then show through.
+    position.y = max(position.y, heightBetween(position.xz / cellSize));
+#else
     position.y = heightBetween(position.xz / cellSize);
+#endif
     normal = vec3(0.0, 1.0, 0.0);
     // The ground is drawn from fewer samples the farther off it is, and would cover it.
     nearer = 0.985;
