@@ -48,8 +48,8 @@ fn errors(project: &Project, name: &str) -> [f32; 2] {
 /// How much more a grid steps across the seams than across the lines beside them.
 fn seam_ratio(grid: &Grid) -> f32 {
     let step = |line: usize| {
-        let across = (0..SIZE).map(|row| [-2, -1, 0, 1].map(|step| grid.at(line.strict_add_signed(step), row)));
-        let down = (0..SIZE).map(|column| [-2, -1, 0, 1].map(|step| grid.at(column, line.strict_add_signed(step))));
+        let across = (0..SIZE).map(|row| [0, 1, 2, 3].map(|step| grid.at(line + step - 2, row)));
+        let down = (0..SIZE).map(|column| [0, 1, 2, 3].map(|step| grid.at(column, line + step - 2)));
         root_mean_square(across.chain(down).map(|[a, b, c, d]| 3.0 * (c - b) - (d - a)))
     };
     step(SEAM) / ([SEAM - 5, SEAM - 4, SEAM + 4, SEAM + 5].map(step).into_iter().fold(1e-3, f32::max))
