@@ -34,7 +34,7 @@ const CALMING: f32 = 0.9;
 const COARSER_SHARE: f32 = 0.8;
 /// Those that a chunk has, but for its water's.
 pub const CHANNELS: [Channel; 5] = [Channel::ALLUVIUM, Channel::OUTCROP, Channel::SCREE, Channel::SAND, Channel::SNOW];
-const MOST_BYTES: usize = 48 << 20;
+const MOST_BYTES: usize = 64 << 20;
 
 pub struct Tiles {
     pub basins: Basins,
