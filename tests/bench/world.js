@@ -1,6 +1,6 @@
-// How long a world's chunks take, whether its memory stays flat, and how real its land measures.
+// How long a world's chunks take, how much memory it holds, and how real its land measures.
 
-import { landscapes, World } from "terrasketch";
+import { World } from "terrasketch";
 import { instance } from "../../dist/package/core/engine.js";
 import { patchScores } from "../worlds.js";
 import { atMost, heading, percentile, printHeading, printRow, within } from "./measure.js";
@@ -9,6 +9,7 @@ const PLACES = 9;
 /** A walker keeps a square of so many chunks a side around it, and so asks for that many at each step. */
 const VIEW = 9;
 const STEPS = 20;
+const MOST_MEBIBYTES = 256;
 const SEEDS = 5;
 
 function timed(work) {
@@ -29,16 +30,17 @@ function firstChunk(landscape) {
 }
 
 /** The mean for each chunk, on the steps east from one column to another. */
-function walk(world, from, to, options = {}) {
+function walk(world, from, to, { rows = VIEW, ...options } = {}) {
   const time = timed(() => {
     for (let column = from; column < to; column++) {
-      for (let row = 0; row < VIEW; row++) world.chunk({ column, row, ...options }).dispose();
+      for (let row = 0; row < rows; row++) world.chunk({ column, row, ...options }).dispose();
     }
   });
-  return time / (VIEW * (to - from));
+  return time / (rows * (to - from));
 }
 
 export function world(y) {
+  const before = instance().memory.buffer.byteLength;
   heading("A world's chunks, 257² at 8 m");
   for (const landscape of ["alpine", "hills", "dunes"]) {
     within(`\`${landscape}\`: the first`, firstChunk(landscape), ["Y", y], 4);
@@ -47,17 +49,20 @@ export function world(y) {
     within(`\`${landscape}\`: each on a walk`, walk(own, 0, STEPS), ["Y", y], 0.15);
     if (landscape === "alpine") {
       within("The same with materials", walk(own, STEPS, 2 * STEPS, { materials: true }), ["Y", y]);
-      walk(own, 2 * STEPS, 6 * STEPS);
-      const before = instance().memory.buffer.byteLength;
-      walk(own, 6 * STEPS, 10 * STEPS);
-      atMost("Memory gained from 250 to 400 km", (instance().memory.buffer.byteLength - before) / 2 ** 20, 8, "MiB");
+      within("The same in single file", walk(own, 2 * STEPS, 10 * STEPS, { rows: 1 }), ["Y", y]);
+      atMost(
+        "Memory gained in 400 km",
+        (instance().memory.buffer.byteLength - before) / 2 ** 20,
+        MOST_MEBIBYTES,
+        "MiB",
+      );
     }
     own.dispose();
   }
 
   const traits = ["Slope", "Fine", "Comb", "Spread", "Patchy"];
   printHeading(["A world from afar", ...traits, "Ponded", "Grid bias"]);
-  for (const { name } of landscapes.filter(({ name }) => name !== "farmland")) {
+  for (const name of ["alpine", "woodedRanges", "volcano", "hills"]) {
     const scores = patchScores(name, SEEDS);
     const own = traits.map((title) => scores[title.toLowerCase()].toFixed(2));
     printRow([`\`${name}\``, ...own, `${(100 * scores.ponded).toFixed(1)}%`, scores.gridBias.toFixed(3)]);

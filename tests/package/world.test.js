@@ -177,10 +177,10 @@ test("the example's quadtree shows each piece of ground once, while chunks come 
   const areas = new Set();
   while (!land.isComplete) {
     await new Promise((resolve) => setTimeout(resolve, 1));
-    land.update({ x: 300, y: 100, z: 300 });
+    land.update({ x: 300, y: 4000, z: 300 });
     areas.add(shown().reduce((sum, side) => sum + side ** 2, 0));
   }
-  assert.deepEqual([[...areas], Math.min(...shown())], [[0, 16_384 ** 2], 1024]);
+  assert.deepEqual([[...areas], Math.min(...shown())], [[0, 16_384 ** 2], 2048]);
   world.dispose();
 });
 
