@@ -147,7 +147,7 @@ test("the command explains itself, and its exit code tells misuse from failure",
     ["info missing.png --json", 1, /^{"error":"cannot read missing.png: there is no such file"}/],
     ["info package.json", 1, /cannot read package.json/],
     ["info odd.raw", 1, /The likeliest is: .*--input-width 70/],
-    ["generate --size 9000 --out o", 1, /size must be/],
+    ["generate --size 70000 --out o", 1, /size must be/],
   ]) {
     const result = command(...words.split(" "));
     assert.deepEqual(

@@ -208,7 +208,7 @@ test("every format takes the smallest, thinnest, finest and highest of maps", as
   ]) {
     const terrain = filled(new Terrain({ width, height, cellSize }), (...place) => scale * hills(...place));
     for (const { name } of exportFormats().filter(
-      ({ name }) => !LEFT_BY_LAYERS.includes(name) && !/terra|skylines/.test(name),
+      ({ name }) => !LEFT_BY_LAYERS.includes(name) && !/terra|pyramid|skylines/.test(name),
     )) {
       if (name === "roblox" && scale > 1) {
         assert.throws(() => terrain.export(name), /too many for Roblox/);

@@ -59,7 +59,7 @@ test("windows of a large map agree to the bit, in any order and on any thread", 
   assert.deepEqual([closeup.x, closeup.y], [east.column, east.row]);
 });
 
-test("a crop of a large map is a window of it, with its rivers, roads and pads", () => {
+test("a crop of a large map is a window of it, with its rivers, roads, pads and trees", async () => {
   const window = { column: 13216, row: 2816, width: 641, height: 641 };
   const place = ([x, y]) => ({ x: window.column + x, y: window.row + y });
   const points = [place([-200, 150]), place([300, 260]), place([800, 420])];
@@ -70,6 +70,7 @@ test("a crop of a large map is a window of it, with its rivers, roads and pads",
   const before = hills.build({ window }).heights.slice();
   const flat = cut(before, window.width, { column: 85, row: 475, width: 11, height: 11 });
   assert.equal(new Set(flat).size, 1, "the pad is level, though it is smaller than the overview's cells");
+  const { objects } = await hills.closeup({ window });
 
   hills.crop({ ...place([0, 0]), width: 640, height: 640 });
   assert.deepEqual([hills.size, hills.levels], [641, 0]);
@@ -79,6 +80,23 @@ test("a crop of a large map is a window of it, with its rivers, roads and pads",
   assert.ok(rivers.length > 0 && roads[0].spans.some(({ kind }) => kind === "bridge"));
   assert.deepEqual(waterFaults(exportedWater(hills)), []);
   assert.deepEqual([...hills.warnings, ...unwarnedFaults(hills)], []);
+  const placesOf = (numbers, { column = 0, row = 0 } = {}) =>
+    Array.from({ length: numbers.length / 8 }, (_, index) => [
+      numbers[8 * index] - column,
+      numbers[8 * index + 1] - row,
+    ]);
+  const trees = placesOf(hills.objectsOf(hills.scatters[0].id));
+  const stands = ([x, y]) => trees.some(([east, south]) => Math.hypot(east - x, south - y) < 0.01);
+  const kept = placesOf(objects, window).filter(stands).length;
+  assert.ok(
+    kept > 100 && kept > 0.9 * Math.max(trees.length, objects.length / 8),
+    `${kept} of ${objects.length / 8} trees are among ${trees.length}`,
+  );
+
+  hills.crop({ x: -window.column, y: -window.row, width: 16384, height: 16384 });
+  assert.deepEqual([hills.size, hills.levels], [16385, 4]);
+  assert.deepEqual(hills.build({ window }).heights, before, "extending it again brings back the large map");
+  hills.undo();
   hills.undo();
 });
 
@@ -136,7 +154,7 @@ test("what a large map cannot do is refused by name, and changes nothing", () =>
     [() => project.export("png16"), /use a project's exportFiles/],
     [() => project.update({ symmetry: "mirrorX" }), /a map with symmetry can have at most 8193/],
     [() => project.addLayer({ operation: "seamless" }), /Seamless/],
-    [() => project.bakeLayer(layer), /would lose its detail/],
+    [() => project.bakeLayer(layer), /cannot be baked/],
   ]) {
     assert.throws(attempt, message);
   }

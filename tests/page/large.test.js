@@ -194,10 +194,18 @@ test("Cancel stops a streamed export, and says what is left", async () => {
   await studio.press("Close");
 });
 
-test("a large size in New has a sample for each metre", async () => {
+test("a large size in New has a sample for each metre, and tools for close work are sized for those", async () => {
   await studio.press("New");
   await dialog.getByLabel("Size").selectOption("32769 at 1 m");
   await studio.press("Open sea");
   if (await dialog.isVisible()) await studio.press("Replace");
   assert.deepEqual(await studio.read(({ project }) => project.frame), { width: 32769, height: 32769, cellSize: 1 });
+
+  await studio.edit((element) => element.setAttribute("panels", "top tools"));
+  const radius = () => page.getByRole("spinbutton", { name: "Radius" }).first().inputValue();
+  await studio.press("Hill");
+  await studio.press("Shape");
+  const shaping = await radius();
+  await studio.press("Detail");
+  assert.deepEqual([shaping, await radius()], ["2600", "160"]);
 });

@@ -3,12 +3,24 @@
 use std::sync::Arc;
 
 use super::Report;
-use crate::document::{Document, Geometry, Layer, Onto, Strokes};
+use crate::document::{Document, Geometry, Layer, Onto, Settings, Strokes};
+use crate::field::MAX_SIDE;
 use crate::materials::{Features, Marker, NamedWater, PaintedMask, RegionMask, ScatterSet, Scenery};
 use crate::operations::repeat::Repeat;
 use crate::operations::roads::Route;
 use crate::operations::{Assets, Mask, Transform};
 use crate::sculpt::{Painting, Stroke};
+
+/// Automatic spacings widen with a map's extent, to keep its objects few. A large map never holds them all, so its
+/// woods are as dense as those of a map of so many metres.
+pub const LARGE_SPACING_EXTENT: f64 = 8000.0;
+
+/// A crop of a large map keeps its objects, as long as it can hold them all.
+fn spacing_extent_of_crop(settings: &Settings) -> Option<f64> {
+    let home = settings.look_home.filter(|_| settings.cropped_at.is_some() && settings.large_frame.is_none())?.extent();
+    let is_large = home / settings.frame.cell_size > MAX_SIDE as f64;
+    is_large.then(|| home.min(LARGE_SPACING_EXTENT).max(settings.frame.extent() / 2.0))
+}
 
 fn has_road(layer: &Layer) -> bool {
     let is_baked =
@@ -78,7 +90,7 @@ impl Report {
             assets: assets.clone(),
             origin,
             look_home: settings.look_home.map(|home| home.seen_from(origin)),
-            spaced_for: None,
+            spaced_for: spacing_extent_of_crop(settings),
             land_range: self.land_range,
             has_water: super::plan::has_water(document),
             has_roads: document.layers.iter().any(|layer| layer.shows(&has_road)),

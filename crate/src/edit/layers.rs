@@ -225,7 +225,7 @@ pub fn bake(draft: &mut Draft, id: u32, built: Built, bare: Option<Built>) -> Re
     let steps = plan.count_to(Some(id))?;
     if document.settings.large_frame.is_some() || (plan.overview().is_some() && steps <= plan.canvas_count()) {
         return Err(Error::Refused(
-            "this layer is built whole only as an overview, so baking it would lose its detail".into(),
+            "a large map, or a fine crop of one, is built in tiles and cannot be baked: lock the ground instead".into(),
         ));
     }
     let key_of = |(plan, steps): (Plan, usize)| plan.key_of(crate::build::Stage::after(steps));

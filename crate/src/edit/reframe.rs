@@ -34,7 +34,7 @@ pub fn crop(draft: &mut Draft, Crop { x, y, width, height }: Crop) -> Result<()>
     let old = document.settings.map();
     let cell_size = old.frame.cell_size;
     let [x, y, width, height] = [x, y, width, height].map(|metres| (metres / cell_size).round());
-    let frame = Frame::new(width + 1.0, height + 1.0, cell_size).map_err(|error| error.within("in samples"))?;
+    let frame = Frame::of_map(width + 1.0, height + 1.0, cell_size).map_err(|error| error.within("in samples"))?;
     let new = Raster { frame, origin: [old.origin[0] + x * cell_size, old.origin[1] + y * cell_size] };
     if new == old {
         return Ok(());
@@ -53,6 +53,8 @@ pub fn crop(draft: &mut Draft, Crop { x, y, width, height }: Crop) -> Result<()>
         let [width, height] = frame.far_corner().map(|metres| (metres / large.cell_size).round() + 1.0);
         let full = Frame::of_map(width, height, large.cell_size).map_err(|error| error.within("in samples"))?;
         if full.size() > MAX_SIDE { settings.large_frame = Some(full) } else { settings.frame = full }
+    } else {
+        settings = settings.sized(frame);
     }
     draft.push(Command::ChangeSettings { settings });
     Ok(())

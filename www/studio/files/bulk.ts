@@ -13,14 +13,14 @@ const BYTES_A_SAMPLE: [RegExp, number][] = [
   [/^(color|normal)/, 2],
   [/\.png$/, 1.3],
 ];
-const MESH_ENDING = /\.(glb|obj|stl)$/;
+const TERRAIN_MESH = /^terrain.*\.(glb|obj|stl)$/;
 const WEB_TILE_PIXELS = 256 ** 2;
 
 export const isWebTile = (name: string) => /^\d+\//.test(name);
 
-/** Nothing where there are meshes, whose size depends on the land. */
+/** Nothing where the land is a mesh, whose size depends on the land. */
 export function bytesOf({ files, width, height }: ExportPlan): number | undefined {
-  if (files.some((name) => MESH_ENDING.test(name))) return undefined;
+  if (files.some((name) => TERRAIN_MESH.test(name))) return undefined;
   const samples = (name: string) => (isWebTile(name) ? WEB_TILE_PIXELS : width * height);
   const bytesASample = (name: string) => BYTES_A_SAMPLE.find(([pattern]) => pattern.test(name))?.[1] ?? 0;
   return files.reduce((sum, name) => sum + samples(name) * bytesASample(name), 0);

@@ -32,14 +32,14 @@ export class CropForm {
   }
 
   render(): TemplateResult {
-    const { frame, extent, levels } = this.#parts.editor.project;
+    const { frame, extent } = this.#parts.editor.project;
     const { west, east, north, south } = this.#margins;
     const [width, height] = sidesOf(frame);
     const region = { x: -west, y: -north, width: width + west + east, height: height + north + south };
     return html`<p class="hint">
         Add ground to a side, or take it away with a negative number.
         Cropping leaves the land as it is. Extending runs the erosion again, which redraws valleys and
-        bays${levels > 0 ? "." : ": to keep them, bake the erosion first."}
+        bays: to keep them, first lock that ground or bake the erosion.
       </p>
       <div class="crop">
         ${diagram(width, height, region)}

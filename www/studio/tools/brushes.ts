@@ -73,12 +73,13 @@ function brush({ size, settings, shows, more, ...tool }: Brush): Tool {
   return {
     ...tool,
     parameters: brushParameters,
-    defaults(project) {
+    isClose: ({ target = settings.target }) => target !== "shape",
+    defaults(project, scope) {
       // Eroding a map that has no erosion yet would change all of it.
       const isSettled = project.layers.length > 0 && !allLayers(project).some(isErosion);
       const target = settings.target && isSettled ? "detail" : settings.target;
       return {
-        radius: sized(project, size),
+        radius: sized(scope, size),
         strength: 0.5,
         falloff: 0.5,
         outline: "round",

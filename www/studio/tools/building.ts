@@ -72,7 +72,8 @@ export const pad: Tool = {
   tab: "Land",
   parameters: declared("pad"),
   snapsToMarkers: true,
-  defaults: (project) => ({ shape: "rectangle", width: sized(project, SIZES.pad, LEAST_PAD_CELLS) }),
+  isClose: () => true,
+  defaults: (_, scope) => ({ shape: "rectangle", width: sized(scope, SIZES.pad, LEAST_PAD_CELLS) }),
   panel: ({ settings }) => settings.controls(["shape", "width"]),
   press(context, start) {
     const { editor, selection, settings } = context;
@@ -111,7 +112,8 @@ export const ramp: Tool = {
   tab: "Land",
   parameters: brushParameters,
   snapsToMarkers: true,
-  defaults: (project) => ({ radius: sized(project, SIZES.ramp), falloff: 0.5 }),
+  isClose: () => true,
+  defaults: (_, scope) => ({ radius: sized(scope, SIZES.ramp), falloff: 0.5 }),
   panel: ({ settings }) => settings.controls(["radius", "falloff"]),
   clickPoint: ({ draft }, { x, y }) => draft.set([{ x, y }]),
   press(context, touch) {

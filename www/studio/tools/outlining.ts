@@ -78,7 +78,8 @@ export const lock: Tool = outliner({
   hint: `Holds the ground’s heights, whatever you do later. Materials, water and objects can still change. ${OUTLINE_HINT}`,
   tab: "Land",
   parameters: optionParameters.LockOutline,
-  defaults: ({ frame }) => ({ softness: onMap(SOFTNESS.defaultScaled, frame) }),
+  isClose: () => true,
+  defaults: (_, { frame }) => ({ softness: onMap(SOFTNESS.defaultScaled, frame) }),
   panel: (context) =>
     html`${context.settings.controls(["softness"])}${context.draft.isEmpty ? nothing : finishButton(context, lock)}`,
   use: ({ editor, selection, settings }, points) =>

@@ -26,8 +26,9 @@ export function painter({ size, shows, opposite, laid, choice, clearer, ...tool 
   return {
     ...tool,
     parameters: brushParameters,
-    defaults: (project) => ({
-      radius: sized(project, size),
+    isClose: () => true,
+    defaults: (_, scope) => ({
+      radius: sized(scope, size),
       strength: 1,
       // With no soft edge to adjust, what it does ends on the ring.
       falloff: shows.includes("falloff") ? 0.5 : 0,

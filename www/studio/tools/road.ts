@@ -7,8 +7,8 @@ import { type LineTool, layLine, lineTool, turnTo } from "./lines.js";
 import { findAgain, findWay, fromFork, isSame, ROUTING } from "./routing.js";
 import { SNAP_PIXELS, sized, type Tool, type ToolContext } from "./tool.js";
 
-/** Its first width, as a share of the extent. */
-const WIDTH = { share: 0.0008, cells: 1.05 };
+/** Its first width, as a share of the extent. A large map has cells fine enough for a real one. */
+const WIDTH = { share: 0.0008, cells: 1.05, metres: 7 };
 /** A leg that turns back by more than so many radians is a branch, and gets a layer of its own. */
 const SHARPEST_JOINT = 1.75;
 
@@ -116,7 +116,11 @@ const tool: LineTool = {
   own: [IS_ROUTED, ...optionParameters.Routing.filter(({ name }) => name === "turnRadius")],
   defaults: (project) => ({
     profile: "road",
-    width: sized(project, WIDTH.share, WIDTH.cells),
+    width: sized(
+      project,
+      project.levels > 0 ? Math.min(WIDTH.share, WIDTH.metres / project.extent) : WIDTH.share,
+      WIDTH.cells,
+    ),
     isRouted: true,
     turnRadius: 15,
   }),

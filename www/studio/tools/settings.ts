@@ -4,12 +4,21 @@ import type { TemplateResult } from "lit";
 import { clamp } from "../../core/frame.js";
 import type { ParameterInfo, Place, Project } from "../../library/index.js";
 import { type Change, type ControlParts, controls, type Values } from "../controls/control.js";
+import { onMap } from "../controls/number.js";
 import type { Reframe } from "../state/reframing.js";
+
+/** On a large map, a tool for close work is sized as on a map of so many of its cells. */
+const CLOSE_CELLS = 2048;
+
+/** The ground that a tool is sized for. */
+export type Scope = Pick<Project, "extent" | "frame">;
 
 export interface DeclaredSettings {
   parameters: readonly ParameterInfo[];
+  /** Whether it is for close work, with the settings that the user has changed. */
+  isClose?(changed: Values): boolean;
   /** Their values in a new project. */
-  defaults(project: Project): Values;
+  defaults(project: Project, scope: Scope): Values;
 }
 
 export class ToolSettings {
@@ -23,7 +32,18 @@ export class ToolSettings {
   }
 
   get values(): Values {
-    return { ...this.#declared.defaults(this.#parts.editor.project), ...this.#changed };
+    return { ...this.#defaults, ...this.#changed };
+  }
+
+  get #defaults(): Values {
+    return this.#declared.defaults(this.#parts.editor.project, this.#scope);
+  }
+
+  get #scope(): Scope {
+    const { project } = this.#parts.editor;
+    if (project.levels === 0 || !this.#declared.isClose?.(this.#changed)) return project;
+    const { cellSize } = project.frame;
+    return { extent: CLOSE_CELLS * cellSize, frame: { width: CLOSE_CELLS + 1, height: CLOSE_CELLS + 1, cellSize } };
   }
 
   adjust(changes: Values): void {
@@ -53,16 +73,20 @@ export class ToolSettings {
 
   /** An emptied field goes back to the tool's own default. */
   controlsFor(parameters: readonly ParameterInfo[], follow?: Change<Values>): TemplateResult {
-    const declared = this.#declared;
+    const { frame } = this.#scope;
+    const scoped = (parameter: ParameterInfo): ParameterInfo =>
+      parameter.kind === "number"
+        ? { ...parameter, slider: [onMap(parameter.slider[0], frame), onMap(parameter.slider[1], frame)] }
+        : parameter;
     const adjust = (changes: Values, isContinued: boolean) =>
-      this.#parts.editor.edit((project) => {
-        const defaults = declared.defaults(project);
+      this.#parts.editor.edit(() => {
+        const defaults = this.#defaults;
         const values = Object.fromEntries(
           Object.entries(changes).map(([name, value]) => [name, value ?? defaults[name]]),
         );
         this.adjust(values);
         follow?.(values, isContinued);
       });
-    return controls(this.#parts, parameters, this.values, adjust);
+    return controls(this.#parts, parameters.map(scoped), this.values, adjust);
   }
 }

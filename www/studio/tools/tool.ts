@@ -12,7 +12,7 @@ import type { Projection } from "../state/projection.js";
 import type { Selection } from "../state/selection.js";
 import type { Tab } from "../state/side-panel.js";
 import type { Modifiers } from "./modifiers.js";
-import type { DeclaredSettings, ToolSettings } from "./settings.js";
+import type { DeclaredSettings, Scope, ToolSettings } from "./settings.js";
 
 /** A press that moves less than this is a click. */
 export const CLICK_PIXELS = 3;
@@ -107,6 +107,6 @@ export function lineFrom({ draft, editor, projection }: ToolContext, press: Touc
 }
 
 /** A round number near a share of the extent, and no less than so many cells. */
-export function sized(project: Project, share: number, cells = LEAST_CELLS): number {
-  return Number(Math.max(share * project.extent, cells * project.frame.cellSize).toPrecision(2));
+export function sized({ extent, frame }: Scope, share: number, cells = LEAST_CELLS): number {
+  return Number(Math.max(share * extent, cells * frame.cellSize).toPrecision(2));
 }

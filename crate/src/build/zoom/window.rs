@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::level::{frame_at_level, levels_between};
 use super::pyramid::Pyramid;
 use super::survey::{Finish, Piece};
+use crate::build::scenery::LARGE_SPACING_EXTENT;
 use crate::build::{Built, Plan, Recipe, Report, Stage};
 use crate::document::{Document, Layer};
 use crate::field::{Channel, Coverage, MAX_SIDE, Raster, Region};
@@ -14,10 +15,6 @@ use crate::steps::Progress;
 
 /// The share of a first window's progress that goes to the overview.
 const SURVEYING: f32 = 0.6;
-
-/// Automatic spacings widen with a map's extent, to keep its objects few. A large map never holds them all, so its
-/// woods are as dense as those of a map of so many metres.
-const LARGE_SPACING_EXTENT: f64 = 8000.0;
 
 /// Some of the samples that a map has at a size.
 #[derive(Debug, Clone, Copy, PartialEq)]
