@@ -10,6 +10,8 @@ use crate::field::{Grid, Terrain};
 const VIEWED_BYTES: usize = 160 << 20;
 const LAND_BYTES: usize = 16 << 20;
 const LEGACY_BYTES: usize = 80 << 20;
+/// About what lies above one block of tiles. With fewer, where landscapes overlap, each would be built many times over.
+const FEWEST_LEGACIES: usize = 48;
 
 /// Its copies are one cache.
 #[derive(Clone, Default)]
@@ -65,6 +67,14 @@ impl CachedTile {
             }
         }
     }
+
+    /// What it counts for against its kind's budget.
+    fn charge(&self) -> usize {
+        match self {
+            Self::Land(_) => self.bytes(),
+            Self::Legacies(_) => self.bytes().min(LEGACY_BYTES / FEWEST_LEGACIES),
+        }
+    }
 }
 
 impl ZoomCache {
@@ -87,7 +97,7 @@ impl ZoomCache {
         tiles.push((key, tile.clone()));
         tiles.reverse();
         tiles.retain(|(_, own)| {
-            room = if is_land(own) == is_land(&tile) { room.saturating_sub(own.bytes()) } else { room };
+            room = if is_land(own) == is_land(&tile) { room.saturating_sub(own.charge()) } else { room };
             room > 0 || is_land(own) != is_land(&tile)
         });
         tiles.reverse();
