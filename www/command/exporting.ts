@@ -9,7 +9,7 @@ import type { File } from "./replace.js";
 import { writeStream } from "./streaming.js";
 
 const SETTINGS_NAME = "settings.json";
-const BYTES_A_WORKER = 2 ** 30;
+const BYTES_A_WORKER = 2 ** 31;
 
 /** From `--shard` and `--threads`. */
 export function sharing({ shard = "1/1", threads }: Record<string, unknown>): StreamOptions {

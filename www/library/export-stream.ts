@@ -21,7 +21,7 @@ export interface StreamOptions extends ProjectExportOptions, TaskOptions {
   shard?: readonly [number, number];
   /** Whether a file is there already. A tile is not built if all of its files are. */
   skip?(name: string): boolean;
-  /** How many tiles are built at once, each in up to 1 GiB. By default 1. */
+  /** How many tiles are built at once, each in up to 1 GiB for heights, or 2 GiB with maps. By default 1. */
   workers?: number;
 }
 
