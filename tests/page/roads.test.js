@@ -97,3 +97,25 @@ test("a start in the sea says so, and leaves the tool free", async () => {
   await click([1550, 2000], [2450, 2000]);
   assert.equal((await roads()).length, 1);
 });
+
+test("a second click on the last point finishes a road whose earlier leg has landed between the two", async () => {
+  const { studio, roads } = await openOnHill();
+  const { page } = studio;
+  await studio.read(({ project }) => {
+    const route = project.routeAsync.bind(project);
+    window.gates = [];
+    project.routeAsync = (options) => new Promise((open) => gates.push(open)).then(() => route(options));
+  });
+  const click = async (...place) => {
+    const { x, y } = await studio.locate(...place);
+    await page.mouse.click(x, y);
+  };
+  for (const east of [600, 1800, 3000]) await click(east, 600);
+  await page.evaluate(() => gates[0]());
+  await page.waitForFunction(() => gates.length === 2);
+  await click(3000, 600);
+  assert.equal(await page.getByRole("button", { name: "Finish" }).count(), 0);
+  await page.evaluate(() => gates[1]());
+  await studio.idle();
+  assert.ok(isNear((await roads())[0].points.at(-1), [3000, 600]));
+});

@@ -27,6 +27,8 @@ class RoutedRoad {
   readonly #identity: object;
   /** The places that were clicked. */
   readonly #stops: Place[] = [];
+  /** Those whose legs are still to be found. They stay on the draft, or a second click on the last would not finish it. */
+  readonly #waiting = new Set<Place>();
   #layer: number | undefined;
   #work: Promise<unknown> = Promise.resolve();
   #isStale = false;
@@ -45,13 +47,16 @@ class RoutedRoad {
     const { draft, editor, settings } = this.#context;
     const [start, to] = draft.points.slice(-2) as [Place, Place];
     this.#layer = draft.layer;
+    this.#waiting.add(to);
     this.#queue(async (options) => {
       const from = this.#laid.at(-1) ?? (this.#isInHand ? draft.points[0] : undefined) ?? start;
       try {
         const leg = await findWay(editor.project, settings.values, from, to, { ...options, without: null });
+        this.#waiting.delete(to);
         // It may have been undone or drawn on meanwhile.
         if (isSame(this.#laid.at(-1) ?? from, from)) this.#add(leg);
       } catch (error) {
+        this.#waiting.clear();
         if (this.#isInHand) draft.set(this.#laid.length > 0 ? this.#laid : [from], this.#layer);
         // No later click could mend that.
         if (this.#isInHand && /its start/.test((error as Error).message)) draft.clear();
@@ -99,7 +104,7 @@ class RoutedRoad {
   #lay(points: Place[], layer: number | undefined): void {
     const { draft, selection } = this.#context;
     this.#layer = layLine(this.#context, tool, points, layer);
-    if (this.#isInHand) draft.set(points, this.#layer);
+    if (this.#isInHand) draft.set([...points, ...this.#waiting], this.#layer);
     if (this.#isInHand || draft.isEmpty) selection.selectWhileDrawing(this.#layer);
   }
 }
