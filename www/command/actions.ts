@@ -105,12 +105,12 @@ async function write(
     text,
     ...figures.map(({ label, value }) => `  ${label}: ${value}`),
   ]);
+  const written = paths.files.length > MOST_LISTED ? [`${paths.files.length} files in ${own.out}`] : paths.files;
   const repeatsWarning = (note: string) => project.warnings.some(({ message }) => note.includes(message));
   return {
     data: { ...paths, settings, steps, notes },
     lines: [
-      ...(paths.files.length > MOST_LISTED ? [`Wrote ${paths.files.length} files in ${own.out}`] : []),
-      ...(paths.files.length > MOST_LISTED ? [] : paths.files.map((path) => `Wrote ${path}`)),
+      ...written.map((what) => `Wrote ${what}`),
       ...("kept" in paths && paths.kept.length > 0
         ? [`Kept ${paths.kept.length} files that were finished already`]
         : []),

@@ -53,8 +53,8 @@ async function isOurs(path: string, sha256: string | undefined, inputs: string[]
   return checksum(await readFile(path).catch(failure("read", path))) === sha256;
 }
 
-/** Throws if files of these names may not be written. */
-export async function checkRoom({ folder, target, inputs, isForced }: Destination, names: string[]): Promise<Contents> {
+/** What writing files of these names would meet. Throws if one is an input or a folder. */
+export async function contentsOf({ folder, target, inputs }: Destination, names: string[]): Promise<Contents> {
   const present = await namesIn(folder);
   const contents: Contents = { replaced: [], stale: [], foreign: [], record: {} };
   for (const name of [...names, RECORD_NAME]) {
@@ -76,9 +76,20 @@ export async function checkRoom({ folder, target, inputs, isForced }: Destinatio
     else if (await isOurs(join(folder, name), entry?.sha256, inputs)) contents.stale.push(name);
     else contents.foreign.push(name);
   }
-  const clash = [...contents.replaced, ...contents.stale].find((name) => name !== RECORD_NAME);
+  return contents;
+}
+
+/** Throws if any of these files would be lost unasked. */
+export function checkLosses({ folder, isForced }: Destination, names: string[]): void {
+  const clash = names.find((name) => name !== RECORD_NAME);
   if (clash && !isForced)
     throw new Error(`${join(folder, clash)} is already there: choose another folder, or add --force`);
+}
+
+/** Throws if files of these names may not be written. */
+export async function checkRoom(destination: Destination, names: string[]): Promise<Contents> {
+  const contents = await contentsOf(destination, names);
+  checkLosses(destination, [...contents.replaced, ...contents.stale]);
   return contents;
 }
 

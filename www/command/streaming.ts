@@ -6,7 +6,7 @@ import { appendFile, mkdir, readFile, rename, rm, writeFile } from "node:fs/prom
 import { basename, dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import type { ExportStream } from "../library/export-stream.js";
-import { checkRoom, type Destination } from "./output.js";
+import { checkLosses, contentsOf, type Destination } from "./output.js";
 import type { File } from "./replace.js";
 import { checksum, RECORD_NAME, readRecord, type TileRecord } from "./tiles.js";
 import { failure } from "./wording.js";
@@ -32,7 +32,7 @@ async function isWhole(path: string, sha256: string | undefined): Promise<boolea
 }
 
 /** Under its name there is then all of it, or what there was before. */
-async function writeWhole(path: string, bytes: Uint8Array | string): Promise<void> {
+async function writeWhole(path: string, bytes: Uint8Array): Promise<void> {
   const partial = join(dirname(path), `.${basename(path)}.partial`);
   await mkdir(dirname(path), { recursive: true }).catch(failure("write to", dirname(path)));
   await writeFile(partial, bytes, { flush: true }).catch(async (error) => {
@@ -53,15 +53,14 @@ export async function writeStream(
   const pathOf = (name: string) => join(folder, name);
   const names = [...stream.names, ...extras.map(({ name }) => name)];
   const finished = new Set<string>();
-  const present = await checkRoom({ ...destination, isForced: true }, names);
+  const present = await contentsOf(destination, names);
   // Read after the folder was, so that a file which another shard has just written is known.
   const entries = await entriesOf(folder, identity);
   for (const name of present.replaced) {
     if (entries[name] && (await isWhole(pathOf(name), entries[name].sha256))) finished.add(name);
   }
-  const clash = [...present.replaced, ...present.stale].find((name) => name !== RECORD_NAME && !finished.has(name));
-  if (clash && !destination.isForced)
-    throw new Error(`${pathOf(clash)} is already there: choose another folder, or add --force`);
+  const unfinished = present.replaced.filter((name) => !finished.has(name));
+  checkLosses(destination, [...unfinished, ...present.stale]);
   for (const name of present.stale) await rm(pathOf(name), { force: true });
 
   const written: string[] = [];
