@@ -3,7 +3,15 @@
 import { copyHeights } from "./copy.js";
 import { encode } from "./encode.js";
 import { floatsAt } from "./engine.js";
-import type { Findings, OverviewHandle, Probe, ProjectHandle, Region, SurfaceState } from "./generated/terrasketch.js";
+import type {
+  Findings,
+  Heightfield,
+  OverviewHandle,
+  Probe,
+  ProjectHandle,
+  Region,
+  SurfaceState,
+} from "./generated/terrasketch.js";
 import { Handle } from "./handle.js";
 import type { Frame, Rectangle } from "./types.js";
 
@@ -58,6 +66,11 @@ export class Surface {
   /** Copies a rectangle of the heights, or all, to the same places in a host's own array of the same size. */
   copyTo(target: Float32Array, rectangle?: Rectangle): void {
     copyHeights({ ...this.frame, heights: this.heights }, target, rectangle);
+  }
+
+  /** A copy of the heights, or of a rectangle of them, as Rapier's heightfield collider takes them. */
+  heightfield(rectangle?: Rectangle): Heightfield {
+    return this.#project.inner.heightfield(encode(rectangle));
   }
 
   /** As `probe`, for the height alone, which is far quicker. */

@@ -6,6 +6,7 @@ export type {
   AssetId as StoredAsset,
   Entry as OperationInfo,
   Frame,
+  Heightfield,
   LandscapeInfo,
   MaskRule as MaskInfo,
   Number as NumberInfo,

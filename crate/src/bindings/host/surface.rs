@@ -4,9 +4,11 @@ use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
 use super::project::ProjectHandle;
+use super::terrain::heightfield_of;
 use crate::bindings::calls::calls;
 use crate::bindings::terrain::TerrainHandle;
 use crate::bindings::values::{decode, plain, text};
+use crate::field::Heightfield;
 use crate::materials::{Overview, thumbnail};
 use crate::operations::prelude::*;
 use crate::project::viewing::{self, Findings, Probe, SurfaceState};
@@ -40,6 +42,7 @@ calls!(impl ProjectHandle {
     fn deck_at(&self, x: f64, y: f64) -> Option<f32> = viewing::deck_at(&self.project, [x, y]);
     fn texture(&self, asset: String) -> Vec<u8> = viewing::texture(&self.project, asset)?;
     fn height_at(&self, x: f64, y: f64) -> f32 = self.project.shown()?.height_at(x, y);
+    fn heightfield(&self, rectangle: &str) -> Ts<Heightfield> = heightfield_of(self.project.shown()?, rectangle)?;
     fn probe(&self, x: f64, y: f64) -> Ts<Probe> = Probe::at(self.project.shown()?, x, y)?;
 
     #[wasm_bindgen(unchecked_return_type = "SurfaceState | null")]

@@ -6,10 +6,11 @@ use wasm_bindgen::prelude::*;
 
 use crate::bindings::calls::calls;
 use crate::bindings::terrain::TerrainHandle;
-use crate::bindings::values::{self, floats, object, options, parse};
-use crate::field::Channel;
+use crate::bindings::values::{self, decode, floats, object, options, parse, plain};
+use crate::field::{Channel, Heightfield, Terrain};
 use crate::formats::{Export, Source};
 use crate::inspect::{self, Analysis, HeightRange, Mesh};
+use crate::{Error, Result};
 
 calls!(impl TerrainHandle {
     fn resample(&self, size: &str) -> TerrainHandle = inspect::resampled(&self.terrain, options(size)?)?;
@@ -37,6 +38,9 @@ queries!(impl TerrainHandle {
     /// As few triangles as keep within `maxError` metres of every sample, or the best that `maxTriangles` can do.
     fn mesh(&mut self, options: &str as "Json<MeshOptions | undefined>") -> Ts<Mesh> =
         Mesh::of(&self.terrain, &values::options(options)?)?;
+    /// A copy of the heights, or of a rectangle of them, as Rapier's heightfield collider takes them.
+    fn heightfield(&mut self, rectangle: &str as "Json<Rectangle | undefined>") -> Ts<Heightfield> =
+        heightfield_of(&self.terrain, rectangle)?;
     /// `files[0]` holds the heights, and `settings` the numbers that read them back.
     fn export(&mut self, format: &str as "ExportFormat", options: &str as "Json<ExportOptions | undefined>") -> Ts<Export> =
         Source::bare(&self.terrain).export(format, &parse(options)?)?;
@@ -52,4 +56,16 @@ impl From<Mesh> for Ts<Mesh> {
             ("maxError", mesh.max_error.into()),
         ]))
     }
+}
+
+pub(super) fn heightfield_of(terrain: &Terrain, rectangle: &str) -> Result<Ts<Heightfield>> {
+    let refusal = |_| Error::invalid("rectangle", "a column, a row, a width and a height, in whole samples", rectangle);
+    let field = Heightfield::of(terrain, decode(rectangle).map_err(refusal)?)?;
+    Ok(Ts::new_unchecked(object(&[
+        ("rows", field.rows.into()),
+        ("columns", field.columns.into()),
+        ("heights", floats(&field.heights)),
+        ("scale", plain(&field.scale)),
+        ("translation", plain(&field.translation)),
+    ])))
 }
