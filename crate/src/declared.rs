@@ -7,7 +7,7 @@ use crate::document::Mixing;
 use crate::edit::{Brushwork, Crop, LockOutline, NewRegion, Place, Position, RegionChanges, Seeded, map_parameters};
 use crate::field::Channel;
 use crate::formats::Placement;
-use crate::inspect::{ANALYSES, Size, Sun};
+use crate::inspect::{ANALYSES, ModelOptions, Size, Sun};
 use crate::landscapes::{Landscape, Preset, landscapes, presets};
 use crate::materials::{Material, Scatter, Style};
 use crate::operations::prelude::*;
@@ -47,6 +47,7 @@ pub fn declarations() -> Value {
         named::<crate::edit::LineOptions>(),
         named::<LockOutline>(),
         named::<Material>(),
+        named::<ModelOptions>(),
         named::<NewRegion>(),
         named::<RegionChanges>(),
         named::<Scatter>(),

@@ -3,10 +3,13 @@
 import { bytesOf, encode } from "./encode.js";
 import { engine } from "./engine.js";
 import type { ExportFormat, ExportOptions, ExportPlan, FormatInfo } from "./export.js";
-import type { Place } from "./generated/declared.js";
+import type { ModelOptions, Place } from "./generated/declared.js";
+import type { ObjectModel } from "./generated/terrasketch.js";
 import { inner } from "./handle.js";
 import { ProjectState } from "./project-state.js";
 import type { Frame } from "./types.js";
+
+export type { ObjectModel };
 
 const functions = () => engine().Functions;
 
@@ -33,6 +36,11 @@ export function loessFit(
 /** `count` colors for an elevation map, from the lowest to the highest, as RGBA bytes. */
 export function palette(name: "terrain" | "topo", count = 256): Uint8Array {
   return functions().palette(String(name), encode({ count }));
+}
+
+/** A small model of a tree, a bush, a rock or a stand-in, as the `scene` export has them. */
+export function objectModel(options: ModelOptions): ObjectModel {
+  return functions().object_model(encode(options));
 }
 
 /** How many materials `importPaint` finds in a splat map: 1, 3 or 4. `name` is used in messages. */

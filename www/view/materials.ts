@@ -12,8 +12,6 @@ const HARD_DETAILS: Detail[] = ["rock", "scree", "snow", "water"];
 const THEME_DETAILS = [...SOFT_DETAILS, ...HARD_DETAILS].join();
 /** How far the engine's shading takes a color from its own, as a share of it. */
 const SHADING = { plain: 0.005, other: 0.08 };
-/** For cliffs and boulders, where no material is of rock. */
-const STONE_COLOR = 0x7a756c;
 /** A road hides this much of the ground beneath it, unless that has a texture of the user's. */
 const ROAD_OPACITY = 0.8;
 
@@ -33,14 +31,13 @@ function varianceOf({ color, colors, detail }: Material): number[] {
   });
 }
 
-export function materialUniforms({ materials, paving, rules: { country } }: Findings, textures: MaterialTextures) {
+export function materialUniforms({ materials, paving, tints }: Findings, textures: MaterialTextures) {
   const table = (width: number, row: (material: Material, index: number) => number[]) => {
     const numbers = new Float32Array(width * MOST_MATERIALS);
     for (const [index, material] of materials.entries()) numbers.set(row(material, index), width * index);
     return numbers;
   };
   const firstOf = (wanted: Detail) => materials.findIndex(({ detail }) => detail === wanted);
-  const colorOf = (detail: Detail, otherwise: number) => rgb(materials[firstOf(detail)]?.color ?? otherwise);
   const choice = (details: Detail[]) => table(4, ({ detail }) => details.map((own) => Number(own === detail)));
   return {
     groupCount: Math.ceil(materials.length / 4),
@@ -52,9 +49,9 @@ export function materialUniforms({ materials, paving, rules: { country } }: Find
     textures: textures.texture,
     textureLayers: table(1, ({ texture }) => [textures.layerOf(texture)]),
     textureSizes: table(1, ({ textureSize }) => [textureSize]),
-    scrubColor: colorOf("forest", country.foliage[0]),
-    rockColor: colorOf("rock", STONE_COLOR),
-    roadColor: [...rgb(materials[paving]?.color ?? STONE_COLOR), materials[paving]?.texture ? 0 : ROAD_OPACITY],
-    riverColor: colorOf("water", country.water[1]),
+    scrubColor: rgb(tints.scrub),
+    rockColor: rgb(tints.rock),
+    roadColor: [...rgb(tints.road), materials[paving]?.texture ? 0 : ROAD_OPACITY],
+    riverColor: rgb(tints.river),
   };
 }

@@ -28,7 +28,6 @@ const LEAST_TILT = 0.1;
 const SPECK_COUNTS = [2, 8, BATCH];
 /** A set's own color gives the leaves these two tones. */
 const LEAF_TONES = [0.8, 1.25];
-const STAND_IN_COLOR = 0xc9c2b4;
 const NO_FADING = [1e30, 2e30];
 
 /** One draw call. */
@@ -64,7 +63,7 @@ export function chooseObjects(set: ObjectSet, sight: Sight, { model, quality, is
   };
   const { country } = model.findings.rules;
   const leaves = (own: number) => LEAF_TONES.flatMap((tone) => rgb(own).map((channel) => channel * tone));
-  const ownColor = color ?? (kind === "standIn" ? STAND_IN_COLOR : undefined);
+  const ownColor = color ?? (kind === "standIn" ? model.findings.tints.standIn : undefined);
   const uniforms = {
     objects: set.texture,
     fading: set.fading ?? NO_FADING,

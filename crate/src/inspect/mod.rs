@@ -2,11 +2,13 @@
 
 mod analyses;
 mod mesh;
+mod model;
 
 use serde::Serialize;
 
 pub use analyses::{ANALYSES, Analysis, Sun};
 pub use mesh::Mesh;
+pub use model::ModelOptions;
 
 use crate::analysis::neighbors;
 use crate::document::check_metres;

@@ -8,7 +8,9 @@ use crate::codecs::{RoadMesh, WaterMesh, texture};
 use crate::document::chain;
 use crate::field::Region;
 use crate::inspect::whole_number;
-use crate::materials::{Detail, Lake, LandCover, Object, ObjectKind, Overview, Rules, Spacings, color_stride, verge};
+use crate::materials::{
+    Detail, Lake, LandCover, Object, ObjectKind, Overview, Rules, Spacings, Tints, color_stride, verge,
+};
 use crate::operations::prelude::*;
 
 #[derive(Serialize)]
@@ -104,6 +106,7 @@ pub struct Findings {
     pub materials: Vec<MaterialLook>,
     /// The index of the one that roads and pads are of.
     pub paving: usize,
+    pub tints: Tints,
     pub scatters: Vec<ScatterLook>,
     /// The metres that each kind of object is tall at a scale of 1.
     pub heights: [f32; 5],
@@ -192,6 +195,7 @@ impl Findings {
             has_holes: scenery.has_holes(),
             materials: materials.collect(),
             paving: crate::materials::paving(&scenery.materials),
+            tints: Tints::of(&scenery),
             scatters: scatters.collect(),
             heights: Object::KINDS.map(ObjectKind::height),
         })

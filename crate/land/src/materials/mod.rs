@@ -19,6 +19,7 @@ mod sites;
 mod stack;
 mod style;
 mod theme;
+mod tints;
 mod waters;
 
 pub use footprints::verge;
@@ -34,4 +35,5 @@ pub use scatter::{ObjectKind, Scatter, Spacings};
 pub use scenery::{Features, Marker, PaintedMask, RegionMask, ScatterSet, Scenery};
 pub use style::Style;
 pub use theme::Theme;
+pub use tints::Tints;
 pub use waters::NamedWater;

@@ -17,6 +17,30 @@ impl Color {
         Self(channels.into_iter().fold(0, |color, channel| color << 8 | u32::from((channel + 0.5) as u8)))
     }
 
+    /// As light adds up, from 0 to 1.
+    pub fn linear(self) -> [f32; 3] {
+        self.channels().map(|byte| match byte / 255.0 {
+            dark @ ..=0.04045 => dark / 12.92,
+            share => libm::powf((share + 0.055) / 1.055, 2.4),
+        })
+    }
+
+    pub fn of_linear(light: [f32; 3]) -> Self {
+        Self::of(light.map(|share| match share {
+            ..=0.003_130_8 => 255.0 * 12.92 * share,
+            _ => 255.0 * (1.055 * libm::powf(share, 1.0 / 2.4) - 0.055),
+        }))
+    }
+
+    pub fn scaled(self, factor: f32) -> Self {
+        Self::of(self.channels().map(|byte| byte * factor))
+    }
+
+    pub fn toward(self, other: Self, share: f32) -> Self {
+        let [from, to] = [self, other].map(Self::channels);
+        Self::of([0, 1, 2].map(|part| from[part] + share * (to[part] - from[part])))
+    }
+
     pub fn mean(colors: impl ExactSizeIterator<Item = Self>) -> Self {
         let count = colors.len() as f64;
         let add = |sums: [f64; 3], color: Self| [0, 1, 2].map(|part| sums[part] + f64::from(color.channels()[part]));

@@ -134,29 +134,33 @@ fn index(triangulation: &Triangulation, terrain: &Terrain) -> Result<Indexed> {
     Ok((positions, triangles))
 }
 
-impl Mesh {
-    /// Square to a triangle's face, and as long as twice its area.
-    #[inline(always)]
-    pub fn face(&self, [a, b, c]: [u32; 3]) -> [f64; 3] {
-        let from = self.positions[a as usize];
-        let edge =
-            |to: u32| std::array::from_fn(|axis| f64::from(self.positions[to as usize][axis]) - f64::from(from[axis]));
-        let [ax, ay, az]: [f64; 3] = edge(b);
-        let [bx, by, bz]: [f64; 3] = edge(c);
-        [ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx]
-    }
+/// Square to a triangle, and as long as twice its area.
+#[inline(always)]
+pub fn face(positions: &[[f32; 3]], [a, b, c]: [u32; 3]) -> [f64; 3] {
+    let from = positions[a as usize];
+    let edge = |to: u32| std::array::from_fn(|axis| f64::from(positions[to as usize][axis]) - f64::from(from[axis]));
+    let [ax, ay, az]: [f64; 3] = edge(b);
+    let [bx, by, bz]: [f64; 3] = edge(c);
+    [ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx]
+}
 
-    /// For each vertex, the mean of its faces by area. The ground's own normal there would speckle large triangles.
-    pub fn normals(&self) -> Result<Vec<[f32; 3]>> {
-        let mut normals = filled(self.positions.len(), [0.0_f32; 3])?;
-        for &triangle in &self.triangles {
-            let face = self.face(triangle);
-            for corner in triangle {
-                normals[corner as usize].iter_mut().zip(face).for_each(|(sum, part)| *sum += part as f32);
-            }
+/// For each vertex, the mean of its faces by area.
+pub fn vertex_normals(positions: &[[f32; 3]], triangles: &[[u32; 3]]) -> Result<Vec<[f32; 3]>> {
+    let mut normals = filled(positions.len(), [0.0_f32; 3])?;
+    for &triangle in triangles {
+        let face = face(positions, triangle);
+        for corner in triangle {
+            normals[corner as usize].iter_mut().zip(face).for_each(|(sum, part)| *sum += part as f32);
         }
-        normals.iter_mut().for_each(|normal| *normal = unit(normal.map(f64::from)));
-        Ok(normals)
+    }
+    normals.iter_mut().for_each(|normal| *normal = unit(normal.map(f64::from)));
+    Ok(normals)
+}
+
+impl Mesh {
+    /// Those of its faces. The ground's own normal at a vertex would speckle large triangles.
+    pub fn normals(&self) -> Result<Vec<[f32; 3]>> {
+        vertex_normals(&self.positions, &self.triangles)
     }
 
     /// From 0 at the north-west corner to 1 at the south-east, as glTF has them.

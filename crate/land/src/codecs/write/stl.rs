@@ -1,7 +1,7 @@
 //! Binary STL, with x east, y north and z up, as slicers expect.
 
 use crate::Result;
-use crate::codecs::mesh::{Mesh, unit};
+use crate::codecs::mesh::{Mesh, face, unit};
 use crate::field::reserved;
 
 /// The south-west corner lies at x = 0, y = 0.
@@ -15,7 +15,7 @@ pub fn write(mut mesh: Mesh) -> Result<Vec<u8>> {
     bytes.extend((mesh.triangles.len() as u32).to_le_bytes());
     for &triangle in &mesh.triangles {
         let [a, b, c] = triangle.map(|corner| mesh.positions[corner as usize]);
-        bytes.extend_from_slice(bytemuck::bytes_of(&[unit(mesh.face(triangle)), a, b, c]));
+        bytes.extend_from_slice(bytemuck::bytes_of(&[unit(face(&mesh.positions, triangle)), a, b, c]));
         bytes.extend([0, 0]);
     }
     Ok(bytes)
