@@ -189,6 +189,7 @@ test("with no folder to write into, the same files come zipped", async () => {
 test("Cancel stops a streamed export, and says what is left", async () => {
   await dialog.getByLabel("Format").selectOption("pyramid");
   await dialog.getByRole("button", { name: "Download in parts" }).click();
+  await dialog.getByText(/\d+ of [\d,]+ tiles/).waitFor();
   await studio.press("Cancel");
   await page.getByText("The export was cancelled. No part was finished.").waitFor();
   await studio.press("Close");

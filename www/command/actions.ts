@@ -1,6 +1,8 @@
 // What the command can do.
 
+import { join } from "node:path";
 import {
+  type Export,
   type ExportFormat,
   exportFormats,
   optionParameters,
@@ -11,16 +13,18 @@ import {
   type TaskOptions,
   type Terrain,
 } from "../library/index.js";
+import type { Round } from "../library/live-export.js";
 import { held, sharing, streamed } from "./exporting.js";
-import { type Action, type Flag, type Given, type Result, UsageError } from "./flags.js";
-import { type Input, readProject } from "./input.js";
+import { type Action, type Flag, type Given, type Report, type Result, UsageError } from "./flags.js";
+import { checkReadable, type Input, readProject } from "./input.js";
+import type { Destination } from "./output.js";
 import { fetchProject, placeFlags } from "./place.js";
 import { serve } from "./serve.js";
+import { watch } from "./watching.js";
 import { flagOf, inWords, withFlags } from "./wording.js";
 
 /** More files than this are only counted. */
 const MOST_LISTED = 200;
-const OVERVIEW_SIZE = 1025;
 
 const readingFlags = (): Flag[] => [
   ...optionParameters.ReadParameters,
@@ -49,6 +53,12 @@ const writingFlags = (): Flag[] => [
   },
 ];
 
+const WATCH: Flag = {
+  name: "watch",
+  kind: "flag",
+  help: "Exports again whenever the input is saved, until Ctrl+C. Only the files that have changed are written.",
+};
+
 async function read({ inputs, input }: Given): Promise<Input> {
   const reword = (text: string) => withFlags(text, readingFlags(), "input");
   try {
@@ -71,7 +81,7 @@ function warningsOf({ warnings, layers }: Project): string[] {
 
 /** Of a large map, an overview. */
 function landOf(project: Project, task: TaskOptions): Terrain | Promise<Terrain> {
-  if (project.levels > 0) return project.buildAsync({ ...task, size: OVERVIEW_SIZE });
+  if (project.levels > 0) return project.buildAsync({ ...task, level: project.levels });
   return project.isCurrent ? project.build() : project.buildAsync(task);
 }
 
@@ -84,44 +94,104 @@ function checkOptions(target: ExportFormat, options: object): void {
   throw new Error(`--target ${target} takes no ${flagFor(stray)}, only ${flags.map(flagFor).join(", ")}`);
 }
 
-async function write(
-  project: Project,
-  { own, output, inputs }: Given,
-  task: TaskOptions,
-  projectName?: string,
-): Promise<Result> {
+function requestOf({ own, output, inputs }: Given): { target: ExportFormat; destination: Destination } {
   if (typeof own.out !== "string" || own.out === "") throw new UsageError("name a folder with --out");
   const target = (own.target ?? "png16") as ExportFormat;
   checkOptions(target, output);
-  project.update({ seaLevel: own.seaLevel as number | undefined });
   const destination = { folder: own.out, target: output.zip ? "zip" : target, inputs, isForced: own.force === true };
+  return { target, destination };
+}
+
+function wrote(paths: string[], { folder }: Destination): string[] {
+  return (paths.length > MOST_LISTED ? [`${paths.length} files in ${folder}`] : paths).map((what) => `Wrote ${what}`);
+}
+
+/** An export's steps, and those of its notes that are not warnings too. */
+function instructions({ steps, notes }: Pick<Export, "steps" | "notes">, project: Project): string[] {
+  const repeatsWarning = (note: string) => project.warnings.some(({ message }) => note.includes(message));
+  return [
+    "",
+    ...steps.flatMap(({ text, figures }) => [text, ...figures.map(({ label, value }) => `  ${label}: ${value}`)]),
+    ...notes.filter((note) => !repeatsWarning(note)),
+  ];
+}
+
+async function write(project: Project, given: Given, task: TaskOptions, projectName?: string): Promise<Result> {
+  const { own, output } = given;
+  const { target, destination } = requestOf(given);
+  project.update({ seaLevel: own.seaLevel as number | undefined });
   const plan = planExport(project, target, output);
   const isStreamed = plan.isStreamed || own.shard !== undefined || plan.files.some((name) => name.includes("/"));
   const { paths, exported } = isStreamed
     ? await streamed(project, target, { ...output, ...task, ...sharing(own) }, destination, projectName)
     : await held(project, target, { ...output, ...task }, destination, plan.files, projectName);
   const { settings, steps, notes } = exported;
-  const instructions = steps.flatMap(({ text, figures }) => [
-    text,
-    ...figures.map(({ label, value }) => `  ${label}: ${value}`),
-  ]);
-  const written = paths.files.length > MOST_LISTED ? [`${paths.files.length} files in ${own.out}`] : paths.files;
-  const repeatsWarning = (note: string) => project.warnings.some(({ message }) => note.includes(message));
   return {
     data: { ...paths, settings, steps, notes },
     lines: [
-      ...written.map((what) => `Wrote ${what}`),
+      ...wrote(paths.files, destination),
       ...("kept" in paths && paths.kept.length > 0
         ? [`Kept ${paths.kept.length} files that were finished already`]
         : []),
       ...paths.removed.map((path) => `Removed ${path}, a tile of an earlier export`),
       ...paths.left.map((path) => `Left ${path} alone, though it is no part of this export`),
-      "",
-      ...instructions,
-      ...notes.filter((note) => !repeatsWarning(note)),
+      ...instructions(exported, project),
     ],
     warnings: warningsOf(project),
   };
+}
+
+/** Gives the paths as `write` does. */
+function changesOf(round: Round, destination: Destination): Result {
+  const pathsOf = (names: string[]) => names.map((name) => join(destination.folder, name));
+  const files = pathsOf(round.written);
+  const edited = pathsOf(round.edited);
+  const removed = pathsOf(round.removed);
+  const left = pathsOf(round.left);
+  return {
+    data: { files, kept: pathsOf(round.kept), edited, removed, left },
+    lines: [
+      ...wrote(files, destination),
+      ...removed.map((path) => `Removed ${path}, which is no longer part of the export`),
+      ...[...edited, ...left].map((path) => `Left ${path} alone, as it has been edited`),
+    ],
+  };
+}
+
+async function keepWriting(given: Given, task: TaskOptions, report: Report): Promise<undefined> {
+  const { own, output, inputs } = given;
+  if (own.shard !== undefined) throw new UsageError("--watch writes the whole export, so it takes no --shard");
+  const { target, destination } = requestOf(given);
+  const { workers } = sharing(own);
+  for (const path of inputs) await checkReadable(path);
+  let inputNotes: string[] = [];
+  await watch({
+    destination,
+    format: target,
+    options: { ...output, ...task, workers },
+    async read() {
+      const { project, notes } = await read(given);
+      inputNotes = notes;
+      try {
+        project.update({ seaLevel: own.seaLevel as number | undefined });
+      } catch (error) {
+        project.dispose();
+        throw error;
+      }
+      return project;
+    },
+    onRound(round, project, isNew) {
+      const { settings, steps, notes } = round;
+      const { data, lines } = changesOf(round, destination);
+      const guide = isNew ? [...inputNotes, ...instructions(round, project), ""] : [];
+      report({
+        data: { ...data, settings, steps, notes, inputNotes },
+        lines: [...lines, ...guide, `${destination.folder} is up to date. Watching for the next save; Ctrl+C ends it.`],
+        warnings: warningsOf(project),
+      });
+    },
+    onFailure: report,
+  });
 }
 
 export const actions: Record<string, Action> = {
@@ -159,8 +229,13 @@ export const actions: Record<string, Action> = {
     usage: "export INPUT... --target NAME --out DIR",
     help: "Exports a project, a heightmap or its tiles for an engine, or in another format.",
     takesInput: true,
-    flags: () => ({ own: writingFlags(), output: optionParameters.ExportParameters, input: readingFlags() }),
-    async run(given, task) {
+    flags: () => ({
+      own: [...writingFlags(), WATCH],
+      output: optionParameters.ExportParameters,
+      input: readingFlags(),
+    }),
+    async run(given, task, report) {
+      if (given.own.watch) return keepWriting(given, task, report);
       const { project, notes } = await read(given);
       const { data, lines, warnings } = await write(project, given, task);
       return { data: { ...data, inputNotes: notes }, lines: [...notes, ...lines], warnings };

@@ -3,12 +3,12 @@
 import { availableParallelism } from "node:os";
 import { beginStream } from "../library/export-stream.js";
 import type { ExportFormat, Project, StreamOptions } from "../library/index.js";
+import { type File, jsonFile } from "../library/ledger.js";
+import { SETTINGS_NAME } from "../library/live-export.js";
 import { UsageError } from "./flags.js";
 import { checkRoom, type Destination, writeExport } from "./output.js";
-import type { File } from "./replace.js";
 import { writeStream } from "./streaming.js";
 
-const SETTINGS_NAME = "settings.json";
 const BYTES_A_WORKER = 2 ** 31;
 
 /** From `--shard` and `--threads`. */
@@ -39,7 +39,7 @@ export async function held(
   const described = options.zip ? [] : [SETTINGS_NAME];
   await checkRoom(destination, [...names, ...described, ...(projectName ? [projectName] : [])]);
   const exported = await project.exportAsync(target, options);
-  const settings = described.map((name) => ({ name, bytes: Buffer.from(JSON.stringify(exported.settings, null, 2)) }));
+  const settings = described.map((name) => jsonFile(name, exported.settings));
   const extras = await projectFiles(project, projectName, options);
   return {
     exported,

@@ -28,12 +28,15 @@ export interface Result {
   warnings?: string[];
 }
 
+export type Report = (outcome: Result | Error) => void;
+
 export interface Action {
   usage: string;
   help: string;
   takesInput: boolean;
   flags(): Partial<Groups<readonly Flag[]>>;
-  run(given: Given, task: TaskOptions): Promise<Result>;
+  /** One that goes on until it is stopped gives no result, and `report`s each outcome as it comes. */
+  run(given: Given, task: TaskOptions, report: Report): Promise<Result | undefined>;
 }
 
 function flagsOf(action: Action): (Flag & { group: keyof Groups<unknown>; flag: string })[] {

@@ -16,15 +16,19 @@ export interface Input {
   map?: Omit<Heightmap, "heights" | "notes">;
 }
 
-async function read(path: string): Promise<{ name: string; bytes: Uint8Array }> {
+export async function checkReadable(path: string): Promise<void> {
   const found = await stat(path).catch(failure("read", path));
   if (!found.isFile()) throw new Error(`cannot read ${path}: it is not a file`);
   if (found.size > MOST_BYTES) throw new Error(`cannot read ${path}: it is larger than 2 GiB`);
+}
+
+async function read(path: string): Promise<{ name: string; bytes: Uint8Array }> {
+  await checkReadable(path);
   return { name: basename(path), bytes: await readFile(path).catch(failure("read", path)) };
 }
 
 /** The files beside these that describe them, such as .hdr and .prj, and were not named. */
-async function companions(paths: string[]): Promise<string[]> {
+export async function companions(paths: string[]): Promise<string[]> {
   const found = new Set<string>();
   for (const folder of new Set(paths.map(dirname))) {
     const others = await readdir(folder).catch(() => []);

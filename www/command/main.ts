@@ -26,11 +26,25 @@ function explain(error: Error & { guess?: object }, action: Action | undefined):
   return guess.length > 0 ? `${message}\nThe likeliest is: ${guess.join(" ")}` : message;
 }
 
-function print({ data, lines, warnings }: Result, isJson: boolean): void {
+function print({ data, lines, warnings }: Result, indent?: number): void {
+  showProgress(undefined);
   // A project's own text must not be able to steer the terminal.
   const plain = (line: string) => line.replace(/\p{Cc}/gu, " ");
-  console.log(isJson ? JSON.stringify({ ...data, warnings }, null, 2) : lines.map(plain).join("\n"));
+  console.log(isJson ? JSON.stringify({ ...data, warnings }, null, indent) : lines.map(plain).join("\n"));
   for (const warning of warnings ?? []) console.error(`terrasketch: warning: ${plain(warning)}`);
+}
+
+function complain(message: string, advice = ""): void {
+  const plain = message.replace(/[^\n\P{Cc}]/gu, " ");
+  showProgress(undefined);
+  if (isJson) console.log(JSON.stringify({ error: plain }));
+  console.error(`terrasketch: ${plain}${advice}`);
+}
+
+/** As JSON, each takes one line. */
+function report(outcome: Result | Error): void {
+  if (outcome instanceof Error) complain(explain(outcome, action), "\nIt will try again.");
+  else print(outcome);
 }
 
 function exitCodeOf(error: unknown): number {
@@ -39,6 +53,7 @@ function exitCodeOf(error: unknown): number {
 }
 
 const words = process.argv.slice(2);
+const isJson = words.includes("--json");
 const stop = new AbortController();
 let action: Action | undefined;
 try {
@@ -53,14 +68,13 @@ try {
     // The server has nothing to clean up, so Ctrl+C just ends it.
     if (name !== "serve") process.once("SIGINT", () => stop.abort());
     const given = parse(action, rest as string[]);
-    const result = await action.run(given, { signal: stop.signal, onProgress: showProgress });
+    if (given.own.watch) process.once("SIGTERM", () => stop.abort());
+    const result = await action.run(given, { signal: stop.signal, onProgress: showProgress }, report);
+    if (result) print(result, 2);
     showProgress(undefined);
-    print(result, given.own.json === true);
   }
 } catch (error) {
-  const message = stop.signal.aborted ? "interrupted" : explain(error as Error, action).replace(/[^\n\P{Cc}]/gu, " ");
-  showProgress(undefined);
-  if (words.includes("--json")) console.log(JSON.stringify({ error: message }));
-  console.error(`terrasketch: ${message}${error instanceof UsageError ? "\nSee terrasketch --help." : ""}`);
+  const message = stop.signal.aborted ? "interrupted" : explain(error as Error, action);
+  complain(message, error instanceof UsageError ? "\nSee terrasketch --help." : "");
   process.exitCode = exitCodeOf(error);
 }

@@ -1,14 +1,25 @@
 // Decides what an export may overwrite or remove in its folder, and writes it there.
 
-import { access, constants, lstat, readdir, readFile, stat } from "node:fs/promises";
+import { access, constants, readdir, stat } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
-import { type File, replaceFiles } from "./replace.js";
-import { checksum, familyOf, isTile, RECORD_NAME, readRecord, type TileRecord } from "./tiles.js";
+import {
+  checksum,
+  type File,
+  familyOf,
+  isTile,
+  LEDGER_NAME,
+  type Ledger,
+  ledgerFile,
+  readLedger,
+  sortLeftovers,
+} from "../library/ledger.js";
+import { identityOf, OutputFolder } from "./disk.js";
+import { replaceFiles } from "./replace.js";
 import { failure } from "./wording.js";
 
 export interface Destination {
   folder: string;
-  /** The export's format. A zip is a target of its own, as it stands beside loose files. */
+  /** As the ledger has it. */
   target: string;
   inputs: string[];
   isForced: boolean;
@@ -22,20 +33,8 @@ interface Contents {
   stale: string[];
   /** Files that look like stale tiles, but are not ours to remove. */
   foreign: string[];
-  /** Of the tiles that stay. */
-  record: TileRecord;
-}
-
-/** The same for every path and link to one file. */
-async function identityOf(path: string): Promise<string | undefined> {
-  const found = await stat(path, { bigint: true }).catch(() => undefined);
-  return found && `${found.dev} ${found.ino}`;
-}
-
-async function inputAt(path: string, inputs: string[]): Promise<string | undefined> {
-  const identity = await identityOf(path);
-  const identities = await Promise.all(inputs.map(identityOf));
-  return identity && inputs[identities.indexOf(identity)];
+  /** Of the files that stay. */
+  ledger: Ledger;
 }
 
 /** The names in a folder that can be written to, or none if it can be made. */
@@ -48,40 +47,30 @@ async function namesIn(folder: string): Promise<string[]> {
   return nearest === resolve(folder) ? readdir(folder).catch(failure("read", folder)) : [];
 }
 
-async function isOurs(path: string, sha256: string | undefined, inputs: string[]): Promise<boolean> {
-  if (!sha256 || !(await lstat(path)).isFile() || (await inputAt(path, inputs))) return false;
-  return checksum(await readFile(path).catch(failure("read", path))) === sha256;
-}
-
 /** What writing files of these names would meet. Throws if one is an input or a folder. */
-export async function contentsOf({ folder, target, inputs }: Destination, names: string[]): Promise<Contents> {
-  const present = await namesIn(folder);
-  const contents: Contents = { replaced: [], stale: [], foreign: [], record: {} };
-  for (const name of [...names, RECORD_NAME]) {
-    const path = join(folder, name);
-    // Asked of the system and not of `present`, since some systems ignore case.
-    if (!(await lstat(path).catch(() => false))) continue;
-    const input = await inputAt(path, inputs);
-    if (input) throw new Error(`cannot write ${path}: it is the input ${input}, so choose another folder`);
-    if ((await stat(path).catch(() => undefined))?.isDirectory())
-      throw new Error(`cannot write ${path}: it is a folder`);
-    contents.replaced.push(name);
-  }
-  const record = await readRecord(folder);
+export async function contentsOf(destination: Destination, names: string[]): Promise<Contents> {
+  const disk = new OutputFolder(destination);
+  const present = await namesIn(destination.folder);
+  const replaced: string[] = [];
+  // Asked of the system and not of `present`, since some systems ignore case.
+  for (const name of [...names, LEDGER_NAME]) if (await disk.isTaken(name)) replaced.push(name);
+  const ledger = await readLedger(disk);
   const families = new Set(names.map(familyOf));
   const own = new Set(names);
-  for (const name of present.filter((name) => isTile(name) && !own.has(name))) {
-    const entry = record[name];
-    if (entry?.target !== target && !families.has(familyOf(name))) contents.record[name] = entry;
-    else if (await isOurs(join(folder, name), entry?.sha256, inputs)) contents.stale.push(name);
-    else contents.foreign.push(name);
+  const tiles = present.filter((name) => isTile(name) && !own.has(name));
+  const isOutdated = (name: string) => ledger.get(name)?.target === destination.target || families.has(familyOf(name));
+  const { stale, foreign } = await sortLeftovers(disk, ledger, tiles.filter(isOutdated));
+  const staying = new Set(tiles.filter((name) => !isOutdated(name)));
+  for (const [name, { source }] of ledger) {
+    const isWatched = source !== undefined && !own.has(name) && !stale.includes(name);
+    if (!isWatched && !staying.has(name)) ledger.delete(name);
   }
-  return contents;
+  return { replaced, stale, foreign, ledger };
 }
 
 /** Throws if any of these files would be lost unasked. */
 export function checkLosses({ folder, isForced }: Destination, names: string[]): void {
-  const clash = names.find((name) => name !== RECORD_NAME);
+  const clash = names.find((name) => name !== LEDGER_NAME);
   if (clash && !isForced)
     throw new Error(`${join(folder, clash)} is already there: choose another folder, or add --force`);
 }
@@ -102,13 +91,11 @@ export async function writeExport(
   const { folder, target } = destination;
   const names = files.map(({ name }) => name);
   // The folder may have changed during the build.
-  const { replaced, stale, foreign, record } = await checkRoom(destination, names);
+  const { replaced, stale, foreign, ledger } = await checkRoom(destination, names);
   for (const { name, bytes } of files) {
-    if (isTile(name)) record[name] = { target, sha256: checksum(bytes) };
+    if (isTile(name)) ledger.set(name, { target, sha256: await checksum(bytes) });
   }
-  const recordFile = { name: RECORD_NAME, bytes: Buffer.from(JSON.stringify(record, null, 2)) };
-  const hasTiles = Object.values(record).some(Boolean);
-  await replaceFiles(folder, hasTiles ? [...files, recordFile] : files, [...replaced, ...stale], signal);
+  await replaceFiles(folder, ledger.size > 0 ? [...files, ledgerFile(ledger)] : files, [...replaced, ...stale], signal);
   const pathOf = (name: string) => join(folder, name);
   return { files: names.map(pathOf), removed: stale.map(pathOf), left: foreign.map(pathOf) };
 }

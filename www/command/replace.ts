@@ -2,12 +2,8 @@
 
 import { mkdir, mkdtemp, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import type { File } from "../library/ledger.js";
 import { failure } from "./wording.js";
-
-export interface File {
-  name: string;
-  bytes: Uint8Array;
-}
 
 /** Writes the files beside their places. Once all are whole, they go in and those named in `outgoing` go. */
 export async function replaceFiles(

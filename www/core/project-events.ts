@@ -15,18 +15,23 @@ export type ChangeSource = "edit" | "undo" | "redo" | "apply";
 
 /** The project has been edited. */
 export class ChangeEvent extends Event {
+  /** A host that syncs projects leaves out what came by "apply". */
+  readonly source: ChangeSource;
+  /** @internal Whether it only tells of an export, whose numbers the project keeps. */
+  readonly isExport: boolean;
   readonly #read: (() => ProjectCommand) | undefined;
   #command: ProjectCommand | undefined;
 
   /** @internal */
   constructor(
-    /** A host that syncs projects leaves out what came by "apply". */
-    readonly source: ChangeSource,
+    source: ChangeSource | "export",
     read?: () => ProjectCommand,
     /** @internal Those of the grids that its command brings, which take time to write. */
     readonly gridBytes = 0,
   ) {
     super("change");
+    this.source = source === "export" ? "edit" : source;
+    this.isExport = source === "export";
     this.#read = read;
   }
 

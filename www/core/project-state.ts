@@ -103,7 +103,7 @@ export abstract class ProjectState extends ProjectMethods {
   }
 
   /** Call with the result of each call that may have changed the document or its history. */
-  protected edited<Result>(result: Result, source: ChangeSource = "edit"): Result {
+  protected edited<Result>(result: Result, source: ChangeSource | "export" = "edit"): Result {
     const changes = this[inner].take_changes();
     const events = changes.map((change) => new ChangeEvent(source, () => this.#read(change), change.bytes));
     this.#state = undefined;

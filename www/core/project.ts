@@ -147,7 +147,7 @@ export abstract class EditableProject extends ProjectState {
 
   /** Builds at the size that the format needs. An engine's height range is kept for its next export. */
   export(format: ExportFormat, options?: ProjectExportOptions): ProjectExport {
-    return this.edited(this[inner].export(String(format), encode(options))) as ProjectExport;
+    return this.edited(this[inner].export(String(format), encode(options)), "export") as ProjectExport;
   }
 
   /** A `.terrasketch` file, which `Project.open` reads. */

@@ -60,6 +60,8 @@ export class ExportStream {
   readonly identity: string;
   /** Those of every shard. */
   readonly names: string[];
+  /** The tiles that have been built so far. */
+  tilesDone = 0;
   readonly #parts: string[][];
   readonly #builders: Builder[];
   readonly #task: { format: string; options: ProjectExportOptions };
@@ -94,6 +96,10 @@ export class ExportStream {
     this.#builders = builders;
     this.#task = task;
     this.#options = options;
+  }
+
+  get tileCount(): number {
+    return this.#parts.length;
   }
 
   /** Tiles come as they are finished. */
@@ -151,6 +157,7 @@ export class ExportStream {
       const [builder, files] = await Promise.race(running.values());
       running.delete(builder);
       start(builder);
+      this.tilesDone++;
       yield files;
     }
   }

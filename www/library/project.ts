@@ -17,6 +17,9 @@ import { beginStream, type ExportedFile, ExportStream, type StreamOptions } from
 
 const HEIGHTMAP_NAME = "Heightmap";
 
+/** The key of the option by which an export waits for all the other work of its project's worker. */
+export const inBackground = Symbol("inBackground");
+
 /** A map as a stack of layers. It fires "change" after each edit, and "surface" whenever the terrain on show changes. */
 export class Project extends EditableProject {
   readonly #worker = new ProjectWorker(this, () => this.syncSurface());
@@ -80,11 +83,13 @@ export class Project extends EditableProject {
   /** As `export`, in a worker. */
   async exportAsync(
     format: ExportFormat,
-    { signal, onProgress, ...options }: ProjectExportOptions & TaskOptions = {},
+    given: ProjectExportOptions & TaskOptions & { [inBackground]?: boolean } = {},
   ): Promise<ProjectExport> {
+    const { signal, onProgress, [inBackground]: isPatient, ...options } = given;
     const task = { export: { format: String(format), options } };
-    const { exported, record } = await this.#worker.run(task, { signal, onProgress, size: options.size ?? undefined });
-    this.edited(this[inner].finish_export(record));
+    const size = options.size ?? undefined;
+    const { exported, record } = await this.#worker.run(task, { signal, onProgress, size, isPatient });
+    this.edited(this[inner].finish_export(record), "export");
     return exported as ProjectExport;
   }
 
@@ -99,7 +104,7 @@ export class Project extends EditableProject {
 
   async [beginStream](format: ExportFormat, options?: StreamOptions): Promise<ExportStream> {
     const stream = await ExportStream.begin(this[inner].whole(), String(format), options);
-    this.edited(this[inner].finish_export(stream.record));
+    this.edited(this[inner].finish_export(stream.record), "export");
     return stream;
   }
 

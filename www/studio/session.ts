@@ -11,6 +11,7 @@ import { Exporting } from "./files/exporting.js";
 import { GroupFiles } from "./files/group-files.js";
 import { Importer } from "./files/importing.js";
 import { LinesForm } from "./files/lines-form.js";
+import { LiveFolder } from "./files/live-folder.js";
 import { ProjectFiles } from "./files/project-files.js";
 import { RealPlace } from "./files/real-place.js";
 import { RecentProjects } from "./files/recent-projects.js";
@@ -67,6 +68,7 @@ export class Session {
   readonly overlays: Overlays = new Overlays(this);
   readonly importer: Importer = new Importer(this);
   readonly linesForm: LinesForm = new LinesForm(this);
+  readonly liveFolder: LiveFolder = new LiveFolder(this);
   readonly realPlace: RealPlace = new RealPlace(this);
   readonly projectFiles: ProjectFiles = new ProjectFiles(this);
   readonly groupFiles: GroupFiles = new GroupFiles(this);
@@ -148,7 +150,12 @@ export class Session {
   #followProject(): void {
     const { project, closing: signal } = this.editor;
     const reframing = new Reframing(project);
-    project.addEventListener("change", (event) => this.#followEdit(event, reframing.follow()), { signal });
+    // An export may end at any time, and must not disturb what the user is doing.
+    const follow = (event: ChangeEvent) => {
+      if (!event.isExport) this.#followEdit(event, reframing.follow());
+      if (!event.isExport || event.command) this.#announce(event);
+    };
+    project.addEventListener("change", follow, { signal });
     project.addEventListener("surface", () => this.overlays.invalidate(), { signal });
     this.#exporting = undefined;
     this.view.show(project);
@@ -160,6 +167,7 @@ export class Session {
     this.maskEditing.reset();
     this.landBeneath.reset();
     this.builds.restart();
+    this.liveFolder.follow();
     this.#host.emit("change", { project, source: "open" });
   }
 
@@ -175,6 +183,9 @@ export class Session {
     this.landBeneath.follow();
     this.overlays.invalidate();
     this.builds.refresh();
+  }
+
+  #announce(event: ChangeEvent): void {
     this.#host.emit("change", {
       project: this.editor.project,
       source: event.source,

@@ -2,7 +2,7 @@
 
 import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
-import { Check, Copy, Download } from "lucide";
+import { Check, Copy, Download, FolderSync } from "lucide";
 import { optionParameters } from "../../core/generated/declared.js";
 import type { ExportOptions, ExportPlan, FormatInfo, ParameterInfo } from "../../library/index.js";
 import { button, icon } from "../common/widgets.js";
@@ -10,6 +10,8 @@ import { worded } from "../common/wording.js";
 import { advancedSection, flagField, numberField, row, select } from "../controls/fields.js";
 import { isWebTile } from "./bulk.js";
 import { type Exporting, TITLES } from "./exporting.js";
+import { Folder } from "./folder.js";
+import { type LiveParts, liveRow } from "./live-status.js";
 import { maskChoices } from "./mask-choices.js";
 import { cards, notesOf, roughly } from "./pieces.js";
 import { streamActions } from "./stream-actions.js";
@@ -165,20 +167,28 @@ function wholeActions(exporting: Exporting, plan: ExportPlan | Error): TemplateR
   return html`<p class="hint" role="status">${done ? `Exported ${done.file}.` : promise}</p>${run}`;
 }
 
-export function exportForm(exporting: Exporting): TemplateResult {
+function liveButton(exporting: Exporting, isDisabled: boolean): TemplateResult {
+  const hint = "choose your game's folder once, and this export is kept up to date there";
+  return button("Live folder…", () => exporting.goLive(), { icon: FolderSync, hint, isDisabled });
+}
+
+export function exportForm(parts: LiveParts): TemplateResult {
+  const { exporting, liveFolder } = parts;
   const plan = exporting.plan();
   const isRefused = plan instanceof Error;
   const advice = isRefused
     ? html`<p class="error" role="alert">${worded(plan.message, TITLES)}</p>`
-    : guide(exporting, exporting.done ?? plan);
+    : guide(exporting, exporting.done ?? exporting.liveRound ?? plan);
+  const offer = Folder.isOffered && !liveFolder.link ? liveButton(exporting, isRefused) : nothing;
   return html`<div class="file-form">
     ${picker(exporting)}
     <div class="file-columns">
       <div>${optionFields(exporting)}${isRefused ? nothing : contents(plan)}</div>
       <div>${advice}</div>
     </div>
+    ${liveRow(parts)}
     <div class="actions">
-      ${!isRefused && plan.isStreamed ? streamActions(exporting, plan) : wholeActions(exporting, plan)}
+      ${offer}${!isRefused && plan.isStreamed ? streamActions(exporting, plan) : wholeActions(exporting, plan)}
     </div>
   </div>`;
 }

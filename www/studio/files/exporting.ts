@@ -1,6 +1,7 @@
 // The export that a studio's user has chosen, and what it gave.
 
 import {
+  type ChangeEvent,
   type Export,
   type ExportedFile,
   type ExportFormat,
@@ -20,7 +21,8 @@ import { namedWarning, type Titles, worded } from "../common/wording.js";
 import type { Activity } from "../state/activity.js";
 import type { Editor } from "../state/editor.js";
 import type { Preferences } from "../storage/preferences.js";
-import { Folder } from "./folder.js";
+import { Filling, Folder } from "./folder.js";
+import type { LiveFolder } from "./live-folder.js";
 import { type MaskChoice, maskChoices } from "./mask-choices.js";
 import { ZippedParts } from "./parts.js";
 import { type Destination, type Done, streamExport } from "./streaming.js";
@@ -51,6 +53,12 @@ function lasting(options: OptionsByFormat = {}): OptionsByFormat {
   return Object.fromEntries(Object.entries(options).map(([format, options]) => [format, only(LASTING, options)]));
 }
 
+/** The same for options that mean the same. */
+function keyOf(options: ExportOptions): string {
+  const given = Object.entries(options).filter(([, value]) => value !== undefined);
+  return JSON.stringify(given.sort(([one], [other]) => (one < other ? -1 : 1)));
+}
+
 function planOrRefusal(plan: () => ExportPlan): ExportPlan | Error {
   try {
     return plan();
@@ -63,6 +71,7 @@ interface Parts {
   activity: Activity;
   deliver: Deliver;
   editor: Editor;
+  liveFolder: LiveFolder;
   preferences: Preferences;
   redraw: Redraw;
 }
@@ -94,11 +103,13 @@ export class Exporting {
     };
     this.format = this.formats.find(({ name }) => name === format) ?? (this.formats[0] as FormatInfo);
     this.#options = lasting(options);
-    const forget = () => {
+    this.#takeLiveChoices();
+    const forget = ({ isExport }: ChangeEvent) => {
+      this.#plans.clear();
+      if (isExport) return;
       this.#done = undefined;
       this.#heights = undefined;
       this.clash = undefined;
-      this.#plans.clear();
     };
     this.project.addEventListener("change", forget, { signal: parts.editor.closing });
   }
@@ -135,6 +146,37 @@ export class Exporting {
   /** The last export, until the project or the choices change. */
   get done() {
     return this.#done;
+  }
+
+  /** Whether the live folder has the chosen format and options. */
+  get isLive(): boolean {
+    const { link } = this.#parts.liveFolder;
+    return link?.format === this.format.name && keyOf(link.options) === keyOf(this.options);
+  }
+
+  /** What the live folder holds, if that is the chosen export. */
+  get liveRound(): Pick<Export, "steps" | "notes"> | undefined {
+    const { round, needsRetyping } = this.#parts.liveFolder;
+    const isOutdated = round?.settings.changed && !needsRetyping;
+    return round && this.isLive && !isOutdated ? { ...round, notes: shownNotes(round, null) } : undefined;
+  }
+
+  /** Shows the live folder's format and options. */
+  chooseLive(): void {
+    this.#takeLiveChoices();
+    this.choose(this.format);
+  }
+
+  /** Keeps the chosen export up to date in a folder. With no `handle`, it asks for one. */
+  goLive(handle?: FileSystemDirectoryHandle): void {
+    const { activity, editor, liveFolder } = this.#parts;
+    activity.perform(async () => {
+      const chosen = handle ?? (await Folder.choose()).handle;
+      // The host may have opened another project while the picker was up.
+      if (editor.project !== this.project) return;
+      liveFolder.start(chosen, this.format.name, { ...this.options, keep: this.#acceptedPlan().range ?? undefined });
+      this.choose(this.format, { refit: undefined });
+    });
   }
 
   /** The height range that the project keeps for the chosen engine. */
@@ -203,7 +245,17 @@ export class Exporting {
   }
 
   writeInto(folder: Folder): Promise<void> {
-    return this.#run(() => folder);
+    return this.#run(() => new Filling(folder));
+  }
+
+  #takeLiveChoices(): void {
+    const { link } = this.#parts.liveFolder;
+    const format = this.formats.find(({ name }) => name === link?.format);
+    if (!link || !format) return;
+    const { mask, layer, ...options } = link.options;
+    this.format = format;
+    this.#options[format.name] = options;
+    this.#maskKey = maskChoices(this.project).find((choice) => keyOf(choice.options) === keyOf({ mask, layer }))?.key;
   }
 
   #planOf(map: Project | Frame, options: ExportOptions, land?: Parameters<typeof planExport>[3]): ExportPlan | Error {
@@ -235,14 +287,14 @@ export class Exporting {
     redraw();
   }
 
-  async #export(task: TaskOptions, destination: Destination): Promise<void> {
+  async #export(task: Required<TaskOptions>, destination: Destination): Promise<void> {
     const { project, format, options } = this;
     const { activity } = this.#parts;
     const { files, range, isStreamed } = this.#acceptedPlan();
     // With the plan's range, the numbers on show are the export's.
     const request = { ...options, ...task, keep: range ?? undefined };
     const done = isStreamed
-      ? await streamExport(project, format.name, request, destination, (text) => activity.say(text))
+      ? await streamExport(project, format.name, request, destination, activity)
       : await this.#exportWhole({ ...request, zip: format.group === "engine" || files.length > 1 });
     const areChoicesSame = this.format === format && JSON.stringify(this.options) === JSON.stringify(options);
     if (done && areChoicesSame) this.#done = { ...done, notes: shownNotes(done, range) };

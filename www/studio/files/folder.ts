@@ -1,6 +1,6 @@
 // A folder on the user's disk, which takes an export a file at a time.
 
-import type { ExportedFile } from "../../library/index.js";
+import { checksum, type Disk, type File } from "../../library/ledger.js";
 import { countOf, LAST_FILES } from "./bulk.js";
 import type { Destination } from "./streaming.js";
 
@@ -8,7 +8,13 @@ const TROUBLES: Record<string, string> = {
   QuotaExceededError: "the disk is full",
   NotAllowedError: "the browser no longer has permission to write there",
   NotFoundError: "the folder is no longer there",
+  TypeMismatchError: "a folder has that name",
 };
+
+type Permissions = Record<
+  `${"query" | "request"}Permission`,
+  (access: { mode: "readwrite" }) => Promise<PermissionState>
+>;
 
 type Picker = (options: { id: string; mode: "readwrite" }) => Promise<FileSystemDirectoryHandle>;
 
@@ -19,14 +25,14 @@ async function found<Entry>(finding: Promise<Entry>): Promise<Entry | undefined>
   return finding.catch((error) => (error.name === "NotFoundError" ? undefined : Promise.reject(error)));
 }
 
-export class Folder implements Destination {
-  readonly #handle: FileSystemDirectoryHandle;
-  /** The files that have been written. */
-  #count = 0;
+function explained<Result>(deed: string, work: Promise<Result>): Promise<Result> {
+  return work.catch((error: Error) => {
+    throw new Error(`cannot ${deed}: ${TROUBLES[error.name] ?? error.message.replace(/\.$/, "")}`, { cause: error });
+  });
+}
 
-  constructor(handle: FileSystemDirectoryHandle) {
-    this.#handle = handle;
-  }
+export class Folder implements Disk {
+  constructor(readonly handle: FileSystemDirectoryHandle) {}
 
   static get isOffered(): boolean {
     return picker() !== undefined;
@@ -38,12 +44,18 @@ export class Folder implements Destination {
       return new Folder(await (picker() as Picker)({ id: "terrasketch", mode: "readwrite" }));
     } catch (error) {
       if ((error as Error).name === "AbortError") throw error;
-      throw new Error("this page is not allowed to write into a folder. Download the parts instead", { cause: error });
+      throw new Error("this page is not allowed to write into a folder. Download the export instead", { cause: error });
     }
   }
 
   get name(): string {
-    return this.#handle.name;
+    return this.handle.name;
+  }
+
+  /** Whether the browser lets it be written. It `asks` the user only during a click. */
+  async isAllowed({ asks = false } = {}): Promise<boolean> {
+    const permissions = this.handle as unknown as Permissions;
+    return (await permissions[asks ? "requestPermission" : "queryPermission"]({ mode: "readwrite" })) === "granted";
   }
 
   /** Its files and folders that writing those `paths` would change. */
@@ -51,34 +63,43 @@ export class Folder implements Destination {
     // Most disks take no notice of case.
     const wanted = new Set([...paths, ...LAST_FILES].map((path) => path.split("/")[0]?.toLowerCase()));
     const clashes: string[] = [];
-    for await (const name of (this.#handle as unknown as { keys(): AsyncIterable<string> }).keys())
+    for await (const name of (this.handle as unknown as { keys(): AsyncIterable<string> }).keys())
       if (wanted.has(name.toLowerCase())) clashes.push(name);
     return clashes.sort();
   }
 
-  /** Writes all of a file, or leaves its place as it was. */
-  async write(file: ExportedFile): Promise<void> {
-    // An older export's numbers would not hold for a mix of its tiles and new ones.
-    if (this.#count === 0)
-      for (const name of LAST_FILES) await this.#explained(name, found(this.#handle.removeEntry(name)));
-    await this.#explained(file.name, this.#write(file));
-    this.#count++;
+  textOf(name: string): Promise<string | undefined> {
+    return this.#read(name, (file) => file.text());
   }
 
-  async finish(): Promise<string> {
-    return `${countOf(this.#count, "file")} to “${this.name}”`;
+  checksumOf(name: string): Promise<string | undefined> {
+    return this.#read(name, async (file) => checksum(await file.arrayBuffer()));
   }
 
-  get remains(): string {
-    if (this.#count === 0) return "No file was finished";
-    return `“${this.name}” keeps the ${countOf(this.#count, "finished file")}`;
+  write(file: File): Promise<void> {
+    return explained(`write ${file.name}`, this.#write(file));
   }
 
-  async #write({ name: path, bytes }: ExportedFile): Promise<void> {
+  remove(path: string): Promise<void> {
+    const removal = this.#placeOf(path).then(({ folder, name }) => folder.removeEntry(name));
+    return explained(`remove ${path}`, found(removal));
+  }
+
+  async #placeOf(path: string, { create = false } = {}): Promise<{ folder: FileSystemDirectoryHandle; name: string }> {
     const folders = path.split("/");
     const name = folders.pop() as string;
-    let folder = this.#handle;
-    for (const inner of folders) folder = await folder.getDirectoryHandle(inner, { create: true });
+    let folder = this.handle;
+    for (const inner of folders) folder = await folder.getDirectoryHandle(inner, { create });
+    return { folder, name };
+  }
+
+  #read(path: string, use: (file: Blob) => Promise<string>): Promise<string | undefined> {
+    const entry = this.#placeOf(path).then(({ folder, name }) => folder.getFileHandle(name));
+    return explained(`read ${path}`, found(entry.then((entry) => entry.getFile()).then(use)));
+  }
+
+  async #write({ name: path, bytes }: File): Promise<void> {
+    const { folder, name } = await this.#placeOf(path, { create: true });
     const older = await found(folder.getFileHandle(name));
     let stream: FileSystemWritableFileStream | undefined;
     try {
@@ -92,13 +113,31 @@ export class Folder implements Destination {
       throw error;
     }
   }
+}
 
-  async #explained(name: string, work: Promise<unknown>): Promise<void> {
-    try {
-      await work;
-    } catch (error) {
-      const trouble = TROUBLES[(error as Error).name] ?? (error as Error).message.replace(/\.$/, "");
-      throw new Error(`cannot write ${name}: ${trouble}`, { cause: error });
-    }
+/** A folder that takes one streamed export. */
+export class Filling implements Destination {
+  readonly #folder: Folder;
+  /** The files that have been written. */
+  #count = 0;
+
+  constructor(folder: Folder) {
+    this.#folder = folder;
+  }
+
+  async write(file: File): Promise<void> {
+    // An older export's numbers would not hold for a mix of its tiles and new ones.
+    if (this.#count === 0) for (const name of LAST_FILES) await this.#folder.remove(name);
+    await this.#folder.write(file);
+    this.#count++;
+  }
+
+  async finish(): Promise<string> {
+    return `${countOf(this.#count, "file")} to “${this.#folder.name}”`;
+  }
+
+  get remains(): string {
+    if (this.#count === 0) return "No file was finished";
+    return `“${this.#folder.name}” keeps the ${countOf(this.#count, "finished file")}`;
   }
 }

@@ -18,6 +18,13 @@ export const fileStyles = css`
   }
   .file-form select { width: 176px; }
   .file-form .actions { margin-top: 12px; overflow-wrap: anywhere; }
+  .file-form .live-row { flex: none; flex-wrap: wrap; padding: 6px 6px 6px 10px; border: 1px solid var(--line); border-radius: 6px; }
+  .live-row > svg { flex: none; color: var(--accent); }
+  .live-row p { flex: 1 1 200px; margin: 0; }
+  .file-form .actions > button, .live-message button { flex: none; }
+  .live-status, .live-status button:first-child { min-width: 0; flex: 0 1 auto; gap: 6px; }
+  .live-status span { overflow: hidden; text-overflow: ellipsis; font-variant-numeric: tabular-nums; }
+  .live-status svg { flex: none; width: 15px; height: 15px; }
 
   .file-cards { display: flex; flex-wrap: wrap; gap: 6px; }
   .file-cards label {

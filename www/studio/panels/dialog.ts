@@ -6,9 +6,9 @@ import { ref } from "lit/directives/ref.js";
 import { X } from "lucide";
 import { button, iconButton } from "../common/widgets.js";
 import { exportForm } from "../files/export-form.js";
-import type { Exporting } from "../files/exporting.js";
 import { type ImportFormParts, importForm } from "../files/import-form.js";
 import type { LinesForm } from "../files/lines-form.js";
+import type { LiveParts } from "../files/live-status.js";
 import { type PlaceFormParts, placeForm } from "../files/place-form.js";
 import type { DialogName } from "../state/dialogs.js";
 import type { Opener } from "../state/opener.js";
@@ -20,10 +20,9 @@ import { type OpenFormParts, openForm } from "./open-form.js";
 import { taskProgress } from "./progress.js";
 import { type ShareFormParts, shareForm } from "./share-form.js";
 
-export interface DialogParts extends ImportFormParts, OpenFormParts, PlaceFormParts, ShareFormParts {
+export interface DialogParts extends ImportFormParts, LiveParts, OpenFormParts, PlaceFormParts, ShareFormParts {
   addMenu: AddMenu;
   cropForm: CropForm;
-  exporting: Exporting;
   linesForm: LinesForm;
   newForm: NewForm;
   opener: Opener;
@@ -46,7 +45,7 @@ const CONTENTS: Record<DialogName | "replace", { title: string; content(parts: D
   import: { title: "Import", content: importForm },
   lines: { title: "Import lines", content: ({ linesForm }) => linesForm.render() },
   place: { title: "Open a real place", content: placeForm },
-  export: { title: "Export", content: ({ exporting }) => exportForm(exporting) },
+  export: { title: "Export", content: exportForm },
   add: { title: "Add a layer", content: ({ addMenu }) => addMenu.render() },
   replace: { title: "Replace this map?", content: confirmation },
 };

@@ -3,6 +3,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { Save, X } from "lucide";
 import { button, iconButton, type Redraw } from "../common/widgets.js";
+import { type LiveParts, liveMessage } from "../files/live-status.js";
 import type { ProjectFiles } from "../files/project-files.js";
 import type { Activity } from "../state/activity.js";
 import type { Dialogs } from "../state/dialogs.js";
@@ -13,7 +14,7 @@ import { type MaskNoteParts, maskNote } from "./mask-note.js";
 
 const INTRODUCED = "isIntroduced";
 
-export interface MessageParts extends MaskNoteParts {
+export interface MessageParts extends LiveParts, MaskNoteParts {
   activity: Activity;
   dialogs: Dialogs;
   editor: Editor;
@@ -41,7 +42,7 @@ function lastMessage({ activity, dialogs, editor }: MessageParts): unknown {
 }
 
 export function messages(parts: MessageParts): TemplateResult {
-  return html`<div class="messages" role="alert">${storageProblem(parts)}${lastMessage(parts)}${maskNote(parts)}</div>`;
+  return html`<div class="messages" role="alert">${storageProblem(parts)}${liveMessage(parts)}${lastMessage(parts)}${maskNote(parts)}</div>`;
 }
 
 /** Until it is dismissed or the first edit is made. It takes no clicks but its button's. */

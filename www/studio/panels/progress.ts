@@ -5,15 +5,15 @@ import { button } from "../common/widgets.js";
 import type { Activity } from "../state/activity.js";
 import type { Builds } from "../state/builds.js";
 
-function progressBar(label: string, share: number, cancel: () => void): TemplateResult {
+function progressBar(label: string, share: number, cancel: () => void, detail?: string): TemplateResult {
   return html`<span class="pair progress">
-    <span>${label}</span><progress aria-label=${label} .value=${share}></progress>${button("Cancel", cancel)}
+    <span>${label}</span><progress aria-label=${label} .value=${share}></progress>${detail}${button("Cancel", cancel)}
   </span>`;
 }
 
 export function taskProgress({ running }: Activity): TemplateResult | undefined {
   const task = running.at(-1);
-  return task && progressBar(task.label, task.share, () => task.stop.abort());
+  return task && progressBar(task.label, task.share, () => task.stop.abort(), task.detail);
 }
 
 export function buildProgress(builds: Builds): TemplateResult | undefined {

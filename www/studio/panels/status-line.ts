@@ -4,6 +4,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import type { View } from "../../view/view.js";
 import { button, metres } from "../common/widgets.js";
 import { worded } from "../common/wording.js";
+import { type LiveParts, liveStatus } from "../files/live-status.js";
 import type { Activity } from "../state/activity.js";
 import type { Builds } from "../state/builds.js";
 import type { Cursor } from "../state/cursor.js";
@@ -12,7 +13,7 @@ import type { Editor } from "../state/editor.js";
 import type { BrowserStorage } from "../storage/browser-storage.js";
 import { buildProgress, taskProgress } from "./progress.js";
 
-export interface StatusParts {
+export interface StatusParts extends LiveParts {
   activity: Activity;
   builds: Builds;
   cursor: Cursor;
@@ -47,6 +48,6 @@ export function statusLine(parts: StatusParts): TemplateResult {
   return html`<footer>
     <span class="reading wide-only">${cursorReadout(parts)}</span><span class="gap"></span>
     ${credit ? html`<span class="credit wide-only" title=${credit}>${credit.split("\n")[0]}</span>` : nothing}
-    ${status(parts)}
+    ${status(parts)}${liveStatus(parts)}
   </footer>`;
 }

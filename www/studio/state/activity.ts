@@ -8,6 +8,8 @@ export interface Running {
   label: string;
   /** From 0 to 1. */
   share: number;
+  /** How far it has come, in words. */
+  detail?: string;
   stop: AbortController;
 }
 
@@ -62,6 +64,12 @@ export class Activity {
   perform(action: () => unknown): void {
     this.message = undefined;
     this.attempt(action);
+  }
+
+  /** For the task that was given `signal`. */
+  detail(signal: AbortSignal | undefined, detail: string): void {
+    for (const running of this.running) if (running.stop.signal === signal) running.detail = detail;
+    this.#redraw();
   }
 
   /** Those with a label, or all. */

@@ -29,7 +29,7 @@ export class Editor {
     this.isEdited = false;
     this.#isOwned = !isBorrowed;
     this.#closing = new AbortController();
-    project.addEventListener("change", () => this.#follow(), { signal: this.closing });
+    project.addEventListener("change", (event) => event.isExport || this.#follow(), { signal: this.closing });
   }
 
   close(): void {

@@ -62,7 +62,7 @@ export class Autosave {
     this.#project = project;
     this.#onWrite = onWrite;
     this.#entry = entry
-      ? { ...entry, id: isCopy ? newId() : entry.id, version: versionOf(entry) }
+      ? { ...entry, ...(isCopy && { id: newId(), folderLink: undefined }), version: versionOf(entry) }
       : { id: newId(), name: project.name, time: Date.now() };
     this.#keptAs = entry?.id;
     this.#isUpToDate = entry !== undefined && !isCopy;
@@ -95,6 +95,11 @@ export class Autosave {
     return this.isWriting ? this.#entry.id : this.#keptAs;
   }
 
+  keepFolderLink(folderLink: Entry["folderLink"]): void {
+    this.#entry = { ...this.#entry, folderLink };
+    this.#store();
+  }
+
   stop(): void {
     // With its first fold still to come, the project would not be in the database at all.
     if (this.#later || (!this.#contents && this.#quiet !== undefined)) this.#pack();
@@ -107,8 +112,8 @@ export class Autosave {
   readonly #follow = (event: ChangeEvent) => {
     const isHeavy = event.gridBytes > MOST_GRID_BYTES;
     if (!isHeavy && !event.command) return;
-    const { id, picture } = this.#entry;
-    this.#entry = { id, name: this.#project.name, time: Date.now(), picture, version: newId() };
+    const { id, picture, folderLink } = this.#entry;
+    this.#entry = { id, name: this.#project.name, time: Date.now(), picture, folderLink, version: newId() };
     this.#isEdited = true;
     if (isHeavy) this.#packInWorker();
     else this.#append(JSON.stringify(event.command));
@@ -117,6 +122,10 @@ export class Autosave {
 
   #append(command: string): void {
     (this.#later ?? this.#contents?.commands)?.push(command);
+    this.#store();
+  }
+
+  #store(): void {
     if (this.#later) return;
     if (this.#contents) this.#write();
     else this.#pack();

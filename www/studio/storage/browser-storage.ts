@@ -42,6 +42,11 @@ export class BrowserStorage {
     return this.#autosave?.isWriting ?? false;
   }
 
+  /** The open project's. */
+  get entry(): Entry | undefined {
+    return this.#autosave?.entry;
+  }
+
   /** Why edits are not being kept, in words for the user. */
   get problem(): string | undefined {
     const error = this.#refusal ?? this.#autosave?.failure;
@@ -86,6 +91,10 @@ export class BrowserStorage {
     this.#noteOpen();
   }
 
+  keepFolderLink(link: Entry["folderLink"]): void {
+    this.#autosave?.keepFolderLink(link);
+  }
+
   close(): void {
     this.#autosave?.stop();
     this.#database?.close();
@@ -104,13 +113,13 @@ export class BrowserStorage {
     this.preferences.setForTab("open", this.#autosave?.keptAs);
   }
 
-  /** An entry's id, and then those of its unedited copies. */
+  /** An entry's id, and then those of its unedited copies. But one with a live folder comes first. */
   async #alike(id: string): Promise<string[]> {
     const entries = (await this.#database?.list()) ?? [];
     const wanted = entries.find((entry) => entry.id === id);
     if (!wanted) return [];
     const copies = entries.filter((entry) => entry !== wanted && versionOf(entry) === versionOf(wanted));
-    return [id, ...copies.map((copy) => copy.id)];
+    return [wanted, ...copies].sort((a, b) => Number(!a.folderLink) - Number(!b.folderLink)).map(({ id }) => id);
   }
 
   /** The first that no other tab has open. */

@@ -1,6 +1,16 @@
 // The projects that the browser keeps. docs/project-file.md describes the database.
 
 import { type DBSchema, type IDBPDatabase, openDB } from "idb";
+import type { ExportFormat, ExportOptions, ImportStep } from "../../library/index.js";
+
+/** A project's live folder. */
+export interface FolderLink {
+  handle: FileSystemDirectoryHandle;
+  format: ExportFormat;
+  options: ExportOptions;
+  /** The steps whose numbers the engine has, if the format has numbers to type. */
+  typed?: ImportStep[];
+}
 
 export interface Entry {
   id: string;
@@ -8,6 +18,8 @@ export interface Entry {
   /** Milliseconds since 1970, when it was last edited. */
   time: number;
   picture?: ImageData;
+  /** A copy has none, so that only one tab writes there. */
+  folderLink?: FolderLink;
   /** New with each edit, so entries that share it hold the same. Terrasketch 0.1 wrote none. */
   version?: string;
   /** Terrasketch 0.1 marked a project that was carried on under another id. */
