@@ -9,6 +9,7 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { decode } from "fast-png";
 import { init, Project, planExport } from "terrasketch";
+import { bytesOf } from "../../dist/package/studio/files/bulk.js";
 import { root } from "../../scripts/shell.js";
 
 await init();
@@ -143,6 +144,27 @@ test("the command gives the same files in shards, and after a kill", async () =>
   assert.deepEqual(contentsOf("killed"), contentsOf("shards"));
   assert.match(command("--out killed --min -900").stderr, /is already there/);
   assert.equal(command("--out killed --shard 3/2").status, 2);
+});
+
+test("the command describes a large map by its overview", () => {
+  const { stdout } = spawnSync(process.execPath, [MAIN, "info", "strip.terrasketch", "--json"], { cwd: folder });
+  const { width, min, max } = jsonOf(stdout);
+  assert.deepEqual({ width, min, max }, { width: 8705, ...strip.build({ size: 1025 }).range() });
+});
+
+test("the studio's estimate of an engine's files is within a factor of two", async () => {
+  const isSampled = (name) => name.includes("_x7_") && !name.startsWith("objects");
+  for (const [engine, options] of [
+    ["unity", { tiles: 68, size: 129 }],
+    ["godot", { tiles: 64, size: 256 }],
+  ]) {
+    const plan = planExport(strip, engine, options);
+    const files = await filesOf(strip, engine, { ...options, skip: (name) => !isSampled(name) });
+    const written = [...files.values()].reduce((sum, { length }) => sum + length, 0);
+    const ratio = bytesOf({ ...plan, files: plan.files.filter(isSampled) }) / written;
+    assert.ok(ratio > 0.5 && ratio < 2, `${ratio} for ${[...files].map(([name, { length }]) => [name, length])}`);
+  }
+  assert.equal(bytesOf(planExport(strip, "glb", { size: 129 })), undefined);
 });
 
 test("a full disk is named, and the finished tiles are kept", { skip: !fs.existsSync("/dev/full") }, () => {

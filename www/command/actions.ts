@@ -1,6 +1,7 @@
 // What the command can do.
 
 import { join } from "node:path";
+import { sizeOf } from "../core/frame.js";
 import {
   type Export,
   type ExportFormat,
@@ -80,8 +81,11 @@ function warningsOf({ warnings, layers }: Project): string[] {
 }
 
 /** Of a large map, an overview. */
-function landOf(project: Project, task: TaskOptions): Terrain | Promise<Terrain> {
-  if (project.levels > 0) return project.buildAsync({ ...task, level: project.levels });
+async function landOf(project: Project, task: TaskOptions): Promise<Terrain> {
+  if (project.levels > 0) {
+    await project.refresh(task);
+    return project.build({ size: sizeOf(project.refreshNow().frame) });
+  }
   return project.isCurrent ? project.build() : project.buildAsync(task);
 }
 
