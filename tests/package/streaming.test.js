@@ -152,19 +152,14 @@ test("the command describes a large map by its overview", () => {
   assert.deepEqual({ width, min, max }, { width: 8705, ...strip.build({ size: 1025 }).range() });
 });
 
-test("the studio's estimate of an engine's files is within a factor of two", async () => {
-  const isSampled = (name) => name.includes("_x7_") && !name.startsWith("objects");
-  for (const [engine, options] of [
-    ["unity", { tiles: 68, size: 129 }],
-    ["godot", { tiles: 64, size: 256 }],
-  ]) {
-    const plan = planExport(strip, engine, options);
-    const files = await filesOf(strip, engine, { ...options, skip: (name) => !isSampled(name) });
-    const written = [...files.values()].reduce((sum, { length }) => sum + length, 0);
-    const ratio = bytesOf({ ...plan, files: plan.files.filter(isSampled) }) / written;
-    assert.ok(ratio > 0.5 && ratio < 2, `${ratio} for ${[...files].map(([name, { length }]) => [name, length])}`);
+test("the studio's estimate of an engine's files is within a factor of two, on land at 1 m", () => {
+  const land = Project.fromTerrain(strip.build({ window: { column: 4000, row: 0, width: 129, height: 129 } }));
+  for (const engine of ["unity", "unreal", "godot"]) {
+    const written = land.export(engine).files.reduce((sum, { bytes }) => sum + bytes.length, 0);
+    const ratio = bytesOf(planExport(land, engine)) / written;
+    assert.ok(ratio > 0.5 && ratio < 2, `${ratio} for ${engine}`);
   }
-  assert.equal(bytesOf(planExport(strip, "glb", { size: 129 })), undefined);
+  assert.equal(bytesOf(planExport(land, "glb")), undefined);
 });
 
 test("a full disk is named, and the finished tiles are kept", { skip: !fs.existsSync("/dev/full") }, () => {

@@ -7,9 +7,11 @@ export const LAST_FILES = ["README.txt", "settings.json"];
 /** By the first that a file's name matches. Those of compressed files are what alpine land at 1 m comes to. */
 const BYTES_A_SAMPLE: [RegExp, number][] = [
   [/\.(raw|r16)$/, 2],
+  [/^control/, 1.1],
   [/\.(r32|exr|tif)$/, 4],
   [/\.asc$/, 10],
   [/^splat/, 0.4],
+  [/^weight/, 0.15],
   [/^(color|normal)/, 2],
   [/\.png$/, 1.3],
 ];
