@@ -77,7 +77,7 @@ export function terrainMethods({ operations, analyses }, types) {
   const code = `export abstract class TerrainMethods {
   abstract get [inner](): TerrainHandle;
   protected abstract analyze(name: string, sun?: Declared.Sun): Float32Array;
-  abstract apply<Name extends OperationName>(name: Name, parameters?: Declared.ParametersByOperation[Name]): Rectangle;
+  abstract apply(name: OperationName, parameters?: object): Rectangle;
 ${operations.map(operationMethod).join("\n")}
 ${analyses.map(analysisMethod).join("\n")}
 ${queryMethods(types, "TerrainHandle", { hasGetters: false })}

@@ -8,6 +8,8 @@ export type EngineSource = URL | string | BufferSource | WebAssembly.Module;
 let loading: Promise<void> | undefined;
 let loaded: { module: WebAssembly.Module; memory: WebAssembly.Memory } | undefined;
 
+const waiting: (() => void)[] = [];
+
 /** Loads the engine. Call it before anything else; more calls are harmless. */
 export function init(
   source: EngineSource = leftBehind("core/generated/terrasketch_bg.wasm") ??
@@ -23,6 +25,21 @@ export function init(
 async function load(source: EngineSource): Promise<void> {
   const module = await compile(source);
   loaded = { module, memory: (await instantiate({ module_or_path: module })).memory };
+  while (waiting.length > 0) waiting.shift()?.();
+}
+
+/** Does it at once if the engine is loaded. What it throws later goes to `onLateError`, or else is thrown by `init`. */
+export function whenLoaded(action: () => void, onLateError?: (error: Error) => void): void {
+  const later = () => {
+    try {
+      action();
+    } catch (error) {
+      if (!onLateError) throw error;
+      onLateError(error as Error);
+    }
+  };
+  if (loaded) action();
+  else waiting.push(later);
 }
 
 export async function compile(source: EngineSource): Promise<WebAssembly.Module> {

@@ -1,5 +1,7 @@
 // Owns one object in wasm memory.
 
+import { checkNoneIsRunning } from "./defined.js";
+
 export class Handle<Inner extends { free(): void }> {
   #inner: Inner | undefined;
   readonly #owner: string;
@@ -10,13 +12,19 @@ export class Handle<Inner extends { free(): void }> {
   }
 
   get inner(): Inner {
+    this.#checkFree();
     if (!this.#inner) throw new Error(`this ${this.#owner} has been disposed`);
     return this.#inner;
   }
 
   dispose(): void {
+    this.#checkFree();
     this.#inner?.free();
     this.#inner = undefined;
+  }
+
+  #checkFree(): void {
+    if (this.#owner === "Project") checkNoneIsRunning("a project cannot be used");
   }
 }
 

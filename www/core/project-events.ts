@@ -35,7 +35,7 @@ export class ChangeEvent extends Event {
     this.#read = read;
   }
 
-  /** Read it in the listener: it is written only when asked for. There is none if only the history changed. */
+  /** Read it in the listener: it is written only when asked for. There is none if only the history or a definition changed. */
   get command(): ProjectCommand | undefined {
     this.#command ??= this.#read?.();
     return this.#command;

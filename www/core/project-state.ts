@@ -15,8 +15,13 @@ function frozen<Value>(value: Value): Value {
   return Object.freeze(value);
 }
 
+/** Every project, for as long as the host holds it. */
+const projects = new Set<WeakRef<ProjectState>>();
+const dropped = new FinalizationRegistry<WeakRef<ProjectState>>((reference) => projects.delete(reference));
+
 export abstract class ProjectState extends ProjectMethods {
   readonly #handle: Handle<ProjectHandle>;
+  readonly #reference = new WeakRef(this);
   #state: State | undefined;
   #shown: SurfaceState | undefined;
   #surface: Surface | undefined;
@@ -31,6 +36,18 @@ export abstract class ProjectState extends ProjectMethods {
     const handle = source instanceof ProjectHandle ? source : engine().ProjectHandle.level(encode(source));
     this.#handle = new Handle(handle, "Project");
     this.syncSurface();
+    projects.add(this.#reference);
+    dropped.register(this, this.#reference);
+  }
+
+  /** @internal To those that use the operation, its new definition is an edit with no command. */
+  static followDefinition(name: string): void {
+    for (const reference of projects) {
+      const project = reference.deref();
+      if (!project?.[inner].follow_definition(name)) continue;
+      project.noteEdit();
+      project.edited(undefined);
+    }
   }
 
   get [inner](): ProjectHandle {
@@ -76,6 +93,7 @@ export abstract class ProjectState extends ProjectMethods {
 
   dispose(): void {
     this.#handle.dispose();
+    projects.delete(this.#reference);
     this.#surface = undefined;
     this.#shown = undefined;
   }

@@ -49,6 +49,12 @@ export type NewLayer = LayerFields &
       }
   );
 
+/** A layer of one of the host's own operations. */
+export interface HostedLayer<Name extends string> extends LayerFields {
+  operation: Exclude<Name, OperationName>;
+  parameters?: Record<string, unknown>;
+}
+
 export interface LayerChanges extends LayerFields {
   /** Those not named keep their values, and null gives one its default. */
   parameters?: Record<string, unknown>;

@@ -3,11 +3,20 @@
 import { bytesOf, encode, withGrids } from "./encode.js";
 import { engine } from "./engine.js";
 import type { ExportFormat, ProjectExport, ProjectExportOptions } from "./export.js";
-import type { BrushSettings, Framing, Mask } from "./generated/declared.js";
+import type { BrushSettings, Framing, Mask, Position } from "./generated/declared.js";
 import type { Edit, ImportedLines, Tracing } from "./generated/terrasketch.js";
 import { inner } from "./handle.js";
 import { ProjectState } from "./project-state.js";
-import type { EditOptions, LinesOptions, ProjectCommand, Region, SaveOptions, Stroke } from "./project-types.js";
+import type {
+  EditOptions,
+  HostedLayer,
+  LinesOptions,
+  NewLayer,
+  ProjectCommand,
+  Region,
+  SaveOptions,
+  Stroke,
+} from "./project-types.js";
 import { Terrain } from "./terrain.js";
 
 /** What comes before a project in a link. */
@@ -22,6 +31,11 @@ export abstract class EditableProject extends ProjectState {
 
   override set seaLevel(seaLevel: number) {
     this.update({ seaLevel });
+  }
+
+  /** Gives the new layer's id. With no `index` it goes on top, but for `valley`, `cliff`, `imitate`, `inlay` and a river. */
+  override addLayer<Name extends string = never>(layer: NewLayer | HostedLayer<Name>, position?: Position): number {
+    return super.addLayer(layer as NewLayer, position);
   }
 
   /** Replaces a layer and the visible ones beneath it by one layer of their heights, and gives its id. */
@@ -80,15 +94,24 @@ export abstract class EditableProject extends ProjectState {
 
   /** Makes one undo step of the edits that `edit` makes before it returns. If it throws, they are taken back. */
   together<Result>(edit: () => Result): Result {
-    this[inner].begin_transaction();
+    const end = this.beginTogether();
     let isKept = false;
     try {
       const result = edit();
       isKept = true;
       return result;
     } finally {
-      this.edited(this[inner].end_transaction(isKept), isKept ? "edit" : "undo");
+      end(isKept);
     }
+  }
+
+  /** @internal As `together`, for edits that are spread over several events. Gives what ends them. */
+  beginTogether(): (isKept: boolean) => void {
+    this[inner].begin_transaction();
+    return (isKept) => {
+      if (!isKept) this.#stroke?.cancel();
+      this.edited(this[inner].end_transaction(isKept), isKept ? "edit" : "undo");
+    };
   }
 
   /** Makes the present state the one that undo stops at. */
@@ -99,6 +122,21 @@ export abstract class EditableProject extends ProjectState {
   /** Does what the `command` of another copy's "change" event did, as an edit of this one. */
   apply(command: ProjectCommand | string): void {
     this.edited(this[inner].apply(typeof command === "string" ? command : encode(command)), "apply");
+  }
+
+  /** @internal As `apply`, but a change that needs an operation which is not defined is taken without its output. */
+  replay(command: string): void {
+    this.edited(this[inner].replay(command), "apply");
+  }
+
+  /** @internal Changes whenever what a file must keep of the host's operations may have. With none, it is 0. */
+  get hostedKey(): bigint {
+    return this[inner].hosted_key();
+  }
+
+  /** @internal Keeps any stroke that is under way. */
+  endStroke(): void {
+    this.#stroke?.end();
   }
 
   /** @internal */

@@ -1,15 +1,16 @@
 // A heightmap in wasm memory.
 
 import { copyHeights } from "./copy.js";
+import { runs } from "./defined.js";
 import { encode, withGrids } from "./encode.js";
 import { engine, floatsAt, steady } from "./engine.js";
 import { extentOf, sizeOf } from "./frame.js";
-import type { OperationName, ParametersByOperation, Placement, Sun, TerrainOptions } from "./generated/declared.js";
+import type { OperationName, Placement, Sun, TerrainOptions } from "./generated/declared.js";
 import { TerrainMethods } from "./generated/terrain-methods.js";
 import { type Packed, TerrainHandle } from "./generated/terrasketch.js";
 import { Handle, inner } from "./handle.js";
 import { describe, type Heightmap } from "./heightmap.js";
-import type { Frame, Rectangle, TaskOptions } from "./types.js";
+import type { Frame, ParametersOf, Rectangle, TaskOptions } from "./types.js";
 
 /** @internal Runs an operation on another thread. */
 export type Operator = (
@@ -75,19 +76,41 @@ export class Terrain extends TerrainMethods implements Frame {
   }
 
   /** Runs an operation by name, and gives the rectangle that it changed. */
-  apply<Name extends OperationName>(name: Name, parameters?: ParametersByOperation[Name]): Rectangle {
+  apply<Name extends OperationName | (string & {})>(name: Name, parameters?: ParametersOf<Name>): Rectangle {
     const target = this.#idle();
+    if (runs.has(name)) return this.#applyHosted(name, parameters);
     const destination = { frame: () => this, isKept: false, target };
     return withGrids(parameters, destination, (json, grids) => target.apply(String(name), json, grids));
   }
 
-  /** As `apply`, in a worker. If it is cancelled or fails, the terrain is as it was. */
-  async applyAsync<Name extends OperationName>(
+  /** On copies, so that the engine holds nothing that the host's code can reach. */
+  #applyHosted(name: string, parameters: unknown): Rectangle {
+    const destination = { frame: () => this, isKept: true };
+    return withGrids(parameters, destination, (json, grids) => {
+      const copy = this[inner].duplicate();
+      try {
+        const changed = copy.apply(name, json, grids);
+        this[inner].take_heights(copy);
+        return changed;
+      } finally {
+        copy.free();
+      }
+    });
+  }
+
+  /** As `apply`, in a worker unless it is a host's. If it is cancelled or fails, the terrain is as it was. */
+  async applyAsync<Name extends OperationName | (string & {})>(
     name: Name,
-    parameters?: ParametersByOperation[Name],
+    parameters?: ParametersOf<Name>,
     options?: TaskOptions,
   ): Promise<Rectangle> {
     const target = this.#idle();
+    if (runs.has(name)) {
+      options?.signal?.throwIfAborted();
+      const changed = this.#applyHosted(name, parameters);
+      options?.onProgress?.(1);
+      return changed;
+    }
     const destination = { frame: () => this, isKept: false };
     const packed = withGrids(parameters, destination, (json, grids) => ({ json, terrains: target.pack(grids) }));
     this.#isBusy = true;

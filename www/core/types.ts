@@ -1,5 +1,7 @@
 // The plain data that calls take and give.
 
+import type { OperationName, ParametersByOperation } from "./generated/declared.js";
+
 export type { ChannelName, ChannelName as ErosionMapName } from "./generated/declared.js";
 export type {
   Amount,
@@ -15,6 +17,9 @@ export type {
   Rectangle,
   RegionInfo,
 } from "./generated/terrasketch.js";
+
+/** A host's own operation takes any, unless the host has added it to `ParametersByOperation`. */
+export type ParametersOf<Name> = Name extends OperationName ? ParametersByOperation[Name] : Record<string, unknown>;
 
 export interface TaskOptions {
   signal?: AbortSignal;

@@ -3,6 +3,13 @@
 /// <reference lib="dom" preserve="true" />
 /// <reference lib="esnext.disposable" preserve="true" />
 
+export type {
+  ParameterDeclaration,
+  ParameterDeclarations,
+  ParameterFields,
+  ParameterValues,
+} from "../core/declaring.js";
+export { defineOperation, type OperationDefinition } from "../core/define.js";
 export type { EngineSource } from "../core/engine.js";
 export type * from "../core/export.js";
 export * from "../core/functions.js";

@@ -159,10 +159,10 @@ export class Project extends EditableProject {
   }
 
   override dispose(): void {
+    super.dispose();
     const reason = new Error("this Project has been disposed");
     this.#scheduler.cancel(reason);
     this.#worker.stop(reason);
-    super.dispose();
   }
 
   protected override get isRefreshing(): boolean {

@@ -6,6 +6,7 @@ import { TerrainStudio } from "./studio.js";
 if (globalThis.document && !customElements.get("terrain-studio"))
   customElements.define("terrain-studio", TerrainStudio);
 
+export type { ToolDefinition, ToolDrag, ToolPoint, ToolPress } from "./tools/hosted.js";
 export { type StudioEvents, TerrainStudio };
 
 declare global {

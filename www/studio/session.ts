@@ -35,6 +35,7 @@ import { Selection } from "./state/selection.js";
 import { SidePanel } from "./state/side-panel.js";
 import type { BrowserStorage } from "./storage/browser-storage.js";
 import type { Preferences } from "./storage/preferences.js";
+import type { Tool } from "./tools/tool.js";
 import { Toolbox } from "./tools/toolbox.js";
 import { ViewBar } from "./view/bar.js";
 
@@ -46,6 +47,7 @@ export interface Host {
   /** The requests to open a project, the host's and the user's alike. */
   openings: Latest;
   tileSource(): TileSource | undefined;
+  tools(): Tool[];
 }
 
 export class Session {
@@ -114,6 +116,7 @@ export class Session {
       overlays,
       projection,
       selection,
+      hostTools: host.tools,
       redraw: redrawWithRing,
     });
     // The panels are drawn in a task of their own, as the view's frame has used up its time.

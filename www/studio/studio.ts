@@ -3,6 +3,7 @@
 import { html, LitElement, nothing } from "lit";
 import {
   init,
+  type ParameterDeclarations,
   type PresetName,
   Project,
   type SaveOptions,
@@ -29,6 +30,7 @@ import { layout, PANELS } from "./panels/layout.js";
 import { Session } from "./session.js";
 import { BrowserStorage } from "./storage/browser-storage.js";
 import { studioStyles } from "./styles/index.js";
+import { HostTools, type ToolDefinition } from "./tools/hosted.js";
 
 const FIRST_MAP = ["preset", "seed", "size"];
 
@@ -66,6 +68,13 @@ export class TerrainStudio extends LitElement {
   #failure: Error | undefined;
   readonly #focus = new Focus(this);
   readonly #openings = new Latest();
+  readonly #hostTools = new HostTools(
+    () => {
+      this.#session?.toolbox.followHostTools();
+      this.requestUpdate();
+    },
+    (error) => this.#emit("error", { error }),
+  );
   /** A change of preset, seed or size, which waits for the next update so that all three can be set. */
   #presetRequest: AbortSignal | undefined;
   /** A panel's first drawing is slow, so at the start they come one by one. */
@@ -119,6 +128,13 @@ export class TerrainStudio extends LitElement {
     const heights = terrain.heights.slice();
     terrain.dispose();
     return { width, height, cellSize, heights };
+  }
+
+  /** Puts a tool of the host's own on the rail, at any time, for every project. Gives a function that removes it. */
+  addTool<const Declared extends ParameterDeclarations = Record<never, never>>(
+    tool: ToolDefinition<Declared>,
+  ): () => void {
+    return this.#hostTools.add(tool as ToolDefinition);
   }
 
   /** Resolves when nothing is being built, stored or drawn. */
@@ -308,6 +324,7 @@ export class TerrainStudio extends LitElement {
       emit,
       openings: this.#openings,
       tileSource,
+      tools: () => this.#hostTools.tools,
     });
     session.opener.replace(opening);
     this.#session = session;

@@ -1,6 +1,7 @@
 // The calling thread's side of a worker. One that fails is replaced, and its jobs are tried once more.
 
 import type * as Engine from "../core/generated/terrasketch.js";
+import { answer } from "../core/hosting.js";
 import type { TaskOptions } from "../core/types.js";
 import { buffersOf, type Job, type Reply, type Thread } from "./messages.js";
 import { threadsFor } from "./pool.js";
@@ -109,7 +110,10 @@ export class TaskWorker {
     const pending = reply.type === "locked" ? undefined : this.#pending.get(reply.id);
     if (reply.type === "done") pending?.resolve(reply.result);
     else if (reply.type === "failed") pending?.reject(Object.assign(new Error(reply.message), reply.details));
-    else if (reply.type === "progress" && pending && !pending.signal?.aborted) {
+    else if (reply.type === "call" && pending) {
+      const outcome = answer(reply.call);
+      this.#thread?.send({ type: "answer", id: reply.id, answer: outcome }, buffersOf(outcome));
+    } else if (reply.type === "progress" && pending && !pending.signal?.aborted) {
       try {
         pending.onProgress?.(reply.share);
       } catch (error) {

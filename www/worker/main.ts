@@ -1,19 +1,21 @@
 // Runs jobs in its own wasm instance, which holds a mirror of the project and the layer cache.
 
-import type { MirrorHandle, TaskHandle, WorldHandle } from "../core/generated/terrasketch.js";
+import type { HostAnswer, MirrorHandle, TaskHandle, WorldHandle } from "../core/generated/terrasketch.js";
 import { engine, help, load } from "./engines.js";
 import { buffersOf, type Job, type Reply, type Request } from "./messages.js";
 import { pause } from "./pause.js";
 
 const SLICE_MILLISECONDS = 15;
 
-type Steps = Pick<TaskHandle, "advance" | "progress" | "free">;
+type Steps = Pick<TaskHandle, "advance" | "progress" | "free"> & Partial<Pick<TaskHandle, "take_call" | "answer">>;
 
 interface Running {
   id: number;
   steps: Steps;
   isUrgent?: boolean;
   isPatient?: boolean;
+  /** For the calling thread to run one of the host's operations. */
+  isWaiting?: boolean;
 }
 
 const port = (globalThis.process?.getBuiltinModule?.("node:worker_threads").parentPort ??
@@ -60,10 +62,14 @@ function start(mirror: MirrorHandle, id: number, job: Job): void {
   }
 }
 
-function advance({ id, steps }: Running): void {
+function advance(job: Running): void {
+  const { id, steps } = job;
   try {
     const result = steps.advance(SLICE_MILLISECONDS);
     reply({ type: "progress", id, share: steps.progress() });
+    const call = steps.take_call?.();
+    job.isWaiting = call !== undefined;
+    if (call) reply({ type: "call", id, call }, buffersOf(call.terrain));
     if (result === undefined) return;
     reply({ type: "done", id, result }, buffersOf(result));
   } catch (error) {
@@ -72,9 +78,18 @@ function advance({ id, steps }: Running): void {
   drop(id);
 }
 
+function resume(id: number, answer: HostAnswer): void {
+  const job = jobs.find((job) => job.id === id);
+  if (!job) return;
+  job.steps.answer?.(answer);
+  job.isWaiting = false;
+}
+
 /** Otherwise the newest, which is what the user is waiting for. Patient ones take their turns in order. */
 function nextJob(): Running | undefined {
-  return jobs.find(({ isUrgent }) => isUrgent) ?? jobs.filter(({ isPatient }) => !isPatient).at(-1) ?? jobs[0];
+  const next = jobs.find(({ isUrgent }) => isUrgent) ?? jobs.filter(({ isPatient }) => !isPatient).at(-1) ?? jobs[0];
+  // The others would come to the same step, and have the host run it again for each.
+  return next?.isWaiting ? undefined : next;
 }
 
 async function work(): Promise<void> {
@@ -97,6 +112,7 @@ port.addEventListener("message", async ({ data }: MessageEvent<Request>) => {
   try {
     const mirror = await loading;
     if (data.type === "job") start(mirror, data.id, data.job);
+    if (data.type === "answer") resume(data.id, data.answer);
     if (data.type === "cancel") drop(data.id);
   } catch (error) {
     // The mirror may now differ from the project.

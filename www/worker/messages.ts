@@ -1,6 +1,6 @@
 // What the calling thread and its worker say to each other.
 
-import type { Packed } from "../core/generated/terrasketch.js";
+import type { HostAnswer, HostCall, Packed } from "../core/generated/terrasketch.js";
 
 export type Job =
   /** A `Task` as JSON, for the worker's mirror of a project, after the `update` that it lacks. */
@@ -23,11 +23,14 @@ export type Request =
   /** Makes a worker a helper, which takes no other request. */
   | { type: "help"; line: MessagePort }
   | { type: "job"; id: number; job: Job }
+  | { type: "answer"; id: number; answer: HostAnswer }
   | { type: "cancel"; id: number };
 
 export type Reply =
   | { type: "locked" }
   | { type: "progress"; id: number; share: number }
+  /** The job waits until the host's operation has been run. */
+  | { type: "call"; id: number; call: HostCall }
   | { type: "done"; id: number; result: unknown }
   /** `details` holds the error's own fields, which posting it would drop. */
   | { type: "failed"; id: number; message: string; details: object; isFatal: boolean };

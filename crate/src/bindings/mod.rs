@@ -7,6 +7,7 @@ mod calls;
 // Only workers load the threaded engine, so it leaves the rest out of its download.
 #[cfg(not(target_feature = "atomics"))]
 mod host;
+mod hosting;
 mod job;
 mod mirror;
 mod packing;
@@ -35,4 +36,5 @@ type Value = unknown;
 #[wasm_bindgen(start)]
 fn start() {
     console_error_panic_hook::set_once();
+    crate::operations::hosted::set_host(hosting::run);
 }

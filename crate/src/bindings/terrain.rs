@@ -27,7 +27,7 @@ impl From<Terrain> for TerrainHandle {
 }
 
 impl TerrainHandle {
-    fn exclusive(&mut self) -> &mut Terrain {
+    pub(super) fn exclusive(&mut self) -> &mut Terrain {
         Arc::get_mut(&mut self.terrain).expect("no other call is reading this terrain")
     }
 }

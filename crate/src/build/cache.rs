@@ -3,9 +3,10 @@
 //! What goes first is what would cost least to build again for its size, and in time whatever is not used: GreedyDual-Size
 //! (Cao and Irani, Cost-Aware WWW Proxy Caching Algorithms, 1997).
 
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard, Weak};
 
 use super::Built;
+use super::runs::{Run, Runs};
 use super::zoom::ZoomCache;
 
 const MAX_BYTES: usize = 384 << 20;
@@ -16,6 +17,7 @@ const MAX_ENTRIES: usize = 256;
 pub struct SharedCache {
     steps: Arc<Mutex<Cache>>,
     pub(super) zoom: ZoomCache,
+    pub(super) runs: Runs,
 }
 
 #[derive(Default)]
@@ -31,15 +33,29 @@ struct Cached {
     /// About the nanoseconds that building it from nothing takes.
     cost: f64,
     worth: f64,
+    /// Those of hosts' operations that it may depend on.
+    runs: Vec<Weak<Run>>,
 }
 
 impl SharedCache {
+    /// The same cache, for a job that notes its own runs of hosts' operations.
+    pub fn for_job(&self) -> Self {
+        Self { runs: self.runs.for_job(false), ..self.clone() }
+    }
+
+    pub(super) fn for_saving(&self) -> Self {
+        Self { runs: self.runs.for_job(true), ..self.clone() }
+    }
+
     /// A result, and its cost.
     pub fn get(&self, key: u64) -> Option<(Arc<Built>, f64)> {
         let mut cache = self.lock();
         let index = cache.entries.iter().position(|entry| entry.built.key == key)?;
-        let Cached { built, cost, .. } = cache.entries.remove(index);
-        cache.push(built.clone(), cost);
+        if !self.runs.inherit(&cache.entries[index].runs) {
+            return None;
+        }
+        let Cached { built, cost, runs, .. } = cache.entries.remove(index);
+        cache.push(built.clone(), cost, runs);
         Some((built, cost))
     }
 
@@ -49,12 +65,14 @@ impl SharedCache {
             return;
         }
         let mut cache = self.lock();
+        // A save passes over one whose runs are gone.
+        cache.entries.retain(|entry| entry.built.key != built.key);
         while cache.entries.len() >= MAX_ENTRIES || cache.bytes() > room {
             cache.evict();
         }
         // Without memory for a copy, the build simply goes on uncached.
         if let Ok(copy) = built.try_clone() {
-            cache.push(Arc::new(copy), cost);
+            cache.push(Arc::new(copy), cost, self.runs.used());
         }
     }
 
@@ -63,7 +81,7 @@ impl SharedCache {
     }
 
     pub fn bytes(&self) -> usize {
-        self.lock().bytes() + self.zoom.bytes()
+        self.lock().bytes() + self.zoom.bytes() + self.runs.bytes()
     }
 
     fn lock(&self) -> MutexGuard<'_, Cache> {
@@ -76,9 +94,9 @@ impl Cache {
         self.entries.iter().map(|entry| entry.built.terrain.bytes()).sum()
     }
 
-    fn push(&mut self, built: Arc<Built>, cost: f64) {
+    fn push(&mut self, built: Arc<Built>, cost: f64, runs: Vec<Weak<Run>>) {
         let worth = self.floor + cost / built.terrain.bytes() as f64;
-        self.entries.push(Cached { built, cost, worth });
+        self.entries.push(Cached { built, cost, worth, runs });
     }
 
     fn evict(&mut self) {

@@ -124,7 +124,7 @@ impl Runner<'_> {
     /// It is the same to the bit at every size of the map, which a reduced copy of the land would not be.
     async fn survey(&self, raster: Raster, steps: usize, is_change: bool, progress: Progress) -> Result<Grid> {
         let plan: &Plan = &self.plan.survey(raster);
-        let runner = Runner::new(plan, self.assets);
+        let runner = Runner::new(plan, self.assets).noting(&self.runs);
         let canvas = plan.raster(0);
         let mut built = Built { terrain: Terrain::new(canvas.frame)?, report: Report::default(), key: 0 };
         let mut beneath_groups = Vec::new();

@@ -73,7 +73,8 @@ impl Recipe {
         }
         let frozen = &self.document.frozen[&lock.frozen];
         let part = raster.part(area);
-        let key = chain_region(chain(chain(lock.hash(), frozen.hash()), part.frame.cell_size.to_bits()), part.region());
+        let own = lock.hash() ^ self.document.hash_of_frozen_definitions();
+        let key = chain_region(chain(chain(own, frozen.hash()), part.frame.cell_size.to_bits()), part.region());
         let key = chain(key, (is_wet && super::plan::has_water(frozen)).into());
         let key = chain(key, (is_bare && super::plan::is_paved(frozen)).into());
         if let Some((held, _)) = self.cache.get(key) {

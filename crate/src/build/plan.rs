@@ -208,7 +208,9 @@ impl<'a> Plan<'a> {
             // Features and warnings name their layer, so its id is part of what it builds.
             let identity = u64::from(layer.id) << 32 | u64::from(layer.revision);
             let mut lineage = match &layer.content {
-                Content::Operation(applied) => chain(before, applied.hash(self.document.settings.sea_level) ^ identity),
+                Content::Operation(applied) => {
+                    chain(before, applied.hash(self.document.settings.sea_level) ^ identity ^ layer.hash_of_source())
+                }
                 Content::Import(asset) => {
                     let asset = layer.bare.as_ref().filter(|_| self.is_bare).unwrap_or(asset);
                     let range = layer.land_range.iter().flatten().map(|height| u64::from(height.to_bits()));
@@ -218,7 +220,8 @@ impl<'a> Plan<'a> {
                     self.locks.push((self.steps.len(), lock));
                     let frozen = self.document.frozen.get(&lock.frozen);
                     let is_stripped = self.is_bare && frozen.is_some_and(|frozen| is_paved(frozen));
-                    chain(chain(before, lock.hash()), frozen.map_or(0, Hashed::hash) ^ u64::from(is_stripped))
+                    let own = lock.hash() ^ self.document.hash_of_frozen_definitions();
+                    chain(chain(before, own), frozen.map_or(0, Hashed::hash) ^ u64::from(is_stripped))
                 }
                 Content::Strokes(strokes) => strokes.hash_after(before, strokes.len()),
                 Content::Group(members) => {

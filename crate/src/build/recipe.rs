@@ -101,7 +101,7 @@ impl Recipe {
         };
         built.key = plan.key_of(stage);
 
-        let runner = Runner::new(plan, &self.assets).over(bare);
+        let runner = Runner::new(plan, &self.assets).over(bare).noting(&self.cache.runs);
         let mut beneath_groups = Vec::new();
         let mut spent = 0.0;
         for cost in costs {

@@ -4,9 +4,11 @@ use std::cell::{Cell, RefCell};
 
 use super::bridging::BareWater;
 use super::growth::Made;
+use super::hosting::HostedStep;
 use super::locked::{LOPSIDED, restore};
 use super::masking::LastMask;
 use super::paving::{Paved, Paving};
+use super::runs::Runs;
 use super::{Action, Built, Masking, Plan, Stage, Warning};
 use crate::document::{Applied, Content, Feature, Geometry, Layer};
 use crate::field::outward::{continue_smoothly, smear};
@@ -23,18 +25,30 @@ pub struct Runner<'a> {
     pub assets: &'a Assets,
     bare: Option<&'a BareWater>,
     last_mask: LastMask,
+    pub(super) runs: Runs,
     /// The roads that the last step has regraded, as they were, each with its index among the features.
     pub regraded: RefCell<Vec<(usize, Feature)>>,
 }
 
 impl<'a> Runner<'a> {
     pub fn new(plan: &'a Plan<'a>, assets: &'a Assets) -> Self {
-        Self { plan, assets, bare: None, last_mask: LastMask::default(), regraded: RefCell::default() }
+        Self {
+            plan,
+            assets,
+            bare: None,
+            last_mask: LastMask::default(),
+            runs: Runs::default(),
+            regraded: RefCell::default(),
+        }
     }
 
     /// With the water that its roads must clear, where that is still to be laid.
     pub(super) fn over(self, bare: Option<&'a BareWater>) -> Self {
         Self { bare, ..self }
+    }
+
+    pub(super) fn noting(self, runs: &Runs) -> Self {
+        Self { runs: runs.clone(), ..self }
     }
 
     /// Takes `built` from `stage` to the next, but for its key. A mixed group needs what lay `beneath` it, and a lock
@@ -295,8 +309,9 @@ impl LayerRun<'_> {
         touch: Touch<'_>,
     ) -> Result<()> {
         let own = applied.frame_for(raster.frame);
-        let parameters = self.layer.parameters(Transform::seen_from(raster.origin));
-        let call = Call::new(&applied.entry().name, &parameters.into(), own)?;
+        let defined = self.layer.as_defined(&self.runner.plan.document.settings);
+        let parameters = defined.parameters(Transform::seen_from(raster.origin));
+        let call = Call::of(defined.applied().unwrap_or(applied).entry(), &parameters.into(), own)?;
         let report = self.masking.report;
         let pads = if self.layer.is_operation("path") { report.pads(raster.origin) } else { Vec::new() };
         let is_river =
@@ -314,6 +329,11 @@ impl LayerRun<'_> {
                 on_warning: Some(&warn),
                 ..context.clone()
             };
+            if call.entry.is_hosted {
+                let step =
+                    HostedStep { runner: self.runner, steps: self.steps, raster, call: &call, layer: self.layer };
+                return call.run_as(&step, terrain, &context).await.map(drop);
+            }
             call.run(terrain, &context).await.map(drop)
         };
         let before =

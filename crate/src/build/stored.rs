@@ -5,9 +5,11 @@ use std::sync::Arc;
 
 use super::{Built, Plan, Report, Stage};
 use crate::Result;
+use crate::document::Layer;
 use crate::field::Terrain;
 use crate::operations::Category;
 
+#[derive(Clone)]
 pub struct StoredOutput {
     pub terrain: Arc<Terrain>,
     pub report: Report,
@@ -30,6 +32,20 @@ impl StoredOutputs {
     pub fn irreplaceable(&self, plan: &Plan, steps: usize) -> Option<&StoredOutput> {
         let current = Self::current_revision(plan, steps);
         self.0.get(&plan.lineage_at(steps)).filter(|output| current > 0 && output.revision != current)
+    }
+
+    /// Without those that a host's operation which is defined here has a part in, as its code may have changed.
+    pub fn without_live(&self, plan: &Plan) -> Self {
+        let are_locks_live = plan.document.hash_of_frozen_definitions() != 0;
+        let is_live = |layer: &Layer| layer.definition().is_some() || (are_locks_live && layer.lock().is_some());
+        let Some(first) = plan.steps.iter().position(|step| step.layer().is_some_and(is_live)) else {
+            return self.clone();
+        };
+        let mut outputs = BTreeMap::clone(&self.0);
+        for steps in (first + 1..=plan.steps.len()).filter(|&steps| self.irreplaceable(plan, steps).is_none()) {
+            outputs.remove(&plan.lineage_at(steps));
+        }
+        Self(outputs.into())
     }
 
     /// An output stands in for building at its own size, and an irreplaceable one at any.

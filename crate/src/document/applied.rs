@@ -1,13 +1,16 @@
 //! An operation with its parameters, as a layer holds it.
 
 use std::fmt;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::Settings;
 use super::hashed::{chain, hash_of};
 use super::layer::Mixing;
 use crate::field::{CELL_SIZES, MAX_SIDE};
+use crate::operations::hosted::Declaration;
 use crate::operations::prelude::*;
 use crate::operations::{Entry, Transform, entry, resolve};
 
@@ -16,7 +19,7 @@ const SEA_LEVEL: &str = "seaLevel";
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(try_from = "StoredApplied", into = "StoredApplied")]
 pub struct Applied {
-    entry: &'static Entry,
+    entry: Arc<Entry>,
     /// Complete and in metres, so that the layer means the same at every resolution. Strength and mask are the layer's.
     parameters: Map<String, Value>,
     /// The cell size that an operation which counts cells keeps to.
@@ -39,13 +42,19 @@ struct StoredApplied {
     operation: String,
     parameters: Value,
     cell_size: f64,
+    /// That of a host's operation.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    declaration: Option<Declaration>,
 }
 
 impl TryFrom<StoredApplied> for Applied {
     type Error = Error;
 
-    fn try_from(StoredApplied { operation, mut parameters, cell_size }: StoredApplied) -> Result<Self> {
-        let entry = entry(&operation)?;
+    fn try_from(StoredApplied { operation, mut parameters, cell_size, declaration }: StoredApplied) -> Result<Self> {
+        let entry = match declaration {
+            Some(declaration) => Arc::new(Declaration { name: operation.into(), ..declaration }.entry()?),
+            None => entry(&operation)?,
+        };
         if let Some(stored) = parameters.as_object_mut() {
             for parameter in &entry.parameters {
                 if let Some(former) = &parameter.former {
@@ -53,13 +62,14 @@ impl TryFrom<StoredApplied> for Applied {
                 }
             }
         }
-        Self::new(entry, &parameters, cell_size)
+        Self::new(&entry, &parameters, cell_size)
     }
 }
 
 impl From<Applied> for StoredApplied {
     fn from(Applied { entry, parameters, cell_size, .. }: Applied) -> Self {
-        Self { operation: entry.name.clone(), parameters: parameters.into(), cell_size }
+        let declaration = entry.is_hosted.then(|| Declaration::of(&entry));
+        Self { operation: entry.name.clone(), parameters: parameters.into(), cell_size, declaration }
     }
 }
 
@@ -76,7 +86,7 @@ impl fmt::Debug for Applied {
 }
 
 impl Applied {
-    pub fn new(entry: &'static Entry, parameters: &Value, cell_size: f64) -> Result<Self> {
+    pub fn new(entry: &Arc<Entry>, parameters: &Value, cell_size: f64) -> Result<Self> {
         let cell_size = cell_size.clamp(*CELL_SIZES.start(), *CELL_SIZES.end());
         let mut parameters = resolve(&entry.parameters, parameters, Frame::UNIT)?;
         parameters.retain(|name, _| !Mixing::NAMES.contains(&name.as_str()));
@@ -88,11 +98,11 @@ impl Applied {
             None => Sea::Unused,
         };
         parameters.extend(sea_level);
-        Ok(Self { entry, parameters, cell_size, hash, sea })
+        Ok(Self { entry: entry.clone(), parameters, cell_size, hash, sea })
     }
 
-    pub fn entry(&self) -> &'static Entry {
-        self.entry
+    pub fn entry(&self) -> &Arc<Entry> {
+        &self.entry
     }
 
     pub fn parameters(&self) -> &Map<String, Value> {
@@ -122,7 +132,21 @@ impl Applied {
     pub fn with(&self, name: &str, value: Value) -> Result<Self> {
         let mut parameters = self.parameters.clone();
         parameters.insert(name.into(), value);
-        Self::new(self.entry, &parameters.into(), self.cell_size)
+        Self::new(&self.entry, &parameters.into(), self.cell_size)
+    }
+
+    /// For another declaration of its operation: values that still fit stay, and the rest take their defaults.
+    pub(super) fn fitted_to(&self, entry: &Arc<Entry>, settings: &Settings) -> Option<Self> {
+        if Arc::ptr_eq(entry, &self.entry) {
+            return None;
+        }
+        let mut values = resolve(&entry.parameters, &Value::Null, settings.frame).ok()?;
+        settings.to_document().operation(entry, &mut values);
+        for parameter in &entry.parameters {
+            let own = self.parameters.get(&parameter.name).and_then(|value| parameter.nearest(value));
+            values.extend(own.map(|value| (parameter.name.clone(), value)));
+        }
+        Self::new(entry, &values.into(), self.cell_size).ok()
     }
 
     /// Its parameters, if it is that operation.
@@ -132,7 +156,7 @@ impl Applied {
 
     /// The grid that it runs on, when the map is built on `frame`.
     pub fn frame_for(&self, frame: Frame) -> Frame {
-        Self::frame_of(self.entry, self.cell_size, frame)
+        Self::frame_of(&self.entry, self.cell_size, frame)
     }
 
     pub fn frame_of(entry: &Entry, cell_size: f64, frame: Frame) -> Frame {
@@ -143,7 +167,7 @@ impl Applied {
     /// Its parameters, moved and scaled.
     pub fn transformed_parameters(&self, transform: Transform) -> Map<String, Value> {
         let mut parameters = self.parameters.clone();
-        transform.operation(self.entry, &mut parameters);
+        transform.operation(&self.entry, &mut parameters);
         parameters
     }
 

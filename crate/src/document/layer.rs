@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{Applied, Feature, Geometry, Hashed, Home, Lock, RegionPart, Resolved, Stack, Strokes};
+use super::{Applied, Feature, Geometry, Hashed, Home, Kept, Lock, RegionPart, Resolved, Stack, Strokes};
 use crate::operations::parameter::Parameters;
 use crate::operations::prelude::*;
 use crate::operations::{Blend, Mask, Transform};
@@ -35,6 +35,9 @@ pub struct Layer {
     pub land_range: Option<[f32; 2]>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub region: Option<RegionPart>,
+    /// What a host's operation built when the project was saved.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub kept: Vec<Kept>,
     pub content: Content,
 }
 
@@ -63,7 +66,7 @@ impl Content {
 pub struct Mixing(pub Blend);
 
 impl Mixing {
-    pub const NAMES: [&str; 2] = ["strength", "mask"];
+    pub const NAMES: [&str; 2] = Blend::NAMES;
 }
 
 impl Parameters for Mixing {
@@ -93,6 +96,7 @@ impl Layer {
             bare: None,
             land_range: None,
             region: None,
+            kept: Vec::new(),
             content,
         }
     }
@@ -194,6 +198,7 @@ impl Layer {
             Content::Strokes(_) | Content::Lock(_) => Vec::new(),
             Content::Group(members) => members.iter().flat_map(Self::assets).collect(),
         };
+        assets.extend(self.kept.iter().flat_map(|kept| kept.grids.clone()));
         assets.extend(self.mask().into_iter().flat_map(Mask::images).cloned());
         assets
     }

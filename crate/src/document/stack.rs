@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Content, Home, Layer};
+use super::{Content, Home, Layer, check_metres};
 use crate::field::HEIGHT_LIMIT;
 use crate::operations::check_revision;
 use crate::{Error, Result};
@@ -73,6 +73,10 @@ impl Stack {
         self.all().iter().map(|layer| layer.id).max().unwrap_or(0)
     }
 
+    pub(super) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Layer> {
+        self.0.iter_mut()
+    }
+
     pub(super) fn get_mut(&mut self, id: u32) -> Result<&mut Layer> {
         self.find_mut(id).ok_or_else(|| missing(id))
     }
@@ -119,6 +123,10 @@ impl Stack {
         if layer.bare.is_some() && !matches!(layer.content, Content::Import(_)) {
             return Err(Error::Refused("only a baked layer can have bare land".into()));
         }
+        if !layer.kept.is_empty() && layer.hosted().is_none() {
+            return Err(Error::Refused("only a layer of a host's operation can keep its output".into()));
+        }
+        layer.kept.iter().flat_map(|kept| kept.origin).try_for_each(|at| check_metres("an output", at / 100.0))?;
         layer.check_region()?;
         ids.push(layer.id);
         check_revision(layer.revision, layer.content.revision())?;

@@ -27,16 +27,16 @@ parameters! {
 pub fn add(draft: &mut Draft, mut fields: NewLayer, position: Position) -> Result<()> {
     super::imports::place(draft, &mut fields)?;
     let (title, content) = match (fields.operation.take(), fields.terrain.take()) {
-        (None, Some(terrain)) => ("Heightmap", Content::Import(terrain)),
+        (None, Some(terrain)) => ("Heightmap".into(), Content::Import(terrain)),
         (Some(operation), None) => {
             let entry = entry(&operation)?;
-            let applied = applied_of(draft, entry, draft.frame().cell_size, &fields.parameters, Map::new())?;
-            (entry.title.as_str(), Content::Operation(applied))
+            let applied = applied_of(draft, &entry, draft.frame().cell_size, &fields.parameters, Map::new())?;
+            (entry.title.clone(), Content::Operation(applied))
         }
         (None, None) => return Err(Error::invalid("operation", "an operation's name", "missing")),
         (Some(operation), Some(_)) => return Err(Error::invalid("operation", "left out beside a terrain", operation)),
     };
-    add_content(draft, title, content, fields, position)
+    add_content(draft, &title, content, fields, position)
 }
 
 pub fn add_group(draft: &mut Draft, fields: LayerChanges, position: Position) -> Result<()> {
@@ -67,6 +67,7 @@ pub fn update(draft: &mut Draft, id: u32, changes: LayerChanges) -> Result<()> {
     layer.name = name.map(checked_name).transpose()?.unwrap_or(layer.name);
     layer.visible = visible.unwrap_or(layer.visible);
     if !parameters.is_empty() {
+        layer = layer.as_defined(&draft.document.settings).into_owned();
         if let Content::Operation(applied) = &mut layer.content {
             let kept = applied.parameters().clone();
             *applied = applied_of(draft, applied.entry(), applied.cell_size(), &parameters, kept)?;
@@ -78,6 +79,11 @@ pub fn update(draft: &mut Draft, id: u32, changes: LayerChanges) -> Result<()> {
         check_assets(draft, &layer)?;
     }
     if layer.applied() != old.applied() {
+        if let Some(name) = old.undefined() {
+            return Err(Error::Refused(format!(
+                "the operation \"{name}\" is not defined here, so its parameters cannot be changed"
+            )));
+        }
         take_in_map(draft, &layer);
         super::attachments::follow_layer(draft, old, &layer)?;
     }
@@ -99,7 +105,7 @@ fn change(draft: &mut Draft, layer: Layer) -> Result<()> {
 /// Checks parameters that count from the map's corner, and lays them over those that are `kept`.
 fn applied_of(
     draft: &Draft,
-    entry: &'static Entry,
+    entry: &Arc<Entry>,
     cell_size: f64,
     given: &Map<String, Value>,
     kept: Map<String, Value>,
@@ -108,7 +114,7 @@ fn applied_of(
     let mut all = kept.clone();
     settings.to_map().operation(entry, &mut all);
     all.extend(given.clone());
-    let mut values = Call::new(&entry.name, &all.into(), Applied::frame_of(entry, cell_size, settings.frame))?.values;
+    let mut values = Call::of(entry, &all.into(), Applied::frame_of(entry, cell_size, settings.frame))?.values;
     settings.to_document().operation(entry, &mut values);
     // Shifting there and back could round them.
     values.extend(kept.into_iter().filter(|(name, _)| !given.contains_key(name)));
@@ -205,11 +211,13 @@ pub(super) fn with_new_ids(draft: &mut Draft, layer: &Layer) -> Layer {
 pub fn reseed(draft: &mut Draft, Seeded { seed }: Seeded) -> Result<()> {
     let is_seeded = |layer: &&Layer| layer.applied().is_some_and(|applied| applied.parameters().contains_key("seed"));
     for (index, layer) in draft.document.layers.all().into_iter().filter(is_seeded).enumerate() {
-        let mut layer = layer.clone();
-        if let Content::Operation(applied) = &mut layer.content {
-            *applied = applied.with("seed", json!(stream(seed, index as u32) % 1_000_000))?.into();
+        let mut layer = layer.as_defined(&draft.document.settings).into_owned();
+        // A host's own seed may have a narrower range.
+        let seeded = layer.applied().map(|applied| applied.with("seed", json!(stream(seed, index as u32) % 1_000_000)));
+        if let (Some(Ok(seeded)), None) = (seeded, layer.undefined()) {
+            layer.content = Content::Operation(seeded.into());
+            draft.push(Command::changing(&layer));
         }
-        draft.push(Command::changing(&layer));
     }
     Ok(())
 }

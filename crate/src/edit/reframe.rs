@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::Draft;
 use crate::build::{Plan, runs_of, up_to_grower};
 use crate::codecs::lossless::asset_id;
-use crate::document::{Applied, Command, Content, Document, Feature, Hashed, Home, Layer, Onto, Settings, Trace};
+use crate::document::{Applied, Command, Content, Document, Feature, Hashed, Home, Kept, Layer, Onto, Settings, Trace};
 use crate::field::outward::SURVEY_CELLS;
 use crate::field::{MAX_SIDE, Raster};
 use crate::materials::Marker;
@@ -150,7 +150,13 @@ pub(super) fn transformed(draft: &mut Draft, layer: &Layer, transform: Transform
         }
     };
     let feature = |feature: &Feature| Feature { geometry: feature.geometry.transformed(transform).into(), ..*feature };
+    let mut kept = Vec::new();
+    for Kept { ground, origin, grids: [change, rounding] } in &layer.kept {
+        let grids = [scaled_asset(draft, change, transform.scale)?, scaled_asset(draft, rounding, transform.scale)?];
+        kept.push(Kept { ground: *ground, origin: transform.place(*origin), grids });
+    }
     Ok(Layer {
+        kept,
         name: layer.name.clone(),
         mixing: Hashed::new(Value::from(layer.transformed_mixing(transform)).try_into()?),
         mask_strokes: layer.mask_strokes.transformed(transform),

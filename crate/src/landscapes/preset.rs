@@ -111,10 +111,10 @@ impl Preset {
             }
             let Call { entry, mut values, .. } = Call::new(operation, parameters, frame)?;
             let fit = if is_lifted { fit } else { fit.unlifted() };
-            fit.operation(entry, &mut values);
+            fit.operation(&entry, &mut values);
             values.get_mut("mask").into_iter().for_each(|mask| fit.mask(mask));
             for (name, value) in &mut values {
-                if let Some((metres, factor)) = value.as_f64().zip(shrinking(entry, name, scale)) {
+                if let Some((metres, factor)) = value.as_f64().zip(shrinking(&entry, name, scale)) {
                     *value = json!(metres * factor);
                 }
             }

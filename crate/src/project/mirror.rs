@@ -13,6 +13,7 @@ use crate::document::{Command, Document, hash_of};
 use crate::edit::{Given, Id, Place};
 use crate::formats::File;
 use crate::operations::Assets;
+use crate::operations::hosted::{self, Declaration};
 use crate::operations::prelude::*;
 use crate::operations::roads::routing::Routing;
 use crate::saving;
@@ -30,6 +31,8 @@ pub struct Update {
     assets: Vec<AssetId>,
     /// Each output's lineage, revision and report.
     stored: Vec<(u64, u32, Report)>,
+    /// The host's operations, each with its edition.
+    definitions: Vec<(Declaration, Option<u32>)>,
 }
 
 /// Knows what one mirror has been sent: by default, nothing.
@@ -63,6 +66,7 @@ impl Sender {
                 .clone()
                 .map(|(&lineage, output)| (lineage, output.revision, output.report.clone()))
                 .collect(),
+            definitions: hosted::all_defined().iter().map(|entry| (Declaration::of(entry), entry.edition)).collect(),
         };
         let terrains = assets.map(|(_, terrain)| terrain).chain(stored.map(|(_, output)| &output.terrain));
         (update, terrains.cloned().collect())
@@ -135,6 +139,9 @@ pub struct Mirror {
 
 impl Mirror {
     pub fn update(&mut self, update: Update, terrains: Vec<Arc<Terrain>>) -> Result<()> {
+        for (declaration, edition) in &update.definitions {
+            hosted::define(declaration, *edition)?;
+        }
         let mut terrains = terrains.into_iter();
         let mut document = update.document.or(self.document.take()).ok_or_else(no_document)?;
         update.commands.into_iter().try_for_each(|command| document.apply(command).map(drop))?;
@@ -151,7 +158,7 @@ impl Mirror {
 
     pub fn recipe(&self) -> Result<Recipe> {
         let document = self.document.clone().ok_or_else(no_document)?;
-        Ok(Recipe { document, assets: self.assets.clone(), stored: self.stored.clone(), cache: self.cache.clone() })
+        Ok(Recipe { document, assets: self.assets.clone(), stored: self.stored.clone(), cache: self.cache.for_job() })
     }
 }
 

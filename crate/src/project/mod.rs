@@ -31,7 +31,9 @@ use self::state::Memory;
 use self::stroke::ActiveStroke;
 use self::surface::Surface;
 use self::warnings::Warnings;
-use crate::build::{Built, ExportRecord, Exported, Plan, Recipe, SharedCache, Stage, StoredOutputs, check_windowed};
+use crate::build::{
+    Built, ExportRecord, Exported, Plan, Recipe, Report, SharedCache, Stage, StoredOutputs, check_windowed,
+};
 use crate::codecs::splat;
 use crate::document::{Change, Command, Content, Document, Layer, Onto, Settings, check_metres};
 use crate::edit::{self, Draft, Edit, Given, MapChanges, Place};
@@ -119,6 +121,11 @@ impl Project {
         let plan = Plan::new(&document, document.settings.frame);
         let finished = stored.find(&plan, Stage::after(plan.steps.len())).transpose()?;
         let warnings = Warnings::on_opening(&plan, notices, checksum);
+        let stored = stored.without_live(&plan);
+        // Heights that are to be built again stand in until then, under a key that no result has.
+        let is_current = stored.0.contains_key(&plan.lineage_at(plan.steps.len()));
+        let stand_in = |built: Built| Built { key: 0, report: Report { dry_key: 0, ..built.report }, ..built };
+        let finished = if is_current { finished } else { finished.map(stand_in) };
         let mut project = Self { stored, warnings, ..Self::of(document, assets) };
         finished.map_or(Ok(()), |built| project.show(built, 0))?;
         Ok(project)
@@ -186,11 +193,33 @@ impl Project {
 
     /// Does what another copy of this project did, as an edit of this one.
     pub fn apply(&mut self, change: Change) -> Result<()> {
+        let change = self.with_outputs_at_hand(change);
+        self.document().check_defined(&change.command)?;
+        self.replay(change)
+    }
+
+    /// As [`Self::apply`], for a change that must not be lost. A layer whose operation is not defined keeps what it has.
+    pub fn replay(&mut self, change: Change) -> Result<()> {
+        let change = self.with_outputs_at_hand(change);
         match change.command {
             // An export may end while a stroke is under way.
             Command::KeepRange { .. } => self.journal.perform(change, false),
             _ => self.perform(change, false),
         }
+    }
+
+    fn with_outputs_at_hand(&self, mut change: Change) -> Change {
+        change.command.drop_missing_outputs(&|id| self.assets().contains_key(id) || change.assets.contains_key(id));
+        change
+    }
+
+    /// Call when the host has defined an operation. Gives whether that has a part in this project.
+    pub fn follow_definition(&mut self, name: &str) -> bool {
+        let is_used = self.document().hosted_layers().iter().any(|layer| layer.is_operation(name));
+        if is_used {
+            self.surface.forget_lineage();
+        }
+        is_used
     }
 
     fn perform(&mut self, change: Change, amend: bool) -> Result<()> {
@@ -222,8 +251,13 @@ impl Project {
 
     /// A file of one group, with the named masks and the pictures that it uses. It is a project file too.
     pub fn save_group(&self, id: u32) -> Result<Vec<u8>> {
-        let recipe = Recipe { document: edit::groups::extract(self.document(), id)?, ..self.recipe() };
-        finish(saving::save(&recipe, false, None, Progress::default()))
+        let mut recipe = Recipe { document: edit::groups::extract(self.document(), id)?, ..self.recipe() };
+        // A host's operation keeps what it made of the ground here, of which the file has none.
+        if !recipe.document.hosted_layers().is_empty() {
+            recipe = finish(self.recipe().keeping_outputs(Progress::default()));
+            recipe.document = edit::groups::extract(&recipe.document, id)?;
+        }
+        finish(saving::save_as_kept(&recipe))
     }
 
     /// Adds the layers of a file on top, as one group, and gives its id. `name` is used in messages.
@@ -335,7 +369,7 @@ impl Project {
     /// For building elsewhere, while the project goes on being edited.
     pub fn recipe(&self) -> Recipe {
         let document = self.document().clone();
-        Recipe { document, assets: self.assets().clone(), stored: self.stored.clone(), cache: self.cache.clone() }
+        Recipe { document, assets: self.assets().clone(), stored: self.stored.clone(), cache: self.cache.for_job() }
     }
 
     /// With no `size`, at the project's own, or a large map's overview. It holds finished strokes only.

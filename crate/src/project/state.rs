@@ -1,6 +1,7 @@
 //! What a project shows of its document: places count from the map's corner, and strokes are only counted.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -17,7 +18,7 @@ use crate::operations::mask::Polygon;
 use crate::operations::parameter::{Amount, Parameter};
 use crate::operations::repeat::Repeat;
 use crate::operations::shape::inlay::Inlay;
-use crate::operations::{Assets, Transform};
+use crate::operations::{Assets, Entry, Transform};
 use crate::sculpt::Stroke;
 use crate::{Parameters, Result};
 
@@ -117,8 +118,14 @@ pub struct Layer {
     /// The strokes painted on its mask.
     pub mask_stroke_count: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(target_arch = "wasm32", tsify(type = "OperationName"))]
-    pub operation: Option<&'static str>,
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "OperationName | (string & {})"))]
+    pub operation: Option<String>,
+    /// That of a host's operation: as it is defined, or else as it was saved.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub declaration: Option<Arc<Entry>>,
+    /// Whether a host's operation is defined here. If not, the layer repeats the change that was saved.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub is_defined: Option<bool>,
     /// Complete and in metres. One that is automatic is absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(target_arch = "wasm32", tsify(type = "Readonly<Record<string, unknown>>"))]
@@ -258,6 +265,7 @@ fn listed<T: Parameters + Clone>(entry: &Paintable<T>, to_map: Transform) -> Map
 
 impl Layer {
     fn of(layer: &document::Layer, settings: &Settings, assets: &Assets) -> Self {
+        let layer = &*layer.as_defined(settings);
         let to_map = settings.to_map();
         let mut mixing = layer.transformed_mixing(to_map);
         let (kind, stroke_count) = match &layer.content {
@@ -277,7 +285,9 @@ impl Layer {
             mask: mixing.remove("mask"),
             mask_stroke_count: layer.mask_strokes.len(),
             corners: corners(layer, to_map, assets),
-            operation: layer.applied().map(|applied| applied.entry().name.as_str()),
+            operation: layer.applied().map(|applied| applied.entry().name.clone()),
+            declaration: layer.hosted().map(|applied| applied.entry().clone()),
+            is_defined: layer.hosted().map(|_| layer.undefined().is_none()),
             parameters: layer.applied().map(|_| layer.parameters(to_map)),
             stroke_count,
             outline_copies: layer.lock().map(|lock| outline_copies(lock, settings)),

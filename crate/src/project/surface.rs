@@ -130,6 +130,11 @@ impl Surface {
         Ok(())
     }
 
+    /// Call when the same document has come to have other keys.
+    pub fn forget_lineage(&mut self) {
+        self.lineage = None;
+    }
+
     /// Does at once what can be done quickly after an edit.
     pub fn follow(&mut self, journal: &Journal) {
         self.lineage = None;

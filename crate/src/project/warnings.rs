@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use serde::Serialize;
 
 use crate::build::{self, Built, Plan, Report};
-use crate::document::Document;
+use crate::document::{Document, Layer};
 use crate::edit::Place;
 use crate::saving::checksum;
 
@@ -83,6 +83,17 @@ impl Warnings {
         });
         let is_link_broken = self.link.as_ref().is_some_and(|link| link.is_broken && link.key == plan.key());
         let of_link = is_link_broken.then(|| Warning { layer: None, message: LINK_WARNING.into(), place: None });
-        of_link.into_iter().chain(of_layers).collect()
+        let undefined = document.layers.all().into_iter().filter_map(of_undefined);
+        of_link.into_iter().chain(undefined).chain(of_layers).collect()
     }
+}
+
+fn of_undefined(layer: &Layer) -> Option<Warning> {
+    let name = layer.undefined()?;
+    let outcome = match layer.kept.is_empty() {
+        true => "and none of its output was saved, so this layer does nothing",
+        false => "so this layer repeats the change that was saved, and its parameters cannot be changed",
+    };
+    let message = format!("the operation \"{name}\" is not defined here, {outcome}");
+    Some(Warning { layer: Some(layer.id), message, place: None })
 }

@@ -52,11 +52,30 @@ fn asset_name(id: &AssetId) -> String {
 
 /// Without `heights`, only the results that cannot be built again are written. `ready` saves building the last.
 pub async fn save(recipe: &Recipe, heights: bool, ready: Option<&Built>, progress: Progress) -> Result<Vec<u8>> {
-    let refused = |cause| Error::Refused(format!("cannot save the project: {cause}"));
-    write(recipe, heights, ready, progress).await.map_err(refused)
+    if recipe.document.hosted_layers().iter().all(|layer| layer.definition().is_none()) {
+        return write(recipe, recipe, heights, ready, progress).await.map_err(unsaved);
+    }
+    let saved = recipe.keeping_outputs(progress.part(0.0, 0.5)).await;
+    write(recipe, &saved, heights, ready, progress.part(0.5, 1.0)).await.map_err(unsaved)
 }
 
-async fn write(recipe: &Recipe, heights: bool, ready: Option<&Built>, progress: Progress) -> Result<Vec<u8>, Cause> {
+/// Builds nothing, so layers of a host's operations must have their outputs already.
+pub async fn save_as_kept(recipe: &Recipe) -> Result<Vec<u8>> {
+    write(recipe, recipe, false, None, Progress::default()).await.map_err(unsaved)
+}
+
+fn unsaved(cause: Cause) -> Error {
+    Error::Refused(format!("cannot save the project: {cause}"))
+}
+
+/// Writes the document of `saved`, which builds what that of `recipe` does, but under other keys.
+async fn write(
+    recipe: &Recipe,
+    saved: &Recipe,
+    heights: bool,
+    ready: Option<&Built>,
+    progress: Progress,
+) -> Result<Vec<u8>, Cause> {
     let frame = recipe.document.settings.frame;
     let plan = Plan::new(&recipe.document, frame);
     let erosion = plan.steps.iter().filter_map(|step| step.layer()).filter(|layer| layer.is(Category::Erode));
@@ -64,10 +83,10 @@ async fn write(recipe: &Recipe, heights: bool, ready: Option<&Built>, progress: 
     if StoredOutputs::current_revision(&plan, plan.steps.len()) == 0 && !plan.steps.is_empty() {
         lasts.push(None);
     }
-    let assets = recipe.document.assets();
+    let assets = saved.document.assets();
     let count = assets.len() + lasts.len();
     let mut room = (MAX_BYTES - MAX_MANIFEST_BYTES)
-        .checked_sub(assets.iter().map(|id| lossless::length(&recipe.assets[id])).sum())
+        .checked_sub(assets.iter().map(|id| lossless::length(&saved.assets[id])).sum())
         .ok_or("its heightmaps take more than 1.75 GiB")?;
 
     let mut zip = ZipWriter::new(Sink::default());
@@ -75,7 +94,7 @@ async fn write(recipe: &Recipe, heights: bool, ready: Option<&Built>, progress: 
     zip.start_file("terrasketch", SimpleFileOptions::DEFAULT.compression_method(CompressionMethod::Stored))?;
     for (index, id) in assets.iter().enumerate() {
         zip.start_file(asset_name(id), options())?;
-        lossless::write(&recipe.assets[id], &mut zip, &progress.nth(index, count)).await?;
+        lossless::write(&saved.assets[id], &mut zip, &progress.nth(index, count)).await?;
     }
     let is_within_budget = heights && Budget::PROJECT.check(&recipe.document, None).is_ok();
     let mut outputs = Vec::new();
@@ -108,7 +127,7 @@ async fn write(recipe: &Recipe, heights: bool, ready: Option<&Built>, progress: 
         room = left;
         outputs.push(output);
     }
-    let manifest = serde_json::to_vec(&Manifest { version: VERSION, document: recipe.document.clone(), outputs })?;
+    let manifest = serde_json::to_vec(&Manifest { version: VERSION, document: saved.document.clone(), outputs })?;
     if manifest.len() as u64 > MAX_MANIFEST_BYTES {
         return Err("its strokes take more than 256 MiB: bake some layers".into());
     }

@@ -31,6 +31,12 @@ struct Link<'a> {
 
 /// `checksum` may take a whole build, so it is asked for only once the rest is known to fit.
 pub fn encode_link(document: &Document, assets: &Assets, checksum: impl FnOnce() -> Result<u32>) -> Result<String> {
+    if let Some(applied) = document.hosted_layers().first().and_then(|layer| layer.hosted()) {
+        let name = &applied.entry().name;
+        return Err(Error::Refused(format!(
+            "a link cannot hold what the operation \"{name}\" builds: save a file instead"
+        )));
+    }
     let too_large =
         || Error::Refused(format!("the project is too large for a link, which holds {MAX_LENGTH} characters"));
     if assets.values().map(|terrain| lossless::length(terrain)).sum::<u64>() > MAX_JSON_BYTES {

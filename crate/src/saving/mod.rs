@@ -8,7 +8,7 @@ mod migration;
 use serde::Deserialize;
 
 pub use self::change::{decode_change, encode_asset};
-pub use self::file::{Unpacked, save};
+pub use self::file::{Unpacked, save, save_as_kept};
 pub use self::link::{decode_link, encode_link};
 pub use self::migration::VERSION;
 use crate::build::StoredOutputs;

@@ -2,6 +2,7 @@
 
 import { html, nothing, type TemplateResult } from "lit";
 import { guard } from "lit/directives/guard.js";
+import { ref } from "lit/directives/ref.js";
 import { createElement, type IconNode } from "lucide";
 import { clamp } from "../../core/frame.js";
 
@@ -12,7 +13,16 @@ const LINE_PIXELS = 36;
 /** Asks for the panels to be drawn again. */
 export type Redraw = () => void;
 
-export function icon(shape: IconNode): unknown {
+/** A host's text is a glyph, or a picture that is only ever used as a stencil, so that nothing in it runs. */
+function textIcon(text: string): TemplateResult {
+  if (!/^\s*<(svg|\?xml)/.test(text)) return html`<i class="glyph" aria-hidden="true">${text}</i>`;
+  const picture = text.includes("xmlns=") ? text : text.replace("<svg", '<svg xmlns="http://www.w3.org/2000/svg"');
+  const maskImage = `url("data:image/svg+xml,${encodeURIComponent(picture.trim())}")`;
+  return html`<i class="glyph stencil" aria-hidden="true" ${ref((own) => own && Object.assign((own as HTMLElement).style, { maskImage }))}></i>`;
+}
+
+export function icon(shape: IconNode | string): unknown {
+  if (typeof shape === "string") return textIcon(shape);
   return guard([shape], () =>
     createElement(shape, { "aria-hidden": "true", width: 18, height: 18, "stroke-width": 1.8 }),
   );
@@ -43,7 +53,7 @@ export function showSelected(section: Element | undefined): void {
 }
 
 interface ButtonOptions {
-  icon?: IconNode;
+  icon?: IconNode | string;
   /** Shows only the icon, and keeps the label as its name and tooltip. */
   isCompact?: boolean;
   hint?: string;

@@ -56,7 +56,7 @@ const REPHRASED: [RegExp, string][] = [
 ];
 
 /** The user's own words at the start of a message, which stay as they are. */
-const OWN_WORDS = /^(cannot read .*?: |layer ".*?": |“.*”)?(.*)$/s;
+const OWN_WORDS = /^(cannot read .*?: |(?:layer|tool) ".*?": |“.*”)?(.*)$/s;
 /** A name is known by its humps, or by where it stands: before a colon, before "must be", or before its value. */
 const NAME = /\b[a-z]+[A-Z]\w*|(?<=^|: )[a-z]+(?=: | must be )|(?<=\b(?:most|least|above|below) )[a-z]+(?= \()/g;
 const FIGURES = 6;
@@ -78,7 +78,11 @@ export function plainText(help: string): string {
 /** An error, a warning or a note of the library's, as the user should read it. */
 export function worded(message: string, titles: Titles = {}): string {
   const [, own = "", rest = ""] = message.match(OWN_WORDS) ?? [];
-  const titleOf = (name: string) => (Object.hasOwn(titles, name) ? titles[name] : TITLES.get(name)) ?? name;
+  const hosted = operations.find(({ name, isHosted }) => isHosted && rest.startsWith(`${name}: `));
+  const hostedTitle = (name: string) =>
+    hosted && [hosted, ...hosted.parameters].find((own) => own.name === name)?.title;
+  const titleOf = (name: string) =>
+    (Object.hasOwn(titles, name) ? titles[name] : (hostedTitle(name) ?? TITLES.get(name))) ?? name;
   const text = REPHRASED.reduce((text, [pattern, meaning]) => text.replace(pattern, meaning), rest)
     .replace(/\bpoints\[(\d+)\]/g, (_, index) => `Point ${Number(index) + 1}`)
     .replace(/\b([a-z]\w*)\[(\d+)\]/g, (_, name, index) => `number ${Number(index) + 1} of ${titleOf(name)}`)

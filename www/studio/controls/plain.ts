@@ -62,7 +62,7 @@ export function plainControl(
       );
     case "point": {
       const edit: Change<Values> = (field, isContinued) => change({ ...(value as Values), ...field }, isContinued);
-      return group(parameter, plainControls(parts, parameter.fields, value as Values, edit));
+      return group(parameter, plainControls(parts, parameter.fields, (value ?? {}) as Values, edit));
     }
     case "points":
       return value ? pointsControl(parts, parameter, value as Values[], change) : nothing;

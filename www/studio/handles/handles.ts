@@ -1,6 +1,16 @@
 // The handles of layers, outlines and markers: where each lies, and what dragging it changes.
 
-import type { EditOptions, Layer, Place, Project, RegionInfo } from "../../library/index.js";
+import { clamp } from "../../core/frame.js";
+import type {
+  EditOptions,
+  Layer,
+  NumberInfo,
+  OperationInfo,
+  ParameterInfo,
+  Place,
+  Project,
+  RegionInfo,
+} from "../../library/index.js";
 import { isRoad, regionOf } from "../common/layer-tree.js";
 import { capitalized } from "../common/wording.js";
 import type { EditedOutline } from "../state/mask-editing.js";
@@ -114,6 +124,58 @@ function levelOn({ surface }: Project, { x, y }: Place): number {
   return level;
 }
 
+/** One for each place that a host's operation declares, and one for a `radius` around the first. */
+function hostedHandles(
+  { parameters }: OperationInfo,
+  values: Readonly<Record<string, unknown>>,
+  leastRadius: number,
+  change: (changes: Record<string, unknown>, options?: EditOptions) => void,
+): Handle[] {
+  const length = (name: string) =>
+    parameters.find(
+      (own): own is ParameterInfo & NumberInfo =>
+        own.name === name && own.kind === "number" && own.unit === "m" && name in values,
+    );
+  const point = (
+    key: string,
+    name: string,
+    { x, y }: Place,
+    changes: (place: Place) => Record<string, unknown>,
+  ): Handle => ({
+    key,
+    name,
+    kind: "point",
+    x,
+    y,
+    move: (place, options) => change(changes(place), options),
+  });
+  const places = parameters.flatMap(({ name, title, kind }) => {
+    const own = values[name] as Place | undefined;
+    return kind === "point" && own ? point(name, title, own, (place) => ({ [name]: { ...own, ...place } })) : [];
+  });
+  if (length("x") && length("y"))
+    places.unshift(point("x", "Center", values as unknown as Place, (place) => ({ ...place })));
+  const lines = parameters.flatMap(({ name, title, kind }) => {
+    const points = kind === "points" ? ((values[name] ?? []) as Place[]) : [];
+    const handles = lineHandles(points, false, (points, options) => change({ [name]: points }, options));
+    const keyed = (key: string) => `${name} ${key}`;
+    return handles.map((own) => ({
+      ...own,
+      key: keyed(own.key),
+      name: `${title}: ${own.name}`,
+      makes: own.makes && keyed(own.makes),
+    }));
+  });
+  const [center] = places;
+  const radius = length("radius");
+  if (!center || !radius) return [...places, ...lines];
+  const edge = { x: center.x + Number(values.radius), y: center.y };
+  const resize = (place: Place) => ({
+    radius: clamp(Math.max(leastRadius, distance(center, place)), radius.min, radius.max),
+  });
+  return [...places, { ...point("radius", radius.title, edge, resize), kind: "size" }, ...lines];
+}
+
 export function layerHandles(project: Project, layer: Layer): Handle[] {
   const { id, operation, parameters = {} } = layer;
   const region = regionOf(project, id);
@@ -135,6 +197,7 @@ export function layerHandles(project: Project, layer: Layer): Handle[] {
   });
   const least = project.frame.cellSize;
 
+  if (layer.declaration) return layer.isDefined ? hostedHandles(layer.declaration, parameters, least, change) : [];
   if (isLine(operation)) {
     const handles = lineHandles(parameters.points as Place[], false, (points, options) => change({ points }, options));
     for (const end of isRoad(layer) ? ([handles[0], handles.at(-1)] as Handle[]) : [])

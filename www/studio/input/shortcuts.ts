@@ -1,6 +1,7 @@
 // What each shortcut does.
 
 import { clamp } from "../../core/frame.js";
+import type { NumberInfo } from "../../library/index.js";
 import type { View } from "../../view/view.js";
 import type { ProjectFiles } from "../files/project-files.js";
 import type { RecentProjects } from "../files/recent-projects.js";
@@ -44,14 +45,22 @@ export function shortcutFor({ key, code }: KeyboardEvent, parts: ShortcutParts):
   const settings = toolbox.settings.values;
   const within = (low: number, value: number, high: number) => clamp(Number(value.toPrecision(3)), low, high);
   const size = "radius" in settings ? "radius" : "width";
+  // A host's tool has ranges of its own, and may mean something else by these names.
+  const hosted = toolbox.tool.hostName ? toolbox.tool.parameters : undefined;
+  const adjust = (name: string, value: number, isMeant: (own: NumberInfo) => boolean) => {
+    const own = hosted?.find((parameter) => parameter.name === name);
+    if (!own) return name in settings && toolbox.settings.adjust({ [name]: value });
+    if (own.kind !== "number" || own.integer || !isMeant(own)) return;
+    toolbox.settings.adjust({ [name]: clamp(value, own.min, own.max) });
+  };
   const resize = (factor: number) =>
-    size in settings &&
-    toolbox.settings.adjust({
-      [size]: within(project.frame.cellSize, Number(settings[size]) * factor, project.extent),
-    });
+    adjust(
+      size,
+      within(project.frame.cellSize, Number(settings[size]) * factor, project.extent),
+      ({ unit }) => unit === "m",
+    );
   const strengthen = (step: number) =>
-    "strength" in settings &&
-    toolbox.settings.adjust({ strength: within(STRENGTH_STEP, Number(settings.strength) + step, 1) });
+    adjust("strength", within(STRENGTH_STEP, Number(settings.strength) + step, 1), ({ max }) => max === 1);
   const actions: Record<string, Action> = {
     "[": () => resize(1 / SIZE_FACTOR),
     "]": () => resize(SIZE_FACTOR),

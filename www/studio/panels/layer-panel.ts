@@ -38,6 +38,8 @@ const UNUSED = {
   river: ["maxGrade", "bankSlope", "maxDepth", "joinsRoads"],
 };
 
+const operationOf = (layer: Layer) => layer.declaration ?? operations.find(({ name }) => name === layer.operation);
+
 function unusedBy(layer: Layer): string[] {
   if (layer.operation === "path") return UNUSED[isRoad(layer) ? "road" : "river"];
   return layer.operation === "stamp" && layer.parameters?.image ? ["form"] : [];
@@ -69,7 +71,7 @@ function selectedLayer(parts: LayerPanelParts, layer: Layer): TemplateResult {
   const { project } = editor;
   const { id, kind } = layer;
   const region = regionOf(project, id);
-  const described = operations.find(({ name }) => name === layer.operation) ?? landscapeNamed(region?.landscape);
+  const described = operationOf(layer) ?? landscapeNamed(region?.landscape);
   const help = described?.help ?? KINDS[kind];
   const warnings = project.warnings.filter((warning) => warning.layer === id);
   const others = allLayers(project).filter((other) => other !== layer);
@@ -110,7 +112,7 @@ function layerControls(parts: LayerPanelParts, layer: Layer): TemplateResult {
   const { editor, groupFiles } = parts;
   const { project } = editor;
   const { id } = layer;
-  const parameters = operations.find(({ name }) => name === layer.operation)?.parameters ?? mixingParameters;
+  const parameters = operationOf(layer)?.parameters ?? mixingParameters;
   // The mask comes last, or the layer's Advanced would seem to be the mask's.
   const masks = parameters.filter(({ kind }) => kind === "mask");
   const unused = unusedBy(layer);
@@ -119,8 +121,11 @@ function layerControls(parts: LayerPanelParts, layer: Layer): TemplateResult {
   const change = (parameters: Values, isContinued: boolean) =>
     editor.editByDrag(isContinued, (options) => project.updateLayer(id, { parameters }, options));
   const save = button("Save to a file", () => groupFiles.save(layer), { icon: Save, hint: "to add to another map" });
-  return html`${lineReadout(parts, layer)}${groupChoice(parts, layer)}
-    ${controls(parts, settings, values, change)}${controls(parts, masks, values, change, maskOwner(parts, layer))}
+  const fixed = settings.filter(({ name }) => layer.isDefined === false && name !== "strength");
+  const shownOnly = html`<fieldset class="fixed" disabled>${controls(parts, fixed, values, change)}</fieldset>`;
+  const free = settings.filter((parameter) => !fixed.includes(parameter));
+  return html`${lineReadout(parts, layer)}${groupChoice(parts, layer)}${fixed.length > 0 ? shownOnly : nothing}
+    ${controls(parts, free, values, change)}${controls(parts, masks, values, change, maskOwner(parts, layer))}
     ${layer.kind === "group" ? html`<div class="buttons">${save}</div>` : nothing}`;
 }
 

@@ -4,7 +4,7 @@ import { html, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import type { View } from "../../view/view.js";
 import { button } from "../common/widgets.js";
-import { toolGroups, tools } from "../tools/index.js";
+import { tools } from "../tools/index.js";
 import type { Tool } from "../tools/tool.js";
 import type { Toolbox } from "../tools/toolbox.js";
 
@@ -23,14 +23,14 @@ export function toolPanel({ toolbox, view }: { toolbox: Toolbox; view: View }): 
     return button(tool.title, choose, {
       icon: tool.icon,
       isPressed: tool === active,
-      hint: key > LAST_KEY ? tool.hint : `${tool.hint} (key ${key})`,
+      hint: key === 0 || key > LAST_KEY ? tool.hint : `${tool.hint} (key ${key})`,
     });
   };
   const group = ([title, members]: [string, Tool[]]) =>
     html`<div role="group" aria-label=${title}><small aria-hidden="true">${title}</small>${members.map(choice)}</div>`;
   return html`<div class="tools">
     <nav class="rail" aria-label="Tools">
-      ${Object.entries(toolGroups).map(group)}
+      ${Object.entries(toolbox.groups).map(group)}
     </nav>
     <section class="tool-settings" aria-label="Tool settings" tabindex="-1">
       <h2>${active.title}</h2>

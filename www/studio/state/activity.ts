@@ -42,8 +42,8 @@ export class Activity {
   }
 
   /** Tells the user why something was not done, and the host in the library's own words. */
-  refuse(error: Error): void {
-    this.message = { text: worded(error.message), isError: true };
+  refuse(error: Error, { offersUndo = false } = {}): void {
+    this.message = { text: worded(error.message), isError: true, offersUndo };
     this.#onRefusal(error);
     this.#redraw();
   }

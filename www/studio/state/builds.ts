@@ -17,6 +17,7 @@ export class Builds {
   /** The studio's calls of `refresh` that have not ended. */
   #waiting = 0;
   #share = 0;
+  #isBuilt = false;
   /** Those of the last build that ended. */
   warnings: Project["warnings"] = [];
 
@@ -32,6 +33,7 @@ export class Builds {
   /** Call when another project has been opened. */
   restart(): void {
     this.#share = 0;
+    this.#isBuilt = false;
     this.warnings = [];
     this.refresh();
   }
@@ -51,8 +53,12 @@ export class Builds {
       // The calls end together, so the last speaks for them all.
       if (this.#waiting > 0 || closing.aborted) return;
       this.#share = 0;
-      if (outcome.status === "rejected") throw outcome.reason;
-      this.#warn(project);
+      const wasBuilt = this.#isBuilt;
+      this.#isBuilt = outcome.status === "fulfilled";
+      if (outcome.status === "fulfilled") this.#warn(project);
+      // If the map could be built until now, the last edit is at fault.
+      else if (outcome.reason?.name !== "AbortError")
+        activity.refuse(outcome.reason, { offersUndo: wasBuilt && project.canUndo });
     });
   }
 

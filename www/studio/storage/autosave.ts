@@ -6,6 +6,8 @@ import { type Contents, type Entry, type ProjectDatabase, type StoredProject, ve
 
 /** After this long with no edit, the commands are folded into a new file. */
 const QUIET_MILLISECONDS = 4000;
+/** Commands hold no output of a host's operation, so a new one is put in a file as soon as a drag has paused. */
+const OUTPUT_MILLISECONDS = 250;
 /** Larger maps are kept without their built heights, which would crowd the browser's storage. */
 const LARGEST_WITH_HEIGHTS = 2049;
 /** A large map's heightmaps take seconds to pack, so it is folded only after this many. */
@@ -28,7 +30,7 @@ const newId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 export async function replay({ entry, file, commands }: StoredProject): Promise<Project> {
   const project = await Project.openAsync(file, { name: `the autosave of ${entry.name}` });
   try {
-    for (const command of commands) project.apply(command);
+    for (const command of commands) project.replay(command);
   } catch (error) {
     project.dispose();
     throw error;
@@ -52,6 +54,9 @@ export class Autosave {
   /** Whether the database has all that came before the next command. */
   #isUpToDate: boolean;
   #writes = 0;
+  /** The project's `hostedKey` when its file was made. */
+  #hostedKey: bigint | undefined;
+  #awaitsOutputs = false;
   #folding = new AbortController();
   #quiet: ReturnType<typeof setTimeout> | undefined;
 
@@ -67,14 +72,15 @@ export class Autosave {
     this.#keptAs = entry?.id;
     this.#isUpToDate = entry !== undefined && !isCopy;
     // A project with a heightmap in it takes too long to pack on this thread, and an untouched one can wait.
-    const canWait = isUntouched || allLayers(project).some(({ kind }) => kind === "import");
+    const canWait = isUntouched || allLayers(project).some(({ kind, declaration }) => kind === "import" || declaration);
     const packed = file ?? (canWait ? undefined : project.save({ heights: false }));
     this.#contents = packed && { file: packed, commands };
+    this.#hostedKey = packed && commands.length === 0 ? project.hostedKey : undefined;
     project.addEventListener("change", this.#follow);
     if (isCopy || !isUntouched) this.#write();
     const isHeavy = !packed && !isUntouched && 4 * project.frame.width * project.frame.height > MOST_GRID_BYTES;
     if (isHeavy) this.#packInWorker();
-    if (!isUntouched) this.#foldAfter(packed || isHeavy ? QUIET_MILLISECONDS : 0);
+    if (!isUntouched || (packed && this.#lacksOutputs)) this.#foldAfter(packed || isHeavy ? QUIET_MILLISECONDS : 0);
   }
 
   /** As it is, or will be, in the database. */
@@ -87,7 +93,7 @@ export class Autosave {
   }
 
   get isWriting(): boolean {
-    return this.#writes > 0;
+    return this.#writes > 0 || this.#awaitsOutputs;
   }
 
   /** The entry that a reload should open, if there is one yet. */
@@ -102,16 +108,26 @@ export class Autosave {
 
   stop(): void {
     // With its first fold still to come, the project would not be in the database at all.
-    if (this.#later || (!this.#contents && this.#quiet !== undefined)) this.#pack();
+    if (this.#later || this.#awaitsOutputs || (!this.#contents && this.#quiet !== undefined)) this.#pack();
     else if (this.failure) this.#write();
     this.#project.removeEventListener("change", this.#follow);
     this.#folding.abort();
+    this.#awaitsOutputs = false;
     clearTimeout(this.#quiet);
+  }
+
+  get #lacksOutputs(): boolean {
+    const { hostedKey } = this.#project;
+    return hostedKey !== 0n && hostedKey !== this.#hostedKey;
   }
 
   readonly #follow = (event: ChangeEvent) => {
     const isHeavy = event.gridBytes > MOST_GRID_BYTES;
-    if (!isHeavy && !event.command) return;
+    if (!isHeavy && !event.command) {
+      // An operation has been defined again.
+      if (this.#contents && this.#lacksOutputs) this.#foldAfter(QUIET_MILLISECONDS);
+      return;
+    }
     const { id, picture, folderLink } = this.#entry;
     this.#entry = { id, name: this.#project.name, time: Date.now(), picture, folderLink, version: newId() };
     this.#isEdited = true;
@@ -128,6 +144,7 @@ export class Autosave {
   #store(): void {
     if (this.#later) return;
     if (this.#contents) this.#write();
+    else if (this.#lacksOutputs) this.#packInWorker();
     else this.#pack();
   }
 
@@ -176,18 +193,28 @@ export class Autosave {
     clearTimeout(this.#quiet);
     this.#folding = new AbortController();
     const { signal } = this.#folding;
-    // The commands are in the database already, so a fold that fails loses nothing.
-    this.#quiet = setTimeout(() => this.#fold(signal).catch(() => {}), milliseconds);
+    const fold = async () => {
+      // The commands are in the database already, so a fold that fails loses no edit.
+      await this.#fold(signal).catch(() => {});
+      if (!signal.aborted) this.#awaitsOutputs = false;
+    };
+    this.#awaitsOutputs = this.#lacksOutputs;
+    this.#quiet = setTimeout(fold, this.#awaitsOutputs ? Math.min(milliseconds, OUTPUT_MILLISECONDS) : milliseconds);
   }
 
   async #fold(signal: AbortSignal): Promise<void> {
     const project = this.#project;
     const isLarge = project.size > LARGEST_WITH_HEIGHTS;
-    if (isLarge && this.#contents && this.#contents.commands.length < MOST_COMMANDS) return;
+    const { hostedKey } = project;
+    // It joins the studio's own build, which would otherwise be made twice.
+    if (this.#awaitsOutputs) await project.refresh({ signal }).catch(() => {});
+    else if (isLarge && this.#contents && this.#contents.commands.length < MOST_COMMANDS) return;
     const file = await project.saveAsync({ heights: project.isCurrent && !isLarge, signal });
     const small = await project.buildAsync({ size: PICTURE_SIZE, signal }).catch(() => undefined);
     if (small && !signal.aborted) this.#entry = { ...this.#entry, picture: project.picture(small) };
     small?.dispose();
-    if (!signal.aborted) await this.#write(() => file);
+    if (signal.aborted) return;
+    this.#hostedKey = hostedKey;
+    await this.#write(() => file);
   }
 }

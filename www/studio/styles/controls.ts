@@ -43,6 +43,8 @@ export const controlStyles = css`
   input[type="range"]::-moz-range-thumb { width: 13px; height: 13px; border: 0; border-radius: 50%; background: var(--accent); }
   input[type="range"].unset { filter: grayscale(1) opacity(0.45); }
 
+  fieldset.fixed { margin: 0; padding: 0; border: 0; opacity: 0.55; pointer-events: none; }
+  fieldset.fixed summary { pointer-events: auto; }
   fieldset { min-width: 0; margin: 8px 0 0; padding: 0 0 2px 10px; border: 0; border-left: 2px solid var(--line); }
   legend { float: left; width: 100%; padding: 0; font-weight: 600; }
   legend + * { clear: both; }

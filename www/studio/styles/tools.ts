@@ -11,6 +11,10 @@ export const toolStyles = css`
   .rail [aria-label="Plan"] { --across: 5; }
   .rail small { grid-column: 1 / -1; margin: 4px 0 0 6px; font-size: 10px; letter-spacing: 0.06em; text-transform: uppercase; }
   .rail button { flex-direction: column; gap: 1px; height: 40px; padding: 0; font-size: 10.5px; }
+  .rail [aria-label="Custom"] { max-height: 160px; overflow-y: auto; scrollbar-width: thin; }
+  .rail [aria-label="Custom"] span { max-width: 100%; overflow: hidden; text-overflow: ellipsis; }
+  .glyph { flex: none; width: 20px; height: 18px; overflow: hidden; font-size: 15px; font-style: normal; line-height: 18px; text-align: center; }
+  .stencil { background: currentColor; mask-position: center; mask-repeat: no-repeat; mask-size: contain; }
   .tool-settings { flex: 1; min-width: 0; padding: 10px 12px; }
   .tool-settings > button { width: 100%; margin-top: 6px; background: var(--raised); }
   .tool-settings dl { margin: 0; }
@@ -45,7 +49,7 @@ export const toolStyles = css`
   @container studio (max-width: 760px) and (orientation: portrait) {
     .tools { flex-direction: column-reverse; width: auto; border-top: 1px solid var(--line); border-right: 0; }
     .rail { display: flex; overflow-x: auto; padding: 4px; border-top: 1px solid var(--line); border-bottom: 0; scrollbar-width: none; }
-    .rail div { display: flex; }
+    .rail div { display: flex; flex: none; }
     .rail button { width: 51px; height: 46px; }
     .rail small, .tool-settings h2, .segments + .hint { display: none; }
     .tool-settings {

@@ -60,8 +60,10 @@ export interface ToolContext {
 }
 
 export interface Tool extends DeclaredSettings {
+  /** The name that the host gave it, if it is a host's. */
+  hostName?: string;
   title: string;
-  icon: IconNode;
+  icon: IconNode | string;
   hint: string;
   /** Whether a press near a marker is a press at it. Otherwise it drags the marker. */
   snapsToMarkers?: boolean;

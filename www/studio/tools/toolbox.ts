@@ -27,6 +27,7 @@ interface Parts extends ControlParts {
   overlays: Overlays;
   projection: Projection;
   selection: Selection;
+  hostTools(): Tool[];
 }
 
 const toolOf = ({ title }: MaskBrush) => toolGroups.Paint.find((tool) => tool.title === title) as Tool;
@@ -40,6 +41,12 @@ export class Toolbox {
   constructor(parts: Parts) {
     this.#parts = parts;
     this.modifiers = new Modifiers(parts.redraw);
+  }
+
+  /** Those on the rail, by their headings. */
+  get groups(): Record<string, Tool[]> {
+    const own = this.#parts.hostTools();
+    return own.length > 0 ? { ...toolGroups, Custom: own } : toolGroups;
   }
 
   get tool(): Tool {
@@ -98,6 +105,14 @@ export class Toolbox {
     if (this.#chosen === toolOf(brush) && maskEditing.paintedId === brush.namedId) return;
     this.#chosen = toolOf(brush);
     maskEditing.paintOn(brush.namedId);
+  }
+
+  /** Call when the host has added, replaced or removed one of its own. */
+  followHostTools(): void {
+    const own = this.#parts.hostTools();
+    const { hostName } = this.#chosen;
+    if (hostName) this.#chosen = own.find((tool) => tool.hostName === hostName) ?? hill;
+    for (const tool of this.#settings.keys()) if (tool.hostName && !own.includes(tool)) this.#settings.delete(tool);
   }
 
   /** Call when another project has been opened. */

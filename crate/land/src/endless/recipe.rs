@@ -1,5 +1,7 @@
 //! How one landscape is made when it has no edge. Its heights count from the trunk rivers.
 
+use std::sync::Arc;
+
 use serde_json::{Map, Value};
 
 use super::Window;
@@ -13,7 +15,7 @@ use crate::operations::{Call, Entry};
 /// An operation with all of its parameters.
 #[derive(Clone)]
 pub struct Layer {
-    pub entry: &'static Entry,
+    pub entry: Arc<Entry>,
     pub values: Map<String, Value>,
 }
 

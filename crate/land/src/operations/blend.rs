@@ -36,6 +36,9 @@ pub struct Blend {
 }
 
 impl Blend {
+    /// Of the parameters that every operation has.
+    pub const NAMES: [&str; 2] = ["strength", "mask"];
+
     pub fn at(strength: f32) -> Self {
         Self { strength, mask: None, combine: None }
     }
@@ -50,7 +53,12 @@ impl Blend {
 
     pub fn read(values: &Map<String, Value>) -> Self {
         let combine = values.get("blend").is_some_and(|blend| blend != "replace").then(|| field(values, "blend"));
-        Self { strength: field(values, "strength"), mask: values.get("mask").map(Mask::from_resolved), combine }
+        Self { combine, ..Self::read_shared(values) }
+    }
+
+    /// Only the strength and the mask.
+    pub fn read_shared(values: &Map<String, Value>) -> Self {
+        Self { strength: field(values, "strength"), mask: values.get("mask").map(Mask::from_resolved), combine: None }
     }
 
     /// Blends any change to the whole map, as [`run_blended`] does an operation's.

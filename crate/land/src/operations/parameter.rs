@@ -1,8 +1,11 @@
 //! How parameters are declared. Validation, the TypeScript types, the controls and the reference read this.
 
-use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use std::borrow::Cow;
 
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+pub use super::typed::{Choices, Parameters, choices, field, parameters};
 use crate::field::{CELL_SIZES, Frame, MAX_MAP_SIDE, MAX_SIDE};
 
 /// The largest length, position or height that a parameter takes, in metres.
@@ -51,15 +54,15 @@ pub enum Fallback {
     /// Shares of the way east and south.
     DefaultPlace([Option<f64>; 2]),
     /// The same for each of a list of points.
-    DefaultPlaces(&'static [[f64; 2]]),
+    DefaultPlaces(Cow<'static, [[f64; 2]]>),
     /// The operation decides, as this text says.
-    Automatic(&'static str),
+    Automatic(Cow<'static, str>),
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Number {
-    pub unit: &'static str,
+    pub unit: Cow<'static, str>,
     /// The hard range. Anything outside is refused.
     pub min: f64,
     pub max: f64,
@@ -156,7 +159,7 @@ impl Parameter {
     #[cold]
     pub fn number(default: f64, min: f64, max: f64) -> Self {
         let slider = [Amount::Fixed(min), Amount::Fixed(max)];
-        Self::of(Kind::Number(Number { unit: "", min, max, integer: false, slider, sets_height: false }))
+        Self::of(Kind::Number(Number { unit: "".into(), min, max, integer: false, slider, sets_height: false }))
             .default(json!(default))
     }
 
@@ -181,7 +184,7 @@ impl Parameter {
     }
 
     pub fn cell_size() -> Self {
-        Self::number(1.0, *CELL_SIZES.start(), *CELL_SIZES.end()).edit(|number| number.unit = "m")
+        Self::number(1.0, *CELL_SIZES.start(), *CELL_SIZES.end()).edit(|number| number.unit = "m".into())
     }
 
     #[cold]
@@ -191,18 +194,24 @@ impl Parameter {
 
     #[cold]
     pub fn degrees(default: f64, min: f64, max: f64) -> Self {
-        Self::number(default, min, max).edit(|number| number.unit = "°")
+        Self::number(default, min, max).edit(|number| number.unit = "°".into())
     }
 
     /// Rise over distance. The studio shows it as a percentage.
     pub fn grade(default: f64, max: f64) -> Self {
-        Self::number(default, 0.0, max).edit(|number| number.unit = "m/m")
+        Self::number(default, 0.0, max).edit(|number| number.unit = "m/m".into())
     }
 
     #[cold]
     fn metres(default: Amount, min: f64, slider: [f64; 2]) -> Self {
-        let number =
-            Number { unit: "m", min, max: FAR, integer: false, slider: slider.map(Amount::Extent), sets_height: false };
+        let number = Number {
+            unit: "m".into(),
+            min,
+            max: FAR,
+            integer: false,
+            slider: slider.map(Amount::Extent),
+            sets_height: false,
+        };
         let fallback = match default {
             Amount::Fixed(value) => Fallback::Default(json!(value)),
             scaled => Fallback::DefaultScaled(scaled),
@@ -273,7 +282,10 @@ impl Parameter {
         let elevation = Self::height(Amount::Fixed(0.0)).automatic("the ground's");
         let fields = [("x", Self::east(0.0).required()), ("y", Self::south(0.0).required()), ("elevation", elevation)];
         let fields = fields.map(|(name, field)| field.named(name, "")).into();
-        Self { fallback: Some(Fallback::DefaultPlaces(default)), ..Self::of(Kind::Points { fields, count: [2, 256] }) }
+        Self {
+            fallback: Some(Fallback::DefaultPlaces(default.into())),
+            ..Self::of(Kind::Points { fields, count: [2, 256] })
+        }
     }
 
     /// Points that each have one more field.
@@ -346,7 +358,7 @@ impl Parameter {
 
     #[cold]
     pub fn automatic(self, meaning: &'static str) -> Self {
-        Self { fallback: Some(Fallback::Automatic(meaning)), ..self }
+        Self { fallback: Some(Fallback::Automatic(meaning.into())), ..self }
     }
 
     pub fn required(self) -> Self {
@@ -361,7 +373,7 @@ impl Parameter {
     #[cold]
     pub fn measured_in(self, unit: &'static str, slider: [Amount; 2]) -> Self {
         self.edit(|number| {
-            number.unit = unit;
+            number.unit = unit.into();
             number.slider = slider;
         })
     }
@@ -433,80 +445,3 @@ impl Point {
 pub struct AssetId {
     pub asset: String,
 }
-
-/// Implemented by `parameters!`.
-pub trait Parameters: Sized {
-    const NAME: &'static str;
-    const HELP: &'static str;
-
-    fn declared() -> Vec<Parameter>;
-
-    /// `values` must have been resolved against [`Self::declared`].
-    fn from_resolved(values: &Map<String, Value>) -> Self;
-
-    /// Every parameter at its default for a map. Refused if one has none.
-    fn defaults(frame: Frame) -> crate::Result<Self> {
-        super::read(&Value::Null, frame)
-    }
-}
-
-#[inline(never)]
-pub fn field<T: serde::de::DeserializeOwned>(values: &Map<String, Value>, name: &str) -> T {
-    T::deserialize(values.get(&camel_case(name)).unwrap_or(&Value::Null)).expect("a field's type fits its declaration")
-}
-
-/// Declares a struct and, from the same lines, its parameters. Doc comments become the help text.
-#[macro_export]
-macro_rules! parameters {
-    (
-        $(#[doc = $summary:literal])+
-        pub struct $name:ident {
-            $($(#[doc = $help:literal])+ $field:ident: $type:ty = $declaration:expr,)*
-        }
-    ) => {
-        $(#[doc = $summary])+
-        #[derive(Debug, Clone, PartialEq, serde::Serialize)]
-        #[serde(rename_all = "camelCase")]
-        pub struct $name {
-            $($(#[doc = $help])+ pub $field: $type,)*
-        }
-
-        impl $crate::operations::parameter::Parameters for $name {
-            const NAME: &'static str = stringify!($name);
-            const HELP: &'static str = concat!($($summary),+).trim_ascii();
-
-            fn declared() -> Vec<$crate::operations::parameter::Parameter> {
-                vec![$($declaration.named(stringify!($field), concat!($($help),+)),)*]
-            }
-
-            fn from_resolved(values: &serde_json::Map<String, serde_json::Value>) -> Self {
-                Self { $($field: $crate::operations::parameter::field(values, stringify!($field)),)* }
-            }
-        }
-    };
-}
-pub use parameters;
-
-/// Implemented by `choices!`.
-pub trait Choices: Serialize {
-    fn options() -> Vec<Value>;
-}
-
-/// Declares the options of a choice.
-#[macro_export]
-macro_rules! choices {
-    (pub enum $name:ident { $($option:ident),+ $(,)? }) => {
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-        #[serde(rename_all = "camelCase")]
-        pub enum $name {
-            $($option),+
-        }
-
-        impl $crate::operations::parameter::Choices for $name {
-            fn options() -> Vec<serde_json::Value> {
-                vec![$(serde_json::json!(Self::$option)),+]
-            }
-        }
-    };
-}
-pub use choices;

@@ -62,9 +62,10 @@ impl Transform {
         }
     }
 
-    /// Only a shape's x and y are a place on the ground. Other operations are placed by their home.
+    /// Only a shape's x and y, and a host's, are a place on the ground. Other operations are placed by their home.
     pub fn operation(self, entry: &Entry, values: &mut Map<String, Value>) {
-        let own = if entry.category == Category::Shape { self } else { Self::scaling(self.scale) };
+        let has_places = entry.category == Category::Shape || entry.is_hosted;
+        let own = if has_places { self } else { Self::scaling(self.scale) };
         if own != Self::NONE {
             own.apply(&entry.parameters, values);
         }
@@ -81,7 +82,7 @@ impl Transform {
 
     fn number(self, name: &str, number: &Number, is_ratio: bool, value: &mut Value) {
         let old = value.as_f64().unwrap_or_default();
-        let new = match (number.unit, name) {
+        let new = match (&*number.unit, name) {
             ("m", _) if is_ratio && number.sets_height => return,
             // It is a factor of something that has grown.
             (_, _) if is_ratio && number.sets_height => old / self.scale,

@@ -91,7 +91,16 @@ impl Parameter {
         Ok(Some(json!(scaled.clamp(number.min, number.max))))
     }
 
-    fn accept(&self, name: &str, value: &Value, frame: Frame) -> Result<Value> {
+    /// What comes nearest to a value that was checked against an earlier declaration, if anything does.
+    pub fn nearest(&self, value: &Value) -> Option<Value> {
+        let limited = match (&self.kind, value.as_f64()) {
+            (Kind::Number(number), Some(value)) => &json!(value.clamp(number.min, number.max)),
+            _ => value,
+        };
+        self.accept(&self.name, limited, Frame::UNIT).ok()
+    }
+
+    pub(super) fn accept(&self, name: &str, value: &Value, frame: Frame) -> Result<Value> {
         let refusal = || Error::invalid(name, self.kind.allowed(), shown(value));
         let items = |[fewest, most]: [usize; 2]| {
             let items = value.as_array().filter(|items| (fewest..=most).contains(&items.len())).ok_or_else(refusal)?;
@@ -118,6 +127,10 @@ impl Parameter {
 
 fn is_name(text: &str) -> bool {
     !text.trim().is_empty() && text.chars().count() <= LONGEST_TEXT
+}
+
+pub(super) fn check_text<'a>(name: &str, value: &'a Value) -> Result<&'a str> {
+    value.as_str().filter(|text| is_name(text)).ok_or_else(|| Error::invalid(name, Kind::Text.allowed(), shown(value)))
 }
 
 fn accept_color(name: &str, value: &Value) -> Result<Value> {

@@ -16,6 +16,7 @@ macro_rules! queries {
 }
 
 mod archive;
+mod definitions;
 mod files;
 mod functions;
 mod project;

@@ -108,6 +108,9 @@ calls!(impl ProjectHandle {
         self.project.import_paint(&files.iter().map(bytes_from).collect::<Result<Vec<_>>>()?, decode(materials)?)?;
     fn add_tracing(&mut self, tracing: &str) -> Ts<ImportedLines> = self.project.add_tracing(decode(tracing)?)?;
     fn apply(&mut self, change: &str) -> () = self.project.apply(saving::decode_change(change)?)?;
+    fn replay(&mut self, change: &str) -> () = self.project.replay(saving::decode_change(change)?)?;
+    fn follow_definition(&mut self, name: &str) -> bool = self.project.follow_definition(name);
+    fn hosted_key(&self) -> u64 = crate::build::hosted_key(self.project.document());
     fn undo(&mut self) -> bool = self.project.undo()?;
     fn redo(&mut self) -> bool = self.project.redo()?;
     fn retract(&mut self) -> bool = self.project.retract()?;

@@ -14,6 +14,7 @@ use crate::{Error, Result};
 
 calls!(impl TerrainHandle {
     fn resample(&self, size: &str) -> TerrainHandle = inspect::resampled(&self.terrain, options(size)?)?;
+    fn take_heights(&mut self, source: &TerrainHandle) -> () = self.exclusive().heights.paste(&source.terrain.heights, 0, 0);
     fn analyze(&self, name: &str, sun: &str) -> Float32Array =
         Analysis::named(name)?.of(&self.terrain, options(sun)?)?.values.as_slice();
 });

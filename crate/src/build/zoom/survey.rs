@@ -242,7 +242,7 @@ impl Surveyor<'_> {
     async fn method_of(&mut self, layer: &Layer, applied: &Applied, index: usize) -> Result<Option<Method>> {
         let raster = self.plan.raster(index);
         let entry = applied.entry();
-        if entry.counts_cells {
+        if entry.counts_cells || entry.is_hosted {
             return Ok(None);
         }
         if entry.reach(applied.parameters(), raster.frame) == Reach::Point {

@@ -133,7 +133,7 @@ impl<'a> Land<'a> {
             },
             assets: draft.held.clone(),
             stored: Default::default(),
-            cache: draft.measured.clone(),
+            cache: draft.measured.for_job(),
         };
         let terrain = finish(recipe.build(frame, None, Progress::default()))?.terrain;
         Ok(Self { terrain, document, regions })

@@ -43,7 +43,7 @@ pub fn layers(draft: &mut Draft, recipe: &Landscape, fit: Refit, region: u32, se
 pub fn layer(draft: &mut Draft, LayerRecipe(name, operation, parameters): &LayerRecipe, frame: Frame) -> Result<Layer> {
     let Call { entry, values, .. } = Call::new(operation, parameters, frame)?;
     let mixing = Map::from_iter(values.clone().into_iter().filter(|(name, _)| Mixing::NAMES.contains(&name.as_str())));
-    let applied = Applied::new(entry, &values.into(), draft.frame().cell_size)?;
+    let applied = Applied::new(&entry, &values.into(), draft.frame().cell_size)?;
     let layer = Layer::new(draft.new_id(), name.clone(), Content::Operation(applied.into()));
     Ok(Layer { mixing: Hashed::new(Value::from(mixing).try_into()?), ..layer })
 }
