@@ -6,6 +6,7 @@ import { init, Project } from "terrasketch";
 import { Overview } from "../../dist/package/core/surface.js";
 import { Camera } from "../../dist/package/view/camera.js";
 import { MaterialTextures } from "../../dist/package/view/material-textures.js";
+import { ObjectSet } from "../../dist/package/view/object-set.js";
 import { sightOf } from "../../dist/package/view/scene.js";
 import { TerrainModel } from "../../dist/package/view/terrain-model.js";
 
@@ -14,7 +15,8 @@ await init();
 function modelOf(project, context) {
   context.after(() => project.dispose());
   const gl = new Proxy({}, { get: () => () => ({}) });
-  const model = new TerrainModel(gl, project.refreshNow(), new MaterialTextures(gl), "full");
+  const lasting = { textures: new MaterialTextures(gl), makeSet: (layout) => new ObjectSet(gl, layout) };
+  const model = new TerrainModel(gl, project.refreshNow(), lasting, "full");
   const camera = Object.assign(new Camera(), { width: 1200, height: 800 });
   camera.setMap(model.frame, model.bounds);
   camera.frame("orbit");

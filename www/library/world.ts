@@ -3,7 +3,7 @@
 import { encode } from "../core/encode.js";
 import { engine } from "../core/engine.js";
 import type { ChunkOptions, LandscapeName, WorldSettings } from "../core/generated/declared.js";
-import type { PackedChunk, WorldHandle, WorldMaterial } from "../core/generated/terrasketch.js";
+import type { PackedChunk, WorldHandle, WorldLook, WorldMaterial } from "../core/generated/terrasketch.js";
 import { Handle } from "../core/handle.js";
 import { Terrain } from "../core/terrain.js";
 import type { TaskOptions } from "../core/types.js";
@@ -22,12 +22,15 @@ export class Chunk extends Terrain {
   readonly colors: Uint8Array<ArrayBuffer> | undefined;
   /** RGBA pictures, each with the weights of four of the world's `materials`. Each sample's sum to 255. */
   readonly splats: Uint8Array<ArrayBuffer>[] | undefined;
+  /** @internal Its normals, as `Overview.texels` has them. */
+  readonly relief: Uint8Array<ArrayBuffer> | undefined;
 
   /** @internal */
-  constructor({ terrain, colors, splats }: PackedChunk) {
+  constructor({ terrain, colors, splats, relief }: PackedChunk) {
     super(engine().TerrainHandle.unpack(terrain));
     const bytes = 4 * this.width * this.height;
     this.colors = colors;
+    this.relief = relief;
     this.splats =
       splats &&
       Array.from({ length: splats.length / bytes }, (_, index) => splats.subarray(index * bytes, (index + 1) * bytes));
@@ -50,6 +53,11 @@ export class World {
     this.#workers = new WorldWorkers(json);
     this.cellSize = handle.cell_size();
     this.materials = handle.materials();
+  }
+
+  /** @internal */
+  get look(): WorldLook {
+    return this.#handle.inner.look();
   }
 
   /** Its north-west sample lies `column` times its extent east of the origin, and `row` times south. */

@@ -3,8 +3,12 @@
 import { mat4, vec3 } from "gl-matrix";
 import { clamp, sidesOf } from "../core/frame.js";
 import type { Frame, Vector } from "../library/index.js";
+import { along } from "./box.js";
 
 export type CameraMode = "orbit" | "top" | "walk" | "globe";
+
+/** All that the choice of patches and closeups needs of a camera. */
+export type Viewer = Pick<Camera, "eye" | "focalLength" | "viewProjection" | "mode" | "globe">;
 
 export const EYE_HEIGHT = 1.7;
 /** Degrees from the top of the view to the bottom. From above it is so narrow that the map is true to scale. */
@@ -260,8 +264,4 @@ export class Camera {
     const up: Vector = [girth * Math.sin(longitude), Math.sin(latitude), girth * Math.cos(longitude)];
     return along([0, 0, 0], up, radius + (y - level) * scale);
   }
-}
-
-export function along(start: Vector, direction: Vector, distance: number): Vector {
-  return [start[0] + direction[0] * distance, start[1] + direction[1] * distance, start[2] + direction[2] * distance];
 }

@@ -2,6 +2,7 @@
 
 import type { Project, Rectangle } from "../library/index.js";
 import type { Camera } from "./camera.js";
+import { ObjectSet } from "./object-set.js";
 import { Pacer } from "./pacer.js";
 import { Governor, type Quality, qualities, qualityBelow } from "./quality.js";
 import { Renderer } from "./renderer.js";
@@ -36,7 +37,7 @@ export interface Subject {
 }
 
 export class Loop {
-  readonly stage: Stage;
+  readonly stage: Stage<ObjectSet>;
   triangles = 0;
   failure: string | undefined;
   readonly #canvas: HTMLCanvasElement;
@@ -67,7 +68,11 @@ export class Loop {
     this.#governor = new Governor(gl.getParameter(name));
     this.#renderer = new Renderer(gl);
     this.#pacer = new Pacer(gl);
-    this.stage = new Stage(gl, () => this.#wake());
+    this.stage = new Stage(
+      gl,
+      (layout) => new ObjectSet(gl, layout),
+      () => this.#wake(),
+    );
     canvas.addEventListener("webglcontextlost", (event) => {
       event.preventDefault();
       this.stage.dispose();

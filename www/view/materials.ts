@@ -1,12 +1,12 @@
-// The numbers that shaders/materials.ts takes from a project's list of materials.
+// The numbers that the shaders take from a list of materials, and from their kind of country.
 
-import type { Findings } from "../library/index.js";
+import type { Findings, Rules } from "../library/index.js";
 import type { MaterialTextures } from "./material-textures.js";
 
 type Material = Findings["materials"][number];
 type Detail = Material["detail"];
 
-const MOST_MATERIALS = 16;
+export const MOST_MATERIALS = 16;
 const SOFT_DETAILS: Detail[] = ["grass", "forest", "sand", "dirt"];
 const HARD_DETAILS: Detail[] = ["rock", "scree", "snow", "water"];
 const THEME_DETAILS = [...SOFT_DETAILS, ...HARD_DETAILS].join();
@@ -31,7 +31,11 @@ function varianceOf({ color, colors, detail }: Material): number[] {
   });
 }
 
-export function materialUniforms({ materials, paving, tints }: Findings, textures: MaterialTextures) {
+export function materialUniforms(
+  { materials, paving, tints }: Pick<Findings, "materials" | "paving" | "tints">,
+  country: Rules["country"],
+  textures: Pick<MaterialTextures, "texture" | "layerOf">,
+) {
   const table = (width: number, row: (material: Material, index: number) => number[]) => {
     const numbers = new Float32Array(width * MOST_MATERIALS);
     for (const [index, material] of materials.entries()) numbers.set(row(material, index), width * index);
@@ -53,5 +57,10 @@ export function materialUniforms({ materials, paving, tints }: Findings, texture
     rockColor: rgb(tints.rock),
     roadColor: [...rgb(tints.road), materials[paving]?.texture ? 0 : ROAD_OPACITY],
     riverColor: rgb(tints.river),
+    shallowColor: rgb(country.water[0]),
+    deepColor: rgb(country.water[1]),
+    strata: country.strata,
+    graininess: country.roughness,
+    turf: country.turf,
   };
 }

@@ -3,7 +3,8 @@
 import { clamp, sidesOf } from "../core/frame.js";
 import type { Findings, Frame, Rectangle, Vector } from "../library/index.js";
 import { type Square, WIDEST } from "./batches.js";
-import { type Box, distanceTo } from "./box.js";
+import { type Box, distanceTo, sightTest } from "./box.js";
+import type { Viewer } from "./camera.js";
 import { BATCH } from "./shaders/objects.js";
 
 export type SetLook = Findings["scatters"][number];
@@ -35,6 +36,21 @@ const TILE_SPACINGS = 64;
 const TILE_TEXELS = 128;
 /** Objects out of sight still cast their shadows into it, from this many of their heights away. */
 const SHADOW_HEIGHTS = 2;
+/** The painted canopy fades as the tallest trees grow to so many CSS pixels. With none it stays until it would blur. */
+const CANOPY = { treePixels: [6.25, 20], withNoTrees: [0.35, 1] };
+
+export function sightFrom(viewer: Viewer, bounds: readonly [number, number], leastPixels: number): Sight {
+  const { eye, focalLength, viewProjection } = viewer;
+  const key = [eye, focalLength, viewProjection, bounds, leastPixels].join();
+  return { eye, focalLength, leastPixels, isSeen: sightTest(viewProjection, eye), bounds, key };
+}
+
+/** The CSS pixels a metre over which the painted canopy fades, where these sets are drawn. */
+export function canopyFading(looks: SetLook[]): number[] {
+  const trees = looks.filter(({ kind }) => kind === "tree");
+  const tallest = Math.max(...trees.map((look) => look.tallest));
+  return trees.length > 0 ? CANOPY.treePixels.map((pixels) => pixels / tallest) : CANOPY.withNoTrees;
+}
 
 export function isInSight(sight: Sight, box: Box, tallest: number): boolean {
   return sight.isSeen(box) || distanceTo(box, sight.eye) < SHADOW_HEIGHTS * tallest;

@@ -1,24 +1,26 @@
 // All of a terrain's sets of objects on the GPU, kept in step with the project's list.
 
 import type { Frame, Rectangle } from "../library/index.js";
-import { ObjectSet, type ObjectSource } from "./object-set.js";
 import type { SetLook, Sight } from "./object-tiles.js";
+import type { ObjectSource, SetLayout, TiledSet } from "./tiled-set.js";
 
 /** Of all sets together. Each takes 32 bytes. */
 const MOST_OBJECTS = 3_000_000;
 /** They are shared out among at least so many sets, and then among twice as many, so that a new set seldom moves the rest. */
 const FEWEST_SHARES = 4;
 
-export class Objects {
-  sets: ObjectSet[] = [];
-  readonly #gl: WebGL2RenderingContext;
+export type SetMaker<Set> = (layout: SetLayout) => Set;
+
+export class Objects<Set extends TiledSet> {
+  sets: Set[] = [];
+  readonly #makeSet: SetMaker<Set>;
   readonly #frame: Frame;
   readonly #texelSize: number;
   #sight: Sight | undefined;
   #turn = 0;
 
-  constructor(gl: WebGL2RenderingContext, frame: Frame, texelSize: number) {
-    this.#gl = gl;
+  constructor(makeSet: SetMaker<Set>, frame: Frame, texelSize: number) {
+    this.#makeSet = makeSet;
     this.#frame = frame;
     this.#texelSize = texelSize;
   }
@@ -32,9 +34,9 @@ export class Objects {
     const room = MOST_OBJECTS / Math.max(FEWEST_SHARES, 2 ** Math.ceil(Math.log2(looks.length)));
     const earlier = this.sets;
     this.sets = looks.map((look) => {
-      const fits = ({ look: { id, kind, spacing }, room: own }: ObjectSet) =>
+      const fits = ({ look: { id, kind, spacing }, room: own }: Set) =>
         id === look.id && kind === look.kind && spacing === look.spacing && own === room;
-      const set = earlier.find(fits) ?? new ObjectSet(this.#gl, this.#frame, this.#texelSize, look, room);
+      const set = earlier.find(fits) ?? this.#makeSet({ frame: this.#frame, texelSize: this.#texelSize, look, room });
       const hasChanged = set.look.key !== look.key;
       set.look = look;
       if (hasChanged) set.invalidateAll();

@@ -3,7 +3,7 @@
 import { sizeOf } from "../core/frame.js";
 import type { Frame, Region } from "../library/index.js";
 import { type Box, distanceTo, sightTest } from "./box.js";
-import type { Camera } from "./camera.js";
+import type { Viewer } from "./camera.js";
 import { PATCH_QUADS } from "./shaders/patch.js";
 import type { TerrainModel } from "./terrain-model.js";
 
@@ -16,6 +16,8 @@ const WALKER_QUAD_CELLS = 0.25;
 export interface Patches {
   /** Four numbers for each, as shaders/patch.ts takes them. Nearer ones come first. */
   ground: number[];
+  /** Coarse ones that are out of sight, if those were asked for. */
+  unseen: number[];
   walls: number[];
   uniforms: { focus: number[]; range: number };
 }
@@ -27,13 +29,17 @@ interface Detail {
   rangeIn(region: Region): readonly [number, number] | undefined;
 }
 
-/** A quad is drawn from `quadSize` to twice that across, as a share of the focal length. */
+/**
+ * A quad is drawn from `quadSize` to twice that across, as a share of the focal length. With `keepsUnseen` the rest of
+ * the map is listed too, as it casts shadows into sight.
+ */
 export function choosePatches(
   { width, height, cellSize }: Frame,
   [low, high]: readonly [number, number],
-  camera: Camera,
+  camera: Viewer,
   quadSize: number,
   detail?: Detail,
+  keepsUnseen = false,
 ): Patches {
   const { eye, mode } = camera;
   const range = Math.max(LEAST_RANGE, 1 / quadSize);
@@ -48,6 +54,7 @@ export function choosePatches(
   const isSeen = isGlobe ? () => true : sightTest(camera.viewProjection, eye);
   const finest = (mode === "walk" ? WALKER_QUAD_CELLS : 1) * (detail ? detail.cellSize / cellSize : 1);
   const ground: { away: number; placement: number[] }[] = [];
+  const unseen: number[] = [];
   const walls: number[] = [];
 
   const visit = (column: number, row: number, step: number): void => {
@@ -63,14 +70,16 @@ export function choosePatches(
       low: [square.x, lowest, square.y],
       high: [right * cellSize, highest, bottom * cellSize],
     };
-    if (!isSeen(box)) return;
+    const isInSight = isSeen(box);
+    if (!isInSight && !keepsUnseen) return;
     const along = isGlobe ? 0 : distanceTo(box, [eye[0], lowest, eye[2]]) / cellSize;
     const away = Math.hypot(along, clearance);
-    if (step > finest && away < (range * step) / 2) {
+    if (step > finest && away < ((isInSight ? range : LEAST_RANGE) * step) / 2) {
       for (const quarter of [0, 1, 2, 3])
         visit(column + ((quarter & 1) * side) / 2, row + ((quarter >> 1) * side) / 2, step / 2);
       return;
     }
+    if (!isInSight) return void unseen.push(column, row, step, 0);
     ground.push({ away, placement: [column, row, step, 0] });
     const faces = [south < 0, south > height - 1, east < 0, east > width - 1];
     borders.forEach((isBorder, wall) => {
@@ -81,13 +90,14 @@ export function choosePatches(
 
   return {
     ground: ground.sort((a, b) => a.away - b.away).flatMap(({ placement }) => placement),
+    unseen,
     walls,
     uniforms: { focus: [east, south, clearance, isGlobe ? 0 : 1], range },
   };
 }
 
 /** A level square over the sea and over each lake, as shaders/water.ts takes them. */
-export function waterSheets({ frame, findings }: TerrainModel, hasSea: boolean): number[] {
+export function waterSheets({ frame, findings }: Pick<TerrainModel, "frame" | "findings">, hasSea: boolean): number[] {
   const block = findings.blocks.size / frame.cellSize;
   const sea = hasSea ? [0, 0, sizeOf(frame) - 1, findings.seaLevel] : [];
   const lakes = findings.lakes.flatMap(({ area: { column, row, width, height }, level }) => [
@@ -99,11 +109,11 @@ export function waterSheets({ frame, findings }: TerrainModel, hasSea: boolean):
   return [...sea, ...lakes];
 }
 
-/** Two triangles for each quad of a patch, anticlockwise from above. */
-export function patchIndices(): number[] {
-  return Array.from({ length: PATCH_QUADS ** 2 }, (_, quad) => {
-    const corner = quad + Math.floor(quad / PATCH_QUADS);
-    const below = corner + PATCH_QUADS + 1;
+/** Two triangles for each quad of a patch, or of a square with so many `quads` each way, anticlockwise from above. */
+export function patchIndices(quads = PATCH_QUADS): number[] {
+  return Array.from({ length: quads ** 2 }, (_, quad) => {
+    const corner = quad + Math.floor(quad / quads);
+    const below = corner + quads + 1;
     return [corner, below, below + 1, corner, below + 1, corner + 1];
   }).flat();
 }

@@ -6,7 +6,6 @@ import { scaleOf } from "./charts.js";
 import { towardSun } from "./daylight.js";
 import { FlowClock } from "./flow-clock.js";
 import { Target } from "./gl.js";
-import { isLikeTheme } from "./materials.js";
 import { chooseObjects, type Group, isSolid } from "./object-detail.js";
 import type { ObjectSet } from "./object-set.js";
 import { choosePatches, patchIndices, waterSheets } from "./patches.js";
@@ -222,12 +221,7 @@ export class Renderer {
     const name = this.#anisotropy?.TEXTURE_MAX_ANISOTROPY_EXT;
     const setAnisotropy = (target: GLenum) => name && gl.texParameterf(target, name, isAnisotropic ? filtering : 1);
     model.filter(filtering > 1, setAnisotropy);
-    for (const texture of this.#textures.grains) {
-      gl.bindTexture(gl.TEXTURE_2D, texture);
-      const filter = this.#flags.RICH ? gl.LINEAR_MIPMAP_LINEAR : gl.LINEAR_MIPMAP_NEAREST;
-      gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, filter);
-      setAnisotropy(gl.TEXTURE_2D);
-    }
+    this.#textures.filter(Boolean(this.#flags.RICH), setAnisotropy);
   }
 
   /** Works the shadows out again where they are stale. All of them cost as much as several frames. */
@@ -356,7 +350,6 @@ function setsToDraw(scene: Scene): ObjectSet[] {
 
 function flagsOf(scene: Scene): Flags {
   const { model, camera, settings, overlays, quality, isDraft } = scene;
-  const { materials, hasHoles } = model.findings;
   const isWalking = camera.mode === "walk";
   const isClose = magnification(model, camera) > CLOSE_MAGNIFICATION;
   return {
@@ -365,11 +358,7 @@ function flagsOf(scene: Scene): Flags {
     // Even a slow device shows fine detail once the camera rests close enough for it.
     RICH: quality !== "fast" || (isClose && !isDraft),
     MIRROR: quality === "best",
-    FINE: model.maps.stride > 1,
-    CLOSEUPS: model.closeups !== undefined,
-    LISTED: !isLikeTheme(materials),
-    TEXTURED: materials.some(({ texture }) => model.textures.layerOf(texture) >= 0),
-    HOLES: hasHoles,
+    ...model.flags,
     // These cost a quick device less than the pause to compile another variant.
     HORIZON: quality !== "fast" || camera.ray(0, 0)[1] > 0,
     OVERLAID: quality !== "fast" || Boolean(overlays.tint ?? overlays.trace ?? overlays.gridSpacing),

@@ -2,13 +2,13 @@
 
 import { extentOf, sidesOf } from "../core/frame.js";
 import type { Vector } from "../library/index.js";
-import { distanceTo, sightTest } from "./box.js";
-import { along, type Camera } from "./camera.js";
+import { along, distanceTo } from "./box.js";
+import type { Camera } from "./camera.js";
 import { contourInterval, type MapMode, type Palette, waterlineOf } from "./charts.js";
 import { daylight, type Sun, towardSun } from "./daylight.js";
-import { materialUniforms, rgb } from "./materials.js";
+import { materialUniforms } from "./materials.js";
 import type { ObjectSet } from "./object-set.js";
-import type { Sight } from "./object-tiles.js";
+import { canopyFading, type Sight, sightFrom } from "./object-tiles.js";
 import { type Quality, qualities } from "./quality.js";
 import type { TerrainModel } from "./terrain-model.js";
 
@@ -67,8 +67,6 @@ const HAZES = { orbit: 0.11, walk: 0.5, top: 0, globe: 0 };
 const WALKER_DAYLIGHT = 0.8;
 /** Draws the globe's sun toward the eye. */
 const GLOBE_SUN_LIFT = 2.2;
-/** The painted canopy fades as the tallest trees grow to so many CSS pixels. With none it stays until it would blur. */
-const CANOPY = { treePixels: [6.25, 20], withNoTrees: [0.35, 1] };
 
 /** The most CSS pixels that a metre of the map can take up. */
 export function magnification({ frame, bounds }: TerrainModel, camera: Camera): number {
@@ -80,24 +78,13 @@ export function magnification({ frame, bounds }: TerrainModel, camera: Camera): 
 /** None, where no objects are drawn. */
 export function sightOf(model: TerrainModel, camera: Camera, { mode }: Settings, quality: Quality): Sight | undefined {
   if (mode !== "landscape" || camera.mode === "globe") return undefined;
-  const { eye, focalLength, viewProjection } = camera;
-  const { bounds } = model;
-  const leastPixels = qualities[quality].leastObjectPixels;
-  const key = [eye, focalLength, viewProjection, bounds, leastPixels].join();
-  return { eye, focalLength, leastPixels, isSeen: sightTest(viewProjection, eye), bounds, key };
+  return sightFrom(camera, model.bounds, qualities[quality].leastObjectPixels);
 }
 
 /** The sets whose objects can be large enough to make out. */
 export function setsInView({ model, camera, settings, quality }: Scene): ObjectSet[] {
   const least = qualities[quality].leastObjectPixels / magnification(model, camera);
   return settings.mode === "landscape" ? model.objects.sets.filter(({ look }) => look.tallest > least) : [];
-}
-
-/** The CSS pixels a metre over which the painted canopy fades. */
-function canopyFading(scene: Scene): number[] {
-  const trees = setsInView(scene).filter(({ look }) => look.kind === "tree");
-  const tallest = Math.max(...trees.map(({ look }) => look.tallest));
-  return trees.length > 0 ? CANOPY.treePixels.map((pixels) => pixels / tallest) : CANOPY.withNoTrees;
 }
 
 /** The direction to the sun. On the globe it follows the camera, so that the side in view has daylight. */
@@ -114,14 +101,13 @@ export function uniformsOf(scene: Scene) {
   const { seaLevel } = model.findings;
   const [low, high] = model.bounds;
   const extent = extentOf(model.frame);
-  const { country } = model.findings.rules;
   const [right, up] = camera.axes;
   const { focalLength, mode } = camera;
   const waterline = waterlineOf(model.bounds, seaLevel);
   const floorLevel = low - BASE_DEPTH * extent;
   return {
     ...model.uniforms,
-    ...materialUniforms(model.findings, model.textures),
+    ...materialUniforms(model.findings, model.findings.rules.country, model.textures),
     ...daylight(settings.mode === "landscape" ? settings.sun : settings.mapSun, mode === "walk" ? WALKER_DAYLIGHT : 1),
     extent,
     seaLevel,
@@ -145,12 +131,7 @@ export function uniformsOf(scene: Scene) {
     haze: [HAZES[mode] / extent, focalLength / magnification(model, camera), Math.max(low, seaLevel)],
     cloudiness: settings.clouds,
     cloudLevel: Math.max(high, seaLevel) + CLOUD_CLEARANCE * extent,
-    canopyFading: canopyFading(scene),
-    shallowColor: rgb(country.water[0]),
-    deepColor: rgb(country.water[1]),
-    strata: country.strata,
-    roughness: country.roughness,
-    turf: country.turf,
+    canopyFading: canopyFading(setsInView(scene).map(({ look }) => look)),
     contourInterval: contourInterval(model.bounds),
     traceOpacity: overlays.trace?.opacity ?? 0,
     gridSpacing: overlays.gridSpacing ?? 0,

@@ -1,7 +1,7 @@
 // The squares of the map, near the camera, on which fine shadows are worked out.
 
 import { extentOf } from "../core/frame.js";
-import { along } from "./camera.js";
+import { along } from "./box.js";
 import type { Scene } from "./scene.js";
 
 /** Its corner's metres east and south, and its side. */

@@ -3,25 +3,27 @@
 import type { Project, Rectangle, Surface } from "../library/index.js";
 import { Closeups } from "./closeups/closeups.js";
 import { MaterialTextures } from "./material-textures.js";
-import { type ModelKind, TerrainModel } from "./terrain-model.js";
+import type { SetMaker } from "./objects.js";
+import { type Lasting, type ModelKind, TerrainModel } from "./terrain-model.js";
+import type { TiledSet } from "./tiled-set.js";
 
-export class Stage {
+export class Stage<Set extends TiledSet> {
   /** The model to draw. A new one fills up behind it, so that a half-loaded map is never seen. */
-  shown: TerrainModel | undefined;
+  shown: TerrainModel<Set> | undefined;
   /** The model that has the surface's frame. */
-  newest: TerrainModel | undefined;
+  newest: TerrainModel<Set> | undefined;
   /** Those of a large map, from when its overview is first built. */
   closeups: Closeups | undefined;
   readonly #gl: WebGL2RenderingContext;
-  readonly #textures: MaterialTextures;
+  readonly #lasting: Lasting<Set>;
   readonly #wake: () => void;
   #surface: Surface | undefined;
 
   /** `wake` is called when a closeup has been built. */
-  constructor(gl: WebGL2RenderingContext, wake: () => void) {
+  constructor(gl: WebGL2RenderingContext, makeSet: SetMaker<Set>, wake: () => void) {
     this.#wake = wake;
     this.#gl = gl;
-    this.#textures = new MaterialTextures(gl);
+    this.#lasting = { textures: new MaterialTextures(gl), makeSet };
   }
 
   /** Takes in a change of the heights in `area`, or everywhere. Gives whether it could be made in place. */
@@ -76,11 +78,11 @@ export class Stage {
   dispose(): void {
     this.abandon();
     this.#dropShown();
-    this.#textures.dispose();
+    this.#lasting.textures.dispose();
   }
 
   #begin(surface: Surface, kind: ModelKind, closeups: Closeups | undefined): void {
-    this.newest = new TerrainModel(this.#gl, surface, this.#textures, kind, closeups);
+    this.newest = new TerrainModel(this.#gl, surface, this.#lasting, kind, closeups);
   }
 
   /** Gives those to draw on `overview`. They wait out a preview, as the ground may come back much as it was. */

@@ -8,10 +8,12 @@ import { createTexture } from "./gl.js";
 import { Heights } from "./heights.js";
 import { MaterialMaps } from "./material-maps.js";
 import type { MaterialTextures } from "./material-textures.js";
+import { isLikeTheme } from "./materials.js";
 import { Mesh } from "./mesh.js";
-import type { ObjectSource } from "./object-set.js";
-import { Objects } from "./objects.js";
+import type { ObjectSet } from "./object-set.js";
+import { Objects, type SetMaker } from "./objects.js";
 import { Queue } from "./queue.js";
+import type { ObjectSource, TiledSet } from "./tiled-set.js";
 
 /** The columns and rows of samples in one step, so that a whole map never holds the thread for long. */
 const HEIGHT_PIECE = [4096, 64] as const;
@@ -24,10 +26,17 @@ const cellAt = (position: number, cells: number) => clamp(Math.floor(position), 
 /** A preview has no objects. Nor has a sketch, whose materials are coarse too. */
 export type ModelKind = "full" | "preview" | "sketch";
 
-export class TerrainModel {
+/** What a renderer keeps from one model to the next. */
+export interface Lasting<Set extends TiledSet> {
+  textures: MaterialTextures;
+  makeSet: SetMaker<Set>;
+}
+
+export class TerrainModel<Set extends TiledSet = ObjectSet> {
   readonly frame: Frame;
   readonly maps: MaterialMaps;
-  readonly objects: Objects;
+  readonly textures: MaterialTextures;
+  readonly objects: Objects<Set>;
   readonly water: Mesh;
   readonly roads: Mesh;
   /** A range that holds every height. */
@@ -51,13 +60,14 @@ export class TerrainModel {
   constructor(
     gl: WebGL2RenderingContext,
     surface: Surface,
-    readonly textures: MaterialTextures,
+    { textures, makeSet }: Lasting<Set>,
     readonly kind: ModelKind,
     /** Those of a large map. They outlast its models. */
     readonly closeups?: Closeups,
   ) {
     this.#gl = gl;
     this.#surface = surface;
+    this.textures = textures;
     this.#keys = surface.keys;
     this.frame = surface.frame;
     this.bounds = surface.bounds;
@@ -68,7 +78,7 @@ export class TerrainModel {
     this.roads = new Mesh(gl);
     this.#heights = new Heights(gl, this.frame);
     this.#lakeLevels = createTexture(gl, gl.TEXTURE_2D, gl.NEAREST);
-    this.objects = new Objects(gl, this.frame, this.maps.stride * this.frame.cellSize);
+    this.objects = new Objects(makeSet, this.frame, this.maps.stride * this.frame.cellSize);
     this.#waitingHeights.add({ column: 0, row: 0, ...this.frame });
   }
 
@@ -93,6 +103,18 @@ export class TerrainModel {
       blockSize: this.findings.blocks.size,
       lastSample: [width - 1, height - 1],
       cellSize,
+    };
+  }
+
+  /** The variant of the shaders that it needs. */
+  get flags(): Record<"FINE" | "CLOSEUPS" | "LISTED" | "TEXTURED" | "HOLES", boolean> {
+    const { materials, hasHoles } = this.findings;
+    return {
+      FINE: this.maps.stride > 1,
+      CLOSEUPS: this.closeups !== undefined,
+      LISTED: !isLikeTheme(materials),
+      TEXTURED: materials.some(({ texture }) => this.textures.layerOf(texture) >= 0),
+      HOLES: hasHoles,
     };
   }
 
@@ -150,7 +172,7 @@ export class TerrainModel {
 
   /** Call after an edit, as a handle's drag would otherwise leave its road behind until the next overview. */
   followRoads(): void {
-    if (this.#overview) this.roads.upload(this.#surface.roadMesh());
+    if (this.#overview) this.roads.numbers = this.#surface.roadMesh();
   }
 
   /** Looks for what an edit has changed beyond its own ground, such as a lake's level. */
@@ -248,8 +270,8 @@ export class TerrainModel {
     this.#overview = overview;
     this.#needsOverview = false;
     if (this.kind === "full") this.objects.follow(overview.findings.scatters);
-    this.water.upload(this.#surface.waterMesh());
-    this.roads.upload(this.#surface.roadMesh());
+    this.water.numbers = this.#surface.waterMesh();
+    this.roads.numbers = this.#surface.roadMesh();
     const changed = earlier && overview.changedSince(earlier);
     earlier?.dispose();
     if (changed?.width === 0) return overview;

@@ -39,6 +39,20 @@ export class Textures {
     if (this.#rows % GRAIN_SIZE === 0) gl.generateMipmap(gl.TEXTURE_2D);
   }
 
+  /** Readies the patterns for drawing. */
+  filter(isRich: boolean, setAnisotropy: (target: GLenum) => void): void {
+    const gl = this.#gl;
+    for (const texture of this.grains) {
+      gl.bindTexture(gl.TEXTURE_2D, texture);
+      gl.texParameteri(
+        gl.TEXTURE_2D,
+        gl.TEXTURE_MIN_FILTER,
+        isRich ? gl.LINEAR_MIPMAP_LINEAR : gl.LINEAR_MIPMAP_NEAREST,
+      );
+      setAnisotropy(gl.TEXTURE_2D);
+    }
+  }
+
   /** Uploads `source` unless it is the one last given under that name. Bytes are one row, and nothing is clear. */
   hold(name: string, source: Source | undefined): WebGLTexture {
     const gl = this.#gl;

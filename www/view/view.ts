@@ -2,7 +2,8 @@
 
 import { sidesOf } from "../core/frame.js";
 import type { Findings, Frame, Project, Rectangle, Rules, SurfaceEvent, Vector } from "../library/index.js";
-import { along, Camera, type CameraMode } from "./camera.js";
+import { along } from "./box.js";
+import { Camera, type CameraMode } from "./camera.js";
 import { towardSun } from "./daylight.js";
 import { Loop, type Subject } from "./loop.js";
 import type { Quality } from "./quality.js";

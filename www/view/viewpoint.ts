@@ -3,7 +3,8 @@
 import { vec3 } from "gl-matrix";
 import { clamp, sidesOf } from "../core/frame.js";
 import type { Surface, Vector } from "../library/index.js";
-import { along, type Camera, EYE_HEIGHT } from "./camera.js";
+import { along } from "./box.js";
+import { type Camera, EYE_HEIGHT } from "./camera.js";
 import type { TerrainModel } from "./terrain-model.js";
 
 const SPOTS_ACROSS = 25;

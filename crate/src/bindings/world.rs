@@ -10,10 +10,11 @@ use super::job::TaskHandle;
 use super::packing::pack;
 use super::values::{bytes, object, options, parse};
 use crate::Result;
+use crate::project::viewing::WorldLook;
 use crate::world::{ChunkOptions, Cover, World, WorldMaterial};
 
 #[wasm_bindgen(typescript_custom_section)]
-const RESULT: &str = "export interface PackedChunk { terrain: Packed; colors?: Uint8Array<ArrayBuffer>; splats?: Uint8Array<ArrayBuffer> }";
+const RESULT: &str = "export interface PackedChunk { terrain: Packed; colors?: Uint8Array<ArrayBuffer>; splats?: Uint8Array<ArrayBuffer>; relief?: Uint8Array<ArrayBuffer> }";
 
 #[wasm_bindgen]
 pub struct WorldHandle(Rc<World>);
@@ -37,8 +38,8 @@ impl WorldHandle {
         Ok(TaskHandle::new(|progress| async move {
             let (terrain, cover) = world.chunk(&chunk, progress).await?;
             let mut fields = vec![("terrain", pack(&(), [&terrain]).into())];
-            if let Some(Cover { colors, splats }) = cover {
-                fields.extend([("colors", bytes(&colors)), ("splats", bytes(&splats))]);
+            if let Some(Cover { colors, splats, relief }) = cover {
+                fields.extend([("colors", bytes(&colors)), ("splats", bytes(&splats)), ("relief", bytes(&relief))]);
             }
             Ok(object(&fields))
         }))
@@ -48,4 +49,5 @@ impl WorldHandle {
 calls!(impl WorldHandle {
     fn cell_size(&self) -> f64 = self.0.cell_size;
     fn materials(&self) -> Vec<Ts<WorldMaterial>> = self.0.materials();
+    fn look(&self) -> Ts<WorldLook> = WorldLook::of(&self.0);
 });

@@ -9,9 +9,11 @@ use crate::document::chain;
 use crate::field::Region;
 use crate::inspect::whole_number;
 use crate::materials::{
-    Detail, Lake, LandCover, Object, ObjectKind, Overview, Rules, Spacings, Tints, color_stride, verge,
+    Country, Detail, Lake, LandCover, Material, Object, ObjectKind, Overview, Rules, Spacings, Tints, color_stride,
+    verge,
 };
 use crate::operations::prelude::*;
+use crate::world::World;
 
 #[derive(Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -128,6 +130,42 @@ pub struct MaterialLook {
     pub texture_size: f64,
 }
 
+impl MaterialLook {
+    fn of(material: &Material) -> Self {
+        Self {
+            color: material.mean_color().0,
+            colors: material.colors().iter().map(|color| color.0).collect(),
+            detail: material.detail,
+            texture: material.texture.clone().map(|id| id.asset),
+            texture_size: material.texture_size,
+        }
+    }
+}
+
+/// What a renderer needs of a world, besides its chunks.
+#[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct WorldLook {
+    /// In the order of the splat maps.
+    pub materials: Vec<MaterialLook>,
+    pub country: Country,
+    pub tints: Tints,
+    pub coarsest_level: u32,
+}
+
+impl WorldLook {
+    pub fn of(world: &World) -> Self {
+        let scenery = world.land.scenery();
+        Self {
+            materials: scenery.materials.iter().map(MaterialLook::of).collect(),
+            country: scenery.style.theme.country(),
+            tints: Tints::of(&scenery),
+            coarsest_level: world.coarsest_level(),
+        }
+    }
+}
+
 #[derive(Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
@@ -140,6 +178,8 @@ pub struct ScatterLook {
     /// With none, the theme's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub color: Option<u32>,
+    /// The mean color of each kind of object in it.
+    pub colors: [u32; 5],
     /// These are in metres.
     pub spacing: f64,
     pub clump_size: f64,
@@ -163,13 +203,7 @@ impl Findings {
         let scenery = project.scenery();
         let rules = Rules::new(&scenery, overview, frame);
         let levels = &overview.levels;
-        let materials = scenery.materials.iter().map(|material| MaterialLook {
-            color: material.mean_color().0,
-            colors: material.colors().iter().map(|color| color.0).collect(),
-            detail: material.detail,
-            texture: material.texture.clone().map(|id| id.asset),
-            texture_size: material.texture_size,
-        });
+        let tints = Tints::of(&scenery);
         let scatters = scenery.scatters.iter().zip(&project.document().cover.scatters).map(|(set, entry)| {
             let Spacings { spacing, clump_size, clearance } = scenery.spacings_of(&set.scatter, frame);
             let color = set.scatter.color.map(|color| color.0);
@@ -180,6 +214,7 @@ impl Findings {
                 key: entry.settings.hash() as u32,
                 kind,
                 color,
+                colors: Object::KINDS.map(|kind| tints.of_object(kind, set.scatter.color, 0.5).0),
                 spacing,
                 clump_size,
                 clearance,
@@ -193,9 +228,9 @@ impl Findings {
             lakes: overview.lakes.clone(),
             blocks: Blocks { width: levels.grid.width, height: levels.grid.height, size: levels.block_size },
             has_holes: scenery.has_holes(),
-            materials: materials.collect(),
+            materials: scenery.materials.iter().map(MaterialLook::of).collect(),
             paving: crate::materials::paving(&scenery.materials),
-            tints: Tints::of(&scenery),
+            tints,
             scatters: scatters.collect(),
             heights: Object::KINDS.map(ObjectKind::height),
         })
@@ -254,4 +289,9 @@ pub fn water_mesh(project: &Project) -> Result<Vec<f32>> {
 pub fn texture(project: &Project, asset: String) -> Result<Vec<u8>> {
     let context = Context { assets: Some(project.assets()), ..Context::default() };
     context.unchecked_asset("texture", &AssetId { asset }).map(texture::rgba)
+}
+
+/// Where a ray first meets a bare terrain, such as a world's chunk.
+pub fn cast_ray(terrain: &Terrain, origin: [f64; 3], direction: [f64; 3]) -> Option<[f64; 3]> {
+    terrain.frame().cast_ray(origin, direction, terrain.heights.range(), |x, y| terrain.height_at(x, y), |_, _| false)
 }

@@ -54,7 +54,7 @@ pub struct WorldMaterial {
 }
 
 pub struct World {
-    land: Endless,
+    pub(crate) land: Endless,
     pub cell_size: f64,
 }
 
@@ -85,13 +85,17 @@ impl World {
         materials.map(|material| WorldMaterial { color: material.mean_color(), name: material.name }).collect()
     }
 
+    /// The highest level that a chunk may have.
+    pub fn coarsest_level(&self) -> u32 {
+        ((COARSEST * self.land.pitch() / self.cell_size) as u32).ilog2()
+    }
+
     /// Where a chunk lies, if the world can make it.
     pub fn window(&self, &ChunkOptions { column, row, size, level, .. }: &ChunkOptions) -> Result<Window> {
         let frame = Frame { width: size, height: size, cell_size: self.cell_size * f64::from(1 << level) };
         let pitch = self.land.pitch();
         if frame.cell_size > COARSEST * pitch {
-            let most = ((COARSEST * pitch / self.cell_size) as u32).ilog2();
-            return Err(Error::invalid("level", format!("at most {most} in this world"), level));
+            return Err(Error::invalid("level", format!("at most {} in this world", self.coarsest_level()), level));
         }
         if frame.extent() > WIDEST * pitch {
             let most = (WIDEST * pitch / frame.cell_size) as usize + 1;

@@ -2,7 +2,7 @@
 
 import { sidesOf } from "../../core/frame.js";
 import type { Closeup, Project, Rectangle, Region, Surface } from "../../library/index.js";
-import type { Camera } from "../camera.js";
+import type { Viewer } from "../camera.js";
 import { type Quality, qualities } from "../quality.js";
 import { TILE_CELLS } from "../shaders/closeup.js";
 import { SLOTS } from "./atlas.js";
@@ -150,7 +150,7 @@ export class Closeups {
   }
 
   /** Chooses the tiles for a camera, and has the next one built. */
-  aim(camera: Camera, quality: Quality): void {
+  aim(camera: Viewer, quality: Quality): void {
     if (this.#isStopped) return;
     const aim = [camera.eye, camera.viewProjection, camera.focalLength, quality, this.#time].join();
     if (aim !== this.#aim) {

@@ -2,7 +2,7 @@
 
 import type { Region, Surface, Vector } from "../../library/index.js";
 import { OBJECT_FIELDS } from "../batches.js";
-import { along } from "../camera.js";
+import { along } from "../box.js";
 import type { Held, HeldTile } from "./held.js";
 import type { Pyramid } from "./pyramid.js";
 import { between } from "./sharpness.js";

@@ -2,7 +2,7 @@
 
 import type { Frame, Rectangle, Region } from "../../library/index.js";
 import { type Box, distanceTo, sightTest } from "../box.js";
-import type { Camera } from "../camera.js";
+import type { Viewer } from "../camera.js";
 import { TILE_CELLS } from "../shaders/closeup.js";
 
 /** A tile out of sight is wanted as if it were this many times as far away, so that a turn of the head finds it there. */
@@ -84,7 +84,7 @@ export class Pyramid {
    * The tiles without which a cell would span more than `cellPixels`, up to `most` of them. Those that would look
    * coarsest come first, so each comes after the one above it. `rangeOf` gives a tile's lowest and highest ground.
    */
-  choose(camera: Camera, cellPixels: number, most: number, rangeOf: (tile: Tile) => readonly [number, number]): Tile[] {
+  choose(camera: Viewer, cellPixels: number, most: number, rangeOf: (tile: Tile) => readonly [number, number]): Tile[] {
     const { eye, focalLength } = camera;
     const isSeen = sightTest(camera.viewProjection, eye);
     const wanted: { tile: Tile; pixels: number }[] = [];

@@ -1,10 +1,10 @@
 // Daylight: the sky and its clouds, the light on a surface, haze, and the film that it all falls on.
 
 import { DIRECTORY } from "./closeup.js";
-import { colorMap, heights, sine } from "./common.js";
+import { land, ripples } from "./common.js";
 
+/** Goes after `patterns`. */
 export const clouds = /* glsl */ `
-uniform sampler2D crags, lumps;
 uniform float cloudiness, cloudLevel;
 
 // Above zero inside a cloud.
@@ -13,10 +13,9 @@ float vapor(vec2 metres) {
 }
 `;
 
-export const air = /* glsl */ `${heights}${colorMap}${sine}${clouds}
-uniform sampler2D light, objectShadows, reliefs;
+export const air = /* glsl */ `${land}${clouds}
+uniform sampler2D light, objectShadows;
 uniform vec3 sunColor, skyColor, zenithColor, horizonColor;
-uniform float reliefStride;
 // Haze for each metre, the distance at which it starts, and the height at which it is thickest.
 uniform vec3 haze;
 // The north-west corner and the side of the square that holds the objects' shadows, in metres.
@@ -26,20 +25,6 @@ uniform vec3 shadedSquare;
 uniform sampler2D nearLight;
 uniform vec3 nearSquare;
 #endif
-
-vec2 onReliefMap(vec2 place) {
-  return (place / reliefStride + 0.5) / vec2(textureSize(reliefs, 0));
-}
-
-vec3 normalOf(vec4 relief) {
-  vec2 lean = (relief.xy * 255.0 - 128.0) / 127.0;
-  return vec3(lean.x, sqrt(max(0.002, 1.0 - dot(lean, lean))), lean.y);
-}
-
-// Close to sRGB, at a fraction of its cost.
-vec3 linear(vec3 color) {
-  return color * color * (0.7 + 0.3 * color);
-}
 
 // The share of the sun, and of the sky, that a place sees from above the objects.
 vec2 openness(vec2 place) {
@@ -119,18 +104,7 @@ vec3 seenThroughAir(vec3 radiance, vec3 offset, vec3 toEye) {
 `;
 
 /** The surface of seas, lakes and rivers. */
-export const waves = /* glsl */ `
-uniform vec3 shallowColor, deepColor;
-
-vec3 ripples(vec2 metres) {
-  vec2 lean = (texture(crags, mat2(0.8, 1.5, -0.6, 2.0) * metres / (0.2 * extent)).xy - 0.502) * 0.16;
-#ifdef RICH
-  lean += (texture(crags, mat2(0.9, -0.8, 0.4, 1.8) * metres / 83.0).xy - 0.502) * 0.14;
-  lean += (texture(crags, metres / vec2(9.0, 5.0)).xy - 0.502) * 0.12;
-#endif
-  return normalize(vec3(lean.x, 1.0, lean.y));
-}
-
+export const waves = /* glsl */ `${ripples}
 vec3 mirrored(vec3 toEye, vec3 normal) {
   vec3 direction = reflect(-toEye, normal);
   return vec3(direction.x, abs(direction.y), direction.z);

@@ -104,7 +104,7 @@ vec4 colorWithin(vec4 overview, vec2 place, float footprint) {
 }
 `;
 
-/** Goes after `air`. */
+/** Goes after `land`. */
 export const grain = /* glsl */ `
 // A relief's slope and height, and a smooth noise, each about zero.
 struct Grain { vec3 slope; float height, noise; };
@@ -132,6 +132,45 @@ Grain solid(vec3 at, vec3 facing) {
 export const sine = /* glsl */ `
 float sine(float angle) {
   return sin(6.2831853 * (fract(angle / 6.2831853 + 0.5) - 0.5));
+}
+`;
+
+/** Those of fine detail, which textures.ts makes. */
+export const patterns = /* glsl */ `
+uniform sampler2D crags, lumps;
+`;
+
+/** All that is known of the land before any light falls on it. */
+export const land = /* glsl */ `${heights}${colorMap}${sine}${patterns}
+uniform sampler2D reliefs;
+uniform float reliefStride;
+
+vec2 onReliefMap(vec2 place) {
+  return (place / reliefStride + 0.5) / vec2(textureSize(reliefs, 0));
+}
+
+vec3 normalOf(vec4 relief) {
+  vec2 lean = (relief.xy * 255.0 - 128.0) / 127.0;
+  return vec3(lean.x, sqrt(max(0.002, 1.0 - dot(lean, lean))), lean.y);
+}
+
+// Close to sRGB, at a fraction of its cost.
+vec3 linear(vec3 color) {
+  return color * color * (0.7 + 0.3 * color);
+}
+`;
+
+/** The waves of seas, lakes and rivers. Goes after `land`. */
+export const ripples = /* glsl */ `
+uniform vec3 shallowColor, deepColor;
+
+vec3 ripples(vec2 metres) {
+  vec2 lean = (texture(crags, mat2(0.8, 1.5, -0.6, 2.0) * metres / (0.2 * extent)).xy - 0.502) * 0.16;
+#ifdef RICH
+  lean += (texture(crags, mat2(0.9, -0.8, 0.4, 1.8) * metres / 83.0).xy - 0.502) * 0.14;
+  lean += (texture(crags, metres / vec2(9.0, 5.0)).xy - 0.502) * 0.12;
+#endif
+  return normalize(vec3(lean.x, 1.0, lean.y));
 }
 `;
 

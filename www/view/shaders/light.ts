@@ -1,11 +1,11 @@
 // Works out, once for each change of the land or the sun, how much sun and sky each place sees.
 
 import { clouds } from "./air.js";
-import { heights, screen } from "./common.js";
+import { heights, patterns, screen } from "./common.js";
 
 export const vertex = screen;
 
-export const fragment = /* glsl */ `${heights}${clouds}
+export const fragment = /* glsl */ `${heights}${patterns}${clouds}
 uniform vec2 lightSize;
 out vec4 pixel;
 

@@ -11,7 +11,7 @@ const eachGroup = (statements: (group: number) => string) => `
   ${statements(3)}
 #endif`;
 
-/** Goes after `air`. Soft details are grass, forest, sand and dirt. Hard ones are rock, scree, snow and water. */
+/** Goes after `land`. Soft details are grass, forest, sand and dirt. Hard ones are rock, scree, snow and water. */
 export const materials = /* glsl */ `
 #ifdef LISTED
 const int GROUPS = 4;

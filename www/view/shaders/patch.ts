@@ -4,9 +4,8 @@ export const PATCH_QUADS = 16;
 /** The share of its range at which a patch starts to turn into the next coarser one. */
 const MORPH_START = 0.75;
 
-export const patchVertex = /* glsl */ `
-// The north-west corner, and the samples from one vertex to the next. A wall adds its side.
-layout(location = 0) in vec4 placement;
+/** Goes after a `placement`: the north-west corner, and the samples from one vertex to the next. A wall adds its side. */
+export const morphing = /* glsl */ `
 // The eye's place, its height above all ground in samples, and how much the distance along the ground counts.
 uniform vec4 focus;
 // How many of its own quads away a patch gives way to a coarser one.
@@ -30,6 +29,10 @@ vec3 patchVertex(vec2 index) {
   return morph < 1.0 ? fine + (coarse - fine) * morph : coarse;
 }
 `;
+
+export const patchVertex = /* glsl */ `
+layout(location = 0) in vec4 placement;
+${morphing}`;
 
 export const vertex = /* glsl */ `${patchVertex}
 out vec2 place, lattice;

@@ -97,7 +97,7 @@ void main() {
 
 export const fragment = /* glsl */ `${air}${overlays}${grain}
 uniform bool isBox;
-uniform float roughness;
+uniform float graininess;
 in vec2 place, seen;
 in vec3 offset, outward, albedo, onCube, pattern;
 in float aboveGround;
@@ -122,9 +122,9 @@ void main() {
   if (isBox) {
     color = mix(color, color * 0.45 + (color.g < 0.3 ? 0.4 : 0.0), marked);
   } else {
-    vec3 bump = (0.6 * broad.slope + 0.4 * fine.slope) * roughness;
+    vec3 bump = (0.6 * broad.slope + 0.4 * fine.slope) * graininess;
     float lichen = smoothstep(0.1, 0.3, broad.noise + 0.6 * fine.noise) * smoothstep(0.0, 0.8, normal.y);
-    color *= 1.0 + (0.22 * broad.height + 0.2 * fine.height + 0.16 * fine.noise + lichen * vec3(0.08, 0.1, -0.03)) * roughness;
+    color *= 1.0 + (0.22 * broad.height + 0.2 * fine.height + 0.16 * fine.noise + lichen * vec3(0.08, 0.1, -0.03)) * graininess;
     normal = normalize(normal - (bump - normal * dot(bump, normal)));
   }
   // Little light reaches in where it meets the ground.

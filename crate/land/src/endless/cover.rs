@@ -16,6 +16,8 @@ pub struct Cover {
     pub colors: Vec<u8>,
     /// One after another, with the weights of four materials in each. Each sample's sum to 255.
     pub splats: Vec<u8>,
+    /// As the second picture of [`LandCover::texels`]. Its normals look past the borders, so neighbors agree on them.
+    pub relief: Vec<u8>,
 }
 
 /// A recipe's, as the world calls them. Where themes are mixed, each has its own grass, rock and so on.
@@ -59,7 +61,8 @@ impl Cover {
         let all = materials(layout);
         let area = outer.shared_with(window);
         let samples = area.width * area.height;
-        let mut cover = Self { colors: Vec::new(), splats: filled(4 * all.len().div_ceil(4) * samples, 0)? };
+        let splats = filled(4 * all.len().div_ceil(4) * samples, 0)?;
+        let mut cover = Self { colors: Vec::new(), splats, relief: Vec::new() };
         let byte_of = |material: usize, sample: usize| 4 * (material / 4 * samples + sample) + material % 4;
         for (recipe, shares) in layout.landscapes_on(window, MINGLING)? {
             let scenery = scenery(layout, recipe, outer);
@@ -71,8 +74,10 @@ impl Cover {
             }
             let overview = Overview::new(&seen, &scenery)?;
             let own = LandCover::new(&seen, &scenery, &overview);
-            let colors = own.colors(area)?;
-            let splats = own.splats(area)?;
+            let texels = own.texels(area)?;
+            let (colors, rest) = texels.split_at(4 * samples);
+            let (relief, splats) = rest.split_at(4 * samples);
+            cover.relief = relief.to_vec();
             let index_of = |own: &Material| all.iter().position(|other| other.name == own.name);
             let indexes = Vec::from_iter(scenery.materials.iter().filter_map(index_of));
             cover.colors.resize(colors.len(), 0);

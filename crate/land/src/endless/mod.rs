@@ -24,7 +24,7 @@ use self::tiles::Tiles;
 pub use self::window::Window;
 use crate::Result;
 use crate::field::Terrain;
-use crate::materials::Material;
+use crate::materials::{Material, Scenery, Style};
 use crate::steps::{Progress, Work};
 
 /// The samples around a chunk that its materials look at.
@@ -50,6 +50,12 @@ impl Endless {
     /// In the order of the splat maps.
     pub fn materials(&self) -> Vec<Material> {
         cover::materials(self.tiles.layout())
+    }
+
+    /// All its materials, in the theme of its highest landscape.
+    pub fn scenery(&self) -> Scenery {
+        let theme = self.tiles.layout().recipes.last().expect("there is at least one").theme;
+        Scenery { materials: self.materials(), ..Scenery::styled(Style { theme, ..Style::default() }) }
     }
 
     pub fn chunk(

@@ -34,6 +34,6 @@ pub use rules::Rules;
 pub use scatter::{ObjectKind, Scatter, Spacings};
 pub use scenery::{Features, Marker, PaintedMask, RegionMask, ScatterSet, Scenery};
 pub use style::Style;
-pub use theme::Theme;
+pub use theme::{Country, Theme};
 pub use tints::Tints;
 pub use waters::NamedWater;

@@ -52,3 +52,9 @@ calls!(impl ProjectHandle {
     fn cast_ray(&self, origin: &[f64], direction: &[f64], is_solid: bool) -> JsValue =
         plain(&self.project.cast_ray(vector("origin", origin)?, vector("direction", direction)?, is_solid)?);
 });
+
+calls!(impl TerrainHandle {
+    #[wasm_bindgen(unchecked_return_type = "[number, number, number] | null")]
+    fn cast_ray(&self, origin: &[f64], direction: &[f64]) -> JsValue =
+        plain(&viewing::cast_ray(&self.terrain, vector("origin", origin)?, vector("direction", direction)?));
+});
