@@ -14,6 +14,7 @@ import { dabs, erosion, imitation, landforms, registry } from "./registry.js";
 import { roads } from "./roads.js";
 import { growth, scale } from "./scale.js";
 import { threads } from "./threads.js";
+import { three } from "./three.js";
 import { view } from "./view.js";
 import { world } from "./world.js";
 
@@ -32,6 +33,7 @@ const suites = {
   roads,
   page,
   view,
+  three,
   threads,
   growth,
   scale,

@@ -5,6 +5,7 @@ import { spawnSync } from "node:child_process";
 import {
   cpSync,
   existsSync,
+  mkdirSync,
   mkdtempSync,
   readFileSync,
   realpathSync,
@@ -60,7 +61,10 @@ export function installHost() {
   const [program, ...words] = npmCommand("install", tarball, "--prefer-offline", "--no-audit", "--no-fund");
   const { status, stderr } = spawnSync(program, words, { cwd: folder, env, encoding: "utf8" });
   assert.equal(status, 0, stderr);
-  symlinkSync(join(root, "node_modules", "three"), join(folder, "node_modules", "three"), "junction");
+  assert.ok(!existsSync(join(folder, "node_modules", "three")), "three.js is for the host to install");
+  mkdirSync(join(folder, "node_modules", "@types"), { recursive: true });
+  for (const name of ["three", "@types/three"])
+    symlinkSync(join(root, "node_modules", name), join(folder, "node_modules", name), "junction");
   cpSync(join(root, "www", "examples"), folder, { recursive: true });
   const installed = join(folder, "node_modules", "terrasketch");
   return {

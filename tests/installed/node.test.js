@@ -29,10 +29,12 @@ test("the example's tiles join, and its repeating map repeats", () => {
   assert.deepEqual([column(repeating, 256), repeating.slice(-257)], [column(repeating, 0), repeating.slice(0, 257)]);
 });
 
-test("a strict host compiles, as does the embedding page's code, and a misspelt parameter does not", () => {
-  const samples = [...readFileSync(join(root, "docs", "embedding.md"), "utf8").matchAll(/```ts\n(.*?)```/gs)];
-  assert.ok(samples.length > 2);
-  writeFileSync(inHost("good.ts"), samples.map(([, code]) => code).join("\n"));
+test("a strict host compiles, as does the docs' TypeScript, and a misspelt parameter does not", () => {
+  for (const page of ["embedding", "three"]) {
+    const samples = [...readFileSync(join(root, "docs", `${page}.md`), "utf8").matchAll(/```ts\n(.*?)```/gs)];
+    assert.ok(samples.length > 1);
+    writeFileSync(inHost(`${page}.ts`), samples.map(([, code]) => code).join("\n"));
+  }
   writeFileSync(
     inHost("bad.ts"),
     'import { Terrain } from "terrasketch";\nnew Terrain({ width: 9, height: 9 }).noise({ sead: 1 });\n',
@@ -45,7 +47,8 @@ test("a strict host compiles, as does the embedding page's code, and a misspelt 
     "nodenext",
     "--lib",
     "es2022",
-    "good.ts",
+    "embedding.ts",
+    "three.ts",
     "bad.ts",
   );
   assert.match(stdout, /^bad\.ts\(2,\d+\): error TS2353: [^\n]*'sead'[^\n]*\n$/);

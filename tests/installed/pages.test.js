@@ -7,9 +7,11 @@ import { after, test } from "node:test";
 import { promisify } from "node:util";
 import * as vite from "vite";
 import webpack from "webpack";
+import { root } from "../../scripts/shell.js";
 import { startCheapBrowser } from "../page/cheap.js";
 import { ISOLATING, serveIsolated } from "../page/isolated.js";
 import { serveFolder } from "../page/studio.js";
+import { difference, pictureOf } from "../page/view.js";
 import { installHost } from "./host.js";
 
 const host = installHost();
@@ -29,13 +31,12 @@ async function checkEditor(address) {
   const { page, problems, screenshot } = await browser.open({ address });
   const read = () =>
     page.evaluate(async () => {
-      const { project, props, ground } = await window.editor;
-      await project.refresh();
+      const { project, props, terrain } = await window.editor;
+      await terrain.idle();
       const bytes = (await project.exportAsync("r16")).files[0].bytes.length;
       return {
         bytes,
         prop: props[1].position.y,
-        mesh: ground.attributes.position.getY(64 * 129 + 64),
         ground: project.build().heightAt(256, 256),
       };
     });
@@ -44,8 +45,8 @@ async function checkEditor(address) {
   await page.mouse.click(550, 350);
   const raised = await read();
   assert.deepEqual(
-    [raised.bytes, raised.prop, raised.mesh, raised.ground > before.ground + 1],
-    [2 * 129 * 129, raised.ground, raised.ground, true],
+    [raised.bytes, raised.prop, raised.ground > before.ground + 1],
+    [2 * 129 * 129, raised.ground, true],
   );
   await screenshot("three-editor");
   await page.getByRole("button", { name: "Undo" }).click();
@@ -86,7 +87,7 @@ test("in a webpack build, which holds none of the studio, and in that build serv
   assert.ok(!result.hasErrors() && !result.hasWarnings(), result.toString());
   const scripts = readdirSync(path).filter((name) => name.endsWith(".js"));
   assert.deepEqual(
-    scripts.filter((name) => /terrain-studio|lit-html|twgl/.test(readFileSync(join(path, name), "utf8"))),
+    scripts.filter((name) => /terrain-studio|lit-html|twgl|gl-matrix/.test(readFileSync(join(path, name), "utf8"))),
     [],
   );
   const page = readFileSync(join(editor, "index.html"), "utf8").replace('type="module"', "defer");
@@ -96,22 +97,89 @@ test("in a webpack build, which holds none of the studio, and in that build serv
   await checkThreads(`${isolated.origin}/webpack/index.html`);
 });
 
+const viteSettings = { root: host.folder, logLevel: "error", configFile: false };
+
+async function inViteServer(entries, headers, check) {
+  const server = await vite.createServer({
+    ...viteSettings,
+    server: { host: "127.0.0.1", port: 0, headers },
+    optimizeDeps: { entries },
+  });
+  try {
+    await check((await server.listen()).resolvedUrls.local[0]);
+  } finally {
+    await server.close();
+  }
+}
+
+/** Runs in the page. three.js tells its developer tools of each scene and renderer, so the sample needs no globals. */
+function watchThree() {
+  window.__THREE_DEVTOOLS__ = new EventTarget();
+  window.__THREE_DEVTOOLS__.addEventListener("observe", ({ detail }) => {
+    if (detail.isScene) window.scene ??= detail;
+    if (detail.isWebGLRenderer) window.renderer = detail;
+  });
+}
+
+/** Runs in the page. Gives the height that a ray meets through the middle of the picture, and the picture. */
+async function lookAtSample() {
+  const { Raycaster } = await import("/probe.js");
+  const [terrain] = scene.children;
+  await terrain.idle();
+  const caster = new Raycaster();
+  caster.setFromCamera({ x: 0, y: 0 }, terrain.camera);
+  window.isDrawing = true;
+  renderer.render(scene, terrain.camera);
+  window.isDrawing = false;
+  return { height: caster.intersectObject(terrain)[0].point.y, png: renderer.domElement.toDataURL().split(",")[1] };
+}
+
+test("in Vite, the three.js page's project of under 30 lines shows a preset and sculpts it", async () => {
+  const docs = readFileSync(join(root, "docs", "three.md"), "utf8");
+  const [html, script] = ["html", "js"].map(
+    (language) => docs.match(new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, "s"))[1],
+  );
+  assert.ok((html + script).match(/\n/g).length < 30);
+  writeFileSync(join(host.folder, "index.html"), html);
+  writeFileSync(join(host.folder, "main.js"), script);
+  writeFileSync(join(host.folder, "probe.js"), 'export { Raycaster } from "three";');
+  await inViteServer("index.html", {}, async (address) => {
+    const viewport = { width: 160, height: 120 };
+    const { page, problems } = await browser.open({
+      address,
+      viewport,
+      before: (page) => page.addInitScript(watchThree),
+    });
+    const look = async () => {
+      const { height, png } = await page.evaluate(lookAtSample);
+      return { height, picture: pictureOf(Buffer.from(png, "base64")) };
+    };
+    await page.waitForFunction(() => window.scene);
+    const before = await look();
+    const [land, sea, sky] = [
+      [80, 72],
+      [20, 90],
+      [80, 2],
+    ].map(([x, y]) => before.picture.at({ x, y }));
+    assert.ok(land[1] > land[2] + 20 && sea[2] > sea[0] + 30, `${land} is green, and ${sea} blue`);
+    assert.deepEqual(sky, [0, 0, 0]);
+
+    await page.mouse.move(70, 60);
+    await page.mouse.down();
+    await page.mouse.move(90, 60, { steps: 4 });
+    await page.mouse.up();
+    const after = await look();
+    assert.ok(after.height > before.height + 20, `${before.height} m became ${after.height} m`);
+    assert.ok(difference(before.picture, after.picture) > 0.005);
+    assert.deepEqual([after.picture.at({ x: 20, y: 90 }), problems], [sea, []]);
+    await page.close();
+  });
+});
+
 test("in Vite, in development and built, with no settings", async () => {
   cpSync(editor, host.folder, { recursive: true });
-  const settings = { root: host.folder, logLevel: "error", configFile: false };
-  for (const [check, headers] of [[checkEditor], [checkThreads, ISOLATING]]) {
-    const server = await vite.createServer({
-      ...settings,
-      server: { host: "127.0.0.1", port: 0, headers },
-      optimizeDeps: { entries: "index.html" },
-    });
-    try {
-      await check((await server.listen()).resolvedUrls.local[0]);
-    } finally {
-      await server.close();
-    }
-  }
-  await vite.build({ ...settings, base: "./", build: { outDir: "vite", minify: false } });
+  await inViteServer("index.html", ISOLATING, checkThreads);
+  await vite.build({ ...viteSettings, base: "./", build: { outDir: "vite", minify: false } });
   await checkEditor(`${files.origin}/vite/`);
   await checkThreads(`${isolated.origin}/vite/`);
 });

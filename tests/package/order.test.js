@@ -81,8 +81,15 @@ test("the crates keep their order, and only the bindings know of JavaScript", ()
 });
 
 test("the TypeScript keeps its order", () => {
-  const order = ["core", "worker", "library", "command", "view", "studio", "site"];
+  const order = ["core", "worker", "library", "command", "view", "studio", "site", "three"];
   assert.deepEqual(strays(typeScriptImports(), order), []);
+});
+
+test("only terrasketch/three imports three.js, and it has nothing of the studio", () => {
+  const importing = [...sourcesOf("www", ".ts")].filter(([, code]) => /from "three[/"]/.test(code));
+  assert.deepEqual(new Set(importing.map(([path]) => folderOf(path))), new Set(["three"]));
+  const own = [...typeScriptImports()].filter(([path]) => folderOf(path) === "three");
+  assert.deepEqual(strays(own, ["core", "library", "view", "three"]), []);
 });
 
 test("the studio keeps its order, so that only the element knows the whole session", () => {
@@ -94,7 +101,7 @@ test("the studio keeps its order, so that only the element knows the whole sessi
 test("the view keeps its order", () => {
   const pieces = ["shaders", "gl", "box", "queue", "quality", "daylight", "charts", "camera", "programs", "textures"];
   const materials = ["material-maps", "material-textures", "materials"];
-  const objects = ["batches", "object-tiles", "object-set", "objects"];
+  const objects = ["batches", "object-tiles", "tiled-set", "object-set", "objects"];
   const terrain = [
     "heights",
     ...materials,

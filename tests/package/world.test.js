@@ -3,7 +3,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { init, landscapes, World } from "terrasketch";
-import { Land } from "../../www/examples/three-world/land.js";
 import { percentile } from "../bench/measure.js";
 import { scoresFromAfar } from "../landforms.js";
 import { waterFaults } from "../worlds.js";
@@ -165,23 +164,6 @@ test("a chunk can be cancelled while it waits or runs, and disposing rejects the
   world.dispose();
   await Promise.all([...owed, ask(0)].map((chunk) => assert.rejects(chunk, /this World has been disposed/)));
   assert.ok((await kept).range().max > 0);
-});
-
-test("the example's quadtree shows each piece of ground once, while chunks come and when they have", async () => {
-  const world = new World({ landscape: "dunes", cellSize: 8 });
-  const land = new Land(world, 100);
-  const shown = () =>
-    land.children
-      .filter(({ visible }) => visible)
-      .map(({ children: [{ geometry }] }) => geometry.attributes.position.array.at(-1));
-  const areas = new Set();
-  while (!land.isComplete) {
-    await new Promise((resolve) => setTimeout(resolve, 1));
-    land.update({ x: 300, y: 4000, z: 300 });
-    areas.add(shown().reduce((sum, side) => sum + side ** 2, 0));
-  }
-  assert.deepEqual([[...areas], Math.min(...shown())], [[0, 16_384 ** 2], 2048]);
-  world.dispose();
 });
 
 test("bad options are refused by name", async () => {

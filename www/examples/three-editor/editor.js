@@ -1,14 +1,18 @@
-// A level editor that draws its own mesh with three.js, sculpts it through the library, and keeps props on the ground.
+// A level editor that shows a project with three.js, sculpts it through the library, and keeps props on the ground.
 
 import { init, Project } from "terrasketch";
+import { TerrainObject } from "terrasketch/three";
 import * as THREE from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 
-const SIZE = 129;
 const EXTENT = 512;
 
 function start() {
-  const project = new Project({ size: SIZE, extent: EXTENT, seaLevel: -100 });
+  const project = new Project({ size: 129, extent: EXTENT, seaLevel: -100 });
+  project.addLayer({ operation: "noise", parameters: { seed: 3, amplitude: 25 } });
+  project.addLayer({ operation: "rivers" });
+  project.clearHistory();
+
   const renderer = new THREE.WebGLRenderer({ antialias: true });
   renderer.setSize(innerWidth, innerHeight);
   document.body.append(renderer.domElement);
@@ -19,50 +23,28 @@ function start() {
   controls.target.set(EXTENT / 2, 0, EXTENT / 2);
   controls.update();
 
-  // The library's axes are three.js's own: x east, y up and z south, from the north-west corner.
-  const ground = new THREE.PlaneGeometry(EXTENT, EXTENT, SIZE - 1, SIZE - 1)
-    .rotateX(-Math.PI / 2)
-    .translate(EXTENT / 2, 0, EXTENT / 2);
-  const paint = (color) => new THREE.MeshLambertMaterial({ color });
-  const props = [140, 256, 372].map((x) => {
-    const prop = new THREE.Mesh(new THREE.BoxGeometry(14, 14, 14).translate(0, 7, 0), paint(0xd9603b));
-    prop.position.set(x, 0, EXTENT / 2);
-    return prop;
-  });
-  const sun = new THREE.DirectionalLight(0xffffff, 2.5);
-  sun.position.set(-1, 1, 0.4);
-  const scene = new THREE.Scene().add(new THREE.Mesh(ground, paint(0x7a9b57)), sun, new THREE.AmbientLight(), ...props);
+  const terrain = new TerrainObject(project, { renderer, camera });
+  const crate = new THREE.BoxGeometry(14, 14, 14).translate(0, 7, 0);
+  const props = [140, 256, 372].map((x) =>
+    new THREE.Mesh(crate, new THREE.MeshLambertMaterial({ color: 0xd9603b })).translateX(x).translateZ(EXTENT / 2),
+  );
+  const sun = new THREE.DirectionalLight(0xffffff, 3.5);
+  sun.position.set(-1, 0.8, 0.4);
+  const scene = new THREE.Scene().add(terrain, sun, new THREE.AmbientLight(), ...props);
   scene.background = new THREE.Color(0xdfe8ef);
-  const draw = () => renderer.render(scene, camera);
+  const draw = () => {
+    for (const { position } of props) position.y = terrain.heightAt(position.x, position.z) ?? 0;
+    renderer.render(scene, camera);
+  };
   controls.addEventListener("change", draw);
-
-  project.addEventListener("surface", ({ rectangle: { column, row, width, height } }) => {
-    const { heights } = project.surface;
-    for (let line = row; line < row + height; line++) {
-      for (let index = line * SIZE + column; index < line * SIZE + column + width; index++)
-        ground.attributes.position.setY(index, heights[index]);
-    }
-    ground.attributes.position.needsUpdate = true;
-    ground.computeVertexNormals();
-    for (const prop of props) {
-      const { height, normal } = project.surface.probe(prop.position.x, prop.position.z);
-      prop.position.y = height;
-      prop.quaternion.setFromUnitVectors(prop.up, new THREE.Vector3(...normal));
-    }
-    draw();
-  });
-  // What cannot be done at once, such as erosion, is built in a worker.
-  project.addEventListener("change", () => project.refresh());
-  project.addLayer({ operation: "noise", parameters: { seed: 3, amplitude: 25 } });
-  project.addLayer({ operation: "rivers" });
-  project.clearHistory();
+  terrain.addEventListener("change", draw);
 
   let stroke;
   const caster = new THREE.Raycaster();
   const sculpt = ({ offsetX, offsetY, timeStamp }) => {
     caster.setFromCamera(new THREE.Vector2((2 * offsetX) / innerWidth - 1, 1 - (2 * offsetY) / innerHeight), camera);
-    const hit = stroke && project.surface.castRay(caster.ray.origin.toArray(), caster.ray.direction.toArray());
-    if (hit) stroke.moveTo({ x: hit[0], y: hit[2], time: timeStamp });
+    const [hit] = stroke ? caster.intersectObject(terrain) : [];
+    if (hit) stroke.moveTo({ x: hit.point.x, y: hit.point.z, time: timeStamp });
   };
   renderer.domElement.addEventListener("pointerdown", (event) => {
     if (event.button === 0) stroke ??= project.beginStroke({ brush: "hill", radius: 60, invert: event.ctrlKey });
@@ -74,7 +56,7 @@ function start() {
     stroke = undefined;
   });
   document.querySelector("button").addEventListener("click", () => project.undo());
-  return { project, props, ground };
+  return { project, props, terrain };
 }
 
 // On `window`, to be tried from the console.

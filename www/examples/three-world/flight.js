@@ -1,8 +1,8 @@
 // Flies over an endless world with three.js. The address chooses it, as in `?landscape=alpine,hills&seed=3`.
 
 import { init, landscapes, World } from "terrasketch";
+import { TerrainObject } from "terrasketch/three";
 import * as THREE from "three";
-import { Land } from "./land.js";
 
 const MIX = "alpine,woodedRanges,hills";
 const SKY = 0xc3d6e6;
@@ -34,10 +34,10 @@ function start() {
   };
   addEventListener("resize", resize);
   resize();
-  const land = new Land(world, REACH);
+  const terrain = new TerrainObject(world, { renderer, camera, reach: REACH });
   const sun = new THREE.DirectionalLight(0xfff2dd, 3);
   sun.position.set(-1, 0.8, 0.5);
-  const scene = new THREE.Scene().add(land, sun, new THREE.HemisphereLight(SKY, 0x555040, 1.2));
+  const scene = new THREE.Scene().add(terrain, sun, new THREE.HemisphereLight(SKY, 0x555040, 1.2));
   scene.background = new THREE.Color(SKY);
   scene.fog = new THREE.Fog(SKY, REACH / 3, REACH);
 
@@ -55,19 +55,18 @@ function start() {
   renderer.setAnimationLoop((now) => {
     const seconds = Math.min((now - before) / 1000, 0.1);
     before = now;
-    const ground = land.heightAt(eye.x, eye.z);
+    const ground = terrain.heightAt(eye.x, eye.z);
     const metres = eye.isMoving && ground !== undefined ? seconds * SPEED * (held.has("Shift") ? HURRY : 1) : 0;
     eye.heading += seconds * TURN * (held.has("ArrowLeft") - held.has("ArrowRight"));
     eye.x -= metres * Math.sin(eye.heading);
     eye.z -= metres * Math.cos(eye.heading);
     eye.y += seconds * CLIMB * (held.has("ArrowUp") - held.has("ArrowDown"));
     eye.y = Math.max(eye.y, Math.max(ground ?? 0, 0) + LEAST_CLEARANCE);
-    land.update(eye);
-    camera.position.y = eye.y;
+    camera.position.set(eye.x, eye.y, eye.z);
     camera.rotation.set(PITCH, eye.heading, 0, "YXZ");
     renderer.render(scene, camera);
   });
-  return { world, land, eye, renderer };
+  return { world, terrain, eye, renderer };
 }
 
 // On `window`, to be tried from the console.

@@ -1,0 +1,3 @@
+// The entry of `terrasketch/three`.
+
+export * from "./terrain-object.js";
