@@ -235,11 +235,13 @@ test("--watch takes a heightmap, and another input's folder only by force", PATI
   );
   fs.mkdirSync(at("own"));
   fs.copyFileSync(at("one.asc"), at("own", "heightmap.asc"));
+  fs.symlinkSync(at("own", "heightmap.asc"), at("linked.asc"));
   const one = watching("one.asc --out shared");
   await one.next();
   await one.interrupt();
   for (const [line, pattern] of [
     ["two.asc --out shared", /not written from this input: choose another folder, or add --force/],
+    ["linked.asc --target asc --out own --force", /it is the input/],
     ["own/heightmap.asc --out own --force", /settings.json: it would describe own\/heightmap.asc/],
   ]) {
     const refused = watching(line);

@@ -4,7 +4,7 @@ import { unwatchFile, watchFile } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { engine } from "../core/engine.js";
 import { type Claim, Clash, numbersIn } from "../library/folder-update.js";
-import { type ExportFormat, exportFormats, type Project, type StreamOptions } from "../library/index.js";
+import { type ExportFormat, exportFormats, type Project, planExport, type StreamOptions } from "../library/index.js";
 import type { Numbers } from "../library/ledger.js";
 import { exportInto, haveNewFigures, numbersOf, type Round, SETTINGS_NAME } from "../library/live-export.js";
 import { Rounds } from "../library/rounds.js";
@@ -16,6 +16,9 @@ import { checkRoom, type Destination } from "./output.js";
 const POLL_MILLISECONDS = 50;
 /** The inputs must have been still for this long, so that a save is not read halfway. */
 const STILL_MILLISECONDS = 150;
+
+/** It ends the watch. */
+class Refusal extends Error {}
 
 export interface Watch {
   destination: Destination;
@@ -102,6 +105,7 @@ class Watcher {
       this.#follow(beside);
       project = await read();
       const disk = new OutputFolder({ ...destination, inputs: [...this.#watched] });
+      if (!this.#numbers) await this.#checkNames(project, disk);
       const options = this.#optionsFor(project, this.#numbers ?? (await numbersIn(disk, this.#claim)));
       const round = await exportInto(disk, project, format, { ...options, signal }, this.#claim);
       const isNew = !this.#numbers || haveNewFigures(round.steps, this.#numbers.steps);
@@ -112,6 +116,17 @@ class Watcher {
       if (!signal.aborted) this.#fail(error as Error);
     } finally {
       project?.dispose();
+    }
+  }
+
+  /** No save will help if the export needs the place of an input or of a folder. */
+  async #checkNames(project: Project, disk: OutputFolder): Promise<void> {
+    const { signal, onProgress, workers, ...options } = this.#watch.options;
+    const { files } = planExport(project, this.#watch.format, options);
+    try {
+      for (const name of files) await disk.isTaken(name);
+    } catch (error) {
+      throw new Refusal((error as Error).message);
     }
   }
 
@@ -127,7 +142,7 @@ class Watcher {
 
   #fail(error: Error): void {
     const failure = error instanceof Clash ? this.#explained(error) : error;
-    if (error instanceof Clash && !this.#numbers) {
+    if (error instanceof Refusal || (error instanceof Clash && !this.#numbers)) {
       this.#refuse(failure);
       return;
     }

@@ -38,6 +38,7 @@ export class LiveFolder {
   readonly #rounds = new Rounds((signal) => this.#export(signal));
   /** Names the open project in a folder's ledger. */
   #source = "";
+  #isExporting = false;
   /** These two hold until a round has been written. */
   #firstOptions: ExportOptions = {};
   #replaceable = new Set<string>();
@@ -58,7 +59,7 @@ export class LiveFolder {
     const { project, closing: signal } = editor;
     project.addEventListener("change", (event) => event.isExport || this.#noteEdit(), { signal });
     // A stroke has no event for its start, but this one comes with its first dab.
-    const yieldToStroke = () => project.isStroking && this.state.name === "exporting" && this.#noteEdit();
+    const yieldToStroke = () => project.isStroking && this.#isExporting && this.#noteEdit();
     project.addEventListener("surface", yieldToStroke, { signal });
     signal.addEventListener("abort", () => this.#use(undefined));
     this.#source = storage.entry?.id ?? String(Math.random());
@@ -138,11 +139,12 @@ export class LiveFolder {
     const { link } = this;
     const { project } = this.#parts.editor;
     if (!link) return;
+    if (project.isStroking || !project.isCurrent) return this.#rounds.request(WAIT_MILLISECONDS);
+    this.#isExporting = true;
     try {
       const isAllowed = await new Folder(link.handle).isAllowed();
       signal.throwIfAborted();
       if (!isAllowed) return this.#show({ name: "needsPermission" });
-      if (project.isStroking || !project.isCurrent) return this.#rounds.request(WAIT_MILLISECONDS);
       const round = await this.#write(project, link, signal);
       // An overtaken round is followed by another, which finds that its files are ours.
       signal.throwIfAborted();
@@ -156,6 +158,8 @@ export class LiveFolder {
       const { message } = error as Error;
       this.#show(error instanceof Clash ? { name: "clash", names: error.names } : { name: "failed", message });
       this.#rounds.retry();
+    } finally {
+      this.#isExporting = false;
     }
   }
 

@@ -83,6 +83,8 @@ export const fileStyles = css`
   }
   @container (max-width: 540px) {
     .file-columns, .place .file-columns { grid-template-columns: minmax(0, 1fr); }
+    .file-form .actions { flex-wrap: wrap; }
+    .file-form .actions .hint { flex-basis: 100%; order: -1; }
     .file-steps dl { grid-template-columns: minmax(0, 1fr); }
     .file-steps dl div { display: flex; align-items: center; justify-content: space-between; padding: 3px 8px; }
     .file-preview { display: grid; grid-template-columns: 150px 1fr; align-items: center; gap: 12px; margin-bottom: 8px; }
