@@ -68,8 +68,17 @@ async function againstGeotiff() {
   for (const used of [terrain, project]) used.dispose();
 }
 
+async function heightfield() {
+  heading("For physics, 4097²");
+  const terrain = fractal(4097);
+  const copy = await median(() => terrain.heights.slice());
+  within("`heightfield`", await median(() => terrain.heightfield()), ["copy", copy]);
+  terrain.dispose();
+}
+
 export async function files(y) {
   await againstGeotiff();
   await readers(y);
   await writers(y);
+  await heightfield();
 }

@@ -5,6 +5,7 @@ import { init } from "terrasketch";
 import { files } from "./files.js";
 import { ground } from "./ground.js";
 import { large } from "./large.js";
+import { live } from "./live.js";
 import { summarize } from "./measure.js";
 import { page } from "./page.js";
 import { peers, timeSimplexNoise } from "./peers.js";
@@ -32,6 +33,7 @@ const suites = {
   ground,
   roads,
   page,
+  live,
   view,
   three,
   threads,

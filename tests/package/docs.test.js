@@ -41,6 +41,18 @@ test("the road page's sample routes a road that needs no warning", () => {
   runSamples("docs/roads.md", (printed) => assert.match(printed, /^[\d.]+ 0\.(09|10)\d* [\d.]+ [\d.]+ \[\]$/m));
 });
 
+test("the physics page's balls end in the hollow, on the bridge and beneath the hole", () => {
+  const expected = "in the hollow -19.5\nabove the deck 0.6\nthrough the hole true\n";
+  runSamples("docs/physics.md", (printed) => assert.equal(printed, expected));
+});
+
+test("the live folder's sample saves a project that opens", () => {
+  runSamples("docs/live-folder.md", (_, folder) => {
+    const words = [join(root, "dist/package/command/main.js"), "info", "map.terrasketch", "--json"];
+    assert.equal(JSON.parse(execFileSync(process.execPath, words, { cwd: folder })).markers[0].name, "Start");
+  });
+});
+
 test("the library page's samples run", () => {
   runSamples("docs/library.md", (printed) => assert.match(printed, /Sculpting/));
 });
