@@ -45,6 +45,11 @@ async function writers(y) {
   const project = Project.fromPreset("alpine");
   const terrain = project.build({ size: 1025 });
   for (const { name } of exportFormats()) within(`\`${name}\``, await median(() => terrain.export(name)), ["Y", y]);
+  project.refreshNow();
+  for (const instancing of [true, false]) {
+    const time = await median(() => project.export("scene", { instancing }));
+    within(`A project's \`scene\`, with ${instancing ? "instances" : "plain nodes"}`, time, ["Y", y]);
+  }
   within("`unity`, as a zip", await median(() => terrain.export("unity", { zip: true })), ["Y", y]);
   for (const used of [terrain, project]) used.dispose();
 }

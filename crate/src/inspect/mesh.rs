@@ -25,7 +25,7 @@ pub struct Mesh {
 impl Mesh {
     pub fn of(terrain: &Terrain, detail: &Detail) -> Result<Self> {
         terrain.check()?;
-        let mesh = finish(mesh(terrain, None, detail, Progress::default()))?;
+        let mesh = finish(mesh(terrain, Default::default(), detail, Progress::default()))?;
         Ok(Self {
             normals: mesh.normals()?,
             uvs: mesh.uvs()?,

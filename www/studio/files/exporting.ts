@@ -35,6 +35,7 @@ export const TITLES: Titles = {
   maps: "Maps and objects",
   maxError: "Greatest error",
   maxTriangles: "Most triangles",
+  maxObjects: "Most objects",
   green: "Green faces",
 };
 

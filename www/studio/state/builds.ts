@@ -18,6 +18,7 @@ export class Builds {
   #waiting = 0;
   #share = 0;
   #isBuilt = false;
+  #lastWarning: Activity["message"];
   /** Those of the last build that ended. */
   warnings: Project["warnings"] = [];
 
@@ -35,6 +36,8 @@ export class Builds {
     this.#share = 0;
     this.#isBuilt = false;
     this.warnings = [];
+    const { activity } = this.#parts;
+    if (activity.message === this.#lastWarning) activity.say(undefined);
     this.refresh();
   }
 
@@ -71,7 +74,9 @@ export class Builds {
   #warn(project: Project): void {
     const { warnings } = project;
     const warning = warnings.find(({ message }) => !this.warnings.some((said) => said.message === message));
-    if (warning) this.#parts.activity.say(`${namedWarning(project, warning)}.`);
     this.warnings = warnings;
+    if (!warning) return;
+    this.#parts.activity.say(`${namedWarning(project, warning)}.`);
+    this.#lastWarning = this.#parts.activity.message;
   }
 }

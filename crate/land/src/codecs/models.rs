@@ -16,6 +16,8 @@ const BARK: [f32; 3] = [0.1, 0.075, 0.055];
 const GOLDEN_ANGLE: f32 = 2.399_963;
 /// How far leaves' normals lean to the sky, as light passes between them.
 const SKYWARD: f32 = 0.45;
+/// Light that passes through leaves adds this much to what they give back, which a plain material cannot show.
+const GLOW: f32 = 1.4;
 
 /// In metres at a scale of 1, with y up, its foot at the origin and its front toward −z. It goes on below the ground.
 #[derive(Default)]
@@ -75,7 +77,10 @@ impl ObjectModel {
             center: [0.0; 3],
             size: [1.0; 3],
             raggedness: 0.16,
-            color: color.linear(),
+            color: shaded(
+                color.linear(),
+                if matches!(kind, ObjectKind::Rock | ObjectKind::StandIn) { 1.0 } else { GLOW },
+            ),
             is_faceted: false,
         };
         let trunk = Lathe { rings: TRUNK, sides: 3, size: [0.028, 0.85, 0.028], raggedness: 0.0, color: BARK, ..plain };

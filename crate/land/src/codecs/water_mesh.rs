@@ -2,7 +2,8 @@
 
 use earcut::Earcut;
 
-use crate::field::Frame;
+use crate::field::{Frame, Rectangle};
+use crate::materials::{Lake, LakeLevels};
 use crate::operations::water::{LakeSurface, River, Water, half_width, speed};
 
 /// In cells: how far a surface reaches under its bank.
@@ -34,33 +35,77 @@ pub struct WaterMesh {
 impl WaterMesh {
     /// For a terrain of `frame`. With a `sea`, that is a sheet over the whole map.
     pub fn new(water: &Water, frame: Frame, sea: Option<f32>) -> Self {
-        let [east, south] = frame.far_corner().map(|metres| metres as f32);
+        let mut mesh = sea.map_or_else(Self::default, |level| Self::of_sea(level, frame));
+        water.lakes.iter().for_each(|lake| mesh.add_lake(lake, frame.cell_size as f32));
+        mesh.add_rivers(water, frame.cell_size as f32);
+        mesh.clipped(frame)
+    }
+
+    pub fn of_sea(level: f32, frame: Frame) -> Self {
         let mut mesh = Self::default();
-        let corners = |level| LakeSurface {
-            id: None,
-            level,
-            outline: vec![[0.0, 0.0], [east, 0.0], [east, south], [0.0, south]],
-        };
-        sea.map(corners).iter().chain(&water.lakes).for_each(|lake| mesh.add_lake(lake, frame.cell_size as f32));
+        mesh.add_sheet(level, [0.0; 2], frame.far_corner());
+        mesh
+    }
+
+    pub fn of_lake(lake: &LakeSurface, frame: Frame) -> Self {
+        let mut mesh = Self::default();
+        mesh.add_lake(lake, frame.cell_size as f32);
+        mesh.clipped(frame)
+    }
+
+    /// For a lake that the theme has guessed, which is known only by the blocks that hold it.
+    pub fn of_blocks(&Lake { level, area }: &Lake, levels: &LakeLevels, frame: Frame) -> Self {
+        let mut mesh = Self::default();
+        let place = |column: usize, row: usize| [column, row].map(|blocks| blocks as f64 * levels.block_size);
+        for Rectangle { mut column, row, .. } in area.tiles([area.width, 1]) {
+            for run in levels.grid.row(row)[area.columns()].chunk_by(|one, other| one == other) {
+                if run[0] == level {
+                    mesh.add_sheet(level, place(column, row), place(column + run.len(), row + 1));
+                }
+                column += run.len();
+            }
+        }
+        mesh.clipped(frame)
+    }
+
+    pub fn of_rivers(water: &Water, frame: Frame) -> Self {
+        let mut mesh = Self::default();
+        mesh.add_rivers(water, frame.cell_size as f32);
+        mesh.clipped(frame)
+    }
+
+    fn add_sheet(&mut self, level: f32, [west, north]: [f64; 2], [east, south]: [f64; 2]) {
+        let first = self.vertices.len() as u32;
+        let corners = [[west, north], [west, south], [east, south], [east, north]];
+        self.vertices.extend(corners.map(|place| still(place.map(|metres| metres as f32), level)));
+        self.triangles.extend([[first, first + 1, first + 2], [first, first + 2, first + 3]]);
+    }
+
+    fn add_rivers(&mut self, water: &Water, cell_size: f32) {
         for river in &water.rivers {
             let end = river.points[river.points.len() - 1];
             let is_mouth = end[2] <= water.sea_level && water.rivers.iter().all(|arm| arm.points[0][..2] != end[..2]);
-            mesh.add_river(river, frame.cell_size as f32, is_mouth);
+            self.add_river(river, cell_size, is_mouth);
         }
-        for WaterVertex { position: [x, _, y], .. } in &mut mesh.vertices {
+    }
+
+    /// Without what lies off the map.
+    fn clipped(mut self, frame: Frame) -> Self {
+        let [east, south] = frame.far_corner().map(|metres| metres as f32);
+        for WaterVertex { position: [x, _, y], .. } in &mut self.vertices {
             *x = x.clamp(0.0, east);
             *y = y.clamp(0.0, south);
         }
         let twice_area = |triangle: &[u32; 3]| {
-            let [a, b, c] = triangle.map(|index| mesh.vertices[index as usize].position);
+            let [a, b, c] = triangle.map(|index| self.vertices[index as usize].position);
             (b[2] - a[2]) * (c[0] - a[0]) - (b[0] - a[0]) * (c[2] - a[2])
         };
         // What lay off the map is now flat against its border.
-        mesh.triangles.retain(|triangle| twice_area(triangle) != 0.0);
-        for triangle in mesh.triangles.iter_mut().filter(|triangle| twice_area(triangle) < 0.0) {
+        self.triangles.retain(|triangle| twice_area(triangle) != 0.0);
+        for triangle in self.triangles.iter_mut().filter(|triangle| twice_area(triangle) < 0.0) {
             triangle.reverse();
         }
-        mesh
+        self
     }
 
     fn add_lake(&mut self, LakeSurface { level, outline, .. }: &LakeSurface, cell_size: f32) {
@@ -76,8 +121,7 @@ impl WaterMesh {
             [outline[index][0] + south * OVERLAP * cell_size, outline[index][1] - east * OVERLAP * cell_size]
         };
         let places = outline.iter().copied().chain((0..count).map(outward));
-        let still = |[x, y]: [f32; 2]| WaterVertex { position: [x, *level, y], uv: [0.5, 0.0], ..Default::default() };
-        self.vertices.extend(places.map(still));
+        self.vertices.extend(places.map(|place| still(place, *level)));
         for index in 0..count as u32 {
             let [own, next] = [index, (index + 1) % count as u32].map(|index| first + index);
             self.triangles.extend([[own, next, next + count as u32], [own, next + count as u32, own + count as u32]]);
@@ -121,6 +165,10 @@ impl WaterMesh {
             })
             .collect()
     }
+}
+
+fn still([x, y]: [f32; 2], level: f32) -> WaterVertex {
+    WaterVertex { position: [x, level, y], uv: [0.5, 0.0], ..Default::default() }
 }
 
 /// The direction at the middle one of three places.

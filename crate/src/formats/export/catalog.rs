@@ -8,7 +8,7 @@ use super::options::PREVIOUS;
 use super::plan::{ExportPlan, ExportRequest};
 use super::pyramid::pyramid;
 use super::range::{RangeRule, Rounding};
-use super::{engines, ground, plain};
+use super::{engines, ground, plain, scene};
 use crate::codecs::packing::{TERRAIN_RGB, TERRARIUM};
 use crate::codecs::write::{GridFormat, Measure};
 use crate::field::{Channel, MAX_MAP_SIDE, MAX_SIDE};
@@ -95,7 +95,7 @@ const fn channel(names: Names, channel: Channel) -> Format {
     measured(names, RANGED, Measure::Channel(channel), RangeRule::Tight)
 }
 
-pub static FORMATS: [Format; 48] = [
+pub static FORMATS: [Format; 49] = [
     Format {
         sizes: &[33, 65, 129, 257, 513, 1025, 2049, 4097],
         tile_shape: TileShape::Squares,
@@ -214,6 +214,12 @@ pub static FORMATS: [Format; 48] = [
             pyramid,
         )
     },
+    format(
+        "mesh",
+        ["scene", "Scene", "One GLB of the ground, water, roads, objects and markers"],
+        &["maxError", "maxTriangles", "chunks", "instancing", "maxObjects"],
+        scene::scene,
+    ),
     format("mesh", ["glb", "GLB", "glTF in metres, Y up, with its color map inside"], MESH, |request, plan| {
         plain::mesh(request, plan, MeshFormat::Glb)
     }),

@@ -10,9 +10,10 @@ use super::engines::{Print, roblox_key};
 use super::layout::Tile;
 use super::plan::ExportRequest;
 use super::pyramid::{Address, WebPlace};
+use crate::codecs::mesh::{Guides, limits};
 use crate::codecs::write::{
-    Axes, GridFormat, Measure, Pixels, TextureMap, TileOrigin, chief_colors, control, features, geojson, glb, obj,
-    solid_cells, stl,
+    Axes, GridFormat, Measure, Pixels, Scene, TextureMap, TileOrigin, chief_colors, control, features, geojson, glb,
+    obj, solid_cells, stl,
 };
 use crate::codecs::{Detail, Holes, RoadMesh, WaterMesh, mesh, texture};
 use crate::field::{Raster, Region, filled};
@@ -53,6 +54,7 @@ pub enum FileContent {
     /// Black in a hole, with a pixel for each cell.
     SolidCells,
     Mesh(MeshFormat),
+    Scene,
     /// A mesh's color map, which is never larger than a graphics card takes.
     MeshColors,
     ObjMaterial,
@@ -80,7 +82,12 @@ impl FileContent {
     pub fn is_shared(self) -> bool {
         let is_mesh = matches!(
             self,
-            Self::Mesh(_) | Self::MeshColors | Self::ObjMaterial | Self::WaterMesh { .. } | Self::RoadMesh
+            Self::Mesh(_)
+                | Self::Scene
+                | Self::MeshColors
+                | Self::ObjMaterial
+                | Self::WaterMesh { .. }
+                | Self::RoadMesh
         );
         is_mesh
             || matches!(
@@ -205,6 +212,7 @@ impl<'a> FileWriter<'a> {
             }
             FileContent::SolidCells => solid_cells(self.holes.expect("a plan with holes"), area, progress).await,
             FileContent::Mesh(mesh_format) => self.mesh(mesh_format, progress).await,
+            FileContent::Scene => self.scene(progress).await,
             FileContent::WaterMesh { has_sea } => glb::write(None, None, Some(&self.water_mesh(has_sea)), None),
             FileContent::RoadMesh => glb::write(None, None, None, Some(&self.road_mesh())),
             FileContent::WaterDepth => {
@@ -307,6 +315,26 @@ impl<'a> FileWriter<'a> {
         Pixels { bytes: &bytes, whole, channels: 4 }.write(whole, 0..3, None, progress).await
     }
 
+    async fn scene(&mut self, progress: &Progress) -> Result<Vec<u8>> {
+        let options = &self.request.options;
+        let scene = Scene {
+            terrain: self.terrain,
+            scenery: self.scenery,
+            overview: self.overview()?,
+            holes: self.holes,
+            detail: Detail { max_error: options.max_error, max_triangles: options.max_triangles },
+            seams: super::scene::seams(self.request),
+            is_instanced: options.instancing,
+            most_objects: options.max_objects,
+            credits: &self.request.metadata.credits,
+        };
+        let file = scene.write(progress).await?;
+        self.learned.push(("triangles".into(), file.triangles.into()));
+        self.learned.push(("maxError".into(), file.max_error.into()));
+        self.learned.push(("objects".into(), file.objects.into()));
+        Ok(file.bytes)
+    }
+
     async fn mesh(&mut self, mesh_format: MeshFormat, progress: &Progress) -> Result<Vec<u8>> {
         let options = &self.request.options;
         let print = Print::of(self.request);
@@ -315,7 +343,11 @@ impl<'a> FileWriter<'a> {
             (max_error, max_triangles) => Detail { max_error, max_triangles },
         };
         let holes = self.holes.filter(|_| mesh_format != MeshFormat::Solid);
-        let mut mesh = mesh(self.terrain, holes, &detail, progress.part(0.0, MESHING)).await?;
+        let bears_features =
+            mesh_format == MeshFormat::Glb && options.maps && (self.request.has_water || self.request.has_roads);
+        let limits = bears_features.then(|| limits(self.terrain, &self.land_cover()?, self.overview()?)).transpose()?;
+        let mut mesh =
+            mesh(self.terrain, Guides { holes, limits, seams: None }, &detail, progress.part(0.0, MESHING)).await?;
         let rest = progress.part(MESHING, 1.0);
         if mesh_format == MeshFormat::Solid {
             print.make_solid(&mut mesh)?;
@@ -325,7 +357,7 @@ impl<'a> FileWriter<'a> {
         match mesh_format {
             MeshFormat::Glb if options.maps => {
                 let water = self.request.has_water.then(|| self.water_mesh(false));
-                glb::write(Some(&mesh), Some(&self.mesh_colors(&rest).await?), water.as_ref(), Some(&self.road_mesh()))
+                glb::write(Some(&mesh), Some(self.mesh_colors(&rest).await?), water.as_ref(), Some(&self.road_mesh()))
             }
             MeshFormat::Glb => glb::write(Some(&mesh), None, None, None),
             MeshFormat::Obj => obj::write(&mesh, options.maps, &rest).await,

@@ -15,6 +15,7 @@ mod plain;
 mod plan;
 mod pyramid;
 mod range;
+mod scene;
 mod stream;
 mod water;
 

@@ -39,6 +39,12 @@ parameters! {
         max_error: Option<f32> = Detail::error(),
         /// The most triangles that a mesh may have.
         max_triangles: Option<usize> = Detail::budget(),
+        /// Cuts a scene's ground into this many chunks along its longer side.
+        chunks: Option<usize> = Parameter::count(4, 1, 64).slider(1.0, 16.0).automatic("4, or one for each 512 cells").advanced(),
+        /// Writes a scene's objects as instances. Turn it off for an importer that has none, and each is a plain node.
+        instancing: bool = Parameter::flag(true),
+        /// Thins a scene's largest sets of objects, until there are no more than this.
+        max_objects: Option<usize> = Parameter::count(0, 0, 4_000_000).slider(0.0, 200_000.0).automatic("all"),
         /// The way that bright green faces in a map of normals or currents: north for OpenGL's Y+, and south for DirectX's Y−.
         green: Green = Parameter::choice(Green::North),
         /// The sun's height above the horizon.

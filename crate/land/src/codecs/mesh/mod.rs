@@ -1,12 +1,16 @@
 //! A terrain as few triangles.
 
 mod holes;
+mod limits;
 mod queue;
 mod scan;
+mod seams;
 mod solid;
 mod triangulation;
 
 pub use holes::Holes;
+pub use limits::limits;
+pub use seams::Seams;
 pub use solid::close;
 use triangulation::Triangulation;
 
@@ -18,6 +22,8 @@ const MOST_TRIANGLES: u32 = 1 << 24;
 /// With no limit given, a mesh follows the ground to this share of its height range, within this many triangles.
 const USUAL_ERROR: f32 = 1e-3;
 pub const USUAL_BUDGET: usize = 2_000_000;
+/// More triangles than it takes to mend the seams after one insertion.
+const MENDING: usize = 64;
 
 parameters! {
     /// How closely a mesh follows the ground. It stops at whichever limit it meets first.
@@ -51,52 +57,100 @@ pub struct Mesh {
     pub far_corner: [f32; 2],
 }
 
-/// By greedy Delaunay insertion (Garland and Heckbert 1995): the sample farthest from the mesh is always added next.
+/// What a mesh must follow besides the heights.
+#[derive(Default)]
+pub struct Guides<'a> {
+    pub holes: Option<&'a Holes>,
+    /// The metres by which it may miss each sample, where that is less than its detail allows.
+    pub limits: Option<Grid>,
+    pub seams: Option<&'a Seams>,
+}
+
+/// A mesh that can still say how high it is anywhere.
+pub struct Mesher<'a> {
+    terrain: &'a Terrain,
+    triangulation: Triangulation<'a>,
+    max_error: f32,
+}
+
 pub fn mesh<'a>(
     terrain: &'a Terrain,
-    holes: Option<&'a Holes>,
+    guides: Guides<'a>,
     detail: &'a Detail,
     progress: Progress,
 ) -> Work<'a, Result<Mesh>> {
-    Box::pin(async move {
+    Box::pin(async move { Mesher::run(terrain, guides, detail, progress).await?.mesh() })
+}
+
+impl<'a> Mesher<'a> {
+    /// By greedy Delaunay insertion (Garland and Heckbert 1995): the sample farthest from the mesh is always added next.
+    pub async fn run(terrain: &'a Terrain, guides: Guides<'a>, detail: &Detail, progress: Progress) -> Result<Self> {
+        let Guides { holes, limits: mut stress, seams } = guides;
         let heights = &terrain.heights;
         let [low, high] = heights.range();
+        let usual_error = (high - low) * USUAL_ERROR;
         let (max_error, budget) = match (detail.max_error, detail.max_triangles) {
-            (None, None) => ((high - low) * USUAL_ERROR, USUAL_BUDGET),
+            (None, None) => (usual_error, USUAL_BUDGET),
             (error, budget) => (error.unwrap_or(0.0), budget.unwrap_or(MOST_TRIANGLES as usize)),
         };
-        let mut triangulation = Triangulation::new(heights, max_error);
+        if let Some(stress) = &mut stress {
+            // One who asks for a coarse mesh gets it coarser everywhere.
+            let unit = if max_error > 0.0 { max_error.min(usual_error) } else { usual_error };
+            stress.map(|limit| lanes::max(unit / limit, f32x4::ONE));
+            if detail.max_triangles.is_some() {
+                // Or a few roads and shores would take a small budget whole.
+                stress.map(f32x4::sqrt);
+            }
+        }
+        let mut triangulation = Triangulation::new(heights, max_error, stress, seams);
         if let Some(holes) = holes {
             triangulation.cut(holes, &progress).await?;
-            check_cut(triangulation.len(), detail)?;
         }
+        triangulation.mend()?;
+        let edges = match (holes, seams) {
+            (_, None) => "holes",
+            (None, _) => "chunks",
+            _ => "chunks and the holes",
+        };
+        check_cut(triangulation.len(), detail, edges)?;
         // An insertion adds at most two triangles.
-        while triangulation.len() + 2 <= budget && triangulation.refine()? {
+        let step = if seams.is_some() { MENDING } else { 2 };
+        while triangulation.len() + step <= budget && triangulation.refine()? {
             if triangulation.has_earned_pause() {
                 let share = (triangulation.len() as f32 / budget as f32).max(max_error / triangulation.next_error());
                 progress.reach((share * 1000.0) as usize, 1000).await;
             }
         }
+        check_cut(triangulation.len(), detail, edges)?;
         let reached = triangulation.max_error();
         if reached > max_error && detail.max_error.is_some() && detail.max_triangles.is_none() {
             let allowed = format!("at least {reached} m, or the mesh would need more than {MOST_TRIANGLES} triangles");
             return Err(Error::invalid("maxError", allowed, max_error));
         }
-        let (positions, triangles) = index(&triangulation, terrain)?;
-        let far_corner = terrain.frame().far_corner().map(|metres| metres as f32);
-        Ok(Mesh { positions, triangles, max_error: reached, far_corner })
-    })
+        Ok(Self { terrain, triangulation, max_error: reached })
+    }
+
+    pub fn mesh(&self) -> Result<Mesh> {
+        let (positions, triangles) = index(&self.triangulation, self.terrain)?;
+        let far_corner = self.terrain.frame().far_corner().map(|metres| metres as f32);
+        Ok(Mesh { positions, triangles, max_error: self.max_error, far_corner })
+    }
+
+    /// At metres east and south. There is none in a hole. It is quick for a place near the last one.
+    pub fn height_at(&mut self, x: f32, y: f32) -> Option<f32> {
+        self.triangulation.height_at([x, y].map(|metres| f64::from(metres) / self.terrain.cell_size))
+    }
 }
 
-/// For a mesh that has only the `triangles` that it needs to follow its holes.
-fn check_cut(triangles: usize, detail: &Detail) -> Result<()> {
+/// For a mesh that has only the `triangles` that it needs to follow some `edges`.
+fn check_cut(triangles: usize, detail: &Detail, edges: &str) -> Result<()> {
     match detail.max_triangles {
         _ if triangles == 0 => Err(Error::Refused("the holes leave no ground to make a mesh of".into())),
         _ if triangles > MOST_TRIANGLES as usize => Err(Error::Refused(format!(
-            "the edges of the holes need more than {MOST_TRIANGLES} triangles: choose a smaller size"
+            "the edges of the {edges} need more than {MOST_TRIANGLES} triangles: choose a smaller size"
         ))),
         Some(most) if triangles > most => {
-            let allowed = format!("at least {triangles} at this size, to follow the edges of the holes");
+            let allowed = format!("at least {triangles} at this size, to follow the edges of the {edges}");
             Err(Error::invalid("maxTriangles", allowed, most))
         }
         _ => Ok(()),

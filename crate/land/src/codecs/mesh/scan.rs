@@ -35,9 +35,9 @@ pub fn turn(a: Vertex, b: Vertex, c: Vertex) -> i32 {
     (b.row() - a.row()) * (c.column() - a.column()) - (b.column() - a.column()) * (c.row() - a.row())
 }
 
-/// The farthest sample in or on a triangle, and how far above or below it that lies.
+/// The farthest sample in or on a triangle, and how far above or below it that lies, times its `stress`.
 #[inline(always)]
-pub fn farthest(heights: &Grid, [a, b, c]: [Vertex; 3]) -> (Vertex, f32) {
+pub fn farthest(heights: &Grid, stress: Option<&Grid>, [a, b, c]: [Vertex; 3]) -> (Vertex, f32) {
     let area = turn(a, b, c);
     // By Pick's theorem, half a cell holds no sample but its corners.
     if area == 1 {
@@ -82,6 +82,7 @@ pub fn farthest(heights: &Grid, [a, b, c]: [Vertex; 3]) -> (Vertex, f32) {
             let is_out = (of_a | of_b | of_c).simd_lt(i32x4::ZERO) | of_a.max(of_b).max(of_c).simd_eq(area);
             let rise = of_b.round_float() * rises[0] + of_c.round_float() * rises[1];
             let error = (lanes::load(&heights.values, start + first as usize) - base - rise).abs();
+            let error = stress.map_or(error, |stress| error * lanes::load(&stress.values, start + first as usize));
             let error = error & bytemuck::cast::<_, f32x4>(!is_out);
             let is_farther: i32x4 = bytemuck::cast(error.simd_gt(errors));
             places = is_farther.select(i32x4::splat(Vertex::new(west + first, row).0 as i32), places);

@@ -1,8 +1,8 @@
 //! A Delaunay triangulation of some of a grid's samples, which grows by one sample at a time.
 
-use super::Holes;
 use super::queue::{Queue, rank};
 use super::scan::{Vertex, farthest, turn};
+use super::{Holes, Seams};
 use crate::field::Grid;
 use crate::steps::Progress;
 use crate::{Error, Result};
@@ -16,6 +16,10 @@ const BORDER: Edge = Edge::MAX;
 const WORK_BETWEEN_PAUSES: usize = 1 << 20;
 /// Stands for the error of a triangle that lies in a hole.
 const IN_HOLE: f32 = -1.0;
+/// The same for one that lies across a seam.
+const ACROSS_SEAM: f32 = -2.0;
+/// Places are rounded to so many steps a cell, which keeps the tests of their sides exact.
+const STEPS_A_CELL: f64 = 65536.0;
 /// A rim's samples go in as rounds, each so many times as dense as the last, which keeps the cavities small.
 const ROUND_GROWTH: usize = 4;
 
@@ -30,12 +34,19 @@ struct Triangle {
 
 pub struct Triangulation<'a> {
     heights: &'a Grid,
+    /// What multiplies each sample's error.
+    stress: Option<Grid>,
+    seams: Option<&'a Seams>,
     /// Triangles with no more error than this are left alone.
     tolerance: f32,
     triangles: Vec<Triangle>,
     /// How many of them lie in holes.
     hidden: usize,
     queue: Queue,
+    /// Triangles that were found to lie across a seam.
+    crossers: Vec<u32>,
+    /// The triangle that was last located.
+    near: u32,
     work: usize,
     // Kept between insertions only to save allocating them.
     open: Vec<Edge>,
@@ -50,16 +61,20 @@ fn next(edge: Edge) -> Edge {
 
 impl<'a> Triangulation<'a> {
     /// Two triangles that cover the map.
-    pub fn new(heights: &'a Grid, tolerance: f32) -> Self {
+    pub fn new(heights: &'a Grid, tolerance: f32, stress: Option<Grid>, seams: Option<&'a Seams>) -> Self {
         let (east, south) = (heights.width as i32 - 1, heights.height as i32 - 1);
         let [north_west, north_east, south_west, south_east] =
             [(0, 0), (east, 0), (0, south), (east, south)].map(|(column, row)| Vertex::new(column, row));
         let mut triangulation = Self {
             heights,
+            stress,
+            seams,
             tolerance,
             triangles: Vec::new(),
             hidden: 0,
             queue: Queue::new(),
+            crossers: Vec::new(),
+            near: 0,
             work: 0,
             open: Vec::new(),
             cavity: Vec::new(),
@@ -81,7 +96,10 @@ impl<'a> Triangulation<'a> {
     }
 
     pub fn max_error(&self) -> f32 {
-        self.triangles.iter().map(|triangle| triangle.error).fold(0.0, f32::max)
+        match self.stress {
+            Some(_) => self.corners().map(|corners| plain_farthest(self.heights, corners).1).fold(0.0, f32::max),
+            None => self.triangles.iter().map(|triangle| triangle.error).fold(0.0, f32::max),
+        }
     }
 
     /// About the error that the next insertion will remove.
@@ -99,13 +117,43 @@ impl<'a> Triangulation<'a> {
         while let Some((number, queued_rank)) = self.queue.pop() {
             let Triangle { error, farthest, .. } = self.triangles[number as usize];
             if rank(error) == queued_rank && error > self.tolerance {
-                self.dig(number, farthest);
-                self.fill(farthest);
-                (0..self.cavity.len()).for_each(|index| self.measure(self.cavity[index]));
+                self.insert(number, farthest);
+                self.mend()?;
                 return Ok(true);
             }
         }
         Ok(false)
+    }
+
+    /// Adds samples on the seams until no triangle lies across one.
+    #[inline(always)]
+    pub fn mend(&mut self) -> Result<()> {
+        while let Some(number) = self.crossers.pop() {
+            let Triangle { error, farthest, .. } = self.triangles[number as usize];
+            if error == ACROSS_SEAM {
+                self.make_room()?;
+                self.insert(number, farthest);
+            }
+        }
+        Ok(())
+    }
+
+    /// `point` must lie in the circle of the triangle `number`.
+    fn insert(&mut self, number: u32, point: Vertex) {
+        self.dig(number, point);
+        self.fill(point);
+        (0..self.cavity.len()).for_each(|index| self.measure(self.cavity[index]));
+    }
+
+    /// At a place in cells. There is none in a hole.
+    pub fn height_at(&mut self, place: [f64; 2]) -> Option<f32> {
+        let last = [self.heights.width, self.heights.height].map(|samples| (samples - 1) as f64);
+        let place = [0, 1].map(|axis| (place[axis].clamp(0.0, last[axis]) * STEPS_A_CELL).floor() / STEPS_A_CELL);
+        let weights = self.locate(place);
+        let Triangle { corners, error, .. } = self.triangles[self.near as usize];
+        let heights = corners.map(|corner| self.heights.at(corner.column() as usize, corner.row() as usize));
+        let sum: f64 = (0..3).map(|edge| weights[edge] * f64::from(heights[(edge + 2) % 3])).sum();
+        (error != IN_HOLE).then(|| (sum / weights.iter().sum::<f64>()) as f32)
     }
 
     /// Adds every sample on the rims of the holes, before any other, and hides the triangles within.
@@ -113,13 +161,12 @@ impl<'a> Triangulation<'a> {
     /// Two neighboring samples are joined in every Delaunay triangulation, so no later triangle can cross a rim.
     pub async fn cut(&mut self, holes: &Holes, progress: &Progress) -> Result<()> {
         let rim = holes.rim()?;
-        let mut near = 0;
         for round in (0..=rim.len().max(1).ilog(ROUND_GROWTH)).rev() {
             for &point in rim.iter().step_by(ROUND_GROWTH.pow(round)) {
-                near = self.locate(near, point);
-                if !self.triangles[near as usize].corners.contains(&point) {
+                self.locate([point.column(), point.row()].map(f64::from));
+                if !self.triangles[self.near as usize].corners.contains(&point) {
                     self.make_room()?;
-                    self.dig(near, point);
+                    self.dig(self.near, point);
                     self.fill(point);
                 }
                 if self.has_earned_pause() {
@@ -139,14 +186,17 @@ impl<'a> Triangulation<'a> {
         Ok(())
     }
 
-    /// Walks from one triangle to the one that holds `point`.
-    fn locate(&mut self, mut number: u32, point: Vertex) -> u32 {
+    /// Walks from the triangle `near` to the one that holds a place. Gives how far inside each edge that lies.
+    fn locate(&mut self, [column, row]: [f64; 2]) -> [f64; 3] {
         loop {
             self.work += LEAST_TRIANGLE_WORK;
-            let Triangle { corners, twins, .. } = &self.triangles[number as usize];
-            match (0..3).find(|&edge| turn(corners[edge], corners[(edge + 1) % 3], point) < 0) {
-                Some(edge) => number = twins[edge] / 4,
-                None => return number,
+            let Triangle { corners, twins, .. } = &self.triangles[self.near as usize];
+            let [a, b, c] = corners.map(|corner| [f64::from(corner.column()) - column, f64::from(corner.row()) - row]);
+            let inside = |from: [f64; 2], to: [f64; 2]| from[1] * (to[0] - from[0]) - from[0] * (to[1] - from[1]);
+            let weights = [inside(a, b), inside(b, c), inside(c, a)];
+            match weights.iter().position(|&weight| weight < 0.0) {
+                Some(edge) => self.near = twins[edge] / 4,
+                None => return weights,
             }
         }
     }
@@ -208,13 +258,26 @@ impl<'a> Triangulation<'a> {
     fn measure(&mut self, number: u32) {
         let triangle = &mut self.triangles[number as usize];
         let corners = triangle.corners;
-        let (farthest, error) = farthest(self.heights, corners);
+        if let Some([first, second]) = self.seams.and_then(|seams| seams.crossing(corners)) {
+            // The circle cuts at least two cells from the seam, so it holds one of these.
+            triangle.farthest = if circle_holds(corners, first) { first } else { second };
+            triangle.error = ACROSS_SEAM;
+            return self.crossers.push(number);
+        }
+        let (farthest, error) = match &self.stress {
+            Some(stress) => farthest(self.heights, Some(stress), corners),
+            None => plain_farthest(self.heights, corners),
+        };
         *triangle = Triangle { farthest, error, ..*triangle };
         if error > self.tolerance {
             self.queue.push(number, error);
         }
         self.work += LEAST_TRIANGLE_WORK + turn(corners[0], corners[1], corners[2]) as usize / 2;
     }
+}
+
+fn plain_farthest(heights: &Grid, corners: [Vertex; 3]) -> (Vertex, f32) {
+    farthest(heights, None, corners)
 }
 
 /// Exact: with sides of at most 8192 cells, no term passes 2⁵⁶.

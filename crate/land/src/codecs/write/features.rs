@@ -61,9 +61,9 @@ pub(super) struct PadRecord<'a> {
     pub name: &'a str,
     pub position: [f32; 3],
     pub width: f64,
-    length: f64,
-    rotation: f64,
-    is_round: bool,
+    pub length: f64,
+    pub rotation: f64,
+    pub is_round: bool,
 }
 
 /// Puts what lies on a terrain into an engine's coordinates.
@@ -201,14 +201,7 @@ pub fn write<'a>(
     progress: &'a Progress,
 ) -> Work<'a, Result<Vec<u8>>> {
     Box::pin(async move {
-        let mut sets = Vec::new();
-        let mut count = 0;
-        for (index, set) in scenery.scatters.iter().enumerate() {
-            let progress = progress.part(0.0, PLACING).nth(index, scenery.scatters.len());
-            let placed = cover.all_objects(set, count, &progress).await?;
-            count += placed.len();
-            sets.push((&set.scatter, placed));
-        }
+        let sets = objects::place(scenery, cover, &progress.part(0.0, PLACING)).await?;
         let mut bytes = serde_json::to_vec(&FeatureFile::of(terrain, &[], scenery, axes)).expect("plain data");
         let closing = bytes.pop();
         objects::write(&mut bytes, &sets, axes, terrain.cell_size, &progress.part(PLACING, 1.0)).await?;

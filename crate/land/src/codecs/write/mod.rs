@@ -10,12 +10,14 @@ mod exr;
 pub mod features;
 pub mod geojson;
 pub mod glb;
+mod gltf;
 mod maps;
 pub mod obj;
 mod objects;
 mod pixels;
 mod png;
 mod raw;
+mod scene;
 pub mod stl;
 mod tiff;
 mod values;
@@ -24,6 +26,7 @@ pub use axes::Axes;
 pub use clip::Clip;
 pub use maps::{Green, Measure, TextureMap, chief_colors};
 pub use pixels::{Pixels, solid_cells};
+pub use scene::Scene;
 pub use values::GridFormat;
 
 use super::Label;
@@ -42,9 +45,9 @@ async fn pace(progress: &Progress, index: usize, count: usize, size: usize) {
     }
 }
 
-/// Makes room for `more` bytes, so that running out of memory is an error and not a trap.
-fn make_room(bytes: &mut Vec<u8>, more: usize) -> Result<()> {
-    bytes.try_reserve(more).map_err(|_| Error::OutOfMemory { bytes: bytes.len().max(more) })
+/// Makes room for `more` items, so that running out of memory is an error and not a trap.
+fn make_room<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
+    items.try_reserve(more).map_err(|_| Error::OutOfMemory { bytes: size_of::<T>() * items.len().max(more) })
 }
 
 /// The most that [`push_number`] writes, with a separator.

@@ -1,7 +1,7 @@
 //! The `trees` and `objects` of the features' JSON. There can be millions, so their text is written directly.
 
 use super::{Axes, decimal, make_room, pace};
-use crate::materials::{Object, ObjectKind, Scatter};
+use crate::materials::{LandCover, Object, ObjectKind, Scatter, Scenery};
 use crate::operations::prelude::*;
 use crate::steps::Progress;
 
@@ -31,6 +31,18 @@ struct Records<'a> {
     leans: bool,
     axes: Axes,
     is_fine: bool,
+}
+
+/// The objects of every set.
+pub async fn place<'a>(scenery: &'a Scenery, cover: &LandCover<'_>, progress: &Progress) -> Result<Vec<Placed<'a>>> {
+    let mut sets = Vec::new();
+    let mut count = 0;
+    for (index, set) in scenery.scatters.iter().enumerate() {
+        let placed = cover.all_objects(set, count, &progress.nth(index, scenery.scatters.len())).await?;
+        count += placed.len();
+        sets.push((&set.scatter, placed));
+    }
+    Ok(sets)
 }
 
 /// Adds both lists to a JSON object that is still open.
@@ -96,8 +108,8 @@ impl<'a> Records<'a> {
         bytes.extend_from_slice(opening.as_bytes());
         let position = self.axes.place(object.x.into(), object.y.into(), object.elevation);
         match self.is_fine {
-            true => push_vector::<6>(bytes, position),
-            false => push_vector::<3>(bytes, position),
+            true => push_vector::<6>(bytes, &position),
+            false => push_vector::<3>(bytes, &position),
         }
         if self.list == List::Trees {
             bytes.extend_from_slice(br#","height":"#);
@@ -110,7 +122,7 @@ impl<'a> Records<'a> {
             decimal::push::<4>(bytes, object.scale.into());
             if self.leans {
                 bytes.extend_from_slice(br#","up":"#);
-                push_vector::<4>(bytes, self.axes.upward(object.lean));
+                push_vector::<4>(bytes, &self.axes.upward(object.lean));
             }
         }
         bytes.extend_from_slice(b"},");
@@ -118,8 +130,8 @@ impl<'a> Records<'a> {
 }
 
 #[inline(always)]
-fn push_vector<const PLACES: u32>(bytes: &mut Vec<u8>, parts: [f64; 3]) {
-    for (before, part) in b"[,,".iter().zip(parts) {
+pub fn push_vector<const PLACES: u32>(bytes: &mut Vec<u8>, parts: &[f64]) {
+    for (before, &part) in b"[,,,".iter().zip(parts) {
         bytes.push(*before);
         decimal::push::<PLACES>(bytes, part);
     }

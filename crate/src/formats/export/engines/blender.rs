@@ -7,10 +7,6 @@ use crate::formats::export::file_writer::{FileContent, MeshFormat};
 use crate::formats::export::plan::{ExportPlan, ExportRequest, number, vector};
 use crate::formats::export::{ground, plain, water};
 
-/// The view reaches this many times the extent, and never less far than Blender's own default.
-const CLIP_EXTENTS: f64 = 4.0;
-const USUAL_CLIP_END: f64 = 1000.0;
-
 pub fn blender(request: &ExportRequest, plan: &mut ExportPlan) {
     let frame = request.layout.frame;
     let [min, max] = request.range;
@@ -27,7 +23,7 @@ pub fn blender(request: &ExportRequest, plan: &mut ExportPlan) {
     }));
 
     plan.step("Choose File > Import > glTF 2.0, and pick terrain.glb. To see all of it, set the clipping in the sidebar's View tab.")
-        .number("Clip End", (CLIP_EXTENTS * frame.extent()).ceil().max(USUAL_CLIP_END));
+        .number("Clip End", super::clip_end(frame));
     plan.step("Put any water at sea level.").number("Water Z", request.sea());
     plan.step("Or, for every sample, choose Add > Mesh > Grid, and set these.")
         .number("X Subdivisions", subdivisions[0] as f64)

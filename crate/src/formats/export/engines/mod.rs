@@ -20,6 +20,16 @@ pub use unreal::unreal;
 use super::file_writer::FileContent;
 use super::plan::{ExportPlan, ExportRequest};
 use crate::codecs::write::Axes;
+use crate::field::Frame;
+
+/// A view reaches this many times the extent, and never less far than Blender's own default.
+const CLIP_EXTENTS: f64 = 4.0;
+const USUAL_CLIP_END: f64 = 1000.0;
+
+/// How far a camera must see to show the whole map.
+pub fn clip_end(frame: Frame) -> f64 {
+    (CLIP_EXTENTS * frame.extent()).ceil().max(USUAL_CLIP_END)
+}
 
 /// Only a project has roads and markers.
 fn add_features(request: &ExportRequest, plan: &mut ExportPlan, axes: Axes) {
