@@ -1,4 +1,4 @@
-// What a TerrainObject costs its host's thread: to load a built map, and to have a stroke's dab on the GPU.
+// What a TerrainObject costs its host's thread: to show a new map, to load a built one, and to have a stroke's dab on the GPU.
 
 import { openThreeHost } from "../page/three.js";
 import { atMost, heading, percentile, within } from "./measure.js";
@@ -12,9 +12,6 @@ const FRAME_MILLISECONDS = 16;
 async function measure({ size, radiusCells, dabs }) {
   const gl = renderer.getContext();
   for (const name of ["drawArrays", "drawElements", "drawElementsInstanced", "generateMipmap"]) gl[name] = () => {};
-  const project = new Project({ size, extent: 8000, seaLevel: -200 });
-  project.addLayer({ operation: "noise", parameters: { amplitude: 400, octaves: 7 } });
-  await project.refresh();
   const camera = cameraAt([4000, 1500, 6000], [4000, 0, 4000]);
   renderer.setSize(1440, 900);
   const timed = async (work) => {
@@ -23,7 +20,20 @@ async function measure({ size, radiusCells, dabs }) {
     return performance.now() - start;
   };
   let terrain;
+  const preset = Project.fromPreset("alpine", { size });
   const first = await timed(async () => {
+    terrain = new TerrainObject(preset, { renderer, camera });
+    await new Promise((resolve) =>
+      terrain.addEventListener("change", () => terrain.getObjectByName("ground") && resolve()),
+    );
+  });
+  terrain.dispose();
+  preset.dispose();
+
+  const project = new Project({ size, extent: 8000, seaLevel: -200 });
+  project.addLayer({ operation: "noise", parameters: { amplitude: 400, octaves: 7 } });
+  await project.refresh();
+  const loading = await timed(async () => {
     terrain = await show(project, camera, { quality: "good" });
   });
   renderer.render(scene, camera);
@@ -44,7 +54,7 @@ async function measure({ size, radiusCells, dabs }) {
   stroke.end();
   terrain.dispose();
   project.dispose();
-  return { first, calls, triangles, texels, ...times };
+  return { first, loading, calls, triangles, texels, ...times };
 }
 
 export async function three(y) {
@@ -54,7 +64,8 @@ export async function three(y) {
   for (const size of SIZES) {
     const result = await page.evaluate(measure, { size, radiusCells: RADIUS_CELLS, dabs: DABS });
     const frame = `${result.calls} draw calls, ${result.triangles.toLocaleString("en")} triangles`;
-    within(`Loading a built map of ${size}² (${frame})`, result.first, ["Y", y]);
+    within(`Until the first, coarse picture of a new alpine map of ${size}²`, result.first, ["Y", y]);
+    within(`Loading a built map of ${size}² (${frame})`, result.loading, ["Y", y]);
     atMost(
       `A dab of radius ${RADIUS_CELLS} cells, and its frame`,
       percentile(result.shown, 0.5),

@@ -92,7 +92,7 @@ function sculpt(project, settings, x, y) {
 function hills(options) {
   const project = new Project({ size: 65, extent: 960, seaLevel: -500, ...options });
   project.addLayer({ operation: "noise", parameters: { amplitude: 60, wavelength: 300 } });
-  project.update({ treeDensity: 0 });
+  project.update({ treeDensity: 0, rainfall: 0 });
   return project;
 }
 

@@ -101,6 +101,21 @@ test("a stroke is in the next picture, uploads only its own ground, and leaves t
   assert.deepEqual([result.sign, result.left], [[255, 0, 0], 0]);
 });
 
+test("a new look is whole in the next picture, however slow the machine", async () => {
+  const reds = await run(async () => {
+    const project = hills({ size: 257 });
+    const camera = cameraAbove(960);
+    await show(project, camera);
+    let clock = performance.now();
+    performance.now = () => (clock += 4);
+    project.setMaterials([{ name: "red", color: "#ff0000" }]);
+    const { pixels } = draw(camera);
+    delete performance.now;
+    return pixels.filter(([red, green, blue]) => red > 2 * Math.max(green, blue)).length;
+  });
+  assert.equal(reds, 96 ** 2);
+});
+
 test("ground of many levels of detail has no cracks, and far less than all its triangles", async () => {
   const { empty, triangles } = await run(async () => {
     const project = new Project({ size: 1025, extent: 4000, seaLevel: -500 });

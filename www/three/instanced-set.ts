@@ -16,8 +16,8 @@ import { KINDS, type Kind, type Models, Stand } from "./stand.js";
  * near model, and the most of a set that are drawn. A whole model costs more than the studio's one quad.
  */
 export const DETAILS: Record<Quality, { leastPixels: number; nearPixels: number; most: number }> = {
-  fast: { leastPixels: 7, nearPixels: 120, most: 40_000 },
-  good: { leastPixels: 4, nearPixels: 50, most: 200_000 },
+  fast: { leastPixels: 7, nearPixels: 120, most: 30_000 },
+  good: { leastPixels: 4, nearPixels: 50, most: 120_000 },
   best: { leastPixels: 3, nearPixels: 30, most: 400_000 },
 };
 /** Tiles that are no longer wanted are kept until the set holds this many times what it may draw. */

@@ -71,7 +71,8 @@ export class ProjectLand implements Land {
     const { shown } = this.#stage;
     if (!shown) return false;
     let hasChanged = isEdited || hasAdvanced;
-    if (hasChanged) this.#show(shown);
+    // Even work on another model may have replaced a texture that they share.
+    this.#show(shown);
     if (viewer) for (const set of shown.objects.sets) hasChanged = set.show(this.#setting.parts, viewer) || hasChanged;
     return hasChanged;
   }
@@ -118,7 +119,8 @@ export class ProjectLand implements Land {
     newest.objects.aim(viewer && sightFrom(viewer, newest.bounds, leastPixels));
     const isSharper = newest === shown && viewer !== undefined && this.#sharpen(newest, viewer, deadline);
     const isRetouched = newest === shown && newest.hasWork;
-    if (newest.isRestyling) newest.restyle(deadline);
+    // The host may draw at any time, so the first, coarse picture of a new look is painted in one go.
+    if (newest.isRestyling) newest.restyle(Infinity);
     const isReplaced = stage.work(deadline);
     // Shown at once, it has yet to ask for its closeups.
     if (isReplaced) this.#setting.wake();

@@ -77,7 +77,7 @@ export class ProjectMeshes {
     const RICH = quality !== "fast";
     const { CLOSEUPS } = model.flags;
     this.#ground.finish.setFlags({ ...model.flags, RICH });
-    this.#roads.finish.setFlags({ CLOSEUPS });
+    this.#roads.finish.setFlags({ CLOSEUPS, HOSTED: true });
     this.#sheets.finish.setFlags({ CLOSEUPS, RICH });
     this.#inland.finish.setFlags({ CLOSEUPS, RICH, INLAND: true });
     for (const { mesh } of this.#parts) if (!mesh.parent) parts.add(mesh);

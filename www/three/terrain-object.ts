@@ -8,6 +8,7 @@ import {
   Object3D,
   type Object3DEventMap,
   type Raycaster,
+  REVISION,
   Vector2,
   Vector3,
   type WebGLRenderer,
@@ -37,6 +38,8 @@ export interface TerrainObjectEventMap extends Object3DEventMap {
   change: object;
 }
 
+/** Older ones have no `state.pixelStorei`, and cannot take an array texture that was made outside. */
+const OLDEST_THREE = 184;
 const OPTIONS = ["renderer", "camera", "quality", "reach"];
 const USUAL_REACH = 10_000;
 /** It holds the thread for about this long at a time. */
@@ -125,7 +128,7 @@ export class TerrainObject extends Object3D<TerrainObjectEventMap> {
     this.#parts.removeFromParent();
     this.removeFromParent();
     for (const { resolve } of this.#waiting.splice(0)) resolve();
-    super.dispose();
+    this.dispatchEvent({ type: "dispose" });
   }
 
   #normalAt(x: number, z: number): Vector3 {
@@ -213,6 +216,8 @@ export class TerrainObject extends Object3D<TerrainObjectEventMap> {
 }
 
 function check(source: unknown, options: TerrainObjectOptions): void {
+  if (Number.parseInt(REVISION, 10) < OLDEST_THREE)
+    throw new Error(`a TerrainObject needs three.js r${OLDEST_THREE} or later, but this is r${REVISION}`);
   if (!(source instanceof Project || source instanceof World))
     throw new Error(`a TerrainObject shows a Project or a World, but was given ${source?.constructor?.name ?? source}`);
   const { renderer, camera, quality = "good" } = options ?? {};

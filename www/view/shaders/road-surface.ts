@@ -1,13 +1,13 @@
 // Where a road's corners lie, and what it is like at a pixel, before any light. `Surface.roadMesh` explains their numbers.
 
-/** Goes after `heights`. */
+/** Goes after `heights`. `HOSTED` in a scene with other things on it, a road cannot be drawn much nearer to hide the ground. */
 export const roadCorner = /* glsl */ `
 // Of a stretch on the ground, from its center line. It is never thinner than a pixel or so.
 vec3 draped(vec3 position, vec3 toEdge, float focalLength) {
   position.y = heightBetween(position.xz / cellSize);
   float away = length(fromEye(position.xz / cellSize, position.y));
   position += toEdge * max(1.0, 0.8 * away / focalLength / length(toEdge));
-#ifdef CLOSEUPS
+#if defined(CLOSEUPS) || defined(HOSTED)
   // The edge of a sharp embankment lies below the deck, which would then show through.
   position.y = max(position.y, heightBetween(position.xz / cellSize));
 #else
