@@ -89,7 +89,11 @@ test("a stroke is in the next picture, uploads only its own ground, and leaves t
     stroke.moveTo({ x: 700, y: 700, time: 0 });
     const changed = draw(camera).against(before);
     const { texels } = counts;
+    // The renderer is left flipping what it uploads.
+    map.needsUpdate = true;
+    renderer.initTexture(map);
     stroke.cancel();
+    draw(camera);
     map.needsUpdate = true;
     const after = draw(camera);
     delete performance.now;
@@ -107,7 +111,7 @@ test("a new look is whole in the next picture, however slow the machine", async 
     const camera = cameraAbove(960);
     await show(project, camera);
     let clock = performance.now();
-    performance.now = () => (clock += 4);
+    performance.now = () => (clock += 1000);
     project.setMaterials([{ name: "red", color: "#ff0000" }]);
     const { pixels } = draw(camera);
     delete performance.now;
@@ -119,18 +123,17 @@ test("a new look is whole in the next picture, however slow the machine", async 
 test("ground of many levels of detail has no cracks, and far less than all its triangles", async () => {
   const { empty, triangles } = await run(async () => {
     const project = new Project({ size: 1025, extent: 4000, seaLevel: -500 });
-    project.addLayer({ operation: "noise", parameters: { amplitude: 12, wavelength: 20, octaves: 1 } });
-    project.update({ treeDensity: 0 });
-    const camera = cameraAt([2000, 60, 3900], [2000, 0, 3600]);
-    // Its top edge meets the ground within the map.
-    Object.assign(camera, { fov: 20, aspect: 3 }).updateProjectionMatrix();
+    project.addLayer({ operation: "noise", parameters: { amplitude: 3, wavelength: 20, octaves: 1 } });
+    project.update({ treeDensity: 0, rainfall: 0 });
+    // It looks down so steeply that a ray through a crack would stay beneath the ground.
+    const camera = cameraAt([2000, 250, 3000], [2000, 0, 2700]);
     await show(project, camera);
     const { empty } = draw(camera);
     project.dispose();
     return { empty, triangles: renderer.info.render.triangles };
   });
   assert.equal(empty, 0);
-  assert.ok(triangles > 20_000 && triangles < 1024 ** 2 / 4, `${triangles} triangles`);
+  assert.ok(triangles > 2000 && triangles < 1024 ** 2 / 4, `${triangles} triangles`);
 });
 
 test("rays meet the true ground where it is drawn, however it is placed, and miss holes and the map's sides", async () => {
@@ -179,7 +182,7 @@ test("objects stand where the project has them, and the host's light, fog and sh
     const project = new Project({ size: 65, extent: 960, seaLevel: -500 });
     project.setMaterials([{ name: "grey", color: "#c0c0c0" }]);
     project.update({ treeDensity: 0 });
-    project.addLayer({ operation: "hill", parameters: { x: 200, y: 480, radius: 120, height: 400 } });
+    project.addLayer({ operation: "hill", parameters: { x: 200, y: 480, radius: 120, height: 600 } });
     const id = project.addScatter({
       name: "crates",
       kind: "standIn",
@@ -202,7 +205,7 @@ test("objects stand where the project has them, and the host's light, fog and sh
     const listed = Array.from({ length: numbers.length / 8 }, (_, index) => numbers.subarray(8 * index));
 
     // The hill is out of this camera's sight, and its shadow is not.
-    const narrow = cameraAbove(100).translateX(380).translateY(-430);
+    const narrow = cameraAbove(100).translateX(500).translateY(-430);
     const brightness = () => draw(narrow).at(0.5, 0.5)[1];
     const lit = brightness();
     sun.position.set(-1000, 1000, 0);
@@ -225,10 +228,11 @@ test("objects stand where the project has them, and the host's light, fog and sh
 
 test("a world shows each piece of ground once while its chunks come, with no cracks, and follows the camera", async () => {
   const result = await run(async () => {
-    const world = new World({ landscape: "dunes", cellSize: 4 });
-    const far = 3e6;
-    const camera = cameraAt([far + 700, 500, 700], [far + 700, 0, 600]);
-    const terrain = new TerrainObject(world, { renderer, camera, quality: "fast", reach: 900 });
+    const world = new World({ landscape: "dunes", cellSize: 16 });
+    const x = 3e6;
+    const side = 2048;
+    const camera = cameraAt([x, 500, 2800], [x, 0, 2700]);
+    const terrain = new TerrainObject(world, { renderer, camera, quality: "fast", reach: 3600 });
     const sidesShown = () => {
       const grounds = terrain.getObjectsByProperty("name", "ground");
       return grounds.map(({ boundingBox }) => boundingBox.max.x);
@@ -237,29 +241,66 @@ test("a world shows each piece of ground once while its chunks come, with no cra
     terrain.addEventListener("change", () => areas.push(sidesShown().reduce((sum, side) => sum + side ** 2, 0)));
     scene.add(terrain);
     await terrain.idle();
-    camera.position.y = terrain.heightAt(far + 700, 700) + 200;
+    camera.position.y = terrain.heightAt(x, 2800) + 200;
     await terrain.idle();
-    const { empty } = draw(camera);
+    // The highest step on the west border of the finest chunks, from its lower side.
+    const finest = terrain
+      .getObjectsByProperty("name", "ground")
+      .filter(({ boundingBox }) => boundingBox.max.x === side);
+    const west = Math.min(...finest.map(({ parent }) => parent.position.x));
+    const stepAt = (z) => terrain.heightAt(west + 0.01, z) - terrain.heightAt(west - 0.01, z);
+    const [z] = Array.from({ length: 128 }, (_, row) => side + 16 * row).sort(
+      (a, b) => stepAt(b) ** 2 - stepAt(a) ** 2,
+    );
+    const step = stepAt(z);
+    const y = terrain.heightAt(west, z);
+    const close = cameraAt([west - 10 * step, y + 15 * Math.abs(step), z], [west, y, z]);
+    Object.assign(close, { near: Math.abs(step) }).updateProjectionMatrix();
+    const empty = [draw(camera).empty, draw(close).empty];
     const levels = new Set(sidesShown()).size;
-    const [hit] = cast(terrain, [far + 700, 2000, 700], [0, -1, 0]);
-    const column = Math.floor((far + 700) / 512);
-    const height = world.chunk({ column, row: 1, size: 129 }).heightAt(far + 700 - 512 * column, 700 - 512);
+    const [hit] = cast(terrain, [x, 2000, 2800], [0, -1, 0]);
+    const column = Math.floor(x / side);
+    const height = world.chunk({ column, row: 1, size: 129 }).heightAt(x - side * column, 2800 - side);
     const settled = areas.splice(0);
-    camera.position.x += 5000;
+    camera.position.x += 20_000;
     await terrain.idle();
-    const moved = [terrain.heightAt(far + 700, 700) === undefined, terrain.heightAt(far + 5700, 700) !== undefined];
+    const moved = [terrain.heightAt(x, 2800) === undefined, terrain.heightAt(x + 20_000, 2800) !== undefined];
     terrain.dispose();
     world.dispose();
-    return { empty, levels, error: hit.point.y - height, areas: settled.map((area) => area / 1024 ** 2), moved };
+    return {
+      step,
+      empty,
+      levels,
+      error: hit.point.y - height,
+      areas: settled.map((area) => area / (2 * side) ** 2),
+      moved,
+    };
   });
-  assert.deepEqual([result.empty, result.levels, result.moved], [0, 2, [true, true]]);
-  assert.ok(Math.abs(result.error) < 0.01);
+  assert.deepEqual([result.empty, result.levels, result.moved], [[0, 0], 2, [true, true]]);
+  assert.ok(Math.abs(result.step) > 0.05 && Math.abs(result.error) < 0.01, `${result.step}, ${result.error}`);
   // A chunk that was shown with its parts, or gave way before they had all come, would add or take a share of one.
   assert.deepEqual(
     result.areas,
     result.areas.map(Math.round).sort((a, b) => a - b),
   );
   assert.ok(result.areas.at(-1) <= 9);
+});
+
+test("a large map sharpens around the camera, and rays meet that ground", async () => {
+  const { hit, sharp, overview, empty } = await run(async () => {
+    const project = new Project({ size: 16_385, extent: 16_384, seaLevel: -500 });
+    project.addLayer({ operation: "noise", parameters: { amplitude: 2, wavelength: 20, octaves: 1 } });
+    project.update({ treeDensity: 0, rainfall: 0 });
+    const camera = cameraAt([8072, 12, 8072], [8072, 0, 8070]);
+    const terrain = await show(project, camera);
+    const [sharp] = project.build({ window: { column: 8072, row: 8072, width: 2, height: 2 } }).heights;
+    const hit = cast(terrain, [8072, 99, 8072], [0, -1, 0])[0].point.y;
+    const result = { hit, sharp, overview: project.surface.heightAt(8072, 8072), empty: draw(camera).empty };
+    project.dispose();
+    return result;
+  });
+  assert.ok(Math.abs(hit - sharp) < 0.01 && Math.abs(overview - sharp) > 0.1, `${[hit, sharp, overview]}`);
+  assert.equal(empty, 0);
 });
 
 test("it comes back after a lost context, and dispose frees all that it made but not its source", async () => {

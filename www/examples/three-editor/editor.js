@@ -9,6 +9,7 @@ const EXTENT = 512;
 
 function start() {
   const project = new Project({ size: 129, extent: EXTENT, seaLevel: -100 });
+  project.update({ treeDensity: 0.1 });
   project.addLayer({ operation: "noise", parameters: { seed: 3, amplitude: 25 } });
   project.addLayer({ operation: "rivers" });
   project.clearHistory();
