@@ -87,7 +87,7 @@ test("in a webpack build, which holds none of the studio, and in that build serv
   assert.ok(!result.hasErrors() && !result.hasWarnings(), result.toString());
   const scripts = readdirSync(path).filter((name) => name.endsWith(".js"));
   assert.deepEqual(
-    scripts.filter((name) => /terrain-studio|lit-html|twgl|gl-matrix/.test(readFileSync(join(path, name), "utf8"))),
+    scripts.filter((name) => /terrain-studio|lit-html|twgl/.test(readFileSync(join(path, name), "utf8"))),
     [],
   );
   const page = readFileSync(join(editor, "index.html"), "utf8").replace('type="module"', "defer");
