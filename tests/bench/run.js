@@ -4,6 +4,7 @@ import { cpus } from "node:os";
 import { init } from "terrasketch";
 import { files } from "./files.js";
 import { ground } from "./ground.js";
+import { hosted } from "./hosted.js";
 import { large } from "./large.js";
 import { live } from "./live.js";
 import { summarize } from "./measure.js";
@@ -42,6 +43,8 @@ const suites = {
   large,
   realism,
   world,
+  // It comes last, as its operation joins the registry that others time.
+  hosted,
 };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(suites);
 const unknown = chosen.find((name) => !(name in suites));

@@ -30,7 +30,7 @@ test("the example's tiles join, and its repeating map repeats", () => {
 });
 
 test("a strict host compiles, as does the docs' TypeScript, and a misspelt parameter does not", () => {
-  for (const page of ["embedding", "three"]) {
+  for (const page of ["embedding", "three", "extending"]) {
     const samples = [...readFileSync(join(root, "docs", `${page}.md`), "utf8").matchAll(/```ts\n(.*?)```/gs)];
     assert.ok(samples.length > 1);
     writeFileSync(inHost(`${page}.ts`), samples.map(([, code]) => code).join("\n"));
@@ -49,6 +49,7 @@ test("a strict host compiles, as does the docs' TypeScript, and a misspelt param
     "es2022",
     "embedding.ts",
     "three.ts",
+    "extending.ts",
     "bad.ts",
   );
   assert.match(stdout, /^bad\.ts\(2,\d+\): error TS2353: [^\n]*'sead'[^\n]*\n$/);

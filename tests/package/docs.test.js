@@ -57,6 +57,11 @@ test("the library page's samples run", () => {
   runSamples("docs/library.md", (printed) => assert.match(printed, /Sculpting/));
 });
 
+test("the samples on a host's operations print what they say", () => {
+  const said = [...read("docs/extending.md").matchAll(/\/\/ (8|layer .*)$/gm)].map(([, line]) => `${line}\n`);
+  runSamples("docs/extending.md", (printed) => assert.equal(printed, said.join("")));
+});
+
 test("the reference page is up to date", () => {
   assert.ok(read("docs/operations.md") === reference(), "docs/operations.md is stale: run `npm run docs`");
 });

@@ -147,6 +147,17 @@ test("its lengths follow a new extent, and its places a crop", () => {
   assert.deepEqual([own().center, project.build().heightAt(2000, 2500)], [{ x: 1000, y: 2500 }, height]);
 });
 
+test("a whole length stays whole, and only a seed that can take any gets a new one", () => {
+  defineOperation({ name: "wide", parameters: { seed: 1, step: { default: 5, unit: "m", integer: true } }, run() {} });
+  defineOperation({ name: "narrow", parameters: { seed: { default: 1, max: 9 } }, run() {} });
+  const { project } = level({ operation: "wide" });
+  project.addLayer({ operation: "narrow" });
+  project.update({ extent: 200 });
+  project.reseed(4);
+  const [wide, narrow] = project.layers.map(({ parameters }) => parameters);
+  assert.deepEqual([wide.step, wide.seed > 9, narrow.seed], [6, true, 1]);
+});
+
 test("defining a name again changes every project that uses it", async () => {
   const define = (parameters, run) => defineOperation({ name: "reloaded", parameters, run });
   define({ by: 8, gone: 1 }, (terrain, { by }) => raise(terrain, by));

@@ -114,6 +114,8 @@ function exported(...formats) {
   return formats.map((format) => terrain.export(...format).files[0]);
 }
 
+const HOSTED = { file: readFileSync(new URL("../fixtures/version-3/hosted.terrasketch", import.meta.url)) };
+
 /** A project as each format stored it. */
 const STORED = [1, 2, 3].map((version) => {
   const fixture = (name) => readFileSync(new URL(`../fixtures/version-${version}/${name}`, import.meta.url));
@@ -296,7 +298,7 @@ const TARGETS = {
   ],
   "project files": [
     (random) => {
-      const { file } = random.among(STORED);
+      const { file } = random.among([...STORED, HOSTED]);
       const entries = unzipSync(file);
       const name = random.among(Object.keys(entries));
       const inside = () => zipSync({ ...entries, [name]: damage(entries[name], random) }, { level: 0 });

@@ -46,7 +46,7 @@ function extend({ defineOperation }, studio) {
   });
 }
 
-const HOST_PAGE = `<!doctype html><link rel="icon" href="data:,"><body style="margin: 0">
+const HOST_PAGE = `<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,"><body style="margin: 0">
   <terrain-studio autosave="extending" preset="hills" style="height: 100vh"></terrain-studio>
   <script type="module">
     import * as all from "/site/terrasketch.js";

@@ -124,6 +124,22 @@ test("every operation and preset gives the same bits on three threads as on one"
   await page.close();
 });
 
+test("a build on three threads waits for a host's operation, and goes on", async () => {
+  const { page, problems, downloads } = await open(isolated.origin);
+  const [alone, shared, plain] = await page.evaluate(async () => {
+    library.defineOperation({ name: "halve", run: ({ heights }) => heights.set(heights.map((height) => height / 2)) });
+    const build = (method, operations) => {
+      const project = new library.Project({ size: 1025, aspect: 8 });
+      for (const operation of operations) project.addLayer({ operation });
+      return Promise.resolve(project[method]()).then(({ heights }) => hash(heights));
+    };
+    const stack = ["noise", "halve", "blur"];
+    return [await build("build", stack), await build("buildAsync", stack), await build("build", ["noise", "blur"])];
+  });
+  assert.deepEqual([shared, shared === plain, downloads.length, problems], [alone, false, 2, []]);
+  await page.close();
+});
+
 test("only a large map on an isolated page pays for threads, and an abort stops them all", async () => {
   const plain = await open(browser.origin);
   assert.equal(await plain.page.evaluate(() => smoothed(1025)), true);

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::{Applied, Command, Content, Document, Hashed, Layer, Settings, chain, hash_of};
 use crate::operations::parameter::AssetId;
@@ -35,6 +36,22 @@ impl Layer {
     /// The name of its operation, if that is a host's and is not defined here.
     pub fn undefined(&self) -> Option<&str> {
         self.hosted().filter(|_| self.definition().is_none()).map(|applied| applied.entry().name.as_str())
+    }
+
+    /// Whether its operation has a `seed` that any new one can be given to. A host's may have a narrow range.
+    pub fn is_seeded(&self) -> bool {
+        let takes = |entry: &Entry, seed: Value| {
+            entry
+                .parameters
+                .iter()
+                .any(|own| own.name == "seed" && own.nearest(&seed).and_then(|own| own.as_f64()) == seed.as_f64())
+        };
+        match self.hosted() {
+            Some(own) => {
+                self.undefined().is_none() && takes(own.entry(), 0.into()) && takes(own.entry(), 999_999.into())
+            }
+            None => self.applied().is_some_and(|applied| applied.parameters().contains_key("seed")),
+        }
     }
 
     /// With the parameters that its operation has now, which may have been defined again since.

@@ -209,15 +209,12 @@ pub(super) fn with_new_ids(draft: &mut Draft, layer: &Layer) -> Layer {
 }
 
 pub fn reseed(draft: &mut Draft, Seeded { seed }: Seeded) -> Result<()> {
-    let is_seeded = |layer: &&Layer| layer.applied().is_some_and(|applied| applied.parameters().contains_key("seed"));
-    for (index, layer) in draft.document.layers.all().into_iter().filter(is_seeded).enumerate() {
-        let mut layer = layer.as_defined(&draft.document.settings).into_owned();
-        // A host's own seed may have a narrower range.
-        let seeded = layer.applied().map(|applied| applied.with("seed", json!(stream(seed, index as u32) % 1_000_000)));
-        if let (Some(Ok(seeded)), None) = (seeded, layer.undefined()) {
-            layer.content = Content::Operation(seeded.into());
-            draft.push(Command::changing(&layer));
+    for (index, layer) in draft.document.layers.all().into_iter().filter(|layer| layer.is_seeded()).enumerate() {
+        let mut layer = layer.clone();
+        if let Content::Operation(applied) = &mut layer.content {
+            *applied = applied.with("seed", json!(stream(seed, index as u32) % 1_000_000))?.into();
         }
+        draft.push(Command::changing(&layer));
     }
     Ok(())
 }

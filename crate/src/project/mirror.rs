@@ -8,8 +8,8 @@ use serde_json::Value;
 
 use super::windows::{Framed, Framing, Viewed, held_frame, terrain_of};
 use super::{Project, Target};
-use crate::build::{Built, Exported, Recipe, Report, SharedCache, StoredOutput, StoredOutputs};
-use crate::document::{Command, Document, hash_of};
+use crate::build::{Built, Exported, Recipe, Report, SharedCache, StoredOutput, StoredOutputs, hosted_key};
+use crate::document::{Command, Document, chain, hash_of};
 use crate::edit::{Given, Id, Place};
 use crate::formats::File;
 use crate::operations::Assets;
@@ -187,6 +187,14 @@ impl Task {
             }
             Self::Stream { format, options } => {
                 let identity = hash_of(&(&recipe.document, &format, &options, env!("CARGO_PKG_VERSION")));
+                let identity = match hosted_key(&recipe.document) {
+                    0 => identity,
+                    // The document does not hold a host's code, which may have changed since a part was written.
+                    _ => {
+                        let built = recipe.build(recipe.document.settings.frame, None, progress.part(0.0, 0.0)).await?;
+                        chain(identity, saving::checksum(&built.terrain).into())
+                    }
+                };
                 Outcome::Begun(recipe.export_shared(&format, &options, progress).await?.into(), identity)
             }
             Self::Part { format, options, part } => {

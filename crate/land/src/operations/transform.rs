@@ -93,6 +93,7 @@ impl Transform {
             ("1/m", _) => old / self.scale,
             _ => return,
         };
+        let new = if number.integer { new.round() } else { new };
         *value = json!(new.clamp(number.min, number.max));
     }
 }

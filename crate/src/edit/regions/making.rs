@@ -74,6 +74,7 @@ pub fn refit(half: &mut Layer, fit: Refit, seed: Option<u32>) -> Result<()> {
 fn refitted(layers: &[Layer], is_ground: bool, fit: Refit, seed: Option<u32>) -> Result<Stack> {
     let base = layers.iter().rposition(|layer| is_ground && layer.is_operation(LIFT)).unwrap_or(0);
     let refit = |(index, layer): (usize, &Layer)| {
+        let seed = seed.filter(|_| layer.is_seeded());
         let mut layer = layer.clone();
         let Content::Operation(applied) = &mut layer.content else { return Ok(layer) };
         let mut values = applied.parameters().clone();
