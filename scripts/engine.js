@@ -34,7 +34,9 @@ export function targetFolder() {
 }
 
 function bind(name, folder, profile) {
-  const flags = ["--target", "web", "--omit-default-module-path", "--out-name", name];
+  // The names of functions are a third of a quick engine, and every test that starts one would load them.
+  const names = process.env.FUNCTION_NAMES || profile === "release" ? [] : ["--remove-name-section"];
+  const flags = ["--target", "web", "--omit-default-module-path", ...names, "--out-name", name];
   run("wasm-bindgen", ...flags, "--out-dir", generated, join(folder, TARGET, profile, "terrasketch.wasm"));
 }
 

@@ -9,3 +9,6 @@ export function chooser(seed) {
   const below = (end) => Math.floor(share() * end);
   return { share, below, among: (items) => items[below(items.length)] };
 }
+
+/** Seeded tests have twice the cases with LONG=1. */
+export const rounds = (cases) => (process.env.LONG ? 2 * cases : cases);

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { init } from "terrasketch";
 import { network } from "../networks.js";
+import { rounds } from "../random.js";
 import { unwarnedFaults, worksFaults } from "../roads.js";
 import { exportedWater } from "../water.js";
 import { addRiver, plain } from "../wet-maps.js";
@@ -11,7 +12,7 @@ import { addRiver, plain } from "../wet-maps.js";
 await init();
 
 test("networks that are drawn anywhere keep every rule, or a warning names the place", () => {
-  for (let seed = 0; seed < 15; seed++) {
+  for (let seed = 0; seed < rounds(8); seed++) {
     const { project, story } = network(seed, 257, false);
     assert.deepEqual(unwarnedFaults(project), [], story);
     project.dispose();
@@ -20,14 +21,14 @@ test("networks that are drawn anywhere keep every rule, or a warning names the p
 
 test("routed networks keep every rule, and nine in ten have no warning and no refusal", () => {
   const warned = [];
-  for (let seed = 0; seed < 20; seed++) {
+  for (let seed = 0; seed < rounds(10); seed++) {
     const { project, refusals, story } = network(seed, 257, true);
     assert.deepEqual(unwarnedFaults(project), [], story);
     const told = [...project.warnings.filter(({ place }) => place).map(({ message }) => message), ...refusals];
     if (told.length > 0) warned.push(`${story}: ${told[0]}`);
     project.dispose();
   }
-  assert.ok(warned.length <= 2, warned.join("\n"));
+  assert.ok(warned.length <= rounds(1), warned.join("\n"));
 });
 
 test("the rules' checker finds each kind of fault", () => {

@@ -6,6 +6,7 @@ import { isDeepStrictEqual } from "node:util";
 import { init, Project } from "terrasketch";
 import { draw, featuresOf, heightsOf } from "../helpers.js";
 import { network } from "../networks.js";
+import { rounds } from "../random.js";
 import { worksFaults } from "../roads.js";
 import { apart, exportedWater, isInside, lengthOf, mouthOf, nearestOn, waterFaults } from "../water.js";
 import { addRiver, plain, wetMap } from "../wet-maps.js";
@@ -36,7 +37,7 @@ function hollowed() {
 
 test("random sketches, strokes, lakes and drawn rivers keep the rules of water at two sizes", () => {
   const counts = { rivers: 0, lakes: 0 };
-  for (let seed = 0; seed < 16; seed++) {
+  for (let seed = 0; seed < rounds(8); seed++) {
     const { project, story } = wetMap(seed, 257);
     for (const size of [257, 513]) {
       const map = exportedWater(project, size);
@@ -48,7 +49,7 @@ test("random sketches, strokes, lakes and drawn rivers keep the rules of water a
     assertSame(featuresOf(reopened), featuresOf(project));
     for (const used of [project, reopened]) used.dispose();
   }
-  assert.ok(counts.rivers > 300 && counts.lakes > 20, JSON.stringify(counts));
+  assert.ok(counts.rivers > rounds(150) && counts.lakes > rounds(10), JSON.stringify(counts));
 });
 
 test("the rules' checker finds each kind of fault", () => {

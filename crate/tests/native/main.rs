@@ -32,6 +32,11 @@ mod windows;
 
 use proptest::test_runner::{Config, RngSeed};
 
+/// Seeded tests have twice the cases with `LONG=1`.
+fn rounds(cases: u32) -> u32 {
+    if std::env::var_os("LONG").is_some() { 2 * cases } else { cases }
+}
+
 fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+    Config { cases: rounds(cases), rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }

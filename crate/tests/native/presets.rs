@@ -49,8 +49,8 @@ fn reach_of_an_edit(name: &str, seed: u32) -> f32 {
 #[test]
 fn an_edit_stays_local() {
     for name in with_land() {
-        let reaches: Vec<_> = (1..=20).map(|seed| reach_of_an_edit(name, seed)).collect();
-        assert!(reaches.iter().filter(|&&reach| reach >= 0.01).count() <= 2, "{name}: {reaches:?}");
+        let reaches: Vec<_> = (1..=crate::rounds(10)).map(|seed| reach_of_an_edit(name, seed)).collect();
+        assert!(reaches.iter().filter(|&&reach| reach >= 0.01).count() <= reaches.len() / 10, "{name}: {reaches:?}");
     }
 }
 

@@ -157,7 +157,7 @@ fn on_show(project: &mut Project) -> Built {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded(60))]
+    #![proptest_config(crate::seeded(30))]
 
     #[test]
     fn edits_equal_a_fresh_build_and_undo_and_save_exactly(edits in proptest::collection::vec((0..KINDS, 0..1000_usize, -50.0..1050.0, 0.0..800.0), 1..30)) {

@@ -131,15 +131,16 @@ fn every_brush_operation_and_mask_keeps_its_land() {
     let strategy = (place(), place(), borders(), borders(), 17..80_usize);
     let masks = masks();
     let start = worn_hills().save(true).unwrap();
+    // Each subject takes the masks up where the last left off.
+    let next_mask = std::cell::Cell::new(0);
     for subject in subjects() {
         let is_erosion = registry().iter().any(|entry| {
             subject == ("operation", &entry.name)
                 && (matches!(entry.category, Category::Erode | Category::Landform) || entry.name == "lake")
         });
-        let next_mask = std::cell::Cell::new(0);
         let runner = &mut proptest::test_runner::TestRunner::new(ProptestConfig {
             max_shrink_iters: 0,
-            ..crate::seeded(masks.len() as u32)
+            ..crate::seeded(masks.len().div_ceil(2) as u32)
         });
         let outcome = runner.run(&strategy, |(first, second, borders, later_borders, size)| {
             let mask = masks[next_mask.replace(next_mask.get() + 1) % masks.len()];

@@ -98,7 +98,7 @@ fn every_operation_keeps_its_promises() {
     for entry in registry() {
         let maps = (select(&SIZES[..]), select(&[1e-4, 1.0, 30.0, 1e6][..]), 0..4_u8);
         let accepted = std::cell::Cell::new(0);
-        let outcome = TestRunner::new(crate::seeded(200)).run(
+        let outcome = TestRunner::new(crate::seeded(100)).run(
             &(maps, object(&entry.parameters, true)),
             |(((width, height), cell_size, kind), parameters)| {
                 let mut start = rough(width, height, cell_size);
@@ -127,7 +127,7 @@ fn every_operation_keeps_its_promises() {
             },
         );
         outcome.unwrap_or_else(|failure| panic!("{}: {failure}", entry.name));
-        assert!(accepted.get() >= 25, "{} accepted only {} cases", entry.name, accepted.get());
+        assert!(accepted.get() >= crate::rounds(12), "{} accepted only {} cases", entry.name, accepted.get());
     }
 }
 
