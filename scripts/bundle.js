@@ -23,6 +23,9 @@ export function buildPackage() {
   for (const name of ENGINES.flatMap((engine) => ENGINE_FILES.map((ending) => engine + ending))) {
     cpSync(join(generated, name), join(root, "dist", "package", "core", "generated", name));
   }
+  const examples = join("studio", "examples");
+  const filter = (path) => !path.endsWith(".ts");
+  cpSync(join(root, "www", examples), join(root, "dist", "package", examples), { recursive: true, filter });
 }
 
 export async function buildSite() {

@@ -1,6 +1,11 @@
 // The pictures of the studio and of its view: real screenshots, at the best quality.
 
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { root } from "../shell.js";
+
+/** The width of an example's card under New, on a dense screen. */
+const CARD_PIXELS = 420;
 
 /** Runs in the page. Closes in on a place, given as shares of the map, and turns by so many pixels of a drag. */
 function approach({ view, project }, { place, zoom, turn }) {
@@ -42,6 +47,40 @@ async function drawGallery(element, { shots, across }) {
   Object.assign(sheet.style, { position: "absolute", top: 0, left: 0, zIndex: 9 });
   document.body.append(sheet);
 }
+
+/** Runs in the page. Gives the view without its controls, as a JPEG in base64 at each of `widths`. */
+function copyView({ view, shadowRoot }, widths) {
+  const source = shadowRoot.querySelector("canvas.view");
+  const copy = (width) => {
+    const sheet = document.createElement("canvas");
+    Object.assign(sheet, { width, height: Math.round((width * source.height) / source.width) });
+    const context = Object.assign(sheet.getContext("2d"), { imageSmoothingQuality: "high" });
+    context.drawImage(source, 0, 0, sheet.width, sheet.height);
+    return sheet.toDataURL("image/jpeg", 0.86).split(",")[1];
+  };
+  return new Promise((resolve) => {
+    view.addEventListener("draw", () => resolve(widths.map(copy)), { once: true });
+    view.adjust({});
+  });
+}
+
+/** Writes an example's picture for the docs, and the small one for its card. `shot` is as `approach` takes it. */
+async function writeExample(browser, folder, title, shot) {
+  const studio = await browser.open({ viewport: { width: 1786, height: 720 } });
+  await studio.idle();
+  await studio.press("New");
+  await studio.press(title);
+  await studio.read(approach, shot);
+  await studio.idle();
+  const [large, small] = await studio.read(copyView, [1280, CARD_PIXELS]);
+  const name = `${title.toLowerCase().replaceAll(" ", "-")}.jpg`;
+  writeFileSync(join(folder, name), large, "base64");
+  writeFileSync(join(root, "www", "studio", "examples", name), small, "base64");
+  await studio.page.close();
+}
+
+export const writeOpenWorld = (browser, folder) =>
+  writeExample(browser, folder, "Open world", { place: [0.5, 0.55], zoom: 0.55, turn: [0, 0] });
 
 export async function writeStudio(browser, folder) {
   const studio = await browser.open({ viewport: { width: 1440, height: 860 } });

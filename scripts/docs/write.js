@@ -8,7 +8,7 @@ import { startBrowser } from "../../tests/page/studio.js";
 import { requiredBy } from "../example.js";
 import { root } from "../shell.js";
 import { reference } from "./reference.js";
-import { writeGallery, writeRoad, writeStudio } from "./screenshots.js";
+import { writeGallery, writeOpenWorld, writeRoad, writeStudio } from "./screenshots.js";
 
 const GAP = 4;
 const WHITE = 255;
@@ -69,4 +69,5 @@ const browser = await startBrowser();
 await writeStudio(browser, pictures);
 await writeRoad(browser, pictures);
 await writeGallery(browser, pictures);
+await writeOpenWorld(browser, pictures);
 await browser.close();

@@ -140,12 +140,13 @@ test("adding and removing it 50 times leaves no worker, no context and no memory
   await page.close();
 });
 
-test("the site works under a sub-path and a strict policy, and asks no other host", async () => {
+test("the site works under a sub-path and a strict policy, opens an example, and asks no other host", async () => {
   const server = await serveFolder(join(root, "dist"), {
     "Content-Security-Policy": "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'",
   });
-  const origins = new Set();
-  const before = (page) => page.on("request", (request) => origins.add(new URL(request.url()).origin));
+  const asked = [];
+  const isProject = ({ pathname }) => pathname.endsWith(".terrasketch");
+  const before = (page) => page.on("request", (request) => asked.push(new URL(request.url())));
   const studio = await browser.open({ before, address: `${server.origin}/site/` });
   try {
     await studio.start("Hills", 129);
@@ -165,7 +166,18 @@ test("the site works under a sub-path and a strict policy, and asks no other hos
       studio.page.getByRole("button", { name: /^Download/ }).click(),
     ]);
     await studio.idle();
-    assert.deepEqual([...origins], [server.origin]);
+
+    await studio.keys("Escape");
+    await studio.page.getByRole("button", { name: "New", exact: true }).click();
+    const card = studio.page.getByRole("button", { name: "Open world" });
+    await card.locator("img").evaluate((picture) => picture.decode());
+    assert.deepEqual(asked.filter(isProject), []);
+    await card.click();
+    // Its build at full size is not waited for.
+    await studio.page.getByRole("dialog").waitFor({ state: "hidden" });
+    const opened = await studio.read(({ project }) => [project.name, project.extent, project.canUndo]);
+    assert.deepEqual([opened, asked.filter(isProject).length, studio.problems], [["Open world", 16_000, false], 1, []]);
+    assert.deepEqual([...new Set(asked.map(({ origin }) => origin))], [server.origin]);
   } finally {
     await studio.page.close();
     await server.close();

@@ -1,4 +1,4 @@
-// Starts a map from a preset or a generator.
+// Starts a map from a preset, an example or a generator.
 
 import { html, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
@@ -18,6 +18,7 @@ import { plainText } from "../common/wording.js";
 import { numberField, row, select } from "../controls/fields.js";
 import { paintThumbnail } from "../controls/thumbnails.js";
 import { numberBox } from "../controls/typing.js";
+import { type Example, examples, fetchExample } from "../examples/index.js";
 import type { Activity } from "../state/activity.js";
 import type { Opener } from "../state/opener.js";
 import { EXTENT, LARGE_SIZES, largeSizeName, SIZES } from "./map-controls.js";
@@ -77,6 +78,8 @@ export class NewForm {
     return html`${this.#mapFields()}
       <h3>From a preset</h3>
       <div class="gallery">${starts.map((start) => this.#card(start))}</div>
+      <h3>From an example</h3>
+      <div class="gallery examples">${examples.map((example) => this.#exampleCard(example))}</div>
       <h3>From a generator</h3>
       ${this.#generatorFields()}`;
   }
@@ -115,6 +118,13 @@ export class NewForm {
     </button>`;
   }
 
+  #exampleCard(example: Example): TemplateResult {
+    const { title, help, picture } = example;
+    return html`<button type="button" aria-label=${title} aria-description=${help} @click=${() => this.#open(example)}>
+      <img crossorigin src=${picture.href} alt="" />${title}<span class="hint">${help}</span>
+    </button>`;
+  }
+
   #generatorFields(): TemplateResult {
     const { generator, size, seed } = this.#map;
     const extent = this.#extent;
@@ -137,6 +147,17 @@ export class NewForm {
   #choose(changes: Partial<NewMap>): void {
     this.#map = { ...this.#map, ...changes };
     this.#parts.activity.say(undefined);
+  }
+
+  /** An example has its own size, seed and extent. */
+  #open(example: Example): void {
+    const { activity, opener } = this.#parts;
+    const request = opener.begin();
+    activity.say(undefined);
+    activity.task("Opening", async ({ signal }) => {
+      const bytes = await fetchExample(example, AbortSignal.any([signal, request]));
+      opener.open({ project: Project.open(bytes, { name: example.title }) }, request);
+    });
   }
 
   /** What `finish` does to the project is part of its start, and cannot be undone. */

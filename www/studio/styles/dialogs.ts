@@ -26,7 +26,11 @@ export const dialogStyles = css`
   .columns.thirds { grid-template-columns: repeat(auto-fit, minmax(170px, 1fr)); }
   .gallery { display: grid; grid-template-columns: repeat(auto-fill, minmax(max(100px, 15%), 1fr)); gap: 4px; margin: 0 -6px; }
   .gallery button { flex-direction: column; min-width: 0; height: auto; padding: 6px; }
-  .gallery canvas { width: 100%; aspect-ratio: 1; border-radius: 6px; background: var(--raised); }
+  .gallery :is(canvas, img) { width: 100%; aspect-ratio: 1; border-radius: 6px; background: var(--raised); }
+  .gallery.examples { grid-template-columns: repeat(auto-fill, minmax(max(140px, 30%), 1fr)); }
+  .examples button { justify-content: start; white-space: normal; }
+  .examples .hint { margin: 0; }
+  .gallery.examples img { aspect-ratio: 2; object-fit: cover; }
   .menu { max-height: 60vh; margin: 0 -8px; overflow-y: auto; }
   .menu h3, .menu .hint { padding: 0 8px; }
   .menu button { display: grid; justify-content: start; gap: 0; width: 100%; height: auto; padding: 6px 8px; text-align: left; white-space: normal; }
