@@ -55,17 +55,19 @@ impl Seams {
     /// If a triangle lies across a seam, the seam's two samples beside the place where one of its edges does.
     #[inline(always)]
     pub(super) fn crossing(&self, corners: [Vertex; 3]) -> Option<[Vertex; 2]> {
-        (0..2).find_map(|axis| {
-            let places = corners.map(|corner| [corner.column(), corner.row()]);
-            let from = places.into_iter().min_by_key(|place| place[axis])?;
-            let to = places.into_iter().max_by_key(|place| place[axis])?;
-            let line = self.lines[axis][self.chunks[axis][from[axis] as usize] + 1] as i32;
-            (line < to[axis]).then(|| {
-                let span = to[axis] - from[axis];
-                let along = from[1 - axis] * span + (to[1 - axis] - from[1 - axis]) * (line - from[axis]);
+        let [a, b, c] = corners.map(|corner| [corner.column(), corner.row()]);
+        for axis in 0..2 {
+            let first = a[axis].min(b[axis]).min(c[axis]);
+            let last = a[axis].max(b[axis]).max(c[axis]);
+            let line = self.lines[axis][self.chunks[axis][first as usize] + 1] as i32;
+            if line < last {
+                let end = |at: i32| [a, b].into_iter().find(|corner| corner[axis] == at).unwrap_or(c)[1 - axis];
+                let span = last - first;
+                let along = end(first) * span + (end(last) - end(first)) * (line - first);
                 let sample = |at: i32| if axis == 0 { Vertex::new(line, at) } else { Vertex::new(at, line) };
-                [sample(along / span), sample((along + span - 1) / span)]
-            })
-        })
+                return Some([sample(along / span), sample((along + span - 1) / span)]);
+            }
+        }
+        None
     }
 }

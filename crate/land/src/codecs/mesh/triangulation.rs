@@ -97,7 +97,7 @@ impl<'a> Triangulation<'a> {
 
     pub fn max_error(&self) -> f32 {
         match self.stress {
-            Some(_) => self.corners().map(|corners| plain_farthest(self.heights, corners).1).fold(0.0, f32::max),
+            Some(_) => self.corners().map(|corners| farthest(self.heights, None, corners).1).fold(0.0, f32::max),
             None => self.triangles.iter().map(|triangle| triangle.error).fold(0.0, f32::max),
         }
     }
@@ -139,6 +139,7 @@ impl<'a> Triangulation<'a> {
     }
 
     /// `point` must lie in the circle of the triangle `number`.
+    #[inline(always)]
     fn insert(&mut self, number: u32, point: Vertex) {
         self.dig(number, point);
         self.fill(point);
@@ -266,7 +267,7 @@ impl<'a> Triangulation<'a> {
         }
         let (farthest, error) = match &self.stress {
             Some(stress) => farthest(self.heights, Some(stress), corners),
-            None => plain_farthest(self.heights, corners),
+            None => farthest(self.heights, None, corners),
         };
         *triangle = Triangle { farthest, error, ..*triangle };
         if error > self.tolerance {
@@ -274,10 +275,6 @@ impl<'a> Triangulation<'a> {
         }
         self.work += LEAST_TRIANGLE_WORK + turn(corners[0], corners[1], corners[2]) as usize / 2;
     }
-}
-
-fn plain_farthest(heights: &Grid, corners: [Vertex; 3]) -> (Vertex, f32) {
-    farthest(heights, None, corners)
 }
 
 /// Exact: with sides of at most 8192 cells, no term passes 2⁵⁶.
