@@ -141,7 +141,7 @@ test("the command explains itself, and its exit code tells misuse from failure",
   );
   for (const [words, status, text] of [
     ["--help", 0, /terrasketch generate.*terrasketch export.*terrasketch info/s],
-    ["export --help", 0, /--max-error N.*--input-byte-order/s],
+    ["export --help", 0, /--max-error N.*--no-instancing.*--input-byte-order/s],
     ["erode", 2, /no command "erode"/],
     ["generate --sead 1", 2, /no option --sead/],
     ["generate --seed x --out o", 2, /--seed must be a number, but is "x"/],

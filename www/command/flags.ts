@@ -13,6 +13,7 @@ export interface Flag {
   kind: string;
   help: string;
   options?: readonly unknown[];
+  default?: unknown;
 }
 
 /** Those of `input` begin with `--input-`. */
@@ -106,10 +107,12 @@ export function help(actions: Record<string, Action>, name?: string): string {
     const usages = Object.values(actions).map(({ usage, help }) => `  terrasketch ${usage}\n      ${help}`);
     return ["Usage:", ...usages, "", "Add --help to a command for its options."].join("\n");
   }
-  const line = ({ flag, kind, help, options, group }: ReturnType<typeof flagsOf>[number]) => {
+  const line = ({ flag, kind, help, options, group, default: usual }: ReturnType<typeof flagsOf>[number]) => {
     const text = withFlags(help, action.flags()[group] ?? [], group).replaceAll("`", "");
     const value = { flag: "", number: " N", numbers: " N,N", mask: " NAME|JSON" }[kind] ?? " TEXT";
-    return `  --${(flag + value).padEnd(FLAG_COLUMNS)}${text}${options ? ` One of ${options.join(", ")}.` : ""}`;
+    const choices = options ? ` One of ${options.join(", ")}.` : "";
+    const opposite = usual === true ? ` It is on unless you give --no-${flag}.` : "";
+    return `  --${(flag + value).padEnd(FLAG_COLUMNS)}${text}${choices}${opposite}`;
   };
   return [`Usage: terrasketch ${action.usage}`, "", action.help, "", ...flagsOf(action).map(line)].join("\n");
 }
