@@ -74,6 +74,7 @@ test("the registry's own parameters can be declared as they are", () => {
 
 test("a faulty definition is refused, and defines nothing", () => {
   const faults = [
+    [{ params: { a: 1 } }, /an operation has no field "params"/],
     [{ name: "Lake" }, /"lake" is the name of one of Terrasketch's own/],
     [{ name: undefined }, /an operation's name must be text/],
     [{ run: 1 }, /run must be a function, but is 1/],

@@ -95,9 +95,11 @@ test("it works by touch and by keyboard, until it is removed", async () => {
   await page.touchscreen.tap(x, y);
   await studio.idle();
   assert.equal(await markerCount(), 2);
+  await page.mouse.click(x, y);
+  assert.equal(await markerCount(), 4, "a press on its own marker is the tool's");
   await studio.keys("Escape", "Enter");
-  assert.equal(await markerCount(), 4);
-  await studio.keys("Control+z", "Control+z");
+  assert.equal(await markerCount(), 6);
+  await studio.keys("Control+z", "Control+z", "Control+z");
   await studio.edit(() => window.removeTool());
   assert.equal(await page.getByRole("button", { name: "<i>Posts" }).count(), 0);
   assert.equal(await page.locator(".tool-settings h2").textContent(), "Hill");
@@ -118,6 +120,9 @@ test("a host's operation is added from the menu, has handles, and a failure can 
   assert.deepEqual(await takeErrors(), ['layer "Ripples": ripples: <b>unlucky</b>']);
   assert.deepEqual(await studio.heights(), rippled);
   await studio.screenshot("host-failure");
+  assert.equal(await page.locator("li", { hasText: "Ripples" }).locator(".warning").count(), 1);
+  const shown = await page.getByRole("region", { name: "Selected layer" }).locator(".error").textContent();
+  assert.equal(shown, 'Layer "Ripples": <b>unlucky</b>.');
   await page.locator(".message.error", { hasText: "<b>unlucky</b>" }).getByRole("button", { name: "Undo" }).click();
   await studio.idle();
   assert.equal(await studio.read(({ project }) => project.isCurrent), true);

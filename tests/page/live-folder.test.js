@@ -213,3 +213,21 @@ test("another project is never written there unasked, and Stop is remembered", a
   await studio.idle();
   assert.equal(await status("“game”").count(), 0);
 });
+
+test("a map that cannot be built says so, where it would wait for ever, and a scene has a card of its own", async () => {
+  const tab = await open();
+  await tab.idle();
+  await tab.press("Export");
+  await tab.page.getByRole("dialog").getByText("Scene", { exact: true }).click();
+  await tab.press("Download");
+  await tab.page.getByText(/Exported .*scene\.glb: [\d.]+ MB, with [\d,]+ objects/).waitFor();
+  await tab.press("Live folder…");
+  await tab.read(async ({ project }) => {
+    const { defineOperation } = await import("/site/terrasketch.js");
+    defineOperation({ name: "broken", run: ({ heights }) => heights.fill(Number.NaN) });
+    project.addLayer({ operation: "broken" });
+  });
+  await tab.page.getByText(/could not be updated\. Layer "Broken": the height .* but is NaN/).waitFor();
+  await tab.page.getByText(/^The map cannot be built/).waitFor();
+  await tab.page.close();
+});

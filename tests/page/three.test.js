@@ -357,7 +357,7 @@ test("it comes back after a lost context, and dispose frees all that it made but
   assert.deepEqual(new Set(result.isListening), new Set([false]));
 });
 
-test("bad input is refused by name, and a world that fails rejects idle", async () => {
+test("bad input is refused by name, and land that fails rejects every idle", async () => {
   const messages = await run(async () => {
     const project = hills();
     const world = new World({ landscape: "dunes" });
@@ -375,7 +375,13 @@ test("bad input is refused by name, and a world that fails rejects idle", async 
     ]);
     const failed = messageOf(world, { reach: 100 });
     world.dispose();
-    return [...refused, await failed];
+    const { defineOperation } = await import("terrasketch");
+    defineOperation({ name: "broken", run: ({ heights }) => heights.fill(Number.NaN) });
+    project.addLayer({ operation: "broken" });
+    const { TerrainObject } = await import("terrasketch/three");
+    const broken = new TerrainObject(project, { renderer });
+    const askAgain = () => broken.idle().catch(({ message }) => message);
+    return [...refused, await failed, await askAgain(), await askAgain()];
   });
   const expected = [
     /shows a Project or a World, but was given Terrain/,
@@ -384,6 +390,8 @@ test("bad input is refused by name, and a world that fails rejects idle", async 
     /no option "camara"/,
     /reach must be above 0 and at most \d+ metres/,
     /this World has been disposed/,
+    /layer "Broken"/,
+    /layer "Broken"/,
   ];
   for (const [index, pattern] of expected.entries()) assert.match(messages[index], pattern);
 });

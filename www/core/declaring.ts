@@ -102,3 +102,11 @@ export function listOf(declared: ParameterDeclarations | undefined): unknown[] {
     return { ...("x" in given && { default: { x, y } }), ...fields, name };
   });
 }
+
+/** Refuses a misspelt field. A definition may have methods of its own. */
+export function checkFields(what: string, definition: object, known: string[]): void {
+  const stray = Object.entries(definition).find(
+    ([name, value]) => !known.includes(name) && typeof value !== "function",
+  );
+  if (stray) throw new Error(`${what} has no field "${stray[0]}"; its fields are ${known.join(", ")}`);
+}

@@ -1,6 +1,6 @@
 // Adds a host's own operations to ours.
 
-import { listOf, type ParameterDeclarations, type ParameterValues } from "./declaring.js";
+import { checkFields, listOf, type ParameterDeclarations, type ParameterValues } from "./declaring.js";
 import { checkNoneIsRunning, runs } from "./defined.js";
 import { encode } from "./encode.js";
 import { engine, whenLoaded } from "./engine.js";
@@ -30,6 +30,8 @@ export function defineOperation<const Declared extends ParameterDeclarations = R
   checkNoneIsRunning("an operation cannot be defined");
   const { name, title, help, parameters, run } = definition ?? {};
   if (typeof run !== "function") throw new Error(`run must be a function, but is ${encode(run)}`);
+  // It may be a copy of an entry of `operations`.
+  checkFields("an operation", definition, [...Object.keys(operations[0] ?? {}), "isHosted", "run"]);
   const declaration = encode({ name, title, help, parameters: listOf(parameters) });
   whenLoaded(() => {
     const info = engine().Definitions.define(declaration, answer);

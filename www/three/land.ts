@@ -23,6 +23,8 @@ export interface Land {
   readonly hasWork: boolean;
   /** Whether a worker owes it anything. */
   readonly isWaiting: boolean;
+  /** Why it cannot be built as it now is. */
+  readonly failure?: Error;
   /** Works until about `deadline` on what `viewer` wants, and gives whether the picture has changed. */
   work(viewer: Viewer | undefined, deadline: number): boolean;
   /** Called just before the camera that it works for draws it. */

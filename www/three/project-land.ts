@@ -14,6 +14,7 @@ import { castOnTop } from "./rays.js";
 
 export class ProjectLand implements Land {
   isEdited = false;
+  failure: Error | undefined;
   readonly #project: Project;
   readonly #setting: Setting;
   readonly #ending = new AbortController();
@@ -174,11 +175,14 @@ export class ProjectLand implements Land {
 
   /** The calls share one build and end together, so the latest speaks for them all. */
   #refresh(): void {
+    this.failure = undefined;
     const refreshing = this.#project
       .refresh({ signal: this.#ending.signal })
       .catch((error: Error) => {
         const isCancelled = this.#ending.signal.aborted || error?.name === "AbortError";
-        if (this.#refreshing === refreshing && !isCancelled) this.#setting.fail(error);
+        if (this.#refreshing !== refreshing || isCancelled) return;
+        this.failure = error;
+        this.#setting.fail(error);
       })
       .then(() => {
         if (this.#refreshing !== refreshing) return;

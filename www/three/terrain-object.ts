@@ -91,9 +91,10 @@ export class TerrainObject extends Object3D<TerrainObjectEventMap> {
     this.#wake();
   }
 
-  /** Resolves when all is built and loaded for its camera. It rejects if anything fails meanwhile. */
+  /** Resolves when all is built and loaded for its camera. It rejects if anything fails, or its land cannot be built. */
   idle(): Promise<void> {
     if (this.#isDisposed) return Promise.resolve();
+    if (this.#land.failure) return Promise.reject(this.#land.failure);
     this.#wake();
     return new Promise((resolve, reject) => this.#waiting.push({ resolve, reject }));
   }

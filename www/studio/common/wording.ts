@@ -41,7 +41,8 @@ const REPHRASED: [RegExp, string][] = [
   [/\bid must be that of one of the project's (layer|marker)s.*/, "that $1 is no longer there"],
   [/\bid must be (that of .*), but is .*/, "the layer must be $1"],
   [/\bin samples: (width|height) must be/, "the map's $1 in samples must be"],
-  [/, but is (NaN|missing)$/, ""],
+  [/(?<!the height at .*), but is (NaN|missing)$/, ""],
+  [/: save a file instead$/, ""],
   [
     /\bthe map, for mode "rotate4", must be square, but is (.*)/,
     "quarter turns need a square map, not one of $1 samples. Crop or extend it to a square, or choose another symmetry",
@@ -91,7 +92,9 @@ export function worded(message: string, titles: Titles = {}): string {
     .replace(/(?<=grade of )\d+(\.\d+)?/gi, (grade) => `${Number((100 * Number(grade)).toPrecision(FIGURES))}%`)
     .replace(NAME, titleOf)
     .replace(/\d+\.\d{7,}/g, (number) => String(Number(Number(number).toPrecision(FIGURES))));
-  return capitalized(own + text);
+  // A layer is often named after its operation.
+  const name = own.match(/"(.*)": $/s)?.[1];
+  return capitalized(own + (name && text.startsWith(`${name}: `) ? text.slice(name.length + 2) : text));
 }
 
 /** One of a project's warnings, after the name of its layer. */

@@ -8,13 +8,14 @@ import type { ExportOptions, ExportPlan, FormatInfo, ParameterInfo } from "../..
 import { button, icon } from "../common/widgets.js";
 import { worded } from "../common/wording.js";
 import { advancedSection, flagField, numberField, row, select } from "../controls/fields.js";
-import { isWebTile } from "./bulk.js";
+import { countOf, isWebTile, sizeInWords } from "./bulk.js";
 import { type Exporting, TITLES } from "./exporting.js";
 import { Folder } from "./folder.js";
 import { type LiveParts, liveRow } from "./live-status.js";
 import { maskChoices } from "./mask-choices.js";
 import { cards, notesOf, roughly } from "./pieces.js";
 import { streamActions } from "./stream-actions.js";
+import type { Done } from "./streaming.js";
 
 const USUAL_SIZES = [257, 513, 1025, 2049, 4097, 8193];
 const ENGINE_SIZES: Record<string, number[]> = {
@@ -33,15 +34,17 @@ const UNSHOWN = ["keep", "layer"];
 /** The end of the name of a file that belongs to any tile but the first. */
 const OF_LATER_TILE = /_x?(?!0_y?0\.)\d+_y?\d+\.\w+$/;
 
+/** The others are chosen from a list. */
+const hasCard = ({ group, name }: FormatInfo) => group === "engine" || name === "scene";
+
 function picker(exporting: Exporting): TemplateResult {
   const { formats, format } = exporting;
-  const engines = formats.filter(({ group }) => group === "engine");
   const other = {
-    value: format.group === "engine" ? (formats[engines.length] as FormatInfo) : format,
+    value: hasCard(format) ? (formats.find((each) => !hasCard(each)) as FormatInfo) : format,
     title: "Other",
     help: "Plain heightmaps, meshes and maps",
   };
-  const options = [...engines.map((value) => ({ ...value, value })), other];
+  const options = [...formats.filter(hasCard).map((value) => ({ ...value, value })), other];
   return cards("Export for", options, format, (chosen) => exporting.choose(chosen));
 }
 
@@ -117,7 +120,7 @@ function optionFields(exporting: Exporting): TemplateResult {
   );
   const fields = (advanced: boolean) =>
     taken.filter((parameter) => parameter.advanced === advanced).map((parameter) => optionField(exporting, parameter));
-  const format = exporting.format.group === "engine" ? nothing : formatList(exporting);
+  const format = hasCard(exporting.format) ? nothing : formatList(exporting);
   return html`${format}${sizeField(exporting)}${fields(false)}${advancedSection(fields(true))}`;
 }
 
@@ -149,9 +152,15 @@ function guide(exporting: Exporting, { steps, notes }: Pick<ExportPlan, "steps" 
     const list = html`<dl>${figures.map((each) => figure(exporting, each))}</dl>`;
     return html`<li>${text}${figures.length > 0 ? list : nothing}</li>`;
   };
-  return html`<h3>${exporting.format.group === "engine" ? "How to import it" : "How to read it"}</h3>
+  return html`<h3>${hasCard(exporting.format) ? "How to import it" : "How to read it"}</h3>
     ${notesOf(notes)}
     <ol class="file-steps">${steps.length > 0 ? steps.map(step) : html`<li>${exporting.format.help}.</li>`}</ol>`;
+}
+
+/** A scene's weight is known only now, and tells whether to thin it. */
+function outcome({ file, length = 0, settings: { objects } }: Done): string {
+  const weight = typeof objects === "number" ? `: ${sizeInWords(length)}, with ${countOf(objects, "object")}` : "";
+  return `Exported ${file}${weight}.`;
 }
 
 function wholeActions(exporting: Exporting, plan: ExportPlan | Error): TemplateResult {
@@ -164,7 +173,7 @@ function wholeActions(exporting: Exporting, plan: ExportPlan | Error): TemplateR
     isPrimary: true,
     isDisabled: isRefused || exporting.isRunning,
   });
-  return html`<p class="hint" role="status">${done ? `Exported ${done.file}.` : promise}</p>${run}`;
+  return html`<p class="hint" role="status">${done ? outcome(done) : promise}</p>${run}`;
 }
 
 function liveButton(exporting: Exporting, isDisabled: boolean): TemplateResult {

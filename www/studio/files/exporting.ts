@@ -19,6 +19,7 @@ import type { Deliver } from "../common/browser.js";
 import type { Redraw } from "../common/widgets.js";
 import { namedWarning, type Titles, worded } from "../common/wording.js";
 import type { Activity } from "../state/activity.js";
+import type { Builds } from "../state/builds.js";
 import type { Editor } from "../state/editor.js";
 import type { Preferences } from "../storage/preferences.js";
 import { Filling, Folder } from "./folder.js";
@@ -41,7 +42,7 @@ export const TITLES: Titles = {
 
 const KEY = "export";
 /** These suit the user's engine or printer. The rest suit one map, so they are not carried to the next. */
-const LASTING: string[] = ["maps", "green", "altitude", "azimuth", "width", "base"];
+const LASTING: string[] = ["maps", "instancing", "green", "altitude", "azimuth", "width", "base"];
 const OUTGROWN_NOTE = "At this size the land did not fit the numbers that were shown before. Use these instead.";
 
 type OptionsByFormat = Partial<Record<ExportFormat, ExportOptions>>;
@@ -70,6 +71,7 @@ function planOrRefusal(plan: () => ExportPlan): ExportPlan | Error {
 
 interface Parts {
   activity: Activity;
+  builds: Builds;
   deliver: Deliver;
   editor: Editor;
   liveFolder: LiveFolder;
@@ -217,7 +219,9 @@ export class Exporting {
     const plan = this.#planOf(project, { ...this.options, previous }, land);
     if (plan instanceof Error) return plan;
     const warnings = project.warnings.map((warning) => namedWarning(project, warning));
-    return { ...plan, notes: [...plan.notes, ...warnings] };
+    const { failure } = this.#parts.builds;
+    const failures = failure ? [`The map cannot be built. ${worded(failure)}.`] : [];
+    return { ...plan, notes: [...failures, ...plan.notes, ...warnings] };
   }
 
   /** A bare plan, to see what another size or count of tiles would give. */
@@ -311,7 +315,7 @@ export class Exporting {
     if (!file) return undefined;
     const name = this.#downloadName(file.name, mask?.name);
     this.#parts.deliver({ ...facts, files: [{ name, bytes: file.bytes }] }, format.name);
-    return { ...facts, file: name };
+    return { ...facts, file: name, length: file.bytes.length };
   }
 
   #downloadName(file: string, maskName?: string): string {

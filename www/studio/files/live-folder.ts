@@ -5,6 +5,7 @@ import { type ExportFormat, type ExportOptions, exportFormats, type Project } fr
 import { exportInto, haveNewFigures, type Round } from "../../library/live-export.js";
 import { Rounds } from "../../library/rounds.js";
 import type { Redraw } from "../common/widgets.js";
+import type { Builds } from "../state/builds.js";
 import type { Editor } from "../state/editor.js";
 import type { BrowserStorage } from "../storage/browser-storage.js";
 import type { FolderLink } from "../storage/database.js";
@@ -22,6 +23,7 @@ export type LiveState =
   | { name: "failed"; message: string };
 
 interface Parts {
+  builds: Builds;
   editor: Editor;
   redraw: Redraw;
   storage: BrowserStorage;
@@ -139,7 +141,8 @@ export class LiveFolder {
     const { link } = this;
     const { project } = this.#parts.editor;
     if (!link) return;
-    if (project.isStroking || !project.isCurrent) return this.#rounds.request(WAIT_MILLISECONDS);
+    // After a build that failed or was cancelled, the export builds for itself.
+    if (project.isStroking || this.#parts.builds.progress !== undefined) return this.#rounds.request(WAIT_MILLISECONDS);
     this.#isExporting = true;
     try {
       const isAllowed = await new Folder(link.handle).isAllowed();

@@ -6,7 +6,7 @@ import type { Activity } from "../state/activity.js";
 import { countOf } from "./bulk.js";
 
 /** What an export gave, with the name of its file or the words for where its files went. */
-export type Done = Omit<Export, "files"> & { file: string };
+export type Done = Omit<Export, "files"> & { file: string; length?: number };
 
 /** Where the files go. */
 export interface Destination {

@@ -87,7 +87,9 @@ export function isTarget(tool: Tool, handle: Handle): boolean {
 
 /** The handle that a press at a pixel would take hold of. */
 export function handleAt(parts: PickingParts, pixel: Pixel): Handle | undefined {
-  const handles = shownHandles(parts).filter((handle) => !isTarget(parts.toolbox.tool, handle));
+  const { tool } = parts.toolbox;
+  const isPassed = (handle: Handle) => isTarget(tool, handle) || (handle.kind === "marker" && tool.passesMarkers);
+  const handles = shownHandles(parts).filter((handle) => !isPassed(handle));
   return nearest(parts.projection, handles, pixel);
 }
 

@@ -5,6 +5,7 @@ import { ChevronDown, ChevronRight, Eye, EyeOff, Lock, TriangleAlert } from "luc
 import type { Layer, Project } from "../../library/index.js";
 import { allLayers, positionOf, regionBeneath, regionOf } from "../common/layer-tree.js";
 import { icon, iconButton } from "../common/widgets.js";
+import type { Builds } from "../state/builds.js";
 import type { Editor } from "../state/editor.js";
 import type { MaskEditing } from "../state/mask-editing.js";
 import type { Selection } from "../state/selection.js";
@@ -16,6 +17,7 @@ const ABOVE_GROUP = 0.3;
 type Landing = "above" | "below" | "into";
 
 export interface LayerListParts {
+  builds: Builds;
   editor: Editor;
   maskEditing: MaskEditing;
   selection: Selection;
@@ -78,7 +80,7 @@ function layerRow(parts: LayerListParts, layer: Layer): TemplateResult {
   const isRegion = regionOf(editor.project, id) !== undefined;
   const takesLayers = kind === "group" && !(isRegion && isFolded);
   const hidden = isFolded ? allLayers(layer) : [];
-  const isWarned = editor.project.warnings.some((warning) => [layer, ...hidden].some(({ id }) => id === warning.layer));
+  const isWarned = [layer, ...hidden].some((own) => parts.builds.troublesOf(own).length > 0);
   const toggle = () => editor.edit((project) => project.updateLayer(id, { visible: !visible }));
   const select = () => {
     selection.select(id);

@@ -16,6 +16,7 @@ import { brushFor } from "../controls/mask.js";
 import type { Condition } from "../controls/mask-tree.js";
 import { textBox } from "../controls/typing.js";
 import type { GroupFiles } from "../files/group-files.js";
+import type { Builds } from "../state/builds.js";
 import type { Dialogs } from "../state/dialogs.js";
 import type { MaskOwner } from "../state/mask-editing.js";
 import type { Selection } from "../state/selection.js";
@@ -46,6 +47,7 @@ function unusedBy(layer: Layer): string[] {
 }
 
 export interface LayerPanelParts extends ControlParts {
+  builds: Builds;
   dialogs: Dialogs;
   groupFiles: GroupFiles;
   selection: Selection;
@@ -73,7 +75,6 @@ function selectedLayer(parts: LayerPanelParts, layer: Layer): TemplateResult {
   const region = regionOf(project, id);
   const described = operationOf(layer) ?? landscapeNamed(region?.landscape);
   const help = described?.help ?? KINDS[kind];
-  const warnings = project.warnings.filter((warning) => warning.layer === id);
   const others = allLayers(project).filter((other) => other !== layer);
   const rename = (text: string) =>
     editor.edit(() => project.updateLayer(id, { name: typedName(text, "layer", others) }));
@@ -81,7 +82,7 @@ function selectedLayer(parts: LayerPanelParts, layer: Layer): TemplateResult {
     <div title="Rename">${textBox({ title: "Layer name", className: "title" }, layer.name, rename)}</div>
     ${kind === "lock" ? nothing : layerActions(parts, layer)}
     <p class="hint">${plainText(help)}</p>
-    ${warnings.map(({ message }) => html`<p class="error">${worded(message)}.</p>`)}
+    ${parts.builds.troublesOf(layer).map((message) => html`<p class="error">${worded(message)}.</p>`)}
     ${region ? regionControls(parts, region) : nothing}
     ${kind === "lock" ? lockControls(parts, layer) : layerControls(parts, layer)}
   </section>`;

@@ -1,6 +1,6 @@
 // Asks for the open project to be built, and keeps the progress to show. The project decides which build runs.
 
-import type { Project } from "../../library/index.js";
+import type { Layer, Project } from "../../library/index.js";
 import type { Redraw } from "../common/widgets.js";
 import { namedWarning } from "../common/wording.js";
 import type { Activity } from "./activity.js";
@@ -21,6 +21,8 @@ export class Builds {
   #lastWarning: Activity["message"];
   /** Those of the last build that ended. */
   warnings: Project["warnings"] = [];
+  /** Why the project cannot be built as it now is. */
+  failure: string | undefined;
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -49,6 +51,7 @@ export class Builds {
       redraw();
     };
     this.#waiting++;
+    this.failure = undefined;
     redraw();
     activity.attempt(async () => {
       const [outcome] = await Promise.allSettled([project.refresh({ signal: closing, onProgress })]);
@@ -59,10 +62,17 @@ export class Builds {
       const wasBuilt = this.#isBuilt;
       this.#isBuilt = outcome.status === "fulfilled";
       if (outcome.status === "fulfilled") this.#warn(project);
+      if (outcome.status === "fulfilled" || outcome.reason?.name === "AbortError") return;
+      this.failure = outcome.reason?.message;
       // If the map could be built until now, the last edit is at fault.
-      else if (outcome.reason?.name !== "AbortError")
-        activity.refuse(outcome.reason, { offersUndo: wasBuilt && project.canUndo });
+      activity.refuse(outcome.reason, { offersUndo: wasBuilt && project.canUndo });
     });
+  }
+
+  /** A layer's warnings, and the failure if that names it. */
+  troublesOf({ id, name }: Layer): string[] {
+    const own = this.#parts.editor.project.warnings.filter(({ layer }) => layer === id).map(({ message }) => message);
+    return this.failure?.startsWith(`layer "${name}": `) ? [this.failure, ...own] : own;
   }
 
   /** Stops the build, even if the host has asked for it too. */

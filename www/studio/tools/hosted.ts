@@ -1,7 +1,7 @@
 // The tools that a host adds to the rail. All that one does between a press and its release is one undo step.
 
 import { type IconNode, Wrench } from "lucide";
-import { listOf } from "../../core/declaring.js";
+import { checkFields, listOf } from "../../core/declaring.js";
 import { encode } from "../../core/encode.js";
 import { engine, whenLoaded } from "../../core/engine.js";
 import { causeOf, isPromise } from "../../core/hosting.js";
@@ -97,6 +97,7 @@ function checkShape(definition: ToolDefinition | undefined): void {
     icon,
   );
   check(typeof press === "function", "press", "a function", press);
+  checkFields("a tool", definition ?? {}, ["name", "title", "icon", "hint", "parameters", "press"]);
 }
 
 function toolOf(definition: ToolDefinition): Tool {
@@ -116,6 +117,8 @@ function toolOf(definition: ToolDefinition): Tool {
     hostName: name,
     title,
     hint,
+    // It may have placed them, as parts of something that only it can move.
+    passesMarkers: true,
     icon: typeof icon === "string" && PATH_DATA.test(icon) ? [["path", { d: icon }]] : icon || Wrench,
     parameters,
     defaults: (project) => resolve(project),

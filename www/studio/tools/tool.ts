@@ -67,6 +67,8 @@ export interface Tool extends DeclaredSettings {
   hint: string;
   /** Whether a press near a marker is a press at it. Otherwise it drags the marker. */
   snapsToMarkers?: boolean;
+  /** Whether a press near a marker is the tool's own, just where it fell. */
+  passesMarkers?: boolean;
   /** The tab that the side panel turns to when it is chosen. */
   tab?: Tab;
   /** Its controls, beside the rail. */

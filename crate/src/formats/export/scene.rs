@@ -17,7 +17,7 @@ pub fn seams(request: &ExportRequest) -> Seams {
 pub fn scene(request: &ExportRequest, plan: &mut ExportPlan) {
     plan.add_once("scene.glb", FileContent::Scene);
     plan.set("chunks", seams(request).counts().into());
-    plan.step("Import scene.glb. It is in metres with Y up, and the map's north-west corner lies at the origin.");
+    plan.step("Import scene.glb, which holds the ground, water, roads, objects and markers. It is in metres with Y up, and the map's north-west corner lies at the origin.");
     plan.step("It has no light and no camera. To see all of it, let your camera reach this far.")
         .number("Far clip, in metres", super::engines::clip_end(request.layout.frame));
     plan.step(match request.options.instancing {
