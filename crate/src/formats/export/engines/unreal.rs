@@ -34,7 +34,7 @@ fn add_weights(request: &ExportRequest, plan: &mut ExportPlan) {
     plan.set("weightFiles", json!(files));
     plan.step(text);
     if names.len() > MANY_LAYERS {
-        plan.notes.push(format!(
+        plan.step(format!(
             "This map has {} materials, and an Unreal material has 16 texture samplers. Set each texture's Sampler Source to Shared: Wrap. Every layer that shows in a component slows all of that component.",
             names.len()
         ));
