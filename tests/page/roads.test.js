@@ -89,6 +89,23 @@ test("a road's ends attach to a pad and to a road, and a sign marks what a later
     .waitFor();
 });
 
+test("a pad takes its marker's name, and a road can leave the town where the last one ended", async () => {
+  const { studio, roads, click } = await openOnHill();
+  await studio.edit(({ project }) => project.addMarker({ name: "Mill", x: 600, y: 600 }));
+  await studio.press("Pad");
+  await click([600, 600]);
+  await studio.press("Road");
+  await click([1400, 600], [600, 600]);
+  await studio.keys("Enter");
+  await click([600, 600], [600, 1400]);
+  const [, second] = await roads();
+  assert.deepEqual([second?.points[0].x, second?.points[0].y], [600, 600]);
+  assert.ok(isNear(second.points.at(-1), [600, 1400]));
+  const names = await studio.read(({ project }) => project.layers.map(({ name }) => name));
+  assert.deepEqual(names.slice(-3), ["Mill pad", "Road", "Road 2"]);
+  await studio.page.close();
+});
+
 test("a start in the sea says so, and leaves the tool free", async () => {
   const { studio, roads, click } = await openOnHill();
   await studio.edit(({ project }) => project.update({ seaLevel: 20 }));

@@ -3,6 +3,7 @@
 import { Droplets, SquareDashed, TriangleRight } from "lucide";
 import { brushParameters, type NewLayer, type Place } from "../../library/index.js";
 import { allLayers, isRoad } from "../common/layer-tree.js";
+import { freeName } from "../common/names.js";
 import { declared, lineTool } from "./lines.js";
 import {
   CLICK_PIXELS,
@@ -84,7 +85,11 @@ export const pad: Tool = {
       allLayers(project).find(
         ({ operation, parameters }) => operation === "pad" && parameters?.x === place.x && parameters.y === place.y,
       );
-    const lay = () => project.addLayer({ operation: "pad", parameters: { ...settings.values, ...place } } as NewLayer);
+    const lay = () => {
+      const marker = project.markers.find(({ x, y }) => x === place.x && y === place.y);
+      const name = marker && freeName(`${marker.name} pad`, allLayers(project));
+      return project.addLayer({ operation: "pad", name, parameters: { ...settings.values, ...place } } as NewLayer);
+    };
     return {
       move(touch) {
         place = padPlaceAt(context, touch);

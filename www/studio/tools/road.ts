@@ -2,7 +2,7 @@
 
 import { Route } from "lucide";
 import { optionParameters, type ParameterInfo, type Place, type TaskOptions } from "../../library/index.js";
-import { pointsOf } from "../common/layer-tree.js";
+import { allLayers, pointsOf } from "../common/layer-tree.js";
 import { type LineTool, layLine, lineTool, turnTo } from "./lines.js";
 import { findAgain, findWay, fromFork, isSame, ROUTING } from "./routing.js";
 import { SNAP_PIXELS, sized, type Tool, type ToolContext } from "./tool.js";
@@ -148,4 +148,13 @@ const tool: LineTool = {
   },
 };
 
-export const road: Tool = { ...lineTool(tool), escape: ({ activity }) => activity.stopTasks(ROUTING) };
+export const road: Tool = {
+  ...lineTool(tool),
+  // The last road's end lies over the place that the next one leaves from. Elsewhere a double click is to remove a point.
+  clickPoint({ draft, editor: { project } }, { x, y }) {
+    const pads = allLayers(project).flatMap(({ operation, parameters }) => (operation === "pad" ? [parameters] : []));
+    const places = [...project.markers, ...pads] as Place[];
+    if (places.some((place) => isSame(place, { x, y }))) draft.set([{ x, y }]);
+  },
+  escape: ({ activity }) => activity.stopTasks(ROUTING),
+};
