@@ -201,6 +201,7 @@ test("a large size in New has a sample for each metre, and tools for close work 
   await studio.press("Open sea");
   if (await dialog.isVisible()) await studio.press("Replace");
   assert.deepEqual(await studio.read(({ project }) => project.frame), { width: 32769, height: 32769, cellSize: 1 });
+  assert.deepEqual(await studio.read(({ project }) => project.layers.map(({ operation }) => operation)), ["streams"]);
 
   await studio.edit((element) => element.setAttribute("panels", "top tools"));
   const radius = () => page.getByRole("spinbutton", { name: "Radius" }).first().inputValue();

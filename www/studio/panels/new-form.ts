@@ -31,7 +31,10 @@ const SEED = operations.flatMap(({ parameters }) => parameters).find(({ name }) 
 const OPEN_SEA = { extent: 6000, depth: 1 / 200 };
 
 function openSea(size: number, extent = OPEN_SEA.extent): Project {
-  return new Project({ name: "Islands", size, extent, seaLevel: OPEN_SEA.depth * extent });
+  const project = new Project({ name: "Islands", size, extent, seaLevel: OPEN_SEA.depth * extent });
+  // As in a preset. Without it a region's rivers would be paint, which no road bridges and no export holds.
+  project.addLayer({ operation: "streams" });
+  return project;
 }
 
 interface NewMap {
