@@ -28,6 +28,7 @@ const MASKS = [
   { by: "distance", to: "sea", max: 30, softness: 60 },
   { by: "distance", to: "river", max: 30, softness: 60 },
   { by: "theme", cover: "forest" },
+  { by: "parcels", size: 120, coverage: 0.8, gap: 20, varied: true },
 ];
 
 /** The defaults, then each other option of each choice and flag. */

@@ -108,7 +108,18 @@ test("the arrows go from tab to tab, and a long stack hides none of a layer's co
 
 test("each new rule takes a fair part of this map, and only those that can work are offered", async () => {
   await studio.press("Add a condition");
-  const plain = ["Height", "Slope", "Facing", "Curvature", "Outline", "Patches", "Picture", "Theme", "Nowhere"];
+  const plain = [
+    "Height",
+    "Slope",
+    "Facing",
+    "Curvature",
+    "Outline",
+    "Patches",
+    "Parcels",
+    "Picture",
+    "Theme",
+    "Nowhere",
+  ];
   assert.deepEqual(
     (await offered()).filter((title) => title !== "Distance"),
     plain,

@@ -63,7 +63,7 @@ fn add_subject(project: &mut Project, (kind, name): (&str, &str), mask: &str, [x
     let rule = match mask {
         "" => return,
         "painted" => return sculpt(project, json!({ "brush": "mask", "layer": id, "radius": 250 }), line),
-        "noise" => json!({ "by": mask }),
+        "noise" | "parcels" => json!({ "by": mask }),
         "image" => {
             json!({ "by": mask, "image": options.bring(drawn(5, 4, |column, row| (column * row) as f32 / 12.0)) })
         }

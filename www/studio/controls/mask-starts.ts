@@ -194,6 +194,8 @@ export function startOf(project: Project, owner: MaskOwner, by: RuleName, undeci
     }
     case "noise":
       return { by, seed: randomSeed(), wavelength: rounded(LENGTHS.patches * extent), coverage: 0.4 };
+    case "parcels":
+      return { by, coverage: 0.4 };
     case "theme":
       return mostTelling(choicesOf(by).map((cover) => ({ by, cover })));
     case "material":

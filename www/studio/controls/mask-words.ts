@@ -3,6 +3,7 @@
 import {
   ArrowDownUp,
   Blend,
+  BrickWall,
   ChartSpline,
   CircleOff,
   Compass,
@@ -57,6 +58,7 @@ export const RULES: Record<RuleName, Wording> = {
   ...CHANNELS,
   region: { title: "Region", icon: LandPlot },
   noise: { title: "Patches", icon: Blend },
+  parcels: { title: "Parcels", icon: BrickWall },
   image: { title: "Picture", icon: Image },
   theme: { title: "Theme", icon: Palette },
   material: { title: "Material", icon: SwatchBook },
@@ -95,6 +97,7 @@ function ruleInWords(rule: Condition): string {
     case "outline":
       return `${title}: ${(rule.points as unknown[]).length} corners`;
     case "noise":
+    case "parcels":
       return `${title}: ${Math.round(100 * Number(rule.coverage))}% of the map`;
     case "theme":
       return `The theme's ${rule.cover}`;

@@ -2,6 +2,7 @@
 
 import type { Mask, Material, Project, Scatter } from "../../../library/index.js";
 import { freeName } from "../../common/names.js";
+import type { Condition } from "../../controls/mask-tree.js";
 import type { Values } from "../../controls/parts.js";
 import { sized } from "../../tools/tool.js";
 import { Land } from "./land.js";
@@ -18,7 +19,7 @@ export interface ScatterStarter extends Pick<Scatter, "name" | "kind" | "scale" 
   hint: string;
   /** As a share of the extent, and the fewest metres. */
   spacing: { share: number; least: number };
-  mask(land: Land): Mask;
+  mask(land: Land, project: Project): Mask;
   /** The settings of the Objects brush, for a set that only the brush places. */
   brush?(project: Project): Values;
 }
@@ -28,6 +29,23 @@ const NO_RIVER: Mask = { by: "theme", cover: "water", invert: true };
 
 /** Well within the verge, which objects keep off. */
 const CURB_METRES = 1;
+
+/** The width of a hedgerow, as a share of a field's side. */
+const HEDGEROW = 0.06;
+/** Farmland reaches up its neighbors' foothills, but its fields do not. */
+const PLOWED: Mask = { by: "slope", max: 7, softness: 4 };
+
+/** Along the sides of the farmland's own fields. A map with none gets fields on its gentle ground. */
+function betweenFields(land: Land, project: Project): Mask {
+  const regions = project.regions.filter(({ landscape }) => landscape === "farmland").map(({ id }) => id);
+  const own = project.materials
+    .map(({ rampMask }) => rampMask as Condition | undefined)
+    .find((mask) => mask?.by === "parcels");
+  const { seed, size = sized(project, 0.03) } = (own ?? {}) as { seed?: number; size?: number };
+  const sides: Mask = { by: "parcels", seed, size, coverage: 1, gap: Math.ceil(HEDGEROW * size), invert: true };
+  const ground = regions.length > 0 ? [{ by: "region", regions } as Mask, PLOWED] : [land.meeting(land.gentlest(0.3))];
+  return { all: [...ground, land.patches(0.55, 0.04), sides] };
+}
 
 export const MATERIAL_STARTERS: readonly MaterialStarter[] = [
   {
@@ -116,6 +134,16 @@ export const SCATTER_STARTERS: readonly ScatterStarter[] = [
     brush: (project) => ({ radius: sized(project, 1 / 1000, 1), strength: 1, falloff: 0, invert: false }),
   },
   {
+    name: "hedgerows",
+    hint: "Trees between fields",
+    kind: "broadleaf",
+    spacing: { share: 1 / 2000, least: 6 },
+    scale: [0.35, 0.9],
+    lean: 0.05,
+    clumping: 0.3,
+    mask: betweenFields,
+  },
+  {
     name: "rocks",
     hint: "Strewn over slopes",
     kind: "rock",
@@ -181,6 +209,6 @@ export function newScatter(starter: ScatterStarter, project: Project): Scatter {
   const { scatters } = project;
   const { kind, scale, lean, clumping } = starter;
   const spacing = Math.max(sized(project, starter.spacing.share, 0), starter.spacing.least);
-  const mask = starter.mask(new Land(project, scatters.length));
+  const mask = starter.mask(new Land(project, scatters.length), project);
   return { name: freshName(starter.name, scatters), kind, spacing, scale, lean, clumping, mask };
 }

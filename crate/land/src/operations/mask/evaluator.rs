@@ -103,6 +103,7 @@ impl<'a> Evaluator<'a> {
                     noise.over(frame, area)
                 }?)
             }
+            Mask::Parcels(parcels) => parcels.weights(frame.cell_size, area, self.context.offset())?,
             Mask::Image(image) if self.is_finished => Weights::of(image.sampled(self.land, area, &self.context)?),
             Mask::Image(image) => Weights::Varied(image.resampled(frame, area, &self.context)?),
             Mask::Named(_) | Mask::Theme(_) | Mask::Material(_) | Mask::Woods => {

@@ -3,6 +3,7 @@
 mod blocks;
 mod evaluator;
 mod measure;
+mod parcels;
 mod polygon;
 mod rules;
 mod weights;
@@ -37,6 +38,7 @@ pub enum Mask {
     Distance(Target, ValueRange),
     Outline(Polygon),
     Noise(Patches),
+    Parcels(Parcels),
     Image(Image),
     Named(Reference),
     Region(InRegions),
@@ -93,6 +95,7 @@ impl Mask {
             Some("distance") => Self::Distance(Target::from_resolved(values), range()),
             Some("outline") => Self::Outline(Polygon::from_resolved(values)),
             Some("noise") => Self::Noise(Patches::from_resolved(values)),
+            Some("parcels") => Self::Parcels(Parcels::from_resolved(values)),
             Some("image") => Self::Image(Image::from_resolved(values)),
             Some("mask") => Self::Named(Reference::from_resolved(values)),
             Some("region") => Self::Region(InRegions::from_resolved(values)),
@@ -122,6 +125,7 @@ impl Mask {
             Self::Distance(target, range) => ("distance", values_of(target), values_of(range)),
             Self::Outline(polygon) => ("outline", values_of(polygon), Value::Null),
             Self::Noise(patches) => ("noise", values_of(patches), Value::Null),
+            Self::Parcels(parcels) => ("parcels", values_of(parcels), Value::Null),
             Self::Image(image) => ("image", values_of(image), Value::Null),
             Self::Named(reference) => ("mask", values_of(reference), Value::Null),
             Self::Region(regions) => ("region", values_of(regions), Value::Null),
@@ -170,7 +174,7 @@ impl Mask {
 
     /// Whether it lays a pattern of its own over the map, instead of only measuring the ground.
     pub fn has_pattern(&self) -> bool {
-        self.rules().iter().any(|rule| matches!(rule, Self::Noise(_) | Self::Image(_)))
+        self.rules().iter().any(|rule| matches!(rule, Self::Noise(_) | Self::Parcels(_) | Self::Image(_)))
     }
 
     /// Whether it may work over the whole map, however small the area that is asked for.
@@ -209,7 +213,7 @@ impl Mask {
     /// About the nanoseconds that each of its samples takes, leaving out the masks that it names.
     pub fn cost(&self) -> f64 {
         let own = match self {
-            Self::Distance(..) | Self::Spread(..) | Self::Outline(_) | Self::Theme(_) => WIDE_COST,
+            Self::Distance(..) | Self::Spread(..) | Self::Outline(_) | Self::Parcels(_) | Self::Theme(_) => WIDE_COST,
             Self::All(_) | Self::Any(_) | Self::Not(_) => 0.0,
             _ => RULE_COST,
         };

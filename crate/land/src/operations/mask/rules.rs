@@ -96,6 +96,22 @@ parameters! {
 }
 
 parameters! {
+    /// Fields with straight sides, in rows that turn from one farm to the next.
+    pub struct Parcels {
+        /// Another number gives other parcels.
+        seed: u32 = Parameter::seed(),
+        /// About the side of one parcel.
+        size: f64 = Parameter::length(Extent(0.03), 0.2),
+        /// The share of the parcels that is taken.
+        coverage: f32 = Parameter::share(0.5),
+        /// The width of the strip that is left between neighbors. Invert the mask for hedges.
+        gap: f64 = Parameter::distance(Fixed(0.0), 0.01),
+        /// Gives each parcel a weight of its own, which picks its color from a material's ramp.
+        varied: bool = Parameter::flag(false).advanced(),
+    }
+}
+
+parameters! {
     /// A grid of weights from 0 to 1, stretched over the map.
     pub struct Image {
         /// The weights.
@@ -205,6 +221,7 @@ pub fn rules() -> &'static [MaskRule] {
         rules.extend(Channel::all().map(MaskRule::of_channel));
         rules.extend([
             MaskRule::of::<Patches>("noise"),
+            MaskRule::of::<Parcels>("parcels"),
             MaskRule::of::<Image>("image"),
             MaskRule::new("mask", "One of the project's named masks.", &[Reference::declared()]),
             MaskRule::of::<InRegions>("region"),
