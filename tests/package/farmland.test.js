@@ -63,3 +63,15 @@ test("hedgerows stand between the farmland's own fields", () => {
   const beneath = weightsOf(project, "fields").filter((_, at) => hedged[at] > 0.9);
   assert.ok(beneath.length > 200 && mean(beneath) < 50, `${mean(beneath)} under ${beneath.length}`);
 });
+
+test("an alpine region on a green map shows the snow that its layer lays", () => {
+  const project = new Project({ size: SIZE, extent: 10_000 });
+  project.addRegion({ landscape: "alpine", outline: square(500, 9500) });
+  const snow = project.layers.flatMap(({ layers = [] }) => layers).find(({ operation }) => operation === "snow");
+  project.updateLayer(snow.id, { parameters: { snowLine: 600, depth: 4 } });
+  const depths = project.build().channel("snow");
+  const [fallen, brought] = ["snow", "snowfield"].map((name) => weightsOf(project, name));
+  const rock = weightsOf(project, "bare rock").filter((_, at) => depths[at] > 1);
+  assert.ok(rock.length > 500 && mean(rock) < 25, `${mean(rock)} on ${rock.length}`);
+  assert.ok(mean(fallen) + mean(brought) > 25);
+});
