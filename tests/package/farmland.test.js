@@ -69,9 +69,7 @@ test("an alpine region on a green map shows the snow that its layer lays", () =>
   project.addRegion({ landscape: "alpine", outline: square(500, 9500) });
   const snow = project.layers.flatMap(({ layers = [] }) => layers).find(({ operation }) => operation === "snow");
   project.updateLayer(snow.id, { parameters: { snowLine: 600, depth: 4 } });
-  const depths = project.build().channel("snow");
-  const [fallen, brought] = ["snow", "snowfield"].map((name) => weightsOf(project, name));
-  const rock = weightsOf(project, "bare rock").filter((_, at) => depths[at] > 1);
-  assert.ok(rock.length > 500 && mean(rock) < 25, `${mean(rock)} on ${rock.length}`);
-  assert.ok(mean(fallen) + mean(brought) > 25);
+  const lying = project.maskWeights({ by: "theme", cover: "snow" });
+  const rock = weightsOf(project, "bare rock").filter((_, at) => lying[at] > 0.9);
+  assert.ok(rock.length > 500 && mean(rock) < 5, `${mean(rock)} on ${rock.length}`);
 });
