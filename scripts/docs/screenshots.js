@@ -80,7 +80,7 @@ async function writeExample(browser, folder, title, shot) {
 }
 
 export const writeOpenWorld = (browser, folder) =>
-  writeExample(browser, folder, "Open world", { place: [0.45, 0.55], zoom: 0.66, turn: [75, -24] });
+  writeExample(browser, folder, "Open world", { place: [0.43, 0.57], zoom: 0.54, turn: [75, -27] });
 
 export async function writeStudio(browser, folder) {
   const studio = await browser.open({ viewport: { width: 1440, height: 860 } });

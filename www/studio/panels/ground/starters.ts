@@ -32,8 +32,11 @@ const CURB_METRES = 1;
 
 /** The width of a hedgerow, as a share of a field's side. */
 const HEDGEROW = 0.06;
-/** Farmland reaches up its neighbors' foothills, but its fields do not. */
-const PLOWED: Mask = { by: "slope", max: 7, softness: 4 };
+/** Farmland reaches up its neighbors' foothills and down its beaches, but its fields do not. */
+const PLOWED: Mask[] = [
+  { by: "slope", max: 7, softness: 4 },
+  { by: "theme", cover: "sand", invert: true },
+];
 
 /** Along the sides of the farmland's own fields. A map with none gets fields on its gentle ground. */
 function betweenFields(land: Land, project: Project): Mask {
@@ -43,7 +46,8 @@ function betweenFields(land: Land, project: Project): Mask {
     .find((mask) => mask?.by === "parcels");
   const { seed, size = sized(project, 0.03) } = (own ?? {}) as { seed?: number; size?: number };
   const sides: Mask = { by: "parcels", seed, size, coverage: 1, gap: Math.ceil(HEDGEROW * size), invert: true };
-  const ground = regions.length > 0 ? [{ by: "region", regions } as Mask, PLOWED] : [land.meeting(land.gentlest(0.3))];
+  const ground =
+    regions.length > 0 ? [{ by: "region", regions } as Mask, ...PLOWED] : [land.meeting(land.gentlest(0.3))];
   return { all: [...ground, land.patches(0.55, 0.04), sides] };
 }
 
