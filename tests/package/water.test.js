@@ -134,6 +134,20 @@ test("a hill across a river turns it or ponds it, and water far from that stays 
   assertSame(exportedWater(project).heights, before.heights);
 });
 
+test("a pond dug in the middle of a walled, symmetric map takes a river, and is one with its copy", () => {
+  const project = new Project({ size: 129, extent: 500, seaLevel: -20 });
+  project.update({ symmetry: "rotate2" });
+  const ring = (x, radius) =>
+    [0, 1, 2, 3, 4, 5].map((turn) => ({ x: x + radius * Math.cos(turn), y: 250 + radius * Math.sin(turn) }));
+  project.addLayer({ operation: "cliff", parameters: { points: ring(250, 210), closed: true, flip: true } });
+  project.addLayer({ operation: "lake", parameters: { outline: ring(251, 30), outlet: false } });
+  const points = [20, 130, 240].map((y) => ({ x: 255, y }));
+  project.addLayer({ operation: "path", parameters: { profile: "river", width: 8, points } });
+  const { rivers, lakes } = trueWater(project);
+  assert.deepEqual([rivers.length, lakes.length, project.warnings], [2, 1, []]);
+  for (const { points } of rivers) assert.ok(lengthOf(points) > 180 && apart(points.at(-1), [250, 0, 250]) < 35);
+});
+
 test("a lake fills its hollow to a level, and one that is too high is lowered or dammed", () => {
   const project = hollowed();
   const floor = project.refreshNow().probe(BOWL.x, BOWL.y).height;

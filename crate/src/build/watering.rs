@@ -101,6 +101,16 @@ impl Recipe {
         let report = &mut built.report;
         for (id, message) in warnings {
             let Some(layer) = report.features[id].layer else { continue };
+            // A lake that lies on its own copy is one lake with it.
+            let geometry = &report.features[id].geometry;
+            let is_copy = |other: usize| {
+                let other = &report.features[other];
+                other.layer == Some(layer) && other.geometry.name() == geometry.name()
+            };
+            let filled = || water.lakes.iter().filter_map(|lake| lake.id);
+            if filled().all(|other| other != id) && filled().any(is_copy) {
+                continue;
+            }
             let warning =
                 Warning { layer, message, lineage: plan.lineage_at(plan.count_to(Some(layer))?), place: None };
             // Each copy of a lake on a symmetric map says the same.

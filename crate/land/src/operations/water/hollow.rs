@@ -105,7 +105,10 @@ impl Sources {
         for (_, lake) in &self.lakes {
             // Places that spill at just the same height lie in one hollow.
             if spill_from(bounds_of(&lake.places()).center().map(|metres| metres as f32))? == own {
-                return Ok(Some(lake.level.map_or(own, |level| level.min(own))).filter(|&level| level > ground));
+                // One that is dug stands no higher than its shore, however deep the hollow around it.
+                let shore = lake.outline.iter().flatten().map(|corner| terrain.height_at(corner.x, corner.y));
+                let level = lake.level.or(shore.reduce(f32::min)).map_or(own, |level| level.min(own));
+                return Ok(Some(level).filter(|&level| level > ground));
             }
         }
         Ok((are_natural && own - ground > depth).then_some(own))

@@ -7,8 +7,8 @@ use crate::operations::prelude::*;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Corner {
-    x: f64,
-    y: f64,
+    pub x: f64,
+    pub y: f64,
 }
 
 parameters! {
