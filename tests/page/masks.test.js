@@ -402,6 +402,9 @@ test("on a fair map a marker's copy is dragged and snapped to, and a road meets 
   await studio.press("Marker");
   await clickAt([1000, 500]);
   assert.deepEqual([await page.locator(".handle.copy").count(), await page.locator(".axis").count()], [3, 2]);
+  await studio.press("Walk");
+  assert.equal(await page.locator(".axis").count(), 0);
+  await studio.press("Orbit");
   await studio.drag([
     [3500, 1000],
     [3300, 800],

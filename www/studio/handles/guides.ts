@@ -69,7 +69,8 @@ function drawInlay(parts: PickingParts): unknown {
 
 function drawAxes(parts: PickingParts): unknown {
   const { frame, symmetry } = parts.editor.project;
-  if (!symmetry) return nothing;
+  // On foot they would show through every cliff.
+  if (!symmetry || parts.projection.isOnFoot) return nothing;
   const [east, south] = sidesOf(frame);
   const lines = {
     meridian: [0, south].map((y) => ({ x: east / 2, y })),

@@ -4,6 +4,7 @@ import { commitTyped, isEdited } from "../controls/typing.js";
 import type { Activity } from "../state/activity.js";
 import type { Cursor } from "../state/cursor.js";
 import type { MaskEditing } from "../state/mask-editing.js";
+import type { Selection } from "../state/selection.js";
 import type { Pointer } from "./pointer.js";
 import { commandFor, type ShortcutParts, shortcutFor } from "./shortcuts.js";
 
@@ -16,6 +17,7 @@ export interface KeyboardParts extends ShortcutParts {
   activity: Activity;
   cursor: Cursor;
   maskEditing: MaskEditing;
+  selection: Selection;
 }
 
 export class Keyboard {
@@ -104,7 +106,9 @@ export class Keyboard {
 
   /** From anywhere, it is also the way back to the map. */
   #escape(target: Element): void {
-    const { draft, maskEditing, toolbox, view } = this.#parts;
+    const { draft, maskEditing, selection, toolbox, view } = this.#parts;
+    // A line can then start where a handle was, as a second road from one place does.
+    if (draft.isEmpty && !maskEditing.shown && target.matches("canvas.view")) selection.hideHandles();
     draft.clear();
     toolbox.modifiers.setPickingHeight(false);
     // From a panel the mask stays on show, so that Tab can go on to its corners.

@@ -19,6 +19,10 @@ export class Projection {
     this.#parts = parts;
   }
 
+  get isOnFoot(): boolean {
+    return this.#parts.view.camera.mode === "walk";
+  }
+
   heightAt({ x, y }: Place): number | undefined {
     return this.#parts.view.heightAt(x, y);
   }
