@@ -293,5 +293,15 @@ test("a valley and a cliff are drawn like a road, and take a ready section or on
   assert.ok(south > north + 30, `${south} m against ${north} m`);
   await studio.edit(({ project }) => Array.from({ length: 5 }, () => project.undo()));
   assert.deepEqual(await studio.heights(), before);
+
+  await page.getByLabel("Tool settings").getByLabel("Flip").uncheck();
+  await line([2000, 2000], [3400, 2000], [3400, 3400], [2000, 3400], [2000, 2020]);
+  const { closed, height } = await parametersOf(studio, "Cliff");
+  const middle = 87 * 129 + 87;
+  assert.equal(closed, true);
+  assert.ok(Math.abs((await studio.heights())[middle] - before[middle] - height) < 0.05 * height, "a plateau");
+  await studio.keys("Escape");
+  await line([2000, 2000], [1400, 1500], [800, 1000]);
+  assert.deepEqual((await layerNames(studio)).slice(-2), ["Cliff", "Cliff 2"], "Escape put its corner's handle away");
   await page.close();
 });

@@ -48,7 +48,8 @@ use crate::operations::Mask;
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(namespace))]
 #[serde(rename_all = "camelCase")]
 pub enum Edit {
-    /// Gives the new layer's id. With no `index` it goes on top, but for `valley`, `cliff`, `imitate`, `inlay` and a river.
+    /// Gives the new layer's id. With no `index` it goes on top, but for `valley`, `cliff`, `imitate`, `inlay`, a river
+    /// and a landform.
     AddLayer {
         layer: NewLayer,
         #[serde(default)]

@@ -12,12 +12,14 @@ use crate::sculpt::{Brush, Stroke, Target};
 const NO_GROUP: u32 = 0;
 const SCULPTING: &str = "Sculpting";
 const SKETCH: &str = "Sketch";
+/// The landforms that dress eroded land, bottom first. Each works on what those before it leave.
+const DRESSINGS: [&str; 9] = ["glaciers", "fans", "amplify", "strata", "crags", "scree", "dunes", "shore", "snow"];
 
 parameters! {
     /// A place in the stack.
     pub struct Position {
         /// Counted from the bottom.
-        index: Option<usize> = Parameter::count(0, 0, u32::MAX).automatic("the top, but for a valley, a cliff, a river, an inlay or an imitation"),
+        index: Option<usize> = Parameter::count(0, 0, u32::MAX).automatic("the top, but for a valley, a cliff, a river, an inlay or a landform"),
         /// The id of the group that it goes in, or 0 for none.
         group: Option<u32> = Parameter::count(0, 0, u32::MAX).automatic("the one that it is in"),
     }
@@ -51,6 +53,10 @@ fn usual_slot(layer: &Layer, layers: &[Layer]) -> Option<Slot> {
         let index = (first..layers.len()).find(|&index| layers[index].shows(&Geometry::is_joined_by))?;
         return Some(Slot { group: None, index });
     }
+    if let Some(rank) = dressing_rank(layer) {
+        // A mask may look at the roads beneath its layer.
+        return dressing_slot(rank, layers).filter(|_| layer.mask().is_none());
+    }
     if !layer.is_operation("cliff") {
         return shaping_slot(layers, None).filter(|_| layer.is_operation("valley"));
     }
@@ -59,6 +65,17 @@ fn usual_slot(layer: &Layer, layers: &[Layer]) -> Option<Slot> {
     let reshapes = |layer: &Layer| carves(layer) || is_ground(layer) || layer.is(Category::Filter);
     let first = layers.iter().rposition(|layer| layer.shows(&reshapes)).map_or(0, |last| last + 1);
     (first..layers.len()).find(|&index| layers[index].shows(&is_above)).map(|index| Slot { group: None, index })
+}
+
+fn dressing_rank(layer: &Layer) -> Option<usize> {
+    DRESSINGS.iter().position(|name| layer.is_operation(name))
+}
+
+/// Beneath the later dressings, roads, rivers and pads at the top of the stack, which it would break up or bury.
+fn dressing_slot(rank: usize, layers: &[Layer]) -> Option<Slot> {
+    let follows = |layer: &Layer| Geometry::is_laid_by(layer) || dressing_rank(layer).is_some_and(|own| own > rank);
+    let first = layers.iter().rposition(|layer| !follows(layer) && !layer.is_water()).map_or(0, |last| last + 1);
+    (first..layers.len()).find(|&index| follows(&layers[index])).map(|index| Slot { group: None, index })
 }
 
 pub fn move_layer(draft: &mut Draft, id: u32, Position { index, group }: Position) -> Result<()> {

@@ -33,9 +33,10 @@ pub fn project(name: &str, Variant { seed, size, extent }: Variant) -> Result<Pr
     let theme = preset.landscape().map(|own| own.theme);
     let settings = json!({ "size": size, "extent": extent, "seaLevel": preset.sea_level, "theme": theme });
     let mut project = Project::new(Given::unchecked(settings).named(&title(name)))?;
-    for LayerRecipe(name, operation, parameters) in preset.layers(extent)? {
+    for (index, LayerRecipe(name, operation, parameters)) in preset.layers(extent)?.into_iter().enumerate() {
         let layer = json!({ "name": name, "operation": operation, "parameters": parameters });
-        project.edit(Edit::add_layer(Some(layer).try_into()?))?;
+        let position = Given::unchecked(json!({ "index": index }));
+        project.edit(Edit::AddLayer { layer: Some(layer).try_into()?, position })?;
     }
     let (sine, cosine) = libm::sincos(std::f64::consts::PI * f64::from(random::at(0, 0, stream(seed, 0))));
     for (index, RegionRecipe { landscape, outline, base }) in preset.regions.iter().enumerate() {

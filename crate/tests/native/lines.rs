@@ -97,6 +97,40 @@ fn a_cliff_raises_one_side_and_fades_into_the_land() {
     }
 }
 
+const RING: [[i32; 2]; 6] = [[20, 24], [64, 16], [108, 24], [108, 104], [64, 112], [20, 104]];
+
+#[test]
+fn a_closed_cliff_is_a_plateau_with_no_way_up() {
+    let reversed = Vec::from_iter(RING.into_iter().rev());
+    let repeated = [&RING[..], &RING[..1]].concat();
+    for (seed, places) in [(1, &RING[..]), (2, &reversed), (3, &repeated)] {
+        let parameters = json!({ "points": line(places), "closed": true, "height": 8, "width": 6, "seed": seed });
+        let heights = after(blank(129, 129, 1.0), "cliff", parameters).heights;
+        assert_eq!(
+            [heights.at(64, 64), heights.at(45, 80), heights.at(64, 2), heights.at(3, 64)],
+            [8.0, 8.0, 0.0, 0.0]
+        );
+        for degrees in 0..360 {
+            let (sine, cosine) = f64::from(degrees).to_radians().sin_cos();
+            let at = |out: i32| [cosine, sine].map(|part| (64.0 + part * f64::from(out)).clamp(0.0, 128.0) as usize);
+            let way = Vec::from_iter((0..90).map(at).map(|[x, y]| heights.at(x, y)));
+            assert!(largest(way.windows(2).map(|pair| pair[0] - pair[1])) > 1.5, "a way up from {degrees}°");
+            assert!(way[..30].windows(2).all(|pair| (pair[0] - pair[1]).abs() < 0.3), "a step on top at {degrees}°");
+        }
+    }
+}
+
+#[test]
+fn a_closed_cliff_that_is_flipped_walls_its_ground_in() {
+    let parameters =
+        json!({ "points": line(&RING), "closed": true, "flip": true, "height": 8, "width": 6, "roughness": 0 });
+    let heights = after(blank(129, 129, 1.0), "cliff", parameters).heights;
+    assert_eq!([heights.at(64, 64), heights.at(64, 24)], [0.0; 2]);
+    for [x, y] in [[64, 11], [64, 117], [16, 20], [112, 108]] {
+        assert!(heights.at(x, y) > 7.0, "{} at {x}, {y}", heights.at(x, y));
+    }
+}
+
 /// Across a crease the slope jumps, however small the cells. On a smooth surface it changes by half as much when they halve.
 #[test]
 fn bends_leave_no_crease() {
@@ -147,6 +181,24 @@ fn a_valley_goes_beneath_the_erosion_and_a_cliff_above_it() {
     sculpt(&mut sketch, json!({ "target": "shape", "addErosion": true }), [[10.0, 10.0, 0.0]]);
     let place = |name| operations(&sketch).iter().position(|operation| *operation == name);
     assert!(place("valley") < place("rivers") && place("rivers") < place("cliff"));
+}
+
+#[test]
+fn landforms_go_in_their_order_and_beneath_roads() {
+    let mut project = hills(33);
+    for operation in ["rivers", "crags", "streams", "path", "snow", "strata", "scree", "glaciers"] {
+        add(&mut project, operation, json!({}), None);
+    }
+    let stack = ["noise", "rivers", "glaciers", "strata", "crags", "streams", "scree", "snow", "path"];
+    assert_eq!(operations(&project), stack);
+
+    add(&mut project, "hill", json!({}), None);
+    add(&mut project, "crags", json!({}), None);
+    assert_eq!(operations(&project)[stack.len()..], ["hill", "crags"], "it dresses what was shaped last");
+
+    let alpine = preset("alpine", 1, 33);
+    let place = |name| operations(&alpine).iter().rposition(|operation| *operation == name);
+    assert!(place("strata") < place("fans"), "a preset keeps its own order");
 }
 
 #[test]

@@ -199,7 +199,8 @@ export function layerHandles(project: Project, layer: Layer): Handle[] {
 
   if (layer.declaration) return layer.isDefined ? hostedHandles(layer.declaration, parameters, least, change) : [];
   if (isLine(operation)) {
-    const handles = lineHandles(parameters.points as Place[], false, (points, options) => change({ points }, options));
+    const { points, closed = false } = parameters as { points: Place[]; closed?: boolean };
+    const handles = lineHandles(points, closed, (points, options) => change({ points }, options));
     for (const end of isRoad(layer) ? ([handles[0], handles.at(-1)] as Handle[]) : [])
       end.attach = (place, reach) => project.attachmentAt({ ...place, reach, road: id });
     return handles;

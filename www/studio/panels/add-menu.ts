@@ -122,7 +122,7 @@ export class AddMenu {
   #add(add: (position: Position) => number): void {
     const { dialogs, editor, selection } = this.#parts;
     editor.edit(() => {
-      selection.selectWhileDrawing(add({ group: this.#group }));
+      selection.selectWhileDrawing(add(this.#group ? { group: this.#group } : {}));
       this.#search = "";
       this.#isIntoGroup = true;
       dialogs.close();

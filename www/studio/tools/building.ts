@@ -51,8 +51,9 @@ export const valley = lineTool({
 export const cliff = lineTool({
   title: "Cliff",
   icon: [["path", { d: "M2 20c4 0 7-2 9-5l1-10h10" }]],
-  hint: "Draw a line, and the land to its left rises. Shape its face under Land.",
+  hint: "Draw a line, and the land to its left rises. End where you began for a plateau. Shape its face under Land.",
   operation: "cliff",
+  canClose: true,
   shown: ["width", "height", "flip"],
   defaults: (project) => ({ width: sized(project, SIZES.cliff), height: sized(project, SIZES.height, 0), flip: false }),
 });

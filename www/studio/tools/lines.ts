@@ -11,6 +11,7 @@ import { type Drag, distance, snapped, type Tool, type ToolContext, type Touch }
 
 /** The most that a valley or a cliff can have, and so the most that are drawn by hand. */
 const MOST_POINTS = 256;
+const FEWEST_CORNERS = 3;
 /** How far apart a drawn line's points lie, at least. The widths are a road's or a river's. */
 const SPACING = { widths: 3, pixels: 45 };
 /** A river's points may lie this share of that apart, where its line turns by more than so many radians. */
@@ -24,6 +25,8 @@ export interface LineTool extends Pick<Tool, "title" | "icon" | "hint" | "defaul
   operation: "path" | "valley" | "cliff";
   /** The settings beside the rail. */
   shown: string[];
+  /** Whether a line that ends where it began is `closed`. */
+  canClose?: boolean;
   /** Settings that are the tool's, and no layer's. */
   own?: Tool["parameters"];
   /** Where a line that starts or ends at a place should do so instead. */
@@ -41,13 +44,20 @@ function parametersAmong(values: Values, { operation }: LineTool): Values {
 }
 
 /** Gives the id of the layer that has the points, which is a new one if none is given. */
-export function layLine({ editor, settings }: ToolContext, tool: LineTool, points: Place[], layer?: number): number {
+export function layLine(
+  { editor, settings }: ToolContext,
+  tool: LineTool,
+  points: Place[],
+  layer?: number,
+  closed = false,
+): number {
   const { project } = editor;
+  const line = { points, ...(closed && { closed }) };
   if (layer !== undefined) {
-    project.updateLayer(layer, { parameters: { points } });
+    project.updateLayer(layer, { parameters: line });
     return layer;
   }
-  const parameters = { ...parametersAmong(settings.values, tool), points };
+  const parameters = { ...parametersAmong(settings.values, tool), ...line };
   const name = freeName(tool.title, allLayers(project));
   return project.addLayer({ operation: tool.operation, name, parameters } as NewLayer);
 }
@@ -96,9 +106,13 @@ function drawLine(context: ToolContext, tool: LineTool, start: Touch): Drag {
       if (draft.points.length > before.length + 1 && isStub) draft.points.pop();
       if (isDrawn) add(end, SHARES.repeat * spacing);
       const hasGrown = draft.points.length > before.length;
+      const [first = end] = draft.points;
+      const isBack = distance(first, end) < SHARES.stub * spacing;
+      const closes = tool.canClose === true && hasGrown && isBack && draft.points.length > FEWEST_CORNERS;
+      if (closes) draft.points.pop();
       try {
         if (hasGrown && draft.points.length > 1 && (isDrawn || !tool.takeClick?.(context))) {
-          const layer = layLine(context, tool, draft.points, draft.layer);
+          const layer = layLine(context, tool, draft.points, draft.layer, closes);
           draft.set(draft.points, layer);
           selection.selectWhileDrawing(layer);
         }
@@ -107,7 +121,7 @@ function drawLine(context: ToolContext, tool: LineTool, start: Touch): Drag {
         throw error;
       }
       // A second click on the last point finishes the line, as a drag does.
-      if (isDrawn || !hasGrown) draft.clear();
+      if (isDrawn || closes || !hasGrown) draft.clear();
     },
     cancel: () => draft.set(before, draft.layer),
   };

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 pub use blocks::BlockCache;
 pub use evaluator::{Evaluator, Surroundings};
 pub use measure::check_weights;
-pub use polygon::is_inside;
+pub use polygon::{crossings, is_inside};
 pub use rules::*;
 pub use weights::Weights;
 

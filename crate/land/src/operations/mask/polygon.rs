@@ -113,7 +113,7 @@ pub fn is_inside(corners: &[[f64; 2]], [x, y]: [f64; 2]) -> bool {
 }
 
 /// Where the edges cross a line that lies `y` metres south, from west to east.
-fn crossings(corners: &[[f64; 2]], y: f64) -> Vec<f64> {
+pub fn crossings(corners: &[[f64; 2]], y: f64) -> Vec<f64> {
     let crossing = |ends: &[[f64; 2]]| {
         let [from, to] = [ends[0], ends[1]];
         ((from[1] <= y) != (to[1] <= y)).then(|| from[0] + (y - from[1]) / (to[1] - from[1]) * (to[0] - from[0]))

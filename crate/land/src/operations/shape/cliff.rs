@@ -39,12 +39,14 @@ const SWELL_LENGTH: f64 = 4.0;
 /// Each end sinks over this many heights, or this share of the length if that is less.
 const END_HEIGHTS: f64 = 7.0;
 const END_SHARE: f64 = 0.35;
+/// In widths: how far behind its rim a plateau becomes level.
+const RIM: f64 = 2.0;
 /// Neither the face nor the slope behind it is drawn narrower than this.
 const LEAST_CELLS: f64 = 2.0;
 
 parameters! {
     /// Raises the land to the left of a smooth curve through points, with a cliff along the curve. The raised ground
-    /// slopes back into the land, and sinks toward both ends.
+    /// slopes back into the land, and sinks toward both ends. A closed one is a plateau.
     pub struct Cliff {
         /// The places that it passes through.
         points: Vec<LinePoint> = Parameter::line(&[[0.15, 0.66], [0.4, 0.52], [0.6, 0.56], [0.85, 0.4]]),
@@ -56,6 +58,8 @@ parameters! {
         section: Vec<Point> = Parameter::section(SECTIONS),
         /// Raises the other side.
         flip: bool = Parameter::flag(false),
+        /// Joins the last point to the first, and raises all the ground inside. With `flip` it walls that ground in.
+        closed: bool = Parameter::flag(false).formerly(false.into()),
         /// How far behind the top the raised ground takes to come down.
         back_slope: f64 = Parameter::length(ShortSide(0.24), 0.6),
         /// Higher gives it bays, buttresses and an uneven top.
@@ -75,12 +79,17 @@ impl Cliff {
         (0.5 + BAYS * self.roughness) * self.width(frame)
     }
 
+    fn is_plateau(&self) -> bool {
+        self.closed && !self.flip
+    }
+
     fn back_slope(&self, frame: Frame) -> f64 {
-        self.back_slope.max(LEAST_CELLS * frame.cell_size)
+        if self.is_plateau() { RIM * self.width(frame) } else { self.back_slope.max(LEAST_CELLS * frame.cell_size) }
     }
 
     fn sweep(&self, frame: Frame) -> Sweep {
-        let mut sweep = Sweep::new(&self.points, self.face_reach(frame) + self.back_slope(frame), self.seed);
+        let lay = if self.closed { Sweep::closed } else { Sweep::new };
+        let mut sweep = lay(&self.points, self.face_reach(frame) + self.back_slope(frame), self.seed);
         sweep.wander(WANDER * self.roughness * self.width(frame), BEND * self.width(frame));
         sweep
     }
@@ -90,7 +99,8 @@ impl Operation for Cliff {
     const CATEGORY: Category = Category::Shape;
 
     fn check(&self, _: Frame) -> Result<()> {
-        sweep::check(&self.points, &self.section)
+        sweep::check(&self.points, &self.section)?;
+        if self.closed { sweep::check_closed(&self.points) } else { Ok(()) }
     }
 
     fn area(&self, frame: Frame) -> Rectangle {
@@ -119,6 +129,7 @@ impl Operation for Cliff {
         let side = if self.flip { -1.0 } else { 1.0 };
         let bays = (BAYS * self.roughness) as f32;
         let roughness = self.roughness as f32;
+        let plateau = if self.is_plateau() { self.height as f32 } else { 0.0 };
         sweep.apply(terrain, &carried, &|beside, ground| {
             let mut across = beside.leftward * (side / width as f32) + 0.5;
             if (across - 0.5).abs().simd_lt(1.5 + 3.0 * bays).any() {
@@ -126,11 +137,15 @@ impl Operation for Cliff {
                 across += LEDGES * roughness * sweep.beds(beside, width, across);
             }
             let face = section.at(across);
-            if face.simd_eq(0.0).all() {
+            let level = beside.inside * plateau;
+            if (face + level).simd_eq(0.0).all() {
                 return ground;
             }
             let hollows = HIGHEST_RIB - sweep.ribs(beside, HOLLOW * f64::from(back_slope), frame.cell_size);
             let behind = (beside.distance - face_reach) / back_slope * (1.0 + HOLLOWS * roughness * hollows);
+            if self.closed {
+                return ground + lanes::lerp(level, beside.carried[0] * face, lanes::ease(1.0 - behind));
+            }
             let ends = lanes::ease((beside.inset - NARROWING * beside.distance * lanes::saturate(behind)) / end);
             ground + beside.carried[0] * face * lanes::ease(1.0 - behind) * ends
         })

@@ -82,6 +82,22 @@ pub fn through(points: &[[f64; 2]], spacing: f64, spline: Spline) -> Vec<Station
     course
 }
 
+/// The same, back to the first point, with no corner there.
+pub fn around(points: &[[f64; 2]], spacing: f64, spline: Spline) -> Vec<Station> {
+    let count = points.len();
+    let wrapped = Vec::from_iter((0..count + 3).map(|index| points[(index + count - 1) % count]));
+    let course = through(&wrapped, spacing, spline);
+    let [first, last] =
+        [1, count + 1].map(|point| course.iter().take_while(|station| station.point != Some(point)).count());
+    let start = course[first].along;
+    let renumbered = |station: &Station| Station {
+        along: station.along - start,
+        point: station.point.map(|point| (point - 1) % count),
+        ..*station
+    };
+    course[first..=last].iter().map(renumbered).collect()
+}
+
 pub fn length(course: &[Station]) -> f64 {
     course.last().map_or(0.0, |end| end.along)
 }

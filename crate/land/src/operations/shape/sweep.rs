@@ -9,6 +9,7 @@ use super::course::{self, Station};
 use crate::field::gaussian;
 use crate::field::random::{smooth, stream};
 use crate::operations::filter::curve::{check_curve, remap};
+use crate::operations::mask::crossings;
 use crate::operations::prelude::*;
 
 /// The means are taken at nodes, with this many to the reach, and interpolated.
@@ -51,6 +52,7 @@ pub struct Sweep {
     step: f64,
     reach: f64,
     seed: u32,
+    is_closed: bool,
     pub course: Vec<Station>,
 }
 
@@ -61,6 +63,8 @@ pub struct Beside {
     pub leftward: f32x4,
     /// Along the line to its nearer end, and negative beyond that.
     pub inset: f32x4,
+    /// 1 within a closed line, and otherwise 0.
+    pub inside: f32x4,
     /// The stations' own two values.
     pub carried: [f32x4; 2],
     /// A place that moves little across the line, for noise that runs down a slope.
@@ -71,6 +75,23 @@ pub fn check(points: &[LinePoint], section: &[Point]) -> Result<()> {
     course::check_points(&places(points)).and(check_curve("section", section))
 }
 
+/// For a line that comes back to its first point.
+pub fn check_closed(points: &[LinePoint]) -> Result<()> {
+    match corners(points).len() {
+        3.. => Ok(()),
+        count => Err(Error::invalid("points", "at least 3 places when it is closed", count)),
+    }
+}
+
+/// A closed line's points, without a last one that repeats the first.
+fn corners(points: &[LinePoint]) -> Vec<[f64; 2]> {
+    let mut corners = places(points);
+    if course::check_points(&[corners[0], corners[corners.len() - 1]]).is_err() {
+        corners.pop();
+    }
+    corners
+}
+
 fn places(points: &[LinePoint]) -> Vec<[f64; 2]> {
     points.iter().map(|point| [point.x, point.y]).collect()
 }
@@ -78,10 +99,24 @@ fn places(points: &[LinePoint]) -> Vec<[f64; 2]> {
 impl Sweep {
     /// Its kernel must change nothing at a distance of `reach`.
     pub fn new(points: &[LinePoint], reach: f64, seed: u32) -> Self {
-        let step = reach / NODES_A_REACH;
-        let course = course::through(&places(points), step, course::Spline::Taut);
-        let step = step.max(course::length(&course) / (course.len() - 1) as f64);
-        Self { origin: course[0].place, step, reach, seed, course }
+        Self::along(course::through(&places(points), reach / NODES_A_REACH, course::Spline::Taut), reach, seed)
+    }
+
+    /// Goes back to the first point, with the inside on its left. Its kernel is also given all of the inside.
+    pub fn closed(points: &[LinePoint], reach: f64, seed: u32) -> Self {
+        let mut corners = corners(points);
+        let sides = corners.iter().zip(corners.iter().cycle().skip(1));
+        let is_clockwise = sides.map(|(from, to)| (from[0] - to[0]) * (from[1] + to[1])).sum::<f64>() > 0.0;
+        if is_clockwise {
+            corners[1..].reverse();
+        }
+        let course = course::around(&corners, reach / NODES_A_REACH, course::Spline::Taut);
+        Self { is_closed: true, ..Self::along(course, reach, seed) }
+    }
+
+    fn along(course: Vec<Station>, reach: f64, seed: u32) -> Self {
+        let step = (reach / NODES_A_REACH).max(course::length(&course) / (course.len() - 1) as f64);
+        Self { origin: course[0].place, step, reach, seed, is_closed: false, course }
     }
 
     pub fn length(&self) -> f64 {
@@ -90,7 +125,14 @@ impl Sweep {
 
     /// From about −1 to 1, changing over `size` metres along the line. Each `pattern` is unrelated to the others.
     pub fn drift(&self, along: f64, size: f64, pattern: u32) -> f64 {
-        smooth(splat((along / size) as f32), f32x4::ZERO, stream(self.seed, OCTAVES + pattern)).to_array()[0].into()
+        let seed = stream(self.seed, OCTAVES + pattern);
+        let at = |along: f64| f64::from(smooth(splat((along / size) as f32), f32x4::ZERO, seed).to_array()[0]);
+        if !self.is_closed {
+            return at(along);
+        }
+        // It ends as it began.
+        let gone = along / self.length();
+        (1.0 - gone) * at(along) + gone * at(along - self.length())
     }
 
     /// Pushes the line about `distance` aside, in bends of about `size`. Its ends stay.
@@ -174,13 +216,19 @@ impl Sweep {
         let eastings = Vec::from_iter(area.columns().map(|column| (in_nodes(column, 0) - first[0]) as f32));
         let metres = step as f32;
         let reach = self.reach as f32;
+        let outline = Vec::from_iter(self.course.iter().filter(|_| self.is_closed).map(|station| station.place));
         terrain.heights.each_row_of(area, &|index, line| {
+            let crossings = crossings(&outline, (area.row + index) as f64 * frame.cell_size);
             let y = splat((in_nodes(area.row + index, 1) - first[1]) as f32);
             lanes::update(line, |at, height| {
                 let x = lanes::load(&eastings, at);
                 let read = |grid: &Grid| grid.cubic_call(x, y);
                 let distance = lanes::max(read(square), f32x4::ZERO).sqrt() * metres;
-                let is_within = distance.simd_lt(reach);
+                let inside = crossings.iter().fold(f32x4::ZERO, |inside, crossing| {
+                    let column = (crossing / frame.cell_size - area.column as f64) as f32;
+                    lanes::counting(at).simd_gt(column).select(1.0 - inside, inside)
+                });
+                let is_within = distance.simd_lt(reach) | inside.simd_gt(0.0);
                 if !is_within.any() {
                     return height;
                 }
@@ -188,8 +236,14 @@ impl Sweep {
                     (lanes::lerp(read(foot), own, splat(1.0 / GRAIN)) + first as f32) * metres
                 });
                 let leftward = read(leftward) * metres;
-                let beside =
-                    Beside { distance, leftward, inset: read(inset) * metres, carried: [a, b].map(read), grain };
+                let beside = Beside {
+                    distance,
+                    leftward,
+                    inset: read(inset) * metres,
+                    inside,
+                    carried: [a, b].map(read),
+                    grain,
+                };
                 is_within.select(kernel(&beside, height), height)
             });
         });
