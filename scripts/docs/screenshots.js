@@ -82,6 +82,12 @@ async function writeExample(browser, folder, title, shot) {
 export const writeOpenWorld = (browser, folder) =>
   writeExample(browser, folder, "Open world", { place: [0.43, 0.57], zoom: 0.54, turn: [75, -27] });
 
+export const writeArena = (browser, folder) =>
+  writeExample(browser, folder, "Arena", { place: [0.5, 0.52], zoom: 0.62, turn: [30, 12] });
+
+export const writeHeroMountain = (browser, folder) =>
+  writeExample(browser, folder, "Hero mountain", { place: [0.5, 0.56], zoom: 0.42, turn: [-10, -58] });
+
 export async function writeStudio(browser, folder) {
   const studio = await browser.open({ viewport: { width: 1440, height: 860 } });
   await studio.idle();

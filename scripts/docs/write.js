@@ -8,7 +8,7 @@ import { startBrowser } from "../../tests/page/studio.js";
 import { requiredBy } from "../example.js";
 import { root } from "../shell.js";
 import { reference } from "./reference.js";
-import { writeGallery, writeOpenWorld, writeRoad, writeStudio } from "./screenshots.js";
+import { writeArena, writeGallery, writeHeroMountain, writeOpenWorld, writeRoad, writeStudio } from "./screenshots.js";
 
 const GAP = 4;
 const WHITE = 255;
@@ -70,4 +70,6 @@ await writeStudio(browser, pictures);
 await writeRoad(browser, pictures);
 await writeGallery(browser, pictures);
 await writeOpenWorld(browser, pictures);
+await writeArena(browser, pictures);
+await writeHeroMountain(browser, pictures);
 await browser.close();

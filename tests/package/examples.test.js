@@ -9,6 +9,8 @@ import { examples } from "../../dist/package/studio/examples/index.js";
 await init();
 
 const QUICK_SIZE = 129;
+const CUT_OFF = 1;
+const REACHABLE = 2;
 const MOST_BYTES = 40_000;
 
 /** Roads and pads that are narrower than a cell would rightly be warned of. */
@@ -31,3 +33,20 @@ for (const { title, file, picture } of examples) {
     project.dispose();
   });
 }
+
+test("the arena is the same for both teams, its lanes connect and its cliffs block", () => {
+  const project = Project.open(readFileSync(examples.find(({ title }) => title === "Arena").file));
+  const size = 257;
+  project.update({ size });
+  const { heights } = project.refreshNow();
+  assert.ok(heights.every((height, index) => height === heights.at(-1 - index)));
+  const [base, cave] = project.markers;
+  const { states } = project.walkable({ maxSlope: 40, from: { x: base.x, y: base.y } });
+  const sample = (metres) => Math.round(metres / project.frame.cellSize);
+  const stateAt = ({ x, y }) => states[sample(y) * size + sample(x)];
+  const lanes = [86, 256, 414].map((y) => ({ x: 200, y }));
+  const tops = [170, 335].map((y) => ({ x: 170, y }));
+  assert.deepEqual([cave, ...project.markerCopies, ...lanes].map(stateAt), Array(6).fill(REACHABLE));
+  assert.deepEqual([...tops, { x: 100, y: 30 }].map(stateAt), Array(3).fill(CUT_OFF));
+  project.dispose();
+});

@@ -18,6 +18,18 @@ const listed: Record<string, Example> = {
     file: new URL("./open-world.terrasketch?no-inline", import.meta.url),
     picture: new URL("./open-world.jpg?no-inline", import.meta.url),
   },
+  arena: {
+    title: "Arena",
+    help: "500 m, the same for two teams: three lanes between cliffs, with streams, bridges and a cave on each side.",
+    file: new URL("./arena.terrasketch?no-inline", import.meta.url),
+    picture: new URL("./arena.jpg?no-inline", import.meta.url),
+  },
+  "hero-mountain": {
+    title: "Hero mountain",
+    help: "One peak on 5 km, with beds of rock, crags, scree and drifted snow.",
+    file: new URL("./hero-mountain.terrasketch?no-inline", import.meta.url),
+    picture: new URL("./hero-mountain.jpg?no-inline", import.meta.url),
+  },
 };
 
 export const examples: Example[] = Object.entries(listed).map(([name, example]) => ({
