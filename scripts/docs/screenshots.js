@@ -69,7 +69,8 @@ async function writeExample(browser, folder, title, shot) {
   const studio = await browser.open({ viewport: { width: 1786, height: 720 } });
   await studio.idle();
   await studio.press("New");
-  await studio.press(title);
+  await studio.page.getByRole("dialog").getByRole("button", { name: title }).click();
+  await studio.idle();
   await studio.read(approach, shot);
   await studio.idle();
   const [large, small] = await studio.read(copyView, [1280, CARD_PIXELS]);

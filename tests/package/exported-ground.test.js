@@ -85,7 +85,8 @@ test("from 1 to 16 materials, every engine's weights are the project's, in its o
       const northRow = pixelsOf(unity, `splat${index}.png`).subarray(0, 4 * 64);
       assert.deepEqual([...northRow], valuesOf(64, 1, nearest).flat());
     }
-    for (const { notes } of [unity, unreal]) assert.equal(notes.join().includes(`${count} materials`), count > 8);
+    for (const told of [unity.notes, unreal.steps.map(({ text }) => text)])
+      assert.equal(told.join().includes(`${count} materials`), count > 8);
     for (const format of [...ENGINES, "splat"]) {
       const plan = planExport(project, format);
       const exported = project.export(format);

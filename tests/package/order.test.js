@@ -93,7 +93,19 @@ test("only terrasketch/three imports three.js, and it has nothing of the studio"
 });
 
 test("the studio keeps its order, so that only the element knows the whole session", () => {
-  const parts = ["common", "storage", "state", "controls", "files", "tools", "handles", "input", "view", "panels"];
+  const parts = [
+    "common",
+    "examples",
+    "storage",
+    "state",
+    "controls",
+    "files",
+    "tools",
+    "handles",
+    "input",
+    "view",
+    "panels",
+  ];
   const element = ["styles", "session", "first-project", "events", "studio", "element"];
   assert.deepEqual(strays(within("studio", typeScriptImports()), [...parts, ...element]), []);
 });

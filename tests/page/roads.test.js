@@ -131,7 +131,7 @@ test("a second click on the last point finishes a road whose earlier leg has lan
   await page.evaluate(() => gates[0]());
   await page.waitForFunction(() => gates.length === 2);
   await click(3000, 600);
-  assert.equal(await page.getByRole("button", { name: "Finish" }).count(), 0);
+  await page.getByRole("button", { name: "Finish" }).waitFor({ state: "detached" });
   await page.evaluate(() => gates[1]());
   await studio.idle();
   assert.ok(isNear((await roads())[0].points.at(-1), [3000, 600]));

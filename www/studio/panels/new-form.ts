@@ -123,7 +123,7 @@ export class NewForm {
 
   #exampleCard(example: Example): TemplateResult {
     const { title, help, picture } = example;
-    return html`<button type="button" aria-label=${title} aria-description=${help} @click=${() => this.#open(example)}>
+    return html`<button type="button" @click=${() => this.#open(example)}>
       <img crossorigin src=${picture.href} alt="" />${title}<span class="hint">${help}</span>
     </button>`;
   }
